@@ -1,0 +1,1 @@
+//! Hanabi with agents that reason in epistemic modal logic.
