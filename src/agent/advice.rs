@@ -1,0 +1,108 @@
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use serde::Serialize;
+
+use super::{AgentError, AgentSpec, catch_up};
+use crate::game::{Card, Game, Move, View};
+
+/// What a reason rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ReasonKind {
+    /// Follows from rules, clues and sight, and is never wrong.
+    Known,
+    /// Follows from counting; the text gives the number.
+    Probable,
+    /// Follows from a convention or from the agent's judgement.
+    Believed,
+}
+
+/// One sentence on why a move is good or bad.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reason {
+    pub kind: ReasonKind,
+    pub text: String,
+    /// The claim as a formula. A known reason always has one, which is true when asked from the mover's seat.
+    pub formula: Option<String>,
+}
+
+impl Reason {
+    pub fn known(text: impl Into<String>, formula: impl Into<String>) -> Reason {
+        Reason { kind: ReasonKind::Known, text: text.into(), formula: Some(formula.into()) }
+    }
+
+    pub fn probable(text: impl Into<String>, formula: Option<String>) -> Reason {
+        Reason { kind: ReasonKind::Probable, text: text.into(), formula }
+    }
+
+    pub fn believed(text: impl Into<String>, formula: Option<String>) -> Reason {
+        Reason { kind: ReasonKind::Believed, text: text.into(), formula }
+    }
+}
+
+/// A legal move as an agent sees it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RankedMove {
+    pub action: Move,
+    /// Only orders the moves; its scale is the agent's own.
+    pub value: f64,
+    pub reasons: Vec<Reason>,
+    /// The final score that a search expects.
+    pub expected_score: Option<f64>,
+    /// The standard error of `expected_score`.
+    pub std_error: Option<f64>,
+}
+
+impl RankedMove {
+    pub fn new(action: Move, value: f64, reasons: Vec<Reason>) -> RankedMove {
+        RankedMove { action, value, reasons, expected_score: None, std_error: None }
+    }
+}
+
+/// Advice for the seat to move.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Advice {
+    pub seat: usize,
+    /// Every legal move, best first.
+    pub moves: Vec<RankedMove>,
+    /// For each own card, oldest first, the identities that it may have and their probabilities.
+    pub odds: Vec<Vec<(Card, f64)>>,
+}
+
+/// Asks an agent about the last position of `game`. Only what the seat to move has seen is used.
+///
+/// # Errors
+/// If the game is over, if the record hides a card that the seat can see, or if the agent cannot sit at a table.
+pub fn advise(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<AtomicBool>>) -> Result<Advice, AgentError> {
+    if game.end().is_some() {
+        return Err(AgentError(format!(
+            "the game is over, so there is no move to advise; ask about a turn from 1 to {}",
+            game.events().len().max(1)
+        )));
+    }
+    let seat = game.table().to_move();
+    game.state().check_shows(seat).map_err(|invalid| AgentError(invalid.to_string()))?;
+    let history = game.seen_by(Some(seat));
+    let mut agent = spec.build()?;
+    if let Some(flag) = cancel {
+        agent.cancel_on(flag);
+    }
+    catch_up(agent.as_mut(), &history, seat, seed);
+    let view = history.state().view(seat);
+    Ok(Advice { seat, moves: agent.rank(&view), odds: own_odds(&view) })
+}
+
+fn own_odds(view: &View) -> Vec<Vec<(Card, f64)>> {
+    let unseen = view.unseen();
+    let odds = |&id| {
+        let cards = view.possible(id).iter().filter(|card| unseen[card.index()] > 0);
+        let total: f64 = cards.clone().map(|card| f64::from(unseen[card.index()])).sum();
+        cards.map(|card| (card, f64::from(unseen[card.index()]) / total)).collect()
+    };
+    view.own_hand().iter().map(odds).collect()
+}

@@ -1,0 +1,48 @@
+//! The built-in agents. A new agent is one module and one entry here.
+
+use super::random::Random;
+use super::{Agent, AgentSpec};
+
+/// The agent that advises and plays when none is named.
+pub const DEFAULT_AGENT: &str = "random";
+
+/// A built-in agent.
+#[derive(Debug)]
+pub struct AgentInfo {
+    pub name: &'static str,
+    /// Rises whenever the agent's moves change.
+    pub version: u32,
+    pub summary: &'static str,
+    pub options: &'static [OptionInfo],
+    /// `None` for an agent that needs the whole state, and so runs only in evaluations.
+    pub(super) build: Option<fn(&AgentSpec) -> Box<dyn Agent>>,
+}
+
+/// A `key=value` option of an agent.
+#[derive(Debug)]
+pub struct OptionInfo {
+    pub key: &'static str,
+    /// The words that it takes; the first is the default.
+    pub values: &'static [&'static str],
+    /// Whether it also takes a whole number.
+    pub takes_number: bool,
+    pub summary: &'static str,
+}
+
+/// Every built-in agent.
+pub static AGENTS: &[AgentInfo] = &[
+    AgentInfo {
+        name: "random",
+        version: 1,
+        summary: "Makes a uniformly random legal move.",
+        options: &[],
+        build: Some(|_| Box::new(Random::default())),
+    },
+    AgentInfo {
+        name: "cheat",
+        version: 1,
+        summary: "A ceiling, not a player: it sees its own hand, and runs only in evaluations.",
+        options: &[],
+        build: None,
+    },
+];

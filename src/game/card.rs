@@ -1,0 +1,147 @@
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
+
+/// Ranks in a suit.
+pub const RANKS: usize = 5;
+/// Suits in the largest variant.
+pub const MAX_SUITS: usize = 6;
+/// Identities in the largest variant.
+pub const IDENTITIES: usize = MAX_SUITS * RANKS;
+/// Physical cards in the largest variant.
+pub const MAX_CARDS: usize = 60;
+
+/// A physical card: its index in the deck, top card first.
+pub type CardId = u8;
+
+/// An identity, such as the red 5.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Card(u8);
+
+impl Card {
+    /// Stands for a card that the writer of a record could not see. It is in no variant's sets.
+    pub(super) const UNSEEN: Card = Card(31);
+
+    /// The card of a suit (from 0) and a rank (from 1). [`Variant::card`](super::Variant::card) checks its input.
+    pub const fn new(suit: usize, rank: usize) -> Card {
+        debug_assert!(suit < MAX_SUITS && rank >= 1 && rank <= RANKS);
+        Card((suit * RANKS + rank - 1) as u8)
+    }
+
+    /// The inverse of [`Card::index`].
+    pub const fn from_index(index: usize) -> Card {
+        debug_assert!(index < IDENTITIES);
+        Card(index as u8)
+    }
+
+    /// `5 * suit + rank - 1`.
+    pub const fn index(self) -> usize {
+        (self.0 & 31) as usize
+    }
+
+    /// The suit, from 0.
+    pub const fn suit(self) -> usize {
+        self.index() / RANKS
+    }
+
+    /// The rank, from 1.
+    pub const fn rank(self) -> usize {
+        self.index() % RANKS + 1
+    }
+
+    pub(super) fn seen(self) -> Option<Card> {
+        (self != Card::UNSEEN).then_some(self)
+    }
+}
+
+/// A set of identities; bit `i` is the card of [index](Card::index) `i`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CardSet(pub u32);
+
+impl CardSet {
+    pub const EMPTY: CardSet = CardSet(0);
+
+    pub const fn of(card: Card) -> CardSet {
+        CardSet(1 << card.index())
+    }
+
+    pub const fn of_suit(suit: usize) -> CardSet {
+        CardSet(0b11111 << (suit * RANKS))
+    }
+
+    /// The cards of a rank in all six suits.
+    pub const fn of_rank(rank: usize) -> CardSet {
+        CardSet(0x0210_8421 << (rank - 1))
+    }
+
+    pub const fn contains(self, card: Card) -> bool {
+        self.0 >> card.index() & 1 != 0
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub const fn is_subset(self, other: CardSet) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    pub const fn intersects(self, other: CardSet) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// The only member, if there is exactly one.
+    pub const fn single(self) -> Option<Card> {
+        if self.0 != 0 && self.0 & (self.0 - 1) == 0 { Some(Card(self.0.trailing_zeros() as u8)) } else { None }
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let lowest = (rest != 0).then(|| Card(rest.trailing_zeros() as u8));
+            rest &= rest.wrapping_sub(1);
+            lowest
+        })
+    }
+
+    /// The suits that some member has.
+    pub fn suits(self) -> impl Iterator<Item = usize> {
+        (0..MAX_SUITS).filter(move |&suit| self.intersects(CardSet::of_suit(suit)))
+    }
+
+    /// The ranks that some member has.
+    pub fn ranks(self) -> impl Iterator<Item = usize> {
+        (1..=RANKS).filter(move |&rank| self.intersects(CardSet::of_rank(rank)))
+    }
+}
+
+impl FromIterator<Card> for CardSet {
+    fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> CardSet {
+        cards.into_iter().fold(CardSet::EMPTY, |set, card| set | CardSet::of(card))
+    }
+}
+
+macro_rules! set_operator {
+    ($op:ident $method:ident $assign_op:ident $assign:ident, |$a:ident, $b:ident| $bits:expr) => {
+        impl $op for CardSet {
+            type Output = CardSet;
+            #[inline]
+            fn $method(self, other: CardSet) -> CardSet {
+                let ($a, $b) = (self.0, other.0);
+                CardSet($bits)
+            }
+        }
+        impl $assign_op for CardSet {
+            #[inline]
+            fn $assign(&mut self, other: CardSet) {
+                *self = $op::$method(*self, other);
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd bitand BitAndAssign bitand_assign, |a, b| a & b);
+set_operator!(BitOr bitor BitOrAssign bitor_assign, |a, b| a | b);
+set_operator!(Sub sub SubAssign sub_assign, |a, b| a & !b);

@@ -1,0 +1,32 @@
+//! The rules of Hanabi: cards, variants, deals, the state, a seat's view and the record of a game.
+//!
+//! Seats and hand indexes count from 0 here. Text counts slots from 1 and names seats `a`, `b`, `c`.
+
+mod card;
+mod event;
+mod moves;
+mod position;
+mod record;
+mod rules;
+mod seed;
+mod state;
+mod table;
+mod variant;
+mod view;
+
+pub use card::{Card, CardId, CardSet, IDENTITIES, MAX_CARDS, MAX_SUITS, RANKS};
+pub use event::{Event, Outcome};
+pub use moves::{Clue, IllegalMove, Move, MoveList, parse_seat, seat_name};
+pub use position::{HeldCard, Position};
+pub use record::{End, Game};
+pub use rules::{MAX_HAND, MAX_PLAYERS, Rules};
+pub use seed::{Deal, Seed, SplitMix};
+pub use state::State;
+pub use table::Table;
+pub use variant::Variant;
+pub use view::View;
+
+/// Rules, cards or notation that cannot describe a game. The message names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(pub(crate) String);

@@ -1,0 +1,128 @@
+use arrayvec::ArrayVec;
+
+use super::{Invalid, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Variant};
+use crate::text::excerpt;
+
+/// What a clue names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Clue {
+    /// A colour, by the index of its suit.
+    Colour(u8),
+    /// A rank, from 1.
+    Rank(u8),
+}
+
+impl Clue {
+    /// `red` or `5`.
+    pub fn text(self, variant: Variant) -> String {
+        match self {
+            Clue::Colour(colour) if usize::from(colour) < variant.suits() => {
+                variant.suit_name(colour.into()).to_owned()
+            }
+            Clue::Colour(colour) => format!("colour {colour}"),
+            Clue::Rank(rank) => rank.to_string(),
+        }
+    }
+}
+
+/// A turn's choice. A hand index counts from 0, oldest card first: index 0 is slot 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Move {
+    /// Plays the card at a hand index.
+    Play(u8),
+    /// Discards the card at a hand index.
+    Discard(u8),
+    /// Spends a token to tell seat `to` which of its cards fit `clue`.
+    Clue { to: u8, clue: Clue },
+    /// Plays the deck's last card blind, under [`Rules::deck_plays`](super::Rules::deck_plays).
+    PlayDeck,
+}
+
+/// Room for every legal move, on the stack.
+pub type MoveList = ArrayVec<Move, { 2 * MAX_HAND + (MAX_PLAYERS - 1) * (MAX_SUITS + RANKS) + 1 }>;
+
+impl Move {
+    /// `play 1`, `discard 3`, `clue b red`, `clue b 5` or `play deck`.
+    pub fn text(self, variant: Variant) -> String {
+        match self {
+            Move::Play(index) => format!("play {}", usize::from(index) + 1),
+            Move::Discard(index) => format!("discard {}", usize::from(index) + 1),
+            Move::Clue { to, clue } => format!("clue {} {}", seat_name(to.into()), clue.text(variant)),
+            Move::PlayDeck => "play deck".to_owned(),
+        }
+    }
+
+    /// Reads [`Move::text`]'s notation in any letter case; a verb may be cut to its first letter.
+    pub fn parse(text: &str, variant: Variant) -> Result<Move, Invalid> {
+        let not_a_move = || {
+            Invalid(format!("{} is not a move; write `play 1`, `discard 3`, `clue b red` or `clue b 5`", excerpt(text)))
+        };
+        let index = |slot: &str| match slot.parse::<u8>() {
+            Ok(0) => Err(Invalid("there is no slot 0; slots count from 1, oldest card first".to_owned())),
+            Ok(slot) => Ok(slot - 1),
+            Err(_) => Err(not_a_move()),
+        };
+        let lower = text.to_lowercase();
+        let words = lower.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
+        match words.take(4).collect::<Vec<_>>()[..] {
+            ["play" | "p", "deck"] => Ok(Move::PlayDeck),
+            ["play" | "p", slot] => index(slot).map(Move::Play),
+            ["discard" | "d", slot] => index(slot).map(Move::Discard),
+            ["clue" | "c", seat, value] => {
+                let clue = match value.parse() {
+                    Ok(rank) => Clue::Rank(rank),
+                    Err(_) => Clue::Colour(variant.parse_suit(value)? as u8),
+                };
+                Ok(Move::Clue { to: parse_seat(seat)? as u8, clue })
+            }
+            _ => Err(not_a_move()),
+        }
+    }
+}
+
+/// The letter of a seat: `a` for 0.
+pub fn seat_name(seat: usize) -> char {
+    (b'a'..=b'z').nth(seat).map_or('?', char::from)
+}
+
+/// Reads a seat's letter, in either case, or its number from 0.
+pub fn parse_seat(text: &str) -> Result<usize, Invalid> {
+    match text.trim().to_ascii_lowercase().as_bytes() {
+        [letter @ b'a'..=b'f'] => Ok(usize::from(letter - b'a')),
+        [digit @ b'0'..=b'5'] => Ok(usize::from(digit - b'0')),
+        _ => Err(Invalid(format!("{} is not a seat; use a letter from a to f", excerpt(text)))),
+    }
+}
+
+/// Why a move is refused. No case depends on a card that the mover cannot see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    #[error("the game is over")]
+    GameOver,
+    #[error("it is another seat's turn")]
+    OutOfTurn,
+    #[error("there is no slot {slot}; the hand holds {held} cards")]
+    NoSuchSlot { slot: usize, held: usize },
+    #[error("it discards with all {tokens} clue tokens in hand, which only the rule option --discard-at-max allows")]
+    DiscardAtMax { tokens: u8 },
+    #[error("no clue token is left; play or discard")]
+    NoClueTokens,
+    #[error("it clues the mover; a clue goes to another seat")]
+    ClueToSelf,
+    #[error("there is no such seat at a table of {players}")]
+    NoSuchSeat { players: u8 },
+    #[error("no clue in {variant} names that colour")]
+    NoSuchColour { variant: Variant },
+    #[error("a rank is from 1 to 5")]
+    NoSuchRank,
+    #[error("the clue touches no card, which only the rule option --empty-clues allows")]
+    EmptyClue,
+    #[error("the deck can be played only under the rule option --deck-plays, with one card left in it")]
+    NoDeckPlay,
+    #[error("the record does not show a card that this move reveals or clues")]
+    UnseenCard,
+    #[error("the cards that the clue is said to touch contradict what is known of slot {slot}")]
+    WrongTouch { slot: usize },
+}

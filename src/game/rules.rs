@@ -1,0 +1,89 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Invalid, Variant};
+
+/// The largest table.
+pub const MAX_PLAYERS: usize = 6;
+/// The largest hand.
+pub const MAX_HAND: usize = 6;
+const MAX_CLUE_TOKENS: u8 = 32;
+const MAX_LIVES: u8 = 32;
+
+/// A variant, a table size and the rule options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rules {
+    pub variant: Variant,
+    pub players: u8,
+    pub hand_size: u8,
+    /// The tokens at the start, and the most that the team can hold.
+    pub clue_tokens: u8,
+    /// The number of strikes that ends the game.
+    pub lives: u8,
+    pub first_seat: u8,
+    /// A clue may touch nothing.
+    pub empty_clues: bool,
+    /// A discard is allowed with all clue tokens in hand.
+    pub discard_at_max: bool,
+    /// A strike-out keeps its stacks as the score.
+    pub keep_score: bool,
+    /// The last card of the deck may be played blind.
+    pub deck_plays: bool,
+}
+
+impl Rules {
+    /// The default rules. The two small variants take HLE's hand of 2, 3 tokens and 1 life.
+    pub fn new(variant: Variant, players: u8) -> Rules {
+        let (hand_size, clue_tokens, lives) = match (variant, players) {
+            (Variant::Small | Variant::VerySmall, _) => (2, 3, 1),
+            (_, ..=3) => (5, 8, 3),
+            (_, 4 | 5) => (4, 8, 3),
+            _ => (3, 8, 3),
+        };
+        Rules {
+            variant,
+            players,
+            hand_size,
+            clue_tokens,
+            lives,
+            first_seat: 0,
+            empty_clues: false,
+            discard_at_max: false,
+            keep_score: false,
+            deck_plays: false,
+        }
+    }
+
+    /// Checks that a game can be dealt under these rules.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        self.check_ranges()?;
+        let (dealt, cards) = (self.cards_dealt(), self.variant.deck().len());
+        if dealt > cards {
+            return Err(Invalid(format!(
+                "{} hands of {} need {dealt} cards, but {} has {cards}; use fewer players or smaller hands",
+                self.players, self.hand_size, self.variant
+            )));
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_ranges(&self) -> Result<(), Invalid> {
+        check_range("the number of players", self.players, 2, MAX_PLAYERS as u8)?;
+        check_range("the hand size", self.hand_size, 1, MAX_HAND as u8)?;
+        check_range("the number of clue tokens", self.clue_tokens, 1, MAX_CLUE_TOKENS)?;
+        check_range("the number of lives", self.lives, 1, MAX_LIVES)?;
+        check_range("the first seat", self.first_seat, 0, self.players - 1)
+    }
+
+    pub(crate) fn cards_dealt(&self) -> usize {
+        usize::from(self.players) * usize::from(self.hand_size)
+    }
+}
+
+pub(super) fn check_range(what: &str, value: u8, least: u8, most: u8) -> Result<(), Invalid> {
+    if (least..=most).contains(&value) {
+        Ok(())
+    } else {
+        Err(Invalid(format!("{what} is {value}, but must be from {least} to {most}")))
+    }
+}
