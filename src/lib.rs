@@ -3,6 +3,10 @@
 #[doc(hidden)]
 pub mod agent;
 #[doc(hidden)]
+pub mod arena;
+#[doc(hidden)]
+pub mod formats;
+#[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
 pub mod text;

@@ -6,6 +6,8 @@ use super::{Agent, AgentSpec};
 /// The agent that advises and plays when none is named.
 pub const DEFAULT_AGENT: &str = "random";
 
+type Build = fn(&AgentSpec) -> Box<dyn Agent>;
+
 /// A built-in agent.
 #[derive(Debug)]
 pub struct AgentInfo {
@@ -15,7 +17,7 @@ pub struct AgentInfo {
     pub summary: &'static str,
     pub options: &'static [OptionInfo],
     /// `None` for an agent that needs the whole state, and so runs only in evaluations.
-    pub(super) build: Option<fn(&AgentSpec) -> Box<dyn Agent>>,
+    pub(super) build: Option<Build>,
 }
 
 /// A `key=value` option of an agent.

@@ -82,7 +82,7 @@ impl Position {
     fn check_numbers(&self) -> Result<(), Invalid> {
         let rules = &self.rules;
         rules.check_ranges()?;
-        if self.hands.len() != rules.players.into() {
+        if self.hands.len() != usize::from(rules.players) {
             return Err(Invalid(format!("there are {} hands for {} players", self.hands.len(), rules.players)));
         }
         if self.stacks.len() > rules.variant.suits() {

@@ -1,0 +1,108 @@
+//! The site's actions, in all three shapes, as our moves.
+
+use super::json::Node;
+use crate::formats::FormatError;
+use crate::game::{CardId, Clue, Game, IllegalMove, Move, Table, seat_name};
+use crate::text::{excerpt, fold};
+
+/// Makes the move that `action` describes.
+pub fn replay(action: &Node, game: &mut Game) -> Result<(), FormatError> {
+    let kind = action.require(&["type"])?;
+    let name = kind.integer().map(|number| number.to_string()).or_else(|_| kind.text())?;
+    match fold(&name).as_str() {
+        "0" | "play" => replay_card(action, game, true),
+        "1" | "discard" => replay_card(action, game, false),
+        "2" => replay_clue(action, game, Clue::Colour(read_colour(&action.get(&["value"]), game)?)),
+        "3" => replay_clue(action, game, Clue::Rank(action.require(&["value"])?.byte()?)),
+        "clue" => replay_clue(action, game, read_clue(&action.require(&["clue"])?, game)?),
+        "4" | "5" | "gameover" | "endgame" | "endgamebyvote" => {
+            let ended_normally = action.get(&["value", "endCondition"]).and_then(|why| why.text().ok());
+            if !ended_normally.is_some_and(|why| matches!(fold(&why).as_str(), "1" | "normal")) {
+                game.terminate();
+            }
+            Ok(())
+        }
+        _ => Err(kind.error(format!("{} is no kind of action; use 0 to 5, play, discard or clue", excerpt(&name)))),
+    }
+}
+
+fn read_clue(clue: &Node, game: &Game) -> Result<Clue, FormatError> {
+    let kind = clue.require(&["type"])?;
+    match fold(&kind.text()?).as_str() {
+        "0" | "color" | "colour" => Ok(Clue::Colour(read_colour(&clue.get(&["value", "color", "colour"]), game)?)),
+        "1" | "rank" => Ok(Clue::Rank(clue.require(&["value", "rank"])?.byte()?)),
+        _ => Err(kind.error("a clue's type is `color` or `rank`")),
+    }
+}
+
+/// The site leaves out a value of 0.
+fn read_colour(value: &Option<Node>, game: &Game) -> Result<u8, FormatError> {
+    let Some(value) = value else { return Ok(0) };
+    value.byte().or_else(|_| {
+        let suit = game.rules().variant.parse_suit(&value.text()?);
+        suit.map(|suit| suit as u8).map_err(|invalid| value.error(invalid))
+    })
+}
+
+fn replay_card(action: &Node, game: &mut Game, is_play: bool) -> Result<(), FormatError> {
+    let id = action.require(&["target", "order"])?.integer()?;
+    let table = game.table();
+    let hand = table.hand(table.to_move());
+    let action = match hand.iter().position(|&held| i64::from(held) == id) {
+        Some(index) if is_play => Move::Play(index as u8),
+        Some(index) => Move::Discard(index as u8),
+        None if game.end().is_some() => {
+            return Err(FormatError(format!("move {} comes after the end of the game", table.turn())));
+        }
+        None if is_play && table.deck_left() == 1 && id == table.drawn() as i64 => Move::PlayDeck,
+        None => return Err(not_held(table, id)),
+    };
+    game.apply(action).map(drop).map_err(|illegal| refused(game.table(), action, illegal))
+}
+
+fn not_held(table: &Table, id: i64) -> FormatError {
+    let seat = table.to_move();
+    FormatError(format!(
+        "move {} uses card {id}, which seat {} does not hold; it holds cards {:?}. A target is an index into the deck, \
+         not a slot; if hands were not of {} cards, set the option oneExtraCard or oneLessCard",
+        table.turn(),
+        seat_name(seat),
+        table.hand(seat),
+        table.rules().hand_size,
+    ))
+}
+
+fn replay_clue(action: &Node, game: &mut Game, clue: Clue) -> Result<(), FormatError> {
+    let to = action.require(&["target", "receiverIndex"])?.byte()?;
+    let clue_move = Move::Clue { to, clue };
+    let result = match action.get(&["touched"]) {
+        Some(touched) if to < game.rules().players => {
+            let touched = read_touched(&touched, game.table().hand(to.into()))?;
+            game.apply_clue(to, clue, touched)
+        }
+        _ => game.apply(clue_move),
+    };
+    result.map(drop).map_err(|illegal| refused(game.table(), clue_move, illegal))
+}
+
+fn read_touched(touched: &Node, hand: &[CardId]) -> Result<u8, FormatError> {
+    touched.items()?.try_fold(0, |bits, id| {
+        let wanted = id.byte()?;
+        let index = hand.iter().position(|&held| held == wanted);
+        let index = index.ok_or_else(|| id.error(format!("the clued seat holds cards {hand:?}, not card {wanted}")))?;
+        Ok(bits | 1 << index)
+    })
+}
+
+fn refused(table: &Table, action: Move, illegal: IllegalMove) -> FormatError {
+    let fix = match (illegal, action) {
+        (IllegalMove::UnseenCard, Move::Clue { .. }) => "; list the deck indexes that the clue `touched`",
+        (IllegalMove::UnseenCard, _) => "; give that card in `deck`",
+        (IllegalMove::EmptyClue, _) => " (in a file: options.emptyClues)",
+        (IllegalMove::NoDeckPlay, _) => " (in a file: options.deckPlays)",
+        (IllegalMove::DiscardAtMax { .. }, _) => " (in a file: hanabiArena.rules.discard_at_max)",
+        _ => "",
+    };
+    let (turn, seat, action) = (table.turn(), seat_name(table.to_move()), action.text(table.variant()));
+    FormatError(format!("move {turn} ({seat}: {action}) is illegal: {illegal}{fix}"))
+}

@@ -1,0 +1,94 @@
+//! Games as the site's classic JSON.
+
+use serde_json::{Map, Value, json};
+
+use super::OWN_KEY;
+use crate::formats::FormatError;
+use crate::game::{Clue, End, Event, Game, Move, Outcome, Rules, State, Variant};
+
+/// Writes every move, and a key of ours that restores the variant and rules. Unseen cards are `null`.
+///
+/// # Errors
+/// If the game starts from a position, which the format cannot hold.
+pub fn write(game: &Game, names: &[String]) -> Result<Value, FormatError> {
+    if !game.starts_at_deal() {
+        return Err(FormatError("the game starts from a position, which hanab.live's format cannot hold".to_owned()));
+    }
+    let deck = game.deck();
+    let partial = deck.contains(&None);
+    let mut actions: Vec<Value> = game.steps().map(|(before, event)| write_action(&before, event, partial)).collect();
+    if game.end() == Some(End::Terminated) {
+        actions.push(json!({ "type": 4, "target": game.table().to_move(), "value": 4 }));
+    }
+    let cards = deck.iter().map(|card| card.map(|card| json!({ "suitIndex": card.suit(), "rank": card.rank() })));
+    Ok(json!({
+        "players": names,
+        "deck": cards.collect::<Vec<_>>(),
+        "actions": actions,
+        "options": write_options(game.rules()),
+        OWN_KEY: { "rules": game.rules() },
+    }))
+}
+
+/// Writes a game that the site can load: it stops where the site does, once nothing more can be played.
+///
+/// # Errors
+/// If the game needs a rule that the site lacks, or has unseen cards.
+pub fn write_for_site(game: &Game, names: &[String]) -> Result<Value, FormatError> {
+    let stop = game.steps().position(|(before, _)| before.nothing_playable_left());
+    let trimmed = stop.map(|moves| game.at_turn(moves + 1)).transpose()?;
+    let game = trimmed.as_ref().unwrap_or(game);
+    let rules = game.rules();
+    let site = Rules::new(Variant::NoVariant, rules.players);
+    let discards_at_max = |(before, event): (State, &Event)| {
+        matches!(event.action, Move::Discard(_)) && before.table().clue_tokens() == usize::from(site.clue_tokens)
+    };
+    let obstacles = [
+        (rules.variant.suits() < 5, "its variant"),
+        (rules.clue_tokens != site.clue_tokens, "its number of clue tokens"),
+        (rules.lives != site.lives, "its number of lives"),
+        (rules.hand_size.abs_diff(site.hand_size) > 1, "its hand size"),
+        (game.steps().any(discards_at_max), "a discard at eight tokens"),
+        (game.deck().contains(&None), "unseen cards"),
+    ];
+    match obstacles.iter().find(|obstacle| obstacle.0) {
+        Some((_, cause)) => Err(FormatError(format!("hanab.live cannot load this game because of {cause}"))),
+        None => write(game, names),
+    }
+}
+
+fn write_action(before: &State, event: &Event, list_touched: bool) -> Value {
+    match event.outcome {
+        Outcome::Played { id, .. } | Outcome::Misplayed { id, .. } => json!({ "type": 0, "target": id, "value": 0 }),
+        Outcome::Discarded { id, .. } => json!({ "type": 1, "target": id, "value": 0 }),
+        Outcome::Clued { to, clue, touched } => {
+            let mut action = match clue {
+                Clue::Colour(colour) => json!({ "type": 2, "target": to, "value": colour }),
+                Clue::Rank(rank) => json!({ "type": 3, "target": to, "value": rank }),
+            };
+            if list_touched {
+                let hand = before.table().hand(to).iter().enumerate();
+                action["touched"] = hand.filter(|(index, _)| touched >> index & 1 != 0).map(|(_, &id)| id).collect();
+            }
+            action
+        }
+    }
+}
+
+fn write_options(rules: &Rules) -> Map<String, Value> {
+    let mut options = Map::new();
+    let variant = if rules.variant == Variant::Standard { Variant::NoVariant } else { rules.variant };
+    options.insert("variant".to_owned(), variant.site_name().unwrap_or(variant.id()).into());
+    if rules.first_seat != 0 {
+        options.insert("startingPlayer".to_owned(), rules.first_seat.into());
+    }
+    let usual_hand = Rules::new(variant, rules.players).hand_size;
+    let switches = [
+        ("oneExtraCard", rules.hand_size == usual_hand + 1),
+        ("oneLessCard", rules.hand_size + 1 == usual_hand),
+        ("emptyClues", rules.empty_clues),
+        ("deckPlays", rules.deck_plays),
+    ];
+    options.extend(switches.iter().filter(|switch| switch.1).map(|switch| (switch.0.to_owned(), true.into())));
+    options
+}

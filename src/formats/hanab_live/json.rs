@@ -1,0 +1,101 @@
+//! JSON values that know their place in the file, and forgive letter case and quoted numbers.
+
+use std::fmt::Display;
+use std::io::Read;
+
+use serde_json::Value;
+
+use crate::formats::FormatError;
+use crate::text::{excerpt, fold, suggest};
+
+/// Parses JSON that may have comments.
+pub fn parse(text: &str) -> Result<Value, FormatError> {
+    let mut bare = String::new();
+    // The last line end closes a final comment.
+    let stripped = json_comments::StripComments::new(text.as_bytes().chain(&b"\n"[..])).read_to_string(&mut bare);
+    let json = if stripped.is_ok() { &bare } else { text };
+    serde_json::from_str(json).map_err(|error| FormatError(format!("the game is not valid JSON: {error}")))
+}
+
+pub struct Node<'a> {
+    pub value: &'a Value,
+    path: String,
+}
+
+impl<'a> Node<'a> {
+    pub fn root(value: &'a Value) -> Node<'a> {
+        Node { value, path: String::new() }
+    }
+
+    pub fn error(&self, cause: impl Display) -> FormatError {
+        FormatError(if self.path.is_empty() { cause.to_string() } else { format!("`{}`: {cause}", self.path) })
+    }
+
+    fn expected(&self, what: &str) -> FormatError {
+        self.error(format!("expected {what}, but found {}", excerpt(&self.value.to_string())))
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.value.is_null()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.value.as_object().into_iter().flat_map(|object| object.keys().map(String::as_str))
+    }
+
+    /// The member under the first of `names` that is present and not null.
+    pub fn get(&self, names: &[&str]) -> Option<Node<'a>> {
+        let object = self.value.as_object()?;
+        names.iter().find_map(|&name| {
+            let loosely = || object.iter().find(|(key, _)| fold(key) == fold(name)).map(|(_, value)| value);
+            let value = object.get(name).or_else(loosely).filter(|value| !value.is_null())?;
+            Some(Node {
+                value,
+                path: if self.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.path) },
+            })
+        })
+    }
+
+    pub fn require(&self, names: &[&str]) -> Result<Node<'a>, FormatError> {
+        if !self.value.is_object() {
+            return Err(self.expected("an object"));
+        }
+        self.get(names).ok_or_else(|| {
+            let misspelt = self.keys().take(50).find(|key| suggest(key, &names[..1]).ends_with('?'));
+            let hint = misspelt.map(|key| format!("; is {} meant to be it?", excerpt(key))).unwrap_or_default();
+            self.error(format!("the key `{}` is missing{hint}", names[0]))
+        })
+    }
+
+    pub fn items(&self) -> Result<impl Iterator<Item = Node<'a>> + use<'a>, FormatError> {
+        let items = self.value.as_array().ok_or_else(|| self.expected("a list"))?;
+        let path = self.path.clone();
+        Ok(items.iter().enumerate().map(move |(index, value)| Node { value, path: format!("{path}[{index}]") }))
+    }
+
+    pub fn text(&self) -> Result<String, FormatError> {
+        match self.value {
+            Value::String(text) => Ok(text.clone()),
+            Value::Number(number) => Ok(number.to_string()),
+            _ => Err(self.expected("text")),
+        }
+    }
+
+    pub fn integer(&self) -> Result<i64, FormatError> {
+        let number = self.value.as_f64().or_else(|| self.value.as_str()?.trim().parse().ok());
+        let whole = number.filter(|number| number.fract() == 0.0).map(|number| number as i64);
+        whole.ok_or_else(|| self.expected("a whole number"))
+    }
+
+    pub fn byte(&self) -> Result<u8, FormatError> {
+        self.integer()?.try_into().map_err(|_| self.expected("a number from 0 to 255"))
+    }
+
+    pub fn boolean(&self) -> Result<bool, FormatError> {
+        match fold(&self.value.to_string()).as_str() {
+            "true" | "1" => Ok(true),
+            "false" | "0" => Ok(false),
+            _ => Err(self.expected("true or false")),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! hanab.live's JSON games.
+
+mod actions;
+mod export;
+mod json;
+mod options;
+
+pub use export::{write, write_for_site};
+
+use json::Node;
+
+use super::{FormatError, Record, at};
+use crate::game::{Card, Game, State, Variant};
+
+/// The key under which our exports keep the variant and rules that the site's options cannot express.
+const OWN_KEY: &str = "hanabiArena";
+
+/// Reads a game in any of the site's three shapes, and replays it.
+pub fn read(text: &str) -> Result<Record, FormatError> {
+    let value = json::parse(text)?;
+    let root = Node::root(&value);
+    let names = root.require(&["players", "playerNames"])?.items()?.map(|name| name.text());
+    let names: Vec<String> = names.collect::<Result<_, _>>()?;
+    let rules = options::read_rules(&root, names.len())?;
+    let deck = root.require(&["deck"])?.items()?.map(|card| read_card(&card, rules.variant));
+    let mut game = Game::new(State::from_deck(rules, &deck.collect::<Result<Vec<_>, _>>()?)?);
+    for action in root.require(&["actions"])?.items()? {
+        actions::replay(&action, &mut game)?;
+    }
+    at("the clues contradict the card counts", game.state().check_unseen_cards())?;
+    game.finish_if_nothing_playable();
+    Ok(Record { names, game })
+}
+
+fn read_card(card: &Node, variant: Variant) -> Result<Option<Card>, FormatError> {
+    if card.is_null() {
+        return Ok(None);
+    }
+    let (suit, rank) = (card.require(&["suitIndex", "suit"])?.integer()?, card.require(&["rank"])?.integer()?);
+    // The site's own mark for a card that a player cannot see.
+    if (suit, rank) == (-1, -1) {
+        return Ok(None);
+    }
+    let known = usize::try_from(suit).ok().zip(usize::try_from(rank).ok()).and_then(|(s, r)| variant.card(s, r));
+    known.map(Some).ok_or_else(|| {
+        let last = variant.suits() - 1;
+        card.error(format!(
+            "suit {suit}, rank {rank} is no card of {variant}, which has suits 0 to {last} and ranks 1 to 5"
+        ))
+    })
+}

@@ -1,0 +1,97 @@
+//! The site's options as our rules.
+
+use super::OWN_KEY;
+use super::json::Node;
+use crate::formats::FormatError;
+use crate::game::{MAX_PLAYERS, Rules, Variant};
+use crate::text::{excerpt, fold, suggest};
+
+/// The site's numbers for the variants that we share with it.
+const VARIANT_IDS: [(i64, Variant); 7] = [
+    (0, Variant::NoVariant),
+    (1, Variant::SixSuits),
+    (2, Variant::Black6),
+    (3, Variant::Rainbow6),
+    (11, Variant::DarkRainbow6),
+    (16, Variant::Rainbow5),
+    (21, Variant::Black5),
+];
+const UNSUPPORTED: [&str; 3] = ["allOrNothing", "speedrun", "cardCycle"];
+const READ: [&str; 8] =
+    ["variant", "variantName", "variantId", "startingPlayer", "oneExtraCard", "oneLessCard", "emptyClues", "deckPlays"];
+
+pub fn read_rules(root: &Node, players: usize) -> Result<Rules, FormatError> {
+    if !(2..=MAX_PLAYERS).contains(&players) {
+        return Err(FormatError(format!("`players` lists {players} names, but a game has 2 to 6 players")));
+    }
+    if let Some(own) = root.get(&[OWN_KEY]) {
+        return read_own_rules(&own.require(&["rules"])?, players as u8);
+    }
+    let options = root.get(&["options"]);
+    let option = |names: &[&str]| options.as_ref().and_then(|options| options.get(names));
+    let is_on = |name: &str| option(&[name]).map_or(Ok(false), |value| value.boolean());
+    options.as_ref().map_or(Ok(()), check_spelling)?;
+    for name in UNSUPPORTED {
+        if is_on(name)? {
+            return Err(FormatError(format!("the option `{name}` is not supported")));
+        }
+    }
+    if root.get(&["characters"]).is_some_and(|list| list.items().map_or(true, |mut items| items.next().is_some())) {
+        return Err(FormatError(
+            "the game lists `characters`, and detrimental characters are not supported".to_owned(),
+        ));
+    }
+
+    let variant_keys = &READ[..3];
+    let variant = option(variant_keys).or_else(|| root.get(variant_keys));
+    let mut rules = Rules::new(variant.map_or(Ok(Variant::NoVariant), |name| read_variant(&name))?, players as u8);
+    rules.hand_size = rules.hand_size + u8::from(is_on("oneExtraCard")?) - u8::from(is_on("oneLessCard")?);
+    rules.first_seat = option(&["startingPlayer"]).map_or(Ok(0), |seat| seat.byte())?;
+    rules.empty_clues = is_on("emptyClues")?;
+    rules.deck_plays = is_on("deckPlays")?;
+    Ok(rules)
+}
+
+/// Unknown options are the site's business, such as its clocks, unless one is a slip for an option that counts.
+fn check_spelling(options: &Node) -> Result<(), FormatError> {
+    if !options.value.is_object() {
+        return Err(options.error("expected an object"));
+    }
+    let known = [&READ[..], &UNSUPPORTED[..]].concat();
+    for key in options.keys().filter(|key| key.len() < 40) {
+        let distances = known.iter().map(|name| strsim::damerau_levenshtein(&fold(key), &fold(name)));
+        if matches!(distances.min(), Some(1 | 2)) {
+            return Err(options.error(format!("there is no option {}; {}", excerpt(key), suggest(key, &known))));
+        }
+    }
+    Ok(())
+}
+
+fn read_variant(name: &Node) -> Result<Variant, FormatError> {
+    let by_id = |id| VARIANT_IDS.iter().find(|known| known.0 == id).map(|known| known.1);
+    match name.integer().ok().and_then(by_id) {
+        Some(variant) => Ok(variant),
+        None => name.text()?.parse().map_err(|invalid| name.error(invalid)),
+    }
+}
+
+fn read_own_rules(own: &Node, players: u8) -> Result<Rules, FormatError> {
+    let mut rules = Rules::new(read_variant(&own.require(&["variant"])?)?, players);
+    let Rules {
+        hand_size, clue_tokens, lives, first_seat, empty_clues, discard_at_max, keep_score, deck_plays, ..
+    } = &mut rules;
+    for (key, rule) in
+        [("hand_size", hand_size), ("clue_tokens", clue_tokens), ("lives", lives), ("first_seat", first_seat)]
+    {
+        *rule = own.get(&[key]).map_or(Ok(*rule), |value| value.byte())?;
+    }
+    for (key, rule) in [
+        ("empty_clues", empty_clues),
+        ("discard_at_max", discard_at_max),
+        ("keep_score", keep_score),
+        ("deck_plays", deck_plays),
+    ] {
+        *rule = own.get(&[key]).map_or(Ok(false), |value| value.boolean())?;
+    }
+    Ok(rules)
+}

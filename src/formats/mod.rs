@@ -1,0 +1,62 @@
+//! Files that people and other tools write: hanab.live games and positions.
+
+pub mod hanab_live;
+pub mod position;
+mod text;
+
+pub use text::{MAX_FILE_BYTES, decode};
+
+use crate::game::{Game, Invalid};
+
+/// A game or a position, as read from a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// The players' names, by seat. A position has the seats' letters.
+    pub names: Vec<String>,
+    pub game: Game,
+}
+
+/// A file that cannot be read or written. The message names the place and the cause, but not the file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct FormatError(pub(crate) String);
+
+impl From<Invalid> for FormatError {
+    fn from(invalid: Invalid) -> FormatError {
+        FormatError(invalid.to_string())
+    }
+}
+
+/// Puts the place of an error before its cause.
+fn at<T, E: std::fmt::Display>(place: impl std::fmt::Display, result: Result<T, E>) -> Result<T, FormatError> {
+    result.map_err(|cause| FormatError(format!("{place}: {cause}")))
+}
+
+/// Reads a hanab.live game or a position, whichever `text` is. [`decode`] turns a file's bytes into text.
+pub fn read(text: &str) -> Result<Record, FormatError> {
+    let text = text.trim_start_matches('\u{feff}');
+    match text.trim_start().chars().next() {
+        None => Err(FormatError("the file is empty; give a hanab.live game or a position".to_owned())),
+        Some('{' | '/') => hanab_live::read(text),
+        Some(_) => {
+            let game = Game::new(position::read(text)?);
+            Ok(Record { names: seat_letters(&game), game })
+        }
+    }
+}
+
+/// Names for a game whose players have none.
+pub fn seat_letters(game: &Game) -> Vec<String> {
+    (0..game.table().players()).map(|seat| crate::game::seat_name(seat).to_string()).collect()
+}
+
+/// Parses TOML. An error gives the line and a short excerpt, where the library's would quote the whole line.
+pub fn parse_toml(text: &str) -> Result<toml::Table, FormatError> {
+    text.parse().map_err(|error: toml::de::Error| {
+        let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+        let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+        let cause: String = error.message().chars().take(200).collect();
+        let number = before.matches('\n').count() + 1;
+        FormatError(format!("line {number} is not valid TOML: {cause}, in {}", crate::text::excerpt(line.trim())))
+    })
+}

@@ -1,0 +1,165 @@
+//! Position files: TOML with stacks, discards and hands.
+
+use toml::Value;
+
+use super::{FormatError, at};
+use crate::game::{
+    Card, CardSet, HeldCard, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant, parse_seat, seat_name,
+};
+use crate::text::{excerpt, fold, suggest};
+
+const KEYS: [&str; 8] = ["stacks", "discards", "hands", "variant", "clue_tokens", "strikes", "to_move", "turns_left"];
+
+/// Reads and checks a position.
+pub fn read(text: &str) -> Result<State, FormatError> {
+    let fields = Fields::parse(text)?;
+    let variant = match fields.text("variant")? {
+        Some(name) => at("`variant`", name.parse())?,
+        None => Variant::Standard,
+    };
+    let hands = read_hands(fields.get("hands"), variant)?;
+    let mut rules = Rules::new(variant, hands.len() as u8);
+    rules.hand_size = hands.iter().map(Vec::len).max().unwrap_or(0).clamp(1, MAX_HAND) as u8;
+
+    let mut stacks = vec![0; variant.suits()];
+    for word in words(&fields.text("stacks")?.unwrap_or_default()) {
+        let (suit, top) = match word.strip_suffix('0').map(|suit| variant.parse_suit(suit)) {
+            Some(Ok(suit)) => (suit, 0),
+            _ => at("`stacks`", variant.parse_card(&word)).map(|card| (card.suit(), card.rank() as u8))?,
+        };
+        if std::mem::replace(&mut stacks[suit], top) != 0 {
+            let name = variant.suit_name(suit);
+            return Err(FormatError(format!("`stacks`: {name} is given twice; give only each stack's top card")));
+        }
+    }
+    let discards = words(&fields.text("discards")?.unwrap_or_default());
+    let position = Position {
+        rules,
+        stacks,
+        discards: discards.iter().map(|word| at("`discards`", variant.parse_card(word))).collect::<Result<_, _>>()?,
+        hands,
+        clue_tokens: fields.number("clue_tokens")?.unwrap_or(rules.clue_tokens),
+        strikes: fields.number("strikes")?.unwrap_or(0),
+        to_move: fields.text("to_move")?.map_or(Ok(0), |seat| at("`to_move`", parse_seat(&seat)))? as u8,
+        turns_left: fields.number("turns_left")?,
+    };
+    Ok(position.to_state()?)
+}
+
+/// The file's values, in the order of [`KEYS`].
+struct Fields([Option<Value>; KEYS.len()]);
+
+impl Fields {
+    fn parse(text: &str) -> Result<Fields, FormatError> {
+        let mut fields = Fields(Default::default());
+        for (key, value) in super::parse_toml(text)? {
+            let Some(index) = KEYS.iter().position(|known| fold(known) == fold(&key)) else {
+                return Err(FormatError(format!("a position has no key {}; {}", excerpt(&key), suggest(&key, &KEYS))));
+            };
+            if fields.0[index].replace(value).is_some() {
+                return Err(FormatError(format!("`{}` is given twice; keep one", KEYS[index])));
+            }
+        }
+        Ok(fields)
+    }
+
+    fn get(&self, key: &str) -> Option<&Value> {
+        KEYS.iter().zip(&self.0).find(|(known, _)| **known == key)?.1.as_ref()
+    }
+
+    fn text(&self, key: &str) -> Result<Option<String>, FormatError> {
+        self.get(key).map(|value| at(format!("`{key}`"), as_text(value))).transpose()
+    }
+
+    fn number(&self, key: &str) -> Result<Option<u8>, FormatError> {
+        let parse = |text: String| {
+            let number = text.trim().parse();
+            number.map_err(|_| FormatError(format!("`{key}`: {} is not a small whole number", excerpt(&text))))
+        };
+        self.text(key)?.map(parse).transpose()
+    }
+}
+
+/// A list of words reads like one string of them.
+fn as_text(value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Array(items) => Ok(items.iter().map(as_text).collect::<Result<Vec<_>, _>>()?.join(" ")),
+        other => Err(format!("expected text in quotes or a whole number, but found a {}", other.type_str())),
+    }
+}
+
+/// Splits at spaces and commas, but keeps `red 5` and `G5 = RGB : 5` together.
+fn words(text: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for piece in text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|piece| !piece.is_empty()) {
+        let continues = |word: &str| {
+            let in_colours = word.rfind('=') > word.rfind(':');
+            let lacks_rank = word.ends_with(char::is_alphabetic) && piece.starts_with(|c: char| c.is_ascii_digit());
+            piece.starts_with(['=', ':', '~']) || word.ends_with(':') || in_colours || lacks_rank
+        };
+        match words.last_mut() {
+            Some(word) if word.len() < 80 && continues(word) => {
+                if word.ends_with(char::is_alphabetic) && piece.starts_with(char::is_alphabetic) {
+                    word.push('/');
+                }
+                word.push_str(piece);
+            }
+            _ => words.push(piece.to_owned()),
+        }
+    }
+    words
+}
+
+fn read_hands(hands: Option<&Value>, variant: Variant) -> Result<Vec<Vec<HeldCard>>, FormatError> {
+    let hands = hands.and_then(Value::as_array).filter(|hands| (2..=MAX_PLAYERS).contains(&hands.len()));
+    let hands = hands.ok_or_else(|| {
+        FormatError(r#"`hands` must list 2 to 6 hands, such as hands = ["? ? ? ? ?", "B1 Y1=*:1 Y4 W1 W4"]"#.to_owned())
+    })?;
+    let read_hand = |(seat, hand)| {
+        let place = format!("`hands`, seat {}", seat_name(seat));
+        let read_slot = |(word, slot): (&String, usize)| at(format!("{place}, slot {slot}"), read_card(word, variant));
+        words(&at(&place, as_text(hand))?).iter().zip(1..).map(read_slot).collect()
+    };
+    hands.iter().enumerate().map(read_hand).collect()
+}
+
+fn read_card(word: &str, variant: Variant) -> Result<HeldCard, FormatError> {
+    let marked = word.trim_end_matches('~');
+    let (face, clues) = marked.split_once('=').map_or((marked, None), |(face, clues)| (face, Some(clues)));
+    let card: Option<Card> = if face == "?" { None } else { Some(variant.parse_card(face)?) };
+    let Some(clues) = clues else {
+        return Ok(HeldCard { card, possible: variant.cards(), touched: false });
+    };
+    let Some((colours, ranks)) = clues.split_once(':') else {
+        return Err(FormatError(format!("{} needs colours and ranks, as in G5=RGB:5 or ?=R:*", excerpt(word))));
+    };
+    let possible = read_colours(colours, variant)? & read_ranks(ranks)?;
+    if possible.is_empty() {
+        return Err(FormatError(format!("{} leaves no colour or no rank; write * for any", excerpt(word))));
+    }
+    let one_colour = variant.suits() > 1 && possible.suits().count() == 1;
+    Ok(HeldCard { card, possible, touched: marked == word && (one_colour || possible.ranks().count() == 1) })
+}
+
+fn read_colours(text: &str, variant: Variant) -> Result<CardSet, FormatError> {
+    if text == "*" {
+        return Ok(variant.cards());
+    }
+    let mut colours = CardSet::EMPTY;
+    for part in text.split(['/', '+', '|']).filter(|part| !part.is_empty()) {
+        let letters = part.chars().map(|letter| variant.parse_suit(&letter.to_string()));
+        let suits = letters.collect::<Result<Vec<_>, _>>().or_else(|_| variant.parse_suit(part).map(|suit| vec![suit]));
+        colours = suits?.into_iter().fold(colours, |set, suit| set | CardSet::of_suit(suit));
+    }
+    Ok(colours)
+}
+
+fn read_ranks(text: &str) -> Result<CardSet, FormatError> {
+    let ranks = if text == "*" { "12345" } else { text };
+    ranks.chars().try_fold(CardSet::EMPTY, |set, digit| match digit.to_digit(10).map(|rank| rank as usize) {
+        Some(rank @ 1..=RANKS) => Ok(set | CardSet::of_rank(rank)),
+        _ => Err(FormatError(format!("{} is not a list of ranks; use digits from 1 to 5, or *", excerpt(text)))),
+    })
+}
