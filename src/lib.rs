@@ -9,4 +9,6 @@ pub mod formats;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
+pub mod logic;
+#[doc(hidden)]
 pub mod text;

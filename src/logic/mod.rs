@@ -1,0 +1,94 @@
+//! Formulas, their parser, and a tableau for multi-agent S5. Nothing here knows of Hanabi.
+
+mod budget;
+mod formula;
+mod model;
+mod normal;
+mod parse;
+mod syntax_error;
+mod tableau;
+
+use std::fmt;
+
+pub use budget::{Limits, Meter, Stopped};
+pub use formula::{Atom, Formula, Name, Node, NodeId};
+pub use model::Model;
+pub use parse::parse;
+pub use syntax_error::{SyntaxError, excerpt};
+pub use tableau::{NoRules, Rules};
+
+/// Why a formula got no verdict.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Syntax(#[from] SyntaxError),
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+    /// A fault in the prover, never in the formula.
+    #[error("the prover built a model that the evaluator rejects; please report this formula")]
+    Unconfirmed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Valid,
+    Contingent,
+    Unsatisfiable,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Valid => "valid",
+            Status::Contingent => "contingent",
+            Status::Unsatisfiable => "unsatisfiable",
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub status: Status,
+    /// The formula is true at world 0 of this model. Absent only if it is unsatisfiable.
+    pub witness: Option<Model>,
+    /// The formula is false at world 0 of this model. Absent only if it is valid.
+    pub countermodel: Option<Model>,
+}
+
+/// Decides a formula of multi-agent S5.
+///
+/// # Errors
+/// The text does not parse, or uses `C`, `P` or an announcement; or `limits` stopped the work.
+pub fn prove(text: &str, limits: &Limits) -> Result<Verdict, Error> {
+    decide(&parse(text, limits.depth)?, &NoRules, limits)
+}
+
+/// Decides a formula over the worlds that obey `rules`.
+///
+/// # Errors
+/// As [`prove`].
+pub fn decide(formula: &Formula, rules: &impl Rules, limits: &Limits) -> Result<Verdict, Error> {
+    let (graph, root) = normal::normalise(formula)?;
+    let mut meter = Meter::new(limits);
+    let mut model_where = |truth: bool| -> Result<Option<Model>, Error> {
+        let goal = if truth { root } else { !root };
+        let model = tableau::satisfy(&graph, goal, rules, &mut meter)?;
+        match &model {
+            Some(model) if model.evaluate(formula, &mut meter)? != Some(truth) => Err(Error::Unconfirmed),
+            _ => Ok(model),
+        }
+    };
+    let (witness, countermodel) = (model_where(true)?, model_where(false)?);
+    let status = match (&witness, &countermodel) {
+        (None, _) => Status::Unsatisfiable,
+        (_, None) => Status::Valid,
+        _ => Status::Contingent,
+    };
+    Ok(Verdict { status, witness, countermodel })
+}
