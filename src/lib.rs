@@ -9,6 +9,8 @@ pub mod formats;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
+pub mod knowledge;
+#[doc(hidden)]
 pub mod logic;
 #[doc(hidden)]
 pub mod text;

@@ -3,7 +3,6 @@ use std::sync::atomic::AtomicBool;
 
 use hanabi_arena::logic::{Error, Limits, Meter, Model, Status, Stopped, parse, prove};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 fn status(text: &str) -> Status {
     prove(text, &Limits::default()).unwrap_or_else(|error| panic!("{error}")).status
@@ -112,7 +111,7 @@ fn models() -> impl Strategy<Value = Model> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded(1_000))]
 
     #[test]
     fn no_model_contradicts_a_verdict(text in formulas(), models in prop::collection::vec(models(), 10)) {
