@@ -1,0 +1,86 @@
+use hanabi_arena::formats::{self, hanab_live, seat_letters};
+use hanabi_arena::game::{End, Variant};
+use serde_json::{Value, json};
+
+use crate::support::{careful_game, refusal, standard};
+
+/// Two players and the first twelve cards of a deck: R1 R1 R1 R2 R2, then Y1 Y1 Y1 Y2 Y2, then G1 G2.
+fn game(actions: Value) -> Value {
+    let cards = [0, 1].into_iter().flat_map(|suit| [1, 1, 1, 2, 2].map(|rank| (suit, rank))).chain([(2, 1), (2, 2)]);
+    let deck: Vec<Value> = cards.map(|(suit, rank)| json!({ "suitIndex": suit, "rank": rank })).collect();
+    json!({ "players": ["one", "two"], "deck": deck, "actions": actions })
+}
+
+#[test]
+fn all_three_shapes_read_alike() {
+    let read = |clue: Value, play: Value| formats::read(&game(json!([clue, play])).to_string()).unwrap();
+    let classic = read(json!({ "type": 2, "target": 1, "value": 1 }), json!({ "type": 0, "target": 5 }));
+    let play = json!({ "type": "play", "order": 5 });
+    let a = read(json!({ "type": "clue", "target": 1, "clue": { "type": "color", "value": 1 } }), play.clone());
+    let b = read(json!({ "type": "clue", "receiverIndex": 1, "clue": { "type": "color", "color": 1 } }), play);
+    assert_eq!((&a, &b), (&classic, &classic));
+    assert_eq!((classic.game.rules().variant, classic.game.table().stack_sum()), (Variant::NoVariant, 1));
+    assert_eq!(classic.game.end(), None);
+}
+
+#[test]
+fn comments_are_skipped() {
+    let plain = game(json!([])).to_string();
+    let commented = format!("// a game\n{} // the end", plain.replace("\"deck\"", "/* top first */ \"deck\""));
+    assert_eq!(formats::read(&commented), formats::read(&plain));
+}
+
+#[test]
+fn a_slot_written_for_a_deck_index_names_the_move_the_reason_and_the_cards_held() {
+    let message = refusal(&game(json!([{ "type": 0, "target": 0 }, { "type": 0, "target": 1 }])).to_string());
+    for part in ["move 2", "not a slot", "[5, 6, 7, 8, 9]"] {
+        assert!(message.contains(part), "{message}");
+    }
+}
+
+#[test]
+fn an_ended_game_scores_zero_and_its_end_is_no_turn() {
+    let actions = json!([{ "type": 0, "target": 0 }, { "type": 4, "target": -1, "value": 3 }]);
+    let game = formats::read(&game(actions).to_string()).unwrap().game;
+    assert_eq!((game.end(), game.score(), game.events().len()), (Some(End::Terminated), Some(0), 1));
+}
+
+#[test]
+fn what_is_unsupported_is_refused_by_name() {
+    for (key, value, named) in [
+        ("options", json!({ "allOrNothing": true }), "allOrNothing"),
+        ("options", json!({ "speedrun": true }), "speedrun"),
+        ("options", json!({ "cardCycle": true }), "cardCycle"),
+        ("options", json!({ "varient": "6 Suits" }), "did you mean `variant`?"),
+        ("options", json!({ "variantId": 106 }), "dark-rainbow-6"),
+        ("characters", json!([{ "name": "Fuming" }]), "characters"),
+        ("deck", json!([{ "suitIndex": 5, "rank": 1 }]), "`deck[0]`"),
+    ] {
+        let mut file = game(json!([]));
+        file[key] = value;
+        assert!(refusal(&file.to_string()).contains(named), "{}", refusal(&file.to_string()));
+    }
+}
+
+#[test]
+fn an_export_for_the_site_stops_where_the_site_does() {
+    let mut trimmed = 0;
+    for seed in 0..40 {
+        let game = careful_game(standard(3), seed);
+        let file = hanab_live::write_for_site(&game, &seat_letters(&game)).unwrap();
+        assert!(file.get("seed").is_none());
+        let read = formats::read(&file.to_string()).unwrap().game;
+        assert_eq!(read.table().stack_sum(), game.table().stack_sum());
+        assert!(read.steps().all(|(before, _)| !before.nothing_playable_left()));
+        trimmed += usize::from(read.events().len() < game.events().len());
+    }
+    assert!(trimmed > 0);
+}
+
+#[test]
+fn an_export_for_the_site_refuses_rules_that_the_site_lacks() {
+    let mut rules = standard(2);
+    rules.lives = 4;
+    let game = careful_game(rules, 0);
+    assert!(hanab_live::write_for_site(&game, &seat_letters(&game)).unwrap_err().to_string().contains("lives"));
+}

@@ -1,0 +1,12 @@
+//! Rules, formats, agents and evaluations, without a server.
+
+mod advice;
+mod conformance;
+mod deals;
+mod evaluation;
+mod games;
+mod layers;
+mod positions;
+mod properties;
+mod rules;
+mod support;
