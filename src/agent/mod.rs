@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod cheat;
+mod published;
 mod random;
 mod registry;
 mod spec;

@@ -1,10 +1,10 @@
 //! The built-in agents. A new agent is one module and one entry here.
 
 use super::random::Random;
-use super::{Agent, AgentSpec};
+use super::{Agent, AgentSpec, published};
 
 /// The agent that advises and plays when none is named.
-pub const DEFAULT_AGENT: &str = "random";
+pub const DEFAULT_AGENT: &str = "modal";
 
 type Build = fn(&AgentSpec) -> Box<dyn Agent>;
 
@@ -39,6 +39,20 @@ pub static AGENTS: &[AgentInfo] = &[
         summary: "Makes a uniformly random legal move.",
         options: &[],
         build: Some(|_| Box::new(Random::default())),
+    },
+    AgentInfo {
+        name: "probability",
+        version: 1,
+        summary: "The published method: expected utility one move ahead, from each card's own odds.",
+        options: published::PROBABILITY_OPTIONS,
+        build: Some(published::probability),
+    },
+    AgentInfo {
+        name: "modal",
+        version: 1,
+        summary: "As probability, with each knowledge base closed under what the Hanabi calculus derives.",
+        options: published::MODAL_OPTIONS,
+        build: Some(published::modal),
     },
     AgentInfo {
         name: "cheat",

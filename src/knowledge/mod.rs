@@ -1,9 +1,14 @@
 //! What the players know: exact counting over a hand, reasons, the Hanabi calculus and a model checker.
 
+mod atoms;
+mod base;
+mod calculus;
 mod copies;
 mod hand;
 mod reasons;
 
+pub use base::KnowledgeBase;
+pub use calculus::{Calculus, Counting};
 pub use copies::Copies;
 pub use hand::{Masks, Odds, clue_masks, count_hands, fill, fits, known_masks, narrow};
 pub use reasons::{Fact, Known, known, known_facts};
