@@ -3,12 +3,14 @@
 mod atoms;
 mod base;
 mod calculus;
+mod check;
 mod copies;
 mod hand;
 mod reasons;
 
 pub use base::KnowledgeBase;
 pub use calculus::{Calculus, Counting};
+pub use check::{Answer, AskError, Fraction, Value, ask};
 pub use copies::Copies;
 pub use hand::{Masks, Odds, clue_masks, count_hands, fill, fits, known_masks, narrow};
 pub use reasons::{Fact, Known, known, known_facts};

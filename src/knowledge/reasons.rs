@@ -88,8 +88,15 @@ pub fn known_facts(view: &View, index: usize) -> Vec<Known> {
 
 /// Why the seat knows `fact` of its card at `index`, if it does.
 pub fn known(view: &View, index: usize, fact: Fact) -> Option<Known> {
+    let text = why_known(view, index, fact, true)?;
+    let formula = format!("K[{}] {}", seat_name(view.seat()), fact.formula(view.variant(), view.seat(), index));
+    Some(Known { fact, text: format!("{}{}.", text[..1].to_uppercase(), &text[1..]), formula })
+}
+
+/// The clauses on why the seat knows that `fact` is true, or false, of its card at `index`.
+pub(super) fn why_known(view: &View, index: usize, fact: Fact, truth: bool) -> Option<String> {
     let (variant, exact) = (view.variant(), *known_masks(view).get(index)?);
-    let target = fact.cards(view);
+    let target = if truth { fact.cards(view) } else { variant.cards() - fact.cards(view) };
     if exact.is_empty() || !exact.is_subset(target) {
         return None;
     }
@@ -106,20 +113,16 @@ pub fn known(view: &View, index: usize, fact: Fact) -> Option<Known> {
     grounds.extend(in_sight(view, ruled_out - copies.cards()));
     grounds.extend(used_up(view, index, ruled_out & copies.cards(), copies));
 
+    let claim = format!("{}{}", if truth { "" } else { "not " }, fact.text(variant));
     let conclusion = match identity {
-        Some(identity) if identity != fact => format!("{}, which is {}", identity.text(variant), fact.text(variant)),
-        _ => fact.text(variant),
+        Some(identity) if identity != fact => format!("{}, which is {claim}", identity.text(variant)),
+        _ => claim,
     };
-    let text = match &grounds[..] {
+    Some(match &grounds[..] {
         [] => format!("whatever {slot} is, it is {conclusion}"),
         [only] if ruled_out.is_empty() && describe(variant, clued) == conclusion => only.clone(),
         [only] if ruled_out.is_empty() => format!("{only}, so it is {conclusion}"),
         _ => format!("{}, so {slot} is {conclusion}", grounds.join("; ")),
-    };
-    Some(Known {
-        fact,
-        text: format!("{}{}.", text[..1].to_uppercase(), &text[1..]),
-        formula: format!("K[{}] {}", seat_name(view.seat()), fact.formula(variant, view.seat(), index)),
     })
 }
 

@@ -13,6 +13,7 @@ use std::fmt;
 pub use budget::{Limits, Meter, Stopped};
 pub use formula::{Atom, Formula, Name, Node, NodeId};
 pub use model::Model;
+pub(crate) use normal::Signed;
 pub use parse::parse;
 pub use syntax_error::{SyntaxError, excerpt};
 pub use tableau::{NoRules, Rules};

@@ -1,6 +1,8 @@
 //! The prover, the model checker, and the agents of the published method.
 
+mod checker;
 mod counting;
+mod enumeration;
 mod prover;
 
 /// The folder of outside data with known answers.

@@ -1,0 +1,292 @@
+//! Truth at a world: by a fast path where one fits, else by enumeration under the budget.
+
+use std::collections::VecDeque;
+
+use arrayvec::ArrayVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::search::{Outcome, Search};
+use super::terms::{Group, Term, Terms};
+use super::worlds::{BLANK, Multisets, World, decides, representatives, split};
+use crate::game::{CardSet, MAX_HAND, MAX_PLAYERS};
+use crate::knowledge::atoms::Claim;
+use crate::knowledge::{Masks, count_hands, fits};
+use crate::logic::{Meter, Signed, Stopped};
+
+/// Bounds the worlds remembered, and so memory, whatever the budget.
+const MOST_REMEMBERED: usize = 200_000;
+/// Steps of work that listing a world, or matching a hand, costs.
+pub const WORLD_COST: usize = 5;
+/// Rounds of doubt in which to look for a quick refutation of common knowledge.
+const SHORT_ROUNDS: usize = 3;
+
+/// What a set of one seat's hands makes of a term.
+#[derive(Clone, Copy)]
+enum Verdict {
+    Settled(bool),
+    /// It turns on this atom.
+    Split(Claim),
+    /// It turns on what the other seats see in the hand.
+    Open,
+}
+
+pub struct Checker<'a, 'm> {
+    pub terms: &'a Terms<'a>,
+    pub meter: Meter<'m>,
+    claims: FxHashMap<(usize, usize), Vec<Claim>>,
+    remembered: FxHashMap<(usize, World), bool>,
+}
+
+impl<'a, 'm> Checker<'a, 'm> {
+    pub fn new(terms: &'a Terms<'a>, meter: Meter<'m>) -> Self {
+        Checker { terms, meter, claims: FxHashMap::default(), remembered: FxHashMap::default() }
+    }
+
+    pub fn holds(&mut self, signed: Signed, world: &World) -> Result<bool, Stopped> {
+        self.meter.spend(1)?;
+        let terms = self.terms;
+        let truth = match *terms.get(signed) {
+            Term::Claim(claim) => claim.cards.contains(world[claim.seat][claim.index]),
+            Term::All(ref parts) => {
+                for &part in parts {
+                    if !self.holds(part, world)? {
+                        return Ok(!signed.is_affirmed());
+                    }
+                }
+                true
+            }
+            Term::Same(left, right) => self.holds(left, world)? == self.holds(right, world)?,
+            Term::May { seat, body } => match terms.as_masks(body, seat) {
+                Some(masks) => {
+                    self.meter.spend(WORLD_COST)?;
+                    fits(&masks, terms.space.unseen(world, seat))
+                }
+                None => self.remember(signed, without(world, seat), |checker| checker.find(seat, body, world))?,
+            },
+            Term::Reach { group, path, goal } => {
+                self.remember(signed, *world, |checker| checker.reach(group, path, goal, world))?
+            }
+        };
+        Ok(truth == signed.is_affirmed())
+    }
+
+    fn remember(
+        &mut self,
+        signed: Signed,
+        key: World,
+        find: impl FnOnce(&mut Self) -> Result<Option<World>, Stopped>,
+    ) -> Result<bool, Stopped> {
+        self.meter.spend(WORLD_COST)?;
+        if let Some(&found) = self.remembered.get(&(signed.term(), key)) {
+            return Ok(found);
+        }
+        let found = find(self)?.is_some();
+        if self.remembered.len() >= MOST_REMEMBERED {
+            self.remembered.clear();
+        }
+        self.remembered.insert((signed.term(), key), found);
+        Ok(found)
+    }
+
+    /// A world that the seat cannot tell from `world`, where `body` holds.
+    pub fn find(&mut self, seat: usize, body: Signed, world: &World) -> Result<Option<World>, Stopped> {
+        if !self.terms.depends_on(body, seat) {
+            return Ok(self.holds(body, world)?.then_some(*world));
+        }
+        let start = self.exactly(world);
+        match Search::new(self.terms, &mut self.meter, world, &start).run(&[seat], Signed::TRUE, body)? {
+            Outcome::Found(found) => Ok(Some(found)),
+            Outcome::Impossible => Ok(None),
+            Outcome::GaveUp => Ok(self.enumerate(seat, body, world, true)?.1),
+        }
+    }
+
+    /// The number of deals of the seat's hand under which `body` holds.
+    pub fn count(&mut self, seat: usize, body: Signed, world: &World) -> Result<u64, Stopped> {
+        Ok(self.enumerate(seat, body, world, false)?.0)
+    }
+
+    /// Splits the seat's hands on atoms until `body` is settled, or else lists their multisets.
+    fn enumerate(
+        &mut self,
+        seat: usize,
+        body: Signed,
+        world: &World,
+        first_only: bool,
+    ) -> Result<(u64, Option<World>), Stopped> {
+        let space = self.terms.space;
+        let unseen = space.unseen(world, seat);
+        let (mut cases, mut deals) = (vec![space.masks[seat].clone()], 0);
+        while let Some(masks) = cases.pop() {
+            self.meter.spend(2 * WORLD_COST)?;
+            match self.settle(body, seat, &masks, world)? {
+                Verdict::Settled(false) => {}
+                Verdict::Settled(true) if first_only => return Ok((0, space.refill(world, seat, &masks))),
+                Verdict::Settled(true) => deals += count_hands(&masks, unseen),
+                Verdict::Split(claim) => {
+                    cases.extend(split(masks, claim).into_iter().filter(|half| fits(half, unseen)))
+                }
+                Verdict::Open => {
+                    for (other, weight) in Multisets::new(space, world, seat, masks) {
+                        self.meter.spend(WORLD_COST)?;
+                        match self.holds(body, &other)? {
+                            true if first_only => return Ok((0, Some(other))),
+                            true => deals += weight,
+                            false => {}
+                        }
+                    }
+                }
+            }
+        }
+        Ok((deals, None))
+    }
+
+    fn settle(&mut self, signed: Signed, seat: usize, masks: &Masks, world: &World) -> Result<Verdict, Stopped> {
+        self.meter.spend(1)?;
+        let terms = self.terms;
+        if !terms.depends_on(signed, seat) {
+            return Ok(Verdict::Settled(self.holds(signed, world)?));
+        }
+        let verdict = match *terms.get(signed) {
+            Term::Claim(claim) => decides(masks, claim).map_or(Verdict::Split(claim), Verdict::Settled),
+            Term::All(ref parts) => {
+                let mut verdict = Verdict::Settled(true);
+                for &part in parts {
+                    verdict = match self.settle(part, seat, masks, world)? {
+                        Verdict::Settled(false) => return Ok(Verdict::Settled(!signed.is_affirmed())),
+                        other => less_settled(verdict, other),
+                    };
+                }
+                verdict
+            }
+            Term::Same(left, right) => {
+                match (self.settle(left, seat, masks, world)?, self.settle(right, seat, masks, world)?) {
+                    (Verdict::Settled(left), Verdict::Settled(right)) => Verdict::Settled(left == right),
+                    (left, right) => less_settled(left, right),
+                }
+            }
+            Term::May { .. } | Term::Reach { .. } => {
+                let mut work = 0;
+                let claims = self.claims.entry((signed.term(), seat)).or_insert_with(|| {
+                    let (claims, visited) = terms.claims_on(&[signed], seat);
+                    work = visited;
+                    claims
+                });
+                self.meter.spend(WORLD_COST * work + claims.len())?;
+                claims
+                    .iter()
+                    .find(|&&claim| decides(masks, claim).is_none())
+                    .map_or(Verdict::Open, |&claim| Verdict::Split(claim))
+            }
+        };
+        Ok(match verdict {
+            Verdict::Settled(truth) => Verdict::Settled(truth == signed.is_affirmed()),
+            unsettled => unsettled,
+        })
+    }
+
+    /// A world where `goal` holds, to which the group's doubts lead through worlds where `path` does.
+    pub fn reach(&mut self, group: Group, path: Signed, goal: Signed, world: &World) -> Result<Option<World>, Stopped> {
+        if self.holds(goal, world)? {
+            return Ok(Some(*world));
+        }
+        let seats: Vec<usize> = (0..self.terms.space.masks.len()).filter(|seat| group >> seat & 1 != 0).collect();
+        let start = self.exactly(world);
+        for rounds in 1..=SHORT_ROUNDS {
+            let search = Search::new(self.terms, &mut self.meter, world, &start);
+            if let Outcome::Found(found) = search.run(&seats.repeat(rounds), path, goal)? {
+                return Ok(Some(found));
+            }
+        }
+        let bound = self.ever_held(&seats, world)?;
+        let mut search = Search::new(self.terms, &mut self.meter, world, &bound);
+        search.assume_at_start(path);
+        match search.run(&[], Signed::TRUE, goal)? {
+            Outcome::Impossible => Ok(None),
+            _ => self.explore(&seats, path, goal, world),
+        }
+    }
+
+    /// For each slot, a superset of the identities that it has in any world that the seats' doubts lead to.
+    fn ever_held(&mut self, seats: &[usize], world: &World) -> Result<ArrayVec<Masks, MAX_PLAYERS>, Stopped> {
+        let space = self.terms.space;
+        let mut held = self.exactly(world);
+        loop {
+            let before = held.clone();
+            for &seat in seats {
+                let own = &space.masks[seat];
+                let others = held.iter().enumerate().filter(|&(other, _)| other != seat).flat_map(|(_, masks)| masks);
+                let mut slots: Vec<CardSet> = own.iter().chain(others).copied().collect();
+                for (index, &possible) in own.iter().enumerate() {
+                    for card in (possible - held[seat][index]).iter() {
+                        self.meter.spend(slots.len())?;
+                        slots[index] = CardSet::of(card);
+                        if fits(&slots, space.left) {
+                            held[seat][index] |= CardSet::of(card);
+                        }
+                    }
+                    slots[index] = possible;
+                }
+            }
+            if held == before {
+                return Ok(held);
+            }
+        }
+    }
+
+    /// Breadth-first search over the seats' classes of worlds.
+    fn explore(
+        &mut self,
+        seats: &[usize],
+        path: Signed,
+        goal: Signed,
+        world: &World,
+    ) -> Result<Option<World>, Stopped> {
+        let terms = self.terms;
+        let claims: Vec<Vec<Claim>> =
+            (0..terms.space.masks.len()).map(|seat| terms.claims_on(&[path, goal], seat).0).collect();
+        self.meter.spend(terms.count())?;
+        let mut queue: VecDeque<(usize, World)> = seats.iter().map(|&seat| (seat, without(world, seat))).collect();
+        let mut seen: FxHashSet<(usize, World)> = queue.iter().copied().collect();
+        while let Some((seat, class)) = queue.pop_front() {
+            for other in representatives(terms.space, class, seat, &claims[seat]) {
+                self.meter.spend(WORLD_COST * seats.len() + claims[seat].len())?;
+                if !self.holds(path, &other)? {
+                    continue;
+                }
+                if self.holds(goal, &other)? {
+                    return Ok(Some(other));
+                }
+                queue.extend(
+                    seats.iter().map(|&next| (next, without(&other, next))).filter(|&class| seen.insert(class)),
+                );
+                if seen.len() > 2 * MOST_REMEMBERED {
+                    return Err(Stopped::OutOfRoom);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn exactly(&self, world: &World) -> ArrayVec<Masks, MAX_PLAYERS> {
+        let space = self.terms.space;
+        (0..space.masks.len())
+            .map(|seat| space.hand(world, seat).iter().map(|&card| CardSet::of(card)).collect())
+            .collect()
+    }
+}
+
+/// An atom to split on comes first, since it may settle the whole term.
+fn less_settled(first: Verdict, second: Verdict) -> Verdict {
+    match (first, second) {
+        (Verdict::Split(_), _) | (_, Verdict::Settled(_)) => first,
+        _ => second,
+    }
+}
+
+/// The same for all worlds that the seat cannot tell apart.
+fn without(world: &World, seat: usize) -> World {
+    let mut key = *world;
+    key[seat] = [BLANK; MAX_HAND];
+    key
+}

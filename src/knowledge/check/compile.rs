@@ -1,0 +1,89 @@
+//! From a parsed formula to terms. Announcements vanish by the reduction axioms: after `[! f]`,
+//! knowledge ranges over the worlds where `f` held.
+
+use super::AskError;
+use super::terms::{Group, Terms};
+use crate::knowledge::atoms::Vocabulary;
+use crate::logic::{Meter, Name, Node, NodeId, Signed, Stopped, SyntaxError};
+
+/// Bounds memory whatever the budget.
+const MOST_TERMS: usize = 250_000;
+/// Steps of work that a node costs.
+const NODE_COST: usize = 20;
+
+/// For each node of a formula, its term, and the term for all that was announced around it.
+pub struct Compiled {
+    pub terms: Vec<Signed>,
+    pub announced: Vec<Signed>,
+    /// The first node under the outermost announcements.
+    pub core: NodeId,
+}
+
+pub fn group(vocabulary: &Vocabulary, names: &[Name<'_>]) -> Result<Group, SyntaxError> {
+    names.iter().try_fold(0, |group, &name| Ok(group | 1 << vocabulary.seat(name)?))
+}
+
+pub fn compile(vocabulary: &Vocabulary, terms: &mut Terms, meter: &mut Meter) -> Result<Compiled, AskError> {
+    let formula = vocabulary.formula;
+    let nodes = formula.nodes();
+    let mut core = formula.root();
+    while let Node::After(_, body) = nodes[core] {
+        core = body;
+    }
+    // An announcement's body is the nodes between the two.
+    let mut is_announcement = vec![false; nodes.len()];
+    for node in nodes {
+        if let Node::After(announcement, _) = *node {
+            is_announcement[announcement] = true;
+        }
+    }
+    let mut compiled = Compiled { terms: Vec::new(), announced: Vec::new(), core };
+    let mut scopes = Vec::new();
+    for (id, node) in nodes.iter().enumerate() {
+        meter.spend(NODE_COST)?;
+        if terms.count() > MOST_TERMS {
+            return Err(Stopped::OutOfRoom.into());
+        }
+        if let Node::After(..) = node {
+            scopes.pop();
+        }
+        let (done, announced) = (&compiled.terms, scopes.last().copied().unwrap_or(Signed::TRUE));
+        let term = match node {
+            Node::Constant(truth) => constant(*truth),
+            Node::Atom(atom) => match atom.name.text.to_ascii_lowercase().parse() {
+                Ok(truth) if atom.arguments.is_empty() => constant(truth),
+                _ => terms.claim(vocabulary.claim(atom)?),
+            },
+            Node::Not(body) => !done[*body],
+            Node::And(parts) => terms.all(parts.iter().map(|&part| done[part])),
+            Node::Or(parts) => !terms.all(parts.iter().map(|&part| !done[part])),
+            Node::Implies(left, right) | Node::After(left, right) => !terms.all([done[*left], !done[*right]]),
+            Node::Iff(left, right) => terms.same(done[*left], done[*right]),
+            Node::Knows(seat, body) => {
+                let doubt = terms.all([announced, !done[*body]]);
+                !terms.may(vocabulary.seat(*seat)?, doubt)
+            }
+            Node::Possible(seat, body) => {
+                let case = terms.all([announced, done[*body]]);
+                terms.may(vocabulary.seat(*seat)?, case)
+            }
+            Node::Common(names, body) => !terms.reach(group(vocabulary, names)?, announced, !done[*body]),
+            Node::Probability(_, body) if id == core => terms.all([announced, done[*body]]),
+            Node::Probability(..) => {
+                let message =
+                    "P must be outermost, or follow only announcements; bracket its formula, as in `P[a] (f & g)`";
+                return Err(formula.error_at(id, message).into());
+            }
+        };
+        compiled.terms.push(term);
+        compiled.announced.push(announced);
+        if is_announcement[id] {
+            scopes.push(terms.all([announced, term]));
+        }
+    }
+    Ok(compiled)
+}
+
+fn constant(truth: bool) -> Signed {
+    if truth { Signed::TRUE } else { !Signed::TRUE }
+}

@@ -1,0 +1,104 @@
+//! A model checker over Hanabi's possible worlds.
+
+mod answer;
+mod checker;
+mod compile;
+mod explain;
+mod question;
+mod search;
+mod terms;
+mod worlds;
+
+pub use answer::{Answer, AskError, Fraction, Value};
+
+use super::atoms::{Claim, Vocabulary};
+use crate::game::{CardSet, Invalid, MAX_HAND, MAX_PLAYERS, State, seat_name};
+use crate::logic::{self, Limits, Meter, Signed, Stopped};
+use checker::Checker;
+use question::{Asker, Question};
+use terms::Terms;
+use worlds::{BLANK, Space, World};
+
+/// Terms up to this size and depth are checked on the caller's stack.
+const SMALL: (usize, usize) = (100, 24);
+const BASE_STACK: usize = 32 << 20;
+const STACK_PER_LEVEL: usize = 16 << 10;
+
+/// Answers a formula about a position, from a seat or, with `None`, from above.
+///
+/// From a seat, nothing that the seat cannot see affects the result. From above, the cards of one
+/// hand may be missing; the answer is then true or false only where it is so whatever they are.
+///
+/// # Errors
+/// The formula does not parse or fit the table, needed cards are missing, or `limits` stopped the work.
+pub fn ask(state: &State, seat: Option<usize>, text: &str, limits: &Limits) -> Result<Answer, AskError> {
+    let blind = blind_seat(state, seat)?;
+    let state = seat.map_or(*state, |seat| state.view(seat).to_state());
+    let formula = logic::parse(text, limits.depth)?;
+    let vocabulary = Vocabulary { formula: &formula, table: state.table() };
+    let space = Space::new(state.table());
+    let (mut terms, mut meter) = (Terms::new(&space), Meter::new(limits));
+    let compiled = compile::compile(&vocabulary, &mut terms, &mut meter)?;
+    let (world, given) = starting_world(&state, blind, &mut terms)?;
+    let (root, core) = (compiled.terms[formula.root()], compiled.core);
+    let asker = blind.map(|blind| Asker {
+        seat: blind,
+        given,
+        holds: terms.all([given, root]),
+        fails: terms.all([given, !root]),
+        announced: terms.all([given, compiled.announced[core]]),
+    });
+    let doubts = explain::doubts(&vocabulary, &compiled, &mut terms)?;
+    let answer = || {
+        let checker = Checker::new(&terms, meter);
+        Question { state: &state, vocabulary: &vocabulary, compiled, doubts, checker, world, asker }.answer()
+    };
+    let (size, depth) = terms.extent();
+    if size <= SMALL.0 && depth <= SMALL.1 {
+        return answer();
+    }
+    // The checker recurses as deep as the terms, so a large formula gets a stack of its own.
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(BASE_STACK + depth * STACK_PER_LEVEL);
+        let thread = thread.spawn_scoped(scope, answer).map_err(|_| Stopped::OutOfRoom)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// The one seat, if any, whose cards the asker does not fully see.
+fn blind_seat(state: &State, seat: Option<usize>) -> Result<Option<usize>, Invalid> {
+    if let Some(seat) = seat {
+        return state.check_shows(seat).map(|()| Some(seat));
+    }
+    let table = state.table();
+    let mut hidden = (0..table.players()).filter(|&seat| table.hand(seat).iter().any(|&id| state.card(id).is_none()));
+    match (hidden.next(), hidden.next()) {
+        (Some(first), Some(second)) => Err(Invalid(format!(
+            "cards of both seat {} and seat {} are not given; give all hands but one",
+            seat_name(first),
+            seat_name(second)
+        ))),
+        (only, _) => Ok(only),
+    }
+}
+
+/// A world that fits all that the asker sees, and the term for what it sees of the blind seat's hand.
+fn starting_world(state: &State, blind: Option<usize>, terms: &mut Terms) -> Result<(World, Signed), Invalid> {
+    let (table, space) = (state.table(), terms.space);
+    let mut world = [[BLANK; MAX_HAND]; MAX_PLAYERS];
+    for (seat, cards) in world.iter_mut().enumerate().take(table.players()) {
+        cards.iter_mut().zip(table.hand(seat)).for_each(|(card, &id)| *card = state.card(id).unwrap_or(BLANK));
+    }
+    let Some(seat) = blind else { return Ok((world, Signed::TRUE)) };
+    let (mut masks, mut given) = (space.masks[seat].clone(), Vec::new());
+    for (index, &id) in table.hand(seat).iter().enumerate() {
+        if let Some(cards) = state.card(id).map(CardSet::of) {
+            masks[index] = cards;
+            given.push(terms.claim(Claim { seat, index, cards }));
+        }
+    }
+    match space.refill(&world, seat, &masks) {
+        Some(world) => Ok((world, terms.all(given))),
+        None => Err(state.check_unseen_cards().err().unwrap_or(Invalid("no hand fits the clues".to_owned()))),
+    }
+}
