@@ -5,6 +5,10 @@ pub mod agent;
 #[doc(hidden)]
 pub mod arena;
 #[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod client;
+#[doc(hidden)]
 pub mod formats;
 #[doc(hidden)]
 pub mod game;
@@ -13,4 +17,12 @@ pub mod knowledge;
 #[doc(hidden)]
 pub mod logic;
 #[doc(hidden)]
+pub mod runtime;
+#[doc(hidden)]
+pub mod server;
+#[doc(hidden)]
+pub mod store;
+#[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
+pub mod wire;

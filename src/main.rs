@@ -1,1 +1,5 @@
-fn main() {}
+//! The `hanabi` command.
+
+fn main() -> std::process::ExitCode {
+    hanabi_arena::cli::main()
+}

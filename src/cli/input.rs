@@ -1,0 +1,52 @@
+//! Files named on the command line, where `-` is standard input.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::show::plain;
+use crate::{
+    formats::{self, MAX_FILE_BYTES, Record},
+    runtime::advisor::Situation,
+};
+
+/// A moment in a game or position on disk.
+#[derive(clap::Args)]
+pub struct Moment {
+    /// A hanab.live game or a position; `-` is standard input
+    pub file: PathBuf,
+    /// The position before this move, from 1 [default: after the last move]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u32).range(1..))]
+    pub turn: Option<u32>,
+}
+
+impl Moment {
+    pub fn situation(&self, record: &Record) -> Result<Situation> {
+        Situation::new(&record.game, None, self.turn.map(|turn| turn as usize)).with_context(|| name(&self.file))
+    }
+}
+
+/// How messages refer to a file.
+pub fn name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { plain(&path.to_string_lossy()) }
+}
+
+pub fn text(path: &Path) -> Result<String> {
+    let read = || -> Result<String> {
+        let source: Box<dyn Read> =
+            if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = Vec::new();
+        source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() <= MAX_FILE_BYTES, "the file is over the limit of {} MB", MAX_FILE_BYTES >> 20);
+        Ok(formats::decode(&bytes)?)
+    };
+    read().with_context(|| name(path))
+}
+
+pub fn record(path: &Path) -> Result<Record> {
+    formats::read(&text(path)?).with_context(|| name(path))
+}

@@ -1,0 +1,89 @@
+//! The command line, with one module for each subcommand. Results go to standard output, and
+//! progress, logs and errors to standard error.
+
+mod advise;
+mod eval;
+mod input;
+mod play;
+mod prove;
+mod replay;
+mod rules;
+mod serve;
+mod show;
+
+use std::{io, process::ExitCode, thread};
+
+use anyhow::{Result, anyhow};
+use clap::{Parser, Subcommand};
+
+use crate::runtime::STACK_BYTES;
+
+/// Hanabi with agents that reason in epistemic modal logic.
+#[derive(Parser)]
+#[command(name = "hanabi", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve games and advice over gRPC
+    Serve(serve::Args),
+    /// Play many games between agents, and sum them up
+    Eval(eval::Args),
+    /// Play in the terminal, with people and agents in any mix
+    Play(play::Args),
+    /// Rank the moves of the seat to move, with reasons
+    Advise(advise::Args),
+    /// Decide formulas of multi-agent S5
+    Prove(prove::Args),
+    /// Check and summarise recorded games
+    Replay(replay::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<()> {
+        match self {
+            Self::Serve(args) => serve::run(args),
+            Self::Eval(args) => eval::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Advise(args) => advise::run(args),
+            Self::Prove(args) => prove::run(args),
+            Self::Replay(args) => replay::run(args),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    // The main thread's stack differs between systems.
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
+    let finished =
+        worker.map_err(Into::into).and_then(|worker| worker.join().map_err(|_| anyhow!("internal error"))?);
+    match finished {
+        Err(error) if !is_closed_pipe(&error) => {
+            report(&error);
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn report(error: &anyhow::Error) {
+    eprintln!("error: {error:#}");
+}
+
+/// A reader such as `head` has had enough, which is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Runs async work to its end, on all cores.
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    let result = runtime.block_on(work);
+    // Work that ignores its cancellation must not hold up the exit.
+    runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+    result
+}

@@ -1,0 +1,199 @@
+//! `hanabi play`.
+
+use std::{
+    fs::File,
+    io::{self, BufRead, IsTerminal, Write},
+    path::PathBuf,
+    str::FromStr,
+};
+
+use anyhow::{Context, Result, ensure};
+use console::{Term, style};
+
+use super::{advise, input, rules::RuleArgs, show};
+use crate::{
+    agent::{Agent, AgentError, AgentSpec, DEFAULT_AGENT},
+    formats::hanab_live,
+    game::{Game, Move, Seed, State, seat_name},
+    runtime::advisor::Situation,
+};
+
+const HINTED_MOVES: usize = 3;
+const ERASE_SCROLLBACK: &str = "\x1b[3J";
+const HELP: &str = "\
+Moves: play 1, discard 3, clue b red, clue b 5 (or p 1, d 3, c b r).
+Also: hint, help, quit. Slot 1 is the oldest card.
+`?=RB:5` is a card whose clues leave red or blue, and rank 5.";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Who takes the next seat: `human`, or an agent as NAME[:key=value]... [default: human]
+    #[arg(long = "seat", value_name = "WHO")]
+    seats: Vec<Occupant>,
+    /// Seats at the table [default: one for each --seat, and at least 2]
+    #[arg(long, value_name = "N")]
+    players: Option<u8>,
+    /// The agent that gives hints and fills the other seats
+    #[arg(long, default_value = DEFAULT_AGENT)]
+    agent: AgentSpec,
+    /// Fixes the deck [default: a secret one, shown at the end]
+    #[arg(long)]
+    seed: Option<String>,
+    /// Which of the seed's deals to play
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    deal: u64,
+    /// Write the game to this new file, in hanab.live's format
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+#[derive(Clone)]
+enum Occupant {
+    Human,
+    Agent(AgentSpec),
+}
+
+impl FromStr for Occupant {
+    type Err = AgentError;
+
+    fn from_str(text: &str) -> Result<Self, AgentError> {
+        if text.trim().eq_ignore_ascii_case("human") { Ok(Self::Human) } else { text.parse().map(Self::Agent) }
+    }
+}
+
+struct Sitting {
+    game: Game,
+    names: Vec<String>,
+    /// `None` for a person.
+    agents: Vec<Option<Box<dyn Agent>>>,
+    adviser: AgentSpec,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let adviser = args.agent;
+    adviser.build()?;
+    let mut seats = if args.seats.is_empty() { vec![Occupant::Human] } else { args.seats };
+    let players = args.players.unwrap_or(seats.len().clamp(2, u8::MAX.into()) as u8);
+    let rules = args.rules.for_players(players)?;
+    ensure!(
+        seats.len() <= usize::from(players),
+        "{} seats are named for {players} players; raise --players",
+        seats.len()
+    );
+    seats.resize(players.into(), Occupant::Agent(adviser.clone()));
+
+    let seed = args.seed.map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
+    let deal = seed.deal(rules, args.deal)?;
+    let mut sitting = Sitting { game: Game::new(State::from_deal(&deal)), names: vec![], agents: vec![], adviser };
+    for (seat, occupant) in seats.iter().enumerate() {
+        let (name, mut agent) = match occupant {
+            Occupant::Human => ("human".to_owned(), None),
+            Occupant::Agent(spec) => (spec.to_string(), Some(spec.build()?)),
+        };
+        if let Some(agent) = &mut agent {
+            agent.start(&sitting.game.state().view(seat), deal.agent_seed(seat));
+        }
+        sitting.names.push(name);
+        sitting.agents.push(agent);
+    }
+    // Created first, so that a bad path does not cost a whole game.
+    let create =
+        |path: PathBuf| File::create_new(&path).with_context(|| format!("cannot save to {}", input::name(&path)));
+    let file = args.save.map(create).transpose()?;
+
+    let mut out = io::stdout();
+    let played = sitting.play(&mut out);
+    if let Some(mut file) = file {
+        writeln!(file, "{}", hanab_live::write(&sitting.game, &sitting.names)?)?;
+    }
+    played?;
+    writeln!(out)?;
+    show::table(&mut out, &sitting.game, &sitting.names, None)?;
+    writeln!(out, "\n{} {}", style("Result:").bold(), show::outcome(&sitting.game))?;
+    Ok(writeln!(out, "Seed {}, deal {}", show::plain(seed.text()), args.deal)?)
+}
+
+impl Sitting {
+    fn people(&self) -> usize {
+        self.agents.iter().filter(|agent| agent.is_none()).count()
+    }
+
+    /// Plays until the game ends or a person quits.
+    fn play(&mut self, out: &mut impl Write) -> Result<()> {
+        if self.people() > 0 {
+            writeln!(out, "{HELP}")?;
+        }
+        while self.game.end().is_none() {
+            let seat = self.game.table().to_move();
+            let action = match &mut self.agents[seat] {
+                Some(agent) => Some(agent.act(&self.game.state().view(seat))),
+                None => self.ask_person(out, seat)?,
+            };
+            let Some(action) = action else { break };
+            let event = self.game.apply(action)?;
+            for (seat, agent) in self.agents.iter_mut().enumerate() {
+                if let Some(agent) = agent {
+                    agent.observe(&event, &self.game.state().view(seat));
+                }
+            }
+            self.tell_moves(out, 1)?;
+        }
+        Ok(())
+    }
+
+    fn tell_moves(&self, out: &mut impl Write, count: usize) -> io::Result<()> {
+        let events = self.game.events();
+        let mut latest = (1..).zip(events).skip(events.len().saturating_sub(count));
+        latest.try_for_each(|(turn, event)| writeln!(out, "{turn:>3}. {}", event.text(self.game.rules().variant)))
+    }
+
+    /// A legal move, or `None` if the person quits.
+    fn ask_person(&self, out: &mut impl Write, seat: usize) -> Result<Option<Move>> {
+        let letter = seat_name(seat);
+        if self.people() > 1 && io::stdout().is_terminal() {
+            // The last person's screen shows this person's cards.
+            if !self.game.events().is_empty() {
+                Term::stdout().clear_screen()?;
+                write!(out, "{ERASE_SCROLLBACK}")?;
+                self.tell_moves(out, self.agents.len())?;
+            }
+            if prompt(out, &format!("Pass the keyboard to seat {letter}, then press Enter. "))?.is_none() {
+                return Ok(None);
+            }
+        }
+        writeln!(out)?;
+        show::table(out, &self.game, &self.names, Some(seat))?;
+        while let Some(line) = prompt(out, &format!("{letter}> "))? {
+            match line.trim().to_lowercase().as_str() {
+                "quit" | "q" | "exit" => break,
+                "help" | "?" | "" => writeln!(out, "{HELP}")?,
+                "hint" | "h" => {
+                    let situation = Situation::new(&self.game, Some(seat), None)?;
+                    show::advice(out, &advise::recommend(&situation, &self.adviser, "")?, HINTED_MOVES)?;
+                }
+                text => match self.legal_move(seat, text) {
+                    Ok(action) => return Ok(Some(action)),
+                    Err(cause) => writeln!(out, "{} {cause}", style("Not possible:").red())?,
+                },
+            }
+        }
+        Ok(None)
+    }
+
+    fn legal_move(&self, seat: usize, text: &str) -> Result<Move> {
+        let action = Move::parse(text, self.game.rules().variant)?;
+        self.game.state().view(seat).check(action)?;
+        Ok(action)
+    }
+}
+
+/// `None` at the end of the input.
+fn prompt(out: &mut impl Write, text: &str) -> io::Result<Option<String>> {
+    write!(out, "{}", style(text).bold())?;
+    out.flush()?;
+    let mut line = Vec::new();
+    let read = io::stdin().lock().read_until(b'\n', &mut line)?;
+    Ok((read > 0).then(|| String::from_utf8_lossy(&line).into_owned()))
+}

@@ -1,0 +1,81 @@
+//! `hanabi prove`.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+
+use super::input;
+use crate::logic::{self, Limits, Model, Verdict};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Such as "K[a] p -> p"
+    #[arg(required_unless_present = "file", conflicts_with = "file")]
+    formula: Option<String>,
+    /// A file with a formula on each line; `#` starts a comment line, and `-` is standard input
+    #[arg(long, value_name = "F")]
+    file: Option<PathBuf>,
+    /// Add a model where the formula holds and one where it fails, each at world w0
+    #[arg(long)]
+    model: bool,
+    #[command(flatten)]
+    budget: Budget,
+    /// Print a line of JSON for each formula
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Budget {
+    /// The most steps of work on one formula
+    #[arg(long, value_name = "STEPS", default_value_t = Limits::DEFAULT_WORK)]
+    budget: u64,
+}
+
+impl Budget {
+    pub fn limits(&self) -> Limits {
+        Limits { work: self.budget, ..Limits::default() }
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match &args.file {
+        Some(path) => prove_file(&mut out, path, &args)?,
+        None => prove(&mut out, args.formula.as_deref().unwrap_or_default(), &args)?,
+    }
+    Ok(out.flush()?)
+}
+
+/// Stops at the first bad formula, so that the answers never slip against their lines.
+fn prove_file(out: &mut impl Write, path: &Path, args: &Args) -> Result<()> {
+    let text = input::text(path)?;
+    let is_formula = |line: &str| line.trim_start().chars().next().is_some_and(|first| first != '#');
+    ensure!(text.lines().any(is_formula), "{}: there is no formula; write one on each line", input::name(path));
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| is_formula(line)) {
+        prove(out, line, args).with_context(|| format!("{}, line {number}", input::name(path)))?;
+    }
+    Ok(())
+}
+
+fn prove(out: &mut impl Write, formula: &str, args: &Args) -> Result<()> {
+    let Verdict { status, witness, countermodel } = logic::prove(formula, &args.budget.limits())?;
+    let models = [("model", witness), ("countermodel", countermodel)].into_iter().filter(|_| args.model);
+    if args.json {
+        let mut line = json!({ "formula": formula.trim(), "status": status.name() });
+        for (key, model) in models {
+            line[key] = model.map(|Model { worlds, classes }| json!({ "worlds": worlds, "classes": classes })).into();
+        }
+        write!(out, "{line}")?;
+    } else {
+        write!(out, "{status}")?;
+        for (key, model) in models.filter_map(|(key, model)| Some((key, model?))) {
+            write!(out, "\t{key}: {model}")?;
+        }
+    }
+    Ok(writeln!(out)?)
+}

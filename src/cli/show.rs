@@ -1,0 +1,129 @@
+//! Games and advice in the terminal. Colour only repeats what a letter says.
+
+use std::io::{self, Write};
+
+use console::{Alignment, Style, pad_str, style};
+
+use crate::{
+    game::{Card, CardId, Game, RANKS, Table, Variant, seat_name},
+    wire::pb,
+};
+
+/// Room for a card such as `R1=RYGB:1234` and a gap.
+const CARD_WIDTH: usize = 13;
+const LABEL_WIDTH: usize = 15;
+/// The likeliest identities shown for a card.
+const SHOWN_IDENTITIES: usize = 5;
+
+/// Users' text without the characters that would steer a terminal.
+pub fn plain(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+fn painted(variant: Variant, suit: usize, text: impl ToString) -> String {
+    let bold = Style::new().bold();
+    let paint = match variant.suit_letter(suit) {
+        'R' => bold.red(),
+        'Y' => bold.yellow(),
+        'G' => bold.green(),
+        'B' => bold.blue().bright(),
+        'P' => bold.magenta(),
+        'T' => bold.cyan(),
+        'K' => bold.reverse(),
+        'M' => bold.color256(208),
+        _ => bold,
+    };
+    paint.apply_to(text.to_string()).to_string()
+}
+
+fn face(variant: Variant, card: Card) -> String {
+    painted(variant, card.suit(), variant.card_code(card))
+}
+
+/// A held card as position files write it, with what its clues leave open.
+fn held(table: &Table, id: CardId, card: Option<Card>) -> String {
+    let (variant, possible) = (table.variant(), table.possible(id));
+    let card = card.map_or("?".to_owned(), |card| face(variant, card));
+    if possible == variant.cards() {
+        return card;
+    }
+    let suits: Vec<_> = possible.suits().map(|suit| painted(variant, suit, variant.suit_letter(suit))).collect();
+    let ranks: Vec<_> = possible.ranks().map(|rank| rank.to_string()).collect();
+    let or_any = |left: Vec<String>, all| if left.len() == all { "*".to_owned() } else { left.concat() };
+    format!("{card}={}:{}", or_any(suits, variant.suits()), or_any(ranks, RANKS))
+}
+
+/// The table, with the faces of `seat`'s cards left out.
+pub fn table(out: &mut impl Write, game: &Game, names: &[String], seat: Option<usize>) -> io::Result<()> {
+    let (table, rules) = (game.table(), game.rules());
+    let variant = rules.variant;
+    let deck = match table.turns_left() {
+        Some(turns) => format!("moves left {turns}"),
+        None => format!("deck {}", table.deck_left()),
+    };
+    let (turn, tokens, strikes) =
+        (style(format!("Turn {}", table.turn())).bold(), table.clue_tokens(), table.strikes());
+    writeln!(out, "{turn}   clue tokens {tokens}/{}   strikes {strikes}/{}   {deck}", rules.clue_tokens, rules.lives)?;
+    let stack = |(suit, rank)| painted(variant, suit, format!("{}{rank}", variant.suit_letter(suit)));
+    writeln!(out, "Stacks    {}", table.stacks().iter().enumerate().map(stack).collect::<Vec<_>>().join(" "))?;
+    let discards: Vec<_> = table.discards().map(|card| face(variant, card)).collect();
+    writeln!(out, "Discards  {}", if discards.is_empty() { "none".to_owned() } else { discards.join(" ") })?;
+
+    let mut row = |label: String, cells: Vec<String>| {
+        let cells: Vec<_> = cells.iter().map(|cell| pad_str(cell, CARD_WIDTH - 1, Alignment::Left, None)).collect();
+        writeln!(out, "{} {}", pad_str(&label, LABEL_WIDTH, Alignment::Left, Some("…")), cells.join(" ").trim_end())
+    };
+    row(String::new(), (1..=rules.hand_size).map(|slot| style(format!("slot {slot}")).dim().to_string()).collect())?;
+    for (holder, name) in names.iter().enumerate() {
+        let marker = if game.end().is_none() && holder == table.to_move() { '>' } else { ' ' };
+        let letter = seat_name(holder).to_string();
+        let card = |&id| held(table, id, game.state().card(id).filter(|_| seat != Some(holder)));
+        let name = if *name == letter { String::new() } else { plain(name) };
+        row(format!("{marker} {letter} {name}"), table.hand(holder).iter().map(card).collect())?;
+    }
+    Ok(())
+}
+
+pub fn kind(reason: &pb::Reason) -> &'static str {
+    match reason.kind() {
+        pb::ReasonKind::Known => "known",
+        pb::ReasonKind::Probable => "probable",
+        pb::ReasonKind::Believed | pb::ReasonKind::Unspecified => "believed",
+    }
+}
+
+/// Only a certainty is shown as 0% or 100%.
+fn percent(chance: f64) -> String {
+    let percent = if chance > 0.0 && chance < 1.0 { (chance * 100.0).clamp(1.0, 99.0) } else { chance * 100.0 };
+    format!("{percent:.0}%")
+}
+
+/// The best `count` moves with their reasons, and the odds of the seat's own cards.
+pub fn advice(out: &mut impl Write, advice: &pb::RecommendResponse, count: usize) -> io::Result<()> {
+    for (place, ranked) in (1..).zip(&advice.moves).take(count) {
+        writeln!(out, "{place:>3}. {} {:>8.3}", style(format!("{:<16}", plain(&ranked.text))).bold(), ranked.value())?;
+        for reason in &ranked.reasons {
+            writeln!(out, "       {} {}", style(format!("{:<8}", kind(reason))).dim(), plain(&reason.text))?;
+        }
+    }
+    writeln!(out, "\nslot  playable  trash  critical  likeliest")?;
+    for card in &advice.cards {
+        let odds = |odds: &pb::IdentityOdds| format!("{} {}", plain(&odds.text), percent(odds.probability));
+        let likeliest = card.identities.iter().take(SHOWN_IDENTITIES).map(odds).collect::<Vec<_>>().join(", ");
+        let more = if card.identities.len() > SHOWN_IDENTITIES { ", …" } else { "" };
+        let [playable, trash, critical] = [card.playable(), card.trash(), card.critical()].map(percent);
+        writeln!(out, "{:>4}  {playable:>8}  {trash:>5}  {critical:>8}  {likeliest}{more}", card.slot)?;
+    }
+    Ok(())
+}
+
+/// How a game stands, in a phrase. A score of 0 is shown beside the stacks that it hides.
+pub fn outcome(game: &Game) -> String {
+    let table = game.table();
+    let figures =
+        format!("stack sum {}, strikes {}, turns {}", table.stack_sum(), table.strikes(), game.events().len());
+    match game.end().zip(game.score()) {
+        Some((end, score)) => format!("score {score} ({}), {figures}", end.name().replace('_', " ")),
+        None => format!("unfinished, {figures}"),
+    }
+}

@@ -1,0 +1,94 @@
+//! Who is calling, and what their token lets them do.
+
+use sha2::{Digest, Sha256};
+
+use super::{Error, Reason, Result};
+use crate::store::{GameRecord, Hash};
+
+/// The identity behind a call. Games and request ids belong to the caller that made them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Caller {
+    /// Empty for everyone on a server that does not tell callers apart.
+    pub name: String,
+}
+
+/// What a token makes its bearer in one game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Spectator,
+    Seat(usize),
+    Host,
+}
+
+impl Role {
+    pub fn of(record: &GameRecord, caller: &Caller, token: &str) -> Result<Self> {
+        if token.is_empty() {
+            return Ok(Self::Spectator);
+        }
+        // Comparing hashes, not tokens, so the time taken says nothing of use.
+        let hash = hash_token(token);
+        if hash == record.host_hash && caller.name == record.owner {
+            return Ok(Self::Host);
+        }
+        let seat = record.seats.iter().position(|seat| seat.token_hash == Some(hash));
+        seat.map(Self::Seat).ok_or_else(|| Error::new(Reason::WrongToken, "the token is not one of this game's"))
+    }
+
+    pub fn seat(self) -> Option<usize> {
+        match self {
+            Self::Seat(seat) => Some(seat),
+            Self::Spectator | Self::Host => None,
+        }
+    }
+
+    /// The refusal of a call for which this role is not enough.
+    pub fn lacks(self, needed: &str) -> Error {
+        let reason = match self {
+            Self::Spectator => Reason::TokenRequired,
+            Self::Seat(_) | Self::Host => Reason::WrongToken,
+        };
+        Error::new(reason, format!("this call needs {needed} in `token`"))
+    }
+}
+
+/// SHA-256 of `parts`, each with its length, so that no two lists share an encoding.
+pub fn digest(parts: &[&[u8]]) -> Hash {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize().into()
+}
+
+pub fn hash_token(token: &str) -> Hash {
+    digest(&[b"token", token.as_bytes()])
+}
+
+pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(Error::internal)?;
+    Ok(bytes)
+}
+
+/// Derives a game's tokens from a stored salt and a secret that is not stored: the request id, if
+/// there is one. A repeated request thus gets its tokens again, which neither the database nor
+/// the request id gives alone.
+pub struct Mint<'a> {
+    pub salt: &'a Hash,
+    pub secret: &'a [u8],
+}
+
+impl Mint<'_> {
+    pub fn host(&self) -> String {
+        self.token(b"host")
+    }
+
+    pub fn seat(&self, seat: usize) -> String {
+        self.token(&[seat as u8])
+    }
+
+    fn token(&self, role: &[u8]) -> String {
+        hex::encode(&digest(&[b"mint", self.salt, self.secret, role])[..16])
+    }
+}

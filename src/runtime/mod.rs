@@ -1,0 +1,119 @@
+//! What a running server holds: live games, the store and the compute pools. It speaks in the
+//! game's own types; `wire` translates.
+
+mod access;
+pub mod advisor;
+mod builtin;
+mod compute;
+mod create;
+mod error;
+mod limits;
+mod table;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, atomic::AtomicI64},
+};
+
+use parking_lot::RwLock;
+use tokio_util::sync::CancellationToken;
+
+pub use access::{Caller, Role, digest};
+pub use compute::Pool;
+pub use create::{Cards, Created, NewGame, NewSeat};
+pub use error::{Error, Reason, Result};
+pub use limits::Limits;
+pub use table::{LiveTable, Visit};
+
+use crate::{
+    store::{GameFilter, SavedGame, Store},
+    text::excerpt,
+};
+
+/// The stack that a thread needs for the deepest formula that the limits allow.
+pub const STACK_BYTES: usize = 16 << 20;
+
+pub struct Runtime {
+    pub limits: Limits,
+    pub store: Store,
+    /// For built-in seats. Its queue needs no bound, since a game has one seat to move.
+    pub moves: Pool,
+    /// For advice, questions and proofs.
+    pub advice: Pool,
+    /// Cancelled when the server starts to drain, which ends every wait and stream.
+    pub stopping: CancellationToken,
+    /// Every game that is not over. A game enters before it is stored and leaves after its end
+    /// is, so one that is only in the store no longer changes.
+    open: RwLock<HashMap<String, Arc<LiveTable>>>,
+    last_key: AtomicI64,
+}
+
+impl Runtime {
+    /// Takes up the store's unfinished games, whose built-in seats play on.
+    pub async fn start(store: Store, limits: Limits) -> Result<Arc<Self>> {
+        let unfinished = store.open_games().await?;
+        let runtime = Arc::new(Self {
+            moves: Pool::new(limits.move_threads, usize::MAX),
+            advice: Pool::new(limits.advice_threads, limits.advice_queue),
+            stopping: CancellationToken::new(),
+            open: RwLock::default(),
+            last_key: AtomicI64::new(store.last_game_key().await?),
+            limits,
+            store,
+        });
+        for saved in unfinished {
+            let table = LiveTable::new(saved)?;
+            runtime.open.write().insert(table.record.id.clone(), table.clone());
+            builtin::start(&runtime, table);
+        }
+        Ok(runtime)
+    }
+
+    /// The number of games held in memory, which are those that are not over.
+    pub fn open_games(&self) -> usize {
+        self.open.read().len()
+    }
+
+    /// Finds a game, and what `token` makes the caller in it.
+    pub async fn visit(self: &Arc<Self>, caller: &Caller, game_id: &str, token: &str) -> Result<Visit> {
+        let open = self.open.read().get(game_id).cloned();
+        let table = match open {
+            Some(table) => table,
+            None => {
+                LiveTable::new(self.store.game_by_id(game_id.to_owned()).await?.ok_or_else(|| not_found(game_id))?)?
+            }
+        };
+        let role = Role::of(&table.record, caller, token)?;
+        Ok(Visit { runtime: self.clone(), table, role })
+    }
+
+    /// A page of the caller's games, and where the next page starts.
+    pub async fn list_games(
+        &self,
+        caller: &Caller,
+        finished: Option<bool>,
+        before_key: Option<i64>,
+        page_size: u32,
+    ) -> Result<(Vec<SavedGame>, Option<i64>)> {
+        let limit = page_size.min(self.limits.page_size);
+        Ok(self.store.list_games(GameFilter { owner: caller.name.clone(), finished, before_key, limit }).await?)
+    }
+
+    /// Runs `work` unless the server starts to drain first.
+    pub async fn unless_stopping<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::select! {
+            biased;
+            result = work => result,
+            () = self.stopping.cancelled() => {
+                Err(Error::new(Reason::ShuttingDown, "the server is shutting down; repeat the call once it is back"))
+            }
+        }
+    }
+}
+
+fn not_found(game_id: &str) -> Error {
+    Error::new(
+        Reason::GameNotFound,
+        format!("there is no game {}; give the `game_id` from CreateGame", excerpt(game_id)),
+    )
+}

@@ -1,0 +1,158 @@
+//! `GameService`.
+
+use std::sync::Arc;
+
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::{Request, Response, Status};
+
+use super::{Reply, accept};
+use crate::{
+    formats,
+    game::Game,
+    runtime::{Error, Reason, Result, Runtime, Visit},
+    wire::{
+        decode,
+        encode::{self, Viewer, event_count},
+        pb,
+    },
+};
+
+const DEFAULT_PAGE_SIZE: u32 = 100;
+/// Events buffered for a watcher. A slow one holds up nobody: it reads on from the game's record.
+const WATCH_BUFFER: usize = 4;
+
+pub struct Games(pub Arc<Runtime>);
+
+#[tonic::async_trait]
+impl pb::game_service_server::GameService for Games {
+    async fn create_game(&self, request: Request<pb::CreateGameRequest>) -> Reply<pb::CreateGameResponse> {
+        let (caller, request) = accept(request);
+        let created = self.0.create_game(&caller, decode::new_game(request)?).await?;
+        Ok(Response::new(pb::CreateGameResponse {
+            game: Some(encode::summary(&created.saved.record, &created.saved.game)),
+            seat_tokens: created.seat_tokens.into_iter().map(Option::unwrap_or_default).collect(),
+            host_token: created.host_token,
+        }))
+    }
+
+    async fn observe(&self, request: Request<pb::ObserveRequest>) -> Reply<pb::ObserveResponse> {
+        let (caller, request) = accept(request);
+        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
+        let game = if request.wait { visit.until_own_turn().await? } else { visit.table.game()? };
+        Ok(Response::new(pb::ObserveResponse { observation: Some(observation(&visit, &game, request.brief)) }))
+    }
+
+    async fn act(&self, request: Request<pb::ActRequest>) -> Reply<pb::ActResponse> {
+        let (caller, request) = accept(request);
+        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
+        let turn = request.turn as usize;
+        let mut game = visit.act(turn, decode::action(request.r#move)?).await?;
+        let event = viewer(&visit).events(&game, turn).into_iter().next();
+        if request.wait {
+            game = visit.until_turn_after(turn).await?;
+        }
+        Ok(Response::new(pb::ActResponse { event, observation: Some(observation(&visit, &game, request.brief)) }))
+    }
+
+    type WatchStream = ReceiverStream<std::result::Result<pb::WatchResponse, Status>>;
+
+    async fn watch(&self, request: Request<pb::WatchRequest>) -> Reply<Self::WatchStream> {
+        let (caller, request) = accept(request);
+        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
+        let (from, count) = (request.from_number() as usize, event_count(&*visit.table.game()?));
+        if from > count {
+            let message = format!("`from_number` is {from}, but the next event is number {count}");
+            return Err(Error::new(Reason::InvalidRequest, message).into());
+        }
+        let (sender, receiver) = mpsc::channel(WATCH_BUFFER);
+        tokio::spawn(async move {
+            let sending = send_events(&visit, from, request.with_observations, &sender);
+            tokio::select! {
+                sent = sending => if let Err(error) = sent {
+                    let _ = sender.send(Err(error.into())).await;
+                },
+                () = sender.closed() => {}
+            }
+        });
+        Ok(Response::new(ReceiverStream::new(receiver)))
+    }
+
+    async fn abandon_game(&self, request: Request<pb::AbandonGameRequest>) -> Reply<pb::AbandonGameResponse> {
+        let (caller, request) = accept(request);
+        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
+        let game = visit.abandon().await?;
+        Ok(Response::new(pb::AbandonGameResponse { game: Some(encode::summary(&visit.table.record, &game)) }))
+    }
+
+    async fn get_replay(&self, request: Request<pb::GetReplayRequest>) -> Reply<pb::GetReplayResponse> {
+        let (caller, request) = accept(request);
+        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
+        let (game, record) = (visit.face_up()?, &visit.table.record);
+        let names: Vec<String> = record.seats.iter().map(|player| player.name.clone()).collect();
+        let seeded = visit.may_know_seed().then_some(record);
+        Ok(Response::new(pb::GetReplayResponse {
+            game: Some(encode::summary(record, &game)),
+            deck: Some(pb::Deck { cards: game.deck().into_iter().flatten().map(Into::into).collect() }),
+            events: Viewer::Above.events(&game, 0),
+            seed: seeded.map(|record| record.seed.text().to_owned()).unwrap_or_default(),
+            deal: seeded.map(|record| record.deal),
+            file_text: formats::hanab_live::write(&game, &names).map_err(Error::internal)?.to_string(),
+        }))
+    }
+
+    async fn list_games(&self, request: Request<pb::ListGamesRequest>) -> Reply<pb::ListGamesResponse> {
+        let (caller, request) = accept(request);
+        let bad_token = |_| Error::new(Reason::InvalidRequest, "`page_token` is not one that ListGames returned");
+        let token = Some(&request.page_token).filter(|token| !token.is_empty());
+        let before = token.map(|token| token.parse()).transpose().map_err(bad_token)?;
+        let size = if request.page_size == 0 { DEFAULT_PAGE_SIZE } else { request.page_size };
+        let (games, next) = self.0.list_games(&caller, request.finished, before, size).await?;
+        Ok(Response::new(pb::ListGamesResponse {
+            games: games.iter().map(|saved| encode::summary(&saved.record, &saved.game)).collect(),
+            next_page_token: next.map(|key| key.to_string()).unwrap_or_default(),
+        }))
+    }
+
+    async fn delete_game(&self, request: Request<pb::DeleteGameRequest>) -> Reply<pb::DeleteGameResponse> {
+        let (caller, request) = accept(request);
+        self.0.visit(&caller, &request.game_id, &request.token).await?.delete().await?;
+        Ok(Response::new(pb::DeleteGameResponse {}))
+    }
+}
+
+fn viewer(visit: &Visit) -> Viewer {
+    visit.role.seat().into()
+}
+
+fn observation(visit: &Visit, game: &Game, brief: bool) -> pb::Observation {
+    pb::Observation {
+        game_id: visit.table.record.id.clone(),
+        agent_seed: visit.role.seat().map(|seat| visit.table.agent_seed(seat).to_string()).unwrap_or_default(),
+        ..viewer(visit).observation(game, brief)
+    }
+}
+
+/// Sends the events from number `next` until the game ends or the watcher leaves.
+async fn send_events(
+    visit: &Visit,
+    mut next: usize,
+    with_observations: bool,
+    sender: &mpsc::Sender<std::result::Result<pb::WatchResponse, Status>>,
+) -> Result<()> {
+    loop {
+        let game = visit.until(move |game| event_count(game) > next).await?;
+        for event in viewer(visit).events(&game, next) {
+            next += 1;
+            // Only the end has no turn after it.
+            let observe = || observation(visit, game.at_turn(next).as_ref().unwrap_or(&game), true);
+            let reply = pb::WatchResponse { event: Some(event), observation: with_observations.then(observe) };
+            if sender.send(Ok(reply)).await.is_err() {
+                return Ok(());
+            }
+        }
+        if game.end().is_some() {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The gRPC server: thin handlers over the runtime, with health, reflection and gRPC-Web on one port.
+
+mod advisor;
+mod game;
+mod status;
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use axum::{
+    Router,
+    body::Body,
+    extract,
+    http::{self, StatusCode, header::CONTENT_TYPE},
+    middleware::{self, Next},
+    response::IntoResponse,
+};
+use tokio::net::TcpListener;
+use tonic::{
+    Request, Response, Status,
+    service::Routes,
+    transport::{Server, server::TcpIncoming},
+};
+use tonic_health::ServingStatus;
+use tower_http::catch_panic::CatchPanicLayer;
+use tracing::Instrument;
+
+use crate::{
+    runtime::{Caller, Error, Runtime},
+    wire::{
+        DESCRIPTORS, REASON_KEY,
+        pb::{advisor_service_server, game_service_server},
+    },
+};
+
+const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
+const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
+/// The names that health checks may ask about; the empty one is the server as a whole.
+const SERVICES: [&str; 3] = ["", game_service_server::SERVICE_NAME, advisor_service_server::SERVICE_NAME];
+
+type Reply<T> = Result<Response<T>, Status>;
+
+/// Splits a request into who sent it and what they ask. A layer that authenticates a call puts
+/// its [`Caller`] in the extensions; without one, the caller is anonymous.
+fn accept<T>(request: Request<T>) -> (Caller, T) {
+    let (_, mut extensions, message) = request.into_parts();
+    (extensions.remove().unwrap_or_default(), message)
+}
+
+/// Serves until `runtime.stopping` is cancelled, and then lets calls in flight finish.
+pub async fn serve(runtime: Arc<Runtime>, listener: TcpListener) -> anyhow::Result<()> {
+    serve_with(runtime, listener, Routes::default()).await
+}
+
+/// As [`serve`], with more services behind the same layers, such as a benchmark's baseline.
+pub async fn serve_with(runtime: Arc<Runtime>, listener: TcpListener, more: Routes) -> anyhow::Result<()> {
+    let (health, health_service) = tonic_health::server::health_reporter();
+    for service in SERVICES {
+        health.set_service_status(service, ServingStatus::Serving).await;
+    }
+    let app = grpc(&runtime, more.add_service(health_service))?.fallback(no_route);
+
+    let stopping = async {
+        runtime.stopping.cancelled().await;
+        for service in SERVICES {
+            health.set_service_status(service, ServingStatus::NotServing).await;
+        }
+    };
+    let serving = Server::builder()
+        .accept_http1(true)
+        .max_concurrent_streams(runtime.limits.streams_per_connection)
+        .http2_keepalive_interval(Some(KEEPALIVE_INTERVAL))
+        .http2_keepalive_timeout(Some(KEEPALIVE_TIMEOUT))
+        .add_routes(app.into())
+        .serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), stopping);
+    // A stream that its client keeps open, such as a health watch, would hold the server for ever.
+    let deadline = async {
+        runtime.stopping.cancelled().await;
+        tokio::time::sleep(runtime.limits.drain).await;
+    };
+    tokio::select! {
+        served = serving => served?,
+        () = deadline => tracing::warn!("closing connections that are still open"),
+    }
+    Ok(())
+}
+
+/// The gRPC routes. Their layers cover them alone, so that pages can be merged in beside them.
+fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
+    let limits = &runtime.limits;
+    let games = game_service_server::GameServiceServer::new(game::Games(runtime.clone()));
+    let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(runtime.clone()));
+    let reflection = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(DESCRIPTORS)
+            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+            .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
+    };
+    Ok(routes
+        .add_service(games.max_decoding_message_size(limits.game_request_bytes))
+        .add_service(advisor.max_decoding_message_size(limits.advisor_request_bytes))
+        .add_service(reflection().build_v1()?)
+        .add_service(reflection().build_v1alpha()?)
+        .into_axum_router()
+        .route_layer(CatchPanicLayer::custom(|_| {
+            Status::from(Error::internal("a handler panicked")).into_http::<Body>()
+        }))
+        .route_layer(middleware::from_fn(trace))
+        .route_layer(tonic_web::GrpcWebLayer::new()))
+}
+
+/// Gives each call a span and a log line. Neither holds any of the message, which has tokens.
+async fn trace(request: extract::Request, next: Next) -> axum::response::Response {
+    let span = tracing::debug_span!("call", method = request.uri().path());
+    let started = Instant::now();
+    let response = next.run(request).instrument(span.clone()).await;
+    let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
+    tracing::debug!(
+        parent: &span,
+        status = header("grpc-status").unwrap_or("0"),
+        reason = header(REASON_KEY),
+        elapsed = ?started.elapsed(),
+        "answered"
+    );
+    response
+}
+
+async fn no_route(headers: http::HeaderMap) -> axum::response::Response {
+    if headers.get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc")) {
+        Status::unimplemented("no such service").into_http()
+    } else {
+        (StatusCode::NOT_FOUND, "Not found. This is a hanabi server, which speaks gRPC and gRPC-Web.\n").into_response()
+    }
+}

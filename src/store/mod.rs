@@ -1,0 +1,152 @@
+//! The SQLite database. One thread writes, and commits everything that is waiting together, so
+//! that many calls share one flush to disk.
+
+mod games;
+mod schema;
+
+use std::{
+    fs::{File, TryLockError},
+    path::Path,
+    sync::{Arc, mpsc},
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use rusqlite::{Connection, TransactionBehavior};
+use tokio::sync::oneshot;
+
+pub use games::{GameFilter, GameRecord, Hash, Player, SavedGame};
+
+/// The most writes in one transaction, which bounds how long the first of them waits.
+const MAX_GROUP: usize = 512;
+/// How long to wait for another program, such as a backup, to release the database.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("{0}")]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    #[error("another hanabi process is using it; stop that one, or choose another file")]
+    InUse,
+    #[error("it belongs to another program; choose another file")]
+    Foreign,
+    #[error("it has schema version {found} and this release reads up to {known}; upgrade hanabi")]
+    Newer { found: u32, known: u32 },
+    #[error("a stored game is damaged: {0}")]
+    Damaged(String),
+    #[error("the database has been closed")]
+    Closed,
+}
+
+pub type Result<T> = std::result::Result<T, StoreError>;
+
+/// It is `Fn` because it runs again, alone, if its group fails.
+type Change = Box<dyn Fn(&Connection) -> Result<()> + Send>;
+
+struct Write {
+    change: Change,
+    done: oneshot::Sender<Result<()>>,
+}
+
+pub struct Store {
+    /// Unbounded in type only: each writer waits for its answer, and a game has one writer.
+    writes: Option<mpsc::Sender<Write>>,
+    writer: Option<JoinHandle<()>>,
+    reader: Arc<Mutex<Connection>>,
+    _lock: Option<File>,
+}
+
+impl Store {
+    /// Opens the database, creating or upgrading it as needed. `:memory:` keeps nothing.
+    pub fn open(path: &Path) -> Result<Self> {
+        let in_memory = path == Path::new(":memory:");
+        let mut connection = connect(path)?;
+        schema::check(&connection)?;
+        let lock = if in_memory { None } else { Some(lock(path)?) };
+        connection.pragma_update(None, "journal_mode", "WAL")?;
+        connection.pragma_update(None, "synchronous", "FULL")?;
+        schema::upgrade(&mut connection)?;
+
+        let connection = Arc::new(Mutex::new(connection));
+        let reader = if in_memory { connection.clone() } else { Arc::new(Mutex::new(connect(path)?)) };
+        let (writes, queue) = mpsc::channel();
+        let writer = thread::Builder::new().name("store".into()).spawn(move || write_groups(&connection, &queue))?;
+        Ok(Self { writes: Some(writes), writer: Some(writer), reader, _lock: lock })
+    }
+
+    /// Applies `change` whole or not at all, and returns once it is on disk. Dropping the future
+    /// does not withdraw the change.
+    pub async fn write(&self, change: impl Fn(&Connection) -> Result<()> + Send + 'static) -> Result<()> {
+        let (done, result) = oneshot::channel();
+        let write = Write { change: Box::new(change), done };
+        let writes = self.writes.as_ref().ok_or(StoreError::Closed)?;
+        writes.send(write).map_err(|_| StoreError::Closed)?;
+        result.await.map_err(|_| StoreError::Closed)?
+    }
+
+    /// Runs `query` on one snapshot of the database, without holding up writes.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let reader = self.reader.clone();
+        tokio::task::spawn_blocking(move || query(&*reader.lock().transaction()?))
+            .await
+            .map_err(|_| StoreError::Closed)?
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.writes = None;
+        if let Some(writer) = self.writer.take() {
+            // A panic there has been reported already.
+            let _ = writer.join();
+        }
+    }
+}
+
+fn connect(path: &Path) -> Result<Connection> {
+    let connection = Connection::open(path)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    connection.pragma_update(None, "foreign_keys", true)?;
+    Ok(connection)
+}
+
+/// Two servers would each hold their own copy of a live game, so only one may open a database.
+/// The lock is on a file beside it, which leaves the database open to readers.
+fn lock(database: &Path) -> Result<File> {
+    let mut path = database.canonicalize()?.into_os_string();
+    path.push("-lock");
+    let file = File::create(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+fn write_groups(connection: &Mutex<Connection>, queue: &mpsc::Receiver<Write>) {
+    while let Ok(first) = queue.recv() {
+        let mut group = vec![first];
+        group.extend(queue.try_iter().take(MAX_GROUP - 1));
+        let mut connection = connection.lock();
+        let committed = group.len() > 1 && commit(&mut connection, &group).is_ok();
+        for write in group {
+            // One bad write must not fail the others, so after a failure each is tried alone.
+            let result = if committed { Ok(()) } else { commit(&mut connection, std::slice::from_ref(&write)) };
+            let _ = write.done.send(result);
+        }
+    }
+}
+
+fn commit(connection: &mut Connection, group: &[Write]) -> Result<()> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for write in group {
+        (write.change)(&transaction)?;
+    }
+    Ok(transaction.commit()?)
+}

@@ -1,0 +1,74 @@
+//! Advice and agents as messages.
+
+use super::pb;
+use crate::{
+    agent::{AGENTS, Advice, AgentSpec, DEFAULT_AGENT, OptionInfo, RankedMove, Reason, ReasonKind},
+    game::{Card, CardSet, Table, Variant},
+};
+
+pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec) -> pb::RecommendResponse {
+    pb::RecommendResponse {
+        moves: advice.moves.into_iter().map(|ranked| ranked_move(ranked, table.variant())).collect(),
+        cards: (1..).zip(advice.odds).map(|(slot, odds)| card_odds(slot, odds, table)).collect(),
+        seat: Some(advice.seat as u32),
+        turn: table.turn() as u32,
+        agent: agent.to_string(),
+    }
+}
+
+fn ranked_move(ranked: RankedMove, variant: Variant) -> pb::RankedMove {
+    pb::RankedMove {
+        r#move: Some(ranked.action.into()),
+        text: ranked.action.text(variant),
+        value: Some(ranked.value),
+        reasons: ranked.reasons.into_iter().map(Into::into).collect(),
+    }
+}
+
+fn card_odds(slot: u32, mut odds: Vec<(Card, f64)>, table: &Table) -> pb::CardOdds {
+    odds.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let weight = |set: CardSet| odds.iter().filter(|(card, _)| set.contains(*card)).fold(0.0, |sum, (_, p)| sum + p);
+    // Dividing by the total makes a certainty exactly 1, whatever the rounding.
+    let chance = |set| Some(weight(set) / weight(table.variant().cards()));
+    let identity = |&(card, probability): &(Card, f64)| pb::IdentityOdds {
+        identity: Some(card.into()),
+        text: table.variant().card_code(card),
+        probability,
+    };
+    pb::CardOdds {
+        slot,
+        playable: chance(table.playable()),
+        trash: chance(table.trash()),
+        critical: chance(table.critical()),
+        identities: odds.iter().map(identity).collect(),
+    }
+}
+
+impl From<Reason> for pb::Reason {
+    fn from(reason: Reason) -> Self {
+        let kind = match reason.kind {
+            ReasonKind::Known => pb::ReasonKind::Known,
+            ReasonKind::Probable => pb::ReasonKind::Probable,
+            ReasonKind::Believed => pb::ReasonKind::Believed,
+        };
+        Self { kind: kind.into(), text: reason.text, formula: reason.formula.unwrap_or_default() }
+    }
+}
+
+/// The agents that can take a seat.
+pub fn agents() -> pb::ListAgentsResponse {
+    let option = |option: &OptionInfo| pb::AgentOption {
+        name: option.key.to_owned(),
+        description: option.summary.to_owned(),
+        values: option.values.iter().map(|&value| value.to_owned()).collect(),
+        takes_number: option.takes_number,
+    };
+    let seated = AGENTS.iter().filter(|info| info.name.parse().is_ok_and(|spec: AgentSpec| !spec.is_ceiling()));
+    let agents = seated.map(|info| pb::AgentInfo {
+        name: info.name.to_owned(),
+        version: info.version,
+        description: info.summary.to_owned(),
+        options: info.options.iter().map(option).collect(),
+    });
+    pb::ListAgentsResponse { agents: agents.collect(), default_agent: DEFAULT_AGENT.to_owned() }
+}
