@@ -15,7 +15,7 @@ pub use formula::{Atom, Formula, Name, Node, NodeId};
 pub use model::Model;
 pub(crate) use normal::Signed;
 pub use parse::parse;
-pub use syntax_error::{SyntaxError, excerpt};
+pub use syntax_error::SyntaxError;
 pub use tableau::{NoRules, Rules};
 
 /// Why a formula got no verdict.

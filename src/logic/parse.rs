@@ -1,6 +1,7 @@
 //! An operator-precedence parser. Its stacks are on the heap, so deep input cannot overflow.
 
-use super::{Atom, Formula, Name, Node, NodeId, SyntaxError, excerpt};
+use super::{Atom, Formula, Name, Node, NodeId, SyntaxError};
+use crate::text::excerpt;
 
 /// Parses a formula whose operators, and whose brackets, nest at most `max_depth` deep. A chain of
 /// `&`, or of `|`, is one level however long it is.
@@ -155,7 +156,7 @@ impl<'t> Parser<'t> {
             "P" | "p" => Operator::Probability(self.agent()?),
             "C" | "c" => Operator::Common(self.list("an agent's name", "]")?),
             other => {
-                let message = format!("`{}` is no operator; use K, M, C or P before `[`", excerpt(other));
+                let message = format!("{} is no operator; use K, M, C or P before `[`", excerpt(other));
                 return Err(self.error(letter.at, message));
             }
         })
@@ -288,7 +289,7 @@ impl<'t> Parser<'t> {
             }
             ("", Some('~')) => "`~`; write `!` for not".to_owned(),
             ("", Some(c)) => format!("`{}`", c.escape_debug()),
-            (word, _) => format!("`{}`", excerpt(word)),
+            (word, _) => excerpt(word),
         };
         self.error(self.at, format!("expected {what}, but found {found}"))
     }

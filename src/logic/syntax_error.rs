@@ -28,18 +28,10 @@ impl SyntaxError {
         let mut quoted = String::from(if offset > CONTEXT { "..." } else { "" });
         quoted.extend(before.chars().skip(offset.saturating_sub(CONTEXT)).map(printable));
         let caret = quoted.chars().count();
-        quoted.push_str(&excerpt(after));
+        quoted.extend(after.chars().take(CONTEXT).map(printable));
+        quoted.push_str(if after.chars().nth(CONTEXT).is_some() { "..." } else { "" });
         SyntaxError { message: message.into(), line, column: offset + 1, excerpt: quoted, caret }
     }
-}
-
-/// The start of a user's text, short and safe enough to quote in a message.
-pub fn excerpt(text: &str) -> String {
-    let mut short: String = text.chars().take(CONTEXT).map(printable).collect();
-    if text.chars().nth(CONTEXT).is_some() {
-        short.push_str("...");
-    }
-    short
 }
 
 fn printable(c: char) -> char {

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use crate::enumeration::{Enumeration, World, actual_world, each_alternative};
 
-const FIVES: &str = "stacks = 'G4'\nhands = ['R5=RB:5 B5=RB:5 G5=RGB:5 Y2 W3', 'B1 Y1 Y4 W1 W4']";
+pub const FIVES: &str = "stacks = 'G4'\nhands = ['R5=RB:5 B5=RB:5 G5=RGB:5 Y2 W3', 'B1 Y1 Y4 W1 W4']";
 
 fn answer(state: &State, seat: Option<usize>, text: &str) -> Answer {
     ask(state, seat, text, &Limits::default()).unwrap_or_else(|error| panic!("{text}: {error}"))

@@ -3,7 +3,9 @@
 mod checker;
 mod counting;
 mod enumeration;
+mod manual;
 mod prover;
+mod published;
 
 /// The folder of outside data with known answers.
 fn data() -> std::path::PathBuf {

@@ -65,11 +65,13 @@ fn clue_effects(view: &View, outlook: &Outlook, to: u8, clue: Clue) -> Vec<Reaso
             reasons.push(Reason::believed(text, None));
         }
     }
-    if reasons.is_empty() {
+    if before.masks == after.masks {
+        reasons.push(Reason::believed(format!("It tells {name} nothing new, but passes the turn."), None));
+    } else if reasons.is_empty() {
         let added = after.formulas.saturating_sub(before.formulas);
         let plural = if added == 1 { "" } else { "s" };
         let text = format!(
-            "It adds {added} formula{plural} to {name}'s knowledge base, but shows no play, trash or critical card."
+            "It adds {added} formula{plural} to {name}'s knowledge base, but shows no playable, trash or critical card."
         );
         reasons.push(Reason::believed(text, None));
     }

@@ -237,6 +237,8 @@ impl<'s> Terms<'s> {
             Term::All(_) => (inherited, [affirmed, denied]),
             Term::Same(..) => (inherited, [affirmed && denied; 2]),
             Term::May { seat, .. } => (!(1 << seat), [affirmed, false]),
+            // What is common knowledge in a group is the same in all worlds that a member cannot tell apart.
+            Term::Reach { group, path: Signed::TRUE, .. } => (!group, [false; 2]),
             Term::Reach { .. } => (Group::MAX, [false; 2]),
         };
         let size = entries.clone().fold(1, |size: usize, entry| size.saturating_add(entry.size));

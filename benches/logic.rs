@@ -1,0 +1,142 @@
+//! Times the prover, and the model checker beside plain enumeration. Run with `cargo bench --bench logic`.
+
+#[path = "../tests/logic/enumeration.rs"]
+mod enumeration;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use enumeration::{Enumeration, actual_world, each_alternative};
+use hanabi_arena::agent::AgentSpec;
+use hanabi_arena::game::{CardSet, Rules, Seed, State, Variant};
+use hanabi_arena::knowledge::{Copies, Fact, Odds, ask, clue_masks, count_hands, known_masks};
+use hanabi_arena::logic::{Limits, Node, parse, prove};
+
+/// MOLTAP's time for the same formulas, on another machine.
+const MOLTAP_SECONDS: f64 = 0.32;
+/// Plain enumeration is timed where the deals of the seats named, multiplied, are at most this many.
+const MOST_LISTED: f64 = 2e6;
+const GAMES: u64 = 3;
+
+/// The best of three, since the machine may be busy.
+fn time<T>(mut work: impl FnMut() -> T) -> Duration {
+    let once = |_| {
+        let start = Instant::now();
+        black_box(work());
+        start.elapsed()
+    };
+    (0..3).map(once).min().unwrap()
+}
+
+fn prover() {
+    let Ok(folder) = std::env::var("HANABI_DATA") else {
+        return println!("Set HANABI_DATA to time the prover on logic/s5.tsv.");
+    };
+    let table = std::fs::read_to_string(format!("{folder}/logic/s5.tsv")).unwrap();
+    let formulas: Vec<&str> = table.lines().skip(1).filter_map(|line| line.split('\t').next()).collect();
+    let took = time(|| formulas.iter().map(|text| prove(text, &Limits::default()).unwrap()).collect::<Vec<_>>());
+    println!(
+        "prover: {} formulas in {took:.1?}, {:.0} times MOLTAP's figure",
+        formulas.len(),
+        MOLTAP_SECONDS / took.as_secs_f64()
+    );
+}
+
+/// Every sixth position of some games of `modal`, from the unclued opening on.
+fn positions(players: u8) -> Vec<State> {
+    let mut agent = "modal".parse::<AgentSpec>().unwrap().build().unwrap();
+    let mut positions = Vec::new();
+    for number in 0..GAMES {
+        let mut state =
+            State::from_deal(&Seed::new("bench").deal(Rules::new(Variant::Standard, players), number).unwrap());
+        while !state.table().is_over() {
+            positions.extend((state.table().turn() % 6 == 1).then_some(state));
+            state.apply(agent.act(&state.view(state.table().to_move()))).unwrap();
+        }
+    }
+    positions
+}
+
+/// Goals about a seat's first card: one that is mostly false, one that the seat does know, and one
+/// that turns on the other hands even in an opening.
+fn goals(state: &State, seat: usize) -> [String; 3] {
+    let (view, variant) = (state.view(seat), state.table().variant());
+    let denial = |cards: CardSet| {
+        let atoms = cards.iter().map(|card| Fact::Is(card).formula(variant, seat, 0));
+        atoms.fold("(true".to_owned(), |all, atom| format!("{all} & !{atom}")) + ")"
+    };
+    let possible = known_masks(&view)[0];
+    let unseen_five = (possible & variant.unique()).iter().take(1).collect();
+    [
+        Fact::Playable.formula(variant, seat, 0),
+        denial(view.possible(view.own_hand()[0]) - possible),
+        denial(unseen_five),
+    ]
+}
+
+fn plain(state: &State, text: &str) -> Duration {
+    let (formula, world) = (parse(text, 10).unwrap(), actual_world(state));
+    time(|| {
+        let mut enumeration = Enumeration::new(state.table(), &formula);
+        match formula.nodes()[formula.root()] {
+            Node::Probability(_, body) => enumeration.deals(0, body, &world, &[]).0,
+            _ => enumeration.holds(formula.root(), &world, &[]).into(),
+        }
+    })
+}
+
+fn row(name: &str, times: &[(Duration, Option<Duration>)]) {
+    let mean = times.iter().map(|pair| pair.0).sum::<Duration>() / times.len() as u32;
+    let worst = times.iter().map(|pair| pair.0).max().unwrap();
+    let listed: Vec<(f64, f64)> =
+        times.iter().filter_map(|&(ours, plain)| Some((ours.as_secs_f64(), plain?.as_secs_f64()))).collect();
+    let ratio = listed.iter().map(|pair| pair.1).sum::<f64>() / listed.iter().map(|pair| pair.0).sum::<f64>();
+    println!(
+        "  {name:16} mean {mean:>9.1?}  worst {worst:>9.1?}  enumeration {ratio:>7.0} times slower on {} of {}",
+        listed.len(),
+        times.len()
+    );
+}
+
+fn checker(players: u8) {
+    println!("{players} players");
+    let positions = positions(players);
+    let mut shapes = vec![("K[a] K[b]", vec![0, 1]), ("K[a] K[b] K[a]", vec![0, 1, 0]), ("P[a] K[b]", vec![0, 1])];
+    shapes.extend((players > 2).then(|| ("K[a] K[b] K[c]", vec![0, 1, 2])));
+    for (prefix, seats) in shapes {
+        let mut times = Vec::new();
+        for state in &positions {
+            let deals = |&seat: &usize| {
+                count_hands(&clue_masks(state.table(), seat), Copies::new(&state.view(seat).unseen())) as f64
+            };
+            let listable = seats.iter().map(deals).product::<f64>() <= MOST_LISTED;
+            for goal in goals(state, seats[seats.len() - 1]) {
+                let text = format!("{prefix} {goal}");
+                let ours = time(|| ask(state, None, &text, &Limits::default()).unwrap());
+                times.push((ours, listable.then(|| plain(state, &text))));
+            }
+        }
+        row(prefix, &times);
+    }
+    let odds = |(index, state): (usize, &State)| {
+        let listing = || {
+            let mut weights = [[0; 32]; 6];
+            each_alternative(state.table(), &actual_world(state), 0, &mut |world, deals| {
+                world[0].iter().zip(&mut weights).for_each(|(card, weights)| weights[card.index()] += deals);
+                true
+            });
+            weights
+        };
+        (time(|| Odds::of(&black_box(state).view(0))), (index % 8 == 0).then(|| time(listing)))
+    };
+    row("a hand's odds", &positions.iter().enumerate().map(odds).collect::<Vec<_>>());
+}
+
+fn main() {
+    prover();
+    (2..=5).for_each(checker);
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
+        println!("peak memory of the whole run: {}", peak.trim());
+    }
+}

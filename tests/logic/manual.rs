@@ -1,0 +1,39 @@
+//! Runs the examples of docs/logic.md.
+
+use hanabi_arena::formats::position;
+use hanabi_arena::game::parse_seat;
+use hanabi_arena::knowledge::ask;
+use hanabi_arena::logic::{Limits, prove};
+
+const PAGE: &str = include_str!("../../docs/logic.md");
+
+/// The cells of each row of the tables that have this header, each with the page up to that table.
+fn rows(header: &str) -> Vec<(&'static str, Vec<String>)> {
+    let cell = |cell: &str| cell.trim_matches(['|', '`', ' ']).replace("\\|", "|");
+    let table = |(at, _)| {
+        let lines = PAGE[at..].lines().skip(2).take_while(|line| line.starts_with('|'));
+        lines.map(move |line| (&PAGE[..at], line.split(" | ").map(cell).collect()))
+    };
+    PAGE.match_indices(header).flat_map(table).collect()
+}
+
+#[test]
+fn the_provers_examples_get_the_status_shown() {
+    let rows = rows("| Formula | Status |");
+    assert!(rows.len() >= 5);
+    for (_, cells) in rows {
+        assert_eq!(prove(&cells[0], &Limits::default()).unwrap().status.name(), cells[1], "{cells:?}");
+    }
+}
+
+#[test]
+fn the_questions_get_the_answer_shown_on_the_position_above_them() {
+    let rows = rows("| Formula | From | Answer |");
+    assert!(rows.len() >= 15);
+    for (before, cells) in rows {
+        let block = before.rsplit("```toml").next().unwrap().split("```").next().unwrap();
+        let seat = (cells[1] != "above").then(|| parse_seat(&cells[1]).unwrap());
+        let answer = ask(&position::read(block).unwrap(), seat, &cells[0], &Limits::default()).unwrap();
+        assert_eq!(answer.value.to_string(), cells[2], "{cells:?}");
+    }
+}
