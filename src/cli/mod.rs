@@ -2,6 +2,7 @@
 //! progress, logs and errors to standard error.
 
 mod advise;
+mod ask;
 mod eval;
 mod input;
 mod play;
@@ -36,6 +37,8 @@ enum Command {
     Play(play::Args),
     /// Rank the moves of the seat to move, with reasons
     Advise(advise::Args),
+    /// Ask what holds, or who knows what, in a game or position
+    Ask(ask::Args),
     /// Decide formulas of multi-agent S5
     Prove(prove::Args),
     /// Check and summarise recorded games
@@ -49,6 +52,7 @@ impl Command {
             Self::Eval(args) => eval::run(args),
             Self::Play(args) => play::run(args),
             Self::Advise(args) => advise::run(args),
+            Self::Ask(args) => ask::run(args),
             Self::Prove(args) => prove::run(args),
             Self::Replay(args) => replay::run(args),
         }

@@ -56,7 +56,7 @@ impl Client {
         let replay = games.get_replay(pb::GetReplayRequest { game_id: game_id.clone(), token: token.clone() }).await?;
         games.delete_game(pb::DeleteGameRequest { game_id, token }).await?;
 
-        let game = history::from_events(evaluation.rules, &replay.get_ref().events)?;
+        let game = history::from_replay(replay.into_inner())?;
         decode::required("a game played to its end", game.table().end())?;
         Ok(game)
     }

@@ -6,6 +6,8 @@ use super::{Error, Reason, Result, Visit, digest, table::not_your_turn};
 use crate::{
     agent::{self, Advice, AgentSpec},
     game::{Game, seat_name},
+    knowledge::{self, Answer, AskError},
+    logic,
 };
 
 /// A game up to some turn. If it is one seat's, it holds no card that the seat could not see then.
@@ -48,6 +50,14 @@ impl Situation {
 
     pub fn seat(&self) -> Option<usize> {
         self.seat
+    }
+
+    pub fn ask(&self, formula: &str, limits: &logic::Limits) -> Result<Answer> {
+        knowledge::ask(self.game.state(), self.seat, formula, limits).map_err(|cause| match cause {
+            AskError::Syntax(_) => Error::new(Reason::InvalidFormula, cause),
+            AskError::Invalid(_) => Error::new(Reason::InvalidSituation, cause),
+            AskError::Stopped(_) => Error::new(Reason::BudgetExhausted, cause),
+        })
     }
 
     /// Advice for the seat to move.

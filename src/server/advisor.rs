@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, atomic::AtomicBool};
 
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response};
 
 use super::{Reply, accept};
 use crate::{
@@ -48,8 +48,13 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         Ok(Response::new(reply.await?))
     }
 
-    async fn ask(&self, _request: Request<pb::AskRequest>) -> Reply<pb::AskResponse> {
-        Err(Status::unimplemented("this build has no model checker"))
+    async fn ask(&self, request: Request<pb::AskRequest>) -> Reply<pb::AskResponse> {
+        let ((caller, request), runtime) = (accept(request), self.0.clone());
+        let seat = request.seat.map(|seat| seat as usize);
+        let situation = self.situation(&caller, request.situation).await?.seen_from(seat)?;
+        let answer =
+            self.compute(move |cancelled| situation.ask(&request.formula, &runtime.limits.for_formula(cancelled)));
+        Ok(Response::new(answer.await?.into()))
     }
 
     async fn prove(&self, request: Request<pb::ProveRequest>) -> Reply<pb::ProveResponse> {

@@ -12,17 +12,24 @@ use crate::{
 /// The game that an observation's seat has seen.
 pub fn from_observation(observation: &pb::Observation) -> Result<Game> {
     let rules = decode::rules(decode::required("observation.rules", observation.rules.as_ref())?, 0)?;
-    from_events(rules, &observation.events)
+    from_events(rules, vec![None; rules.variant.deck().len()], &observation.events)
 }
 
-/// `events` start with the deal. A card whose face they never show stays unseen.
-pub fn from_events(rules: Rules, events: &[pb::Event]) -> Result<Game> {
+/// The game with its whole deck.
+pub fn from_replay(replay: pb::GetReplayResponse) -> Result<Game> {
+    let rules = decode::rules(&decode::required("game.rules", replay.game.and_then(|game| game.rules))?, 0)?;
+    let cards = decode::required("deck", replay.deck)?.cards;
+    let deck = cards.iter().map(|card| decode::card(card, rules.variant).map(Some).map_err(Reason::InvalidDeck.wrap()));
+    from_events(rules, deck.collect::<Result<_>>()?, &replay.events)
+}
+
+/// `events` start with the deal. A card whose face neither they nor `deck` show stays unseen.
+fn from_events(rules: Rules, mut deck: Vec<Option<Card>>, events: &[pb::Event]) -> Result<Game> {
     let at = |index: usize| move |cause| Error::new(Reason::InvalidSituation, format!("`events[{index}]`: {cause}"));
     if !matches!(events.first(), Some(pb::Event { kind: Some(Kind::Dealt(_)), .. })) {
         let message = "`events` must start with the deal; send a whole observation, not a brief one";
         return Err(Error::new(Reason::InvalidSituation, message));
     }
-    let mut deck = vec![None; rules.variant.deck().len()];
     for (index, event) in events.iter().enumerate() {
         cards(event).into_iter().try_for_each(|card| note(&mut deck, card, rules.variant)).map_err(at(index))?;
     }

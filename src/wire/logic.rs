@@ -1,7 +1,33 @@
 //! Proofs and answers as messages.
 
 use super::pb;
-use crate::logic::{Model, Status, Verdict};
+use crate::{
+    game::Card,
+    knowledge::{Answer, Value},
+    logic::{Model, Status, Verdict},
+};
+
+impl From<Answer> for pb::AskResponse {
+    fn from(answer: Answer) -> Self {
+        let (truth, text) = match answer.value {
+            Value::True => (pb::Truth::True, "true".to_owned()),
+            Value::False => (pb::Truth::False, "false".to_owned()),
+            Value::Unknown(_) => (pb::Truth::Unknown, "unknown".to_owned()),
+            Value::Probability(chance) => (pb::Truth::Unspecified, chance.to_string()),
+        };
+        let card = |(slot, card): (u32, Card)| pb::Card { slot, identity: Some(card.into()), ..Default::default() };
+        let hand = |cards: Vec<Card>| pb::Hand { cards: (1..).zip(cards).map(card).collect() };
+        let probability = answer.value.probability();
+        Self {
+            text,
+            truth: truth.into(),
+            probability: probability
+                .map(|chance| pb::Probability { fraction: chance.to_string(), value: Some(chance.to_f64()) }),
+            reasons: answer.reasons,
+            counterexample: answer.counterexample.into_iter().flatten().map(hand).collect(),
+        }
+    }
+}
 
 impl From<Verdict> for pb::ProveResponse {
     fn from(verdict: Verdict) -> Self {

@@ -1,0 +1,146 @@
+//! `Observe` and a stored `Act` beside an echo call, on one server in one run, over loopback.
+
+use std::{
+    convert::Infallible,
+    task::{Context, Poll},
+    time::{Duration, Instant},
+};
+
+use hanabi_arena::{
+    client::Client,
+    runtime::{Limits, Runtime},
+    server,
+    store::Store,
+    wire::pb,
+};
+use tokio::{net::TcpListener, task::JoinSet};
+use tonic::{
+    Request, Response, Status,
+    body::Body,
+    codegen::{BoxFuture, Service, http},
+    server::NamedService,
+    service::Routes,
+};
+use tonic_prost::ProstCodec;
+
+const ECHO_BYTES: usize = 300;
+/// Moves in each game. Giving clues and discarding, every game lasts longer.
+const MOVES: u32 = 70;
+const ROUNDS: usize = 5;
+
+#[derive(Clone)]
+struct Echo;
+
+impl NamedService for Echo {
+    const NAME: &'static str = "bench.Echo";
+}
+
+impl Service<http::Request<Body>> for Echo {
+    type Response = http::Response<Body>;
+    type Error = Infallible;
+    type Future = BoxFuture<Self::Response, Infallible>;
+
+    fn poll_ready(&mut self, _: &mut Context) -> Poll<Result<(), Infallible>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, request: http::Request<Body>) -> Self::Future {
+        let echo =
+            tower::service_fn(|call: Request<Vec<u8>>| async { Ok::<_, Status>(Response::new(call.into_inner())) });
+        Box::pin(async move { Ok(tonic::server::Grpc::new(ProstCodec::default()).unary(echo, request).await) })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Call {
+    Echo,
+    Observe { brief: bool },
+    Act { brief: bool },
+}
+
+/// Sends `MOVES` calls, each after the last has been answered.
+async fn send(client: Client, call: Call, created: pb::CreateGameResponse) -> anyhow::Result<()> {
+    let (mut games, mut echo) = (client.games(), tonic::client::Grpc::new(client.channel()));
+    let game_id = created.game.unwrap_or_default().game_id;
+    for turn in 1..=MOVES {
+        let (game_id, token) = (game_id.clone(), created.seat_tokens[(turn as usize - 1) % 2].clone());
+        match call {
+            Call::Echo => {
+                echo.ready().await?;
+                let path = http::uri::PathAndQuery::from_static("/bench.Echo/Echo");
+                let _: Response<Vec<u8>> =
+                    echo.unary(Request::new(vec![1u8; ECHO_BYTES]), path, ProstCodec::default()).await?;
+            }
+            Call::Observe { brief } => {
+                drop(games.observe(pb::ObserveRequest { game_id, token, brief, wait: false }).await?)
+            }
+            Call::Act { brief } => {
+                let kind = match turn % 2 {
+                    1 => pb::r#move::Kind::Clue(pb::Clue { seat: Some(1), kind: Some(pb::clue::Kind::Rank(1)) }),
+                    _ => pb::r#move::Kind::Discard(1),
+                };
+                let action = Some(pb::Move { kind: Some(kind) });
+                games.act(pb::ActRequest { game_id, token, turn, r#move: action, brief, wait: false }).await?;
+            }
+        }
+    }
+    Ok(())
+}
+
+async fn deal(client: &Client, games: usize) -> anyhow::Result<Vec<pb::CreateGameResponse>> {
+    let rules = Some(pb::Rules { players: 2, empty_clues: true, ..Default::default() });
+    let mut created = Vec::new();
+    for _ in 0..games {
+        let request = pb::CreateGameRequest { rules: rules.clone(), ..Default::default() };
+        created.push(client.games().create_game(request).await?.into_inner());
+    }
+    Ok(created)
+}
+
+async fn time(client: &Client, call: Call, games: &[pb::CreateGameResponse]) -> anyhow::Result<Duration> {
+    let started = Instant::now();
+    let senders: JoinSet<_> = games.iter().map(|game| send(client.clone(), call, game.clone())).collect();
+    senders.join_all().await.into_iter().collect::<anyhow::Result<()>>()?;
+    Ok(started.elapsed())
+}
+
+#[tokio::main]
+async fn main() -> anyhow::Result<()> {
+    // Not the system's temporary folder, which may be in memory.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let runtime = Runtime::start(Store::open(&folder.path().join("bench.db"))?, Limits::default()).await?;
+    let listener = TcpListener::bind("127.0.0.1:0").await?;
+    let address = listener.local_addr()?.to_string();
+    tokio::spawn(server::serve_with(runtime, listener, Routes::new(Echo)));
+    let client = Client::connect(&address).await?;
+
+    // `Observe` follows `Act` on the same games, so it sees a history of `MOVES` moves.
+    let calls = [
+        ("echo", Call::Echo),
+        ("Act, brief", Call::Act { brief: true }),
+        ("Observe, brief", Call::Observe { brief: true }),
+        ("Act", Call::Act { brief: false }),
+        ("Observe", Call::Observe { brief: false }),
+    ];
+    println!("{:<16}{:>10}{:>10}{:>10}", "call", "in flight", "calls/s", "of echo");
+    for in_flight in [1, 64] {
+        let mut times = calls.map(|_| Vec::new());
+        let mut games = Vec::new();
+        for _ in 0..ROUNDS {
+            for ((_, call), times) in calls.iter().zip(&mut times) {
+                if !matches!(call, Call::Observe { .. }) {
+                    games = deal(&client, in_flight).await?;
+                }
+                times.push(time(&client, *call, &games).await?);
+            }
+        }
+        let rates = times.map(|mut times| {
+            times.sort();
+            f64::from(MOVES) * in_flight as f64 / times[ROUNDS / 2].as_secs_f64()
+        });
+        for ((name, _), rate) in calls.iter().zip(rates) {
+            println!("{name:<16}{in_flight:>10}{rate:>10.0}{:>9.0}%", 100.0 * rate / rates[0]);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! `hanabi ask`.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::{
+    input::{self, Moment},
+    prove::Budget,
+};
+use crate::{
+    game::{Card, parse_seat, seat_name},
+    knowledge::Value,
+    wire::pb,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    moment: Moment,
+    /// Such as "K[a] K[b] playable(b,1)" or "P[a] is(a,2,R5)"
+    formula: String,
+    /// Answer from what this seat can see [default: from above, with every card known]
+    #[arg(long, value_name = "S", value_parser = parse_seat)]
+    seat: Option<usize>,
+    #[command(flatten)]
+    budget: Budget,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let record = input::record(&args.moment.file)?;
+    let situation =
+        args.moment.situation(&record)?.seen_from(args.seat).with_context(|| input::name(&args.moment.file))?;
+    let answer = situation.ask(&args.formula, &args.budget.limits())?;
+    let codes = |hand: &Vec<Card>| hand.iter().map(|&card| record.game.rules().variant.card_code(card)).collect();
+    let hands: Option<Vec<Vec<String>>> = answer.counterexample.as_ref().map(|hands| hands.iter().map(codes).collect());
+
+    let mut out = io::stdout().lock();
+    if args.json {
+        let reply = pb::AskResponse::from(answer);
+        let (fraction, probability) = reply.probability.map(|chance| (chance.fraction, chance.value)).unzip();
+        let object = json!({
+            "answer": reply.text,
+            "fraction": fraction,
+            "probability": probability,
+            "reasons": reply.reasons,
+            "counterexample": hands,
+        });
+        return Ok(writeln!(out, "{object}")?);
+    }
+    match answer.value {
+        Value::Unknown(Some(chance)) => writeln!(out, "{} {chance}", answer.value)?,
+        value => writeln!(out, "{value}")?,
+    }
+    for reason in &answer.reasons {
+        writeln!(out, "  {reason}")?;
+    }
+    if let Some(hands) = hands {
+        writeln!(out, "  A world that refutes it:")?;
+        for (seat, hand) in hands.iter().enumerate() {
+            writeln!(out, "    {}  {}", seat_name(seat), hand.join(" "))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+use hanabi_arena::wire::pb::{self, situation::Source};
+use tonic::Code;
+
+use crate::harness::*;
+
+#[tokio::test]
+async fn a_live_seat_its_observation_and_the_replay_get_the_same_legal_advice() {
+    let server = Server::start().await;
+    let table = server.create(game(&["", "modal"], "advice")).await;
+    let mut seen = table.observe(0).await;
+    let mut given = Vec::new();
+    while seen.result.is_none() {
+        let live = recommend(&server.client, table.situation(&table.tokens[0])).await.unwrap();
+        assert_eq!(recommend(&server.client, situation(Source::Observation(seen.clone()))).await.unwrap(), live);
+        assert_eq!(live.moves.len(), seen.legal_moves.len());
+        assert!(live.moves.iter().all(|ranked| seen.legal_moves.contains(&ranked.r#move.unwrap())));
+        seen = table.act(0, seen.turn, live.moves[0].r#move.unwrap(), true).await.unwrap().observation.unwrap();
+        given.push(live);
+    }
+    let file = situation(Source::FileText(table.replay("").await.unwrap().file_text));
+    for live in given {
+        assert_eq!(recommend(&server.client, pb::Situation { turn: live.turn, ..file.clone() }).await.unwrap(), live);
+    }
+}
+
+#[tokio::test]
+async fn advice_needs_the_movers_whole_history() {
+    let server = Server::start().await;
+    let table = server.create(game(&["", ""], "history")).await;
+    let waiting = table.situation(&table.tokens[1]);
+    assert_refused(recommend(&server.client, waiting).await, Code::FailedPrecondition, "NOT_YOUR_TURN");
+    let seen = table.observe(0).await;
+    let brief = pb::Observation { events: Vec::new(), ..seen.clone() };
+    let other_seat = pb::Observation { seat: Some(1), ..seen.clone() };
+    for bad in [brief, other_seat, pb::Observation { seat: Some(u32::MAX), ..seen }] {
+        let refused = recommend(&server.client, situation(Source::Observation(bad))).await;
+        assert_refused(refused, Code::InvalidArgument, "INVALID_SITUATION");
+    }
+}
+
+#[tokio::test]
+async fn prove_gives_a_verdict_with_its_models() {
+    let server = Server::start().await;
+    let prove = async |formula: &str| server.client.advisor().prove(pb::ProveRequest { formula: formula.into() }).await;
+    assert_eq!(prove("K[a] p -> p").await.unwrap().get_ref().validity(), pb::Validity::Valid);
+    let reply = prove("p -> K[a] p").await.unwrap().into_inner();
+    assert_eq!(reply.validity(), pb::Validity::Contingent);
+    assert_eq!(reply.countermodel.unwrap().worlds[0].true_atoms, ["p"]);
+    assert_refused(prove("p &").await, Code::InvalidArgument, "INVALID_FORMULA");
+    assert_refused(prove(&("!".repeat(100_000) + "p")).await, Code::InvalidArgument, "INVALID_FORMULA");
+}
+
+#[tokio::test]
+async fn a_live_game_is_asked_from_ones_own_seat_and_a_finished_one_from_above() {
+    let server = Server::start().await;
+    let table = server.create(game(&["", ""], "")).await;
+    let about = async |token: &str, seat| ask(&server.client, table.situation(token), "playable(a,1)", seat).await;
+    let own = about(&table.tokens[0], None).await.unwrap();
+    assert_eq!((own.truth(), own.probability.is_some()), (pb::Truth::Unknown, true));
+    for (token, seat) in [("", None), ("", Some(1)), (&table.host, None), (&table.tokens[0], Some(1))] {
+        assert_refused(about(token, seat).await, Code::PermissionDenied, "CARDS_HIDDEN");
+    }
+    table.abandon(&table.host).await.unwrap();
+    let is_one = table.observe(1).await.hands[0].cards[0].identity.unwrap().rank == 1;
+    assert_eq!(about("", None).await.unwrap().text, is_one.to_string());
+}
