@@ -1,0 +1,172 @@
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import grpc
+
+from ._errors import translated
+from .v1 import advisor_pb2, advisor_pb2_grpc, game_pb2, game_pb2_grpc
+from .v1.types_pb2 import Event, Move, Observation, Rules
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+class Client:
+    """A connection to a server at `host:port` or a URL. A failed call raises `HanabiError`."""
+
+    def __init__(self, address: str = "127.0.0.1:50051") -> None:
+        self.address = address
+        scheme, _, target = address.rstrip("/").rpartition("://")
+        if scheme == "https":
+            self._channel = grpc.secure_channel(target, grpc.ssl_channel_credentials())
+        else:
+            self._channel = grpc.insecure_channel(target)
+        self.games = game_pb2_grpc.GameServiceStub(self._channel)
+        self.advisor = advisor_pb2_grpc.AdvisorServiceStub(self._channel)
+
+    def close(self) -> None:
+        """Closes the connection, and ends its open streams."""
+        self._channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def create_game(
+        self,
+        seats: Sequence[str | None],
+        *,
+        rules: Rules | None = None,
+        seed: str | int = "",
+        deal: int = 0,
+        request_id: str = "",
+    ) -> Table:
+        """Deals a game. Each seat is a built-in agent's name, or None for a seat that you play."""
+        request = game_pb2.CreateGameRequest(
+            seats=[game_pb2.Player(agent=agent or "") for agent in seats],
+            rules=rules,
+            seed=str(seed),
+            deal=deal,
+            request_id=request_id,
+        )
+        with translated():
+            created = self.games.CreateGame(request)
+        game_id, tokens = created.game.game_id, enumerate(created.seat_tokens)
+        external = {number: Seat(self, game_id, token) for number, token in tokens if token}
+        return Table(self, game_id, external, created.host_token)
+
+    def recommend(
+        self,
+        situation: Seat | Observation | str,
+        *,
+        agent: str = "",
+        turn: int = 0,
+        seed: str | int = "",
+    ) -> advisor_pb2.RecommendResponse:
+        """Ranks the legal moves for a seat, an observation, or the text of a game or position."""
+        request = advisor_pb2.RecommendRequest(
+            situation=_situation(situation, turn), agent=agent, seed=str(seed)
+        )
+        with translated():
+            return self.advisor.Recommend(request)
+
+    def ask(
+        self,
+        situation: Seat | Observation | str,
+        formula: str,
+        *,
+        turn: int = 0,
+        seat: int | None = None,
+    ) -> advisor_pb2.AskResponse:
+        """Evaluates an epistemic formula, such as "K[b] playable(b,1)", exactly."""
+        request = advisor_pb2.AskRequest(
+            situation=_situation(situation, turn), formula=formula, seat=seat
+        )
+        with translated():
+            return self.advisor.Ask(request)
+
+    def prove(self, formula: str) -> advisor_pb2.ProveResponse:
+        """Decides a formula of multi-agent S5."""
+        with translated():
+            return self.advisor.Prove(advisor_pb2.ProveRequest(formula=formula))
+
+    def list_agents(self) -> advisor_pb2.ListAgentsResponse:
+        """Lists the built-in agents."""
+        with translated():
+            return self.advisor.ListAgents(advisor_pb2.ListAgentsRequest())
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One seat of a game, held by its token."""
+
+    client: Client = field(repr=False)
+    game_id: str
+    token: str = field(repr=False)
+
+    def observe(self, *, wait: bool = False) -> Observation:
+        """What the seat sees: now, or with `wait` once it is to move or the game is over."""
+        request = game_pb2.ObserveRequest(game_id=self.game_id, token=self.token, wait=wait)
+        with translated():
+            return self.client.games.Observe(request).observation
+
+    def act(self, turn: int, move: Move, *, wait: bool = True) -> Observation:
+        """Makes the move of `turn` and, with `wait`, returns at the seat's next turn or the end."""
+        request = game_pb2.ActRequest(
+            game_id=self.game_id, token=self.token, turn=turn, move=move, wait=wait
+        )
+        with translated():
+            return self.client.games.Act(request).observation
+
+    def watch(self, from_number: int = 0) -> Generator[Event, None, None]:
+        """Yields the game's events, past and future, until it ends."""
+        stream = self.client.games.Watch(
+            game_pb2.WatchRequest(game_id=self.game_id, token=self.token, from_number=from_number)
+        )
+        try:
+            with translated():
+                for reply in stream:
+                    yield reply.event
+        finally:
+            stream.cancel()
+
+
+@dataclass(frozen=True)
+class Table:
+    """A game, as its creator holds it. `seats` has the external seats, by number."""
+
+    client: Client = field(repr=False)
+    game_id: str
+    seats: dict[int, Seat]
+    host_token: str = field(repr=False)
+
+    def replay(self) -> game_pb2.GetReplayResponse:
+        """The game with every card face up, once it is over or if you gave its seed."""
+        request = game_pb2.GetReplayRequest(game_id=self.game_id, token=self.host_token)
+        with translated():
+            return self.client.games.GetReplay(request)
+
+    def abandon(self) -> None:
+        """Ends the game early, with a score of 0."""
+        request = game_pb2.AbandonGameRequest(game_id=self.game_id, token=self.host_token)
+        with translated():
+            self.client.games.AbandonGame(request)
+
+    def delete(self) -> None:
+        """Removes the game from the server for good."""
+        request = game_pb2.DeleteGameRequest(game_id=self.game_id, token=self.host_token)
+        with translated():
+            self.client.games.DeleteGame(request)
+
+
+def _situation(source: Seat | Observation | str, turn: int) -> advisor_pb2.Situation:
+    if isinstance(source, Seat):
+        return advisor_pb2.Situation(game_id=source.game_id, token=source.token, turn=turn)
+    if isinstance(source, str):
+        return advisor_pb2.Situation(file_text=source, turn=turn)
+    return advisor_pb2.Situation(observation=source, turn=turn)

@@ -1,0 +1,52 @@
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ._client import Client
+from ._errors import ServerStartError
+
+_READY = "listening on "
+_STOP_SECONDS = 10
+
+
+@contextmanager
+def local_server(
+    *, binary: str | os.PathLike[str] | None = None, db: str | os.PathLike[str] | None = None
+) -> Iterator[Client]:
+    """Runs `hanabi serve` on a free port for a `with` block, and gives a client of it.
+
+    The program is `binary`, or $HANABI_BIN, or `hanabi` on the PATH. Without `db`, no game is kept.
+    """
+    database = os.fspath(db or ":memory:")
+    command = [find_binary(binary), "serve", "--listen", "127.0.0.1:0", "--db", database]
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process,
+    ):
+        try:
+            line = process.stdout.readline() if process.stdout else ""
+            if not line.startswith(_READY):
+                log.seek(0)
+                raise ServerStartError(f"{command[0]} did not start: {log.read().strip()}")
+            with Client(line.removeprefix(_READY).strip()) as client:
+                yield client
+        finally:
+            process.terminate()
+            try:
+                process.wait(_STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+def find_binary(binary: str | os.PathLike[str] | None = None) -> str:
+    name = os.fspath(binary or os.environ.get("HANABI_BIN") or "hanabi")
+    path = shutil.which(name)
+    if path is None:
+        raise ServerStartError(
+            f"Cannot find the program {name!r}. Install it with `cargo install --locked --path .` "
+            "in a clone of hanabi-arena, or set HANABI_BIN to its path."
+        )
+    return path

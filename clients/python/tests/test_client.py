@@ -1,0 +1,48 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import grpc
+import pytest
+
+import hanabi_arena as ha
+
+
+def test_the_example_plays_a_whole_game():
+    example = Path(__file__).parents[1] / "examples" / "play_with_agent.py"
+    output = subprocess.check_output([sys.executable, example], text=True, timeout=120)
+    assert output.startswith("Turn 1: ")
+    assert re.search(r"Score \d+ after \d+ turns\n$", output)
+
+
+def test_moves_reach_watchers_and_a_refusal_has_its_reason():
+    moves = [ha.clue_rank(1, 5), ha.clue_colour(0, 0), ha.discard(2), ha.play(1)]
+    with ha.local_server() as client:
+        table = client.create_game([None, None], rules=ha.Rules(empty_clues=True))
+        with pytest.raises(ha.HanabiError) as refused:
+            table.seats[0].act(1, ha.discard(1))
+        assert refused.value.reason == "ILLEGAL_MOVE"
+        assert refused.value.code == grpc.StatusCode.INVALID_ARGUMENT
+        for index, move in enumerate(moves):
+            seen = table.seats[index % 2].act(index + 1, move, wait=False)
+        assert client.ask(seen, "K[b] rank(a,1,1) | K[b] !rank(a,1,1)").text == "true"
+        table.abandon()
+        assert [event.moved.move for event in table.seats[0].watch(1)][:-1] == moves
+
+
+def test_a_process_with_an_open_stream_exits():
+    script = """
+import hanabi_arena
+with hanabi_arena.local_server() as client:
+    events = client.create_game([None, None]).seats[0].watch()
+    next(events)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+
+
+def test_a_server_that_cannot_start_says_why(tmp_path):
+    with pytest.raises(ha.ServerStartError, match="cargo install"):
+        ha.local_server(binary=tmp_path / "missing").__enter__()
+    with pytest.raises(ha.ServerStartError, match="cannot open the database"):
+        ha.local_server(db=tmp_path / "missing" / "games.db").__enter__()
