@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{AgentError, AgentSpec, catch_up};
 use crate::game::{Card, Game, Move, View};
+use crate::knowledge::Odds;
 
 /// What a reason rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -98,11 +99,6 @@ pub fn advise(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<Atomi
 }
 
 fn own_odds(view: &View) -> Vec<Vec<(Card, f64)>> {
-    let unseen = view.unseen();
-    let odds = |&id| {
-        let cards = view.possible(id).iter().filter(|card| unseen[card.index()] > 0);
-        let total: f64 = cards.clone().map(|card| f64::from(unseen[card.index()])).sum();
-        cards.map(|card| (card, f64::from(unseen[card.index()]) / total)).collect()
-    };
-    view.own_hand().iter().map(odds).collect()
+    let odds = Odds::of(view);
+    (0..view.own_hand().len()).map(|index| odds.cards(index).collect()).collect()
 }

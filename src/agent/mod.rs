@@ -2,16 +2,20 @@
 
 mod advice;
 pub mod cheat;
+pub mod epistemic;
+pub mod hat;
+pub mod playbook;
 mod published;
 mod random;
 mod registry;
+pub mod search;
 mod spec;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use advice::{Advice, RankedMove, Reason, ReasonKind, advise};
-pub use registry::{AGENTS, AgentInfo, DEFAULT_AGENT, OptionInfo};
+pub use registry::{AGENTS, AgentInfo, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo};
 pub use spec::AgentSpec;
 
 use crate::game::{Event, Game, Move, View};

@@ -1,10 +1,13 @@
 //! The built-in agents. A new agent is one module and one entry here.
 
 use super::random::Random;
-use super::{Agent, AgentSpec, published};
+use super::{Agent, AgentSpec, epistemic, hat, published};
 
-/// The agent that advises and plays when none is named.
-pub const DEFAULT_AGENT: &str = "modal";
+/// The agent that plays, and labels positions in bulk, when none is named.
+pub const DEFAULT_AGENT: &str = "epistemic";
+
+/// The agent that advises a person when none is named. Its search takes about 100 ms.
+pub const DEFAULT_ADVISER: &str = "epistemic:search=40000";
 
 type Build = fn(&AgentSpec) -> Box<dyn Agent>;
 
@@ -53,6 +56,20 @@ pub static AGENTS: &[AgentInfo] = &[
         summary: "As probability, with each knowledge base closed under what the Hanabi calculus derives.",
         options: published::MODAL_OPTIONS,
         build: Some(published::modal),
+    },
+    AgentInfo {
+        name: "epistemic",
+        version: 1,
+        summary: "For any table: exact knowledge, what the others know, and natural conventions while they are kept.",
+        options: epistemic::OPTIONS,
+        build: Some(epistemic::build),
+    },
+    AgentInfo {
+        name: "hat",
+        version: 1,
+        summary: "For 3 to 6 of its own kind: a hat code. Plays as epistemic with two, or once the code is broken.",
+        options: hat::OPTIONS,
+        build: Some(hat::build),
     },
     AgentInfo {
         name: "cheat",

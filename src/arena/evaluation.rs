@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -22,6 +23,31 @@ impl Evaluation {
     /// Plays `deals` and sums them up.
     pub fn run(&self, deals: Range<u64>, progress: Progress) -> Result<Tally, ArenaError> {
         self.fold(deals, progress, |tally: &mut Tally, _, result| tally.add(&result), Tally::merged)
+    }
+
+    /// As [`Evaluation::run`], and also gives the numbers of the `count` deals that scored least, worst first.
+    pub fn run_keeping_worst(
+        &self,
+        deals: Range<u64>,
+        count: usize,
+        progress: Progress,
+    ) -> Result<(Tally, Vec<u64>), ArenaError> {
+        type Sum = (Tally, BTreeSet<(u8, u8, u64)>);
+        let keep = |sum: &mut Sum, game| {
+            if count > 0 && sum.1.insert(game) && sum.1.len() > count {
+                sum.1.pop_last();
+            }
+        };
+        let add = |sum: &mut Sum, number, result: GameResult| {
+            sum.0.add(&result);
+            keep(sum, (result.score, result.stack_sum, number));
+        };
+        let merge = |mut first: Sum, second: Sum| {
+            second.1.into_iter().for_each(|game| keep(&mut first, game));
+            (first.0.merged(second.0), first.1)
+        };
+        let (tally, worst) = self.fold(deals, progress, add, merge)?;
+        Ok((tally, worst.into_iter().map(|game| game.2).collect()))
     }
 
     /// Plays `deals` and gives each result, in order.

@@ -1,15 +1,25 @@
 //! `hanabi eval`.
 
 use std::{
+    fs,
     io::{self, Write},
     num::NonZeroUsize,
+    path::{Path, PathBuf},
+    time::Instant,
 };
 
-use anyhow::Result;
-use indicatif::ProgressBar;
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
 
 use super::rules::RuleArgs;
-use crate::{agent::AgentSpec, arena::Evaluation, client::Client, game::Seed};
+use crate::{
+    agent::AgentSpec,
+    arena::{Evaluation, Summary},
+    client::Client,
+    formats::hanab_live,
+    game::{Rules, Seed, seat_name},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +41,12 @@ pub struct Args {
     /// Play the same games on this server, given as host:port or a URL
     #[arg(long, value_name = "ADDR")]
     server: Option<String>,
+    /// Save the games that scored least in this folder, as hanab.live files
+    #[arg(long, value_name = "DIR", conflicts_with = "server")]
+    save_worst: Option<PathBuf>,
+    /// How many games --save-worst saves
+    #[arg(long, value_name = "N", default_value_t = 10, requires = "save_worst")]
+    worst: u16,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -38,28 +54,99 @@ pub struct Args {
     rules: RuleArgs,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    summary: Summary,
+    agents: Vec<AgentUsed>,
+    rules: Rules,
+    seed: &'a str,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct AgentUsed {
+    agent: String,
+    version: u32,
+    ceiling: bool,
+}
+
 pub fn run(args: Args) -> Result<()> {
     let seed = args.seed.map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
     let evaluation = Evaluation { rules: args.rules.for_players(args.players)?, agents: args.agents, seed };
-    let bar = ProgressBar::new(args.games);
+    if let Some(folder) = &args.save_worst {
+        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left")?;
+    let bar = ProgressBar::new(args.games).with_style(style).with_finish(ProgressFinish::AndClear);
     let (deals, progress) = (0..args.games, |games| bar.inc(games));
-    let tally = match &args.server {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build()?;
+    let started = Instant::now();
+    let (tally, worst) = match &args.server {
         Some(address) => super::block_on(async {
-            Ok(Client::connect(address).await?.evaluate(&evaluation, deals, &progress).await?)
+            Ok((Client::connect(address).await?.evaluate(&evaluation, deals, &progress).await?, Vec::new()))
         })?,
         None => {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build()?;
-            pool.install(|| evaluation.run(deals, &progress))?
+            let count = if args.save_worst.is_some() { args.worst.into() } else { 0 };
+            pool.install(|| evaluation.run_keeping_worst(deals, count, &progress))?
         }
     };
     bar.finish_and_clear();
 
-    let summary = tally.summary();
-    if args.json {
-        writeln!(io::stdout(), "{}", serde_json::to_string(&summary)?)?;
-    } else {
-        let (games, mean, error) = (summary.games, summary.mean, summary.std_error.unwrap_or_default());
-        writeln!(io::stdout(), "{games} games, mean score {mean:.2} ± {error:.2}, seed {}", evaluation.seed.text())?;
+    let used = |spec: &AgentSpec| AgentUsed {
+        agent: spec.to_string(),
+        version: spec.info().version,
+        ceiling: spec.is_ceiling(),
+    };
+    let report = Report {
+        summary: tally.summary(),
+        agents: evaluation.agents.iter().map(used).collect(),
+        rules: evaluation.rules,
+        seed: evaluation.seed.text(),
+        seconds: started.elapsed().as_secs_f64(),
+    };
+    writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&report)? } else { report.text() })?;
+    args.save_worst.map_or(Ok(()), |folder| pool.install(|| save(&evaluation, &worst, &folder)))
+}
+
+fn save(evaluation: &Evaluation, deals: &[u64], folder: &Path) -> Result<()> {
+    let seats = evaluation.agents.iter().cycle().take(evaluation.rules.players.into()).enumerate();
+    let names: Vec<String> = seats.map(|(seat, agent)| format!("{} ({agent})", seat_name(seat))).collect();
+    for &deal in deals {
+        let (game, path) = (evaluation.record(deal)?, folder.join(format!("deal-{deal}.json")));
+        fs::write(&path, hanab_live::write(&game, &names)?.to_string() + "\n")
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        eprintln!("saved {}, score {}", path.display(), game.table().score());
     }
     Ok(())
+}
+
+impl Report<'_> {
+    fn text(&self) -> String {
+        let Summary { games, mean, mean_stack_sum, mean_turns, points_lost: lost, .. } = self.summary;
+        let label = |used: &AgentUsed| {
+            format!("{}{}", used.agent, if used.ceiling { " (a ceiling: it sees its hand)" } else { "" })
+        };
+        let error = self.summary.std_error.map(|error| format!(" ± {error:.3} (standard error)")).unwrap_or_default();
+        [
+            format!("agents       {}", self.agents.iter().map(label).collect::<Vec<_>>().join(", ")),
+            format!(
+                "games        {games} of {} for {}, seed {}",
+                self.rules.variant,
+                self.rules.players,
+                self.seed.escape_debug()
+            ),
+            format!("mean score   {mean:.3}{error}"),
+            format!("perfect      {:.2}%", 100.0 * self.summary.perfect_rate),
+            format!("struck out   {:.2}%", 100.0 * self.summary.strikeout_rate),
+            format!("stack sum    {mean_stack_sum:.3}"),
+            format!("turns        {mean_turns:.2}"),
+            format!(
+                "points lost  {:.3} to strike-outs, {:.3} to critical discards, {:.3} to the deck running out",
+                lost.strikes, lost.critical_discards, lost.deck_ran_out
+            ),
+            format!("speed        {:.1} games a second", games as f64 / self.seconds),
+        ]
+        .join("\n")
+    }
 }

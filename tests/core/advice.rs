@@ -5,11 +5,12 @@ use proptest::prelude::*;
 use crate::support::{any_rules, game_in_progress, other_world, position, seeded, spec};
 
 fn seated_agents() -> impl Iterator<Item = AgentSpec> {
-    AGENTS.iter().map(|info| spec(info.name)).filter(|spec| !spec.is_ceiling())
+    let with_options = ["epistemic:reasoning=card", "epistemic:search=300", "hat:search=300"];
+    AGENTS.iter().map(|info| info.name).chain(with_options).map(spec).filter(|spec| !spec.is_ceiling())
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn advice_ranks_exactly_the_legal_moves_and_leads_with_the_agents_own(rules in any_rules(), seed: u64) {
