@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import grpc
 
 from ._errors import translated
-from .v1 import advisor_pb2, advisor_pb2_grpc, game_pb2, game_pb2_grpc
+from .v1 import advisor_pb2, advisor_pb2_grpc, arena_pb2_grpc, game_pb2, game_pb2_grpc
 from .v1.types_pb2 import Event, Move, Observation, Rules
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class Client:
             self._channel = grpc.insecure_channel(target)
         self.games = game_pb2_grpc.GameServiceStub(self._channel)
         self.advisor = advisor_pb2_grpc.AdvisorServiceStub(self._channel)
+        self.arena = arena_pb2_grpc.ArenaServiceStub(self._channel)
 
     def close(self) -> None:
         """Closes the connection, and ends its open streams."""
