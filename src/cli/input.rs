@@ -50,3 +50,20 @@ pub fn text(path: &Path) -> Result<String> {
 pub fn record(path: &Path) -> Result<Record> {
     formats::read(&text(path)?).with_context(|| name(path))
 }
+
+/// Calls `each` on every file. A bad file is reported, and the rest are still read.
+pub fn each_record(paths: &[PathBuf], mut each: impl FnMut(&Path, &Record) -> Result<()>) -> Result<()> {
+    let mut refused = 0;
+    for path in paths {
+        match record(path) {
+            Ok(record) => each(path, &record)?,
+            Err(error) if paths.len() == 1 => return Err(error),
+            Err(error) => {
+                super::report(&error);
+                refused += 1;
+            }
+        }
+    }
+    ensure!(refused == 0, "{refused} of {} files were refused", paths.len());
+    Ok(())
+}

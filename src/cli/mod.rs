@@ -3,6 +3,7 @@
 
 mod advise;
 mod ask;
+mod encode;
 mod eval;
 mod input;
 mod play;
@@ -43,6 +44,8 @@ enum Command {
     Prove(prove::Args),
     /// Check and summarise recorded games
     Replay(replay::Args),
+    /// Turn games into HLE's vectors and action numbers, a line of JSON for each turn
+    Encode(encode::Args),
 }
 
 impl Command {
@@ -55,6 +58,7 @@ impl Command {
             Self::Ask(args) => ask::run(args),
             Self::Prove(args) => prove::run(args),
             Self::Replay(args) => replay::run(args),
+            Self::Encode(args) => encode::run(args),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 
 use super::{input, show};
@@ -24,24 +24,12 @@ pub struct Args {
     json: bool,
 }
 
-/// A bad file is reported, and the rest are still read.
 pub fn run(args: Args) -> Result<()> {
     let mut out = io::stdout().lock();
-    let mut refused = 0;
-    for path in &args.files {
-        let record = match input::record(path) {
-            Ok(record) => record,
-            Err(error) if args.files.len() == 1 => return Err(error),
-            Err(error) => {
-                super::report(&error);
-                refused += 1;
-                continue;
-            }
-        };
+    input::each_record(&args.files, |path, record| {
         let game = &record.game;
         if args.json {
-            writeln!(out, "{}", to_json(path, game))?;
-            continue;
+            return Ok(writeln!(out, "{}", to_json(path, game))?);
         }
         writeln!(out, "{}: {}", input::name(path), show::outcome(game))?;
         if args.moves {
@@ -50,9 +38,8 @@ pub fn run(args: Args) -> Result<()> {
             }
             show::table(&mut out, game, &record.names, None)?;
         }
-    }
-    ensure!(refused == 0, "{refused} of {} files were refused", args.files.len());
-    Ok(())
+        Ok(())
+    })
 }
 
 fn to_json(path: &Path, game: &Game) -> serde_json::Value {

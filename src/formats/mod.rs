@@ -1,6 +1,7 @@
-//! Files that people and other tools write: hanab.live games and positions.
+//! Files that people and other tools write: hanab.live games, positions and HLE vectors.
 
 pub mod hanab_live;
+pub mod hle;
 pub mod position;
 mod text;
 
