@@ -8,6 +8,7 @@ pub mod playbook;
 mod published;
 mod random;
 mod registry;
+pub mod review;
 pub mod search;
 mod spec;
 

@@ -1,5 +1,6 @@
 //! Running many games and summing them up.
 
+pub mod environment;
 mod evaluation;
 mod players;
 mod summary;

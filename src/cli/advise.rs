@@ -13,11 +13,11 @@ use super::{
     show,
 };
 use crate::{
-    agent::{AgentSpec, DEFAULT_AGENT},
+    agent::{AgentSpec, DEFAULT_ADVISER},
     client::{Client, ClientError},
     formats,
     game::seat_name,
-    runtime::advisor::Situation,
+    runtime::advisor::{Situation, default_adviser},
     wire::{advice, pb},
 };
 
@@ -25,17 +25,40 @@ use crate::{
 pub struct Args {
     #[command(flatten)]
     moment: Moment,
-    #[arg(long, help = format!("The adviser, as NAME[:key=value]... [default: {DEFAULT_AGENT}]"))]
-    agent: Option<AgentSpec>,
-    /// Varies the adviser's random choices
-    #[arg(long, default_value = "", hide_default_value = true)]
-    seed: String,
-    /// Ask this server, given as host:port or a URL
-    #[arg(long, value_name = "ADDR")]
-    server: Option<String>,
+    #[command(flatten)]
+    adviser: Adviser,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+/// Who advises, and where.
+#[derive(clap::Args)]
+pub struct Adviser {
+    #[arg(long, help = format!("The adviser, as NAME[:key=value]... [default: {DEFAULT_ADVISER}]"))]
+    agent: Option<AgentSpec>,
+    /// Varies the adviser's random choices
+    #[arg(long, default_value = "", hide_default_value = true)]
+    pub seed: String,
+    /// Ask this server, given as host:port or a URL
+    #[arg(long, value_name = "ADDR")]
+    pub server: Option<String>,
+}
+
+impl Adviser {
+    pub fn agent(&self) -> AgentSpec {
+        self.agent.clone().unwrap_or_else(default_adviser)
+    }
+
+    /// The name for a request, where an empty one leaves the choice to the server.
+    pub fn name(&self) -> String {
+        self.agent.as_ref().map(AgentSpec::to_string).unwrap_or_default()
+    }
+}
+
+pub fn file_situation(text: String, turn: Option<u32>) -> pb::Situation {
+    let source = Some(pb::situation::Source::FileText(text));
+    pb::Situation { source, turn: turn.unwrap_or_default(), ..Default::default() }
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -43,17 +66,13 @@ pub fn run(args: Args) -> Result<()> {
     let text = input::text(&args.moment.file)?;
     let record = formats::read(&text).with_context(name)?;
     let situation = args.moment.situation(&record)?;
-    let advice = match &args.server {
-        None => recommend(&situation, &args.agent.unwrap_or_default(), &args.seed).with_context(name)?,
+    let advice = match &args.adviser.server {
+        None => recommend(&situation, &args.adviser.agent(), &args.adviser.seed).with_context(name)?,
         Some(address) => {
             let request = pb::RecommendRequest {
-                situation: Some(pb::Situation {
-                    source: Some(pb::situation::Source::FileText(text)),
-                    turn: args.moment.turn.unwrap_or_default(),
-                    ..Default::default()
-                }),
-                agent: args.agent.map(|agent| agent.to_string()).unwrap_or_default(),
-                seed: args.seed,
+                situation: Some(file_situation(text, args.moment.turn)),
+                agent: args.adviser.name(),
+                seed: args.adviser.seed.clone(),
             };
             super::block_on(async {
                 let reply = Client::connect(address).await?.advisor().recommend(request).await;
@@ -77,29 +96,37 @@ pub fn recommend(situation: &Situation, agent: &AgentSpec, seed: &str) -> Result
     Ok(advice::recommendation(ranked, situation.game().table(), agent))
 }
 
+pub fn reason_json(reason: &pb::Reason) -> Value {
+    let formula = Some(&reason.formula).filter(|formula| !formula.is_empty());
+    json!({ "kind": show::kind(reason), "text": reason.text, "formula": formula })
+}
+
+pub fn move_json(ranked: &pb::RankedMove) -> Value {
+    let mut entry = json!({ "move": ranked.text, "action": ranked.hle_action, "value": ranked.value });
+    if ranked.expected_score.is_some() {
+        entry["expected_score"] = ranked.expected_score.into();
+        entry["std_error"] = ranked.std_error.into();
+    }
+    entry["reasons"] = ranked.reasons.iter().map(reason_json).collect();
+    entry
+}
+
+pub fn card_json(card: &pb::CardOdds) -> Value {
+    json!({
+        "slot": card.slot,
+        "playable": card.playable,
+        "trash": card.trash,
+        "critical": card.critical,
+        "identities": Value::from_iter(card.identities.iter().map(|odds| (odds.text.as_str(), odds.probability))),
+    })
+}
+
 fn to_json(advice: &pb::RecommendResponse) -> Value {
-    let reason = |reason: &pb::Reason| {
-        let formula = Some(&reason.formula).filter(|formula| !formula.is_empty());
-        json!({ "kind": show::kind(reason), "text": reason.text, "formula": formula })
-    };
-    let ranked = |ranked: &pb::RankedMove| {
-        let reasons = Value::from_iter(ranked.reasons.iter().map(reason));
-        json!({ "move": ranked.text, "value": ranked.value, "reasons": reasons })
-    };
-    let card = |card: &pb::CardOdds| {
-        json!({
-            "slot": card.slot,
-            "playable": card.playable,
-            "trash": card.trash,
-            "critical": card.critical,
-            "identities": Value::from_iter(card.identities.iter().map(|odds| (odds.text.as_str(), odds.probability))),
-        })
-    };
     json!({
         "agent": advice.agent,
         "turn": advice.turn,
         "seat": advice.seat,
-        "moves": Value::from_iter(advice.moves.iter().map(ranked)),
-        "cards": Value::from_iter(advice.cards.iter().map(card)),
+        "moves": Value::from_iter(advice.moves.iter().map(move_json)),
+        "cards": Value::from_iter(advice.cards.iter().map(card_json)),
     })
 }

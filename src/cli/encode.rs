@@ -26,13 +26,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let encoded = input::each_record(&args.files, |path, record| encode(&mut out, path, &record.game));
+    let encoded =
+        input::each_record(&args.files, |path, index, record| encode(&mut out, path, index.unwrap_or(0), &record.game));
     out.flush()?;
     encoded
 }
 
 /// A line for each move. A position has none, and gets one line with no action.
-fn encode(out: &mut impl Write, path: &Path, game: &Game) -> Result<()> {
+fn encode(out: &mut impl Write, path: &Path, index: usize, game: &Game) -> Result<()> {
     let rules = game.rules();
     let bits = hle::observation_bits(rules);
     let (mut packed, mut hidden) = (vec![0; bits.div_ceil(8)], 0);
@@ -46,6 +47,7 @@ fn encode(out: &mut impl Write, path: &Path, game: &Game) -> Result<()> {
         encoder.write(&view, &mut packed);
         let line = json!({
             "file": path.to_string_lossy(),
+            "game": index,
             "turn": view.turn(),
             "seat": seat,
             "observation": String::from_iter(hle::unpack(&packed, bits).map(|bit| if bit { '1' } else { '0' })),

@@ -12,6 +12,7 @@ use super::show::plain;
 use crate::{
     formats::{self, MAX_FILE_BYTES, Record},
     runtime::advisor::Situation,
+    text::excerpt,
 };
 
 /// A moment in a game or position on disk.
@@ -30,12 +31,24 @@ impl Moment {
     }
 }
 
+/// A link may be given in place of a file.
+fn link(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| formats::hanab_live::is_link(text) && !path.exists())
+}
+
 /// How messages refer to a file.
 pub fn name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".to_owned() } else { plain(&path.to_string_lossy()) }
+    match link(path) {
+        Some(link) => excerpt(link),
+        None if path == Path::new("-") => "standard input".to_owned(),
+        None => plain(&path.to_string_lossy()),
+    }
 }
 
 pub fn text(path: &Path) -> Result<String> {
+    if let Some(link) = link(path) {
+        return Ok(link.to_owned());
+    }
     let read = || -> Result<String> {
         let source: Box<dyn Read> =
             if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
@@ -51,12 +64,16 @@ pub fn record(path: &Path) -> Result<Record> {
     formats::read(&text(path)?).with_context(|| name(path))
 }
 
-/// Calls `each` on every file. A bad file is reported, and the rest are still read.
-pub fn each_record(paths: &[PathBuf], mut each: impl FnMut(&Path, &Record) -> Result<()>) -> Result<()> {
+/// Calls `each` on every game, with its number if its file has several. A bad file is reported, and the rest are read.
+pub fn each_record(paths: &[PathBuf], mut each: impl FnMut(&Path, Option<usize>, &Record) -> Result<()>) -> Result<()> {
     let mut refused = 0;
     for path in paths {
-        match record(path) {
-            Ok(record) => each(path, &record)?,
+        match text(path).and_then(|text| formats::read_all(&text).with_context(|| name(path))) {
+            Ok(records) => {
+                for (index, record) in records.iter().enumerate() {
+                    each(path, (records.len() > 1).then_some(index), record)?;
+                }
+            }
             Err(error) if paths.len() == 1 => return Err(error),
             Err(error) => {
                 super::report(&error);

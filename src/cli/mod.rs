@@ -9,6 +9,7 @@ mod input;
 mod play;
 mod prove;
 mod replay;
+mod review;
 mod rules;
 mod serve;
 mod show;
@@ -44,6 +45,8 @@ enum Command {
     Prove(prove::Args),
     /// Check and summarise recorded games
     Replay(replay::Args),
+    /// Go through a game move by move: what the mover knew, the better move, and what cost most
+    Review(review::Args),
     /// Turn games into HLE's vectors and action numbers, a line of JSON for each turn
     Encode(encode::Args),
 }
@@ -58,6 +61,7 @@ impl Command {
             Self::Ask(args) => ask::run(args),
             Self::Prove(args) => prove::run(args),
             Self::Replay(args) => replay::run(args),
+            Self::Review(args) => review::run(args),
             Self::Encode(args) => encode::run(args),
         }
     }

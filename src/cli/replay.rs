@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{input, show};
-use crate::game::{End, Game};
+use crate::{formats::Record, game::End};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,12 +26,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut out = io::stdout().lock();
-    input::each_record(&args.files, |path, record| {
+    input::each_record(&args.files, |path, index, record| {
         let game = &record.game;
         if args.json {
-            return Ok(writeln!(out, "{}", to_json(path, game))?);
+            return Ok(writeln!(out, "{}", to_json(path, index, record))?);
         }
-        writeln!(out, "{}: {}", input::name(path), show::outcome(game))?;
+        let number = index.map(|index| format!(", game {index}")).unwrap_or_default();
+        writeln!(out, "{}{number}: {}", input::name(path), show::outcome(game))?;
         if args.moves {
             for (turn, event) in (1..).zip(game.events()) {
                 writeln!(out, "{turn:>4}. {}", event.text(game.rules().variant))?;
@@ -42,9 +43,11 @@ pub fn run(args: Args) -> Result<()> {
     })
 }
 
-fn to_json(path: &Path, game: &Game) -> serde_json::Value {
+fn to_json(path: &Path, index: Option<usize>, Record { names, game }: &Record) -> serde_json::Value {
     json!({
         "file": path.to_string_lossy(),
+        "game": index.unwrap_or(0),
+        "names": names,
         "turns": game.events().len(),
         "stack_sum": game.table().stack_sum(),
         "score": game.score(),

@@ -92,6 +92,12 @@ pub fn kind(reason: &pb::Reason) -> &'static str {
     }
 }
 
+pub fn reasons(out: &mut impl Write, indent: usize, reasons: &[pb::Reason]) -> io::Result<()> {
+    reasons.iter().try_for_each(|reason| {
+        writeln!(out, "{:indent$}{} {}", "", style(format!("{:<8}", kind(reason))).dim(), plain(&reason.text))
+    })
+}
+
 /// Only a certainty is shown as 0% or 100%.
 fn percent(chance: f64) -> String {
     let percent = if chance > 0.0 && chance < 1.0 { (chance * 100.0).clamp(1.0, 99.0) } else { chance * 100.0 };
@@ -101,10 +107,12 @@ fn percent(chance: f64) -> String {
 /// The best `count` moves with their reasons, and the odds of the seat's own cards.
 pub fn advice(out: &mut impl Write, advice: &pb::RecommendResponse, count: usize) -> io::Result<()> {
     for (place, ranked) in (1..).zip(&advice.moves).take(count) {
-        writeln!(out, "{place:>3}. {} {:>8.3}", style(format!("{:<16}", plain(&ranked.text))).bold(), ranked.value())?;
-        for reason in &ranked.reasons {
-            writeln!(out, "       {} {}", style(format!("{:<8}", kind(reason))).dim(), plain(&reason.text))?;
-        }
+        let figure = match ranked.expected_score {
+            Some(score) => format!("expected score {score:.2} ± {:.2}", ranked.std_error()),
+            None => format!("{:>8.3}", ranked.value()),
+        };
+        writeln!(out, "{place:>3}. {} {figure}", style(format!("{:<16}", plain(&ranked.text))).bold())?;
+        reasons(out, 7, &ranked.reasons)?;
     }
     writeln!(out, "\nslot  playable  trash  critical  likeliest")?;
     for card in &advice.cards {

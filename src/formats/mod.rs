@@ -33,17 +33,30 @@ fn at<T, E: std::fmt::Display>(place: impl std::fmt::Display, result: Result<T, 
     result.map_err(|cause| FormatError(format!("{place}: {cause}")))
 }
 
-/// Reads a hanab.live game or a position, whichever `text` is. [`decode`] turns a file's bytes into text.
+/// Reads a hanab.live game, a share link or a position, whichever `text` is. [`decode`] turns bytes into text.
 pub fn read(text: &str) -> Result<Record, FormatError> {
     let text = text.trim_start_matches('\u{feff}');
-    match text.trim_start().chars().next() {
-        None => Err(FormatError("the file is empty; give a hanab.live game or a position".to_owned())),
-        Some('{' | '/') => hanab_live::read(text),
-        Some(_) => {
-            let game = Game::new(position::read(text)?);
-            Ok(Record { names: seat_letters(&game), game })
-        }
+    if text.trim().is_empty() {
+        Err(FormatError("the file is empty; give a hanab.live game or a position".to_owned()))
+    } else if is_json(text) {
+        hanab_live::read(text)
+    } else if text.lines().any(|line| hanab_live::is_link(line.split('#').next().unwrap_or_default())) {
+        hanab_live::read_link(text)
+    } else {
+        let game = Game::new(position::read(text)?);
+        Ok(Record { names: seat_letters(&game), game })
     }
+}
+
+/// As [`read`], but the file may hold many games, as a JSON list or as JSON Lines.
+pub fn read_all(text: &str) -> Result<Vec<Record>, FormatError> {
+    let text = text.trim_start_matches('\u{feff}');
+    if is_json(text) { hanab_live::read_all(text) } else { Ok(vec![read(text)?]) }
+}
+
+fn is_json(text: &str) -> bool {
+    let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
+    ["{", "//", "/*", "[{", "[/", "[]"].iter().any(|opening| start.starts_with(opening))
 }
 
 /// Names for a game whose players have none.

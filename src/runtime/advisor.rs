@@ -4,16 +4,26 @@ use std::sync::{Arc, atomic::AtomicBool};
 
 use super::{Error, Reason, Result, Visit, digest, table::not_your_turn};
 use crate::{
-    agent::{self, Advice, AgentSpec},
+    agent::{
+        self, Advice, AgentSpec, DEFAULT_ADVISER,
+        review::{self, Judgement},
+    },
+    formats::{self, Record},
     game::{Game, seat_name},
     knowledge::{self, Answer, AskError},
     logic,
 };
 
+/// The agent that advises a person when none is named.
+pub fn default_adviser() -> AgentSpec {
+    DEFAULT_ADVISER.parse().expect("the default adviser is in the registry")
+}
+
 /// A game up to some turn. If it is one seat's, it holds no card that the seat could not see then.
 pub struct Situation {
     game: Game,
     seat: Option<usize>,
+    names: Vec<String>,
 }
 
 impl Situation {
@@ -23,14 +33,19 @@ impl Situation {
             Some(turn) => game.at_turn(turn).map_err(Reason::InvalidSituation.wrap())?,
             None => game.clone(),
         };
-        Self { game, seat: None }.seen_from(seat)
+        Self { names: formats::seat_letters(&game), game, seat: None }.seen_from(seat)
+    }
+
+    pub fn of_record(record: &Record, turn: Option<usize>) -> Result<Self> {
+        Ok(Self { names: record.names.clone(), ..Self::new(&record.game, None, turn)? })
     }
 
     /// A game on the server, as far as the visitor may see it.
     pub fn of_visit(visit: &Visit, turn: Option<usize>) -> Result<Self> {
         let seat = visit.role.seat();
         let game = if seat.is_some() { visit.table.game()? } else { visit.face_up()? };
-        Self::new(&game, seat, turn)
+        let names = visit.table.record.seats.iter().map(|player| player.name.clone()).collect();
+        Ok(Self { names, ..Self::new(&game, seat, turn)? })
     }
 
     /// Narrows the view to a seat's, if one is given.
@@ -41,7 +56,7 @@ impl Situation {
             return Err(Error::new(Reason::CardsHidden, message));
         }
         self.game.state().check_shows(seat).map_err(Reason::InvalidSituation.wrap())?;
-        Ok(Self { game: self.game.seen_by(Some(seat)), seat: Some(seat) })
+        Ok(Self { game: self.game.seen_by(Some(seat)), seat: Some(seat), names: self.names })
     }
 
     pub fn game(&self) -> &Game {
@@ -50,6 +65,46 @@ impl Situation {
 
     pub fn seat(&self) -> Option<usize> {
         self.seat
+    }
+
+    /// The players' names, by seat.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The same game before an earlier move.
+    pub fn at_turn(&self, turn: usize) -> Result<Self> {
+        Ok(Self { names: self.names.clone(), ..Self::new(&self.game, self.seat, Some(turn))? })
+    }
+
+    /// The turns of the moves made whose mover's view is known here, with that mover. One seat's history has its own.
+    pub fn turns_seen(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        let steps = (1..).zip(self.game.steps()).filter(|(_, (before, event))| {
+            self.seat.is_none_or(|own| own == event.seat) && before.check_shows(event.seat).is_ok()
+        });
+        steps.map(|(turn, (_, event))| (turn, event.seat))
+    }
+
+    /// The turns that a review covers: those of `seat`, or of all seats.
+    pub fn turns_to_review(&self, seat: Option<usize>) -> Result<Vec<usize>> {
+        let wanted = self.turns_seen().filter(|&(_, mover)| seat.is_none_or(|seat| seat == mover));
+        let turns: Vec<usize> = wanted.map(|(turn, _)| turn).collect();
+        let message = match seat {
+            _ if !turns.is_empty() => return Ok(turns),
+            _ if self.game.events().is_empty() => {
+                "there is no move to review; for a position, ask for advice".to_owned()
+            }
+            Some(seat) => format!("the game shows no move of seat {} with all that the seat saw", seat_name(seat)),
+            None => "the game shows no move with all that its mover saw".to_owned(),
+        };
+        Err(Error::new(Reason::InvalidSituation, message))
+    }
+
+    /// Judges the move of `turn`, which is one of [`Situation::turns_seen`].
+    pub fn judge(&self, turn: usize, agent: &AgentSpec, seed: &str, cancelled: &Arc<AtomicBool>) -> Result<Judgement> {
+        let (before, action) = (self.at_turn(turn)?, self.game.events()[turn - 1].action);
+        review::judge(&before.game, action, agent, advice_seed(seed), Some(cancelled.clone()))
+            .map_err(Reason::InvalidSituation.wrap())
     }
 
     pub fn ask(&self, formula: &str, limits: &logic::Limits) -> Result<Answer> {
@@ -67,8 +122,11 @@ impl Situation {
             return Err(not_your_turn(&self.game, seat));
         }
         let reason = if over { Reason::GameOver } else { Reason::InvalidSituation };
-        let hash = digest(&[b"advice", seed.as_bytes()]);
-        let seed = u64::from_le_bytes(std::array::from_fn(|index| hash[index]));
-        agent::advise(&self.game, agent, seed, Some(cancelled.clone())).map_err(reason.wrap())
+        agent::advise(&self.game, agent, advice_seed(seed), Some(cancelled.clone())).map_err(reason.wrap())
     }
+}
+
+fn advice_seed(text: &str) -> u64 {
+    let hash = digest(&[b"advice", text.as_bytes()]);
+    u64::from_le_bytes(std::array::from_fn(|index| hash[index]))
 }

@@ -18,6 +18,7 @@ pub enum Reason {
     InvalidFormula,
     IllegalMove,
     GameNotFound,
+    EnvNotFound,
     TokenRequired,
     WrongToken,
     CardsHidden,

@@ -21,6 +21,18 @@ pub struct Limits {
     pub formula_depth: usize,
     /// Steps of work on one formula.
     pub formula_work: u64,
+    /// The `search` option of an adviser or of an environment's partner.
+    pub search_budget: u64,
+    /// That option times the decisions of one call.
+    pub search_per_call: u64,
+    /// Positions in a call of `BatchRecommend`.
+    pub batch_positions: usize,
+    /// Bytes in a batch of advice or an environment's step. Clients refuse a reply over 4 MiB.
+    pub reply_bytes: usize,
+    /// Games in all environments together.
+    pub env_games: usize,
+    /// How long an unused environment is sure to be kept.
+    pub env_idle: Duration,
     /// Games that are not over.
     pub open_games: usize,
     /// Games in a page of `ListGames`.
@@ -46,6 +58,12 @@ impl Default for Limits {
             text_bytes: 256,
             formula_depth: logic::Limits::DEFAULT_DEPTH,
             formula_work: logic::Limits::DEFAULT_WORK,
+            search_budget: 4_000_000,
+            search_per_call: 200_000_000,
+            batch_positions: 4096,
+            reply_bytes: 4_000_000,
+            env_games: 1 << 17,
+            env_idle: Duration::from_secs(3600),
             open_games: 100_000,
             page_size: 1000,
             streams_per_connection: 1024,

@@ -6,9 +6,11 @@ pub mod advisor;
 mod builtin;
 mod compute;
 mod create;
+pub mod environments;
 mod error;
 mod limits;
 mod table;
+mod thinking;
 
 use std::{
     collections::HashMap,
@@ -24,6 +26,7 @@ pub use create::{Cards, Created, NewGame, NewSeat};
 pub use error::{Error, Reason, Result};
 pub use limits::Limits;
 pub use table::{LiveTable, Visit};
+pub use thinking::Thinking;
 
 use crate::{
     store::{GameFilter, SavedGame, Store},

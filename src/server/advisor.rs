@@ -1,17 +1,28 @@
 //! `AdvisorService`.
 
-use std::sync::{Arc, atomic::AtomicBool};
+use std::{
+    sync::{Arc, atomic::AtomicBool},
+    time::{Duration, Instant},
+};
 
-use tonic::{Request, Response};
+use prost::Message;
+use tonic::{Request, Response, Status};
 
 use super::{Reply, accept};
 use crate::{
-    logic,
-    runtime::{Caller, Result, Runtime, advisor::Situation},
-    wire::{advice, decode, history, pb},
+    agent::review::SECOND_LOOKS,
+    formats, logic,
+    runtime::{
+        Caller, Error, Reason, Result, Thinking,
+        advisor::{Situation, default_adviser},
+    },
+    wire::{REASON_KEY, advice, decode, history, pb, review},
 };
 
-pub struct Advisor(pub Arc<Runtime>);
+/// A long call gives up its thread this often, so that short ones get their turn.
+const SLICE: Duration = Duration::from_millis(50);
+
+pub struct Advisor(pub Thinking);
 
 impl Advisor {
     async fn situation(&self, caller: &Caller, given: Option<pb::Situation>) -> Result<Situation> {
@@ -19,48 +30,138 @@ impl Advisor {
         let given = decode::required("situation", given)?;
         let turn = decode::turn(given.turn);
         match decode::required("situation.game_id`, `observation` or `file_text", given.source)? {
-            Source::GameId(id) => Situation::of_visit(&self.0.visit(caller, &id, &given.token).await?, turn),
+            Source::GameId(id) => Situation::of_visit(&self.0.runtime.visit(caller, &id, &given.token).await?, turn),
             Source::Observation(seen) => {
                 Situation::new(&history::from_observation(&seen)?, seen.seat.map(|seat| seat as usize), turn)
             }
-            Source::FileText(text) => self.compute(move |_| Situation::new(&decode::file(&text)?, None, turn)).await,
+            Source::FileText(text) => {
+                let read = move || formats::read(&text).map_err(Reason::InvalidSituation.wrap());
+                self.0.run(move |_| Situation::of_record(&read()?, turn)).await
+            }
         }
     }
 
-    async fn compute<T: Send + 'static>(
+    /// Does `work` on each of `items`, in order, a slice of time at a go. Stops if the results outgrow a reply.
+    async fn each<I: Send + 'static, T: Message + 'static>(
         &self,
-        job: impl FnOnce(&Arc<AtomicBool>) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.0.unless_stopping(self.0.advice.run(job)).await
+        items: Vec<I>,
+        work: impl Fn(I, &Arc<AtomicBool>) -> Result<T> + Send + Sync + 'static,
+    ) -> Result<Vec<T>> {
+        let (work, limit) = (Arc::new(work), self.0.runtime.limits.reply_bytes);
+        let (mut items, mut results, mut bytes) = (items.into_iter(), Vec::new(), 0);
+        while items.len() > 0 {
+            let work = work.clone();
+            let slice = self.0.run(move |cancelled| {
+                let (started, mut done) = (Instant::now(), Vec::new());
+                while let Some(item) = (done.is_empty() || started.elapsed() < SLICE).then(|| items.next()).flatten() {
+                    done.push(work(item, cancelled)?);
+                }
+                Ok((done, items))
+            });
+            let done: Vec<T>;
+            (done, items) = slice.await?;
+            bytes += done.iter().map(Message::encoded_len).sum::<usize>();
+            if bytes > limit {
+                let message = format!("the reply would be over {limit} bytes; ask for fewer positions in a call");
+                return Err(Error::new(Reason::LimitExceeded, message));
+            }
+            results.extend(done);
+        }
+        Ok(results)
     }
+
+    fn check_batch(&self, positions: usize) -> Result<()> {
+        let limit = self.0.runtime.limits.batch_positions;
+        if positions > limit {
+            let message = format!("the batch has {positions} positions or more, and the limit is {limit}; split it");
+            return Err(Error::new(Reason::LimitExceeded, message));
+        }
+        Ok(())
+    }
+}
+
+fn refusal(error: Error) -> pb::Refusal {
+    let status = Status::from(error);
+    let reason = status.metadata().get(REASON_KEY).and_then(|reason| reason.to_str().ok());
+    pb::Refusal { reason: reason.unwrap_or_default().to_owned(), message: status.message().to_owned() }
 }
 
 #[tonic::async_trait]
 impl pb::advisor_service_server::AdvisorService for Advisor {
     async fn recommend(&self, request: Request<pb::RecommendRequest>) -> Reply<pb::RecommendResponse> {
         let (caller, request) = accept(request);
-        let agent = decode::agent(&request.agent)?.unwrap_or_default();
+        let agent = decode::agent(&request.agent)?.unwrap_or_else(default_adviser);
+        self.0.check_search(&agent, 1)?;
         let situation = self.situation(&caller, request.situation).await?;
-        let reply = self.compute(move |cancelled| {
+        let reply = self.0.run(move |cancelled| {
             let advice = situation.recommend(&agent, &request.seed, cancelled)?;
             Ok(advice::recommendation(advice, situation.game().table(), &agent))
         });
         Ok(Response::new(reply.await?))
     }
 
+    async fn batch_recommend(&self, request: Request<pb::BatchRecommendRequest>) -> Reply<pb::BatchRecommendResponse> {
+        use pb::batch_result::Outcome;
+        let (caller, request) = accept(request);
+        let agent = decode::agent(&request.agent)?.unwrap_or_default();
+        self.check_batch(request.situations.len())?;
+        let mut positions = Vec::new();
+        for (index, given) in (0..).zip(request.situations) {
+            match self.situation(&caller, Some(given)).await.map(Arc::new) {
+                Err(error) if matches!(error.reason, Reason::ServerBusy | Reason::ShuttingDown) => {
+                    return Err(error.into());
+                }
+                Ok(whole) if request.every_turn && !whole.game().events().is_empty() => {
+                    positions.extend(whole.turns_seen().map(|(turn, _)| (index, Ok(whole.clone()), Some(turn))));
+                }
+                situation => positions.push((index, situation, None)),
+            }
+            self.check_batch(positions.len())?;
+        }
+        self.0.check_search(&agent, positions.len())?;
+        let results = self.each(positions, move |(index, situation, turn), cancelled| {
+            let label = |whole: Arc<Situation>| {
+                let situation = turn.map_or(Ok(whole.clone()), |turn| whole.at_turn(turn).map(Arc::new))?;
+                let advice = situation.recommend(&agent, &request.seed, cancelled)?;
+                let advice = if request.with_reasons { advice } else { advice::without_reasons(advice) };
+                Ok(Outcome::Advice(advice::recommendation(advice, situation.game().table(), &agent)))
+            };
+            let outcome = situation.and_then(label).unwrap_or_else(|error| Outcome::Refusal(refusal(error)));
+            Ok(pb::BatchResult { situation: Some(index), outcome: Some(outcome) })
+        });
+        Ok(Response::new(pb::BatchRecommendResponse { results: results.await? }))
+    }
+
+    async fn review(&self, request: Request<pb::ReviewRequest>) -> Reply<pb::ReviewResponse> {
+        let (caller, request) = accept(request);
+        let agent = decode::agent(&request.agent)?.unwrap_or_else(default_adviser);
+        let situation = Arc::new(self.situation(&caller, request.situation).await?);
+        let mut turns = situation.turns_to_review(request.seat.map(|seat| seat as usize))?;
+        turns.retain(|&turn| request.turns.is_empty() || request.turns.contains(&(turn as u32)));
+        self.0.check_search(&agent, turns.len() * (1 + SECOND_LOOKS as usize))?;
+        let (whole, adviser) = (situation.clone(), agent.clone());
+        let moves = self.each(turns, move |turn, cancelled| {
+            review::reviewed_move(whole.judge(turn, &adviser, &request.seed, cancelled)?, whole.game(), turn)
+        });
+        let mut reply = review::review(&situation, &agent, moves.await?);
+        if request.with_tables {
+            reply.tables = review::tables(&situation);
+        }
+        Ok(Response::new(reply))
+    }
+
     async fn ask(&self, request: Request<pb::AskRequest>) -> Reply<pb::AskResponse> {
-        let ((caller, request), runtime) = (accept(request), self.0.clone());
+        let ((caller, request), runtime) = (accept(request), self.0.runtime.clone());
         let seat = request.seat.map(|seat| seat as usize);
         let situation = self.situation(&caller, request.situation).await?.seen_from(seat)?;
         let answer =
-            self.compute(move |cancelled| situation.ask(&request.formula, &runtime.limits.for_formula(cancelled)));
+            self.0.run(move |cancelled| situation.ask(&request.formula, &runtime.limits.for_formula(cancelled)));
         Ok(Response::new(answer.await?.into()))
     }
 
     async fn prove(&self, request: Request<pb::ProveRequest>) -> Reply<pb::ProveResponse> {
-        let (formula, runtime) = (request.into_inner().formula, self.0.clone());
-        let verdict =
-            self.compute(move |cancelled| Ok(logic::prove(&formula, &runtime.limits.for_formula(cancelled))?));
+        let (formula, runtime) = (request.into_inner().formula, self.0.runtime.clone());
+        let verdict = self.0.run(move |cancelled| Ok(logic::prove(&formula, &runtime.limits.for_formula(cancelled))?));
         Ok(Response::new(verdict.await?.into()))
     }
 

@@ -1,6 +1,7 @@
 //! The gRPC server: thin handlers over the runtime, with health, reflection and gRPC-Web on one port.
 
 mod advisor;
+mod env;
 mod game;
 mod status;
 
@@ -28,17 +29,18 @@ use tower_http::catch_panic::CatchPanicLayer;
 use tracing::Instrument;
 
 use crate::{
-    runtime::{Caller, Error, Runtime},
+    runtime::{Caller, Error, Runtime, Thinking, environments::Environments},
     wire::{
         DESCRIPTORS, REASON_KEY,
-        pb::{advisor_service_server, game_service_server},
+        pb::{advisor_service_server, env_service_server, game_service_server},
     },
 };
 
 const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
 const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
 /// The names that health checks may ask about; the empty one is the server as a whole.
-const SERVICES: [&str; 3] = ["", game_service_server::SERVICE_NAME, advisor_service_server::SERVICE_NAME];
+const SERVICES: [&str; 4] =
+    ["", game_service_server::SERVICE_NAME, advisor_service_server::SERVICE_NAME, env_service_server::SERVICE_NAME];
 
 type Reply<T> = Result<Response<T>, Status>;
 
@@ -91,7 +93,9 @@ pub async fn serve_with(runtime: Arc<Runtime>, listener: TcpListener, more: Rout
 fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
     let limits = &runtime.limits;
     let games = game_service_server::GameServiceServer::new(game::Games(runtime.clone()));
-    let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(runtime.clone()));
+    let thinking = Thinking::new(runtime.clone())?;
+    let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(thinking.clone()));
+    let envs = env_service_server::EnvServiceServer::new(env::Envs(Environments::new(thinking)?));
     let reflection = || {
         tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(DESCRIPTORS)
@@ -101,6 +105,7 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
     Ok(routes
         .add_service(games.max_decoding_message_size(limits.game_request_bytes))
         .add_service(advisor.max_decoding_message_size(limits.advisor_request_bytes))
+        .add_service(envs.max_decoding_message_size(limits.game_request_bytes))
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?)
         .into_axum_router()

@@ -24,6 +24,7 @@ fn describe(reason: Reason) -> (Code, &'static str) {
         Reason::InvalidFormula => (Code::InvalidArgument, "INVALID_FORMULA"),
         Reason::IllegalMove => (Code::InvalidArgument, "ILLEGAL_MOVE"),
         Reason::GameNotFound => (Code::NotFound, "GAME_NOT_FOUND"),
+        Reason::EnvNotFound => (Code::NotFound, "ENV_NOT_FOUND"),
         Reason::TokenRequired => (Code::Unauthenticated, "TOKEN_REQUIRED"),
         Reason::WrongToken => (Code::PermissionDenied, "WRONG_TOKEN"),
         Reason::CardsHidden => (Code::PermissionDenied, "CARDS_HIDDEN"),

@@ -2,27 +2,42 @@
 
 use super::pb;
 use crate::{
-    agent::{AGENTS, Advice, AgentSpec, DEFAULT_AGENT, OptionInfo, RankedMove, Reason, ReasonKind},
-    game::{Card, CardSet, Table, Variant},
+    agent::{AGENTS, Advice, AgentSpec, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, RankedMove, Reason, ReasonKind},
+    formats::hle,
+    game::{Card, CardSet, Table},
 };
 
 pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec) -> pb::RecommendResponse {
     pb::RecommendResponse {
-        moves: advice.moves.into_iter().map(|ranked| ranked_move(ranked, table.variant())).collect(),
-        cards: (1..).zip(advice.odds).map(|(slot, odds)| card_odds(slot, odds, table)).collect(),
+        moves: advice.moves.into_iter().map(|ranked| ranked_move(ranked, table)).collect(),
+        cards: cards(advice.odds, table),
         seat: Some(advice.seat as u32),
         turn: table.turn() as u32,
         agent: agent.to_string(),
     }
 }
 
-fn ranked_move(ranked: RankedMove, variant: Variant) -> pb::RankedMove {
+/// Drops all but the ranking, which is what a label needs.
+pub fn without_reasons(mut advice: Advice) -> Advice {
+    advice.odds.clear();
+    advice.moves.iter_mut().for_each(|ranked| ranked.reasons.clear());
+    advice
+}
+
+pub fn ranked_move(ranked: RankedMove, table: &Table) -> pb::RankedMove {
     pb::RankedMove {
         r#move: Some(ranked.action.into()),
-        text: ranked.action.text(variant),
+        text: ranked.action.text(table.variant()),
         value: Some(ranked.value),
         reasons: ranked.reasons.into_iter().map(Into::into).collect(),
+        expected_score: ranked.expected_score,
+        std_error: ranked.std_error,
+        hle_action: Some(hle::action_number(table.rules(), table.to_move(), ranked.action) as u32),
     }
+}
+
+pub fn cards(odds: Vec<Vec<(Card, f64)>>, table: &Table) -> Vec<pb::CardOdds> {
+    (1..).zip(odds).map(|(slot, odds)| card_odds(slot, odds, table)).collect()
 }
 
 fn card_odds(slot: u32, mut odds: Vec<(Card, f64)>, table: &Table) -> pb::CardOdds {
@@ -70,5 +85,9 @@ pub fn agents() -> pb::ListAgentsResponse {
         description: info.summary.to_owned(),
         options: info.options.iter().map(option).collect(),
     });
-    pb::ListAgentsResponse { agents: agents.collect(), default_agent: DEFAULT_AGENT.to_owned() }
+    pb::ListAgentsResponse {
+        agents: agents.collect(),
+        default_agent: DEFAULT_AGENT.to_owned(),
+        default_adviser: DEFAULT_ADVISER.to_owned(),
+    }
 }

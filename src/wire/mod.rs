@@ -3,8 +3,10 @@
 pub mod advice;
 pub mod decode;
 pub mod encode;
+pub mod env;
 pub mod history;
 pub mod logic;
+pub mod review;
 
 /// The messages, clients and servers of `hanabi.v1`.
 #[allow(clippy::all)]

@@ -66,7 +66,7 @@ fn a_position_is_encoded_with_its_clues_and_no_action() {
         "1111100000 10 00000 1111111111 00 00000 0000100001 00 00001 1111111111 00 00000",
     ];
     let expected = json!({
-        "file": "-", "turn": 1, "seat": 0, "observation": sections.concat().replace(' ', ""),
+        "file": "-", "game": 0, "turn": 1, "seat": 0, "observation": sections.concat().replace(' ', ""),
         "legal_actions": [0, 1, 2, 3, 4, 5, 7, 10], "action": null,
     });
     assert_eq!(lines, [expected]);

@@ -1,4 +1,8 @@
-//! HLE's vectors, environments, share links, batches of advice and reviews.
+//! HLE's vectors, environments, real games, batches of advice and reviews.
 
+mod batches;
+mod environments;
+mod files;
 mod hle;
+mod review;
 mod support;

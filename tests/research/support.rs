@@ -3,7 +3,45 @@ use std::{
     process::{Command, Output, Stdio},
 };
 
-use hanabi_arena::game::{Game, Rules, Seed, SplitMix, State, Variant};
+use hanabi_arena::{
+    arena::Evaluation,
+    client::{self, Client},
+    formats::{hanab_live, seat_letters},
+    game::{Game, Rules, Seed, SplitMix, State, Variant},
+    runtime::{Limits, Runtime},
+    server,
+    store::Store,
+    wire::pb,
+};
+
+/// Starts a server in this process, which ends with the test. Gives a client and the address.
+pub async fn serve(limits: Limits) -> (Client, String) {
+    let runtime = Runtime::start(Store::open(":memory:".as_ref()).unwrap(), limits).await.unwrap();
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    tokio::spawn(server::serve(runtime, listener));
+    (Client::connect(&address).await.unwrap(), address)
+}
+
+/// The reason and the message of a refusal.
+#[track_caller]
+pub fn refusal<T>(result: Result<T, tonic::Status>) -> String {
+    let Err(status) = result else { panic!("the call was accepted") };
+    format!("{}: {}", client::reason(&status).unwrap(), status.message())
+}
+
+pub fn played_by(agent: &str, players: u8, deal: u64) -> Game {
+    let (rules, agents) = (Rules::new(Variant::Standard, players), vec![agent.parse().unwrap()]);
+    Evaluation { rules, agents, seed: Seed::new("research") }.record(deal).unwrap()
+}
+
+pub fn to_text(game: &Game) -> String {
+    hanab_live::write(game, &seat_letters(game)).unwrap().to_string()
+}
+
+pub fn file(text: impl Into<String>) -> pb::Situation {
+    pb::Situation { source: Some(pb::situation::Source::FileText(text.into())), ..Default::default() }
+}
 
 /// Runs the program with `input` on its standard input.
 pub fn run(args: &[&str], input: &str) -> Output {

@@ -8,13 +8,30 @@ use serde_json::Value;
 use crate::formats::FormatError;
 use crate::text::{excerpt, fold, suggest};
 
-/// Parses JSON that may have comments.
-pub fn parse(text: &str) -> Result<Value, FormatError> {
+/// Parses the games of a file: JSON values one after another, or a list of them. Comments are allowed.
+pub fn parse(text: &str) -> Result<Vec<Value>, FormatError> {
     let mut bare = String::new();
     // The last line end closes a final comment.
     let stripped = json_comments::StripComments::new(text.as_bytes().chain(&b"\n"[..])).read_to_string(&mut bare);
-    let json = if stripped.is_ok() { &bare } else { text };
-    serde_json::from_str(json).map_err(|error| FormatError(format!("the game is not valid JSON: {error}")))
+    let json = without_trailing_commas(if stripped.is_ok() { &bare } else { text });
+    let values = serde_json::Deserializer::from_slice(&json).into_iter().collect::<Result<Vec<Value>, _>>();
+    let mut values = values.map_err(|error| FormatError(format!("the game is not valid JSON: {error}")))?;
+    Ok(if let [Value::Array(games)] = &mut values[..] { std::mem::take(games) } else { values })
+}
+
+/// Blanks the comma that is left when someone deletes a list's last item. Lines and columns keep their numbers.
+fn without_trailing_commas(json: &str) -> Vec<u8> {
+    let mut bytes = json.as_bytes().to_vec();
+    let (mut quoted, mut escaped, mut comma) = (false, false, None);
+    for (index, byte) in json.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+        if let (b']' | b'}', Some(comma)) = (byte, comma) {
+            bytes[comma] = b' ';
+        }
+        quoted ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        comma = (byte == b',' && !quoted).then_some(index);
+    }
+    bytes
 }
 
 pub struct Node<'a> {

@@ -3,11 +3,14 @@
 mod actions;
 mod export;
 mod json;
+mod link;
 mod options;
 
 pub use export::{write, write_for_site};
+pub use link::{is_link, read_link};
 
 use json::Node;
+use serde_json::Value;
 
 use super::{FormatError, Record, at};
 use crate::game::{Card, Game, State, Variant};
@@ -17,8 +20,23 @@ const OWN_KEY: &str = "hanabiArena";
 
 /// Reads a game in any of the site's three shapes, and replays it.
 pub fn read(text: &str) -> Result<Record, FormatError> {
-    let value = json::parse(text)?;
-    let root = Node::root(&value);
+    match &json::parse(text)?[..] {
+        [game] => read_game(game),
+        games => Err(FormatError(format!("the file holds {} games, but one is needed here", games.len()))),
+    }
+}
+
+/// Reads one game, a list of games, or a game on each line.
+pub fn read_all(text: &str) -> Result<Vec<Record>, FormatError> {
+    match &json::parse(text)?[..] {
+        [] => Err(FormatError("the file holds no game".to_owned())),
+        [game] => Ok(vec![read_game(game)?]),
+        games => (0..).zip(games).map(|(index, game)| at(format_args!("game {index}"), read_game(game))).collect(),
+    }
+}
+
+fn read_game(value: &Value) -> Result<Record, FormatError> {
+    let root = Node::root(value);
     let names = root.require(&["players", "playerNames"])?.items()?.map(|name| name.text());
     let names: Vec<String> = names.collect::<Result<_, _>>()?;
     let rules = options::read_rules(&root, names.len())?;
@@ -36,7 +54,9 @@ fn read_card(card: &Node, variant: Variant) -> Result<Option<Card>, FormatError>
     if card.is_null() {
         return Ok(None);
     }
-    let (suit, rank) = (card.require(&["suitIndex", "suit"])?.integer()?, card.require(&["rank"])?.integer()?);
+    let rank = card.require(&["rank"])?.integer()?;
+    // The site's schema lets a card leave out suit 0.
+    let suit = if card.keys().count() == 1 { 0 } else { card.require(&["suitIndex", "suit"])?.integer()? };
     // The site's own mark for a card that a player cannot see.
     if (suit, rank) == (-1, -1) {
         return Ok(None);

@@ -19,6 +19,8 @@ const VARIANT_IDS: [(i64, Variant); 7] = [
 const UNSUPPORTED: [&str; 3] = ["allOrNothing", "speedrun", "cardCycle"];
 const READ: [&str; 8] =
     ["variant", "variantName", "variantId", "startingPlayer", "oneExtraCard", "oneLessCard", "emptyClues", "deckPlays"];
+/// The keys of a game that change its rules, and that nothing would miss if they were misspelt.
+const OPTIONAL_KEYS: [&str; 6] = ["options", "variant", "variantName", "variantId", "characters", OWN_KEY];
 
 pub fn read_rules(root: &Node, players: usize) -> Result<Rules, FormatError> {
     if !(2..=MAX_PLAYERS).contains(&players) {
@@ -30,7 +32,8 @@ pub fn read_rules(root: &Node, players: usize) -> Result<Rules, FormatError> {
     let options = root.get(&["options"]);
     let option = |names: &[&str]| options.as_ref().and_then(|options| options.get(names));
     let is_on = |name: &str| option(&[name]).map_or(Ok(false), |value| value.boolean());
-    options.as_ref().map_or(Ok(()), check_spelling)?;
+    check_spelling(root, &OPTIONAL_KEYS)?;
+    options.as_ref().map_or(Ok(()), |options| check_spelling(options, &[&READ[..], &UNSUPPORTED[..]].concat()))?;
     for name in UNSUPPORTED {
         if is_on(name)? {
             return Err(FormatError(format!("the option `{name}` is not supported")));
@@ -52,16 +55,16 @@ pub fn read_rules(root: &Node, players: usize) -> Result<Rules, FormatError> {
     Ok(rules)
 }
 
-/// Unknown options are the site's business, such as its clocks, unless one is a slip for an option that counts.
-fn check_spelling(options: &Node) -> Result<(), FormatError> {
-    if !options.value.is_object() {
-        return Err(options.error("expected an object"));
+/// Unknown keys are the site's business, such as its clocks, unless one is a slip for a key that counts.
+fn check_spelling(object: &Node, known: &[&str]) -> Result<(), FormatError> {
+    if !object.value.is_object() {
+        return Err(object.error("expected an object"));
     }
-    let known = [&READ[..], &UNSUPPORTED[..]].concat();
-    for key in options.keys().filter(|key| key.len() < 40) {
+    // `actions` is two letters from `options`.
+    for key in object.keys().filter(|key| key.len() < 40 && fold(key) != "actions") {
         let distances = known.iter().map(|name| strsim::damerau_levenshtein(&fold(key), &fold(name)));
         if matches!(distances.min(), Some(1 | 2)) {
-            return Err(options.error(format!("there is no option {}; {}", excerpt(key), suggest(key, &known))));
+            return Err(object.error(format!("there is no key {}; {}", excerpt(key), suggest(key, known))));
         }
     }
     Ok(())

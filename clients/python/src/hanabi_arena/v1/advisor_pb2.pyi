@@ -20,6 +20,38 @@ else:
 
 DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
 
+class _MoveVerdict:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _MoveVerdictEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_MoveVerdict.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    MOVE_VERDICT_UNSPECIFIED: _MoveVerdict.ValueType  # 0
+    """Not used."""
+    MOVE_VERDICT_BEST: _MoveVerdict.ValueType  # 1
+    """It is the adviser's own choice."""
+    MOVE_VERDICT_CLOSE: _MoveVerdict.ValueType  # 2
+    """Its cost is small, or cannot be told from noise."""
+    MOVE_VERDICT_MISTAKE: _MoveVerdict.ValueType  # 3
+    """It clearly costs points."""
+    MOVE_VERDICT_UNMEASURED: _MoveVerdict.ValueType  # 4
+    """The adviser prefers another move, but has no expected scores to compare."""
+
+class MoveVerdict(_MoveVerdict, metaclass=_MoveVerdictEnumTypeWrapper):
+    """What the adviser makes of a move."""
+
+MOVE_VERDICT_UNSPECIFIED: MoveVerdict.ValueType  # 0
+"""Not used."""
+MOVE_VERDICT_BEST: MoveVerdict.ValueType  # 1
+"""It is the adviser's own choice."""
+MOVE_VERDICT_CLOSE: MoveVerdict.ValueType  # 2
+"""Its cost is small, or cannot be told from noise."""
+MOVE_VERDICT_MISTAKE: MoveVerdict.ValueType  # 3
+"""It clearly costs points."""
+MOVE_VERDICT_UNMEASURED: MoveVerdict.ValueType  # 4
+"""The adviser prefers another move, but has no expected scores to compare."""
+global___MoveVerdict = MoveVerdict
+
 class _ReasonKind:
     ValueType = typing.NewType("ValueType", builtins.int)
     V: typing_extensions.TypeAlias = ValueType
@@ -118,7 +150,7 @@ class Situation(google.protobuf.message.Message):
     game_id: builtins.str
     """A game on this server. Until it is over, it needs a seat's `token`."""
     file_text: builtins.str
-    """The text of a hanab.live game or of a position file."""
+    """The text of a hanab.live game, of a share link or of a position file."""
     token: builtins.str
     """With `game_id`: the token of the seat from which to look."""
     turn: builtins.int
@@ -154,7 +186,7 @@ class RecommendRequest(google.protobuf.message.Message):
     AGENT_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     agent: builtins.str
-    """The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_agent`."""
+    """The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_adviser`."""
     seed: builtins.str
     """Varies the adviser's random choices. The same view and seed always get the same advice."""
     @property
@@ -223,10 +255,21 @@ class RankedMove(google.protobuf.message.Message):
     TEXT_FIELD_NUMBER: builtins.int
     VALUE_FIELD_NUMBER: builtins.int
     REASONS_FIELD_NUMBER: builtins.int
+    EXPECTED_SCORE_FIELD_NUMBER: builtins.int
+    STD_ERROR_FIELD_NUMBER: builtins.int
+    HLE_ACTION_FIELD_NUMBER: builtins.int
     text: builtins.str
     """The move in words, such as "clue b red"."""
     value: builtins.float
     """Higher is better. It orders the moves of one reply, and means nothing else."""
+    expected_score: builtins.float
+    """The mean final score after this move, if every seat then plays as the adviser does. Set only
+    by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
+    """
+    std_error: builtins.float
+    """The standard error of `expected_score`, and set with it. 0 where every world was played out."""
+    hle_action: builtins.int
+    """The move's action number in the Hanabi Learning Environment."""
     @property
     def move(self) -> hanabi_arena.v1.types_pb2.Move:
         """The move, as `Act` takes it."""
@@ -242,12 +285,309 @@ class RankedMove(google.protobuf.message.Message):
         text: builtins.str = ...,
         value: builtins.float | None = ...,
         reasons: collections.abc.Iterable[global___Reason] | None = ...,
+        expected_score: builtins.float | None = ...,
+        std_error: builtins.float | None = ...,
+        hle_action: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_value", b"_value", "move", b"move", "value", b"value"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_value", b"_value", "move", b"move", "reasons", b"reasons", "text", b"text", "value", b"value"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_expected_score", b"_expected_score", "_hle_action", b"_hle_action", "_std_error", b"_std_error", "_value", b"_value", "expected_score", b"expected_score", "hle_action", b"hle_action", "move", b"move", "std_error", b"std_error", "value", b"value"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_expected_score", b"_expected_score", "_hle_action", b"_hle_action", "_std_error", b"_std_error", "_value", b"_value", "expected_score", b"expected_score", "hle_action", b"hle_action", "move", b"move", "reasons", b"reasons", "std_error", b"std_error", "text", b"text", "value", b"value"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_expected_score", b"_expected_score"]) -> typing.Literal["expected_score"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_hle_action", b"_hle_action"]) -> typing.Literal["hle_action"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_std_error", b"_std_error"]) -> typing.Literal["std_error"] | None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_value", b"_value"]) -> typing.Literal["value"] | None: ...
 
 global___RankedMove = RankedMove
+
+@typing.final
+class BatchRecommendRequest(google.protobuf.message.Message):
+    """Asks for advice on many positions."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SITUATIONS_FIELD_NUMBER: builtins.int
+    AGENT_FIELD_NUMBER: builtins.int
+    SEED_FIELD_NUMBER: builtins.int
+    EVERY_TURN_FIELD_NUMBER: builtins.int
+    WITH_REASONS_FIELD_NUMBER: builtins.int
+    agent: builtins.str
+    """The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_agent`."""
+    seed: builtins.str
+    """As in `RecommendRequest`."""
+    every_turn: builtins.bool
+    """For a situation with moves: ranks the position before each move whose mover's view it shows,
+    and not its last position.
+    """
+    with_reasons: builtins.bool
+    """Keeps each move's `reasons` and the odds in `cards`, which make a reply many times as large."""
+    @property
+    def situations(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Situation]:
+        """Each as in `RecommendRequest`."""
+
+    def __init__(
+        self,
+        *,
+        situations: collections.abc.Iterable[global___Situation] | None = ...,
+        agent: builtins.str = ...,
+        seed: builtins.str = ...,
+        every_turn: builtins.bool = ...,
+        with_reasons: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "every_turn", b"every_turn", "seed", b"seed", "situations", b"situations", "with_reasons", b"with_reasons"]) -> None: ...
+
+global___BatchRecommendRequest = BatchRecommendRequest
+
+@typing.final
+class BatchRecommendResponse(google.protobuf.message.Message):
+    """Advice on many positions."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    RESULTS_FIELD_NUMBER: builtins.int
+    @property
+    def results(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___BatchResult]:
+        """By situation, then by turn."""
+
+    def __init__(
+        self,
+        *,
+        results: collections.abc.Iterable[global___BatchResult] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["results", b"results"]) -> None: ...
+
+global___BatchRecommendResponse = BatchRecommendResponse
+
+@typing.final
+class BatchResult(google.protobuf.message.Message):
+    """What `Recommend` gives for one position of a batch."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SITUATION_FIELD_NUMBER: builtins.int
+    ADVICE_FIELD_NUMBER: builtins.int
+    REFUSAL_FIELD_NUMBER: builtins.int
+    situation: builtins.int
+    """An index into `BatchRecommendRequest.situations`."""
+    @property
+    def advice(self) -> global___RecommendResponse:
+        """The advice."""
+
+    @property
+    def refusal(self) -> global___Refusal:
+        """Why there is none."""
+
+    def __init__(
+        self,
+        *,
+        situation: builtins.int | None = ...,
+        advice: global___RecommendResponse | None = ...,
+        refusal: global___Refusal | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_situation", b"_situation", "advice", b"advice", "outcome", b"outcome", "refusal", b"refusal", "situation", b"situation"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_situation", b"_situation", "advice", b"advice", "outcome", b"outcome", "refusal", b"refusal", "situation", b"situation"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_situation", b"_situation"]) -> typing.Literal["situation"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["outcome", b"outcome"]) -> typing.Literal["advice", "refusal"] | None: ...
+
+global___BatchResult = BatchResult
+
+@typing.final
+class Refusal(google.protobuf.message.Message):
+    """Why one part of a call was refused."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    REASON_FIELD_NUMBER: builtins.int
+    MESSAGE_FIELD_NUMBER: builtins.int
+    reason: builtins.str
+    """The reason that a whole call would carry, such as "GAME_OVER"."""
+    message: builtins.str
+    """The cause, for a person."""
+    def __init__(
+        self,
+        *,
+        reason: builtins.str = ...,
+        message: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["message", b"message", "reason", b"reason"]) -> None: ...
+
+global___Refusal = Refusal
+
+@typing.final
+class ReviewRequest(google.protobuf.message.Message):
+    """Asks what was played well and badly."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SITUATION_FIELD_NUMBER: builtins.int
+    AGENT_FIELD_NUMBER: builtins.int
+    SEED_FIELD_NUMBER: builtins.int
+    SEAT_FIELD_NUMBER: builtins.int
+    TURNS_FIELD_NUMBER: builtins.int
+    WITH_TABLES_FIELD_NUMBER: builtins.int
+    agent: builtins.str
+    """The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_adviser`."""
+    seed: builtins.str
+    """As in `RecommendRequest`."""
+    seat: builtins.int
+    """Judges only this seat's moves."""
+    with_tables: builtins.bool
+    """Fills `ReviewResponse.tables`."""
+    @property
+    def situation(self) -> global___Situation:
+        """The game. In one seat's view, that seat's moves are judged; in a file, every move whose
+        mover's view the file shows.
+        """
+
+    @property
+    def turns(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """Judges only these turns. A move gets the same judgement in any call, so a long review can be
+        fetched in pieces.
+        """
+
+    def __init__(
+        self,
+        *,
+        situation: global___Situation | None = ...,
+        agent: builtins.str = ...,
+        seed: builtins.str = ...,
+        seat: builtins.int | None = ...,
+        turns: collections.abc.Iterable[builtins.int] | None = ...,
+        with_tables: builtins.bool = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "situation", b"situation"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "seat", b"seat", "seed", b"seed", "situation", b"situation", "turns", b"turns", "with_tables", b"with_tables"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
+
+global___ReviewRequest = ReviewRequest
+
+@typing.final
+class ReviewResponse(google.protobuf.message.Message):
+    """A game, move by move."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    MOVES_FIELD_NUMBER: builtins.int
+    COSTLIEST_TURNS_FIELD_NUMBER: builtins.int
+    AGENT_FIELD_NUMBER: builtins.int
+    NAMES_FIELD_NUMBER: builtins.int
+    RESULT_FIELD_NUMBER: builtins.int
+    TABLES_FIELD_NUMBER: builtins.int
+    agent: builtins.str
+    """The adviser, with its options."""
+    @property
+    def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ReviewedMove]:
+        """In the order of their turns."""
+
+    @property
+    def costliest_turns(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """The turns of the mistakes in `moves`, costliest first."""
+
+    @property
+    def names(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The players' names, by seat."""
+
+    @property
+    def result(self) -> hanabi_arena.v1.types_pb2.GameResult:
+        """Unset if the game is unfinished."""
+
+    @property
+    def tables(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[hanabi_arena.v1.types_pb2.Observation]:
+        """With `with_tables`: `tables[T - 1]` stands before the move of turn T, with every card face up
+        that the situation shows. The last stands after all moves, and only it is not brief.
+        """
+
+    def __init__(
+        self,
+        *,
+        moves: collections.abc.Iterable[global___ReviewedMove] | None = ...,
+        costliest_turns: collections.abc.Iterable[builtins.int] | None = ...,
+        agent: builtins.str = ...,
+        names: collections.abc.Iterable[builtins.str] | None = ...,
+        result: hanabi_arena.v1.types_pb2.GameResult | None = ...,
+        tables: collections.abc.Iterable[hanabi_arena.v1.types_pb2.Observation] | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "costliest_turns", b"costliest_turns", "moves", b"moves", "names", b"names", "result", b"result", "tables", b"tables"]) -> None: ...
+
+global___ReviewResponse = ReviewResponse
+
+@typing.final
+class ReviewedMove(google.protobuf.message.Message):
+    """One move, judged. Only `outcome` depends on anything that the mover had not seen."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TURN_FIELD_NUMBER: builtins.int
+    SEAT_FIELD_NUMBER: builtins.int
+    VERDICT_FIELD_NUMBER: builtins.int
+    PLAYED_FIELD_NUMBER: builtins.int
+    BEST_FIELD_NUMBER: builtins.int
+    PLACE_FIELD_NUMBER: builtins.int
+    COST_FIELD_NUMBER: builtins.int
+    COST_STD_ERROR_FIELD_NUMBER: builtins.int
+    KNOWN_FIELD_NUMBER: builtins.int
+    CARDS_FIELD_NUMBER: builtins.int
+    OUTCOME_FIELD_NUMBER: builtins.int
+    turn: builtins.int
+    """The move's turn."""
+    seat: builtins.int
+    """The mover."""
+    verdict: global___MoveVerdict.ValueType
+    """The judgement."""
+    place: builtins.int
+    """Where the adviser ranks the move that was made, from 1."""
+    cost: builtins.float
+    """The expected score of `best` less that of `played`, and at least 0. Unset without them."""
+    cost_std_error: builtins.float
+    """The standard error of `cost`, and set with it."""
+    outcome: builtins.str
+    """What came of the move, such as "a misplays the red 3"."""
+    @property
+    def played(self) -> global___RankedMove:
+        """The move that was made."""
+
+    @property
+    def best(self) -> global___RankedMove:
+        """The adviser's choice."""
+
+    @property
+    def known(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Reason]:
+        """What the mover knew of its own cards."""
+
+    @property
+    def cards(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___CardOdds]:
+        """The odds for the mover's own cards."""
+
+    def __init__(
+        self,
+        *,
+        turn: builtins.int = ...,
+        seat: builtins.int | None = ...,
+        verdict: global___MoveVerdict.ValueType = ...,
+        played: global___RankedMove | None = ...,
+        best: global___RankedMove | None = ...,
+        place: builtins.int = ...,
+        cost: builtins.float | None = ...,
+        cost_std_error: builtins.float | None = ...,
+        known: collections.abc.Iterable[global___Reason] | None = ...,
+        cards: collections.abc.Iterable[global___CardOdds] | None = ...,
+        outcome: builtins.str = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cost", b"cost", "cost_std_error", b"cost_std_error", "played", b"played", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cards", b"cards", "cost", b"cost", "cost_std_error", b"cost_std_error", "known", b"known", "outcome", b"outcome", "place", b"place", "played", b"played", "seat", b"seat", "turn", b"turn", "verdict", b"verdict"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_cost", b"_cost"]) -> typing.Literal["cost"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_cost_std_error", b"_cost_std_error"]) -> typing.Literal["cost_std_error"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
+
+global___ReviewedMove = ReviewedMove
 
 @typing.final
 class Reason(google.protobuf.message.Message):
@@ -607,8 +947,11 @@ class ListAgentsResponse(google.protobuf.message.Message):
 
     AGENTS_FIELD_NUMBER: builtins.int
     DEFAULT_AGENT_FIELD_NUMBER: builtins.int
+    DEFAULT_ADVISER_FIELD_NUMBER: builtins.int
     default_agent: builtins.str
-    """The name of the adviser that `Recommend` uses by default. It may change between releases."""
+    """The agent that `BatchRecommend` uses by default. It may change between releases."""
+    default_adviser: builtins.str
+    """The agent, with its options, that `Recommend` and `Review` use by default. It may change too."""
     @property
     def agents(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___AgentInfo]:
         """Those that can take a seat or give advice."""
@@ -618,8 +961,9 @@ class ListAgentsResponse(google.protobuf.message.Message):
         *,
         agents: collections.abc.Iterable[global___AgentInfo] | None = ...,
         default_agent: builtins.str = ...,
+        default_adviser: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["agents", b"agents", "default_agent", b"default_agent"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agents", b"agents", "default_adviser", b"default_adviser", "default_agent", b"default_agent"]) -> None: ...
 
 global___ListAgentsResponse = ListAgentsResponse
 

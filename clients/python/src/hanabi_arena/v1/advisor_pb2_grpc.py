@@ -22,6 +22,16 @@ class AdvisorServiceStub(object):
                 request_serializer=hanabi_dot_v1_dot_advisor__pb2.RecommendRequest.SerializeToString,
                 response_deserializer=hanabi_dot_v1_dot_advisor__pb2.RecommendResponse.FromString,
                 )
+        self.BatchRecommend = channel.unary_unary(
+                '/hanabi.v1.AdvisorService/BatchRecommend',
+                request_serializer=hanabi_dot_v1_dot_advisor__pb2.BatchRecommendRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_advisor__pb2.BatchRecommendResponse.FromString,
+                )
+        self.Review = channel.unary_unary(
+                '/hanabi.v1.AdvisorService/Review',
+                request_serializer=hanabi_dot_v1_dot_advisor__pb2.ReviewRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_advisor__pb2.ReviewResponse.FromString,
+                )
         self.Ask = channel.unary_unary(
                 '/hanabi.v1.AdvisorService/Ask',
                 request_serializer=hanabi_dot_v1_dot_advisor__pb2.AskRequest.SerializeToString,
@@ -47,6 +57,20 @@ class AdvisorServiceServicer(object):
 
     def Recommend(self, request, context):
         """Ranks every legal move of the seat to move, from what that seat can see.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BatchRecommend(self, request, context):
+        """Ranks the moves of many positions. A bad position gets a refusal, and the rest are still ranked.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Review(self, request, context):
+        """Judges the moves of a game, each on nothing but what its seat had seen.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -80,6 +104,16 @@ def add_AdvisorServiceServicer_to_server(servicer, server):
                     servicer.Recommend,
                     request_deserializer=hanabi_dot_v1_dot_advisor__pb2.RecommendRequest.FromString,
                     response_serializer=hanabi_dot_v1_dot_advisor__pb2.RecommendResponse.SerializeToString,
+            ),
+            'BatchRecommend': grpc.unary_unary_rpc_method_handler(
+                    servicer.BatchRecommend,
+                    request_deserializer=hanabi_dot_v1_dot_advisor__pb2.BatchRecommendRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_advisor__pb2.BatchRecommendResponse.SerializeToString,
+            ),
+            'Review': grpc.unary_unary_rpc_method_handler(
+                    servicer.Review,
+                    request_deserializer=hanabi_dot_v1_dot_advisor__pb2.ReviewRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_advisor__pb2.ReviewResponse.SerializeToString,
             ),
             'Ask': grpc.unary_unary_rpc_method_handler(
                     servicer.Ask,
@@ -123,6 +157,40 @@ class AdvisorService(object):
         return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/Recommend',
             hanabi_dot_v1_dot_advisor__pb2.RecommendRequest.SerializeToString,
             hanabi_dot_v1_dot_advisor__pb2.RecommendResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def BatchRecommend(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/BatchRecommend',
+            hanabi_dot_v1_dot_advisor__pb2.BatchRecommendRequest.SerializeToString,
+            hanabi_dot_v1_dot_advisor__pb2.BatchRecommendResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def Review(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/Review',
+            hanabi_dot_v1_dot_advisor__pb2.ReviewRequest.SerializeToString,
+            hanabi_dot_v1_dot_advisor__pb2.ReviewResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -30,6 +30,18 @@ class AdvisorServiceStub:
     ]
     """Ranks every legal move of the seat to move, from what that seat can see."""
 
+    BatchRecommend: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.BatchRecommendRequest,
+        hanabi_arena.v1.advisor_pb2.BatchRecommendResponse,
+    ]
+    """Ranks the moves of many positions. A bad position gets a refusal, and the rest are still ranked."""
+
+    Review: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.ReviewRequest,
+        hanabi_arena.v1.advisor_pb2.ReviewResponse,
+    ]
+    """Judges the moves of a game, each on nothing but what its seat had seen."""
+
     Ask: grpc.UnaryUnaryMultiCallable[
         hanabi_arena.v1.advisor_pb2.AskRequest,
         hanabi_arena.v1.advisor_pb2.AskResponse,
@@ -59,6 +71,18 @@ class AdvisorServiceAsyncStub:
         hanabi_arena.v1.advisor_pb2.RecommendResponse,
     ]
     """Ranks every legal move of the seat to move, from what that seat can see."""
+
+    BatchRecommend: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.BatchRecommendRequest,
+        hanabi_arena.v1.advisor_pb2.BatchRecommendResponse,
+    ]
+    """Ranks the moves of many positions. A bad position gets a refusal, and the rest are still ranked."""
+
+    Review: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.ReviewRequest,
+        hanabi_arena.v1.advisor_pb2.ReviewResponse,
+    ]
+    """Judges the moves of a game, each on nothing but what its seat had seen."""
 
     Ask: grpc.aio.UnaryUnaryMultiCallable[
         hanabi_arena.v1.advisor_pb2.AskRequest,
@@ -91,6 +115,22 @@ class AdvisorServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[hanabi_arena.v1.advisor_pb2.RecommendResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.RecommendResponse]]:
         """Ranks every legal move of the seat to move, from what that seat can see."""
+
+    @abc.abstractmethod
+    def BatchRecommend(
+        self,
+        request: hanabi_arena.v1.advisor_pb2.BatchRecommendRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.advisor_pb2.BatchRecommendResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.BatchRecommendResponse]]:
+        """Ranks the moves of many positions. A bad position gets a refusal, and the rest are still ranked."""
+
+    @abc.abstractmethod
+    def Review(
+        self,
+        request: hanabi_arena.v1.advisor_pb2.ReviewRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.advisor_pb2.ReviewResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.ReviewResponse]]:
+        """Judges the moves of a game, each on nothing but what its seat had seen."""
 
     @abc.abstractmethod
     def Ask(

@@ -1,0 +1,97 @@
+//! Share links, which hold a whole game: `PLAYERS DECK,ACTIONS,VARIANT` and, in newer ones, `,SEED`.
+//!
+//! The deck and the actions each start with two digits, the least and greatest rank or action type.
+//! Then a base-62 digit is `suit * ranks + rank - least`; and a pair of them is
+//! `(value + 1) * types + type - least` and the target. Hyphens only let the text wrap.
+
+use serde_json::{Value, json};
+
+use super::read_game;
+use crate::formats::{FormatError, Record, at};
+use crate::game::seat_name;
+use crate::text::excerpt;
+
+/// Ends the path of both `/replay-json/` and `/shared-replay-json/`.
+const ROUTE: &str = "replay-json/";
+const DIGITS: &str = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/// Whether `line` is a link, or the part of a share link that holds the game.
+pub fn is_link(line: &str) -> bool {
+    let line = line.trim();
+    let bare = line.bytes().take_while(u8::is_ascii_digit).count() >= 3 && line.contains(',');
+    !line.starts_with('#') && (bare || line.contains(ROUTE) || line.starts_with("https://"))
+}
+
+/// Reads the share link in `text`.
+pub fn read_link(text: &str) -> Result<Record, FormatError> {
+    at("the share link", payload(text).and_then(|payload| read_payload(&payload)))
+}
+
+fn payload(text: &str) -> Result<String, FormatError> {
+    let text = text.replace("-\n", "-").replace("%2C", ",").replace("%2c", ",");
+    let mut links = text.lines().filter(|line| is_link(line));
+    let line = links.next().unwrap_or_default().trim();
+    if links.next().is_some() {
+        return Err(FormatError("there is more than one; keep one in a file".to_owned()));
+    }
+    let rest = match line.rsplit_once(ROUTE) {
+        Some((_, rest)) => rest,
+        None if line.starts_with("https://") => {
+            return Err(FormatError(format!(
+                "{} holds no game, and nothing is downloaded; give a /shared-replay-json/ link, or save the game's \
+                 JSON from the site's /export/ID page",
+                excerpt(line)
+            )));
+        }
+        None => line,
+    };
+    Ok(rest.chars().take_while(|&c| c.is_ascii_alphanumeric() || c == '-' || c == ',').filter(|&c| c != '-').collect())
+}
+
+fn read_payload(payload: &str) -> Result<Record, FormatError> {
+    let parts: Vec<&str> = payload.splitn(5, ',').collect();
+    let [deck, actions, variant, seed @ ..] = &parts[..] else { return Err(cut_short()) };
+    let (players, deck) = deck.split_at_checked(1).ok_or_else(cut_short)?;
+    let players: usize = players.parse().map_err(|_| cut_short())?;
+    let variant: u32 = variant.parse().map_err(|_| cut_short())?;
+    let names: Vec<char> = (0..players).map(seat_name).collect();
+    let deck = read_deck(deck)?;
+    let read = |first_target| {
+        let actions = read_actions(actions, first_target)?;
+        read_game(&json!({ "players": names, "deck": deck, "actions": actions, "variant": variant }))
+    };
+    // Targets once counted from digit 0. Since some time after links gained a seed, 0 has meant none.
+    if seed.is_empty() { read(0) } else { read(1).or_else(|error| read(0).map_err(|_| error)) }
+}
+
+fn cut_short() -> FormatError {
+    FormatError(
+        "it is cut short or damaged; copy all of it, through the variant's number after the second comma".into(),
+    )
+}
+
+/// The least value, the number of values, and the base-62 digits after them.
+fn section(text: &str) -> Result<(i64, i64, Vec<i64>), FormatError> {
+    let [least @ b'0'..=b'9', most @ b'0'..=b'9', rest @ ..] = text.as_bytes() else { return Err(cut_short()) };
+    let count = most.checked_sub(*least).ok_or_else(cut_short)? + 1;
+    let digits = rest.iter().filter_map(|&digit| DIGITS.find(char::from(digit))).map(|digit| digit as i64);
+    Ok(((least - b'0').into(), count.into(), digits.collect()))
+}
+
+fn read_deck(text: &str) -> Result<Vec<Value>, FormatError> {
+    let (least, ranks, digits) = section(text)?;
+    if digits.is_empty() {
+        return Err(FormatError("it has no deck; export the game from the site with its cards".to_owned()));
+    }
+    Ok(digits.iter().map(|digit| json!({ "suitIndex": digit / ranks, "rank": digit % ranks + least })).collect())
+}
+
+fn read_actions(text: &str, first_target: i64) -> Result<Vec<Value>, FormatError> {
+    let (least, types, digits) = section(text)?;
+    let (pairs, []) = digits.as_chunks() else { return Err(cut_short()) };
+    let action = |[digit, target]: &[i64; 2]| {
+        let (kind, value) = (digit % types + least, digit / types - 1);
+        json!({ "type": kind, "value": value, "target": target - first_target })
+    };
+    Ok(pairs.iter().map(action).collect())
+}

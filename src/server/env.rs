@@ -1,0 +1,40 @@
+//! `EnvService`.
+
+use tonic::{Request, Response};
+
+use super::{Reply, accept};
+use crate::{
+    runtime::environments::Environments,
+    wire::{env, pb},
+};
+
+pub struct Envs(pub Environments);
+
+#[tonic::async_trait]
+impl pb::env_service_server::EnvService for Envs {
+    async fn create_env(&self, request: Request<pb::CreateEnvRequest>) -> Reply<pb::CreateEnvResponse> {
+        let (caller, request) = accept(request);
+        let new = env::new_environment(request)?;
+        let setup = new.setup.clone();
+        let (id, stepped) = self.0.create(&caller, new).await?;
+        Ok(Response::new(env::created(id, &setup, stepped)))
+    }
+
+    async fn reset(&self, request: Request<pb::ResetRequest>) -> Reply<pb::ResetResponse> {
+        let (caller, request) = accept(request);
+        let stepped = self.0.reset(&caller, &request.env_id, env::seed(request.seed)).await?;
+        Ok(Response::new(pb::ResetResponse { batch: Some(env::batch(stepped)) }))
+    }
+
+    async fn step(&self, request: Request<pb::StepRequest>) -> Reply<pb::StepResponse> {
+        let (caller, request) = accept(request);
+        let stepped = self.0.step(&caller, &request.env_id, request.step, request.actions).await?;
+        Ok(Response::new(pb::StepResponse { batch: Some(env::batch(stepped)) }))
+    }
+
+    async fn close_env(&self, request: Request<pb::CloseEnvRequest>) -> Reply<pb::CloseEnvResponse> {
+        let (caller, request) = accept(request);
+        self.0.close(&caller, &request.env_id);
+        Ok(Response::new(pb::CloseEnvResponse {}))
+    }
+}

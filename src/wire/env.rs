@@ -1,0 +1,59 @@
+//! Environments as messages.
+
+use prost::Message;
+
+use super::{decode, pb};
+use crate::{
+    arena::environment::Setup,
+    formats::hle,
+    game::Seed,
+    runtime::{
+        Result, digest,
+        environments::{NewEnvironment, Stepped},
+    },
+};
+
+pub fn seed(text: String) -> Option<Seed> {
+    (!text.is_empty()).then(|| Seed::new(text))
+}
+
+pub fn new_environment(request: pb::CreateEnvRequest) -> Result<NewEnvironment> {
+    let request_hash = digest(&[b"env", &request.encode_to_vec()]);
+    let rules = decode::rules(&request.rules.unwrap_or_default(), request.seats.len())?;
+    let partners = match request.seats.as_slice() {
+        [] => vec![None; rules.players.into()],
+        seats => seats.iter().map(|agent| decode::agent(agent)).collect::<Result<_>>()?,
+    };
+    Ok(NewEnvironment {
+        setup: Setup { rules, partners, games: request.games.max(1) as usize, all_seats: request.all_seats },
+        seed: seed(request.seed),
+        request_id: Some(request.request_id).filter(|id| !id.is_empty()),
+        request_hash,
+    })
+}
+
+pub fn created(env_id: String, setup: &Setup, stepped: Stepped) -> pb::CreateEnvResponse {
+    pb::CreateEnvResponse {
+        env_id,
+        rules: Some(setup.rules.into()),
+        observation_size: hle::observation_bits(&setup.rules) as u32,
+        action_count: hle::action_count(&setup.rules) as u32,
+        own_seats: setup.own_seats().map(|seat| seat as u32).collect(),
+        batch: Some(batch(stepped)),
+    }
+}
+
+pub fn batch((batch, next_step): Stepped) -> pb::EnvBatch {
+    pb::EnvBatch {
+        next_step,
+        observations: batch.observations,
+        legal_actions: batch.legal_actions,
+        seats: batch.seats,
+        rewards: batch.rewards,
+        done: batch.done,
+        final_observations: batch.final_observations,
+        final_scores: batch.final_scores,
+        final_stack_sums: batch.final_stack_sums,
+        skipped_games: Some(batch.skipped_games),
+    }
+}

@@ -1,0 +1,63 @@
+//! Reviews as messages.
+
+use super::{
+    advice,
+    encode::{self, Viewer},
+    pb,
+};
+use crate::{
+    agent::{
+        AgentSpec,
+        review::{Judgement, Verdict},
+    },
+    game::Game,
+    runtime::{Error, Result, advisor::Situation},
+};
+
+/// The judgement of the move of `turn`.
+pub fn reviewed_move(judgement: Judgement, game: &Game, turn: usize) -> Result<pb::ReviewedMove> {
+    let Judgement { advice, played, known, verdict, cost } = judgement;
+    let before = game.at_turn(turn).map_err(Error::internal)?;
+    let ranked = |place: usize| Some(advice::ranked_move(advice.moves[place].clone(), before.table()));
+    let verdict = match verdict {
+        Verdict::Best => pb::MoveVerdict::Best,
+        Verdict::Close => pb::MoveVerdict::Close,
+        Verdict::Mistake => pb::MoveVerdict::Mistake,
+        Verdict::Unmeasured => pb::MoveVerdict::Unmeasured,
+    };
+    Ok(pb::ReviewedMove {
+        turn: turn as u32,
+        seat: Some(advice.seat as u32),
+        verdict: verdict.into(),
+        played: ranked(played),
+        best: ranked(0),
+        place: played as u32 + 1,
+        cost: cost.map(|cost| cost.points),
+        cost_std_error: cost.map(|cost| cost.std_error),
+        known: known.into_iter().map(Into::into).collect(),
+        cards: advice::cards(advice.odds, before.table()),
+        outcome: game.events()[turn - 1].text(game.rules().variant),
+    })
+}
+
+pub fn review(situation: &Situation, agent: &AgentSpec, moves: Vec<pb::ReviewedMove>) -> pb::ReviewResponse {
+    let mut mistakes: Vec<_> = moves.iter().filter(|reviewed| reviewed.verdict() == pb::MoveVerdict::Mistake).collect();
+    mistakes.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
+    pb::ReviewResponse {
+        costliest_turns: mistakes.iter().map(|reviewed| reviewed.turn).collect(),
+        moves,
+        agent: agent.to_string(),
+        names: situation.names().to_vec(),
+        result: encode::result(situation.game()),
+        tables: Vec::new(),
+    }
+}
+
+/// The table before each move and after the last. A [`Situation`] holds no card that its caller may not see.
+pub fn tables(situation: &Situation) -> Vec<pb::Observation> {
+    let game = situation.game();
+    let earlier = (1..=game.events().len()).filter_map(|turn| game.at_turn(turn).ok());
+    let mut tables: Vec<_> = earlier.map(|before| Viewer::Above.observation(&before, true)).collect();
+    tables.push(Viewer::Above.observation(game, false));
+    tables
+}

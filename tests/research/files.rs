@@ -1,0 +1,101 @@
+use hanabi_arena::{
+    formats::{self, hanab_live},
+    game::{Clue, End, Game, Move, SplitMix, Variant},
+};
+
+use crate::support::{json_lines, played_by, run, to_text};
+
+const DIGITS: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/// A game as the site shares it, with targets that count from digit `first_target`.
+fn link(game: &Game, first_target: usize, seed: &str) -> String {
+    let digit = |value: usize| char::from(DIGITS[value]);
+    let deck: String = game.deck().iter().map(|card| digit(card.unwrap().index())).collect();
+    let pair = |event: &hanabi_arena::game::Event| {
+        let (code, target) = match event.action {
+            Move::Clue { to, clue: Clue::Colour(colour) } => (4 * (colour + 1) + 2, to),
+            Move::Clue { to, clue: Clue::Rank(rank) } => (4 * (rank + 1) + 3, to),
+            action => (matches!(action, Move::Discard(_)).into(), event.revealed().unwrap().0),
+        };
+        [digit(code.into()), digit(usize::from(target) + first_target)]
+    };
+    let text =
+        format!("{}15{deck},03{},0", game.table().players(), String::from_iter(game.events().iter().flat_map(pair)));
+    let lines: Vec<_> = text.as_bytes().chunks(20).map(String::from_utf8_lossy).collect();
+    format!("https://hanab.live/shared-replay-json/{}{seed}", lines.join("-"))
+}
+
+#[test]
+fn share_links_of_every_age_give_their_game() {
+    for players in 2..=6 {
+        let game = played_by("epistemic", players, 0);
+        for link in [link(&game, 0, ""), link(&game, 0, ",p2v0s1"), link(&game, 1, ","), link(&game, 1, ",a-seed")] {
+            let bare = link.rsplit('/').next().unwrap().to_owned();
+            let shortcut = format!("[InternetShortcut]\nURL={link}\n");
+            for text in [format!(" <{link}#12>\n"), link.replace('-', "-\n"), link.replace(',', "%2C"), bare, shortcut]
+            {
+                let read = formats::read(&text).expect(&text).game;
+                assert_eq!((read.deck(), read.events()), (game.deck(), game.events()));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_link_is_decoded_digit_by_digit() {
+    // Black (5 Suits): a clues 1s to b, b plays card 5, and the game is terminated.
+    let game = formats::read("215abcdefghiju,04ncag3b,21,").unwrap().game;
+    assert_eq!(game.rules().variant, Variant::Black5);
+    assert_eq!(game.deck()[10].map(|card| Variant::Black5.card_code(card)).unwrap(), "K1");
+    let moves: Vec<_> = game.events().iter().map(|event| event.text(Variant::Black5)).collect();
+    assert_eq!(moves[1..], ["b plays the yellow 1"]);
+    assert_eq!(game.end(), Some(End::Terminated));
+}
+
+#[test]
+fn a_link_stands_in_for_a_file_and_a_bad_one_is_refused_by_cause() {
+    let game = played_by("epistemic", 2, 0);
+    let whole = link(&game, 0, "");
+    assert_eq!(json_lines(&run(&["replay", "--json", &whole], ""))[0]["turns"], game.events().len());
+    for (text, cause) in [
+        (whole[..whole.len() - 9].to_owned(), "cut short"),
+        (format!("{whole}13"), "variant `13` is not supported"),
+        (format!("{whole}\n{whole}"), "more than one"),
+        ("https://hanab.live/replay/2906".to_owned(), "/export/"),
+        ("215,00,0,p2v0s1".to_owned(), "no deck"),
+    ] {
+        let message = formats::read(&text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    let mut random = SplitMix::new(5, 0);
+    let refused = (0..3000).filter(|_| {
+        let mut chars: Vec<char> = whole.chars().collect();
+        let place = random.below(chars.len());
+        chars[place] = ['0', '9', 'Z', 'a', ',', '-', 'é', '\n'][random.below(8)];
+        formats::read(&String::from_iter(chars)).is_err()
+    });
+    assert!(refused.count() > 2000);
+}
+
+#[test]
+fn a_file_may_hold_many_games_where_a_command_takes_many() {
+    let games = [0, 1].map(|deal| to_text(&played_by("modal", 2, deal)));
+    for text in [games.join("\n"), format!("[\n{},\n]", games.join(","))] {
+        let lines = json_lines(&run(&["replay", "-", "--json"], &text));
+        assert_eq!(Vec::from_iter(lines.iter().map(|line| line["game"].as_u64().unwrap())), [0, 1]);
+        assert_eq!(json_lines(&run(&["encode", "-"], &text)).last().unwrap()["game"], 1);
+        assert!(formats::read(&text).unwrap_err().to_string().contains("holds 2 games"));
+    }
+    let spoilt = format!("{}\n{{}}", games[0]);
+    assert!(formats::read_all(&spoilt).unwrap_err().to_string().starts_with("game 1: "));
+}
+
+#[test]
+fn slips_in_a_typed_game_are_forgiven_or_pointed_out() {
+    let typed = r#"{"players": ["a,]", "b\",}",], "deck": [{"rank": 1},], "actions": [], "options": {},}"#;
+    let record = hanab_live::read(typed).unwrap();
+    assert_eq!(record.names, ["a,]", "b\",}"]);
+    assert_eq!(record.game.deck()[0], Variant::NoVariant.card(0, 1));
+    let message = hanab_live::read(&typed.replace("options", "optoins")).unwrap_err().to_string();
+    assert!(message.contains("did you mean `options`?"), "{message}");
+}

@@ -1,0 +1,121 @@
+use hanabi_arena::{
+    agent::review::{Judgement, Verdict, judge},
+    formats,
+    game::{Game, Move, SplitMix, State},
+    runtime::Limits,
+    wire::{encode::Viewer, pb},
+};
+
+use crate::support::{file, json_lines, played_by, refusal, run, serve, to_text};
+
+const SEARCHER: &str = "epistemic:search=6000";
+
+fn judged(before: &Game, action: Move, agent: &str, seed: u64) -> Judgement {
+    judge(before, action, &agent.parse().unwrap(), seed, None).unwrap()
+}
+
+/// The same moves over a deck in which a card of the mover's has changed places with an undrawn one.
+fn twin(game: &Game, random: &mut SplitMix) -> Game {
+    let (table, deck) = (game.table(), game.deck());
+    let hand = table.hand(table.to_move());
+    loop {
+        let (id, undrawn) = (hand[random.below(hand.len())], table.drawn() + random.below(table.deck_left()));
+        if deck[usize::from(id)] != deck[undrawn] && table.possible(id).contains(deck[undrawn].unwrap()) {
+            let mut deck = deck;
+            deck.swap(id.into(), undrawn);
+            let mut twin = Game::new(State::from_deck(*game.rules(), &deck).unwrap());
+            game.events().iter().for_each(|event| assert_eq!(twin.apply(event.action).as_ref(), Ok(event)));
+            return twin;
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_move_is_judged_alike_in_worlds_that_its_seat_cannot_tell_apart() {
+    let (client, _) = serve(Limits::default()).await;
+    let (mut random, mut other_outcomes) = (SplitMix::new(7, 0), 0);
+    for deal in 0..6 {
+        let turn = 4 + random.below(20);
+        let before = played_by("epistemic", 2 + deal as u8 % 3, deal).at_turn(turn).unwrap();
+        let mut other = before.clone();
+        (0..6).for_each(|_| other = twin(&other, &mut random));
+        for agent in ["modal", SEARCHER] {
+            let mut both = Vec::new();
+            for mut world in [before.clone(), other.clone()] {
+                world.apply(Move::Play(1)).unwrap();
+                let (situation, turns) = (Some(file(to_text(&world))), vec![turn as u32]);
+                let request = pb::ReviewRequest { situation, turns, agent: agent.into(), ..Default::default() };
+                both.extend(client.advisor().review(request).await.unwrap().into_inner().moves);
+            }
+            other_outcomes += usize::from(std::mem::take(&mut both[0].outcome) != std::mem::take(&mut both[1].outcome));
+            assert_eq!((both.len(), &both[0]), (2, &both[1]));
+        }
+    }
+    assert!(other_outcomes >= 4, "the worlds hardly differ");
+}
+
+#[test]
+fn throwing_away_a_known_five_is_a_mistake_with_its_cost_and_what_was_known() {
+    let position = "stacks = 'R4 Y4 G4 W4 B3'\nclue_tokens = 4\nhands = ['?=R:5 ? ? ? ?', 'B1 Y1 Y2 W1 W2']";
+    let before = formats::read(position).unwrap().game;
+    let judgement = judged(&before, Move::Discard(0), "epistemic:search=40000", 0);
+    let cost = judgement.cost.unwrap();
+    assert_eq!(judgement.verdict, Verdict::Mistake);
+    assert!((0.5..2.0).contains(&cost.points), "{cost:?}");
+    let score = |place: usize| judgement.advice.moves[place].expected_score.unwrap();
+    assert_eq!(cost.points, score(0) - score(judgement.played));
+    assert!(judgement.known.iter().any(|known| known.formula.as_deref() == Some("K[a] playable(a,1)")));
+
+    let unsearched = judged(&before, Move::Discard(0), "epistemic", 0);
+    assert_eq!((unsearched.verdict, unsearched.cost), (Verdict::Unmeasured, None));
+    assert_eq!(judged(&before, unsearched.advice.moves[0].action, "epistemic", 0).verdict, Verdict::Best);
+}
+
+#[test]
+fn noise_is_not_called_a_mistake() {
+    // Both cards are the same trash, so the two discards are worth the same.
+    let position = "stacks = 'R1'\nclue_tokens = 0\nhands = ['?=R:1 ?=R:1 ? ? ?', 'B3 Y3 Y4 W3 W4']";
+    let before = formats::read(position).unwrap().game;
+    for agent in ["epistemic:search=1", "epistemic:search=3000"] {
+        let verdicts = (0..40).flat_map(|seed| [0, 1].map(|slot| judged(&before, Move::Discard(slot), agent, seed)));
+        let verdicts: Vec<_> = verdicts.map(|judgement| judgement.verdict).collect();
+        assert!(verdicts.contains(&Verdict::Close) && !verdicts.contains(&Verdict::Mistake));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn one_seats_history_gets_the_judgements_of_the_whole_game_and_shows_no_more() {
+    let (client, address) = serve(Limits::default()).await;
+    let game = played_by("modal", 3, 1).at_turn(13).unwrap();
+    let review = |situation, seat| {
+        let (situation, agent) = (Some(situation), SEARCHER.to_owned());
+        let request = pb::ReviewRequest { situation, agent, seat, with_tables: true, ..Default::default() };
+        async { client.advisor().review(request).await.map(tonic::Response::into_inner) }
+    };
+    let whole = review(file(to_text(&game)), Some(1)).await.unwrap();
+    assert_eq!(Vec::from_iter(whole.moves.iter().map(|reviewed| reviewed.turn)), [2, 5, 8, 11]);
+    let source = Some(pb::situation::Source::Observation(Viewer::Seat(1).observation(&game, false)));
+    for history in [pb::Situation { source, ..Default::default() }, file(to_text(&game.seen_by(Some(1))))] {
+        let own = review(history.clone(), None).await.unwrap();
+        assert_eq!((&own.moves, own.tables.len()), (&whole.moves, 13));
+        assert!(own.tables[12].hands[1].cards.iter().all(|card| card.identity.is_none()));
+        assert!(refusal(review(history, Some(0)).await).contains("no move of seat a"));
+    }
+    assert!(whole.tables[12].hands[1].cards.iter().all(|card| card.identity.is_some()));
+
+    let command = ["review", "-", "--json", "--agent", SEARCHER, "--server", &address];
+    let [here, there] = [5, 7].map(|words| json_lines(&run(&command[..words], &to_text(&game))));
+    assert_eq!(here, there);
+    assert_eq!(here[0]["moves"][1]["cost"].as_f64(), whole.moves[0].cost);
+}
+
+#[test]
+fn the_terminal_names_the_moments_that_cost_most() {
+    let text = to_text(&played_by("random", 2, 3));
+    let shown = |agent| String::from_utf8(run(&["review", "-", "--agent", agent], &text).stdout).unwrap();
+    let searched = shown("epistemic:search=20000");
+    assert!(searched.contains("Better by ") && searched.contains("What cost most:\n  turn "), "{searched}");
+    assert!(shown("modal").contains("No cost was measured"));
+    let position = run(&["review", "-"], "hands = ['? ?', 'R1 R2']");
+    assert!(String::from_utf8_lossy(&position.stderr).contains("no move to review"));
+}
