@@ -1,55 +1,18 @@
 //! `Observe` and a stored `Act` beside an echo call, on one server in one run, over loopback.
 
-use std::{
-    convert::Infallible,
-    task::{Context, Poll},
-    time::{Duration, Instant},
-};
+mod echo;
 
-use hanabi_arena::{
-    client::Client,
-    runtime::{Limits, Runtime},
-    server,
-    store::Store,
-    wire::pb,
-};
-use tokio::{net::TcpListener, task::JoinSet};
-use tonic::{
-    Request, Response, Status,
-    body::Body,
-    codegen::{BoxFuture, Service, http},
-    server::NamedService,
-    service::Routes,
-};
+use std::time::{Duration, Instant};
+
+use hanabi_arena::{client::Client, wire::pb};
+use tokio::task::JoinSet;
+use tonic::{Request, Response, codegen::http};
 use tonic_prost::ProstCodec;
 
 const ECHO_BYTES: usize = 300;
 /// Moves in each game. Giving clues and discarding, every game lasts longer.
 const MOVES: u32 = 70;
 const ROUNDS: usize = 5;
-
-#[derive(Clone)]
-struct Echo;
-
-impl NamedService for Echo {
-    const NAME: &'static str = "bench.Echo";
-}
-
-impl Service<http::Request<Body>> for Echo {
-    type Response = http::Response<Body>;
-    type Error = Infallible;
-    type Future = BoxFuture<Self::Response, Infallible>;
-
-    fn poll_ready(&mut self, _: &mut Context) -> Poll<Result<(), Infallible>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn call(&mut self, request: http::Request<Body>) -> Self::Future {
-        let echo =
-            tower::service_fn(|call: Request<Vec<u8>>| async { Ok::<_, Status>(Response::new(call.into_inner())) });
-        Box::pin(async move { Ok(tonic::server::Grpc::new(ProstCodec::default()).unary(echo, request).await) })
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Call {
@@ -106,12 +69,7 @@ async fn time(client: &Client, call: Call, games: &[pb::CreateGameResponse]) -> 
 
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
-    // Not the system's temporary folder, which may be in memory.
-    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let runtime = Runtime::start(Store::open(&folder.path().join("bench.db"))?, Limits::default()).await?;
-    let listener = TcpListener::bind("127.0.0.1:0").await?;
-    let address = listener.local_addr()?.to_string();
-    tokio::spawn(server::serve_with(runtime, listener, Routes::new(Echo)));
+    let (address, _folder) = echo::serve().await?;
     let client = Client::connect(&address).await?;
 
     // `Observe` follows `Act` on the same games, so it sees a history of `MOVES` moves.

@@ -21,6 +21,8 @@ pub mod runtime;
 #[doc(hidden)]
 pub mod server;
 #[doc(hidden)]
+pub mod stats;
+#[doc(hidden)]
 pub mod store;
 #[doc(hidden)]
 pub mod text;

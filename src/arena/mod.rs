@@ -4,6 +4,7 @@ pub mod environment;
 mod evaluation;
 mod players;
 mod summary;
+pub mod tournament;
 
 pub use evaluation::{Evaluation, Progress};
 pub use players::Players;

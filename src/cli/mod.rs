@@ -3,8 +3,12 @@
 
 mod advise;
 mod ask;
+mod bot;
+mod check_bot;
 mod encode;
 mod eval;
+mod export;
+mod host;
 mod input;
 mod play;
 mod prove;
@@ -13,6 +17,7 @@ mod review;
 mod rules;
 mod serve;
 mod show;
+mod tournament;
 
 use std::{io, process::ExitCode, thread};
 
@@ -47,6 +52,14 @@ enum Command {
     Replay(replay::Args),
     /// Go through a game move by move: what the mover knew, the better move, and what cost most
     Review(review::Args),
+    /// Run or resume a tournament between agents and bots
+    Tournament(tournament::Args),
+    /// Write a stored tournament's results or replays
+    Export(export::Args),
+    /// Join tournaments as a remote bot, played by a built-in agent
+    Bot(bot::Args),
+    /// Test a bot, and say what it does wrong
+    CheckBot(check_bot::Args),
     /// Turn games into HLE's vectors and action numbers, a line of JSON for each turn
     Encode(encode::Args),
 }
@@ -62,6 +75,10 @@ impl Command {
             Self::Prove(args) => prove::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Review(args) => review::run(args),
+            Self::Tournament(args) => tournament::run(args),
+            Self::Export(args) => export::run(args),
+            Self::Bot(args) => bot::run(args),
+            Self::CheckBot(args) => check_bot::run(args),
             Self::Encode(args) => encode::run(args),
         }
     }

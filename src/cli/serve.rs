@@ -2,7 +2,8 @@
 
 use std::{
     io::{self, IsTerminal, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, anyhow};
@@ -39,12 +40,8 @@ pub fn run(args: Args) -> Result<()> {
 async fn serve(args: Args) -> Result<()> {
     // Before the port opens, so that no signal after that can kill the server outright.
     let stop = stop_signal()?;
-    let listener = TcpListener::bind(&args.listen).await.map_err(|cause| {
-        anyhow!("cannot listen on {}: {cause}; choose another --listen HOST:PORT", excerpt(&args.listen))
-    })?;
-    let database = || format!("cannot open the database {}", args.db.display());
-    let store = Store::open(&args.db).map_err(|cause| anyhow!("{cause}")).with_context(database)?;
-    let runtime = Runtime::start(store, Limits::default()).await.with_context(database)?;
+    let (runtime, listener) = open(&args.listen, &args.db).await?;
+    runtime.resume_tournaments().await?;
 
     let address = listener.local_addr()?;
     tracing::info!(%address, db = ?args.db, open_games = runtime.open_games(), "serving");
@@ -60,8 +57,18 @@ async fn serve(args: Args) -> Result<()> {
     server::serve(runtime, listener).await
 }
 
+/// Takes the port and the database.
+pub(super) async fn open(listen: &str, db: &Path) -> Result<(Arc<Runtime>, TcpListener)> {
+    let listener = TcpListener::bind(listen)
+        .await
+        .map_err(|cause| anyhow!("cannot listen on {}: {cause}; choose another --listen HOST:PORT", excerpt(listen)))?;
+    let database = || format!("cannot open the database {}", db.display());
+    let store = Store::open(db).map_err(|cause| anyhow!("{cause}")).with_context(database)?;
+    Ok((Runtime::start(store, Limits::default()).await.with_context(database)?, listener))
+}
+
 #[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     Ok(async move {
@@ -73,7 +80,7 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move {
         interrupt.recv().await;

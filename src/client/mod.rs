@@ -1,5 +1,6 @@
 //! A Rust client: a connection to a server, and whole games played over it.
 
+mod bot;
 mod evaluation;
 
 use std::time::Duration;
@@ -13,9 +14,14 @@ use crate::{
     text::excerpt,
     wire::{
         REASON_KEY,
-        pb::{advisor_service_client::AdvisorServiceClient, game_service_client::GameServiceClient},
+        pb::{
+            advisor_service_client::AdvisorServiceClient, arena_service_client::ArenaServiceClient,
+            game_service_client::GameServiceClient,
+        },
     },
 };
+
+pub use bot::run_bot;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -77,6 +83,10 @@ impl Client {
 
     pub fn games(&self) -> GameServiceClient<Channel> {
         GameServiceClient::new(self.channel())
+    }
+
+    pub fn arena(&self) -> ArenaServiceClient<Channel> {
+        ArenaServiceClient::new(self.channel())
     }
 
     pub fn advisor(&self) -> AdvisorServiceClient<Channel> {

@@ -2,14 +2,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Error, LiveTable, Reason, Result, Role, Runtime, Visit};
+use super::{Error, LiveTable, Pool, Reason, Result, Role, Runtime, Visit};
 use crate::{
     agent::{Agent, AgentSpec},
     game::{Game, Move, State},
 };
 
 /// How long a seat waits before it offers its move again to a database that failed.
-const STORE_RETRY: Duration = Duration::from_secs(1);
+pub(super) const STORE_RETRY: Duration = Duration::from_secs(1);
 
 /// Starts a task for each built-in seat. It ends with the game, or when the server stops.
 pub(super) fn start(runtime: &Arc<Runtime>, table: Arc<LiveTable>) {
@@ -29,18 +29,14 @@ pub(super) fn start(runtime: &Arc<Runtime>, table: Arc<LiveTable>) {
 
 async fn play(visit: &Visit, seat: usize, spec: &AgentSpec) -> Result<()> {
     let runtime = &visit.runtime;
-    let agent = spec.build().map_err(Error::internal)?;
-    let mut sitter = Box::new(Sitter { agent, seat, seed: visit.table.agent_seed(seat), seen: None });
+    let mut sitter = Sitter::new(spec, seat, visit.table.agent_seed(seat))?;
     loop {
         let game = visit.until_own_turn().await?;
         if game.end().is_some() || runtime.stopping.is_cancelled() {
             return Ok(());
         }
         let turn = game.table().turn();
-        let thinking = runtime.moves.run(move |cancelled| {
-            sitter.agent.cancel_on(cancelled.clone());
-            Ok((sitter.choose(&game), sitter))
-        });
+        let thinking = sitter.think(&runtime.moves, game);
         let action;
         (action, sitter) = tokio::select! {
             chosen = thinking => chosen?,
@@ -58,7 +54,7 @@ async fn play(visit: &Visit, seat: usize, spec: &AgentSpec) -> Result<()> {
 }
 
 /// An agent, and how far it has followed the game.
-struct Sitter {
+pub(super) struct Sitter {
     agent: Box<dyn Agent>,
     seat: usize,
     seed: u64,
@@ -66,6 +62,19 @@ struct Sitter {
 }
 
 impl Sitter {
+    pub fn new(spec: &AgentSpec, seat: usize, seed: u64) -> Result<Box<Self>> {
+        Ok(Box::new(Self { agent: spec.build().map_err(Error::internal)?, seat, seed, seen: None }))
+    }
+
+    /// Chooses a move on a thread of `pool`, and comes back with it.
+    pub async fn think(mut self: Box<Self>, pool: &Pool, game: Arc<Game>) -> Result<(Move, Box<Self>)> {
+        let thinking = pool.run(move |cancelled| {
+            self.agent.cancel_on(cancelled.clone());
+            Ok((self.choose(&game), self))
+        });
+        thinking.await
+    }
+
     fn choose(&mut self, game: &Game) -> Move {
         let state = self.seen.get_or_insert_with(|| {
             self.agent.start(&game.start().view(self.seat), self.seed);

@@ -1,14 +1,11 @@
 //! Creating a game, safely under repeats.
 
-use std::{
-    sync::{Arc, atomic::Ordering},
-    time::{SystemTime, UNIX_EPOCH},
-};
+use std::sync::{Arc, atomic::Ordering};
 
 use super::{
     Caller, Error, LiveTable, Reason, Result, Runtime,
     access::{Mint, digest, hash_token, random_bytes},
-    builtin,
+    builtin, now_ms,
 };
 use crate::{
     agent::AgentSpec,
@@ -74,7 +71,7 @@ impl Runtime {
             key: self.last_key.fetch_add(1, Ordering::Relaxed) + 1,
             id: hex::encode(random_bytes::<10>()?),
             owner: caller.name.clone(),
-            created_ms: SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64),
+            created_ms: now_ms(),
             request_key: new.request_id.as_deref().map(|id| request_key(caller, id)),
             request_hash: new.request_hash,
             host_hash: hash_token(&mint.host()),

@@ -16,7 +16,11 @@ pub enum Reason {
     InvalidAgent,
     InvalidSituation,
     InvalidFormula,
+    InvalidRoster,
     IllegalMove,
+    TournamentNotFound,
+    AdviceForbidden,
+    BotDropped,
     GameNotFound,
     EnvNotFound,
     TokenRequired,
@@ -52,6 +56,10 @@ impl Error {
             message.push('…');
         }
         Self { reason, message }
+    }
+
+    pub fn shutting_down() -> Self {
+        Self::new(Reason::ShuttingDown, "the server is shutting down; repeat the call once it is back")
     }
 
     /// A fault of ours. The cause may describe hidden cards, so it goes to the log alone.

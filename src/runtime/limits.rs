@@ -35,6 +35,12 @@ pub struct Limits {
     pub env_idle: Duration,
     /// Games that are not over.
     pub open_games: usize,
+    /// Bytes in a request to `ArenaService`.
+    pub arena_request_bytes: usize,
+    /// Tournaments that are not over.
+    pub open_tournaments: usize,
+    /// Streams of `Connect`.
+    pub bot_connections: usize,
     /// Games in a page of `ListGames`.
     pub page_size: u32,
     /// Calls in flight on one connection.
@@ -65,6 +71,9 @@ impl Default for Limits {
             env_games: 1 << 17,
             env_idle: Duration::from_secs(3600),
             open_games: 100_000,
+            arena_request_bytes: 256 << 10,
+            open_tournaments: 256,
+            bot_connections: 4096,
             page_size: 1000,
             streams_per_connection: 1024,
             move_threads: cores,

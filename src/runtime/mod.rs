@@ -3,6 +3,7 @@
 
 mod access;
 pub mod advisor;
+pub mod arena;
 mod builtin;
 mod compute;
 mod create;
@@ -15,6 +16,7 @@ mod thinking;
 use std::{
     collections::HashMap,
     sync::{Arc, atomic::AtomicI64},
+    time::{SystemTime, UNIX_EPOCH},
 };
 
 use parking_lot::RwLock;
@@ -43,6 +45,7 @@ pub struct Runtime {
     pub moves: Pool,
     /// For advice, questions and proofs.
     pub advice: Pool,
+    pub arena: arena::Arena,
     /// Cancelled when the server starts to drain, which ends every wait and stream.
     pub stopping: CancellationToken,
     /// Every game that is not over. A game enters before it is stored and leaves after its end
@@ -58,6 +61,7 @@ impl Runtime {
         let runtime = Arc::new(Self {
             moves: Pool::new(limits.move_threads, usize::MAX),
             advice: Pool::new(limits.advice_threads, limits.advice_queue),
+            arena: arena::Arena::new(&limits),
             stopping: CancellationToken::new(),
             open: RwLock::default(),
             last_key: AtomicI64::new(store.last_game_key().await?),
@@ -107,11 +111,13 @@ impl Runtime {
         tokio::select! {
             biased;
             result = work => result,
-            () = self.stopping.cancelled() => {
-                Err(Error::new(Reason::ShuttingDown, "the server is shutting down; repeat the call once it is back"))
-            }
+            () = self.stopping.cancelled() => Err(Error::shutting_down()),
         }
     }
+}
+
+fn now_ms() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }
 
 fn not_found(game_id: &str) -> Error {

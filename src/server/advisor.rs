@@ -32,6 +32,7 @@ impl Advisor {
         match decode::required("situation.game_id`, `observation` or `file_text", given.source)? {
             Source::GameId(id) => Situation::of_visit(&self.0.runtime.visit(caller, &id, &given.token).await?, turn),
             Source::Observation(seen) => {
+                self.0.runtime.arena.check_advice(&seen.game_id)?;
                 Situation::new(&history::from_observation(&seen)?, seen.seat.map(|seat| seat as usize), turn)
             }
             Source::FileText(text) => {

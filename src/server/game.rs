@@ -6,7 +6,7 @@ use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status};
 
-use super::{Reply, accept};
+use super::{Reply, accept, page};
 use crate::{
     formats,
     game::Game,
@@ -18,7 +18,6 @@ use crate::{
     },
 };
 
-const DEFAULT_PAGE_SIZE: u32 = 100;
 /// Events buffered for a watcher. A slow one holds up nobody: it reads on from the game's record.
 const WATCH_BUFFER: usize = 4;
 
@@ -103,10 +102,7 @@ impl pb::game_service_server::GameService for Games {
 
     async fn list_games(&self, request: Request<pb::ListGamesRequest>) -> Reply<pb::ListGamesResponse> {
         let (caller, request) = accept(request);
-        let bad_token = |_| Error::new(Reason::InvalidRequest, "`page_token` is not one that ListGames returned");
-        let token = Some(&request.page_token).filter(|token| !token.is_empty());
-        let before = token.map(|token| token.parse()).transpose().map_err(bad_token)?;
-        let size = if request.page_size == 0 { DEFAULT_PAGE_SIZE } else { request.page_size };
+        let (before, size) = page(&request.page_token, request.page_size)?;
         let (games, next) = self.0.list_games(&caller, request.finished, before, size).await?;
         Ok(Response::new(pb::ListGamesResponse {
             games: games.iter().map(|saved| encode::summary(&saved.record, &saved.game)).collect(),

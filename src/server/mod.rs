@@ -1,6 +1,7 @@
 //! The gRPC server: thin handlers over the runtime, with health, reflection and gRPC-Web on one port.
 
 mod advisor;
+mod arena;
 mod env;
 mod game;
 mod status;
@@ -29,18 +30,24 @@ use tower_http::catch_panic::CatchPanicLayer;
 use tracing::Instrument;
 
 use crate::{
-    runtime::{Caller, Error, Runtime, Thinking, environments::Environments},
+    runtime::{Caller, Error, Reason, Runtime, Thinking, environments::Environments},
     wire::{
         DESCRIPTORS, REASON_KEY,
-        pb::{advisor_service_server, env_service_server, game_service_server},
+        pb::{advisor_service_server, arena_service_server, env_service_server, game_service_server},
     },
 };
 
+const DEFAULT_PAGE_SIZE: u32 = 100;
 const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
 const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
 /// The names that health checks may ask about; the empty one is the server as a whole.
-const SERVICES: [&str; 4] =
-    ["", game_service_server::SERVICE_NAME, advisor_service_server::SERVICE_NAME, env_service_server::SERVICE_NAME];
+const SERVICES: [&str; 5] = [
+    "",
+    game_service_server::SERVICE_NAME,
+    advisor_service_server::SERVICE_NAME,
+    env_service_server::SERVICE_NAME,
+    arena_service_server::SERVICE_NAME,
+];
 
 type Reply<T> = Result<Response<T>, Status>;
 
@@ -49,6 +56,13 @@ type Reply<T> = Result<Response<T>, Status>;
 fn accept<T>(request: Request<T>) -> (Caller, T) {
     let (_, mut extensions, message) = request.into_parts();
     (extensions.remove().unwrap_or_default(), message)
+}
+
+/// The key before which a page of a list starts, and its size.
+fn page(token: &str, size: u32) -> Result<(Option<i64>, u32), Error> {
+    let bad_token = |_| Error::new(Reason::InvalidRequest, "`page_token` is not one that this call returned");
+    let before = (!token.is_empty()).then(|| token.parse()).transpose().map_err(bad_token)?;
+    Ok((before, if size == 0 { DEFAULT_PAGE_SIZE } else { size }))
 }
 
 /// Serves until `runtime.stopping` is cancelled, and then lets calls in flight finish.
@@ -96,6 +110,7 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
     let thinking = Thinking::new(runtime.clone())?;
     let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(thinking.clone()));
     let envs = env_service_server::EnvServiceServer::new(env::Envs(Environments::new(thinking)?));
+    let arena = arena_service_server::ArenaServiceServer::new(arena::Arena(runtime.clone()));
     let reflection = || {
         tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(DESCRIPTORS)
@@ -106,6 +121,7 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
         .add_service(games.max_decoding_message_size(limits.game_request_bytes))
         .add_service(advisor.max_decoding_message_size(limits.advisor_request_bytes))
         .add_service(envs.max_decoding_message_size(limits.game_request_bytes))
+        .add_service(arena.max_decoding_message_size(limits.arena_request_bytes))
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?)
         .into_axum_router()

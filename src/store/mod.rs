@@ -3,6 +3,7 @@
 
 mod games;
 mod schema;
+mod tournaments;
 
 use std::{
     fs::{File, TryLockError},
@@ -13,10 +14,11 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use tokio::sync::oneshot;
 
 pub use games::{GameFilter, GameRecord, Hash, Player, SavedGame};
+pub use tournaments::{SavedTournament, TournamentFilter, TournamentRecord};
 
 /// The most writes in one transaction, which bounds how long the first of them waits.
 const MAX_GROUP: usize = 512;
@@ -75,6 +77,15 @@ impl Store {
         let (writes, queue) = mpsc::channel();
         let writer = thread::Builder::new().name("store".into()).spawn(move || write_groups(&connection, &queue))?;
         Ok(Self { writes: Some(writes), writer: Some(writer), reader, _lock: lock })
+    }
+
+    /// Opens a database that exists, to read it, even while a server uses it.
+    pub fn open_to_read(path: &Path) -> Result<Self> {
+        path.metadata()?;
+        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        schema::check(&connection)?;
+        Ok(Self { writes: None, writer: None, reader: Arc::new(Mutex::new(connection)), _lock: None })
     }
 
     /// Applies `change` whole or not at all, and returns once it is on disk. Dropping the future

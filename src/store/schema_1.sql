@@ -35,3 +35,32 @@ CREATE TABLE moves (
     move TEXT NOT NULL,                -- "play 1", "clue b red"
     PRIMARY KEY (game, turn)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE tournaments (
+    key          INTEGER PRIMARY KEY,  -- in order of creation
+    id           TEXT NOT NULL UNIQUE,
+    owner        TEXT NOT NULL,
+    created_ms   INTEGER NOT NULL,
+    request_key  BLOB UNIQUE,          -- hash of the owner and the request id
+    roster       TEXT NOT NULL,        -- TOML, with every default spelt out
+    seed         TEXT NOT NULL,
+    versions     TEXT NOT NULL,        -- JSON
+    state        TEXT NOT NULL,        -- running, finished, cancelled or failed
+    failure      TEXT NOT NULL,
+    games        INTEGER NOT NULL      -- its rows in tournament_games, whose numbers have no gap
+) STRICT;
+
+CREATE INDEX tournaments_by_owner ON tournaments (owner, key);
+
+-- The roster, the seed and the game's number give its seats and its deck.
+CREATE TABLE tournament_games (
+    tournament   INTEGER NOT NULL REFERENCES tournaments ON DELETE CASCADE,
+    game         INTEGER NOT NULL,
+    ending       TEXT NOT NULL,        -- the game's end, or the fault that cut it short
+    score        INTEGER,              -- NULL after a fault
+    stack_sum    INTEGER NOT NULL,
+    moves        BLOB NOT NULL,        -- a byte a move
+    fault_seat   INTEGER,
+    fault_detail TEXT,
+    PRIMARY KEY (tournament, game)
+) STRICT, WITHOUT ROWID;

@@ -19,7 +19,7 @@ pub fn turn(turn: u32) -> Option<usize> {
     (turn != 0).then_some(turn as usize)
 }
 
-fn given(text: String) -> Option<String> {
+pub fn given(text: String) -> Option<String> {
     (!text.is_empty()).then_some(text)
 }
 

@@ -161,15 +161,18 @@ pub fn summary(record: &GameRecord, game: &Game) -> pb::Game {
         name: player.name.clone(),
         agent: player.agent.as_ref().map(ToString::to_string).unwrap_or_default(),
     });
-    let (seconds, millis) = (record.created_ms / 1000, record.created_ms % 1000);
     pb::Game {
         game_id: record.id.clone(),
         rules: Some((*game.rules()).into()),
         seats: seats.collect(),
-        create_time: Some(prost_types::Timestamp { seconds, nanos: millis as i32 * 1_000_000 }),
+        create_time: Some(timestamp(record.created_ms)),
         turn: game.table().turn() as u32,
         result: result(game),
     }
+}
+
+pub fn timestamp(millis: i64) -> prost_types::Timestamp {
+    prost_types::Timestamp { seconds: millis / 1000, nanos: (millis % 1000) as i32 * 1_000_000 }
 }
 
 impl From<Card> for pb::Identity {

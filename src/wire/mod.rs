@@ -1,12 +1,14 @@
 //! The generated protocol code, and conversions between it and the game's own types.
 
 pub mod advice;
+pub mod bot;
 pub mod decode;
 pub mod encode;
 pub mod env;
 pub mod history;
 pub mod logic;
 pub mod review;
+pub mod tournament;
 
 /// The messages, clients and servers of `hanabi.v1`.
 #[allow(clippy::all)]

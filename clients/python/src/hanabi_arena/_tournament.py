@@ -39,7 +39,7 @@ def run_tournament(
         try:
             for _ in bot._play(connection, name):
                 pass
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 (raised again by the caller)
             if not over.is_set():
                 failures.append(error)
                 cancel()

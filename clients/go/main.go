@@ -1,0 +1,149 @@
+// A starter bot. With a name, as its argument or in HANABI_BOT_NAME, it joins tournaments; without
+// one, it plays a game with a built-in agent. The server is at HANABI_SERVER. Change choose.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
+
+	pb "starterbot/gen/hanabi/v1"
+)
+
+const retryFor = 30 * time.Second
+
+type bot struct {
+	conn      *grpc.ClientConn
+	lastHeard time.Time
+}
+
+// choose plays a card that its clues prove playable, or else asks for advice, or else clues or discards.
+func (b *bot) choose(ctx context.Context, seen *pb.Observation, adviceAllowed bool) (*pb.Move, error) {
+	for _, card := range seen.Hands[seen.GetSeat()].Cards {
+		if surelyPlayable(card, seen.Stacks) {
+			return &pb.Move{Kind: &pb.Move_Play{Play: card.Slot}}, nil
+		}
+	}
+	if !adviceAllowed {
+		return seen.LegalMoves[len(seen.LegalMoves)-1], nil
+	}
+	situation := &pb.Situation{Source: &pb.Situation_Observation{Observation: seen}}
+	advice, err := pb.NewAdvisorServiceClient(b.conn).Recommend(ctx, &pb.RecommendRequest{Situation: situation})
+	if err != nil {
+		return nil, err
+	}
+	return advice.Moves[0].Move, nil
+}
+
+func surelyPlayable(card *pb.Card, stacks []uint32) bool {
+	for _, suit := range card.PossibleSuits {
+		if len(card.PossibleRanks) > 1 || card.PossibleRanks[0] != stacks[suit]+1 {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *bot) playOneGame(ctx context.Context) error {
+	games := pb.NewGameServiceClient(b.conn)
+	created, err := games.CreateGame(ctx, &pb.CreateGameRequest{Seats: []*pb.Player{{}, {Agent: "epistemic"}}})
+	if err != nil {
+		return err
+	}
+	id, token := created.Game.GameId, created.SeatTokens[0]
+	first, err := games.Observe(ctx, &pb.ObserveRequest{GameId: id, Token: token, Wait: true})
+	if err != nil {
+		return err
+	}
+	seen := first.Observation
+	for seen.Result == nil {
+		move, err := b.choose(ctx, seen, true)
+		if err != nil {
+			return err
+		}
+		next, err := games.Act(ctx, &pb.ActRequest{GameId: id, Token: token, Turn: seen.Turn, Move: move, Wait: true})
+		if err != nil {
+			return err
+		}
+		seen = next.Observation
+	}
+	fmt.Printf("Score %d after %d turns\n", seen.Result.GetScore(), seen.Result.GetTurns())
+	return nil
+}
+
+// playStream answers turns on one stream until it ends.
+func (b *bot) playStream(ctx context.Context, name string) error {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	stream, err := pb.NewArenaServiceClient(b.conn).Connect(ctx)
+	if err != nil {
+		return err
+	}
+	// When a Send fails, the next Recv says why.
+	_ = stream.Send(&pb.ConnectRequest{Hello: &pb.BotHello{Name: name, Version: "1"}})
+	for {
+		message, err := stream.Recv()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		b.lastHeard = time.Now()
+		for _, warning := range message.Warnings {
+			log.Print(warning)
+		}
+		for _, turn := range message.Turns {
+			move, err := b.choose(ctx, turn.Observation, turn.AdviceAllowed)
+			if err != nil {
+				return err
+			}
+			answer := &pb.BotAnswer{TurnId: turn.TurnId, Choice: &pb.BotAnswer_Move{Move: move}}
+			_ = stream.Send(&pb.ConnectRequest{Answers: []*pb.BotAnswer{answer}})
+		}
+	}
+}
+
+// join plays until the server needs the bot no more, and connects again whenever it is lost.
+func (b *bot) join(ctx context.Context, name string) error {
+	for {
+		err := b.playStream(ctx, name)
+		if status.Code(err) != codes.Unavailable || time.Since(b.lastHeard) > retryFor {
+			return err
+		}
+		time.Sleep(250 * time.Millisecond)
+		b.conn.ResetConnectBackoff()
+	}
+}
+
+func run(server, name string) error {
+	conn, err := grpc.NewClient(server, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	b := &bot{conn: conn, lastHeard: time.Now()}
+	if name == "" {
+		return b.playOneGame(context.Background())
+	}
+	return b.join(context.Background(), name)
+}
+
+func main() {
+	server, name := cmp.Or(os.Getenv("HANABI_SERVER"), "127.0.0.1:50051"), os.Getenv("HANABI_BOT_NAME")
+	if len(os.Args) > 1 {
+		name = os.Args[1]
+	}
+	if err := run(server, name); err != nil {
+		log.Fatalf("%s: %v", server, err)
+	}
+}

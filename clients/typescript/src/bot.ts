@@ -1,0 +1,87 @@
+// A starter bot. With a name, as its argument or in HANABI_BOT_NAME, it joins tournaments; without
+// one, it plays a game with a built-in agent. The server is at HANABI_SERVER. Change `choose`.
+import { PassThrough } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Code, ConnectError, createClient } from "@connectrpc/connect";
+import { createGrpcTransport } from "@connectrpc/connect-node";
+import { AdvisorService } from "./gen/hanabi/v1/advisor_pb.js";
+import { ArenaService } from "./gen/hanabi/v1/arena_pb.js";
+import { GameService } from "./gen/hanabi/v1/game_pb.js";
+import type { Move, Observation } from "./gen/hanabi/v1/types_pb.js";
+
+const RETRY_MS = 30_000;
+const server = process.env.HANABI_SERVER ?? "127.0.0.1:50051";
+const transport = createGrpcTransport({ baseUrl: server.includes("://") ? server : `http://${server}` });
+
+/** Plays a card that its clues prove playable, or else asks for advice, or else clues or discards. */
+async function choose(seen: Observation, adviceAllowed: boolean): Promise<Move | undefined> {
+  const sure = seen.hands[seen.seat ?? 0]?.cards.find((card) =>
+    card.possibleSuits.every((suit) => card.possibleRanks.every((rank) => seen.stacks[suit] === rank - 1)),
+  );
+  if (sure) {
+    return seen.legalMoves.find(({ kind }) => kind.case === "play" && kind.value === sure.slot);
+  }
+  if (adviceAllowed) {
+    const advisor = createClient(AdvisorService, transport);
+    const advice = await advisor.recommend({ situation: { source: { case: "observation", value: seen } } });
+    return advice.moves[0]?.move;
+  }
+  return seen.legalMoves.at(-1);
+}
+
+async function playOneGame(): Promise<void> {
+  const games = createClient(GameService, transport);
+  const created = await games.createGame({ seats: [{}, { agent: "epistemic" }] });
+  const seat = { gameId: created.game?.gameId, token: created.seatTokens[0], wait: true };
+  let seen = (await games.observe(seat)).observation;
+  while (seen && !seen.result) {
+    seen = (await games.act({ ...seat, turn: seen.turn, move: await choose(seen, true) })).observation;
+  }
+  console.log(`Score ${seen?.result?.score} after ${seen?.result?.turns} turns`);
+}
+
+/** Answers turns on one stream until it ends. */
+async function playStream(name: string, onMessage: () => void): Promise<void> {
+  const requests = new PassThrough({ objectMode: true });
+  const hangUp = new AbortController();
+  requests.write({ hello: { name, version: "1" } });
+  try {
+    const stream = createClient(ArenaService, transport).connect(requests, { signal: hangUp.signal });
+    for await (const message of stream) {
+      onMessage();
+      message.warnings.forEach((warning) => console.warn(warning));
+      for (const { turnId, observation, adviceAllowed } of message.turns) {
+        const value = observation && (await choose(observation, adviceAllowed));
+        requests.write({ answers: [{ turnId, choice: { case: "move", value } }] });
+      }
+    }
+  } finally {
+    requests.end();
+    hangUp.abort();
+  }
+}
+
+/** Plays until the server needs the bot no more, and connects again whenever it is lost. */
+async function join(name: string): Promise<void> {
+  const lost = [Code.Unavailable, Code.Aborted, Code.Canceled, Code.Internal];
+  let lastHeard = Date.now();
+  for (;;) {
+    try {
+      return await playStream(name, () => (lastHeard = Date.now()));
+    } catch (error) {
+      if (!(error instanceof ConnectError && lost.includes(error.code)) || Date.now() - lastHeard > RETRY_MS) {
+        throw error;
+      }
+      await sleep(250);
+    }
+  }
+}
+
+const name = process.argv[2] ?? process.env.HANABI_BOT_NAME;
+try {
+  await (name ? join(name) : playOneGame());
+  process.exit(0);
+} catch (error) {
+  console.error(error instanceof ConnectError ? `${server}: ${error.message}` : error);
+  process.exit(1);
+}

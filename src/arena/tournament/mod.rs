@@ -1,0 +1,13 @@
+//! Tournaments, apart from connections and clocks: who plays what, and what the games show.
+
+mod keys;
+mod played;
+pub mod report;
+mod roster;
+mod schedule;
+mod scoreboard;
+
+pub use played::{Ending, Fault, Forfeit, Played};
+pub use roster::{Entrant, Format, Mode, Roster, Source, check_name};
+pub use schedule::{Lineup, Schedule};
+pub use scoreboard::{Difference, Faults, Figures, Results, Scoreboard};

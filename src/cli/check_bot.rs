@@ -1,0 +1,185 @@
+//! `hanabi check-bot`: short tournaments that each try one thing.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use tokio::time::{sleep, timeout};
+
+use super::{
+    host::{Host, Program, Programs},
+    serve::stop_signal,
+};
+use crate::{
+    arena::tournament::{Played, Roster, check_name},
+    game::Variant,
+    runtime::{
+        Caller, Runtime,
+        arena::{NewTournament, Presence},
+    },
+};
+
+const DEALS: u32 = 6;
+const RECONNECT_TIME: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The command that starts the bot. Without one, start the bot yourself
+    #[arg(trailing_var_arg = true, required_unless_present = "name")]
+    command: Vec<String>,
+    /// The name that the bot connects with [default: bot]
+    #[arg(long, value_parser = check_name)]
+    name: Option<String>,
+    /// Where the bot connects [default: 127.0.0.1:50051, or with a command any free port]
+    #[arg(long, value_name = "HOST:PORT")]
+    listen: Option<String>,
+    /// The table sizes that the bot must play
+    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "2,3,4,5,6")]
+    players: Vec<u8>,
+    /// A variant's id, or its name on hanab.live
+    #[arg(long, default_value = "standard")]
+    variant: Variant,
+    /// The time for a move
+    #[arg(long, value_name = "N", default_value_t = 10.0)]
+    move_seconds: f64,
+    /// How long the bot may take to connect
+    #[arg(long, value_name = "N", default_value_t = 120)]
+    start_seconds: u64,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    super::block_on(async {
+        let (stop, name) = (stop_signal()?, args.name.as_deref().unwrap_or("bot"));
+        // Bad flags are refused before the bot is started.
+        args.players.iter().try_for_each(|&players| roster(&args, name, players, false).map(drop))?;
+        let usual = if args.command.is_empty() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
+        let host = Host::start(args.listen.as_deref().unwrap_or(usual), Path::new(":memory:")).await?;
+        let mut programs = Programs::new(Path::new(""), &host.address)?;
+        if args.command.is_empty() {
+            eprintln!("Waiting for {name} to connect to {}.", host.address);
+        } else {
+            programs.start(Program { bot: name.to_owned(), words: args.command.clone(), restarts: 0 })?;
+        }
+        let (runtime, presence) = (host.runtime.clone(), host.runtime.arena.lobby.presence(name));
+        let mut exam = Exam { args: &args, name, runtime, presence, topic: String::new(), failures: 0 };
+        let exited = tokio::select! {
+            biased;
+            () = stop => bail!("interrupted"),
+            done = exam.run() => done.map(|()| None)?,
+            exited = programs.exited() => Some(exited?.1),
+        };
+        if let Some(status) = exited {
+            exam.mark(Some(format!("the command ended ({status}); see what it printed above")))?;
+        }
+        host.close(&mut programs).await;
+        ensure!(exam.failures == 0, "the bot failed {} of the checks", exam.failures);
+        Ok(())
+    })
+}
+
+/// Self-play, or with `partnered` play beside an agent that makes every kind of move.
+fn roster(args: &Args, name: &str, players: u8, partnered: bool) -> Result<Roster> {
+    let (format, partner) = match partnered {
+        true => ("pool", "[[bot]]\nname = 'the partner'\nagent = 'random'\npartner = true"),
+        false => ("self-play", ""),
+    };
+    let (variant, seconds, name) = (args.variant.id(), args.move_seconds, toml::Value::from(name));
+    let text = format!(
+        "format = '{format}'\nplayers = {players}\nvariant = '{variant}'\ndeals = {DEALS}\nseed = 'check-bot'\n\
+         move_seconds = '{seconds}'\nreconnect_seconds = 1\n[[bot]]\nname = {name}\n{partner}"
+    );
+    Roster::parse(&text).map_err(|cause| anyhow!("these flags make no game: {cause}"))
+}
+
+struct Exam<'a> {
+    args: &'a Args,
+    name: &'a str,
+    runtime: Arc<Runtime>,
+    presence: Arc<Presence>,
+    /// What is being checked.
+    topic: String,
+    failures: u32,
+}
+
+impl Exam<'_> {
+    async fn run(&mut self) -> Result<()> {
+        let advice = format!("it must call Connect at $HANABI_SERVER, and send a hello with the name {}", self.name);
+        if !self.connects("connects", Duration::from_secs(self.args.start_seconds), &advice).await? {
+            return Ok(());
+        }
+        let (sizes, mut first_games) = (&self.args.players, None);
+        for (players, partnered) in sizes.iter().map(|&players| (players, false)).chain([(sizes[0], true)]) {
+            self.topic = match partnered {
+                true => "plays beside an unpredictable partner".to_owned(),
+                false => format!("plays with {players} players"),
+            };
+            let Some(games) = self.play(players, partnered).await? else {
+                return self.mark(Some("the bot is no longer connected".to_owned()));
+            };
+            let forfeits: Vec<_> = games.iter().filter_map(Played::forfeit).collect();
+            self.mark(forfeits.first().map(|first| {
+                format!(
+                    "{} of {DEALS} games forfeited, the first by {}: {}",
+                    forfeits.len(),
+                    first.fault.name(),
+                    first.detail
+                )
+            }))?;
+            first_games.get_or_insert(games);
+        }
+
+        self.topic = "answers each turn once, and in time".to_owned();
+        let strays = self.presence.stray_answers();
+        self.mark((strays > 0).then(|| format!("{strays} answers came twice, late, or with a wrong `turn_id`")))?;
+
+        self.presence.interrupt();
+        let advice = "when its stream ends with UNAVAILABLE, it must call Connect again";
+        if self.connects("connects again after a break", RECONNECT_TIME, advice).await? && self.failures == 0 {
+            self.topic = "repeats its moves on the same deals".to_owned();
+            if self.play(sizes[0], false).await? == first_games {
+                self.mark(None)?;
+            } else {
+                let advice = "seed its random choices with `agent_seed` and `turn`, so that results repeat";
+                writeln!(io::stdout(), "note  it does not repeat its moves on the same deals; {advice}")?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn connects(&mut self, topic: &str, within: Duration, advice: &str) -> Result<bool> {
+        self.topic = topic.to_owned();
+        let arrival = async {
+            while self.presence.connections() == 0 {
+                sleep(Duration::from_millis(20)).await;
+            }
+        };
+        let came = timeout(within, arrival).await.is_ok();
+        self.mark((!came).then(|| format!("it did not within {within:?}; {advice}")))?;
+        Ok(came)
+    }
+
+    /// `None` if the bot has gone.
+    async fn play(&self, players: u8, partnered: bool) -> Result<Option<Vec<Played>>> {
+        let roster = roster(self.args, self.name, players, partnered)?;
+        let new = NewTournament { roster, request_id: None, resume: false };
+        let tournament = self.runtime.create_tournament(&Caller::default(), new).await?;
+        let mut now = tournament.subscribe();
+        if timeout(RECONNECT_TIME, now.wait_for(|now| now.waiting_for.is_empty())).await.is_err() {
+            return Ok(None);
+        }
+        tournament.until_over().await?;
+        Ok(Some(self.runtime.store.tournament_games(tournament.record.key, 0..=DEALS - 1).await?))
+    }
+
+    fn mark(&mut self, problem: Option<String>) -> Result<()> {
+        self.failures += u32::from(problem.is_some());
+        Ok(match problem {
+            Some(problem) => writeln!(io::stdout(), "FAIL  {}: {problem}", self.topic),
+            None => writeln!(io::stdout(), "ok    {}", self.topic),
+        }?)
+    }
+}

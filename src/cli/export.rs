@@ -1,0 +1,103 @@
+//! `hanabi export`.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result, anyhow};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::{input, show::plain};
+use crate::{
+    client::{Client, ClientError},
+    runtime::arena::{Export, Tournament},
+    store::{Store, TournamentFilter},
+    wire::{pb, tournament},
+};
+
+const FORMATS: [&str; 7] = ["table", "json", "html", "csv", "jsonl", "hanab-live", "roster"];
+const LISTED: u32 = 1000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The tournament's id [default: the newest]
+    tournament: Option<String>,
+    /// Results (table, json, html), games (csv, jsonl, hanab-live), or the roster that repeats the run
+    #[arg(long, default_value = "table", ignore_case = true, value_parser = format())]
+    format: pb::ExportFormat,
+    /// Only the game with this number
+    #[arg(long, value_name = "N")]
+    game: Option<u32>,
+    /// List the tournaments instead, newest first
+    #[arg(long, conflicts_with_all = ["tournament", "format", "game"])]
+    list: bool,
+    /// The SQLite database, which a server may be using
+    #[arg(long, value_name = "FILE", env = "HANABI_DB", default_value = "hanabi.db")]
+    db: PathBuf,
+    /// Read from this server, given as host:port or a URL
+    #[arg(long, value_name = "ADDR")]
+    server: Option<String>,
+}
+
+fn format() -> impl TypedValueParser<Value = pb::ExportFormat> {
+    PossibleValuesParser::new(FORMATS).map(|name| {
+        let name = format!("EXPORT_FORMAT_{}", name.to_uppercase().replace('-', "_"));
+        pb::ExportFormat::from_str_name(&name).unwrap_or_default()
+    })
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let (out, limit) = (&mut io::stdout(), if args.list { LISTED } else { 1 });
+    super::block_on(async {
+        if let Some(address) = &args.server {
+            let client = Client::connect(address).await?;
+            let request = pb::ListTournamentsRequest { page_size: limit, ..Default::default() };
+            let listed = client.arena().list_tournaments(request).await.map_err(ClientError::from)?;
+            let Some(id) = choose(&args, &listed.into_inner().tournaments, out)? else { return Ok(()) };
+            return from_server(&client, &id, args.format, args.game, out).await;
+        }
+        let store = Store::open_to_read(&args.db).map_err(|cause| {
+            anyhow!("cannot read the database {}: {cause}; name it with --db", input::name(&args.db))
+        })?;
+        let listed = store.tournaments(TournamentFilter::Page { owner: String::new(), before_key: i64::MAX, limit });
+        let listed: Vec<_> = listed.await?.iter().map(|it| tournament::summary(&it.record, &it.status)).collect();
+        let Some(id) = choose(&args, &listed, out)? else { return Ok(()) };
+        let mut export = Export::new(&Tournament::load(&store, &id).await?, args.format.into(), args.game)?;
+        while let Some(piece) = export.next_piece(&store).await? {
+            out.write_all(piece.as_bytes())?;
+        }
+        Ok(())
+    })
+}
+
+/// The tournament to export, or with `--list` none, after listing them.
+fn choose(args: &Args, listed: &[pb::Tournament], out: &mut impl Write) -> Result<Option<String>> {
+    if args.list {
+        for it in listed {
+            let state = it.state().as_str_name().trim_start_matches("TOURNAMENT_STATE_").to_lowercase();
+            let created = prost_types::Timestamp { nanos: 0, ..it.create_time.unwrap_or_default() };
+            let line =
+                format!("{}  {created}  {state:<9}  {:>8} games  {}", it.tournament_id, it.games_played(), it.name);
+            writeln!(out, "{}", plain(&line))?;
+        }
+        return Ok(None);
+    }
+    let id = args.tournament.clone().or(listed.first().map(|newest| newest.tournament_id.clone()));
+    id.context("there is no tournament yet; run one with `hanabi tournament`").map(Some)
+}
+
+pub async fn from_server(
+    client: &Client,
+    id: &str,
+    format: pb::ExportFormat,
+    game: Option<u32>,
+    out: &mut impl Write,
+) -> Result<()> {
+    let request = pb::ExportResultsRequest { tournament_id: id.to_owned(), format: format.into(), game };
+    let mut pieces = client.arena().export_results(request).await.map_err(ClientError::from)?.into_inner();
+    while let Some(piece) = pieces.message().await.map_err(ClientError::from)? {
+        out.write_all(piece.text.as_bytes())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,168 @@
+//! `hanabi tournament`.
+
+use std::{
+    fs::File,
+    io::{BufRead, BufReader},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{
+    export,
+    host::{Host, Program, Programs},
+    input,
+    serve::stop_signal,
+    show::plain,
+};
+use crate::{
+    arena::tournament::{Roster, Source},
+    client::{Client, ClientError},
+    runtime::{Caller, Reason},
+    wire::pb::{self, TournamentState},
+};
+
+/// How often one program is started again after it has exited.
+const MAX_RESTARTS: u32 = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A TOML roster; its commands run in its folder
+    roster: PathBuf,
+    /// The SQLite database, created if it is missing; `:memory:` keeps nothing
+    #[arg(long, value_name = "FILE", env = "HANABI_DB", default_value = "hanabi.db")]
+    db: PathBuf,
+    /// Where bots connect [default: 127.0.0.1:50051 if the roster has remote bots, or else any free port]
+    #[arg(long, value_name = "HOST:PORT")]
+    listen: Option<String>,
+    /// Run it on this server, given as host:port or a URL; commands still run here
+    #[arg(long, value_name = "ADDR", conflicts_with_all = ["listen", "merge"])]
+    server: Option<String>,
+    /// Start a new tournament, even if one with this roster is unfinished
+    #[arg(long, conflicts_with = "merge")]
+    fresh: bool,
+    /// Take games from the JSON Lines exports of this roster's slices, and play only those after them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    merge: Vec<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let roster = Roster::parse(&input::text(&args.roster)?).with_context(|| input::name(&args.roster))?;
+    super::block_on(async {
+        let stop = stop_signal()?;
+        tokio::select! {
+            biased;
+            () = stop => bail!("interrupted; the same command resumes the tournament"),
+            done = conduct(&args, &roster) => done,
+        }
+    })
+}
+
+async fn conduct(args: &Args, roster: &Roster) -> Result<()> {
+    let (address, host) = match &args.server {
+        Some(address) => (address.clone(), None),
+        None => {
+            let has_remote = roster.bots.iter().any(|bot| bot.source == Source::Remote);
+            let usual = if has_remote && args.merge.is_empty() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
+            let host = Host::start(args.listen.as_deref().unwrap_or(usual), &args.db).await?;
+            if !args.merge.is_empty() {
+                host.runtime.import_games(&Caller::default(), roster.clone(), slices(&args.merge)?).await?;
+            }
+            (host.address.clone(), Some(host))
+        }
+    };
+    let client = Client::connect(&address).await?;
+    let mut programs = Programs::new(args.roster.parent().unwrap_or(Path::new("")), &address)?;
+    let request = pb::CreateTournamentRequest { roster: roster.to_toml(), resume: !args.fresh, ..Default::default() };
+    let created = client.arena().create_tournament(request).await.map_err(ClientError::from)?;
+    let first = created.into_inner().tournament.unwrap_or_default();
+    if first.games_played() > 0 {
+        eprintln!("Resuming after {} of {} games.", first.games_played(), first.games_planned);
+    }
+    for name in &first.waiting_for {
+        match roster.bots.iter().find(|bot| bot.name == *name).map(|bot| &bot.source) {
+            Some(Source::Command(words)) => {
+                programs.start(Program { bot: name.clone(), words: words.clone(), restarts: 0 })?;
+            }
+            _ => eprintln!("Waiting for {} to connect to {address}.", plain(name)),
+        }
+    }
+
+    let last = follow(&client, first, &mut programs).await?;
+    let format = if args.json { pb::ExportFormat::Json } else { pb::ExportFormat::Table };
+    export::from_server(&client, &last.tournament_id, format, None, &mut std::io::stdout()).await?;
+    drop(client);
+    if let Some(host) = host {
+        host.close(&mut programs).await;
+    }
+    ensure!(last.state() != TournamentState::Failed, "the tournament failed: {}", plain(&last.failure));
+    ensure!(last.state() == TournamentState::Finished, "the tournament was cancelled");
+    Ok(())
+}
+
+/// Shows progress, and keeps the programs running, until the tournament is over.
+async fn follow(client: &Client, mut now: pb::Tournament, programs: &mut Programs) -> Result<pb::Tournament> {
+    let request = pb::WatchTournamentRequest { tournament_id: now.tournament_id.clone() };
+    let mut steps = client.arena().watch_tournament(request).await.map_err(ClientError::from)?.into_inner();
+    let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} games, {eta} left\n{msg}")?;
+    let bar = ProgressBar::new(now.games_planned.into()).with_style(style);
+    loop {
+        bar.set_position(now.games_played().into());
+        bar.set_message(progress(&now));
+        tokio::select! {
+            biased;
+            step = steps.message() => match step.map_err(ClientError::from)? {
+                Some(step) => now = step.tournament.unwrap_or_default(),
+                None => return Ok(now),
+            },
+            exited = programs.exited() => {
+                let (program, status) = exited?;
+                let (bot, restarts) = (&program.bot, program.restarts + 1);
+                // The news that it connected may still be on its way, so it gets a second try.
+                if now.waiting_for.contains(bot) && restarts > 1 {
+                    bail!("the command of {bot} ended ({status}) without connecting; try it with `hanabi check-bot`");
+                }
+                let next = if restarts <= MAX_RESTARTS { "starting it again" } else { "giving it up" };
+                bar.suspend(|| eprintln!("The command of {bot} ended ({status}); {next}."));
+                if restarts <= MAX_RESTARTS {
+                    programs.start(Program { restarts, ..program })?;
+                }
+            }
+        }
+    }
+}
+
+/// The top of the ranking so far.
+fn progress(now: &pb::Tournament) -> String {
+    if !now.waiting_for.is_empty() {
+        return format!("waiting for {}", plain(&now.waiting_for.join(", ")));
+    }
+    let lines = now.results.iter().flat_map(|results| &results.standings).take(10).filter_map(|standing| {
+        let (mean, rank, bot) = (standing.figures?.mean?, standing.rank, plain(&standing.bot));
+        Some(format!("{rank:>3} {:>6.2} ({:.2} to {:.2})  {bot}", mean.value(), mean.low(), mean.high()))
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The lines of the files, each after its place, with the files in the order of their first games.
+fn slices(paths: &[PathBuf]) -> Result<impl Iterator<Item = crate::runtime::Result<(String, String)>>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let open = || File::open(path).map(|file| BufReader::new(file).lines()).with_context(|| input::name(path));
+        let first = open()?.next().and_then(|line| serde_json::from_str::<serde_json::Value>(&line.ok()?).ok());
+        files.push((first.and_then(|game| game["game"].as_u64()), input::name(path), open()?));
+    }
+    files.sort_by_key(|(first, ..)| *first);
+    let numbered = files.into_iter().flat_map(|(_, name, lines)| {
+        (1..).zip(lines).map(move |(number, line)| {
+            let place = format!("{name}, line {number}: ");
+            let line = line.map_err(|cause| format!("{place}{cause}")).map_err(Reason::InvalidRequest.wrap())?;
+            Ok((place, line))
+        })
+    });
+    Ok(numbered.filter(|line| !matches!(line, Ok((_, line)) if line.trim().is_empty())))
+}

@@ -1,0 +1,81 @@
+//! A tournament as a file, a piece at a time.
+
+use std::{ops::Range, sync::Arc};
+
+use super::{PAGE, Tournament};
+use crate::{
+    arena::tournament::report::{GameFormat, Report},
+    runtime::{Error, Reason, Result},
+    store::{Store, TournamentRecord},
+};
+
+/// Bytes in a piece, well under the 4 MiB that clients accept.
+const PIECE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExportFormat {
+    Table,
+    Json,
+    Html,
+    Csv,
+    Jsonl,
+    HanabLive,
+    Roster,
+}
+
+pub struct Export {
+    record: Arc<TournamentRecord>,
+    /// Written and not yet handed out.
+    text: String,
+    /// Still to be written.
+    games: Option<(GameFormat, Range<u32>)>,
+}
+
+impl Export {
+    /// With `only`, a list of games has just that one.
+    pub fn new(tournament: &Tournament, format: ExportFormat, only: Option<u32>) -> Result<Self> {
+        let (record, now) = (tournament.record.clone(), tournament.snapshot());
+        let report = Report { id: &record.id, schedule: &record.schedule, status: &now.status, results: &now.results };
+        let hidden =
+            || Error::new(Reason::CardsHidden, "that shows the cards, so it waits until the tournament is over");
+        let (text, listed) = match format {
+            ExportFormat::Table => (report.table(), None),
+            ExportFormat::Json => (report.json(), None),
+            ExportFormat::Html => (report.html(), None),
+            ExportFormat::Roster => (report.roster().ok_or_else(hidden)?, None),
+            ExportFormat::Csv => (GameFormat::Csv.header().to_owned(), Some(GameFormat::Csv)),
+            ExportFormat::Jsonl => (String::new(), Some(GameFormat::Jsonl { moves: report.seed().is_some() })),
+            ExportFormat::HanabLive => {
+                report.seed().map(|_| (String::new(), Some(GameFormat::HanabLive))).ok_or_else(hidden)?
+            }
+        };
+        let (first, count) = (record.schedule.games().start, now.status.games);
+        let games = match only {
+            None => first..first + count,
+            Some(_) if listed.is_none() => {
+                return Err(Error::new(Reason::InvalidRequest, "one game needs the format csv, jsonl or hanab-live"));
+            }
+            Some(game) if (first..first + count).contains(&game) => game..game + 1,
+            Some(game) => {
+                let message = format!("there is no game {game}; {count} are stored, numbered from {first}");
+                return Err(Error::new(Reason::GameNotFound, message));
+            }
+        };
+        Ok(Self { record, text, games: listed.map(|format| (format, games)) })
+    }
+
+    pub async fn next_piece(&mut self, store: &Store) -> Result<Option<String>> {
+        if let Some((format, games)) = self.games.as_mut().filter(|(_, games)| !games.is_empty())
+            && self.text.is_empty()
+        {
+            let end = games.end.min(games.start.saturating_add(PAGE));
+            let played = store.tournament_games(self.record.key, games.start..=end - 1).await?;
+            let (format, record) = (*format, self.record.clone());
+            let writing = tokio::task::spawn_blocking(move || format.write(&record.schedule, &played));
+            self.text = writing.await?.map_err(Error::internal)?;
+            games.start = end;
+        }
+        let rest = self.text.split_off(self.text.floor_char_boundary(PIECE_BYTES));
+        Ok(Some(std::mem::replace(&mut self.text, rest)).filter(|piece| !piece.is_empty()))
+    }
+}

@@ -1,0 +1,119 @@
+//! Who is connected under each name.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use tokio::{
+    sync::{Semaphore, watch},
+    time::{Instant, timeout_at},
+};
+use tokio_util::sync::CancellationToken;
+
+use super::link::{Connection, Link};
+use crate::{
+    arena::tournament::{Fault, check_name},
+    runtime::{Error, Reason, Result},
+};
+
+pub struct Lobby {
+    /// Cancelled to tell every bot that it is no longer needed.
+    pub dismissed: CancellationToken,
+    /// By name in lower case. A name is kept while a connection or a tournament holds it.
+    names: Mutex<HashMap<String, Weak<Presence>>>,
+    room: Arc<Semaphore>,
+}
+
+impl Lobby {
+    pub(super) fn new(connections: usize) -> Self {
+        let room = Arc::new(Semaphore::new(connections.min(Semaphore::MAX_PERMITS)));
+        Self { dismissed: CancellationToken::new(), names: Mutex::default(), room }
+    }
+
+    pub fn presence(&self, name: &str) -> Arc<Presence> {
+        let (mut names, name) = (self.names.lock(), name.to_lowercase());
+        names.get(&name).and_then(Weak::upgrade).unwrap_or_else(|| {
+            names.retain(|_, presence| presence.strong_count() > 0);
+            let presence = Arc::default();
+            names.insert(name, Arc::downgrade(&presence));
+            presence
+        })
+    }
+
+    /// Lets a bot in. It is there until the connection is dropped.
+    pub fn admit(&self, name: &str, version: &str) -> Result<Connection> {
+        let checked = |field, text| {
+            check_name(text).map_err(|cause| Error::new(Reason::InvalidRequest, format!("`hello.{field}`: {cause}")))
+        };
+        let name = checked("name", name)?;
+        let version = if version.trim().is_empty() { String::new() } else { checked("version", version)? };
+        let full = |_| Error::new(Reason::LimitExceeded, "as many bots are connected as the server allows");
+        let place = self.room.clone().try_acquire_owned().map_err(full)?;
+        Ok(Connection::new(self.presence(&name), version, place))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Roll {
+    pub links: Vec<Arc<Link>>,
+    /// When a connection last ended, and what its games are charged with if none takes its place.
+    pub left: Option<(Instant, Fault)>,
+}
+
+/// The connections of one name.
+#[derive(Default)]
+pub struct Presence {
+    pub(super) roll: watch::Sender<Roll>,
+    pub(super) stray_answers: AtomicUsize,
+    picks: AtomicUsize,
+}
+
+impl Presence {
+    pub fn connections(&self) -> usize {
+        self.roll.borrow().links.len()
+    }
+
+    /// The answers so far that came twice, late, or to no turn.
+    pub fn stray_answers(&self) -> usize {
+        self.stray_answers.load(Ordering::Relaxed)
+    }
+
+    /// Ends every connection as a network failure would, to see whether the bot comes back.
+    pub fn interrupt(&self) {
+        self.roll.send_modify(|roll| roll.links.drain(..).for_each(|link| link.interrupted.cancel()));
+    }
+
+    pub(super) fn version(&self) -> String {
+        self.roll.borrow().links.last().map(|link| link.version.clone()).unwrap_or_default()
+    }
+
+    /// Takes each `eligible` connection in turn. The wait for one ends `patience` after the last one left,
+    /// so a bot that is gone holds up a tournament once, and not in every game.
+    pub(super) async fn pick(
+        &self,
+        eligible: impl Fn(&Arc<Link>) -> bool,
+        patience: Duration,
+    ) -> std::result::Result<Arc<Link>, Fault> {
+        let mut roll = self.roll.subscribe();
+        loop {
+            let (left, fault) = {
+                let roll = roll.borrow_and_update();
+                let links: Vec<_> = roll.links.iter().filter(|link| eligible(link)).collect();
+                if !links.is_empty() {
+                    return Ok(links[self.picks.fetch_add(1, Ordering::Relaxed) % links.len()].clone());
+                }
+                roll.left.unwrap_or((Instant::now(), Fault::Disconnect))
+            };
+            // A timer takes a millisecond even when it is past, which adds up over a schedule.
+            if left.elapsed() >= patience || timeout_at(left + patience, roll.changed()).await.is_err() {
+                return Err(fault);
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Tournaments as they run, and the bots that are connected.
+
+mod create;
+mod export;
+mod link;
+mod lobby;
+mod run;
+mod table;
+
+use std::{collections::HashMap, sync::Arc};
+
+use parking_lot::RwLock;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+pub use create::NewTournament;
+pub use export::{Export, ExportFormat};
+pub use link::{Answer, Batch, Choice, Connection, GameOver, Turn};
+pub use lobby::{Lobby, Presence};
+
+use super::{Caller, Error, Limits, Pool, Reason, Result, Runtime};
+use crate::{
+    arena::tournament::{
+        Results, Scoreboard,
+        report::{State, Status},
+    },
+    store::{SavedTournament, Store, TournamentFilter, TournamentRecord},
+    text::excerpt,
+};
+
+/// Games read from the store at once.
+const PAGE: u32 = 512;
+
+pub struct Arena {
+    pub lobby: Lobby,
+    /// For built-in seats, apart from those of live games, which a tournament would starve.
+    pool: Pool,
+    running: RwLock<HashMap<String, Tournament>>,
+    /// Held while a tournament is found or made, so that two calls cannot both start one.
+    creating: tokio::sync::Mutex<()>,
+}
+
+impl Arena {
+    pub(super) fn new(limits: &Limits) -> Self {
+        Self {
+            lobby: Lobby::new(limits.bot_connections),
+            pool: Pool::new(limits.move_threads, usize::MAX),
+            running: RwLock::default(),
+            creating: tokio::sync::Mutex::default(),
+        }
+    }
+
+    /// Refuses advice on a game whose tournament forbids it.
+    pub fn check_advice(&self, game_id: &str) -> Result<()> {
+        let forbids = |id| self.running.read().get(id).is_some_and(|it| !it.record.schedule.roster.advice);
+        if game_id.split_once('-').is_some_and(|(id, _)| forbids(id)) {
+            let message = "this game's tournament does not allow advice; check `advice_allowed` in the turn";
+            return Err(Error::new(Reason::AdviceForbidden, message));
+        }
+        Ok(())
+    }
+}
+
+/// A tournament at one moment. It shows only games that are on disk.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub status: Status,
+    pub results: Arc<Results>,
+    pub waiting_for: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Tournament {
+    pub record: Arc<TournamentRecord>,
+    now: watch::Receiver<Snapshot>,
+    cancel: CancellationToken,
+}
+
+impl Tournament {
+    /// A tournament as the store has it, which no longer changes.
+    pub async fn load(store: &Store, id: &str) -> Result<Self> {
+        let saved =
+            store.tournaments(TournamentFilter::Id(id.to_owned())).await?.pop().ok_or_else(|| {
+                Error::new(Reason::TournamentNotFound, format!("there is no tournament {}", excerpt(id)))
+            })?;
+        let results = Arc::new(scoreboard(store, &saved).await?.results(&saved.record.schedule));
+        let (_, now) = watch::channel(Snapshot { status: saved.status, results, waiting_for: Vec::new() });
+        Ok(Self { record: saved.record, now, cancel: CancellationToken::new() })
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.now.borrow().clone()
+    }
+
+    /// Each change from now on.
+    pub fn subscribe(&self) -> watch::Receiver<Snapshot> {
+        self.now.clone()
+    }
+
+    /// The last snapshot.
+    pub async fn until_over(&self) -> Result<Snapshot> {
+        let mut now = self.subscribe();
+        let over = now.wait_for(|snapshot| snapshot.status.state != State::Running).await;
+        over.map(|snapshot| snapshot.clone()).map_err(|_| Error::shutting_down())
+    }
+}
+
+impl Runtime {
+    pub async fn tournament(&self, id: &str) -> Result<Tournament> {
+        let running = self.arena.running.read().get(id).cloned();
+        match running {
+            Some(tournament) => Ok(tournament),
+            None => Tournament::load(&self.store, id).await,
+        }
+    }
+
+    /// A page of the caller's tournaments, and where the next page starts.
+    pub async fn list_tournaments(
+        &self,
+        caller: &Caller,
+        before_key: Option<i64>,
+        page_size: u32,
+    ) -> Result<(Vec<SavedTournament>, Option<i64>)> {
+        let (size, before_key) = (page_size.min(self.limits.page_size), before_key.unwrap_or(i64::MAX));
+        let filter = TournamentFilter::Page { owner: caller.name.clone(), before_key, limit: size + 1 };
+        let mut page = self.store.tournaments(filter).await?;
+        let more = page.len() > size as usize;
+        page.truncate(size as usize);
+        let next = page.last().filter(|_| more).map(|last| last.record.key);
+        Ok((page, next))
+    }
+
+    pub async fn cancel_tournament(self: &Arc<Self>, caller: &Caller, id: &str) -> Result<Tournament> {
+        let mut tournament = self.tournament(id).await?;
+        if tournament.record.owner != caller.name {
+            return Err(Error::new(Reason::WrongToken, "only the caller that made a tournament may cancel it"));
+        }
+        let status = tournament.snapshot().status;
+        if status.state == State::Running {
+            // It may be stored without having been taken up by this process.
+            let _creating = self.arena.creating.lock().await;
+            tournament = self.take_up(id).await?;
+        }
+        tournament.cancel.cancel();
+        tournament.until_over().await?;
+        Ok(tournament)
+    }
+}
+
+async fn scoreboard(store: &Store, saved: &SavedTournament) -> Result<Scoreboard> {
+    let schedule = &saved.record.schedule;
+    let mut board = Scoreboard::new(schedule);
+    let end = schedule.games().start + saved.status.games;
+    for first in (schedule.games().start..end).step_by(PAGE as usize) {
+        let numbers = first..=first.saturating_add(PAGE).min(end) - 1;
+        for played in store.tournament_games(saved.record.key, numbers).await? {
+            board.add(schedule, &played);
+        }
+    }
+    Ok(board)
+}

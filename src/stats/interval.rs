@@ -1,0 +1,110 @@
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+/// The normal distribution's 97.5th percentile.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// A measured value and its interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    fn around(value: f64, half_width: f64) -> Estimate {
+        Estimate { value, low: value - half_width, high: value + half_width }
+    }
+
+    /// Cuts the interval to the values that are possible.
+    pub fn within(self, least: f64, most: f64) -> Estimate {
+        Estimate { low: self.low.max(least), high: self.high.min(most), ..self }
+    }
+
+    pub fn negated(self) -> Estimate {
+        Estimate { value: 0.0 - self.value, low: 0.0 - self.high, high: 0.0 - self.low }
+    }
+
+    pub fn holds(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+}
+
+/// The mean and spread of independent scores, by Welford's method.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moments {
+    count: u64,
+    sum: f64,
+    squared_deviations: f64,
+}
+
+impl Moments {
+    #[inline]
+    pub fn add(&mut self, value: f64) {
+        let before = self.mean();
+        self.count += 1;
+        self.sum += value;
+        self.squared_deviations += (value - before) * (value - self.mean());
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    #[inline]
+    pub fn mean(&self) -> f64 {
+        self.sum / self.count.max(1) as f64
+    }
+
+    pub(super) fn squared_deviations(&self) -> f64 {
+        self.squared_deviations
+    }
+
+    /// Student's interval of the mean. One value gives an endless interval, and none gives `None`.
+    pub fn estimate(&self) -> Option<Estimate> {
+        let half_width = match self.count {
+            0 => return None,
+            1 => f64::INFINITY,
+            count => student((count - 1) as f64) * self.variance_of_mean().sqrt(),
+        };
+        Some(Estimate::around(self.mean(), half_width))
+    }
+
+    /// Welch's interval of the difference of two independent means.
+    pub fn minus(&self, other: &Moments) -> Option<Estimate> {
+        let half_width = match self.count.min(other.count) {
+            0 => return None,
+            1 => f64::INFINITY,
+            _ => {
+                let variance = self.variance_of_mean() + other.variance_of_mean();
+                let share = |side: &Moments| (side.variance_of_mean() / variance).powi(2) / (side.count - 1) as f64;
+                student(1.0 / (share(self) + share(other))) * variance.sqrt()
+            }
+        };
+        Some(Estimate::around(self.mean() - other.mean(), half_width))
+    }
+
+    /// Equal scores do not prove that there is no spread, so at least one is taken to be a point off.
+    fn variance_of_mean(&self) -> f64 {
+        let count = self.count as f64;
+        self.squared_deviations.max(1.0) / (count - 1.0) / count
+    }
+}
+
+fn student(freedom: f64) -> f64 {
+    match StudentsT::new(0.0, 1.0, freedom) {
+        Ok(distribution) if freedom < 1000.0 => distribution.inverse_cdf(0.975),
+        // The first term of Fisher's expansion, which is by now right to five places.
+        _ => Z + (Z.powi(3) + Z) / (4.0 * freedom),
+    }
+}
+
+/// Wilson's interval of a rate over `trials`, which are at least one.
+pub fn wilson(rate: f64, trials: u64) -> Estimate {
+    let trials = trials as f64;
+    let weight = Z * Z / trials;
+    let centre = (rate + weight / 2.0) / (1.0 + weight);
+    let half_width = Z * ((rate * (1.0 - rate) + weight / 4.0) / trials).sqrt() / (1.0 + weight);
+    Estimate { value: rate, low: (centre - half_width).clamp(0.0, rate), high: (centre + half_width).clamp(rate, 1.0) }
+}

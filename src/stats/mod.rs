@@ -1,0 +1,7 @@
+//! Intervals and tests. Every interval is a 95% interval.
+
+mod interval;
+mod sequential;
+
+pub use interval::{Estimate, Moments, wilson};
+pub use sequential::{SequentialTest, TestSettings, Verdict};

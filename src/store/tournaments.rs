@@ -1,0 +1,163 @@
+//! Tournaments as rows. Results are not stored: they are worked out from the games.
+
+use std::{error::Error, ops::RangeInclusive, sync::Arc};
+
+use rusqlite::{Connection, Row, params};
+use serde::de::{DeserializeOwned, value::StrDeserializer};
+
+use super::{Hash, Result, Store, StoreError};
+use crate::{
+    arena::tournament::{Ending, Forfeit, Played, Roster, Schedule, report::Status},
+    game::Seed,
+};
+
+type Parsed<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// What never changes in a tournament.
+#[derive(Debug)]
+pub struct TournamentRecord {
+    pub key: i64,
+    pub id: String,
+    pub owner: String,
+    pub created_ms: i64,
+    pub request_key: Option<Hash>,
+    pub schedule: Schedule,
+}
+
+#[derive(Clone)]
+pub struct SavedTournament {
+    pub record: Arc<TournamentRecord>,
+    pub status: Status,
+}
+
+/// Which tournaments to read. They come newest first.
+pub enum TournamentFilter {
+    Id(String),
+    Request(Hash),
+    Running,
+    Page { owner: String, before_key: i64, limit: u32 },
+}
+
+impl Store {
+    pub async fn last_tournament_key(&self) -> Result<i64> {
+        let sql = "SELECT coalesce(max(key), 0) FROM tournaments";
+        self.read(|db| Ok(db.query_row(sql, [], |row| row.get(0))?)).await
+    }
+
+    pub async fn insert_tournament(&self, saved: SavedTournament) -> Result<()> {
+        let sql = "INSERT INTO tournaments (key, id, owner, created_ms, request_key, roster, seed,
+                                            versions, state, failure, games)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, '', '', '', 0)";
+        self.write(move |db| {
+            let TournamentRecord { key, id, owner, created_ms, request_key, schedule } = &*saved.record;
+            let (roster, seed) = (schedule.roster.to_toml(), schedule.seed.text());
+            db.execute(sql, params![key, id, owner, created_ms, request_key, roster, seed])?;
+            set_status(db, *key, &saved.status)
+        })
+        .await
+    }
+
+    /// Stores the next games together with the status that they lead to.
+    pub async fn update_tournament(&self, key: i64, status: Status, games: Arc<Vec<Played>>) -> Result<()> {
+        self.write(move |db| {
+            let mut insert = db.prepare_cached(
+                "INSERT INTO tournament_games (tournament, game, ending, score, stack_sum, moves,
+                                               fault_seat, fault_detail)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            )?;
+            for it in games.iter() {
+                let (seat, detail) = it.forfeit().map(|forfeit| (forfeit.seat, &forfeit.detail)).unzip();
+                insert.execute(params![
+                    key,
+                    it.game,
+                    it.end_name(),
+                    it.score(),
+                    it.stack_sum,
+                    it.moves,
+                    seat,
+                    detail
+                ])?;
+            }
+            set_status(db, key, &status)
+        })
+        .await
+    }
+
+    pub async fn tournaments(&self, filter: TournamentFilter) -> Result<Vec<SavedTournament>> {
+        self.read(move |db| {
+            let (clause, values) = match &filter {
+                TournamentFilter::Id(id) => ("id = ?", params![*id]),
+                TournamentFilter::Request(key) => ("request_key = ?", params![*key]),
+                TournamentFilter::Running => ("state = 'running' ORDER BY key DESC", params![]),
+                TournamentFilter::Page { owner, before_key, limit } => {
+                    ("owner = ? AND key < ? ORDER BY key DESC LIMIT ?", params![*owner, *before_key, *limit])
+                }
+            };
+            let mut select = db.prepare_cached(&format!("SELECT * FROM tournaments WHERE {clause}"))?;
+            let (mut rows, mut found) = (select.query(values)?, Vec::new());
+            while let Some(row) = rows.next()? {
+                match tournament(row).map_err(|cause| StoreError::Damaged(format!("a tournament: {cause}"))) {
+                    // One damaged tournament must not hide the others.
+                    Err(error) if !matches!(filter, TournamentFilter::Id(_)) => tracing::error!(%error, "skipping"),
+                    saved => found.push(saved?),
+                }
+            }
+            Ok(found)
+        })
+        .await
+    }
+
+    pub async fn tournament_games(&self, key: i64, numbers: RangeInclusive<u32>) -> Result<Vec<Played>> {
+        let sql = "SELECT game, ending, score, stack_sum, moves, fault_seat, fault_detail FROM tournament_games
+                   WHERE tournament = ? AND game BETWEEN ? AND ? ORDER BY game";
+        self.read(move |db| {
+            let mut select = db.prepare_cached(sql)?;
+            let rows = select.query(params![key, numbers.start(), numbers.end()])?;
+            let damaged =
+                |cause: &dyn ToString| StoreError::Damaged(format!("tournament {key}: {}", cause.to_string()));
+            let games: Vec<_> =
+                rows.and_then(|row| played(row).map_err(|cause| damaged(&cause))).collect::<Result<_>>()?;
+            if games.len() == numbers.count() { Ok(games) } else { Err(damaged(&"games are missing")) }
+        })
+        .await
+    }
+}
+
+fn set_status(db: &Connection, key: i64, status: &Status) -> Result<()> {
+    let versions = serde_json::to_string(&status.versions).map_err(std::io::Error::from)?;
+    db.prepare_cached("UPDATE tournaments SET versions = ?, state = ?, failure = ?, games = ? WHERE key = ?")?
+        .execute(params![versions, status.state.name(), status.failure, status.games, key])?;
+    Ok(())
+}
+
+fn named<T: DeserializeOwned>(name: &str) -> Parsed<T> {
+    Ok(T::deserialize(StrDeserializer::<serde::de::value::Error>::new(name))?)
+}
+
+fn tournament(row: &Row) -> Parsed<SavedTournament> {
+    let text = |column| -> Parsed<&str> { Ok(row.get_ref(column)?.as_str()?) };
+    let record = TournamentRecord {
+        key: row.get("key")?,
+        id: row.get("id")?,
+        owner: row.get("owner")?,
+        created_ms: row.get("created_ms")?,
+        request_key: row.get("request_key")?,
+        schedule: Schedule::new(Roster::parse(text("roster")?)?, Seed::new(text("seed")?)),
+    };
+    let status = Status {
+        state: named(text("state")?)?,
+        failure: row.get("failure")?,
+        games: row.get("games")?,
+        versions: serde_json::from_str(text("versions")?)?,
+    };
+    Ok(SavedTournament { record: Arc::new(record), status })
+}
+
+fn played(row: &Row) -> Parsed<Played> {
+    let name = row.get_ref(1)?.as_str()?;
+    let ending = match row.get(2)? {
+        Some(score) => Ending::Scored { end: named(name)?, score },
+        None => Ending::Forfeited(Forfeit { fault: named(name)?, seat: row.get(5)?, detail: row.get(6)? }),
+    };
+    Ok(Played { game: row.get(0)?, ending, stack_sum: row.get(3)?, moves: row.get(4)? })
+}

@@ -1,0 +1,65 @@
+//! A bot's connection as messages.
+
+use super::{
+    decode,
+    encode::{self, Viewer},
+    pb, tournament,
+};
+use crate::{
+    formats::hle,
+    game::Game,
+    runtime::arena::{Answer, Batch, Choice, GameOver, Turn},
+};
+
+pub fn answer(given: pb::BotAnswer) -> Answer {
+    let choice = match given.choice {
+        Some(pb::bot_answer::Choice::HleAction(number)) => Ok(Choice::HleAction(number)),
+        Some(pb::bot_answer::Choice::Move(action)) => decode::action(Some(action)).map(Choice::Move),
+        None => decode::required("move` or `hle_action", None),
+    };
+    Answer { turn_id: given.turn_id, choice: choice.unwrap_or_else(|error| Choice::Malformed(error.message)) }
+}
+
+pub fn batch(batch: Batch, encoding: pb::BotEncoding) -> pb::ConnectResponse {
+    pb::ConnectResponse {
+        turns: batch.turns.iter().map(|it| turn(it, encoding)).collect(),
+        games_over: batch.games_over.iter().map(game_over).collect(),
+        warnings: batch.warnings,
+    }
+}
+
+fn turn(turn: &Turn, encoding: pb::BotEncoding) -> pb::BotTurn {
+    let seat = turn.game.table().to_move();
+    let observation = || pb::Observation {
+        game_id: turn.game_id.to_string(),
+        agent_seed: turn.agent_seed.to_string(),
+        ..Viewer::Seat(seat).observation(&turn.game, encoding == pb::BotEncoding::Brief)
+    };
+    pb::BotTurn {
+        turn_id: turn.id,
+        game_id: turn.game_id.to_string(),
+        seat: Some(seat as u32),
+        move_seconds: turn.move_time.as_secs_f64(),
+        advice_allowed: turn.advice_allowed,
+        observation: (encoding != pb::BotEncoding::Hle).then(observation),
+        hle: (encoding == pb::BotEncoding::Hle).then(|| hle_turn(&turn.game, seat)),
+    }
+}
+
+fn hle_turn(game: &Game, seat: usize) -> pb::HleTurn {
+    let (view, bits) = (game.state().view(seat), hle::observation_bits(game.rules()));
+    let mut packed = vec![0; bits.div_ceil(8)];
+    hle::Encoder::after(game).write(&view, &mut packed);
+    pb::HleTurn {
+        vector: hle::unpack(&packed, bits).map(u8::from).collect(),
+        legal_actions: hle::legal_actions(&view).map(|number| number as u32).collect(),
+    }
+}
+
+fn game_over(over: &GameOver) -> pb::BotGameOver {
+    pb::BotGameOver {
+        game_id: over.game_id.to_string(),
+        result: encode::result(&over.game),
+        forfeit: over.forfeit.as_ref().map(|forfeit| tournament::forfeit(over.number, forfeit)),
+    }
+}

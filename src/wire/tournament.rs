@@ -1,0 +1,141 @@
+//! Tournaments and their results as messages.
+
+use super::{encode, pb};
+use crate::{
+    arena::tournament::{
+        Fault, Figures, Forfeit, Results,
+        report::{State, Status},
+    },
+    runtime::arena::{ExportFormat, Snapshot},
+    stats::{Estimate, Verdict},
+    store::TournamentRecord,
+};
+
+/// A tournament without its results.
+pub fn summary(record: &TournamentRecord, status: &Status) -> pb::Tournament {
+    let (schedule, roster) = (&record.schedule, &record.schedule.roster);
+    let state = match status.state {
+        State::Running => pb::TournamentState::Running,
+        State::Finished => pb::TournamentState::Finished,
+        State::Cancelled => pb::TournamentState::Cancelled,
+        State::Failed => pb::TournamentState::Failed,
+    };
+    pb::Tournament {
+        tournament_id: record.id.clone(),
+        name: roster.name.clone(),
+        format: roster.format.name().to_owned(),
+        mode: roster.mode.name().to_owned(),
+        advice_allowed: roster.advice,
+        rules: Some(roster.rules.into()),
+        create_time: Some(encode::timestamp(record.created_ms)),
+        state: state.into(),
+        games_played: Some(status.games),
+        games_planned: schedule.games().len() as u32,
+        seed: if status.state == State::Running { "" } else { schedule.seed.text() }.to_owned(),
+        failure: status.failure.clone(),
+        ..Default::default()
+    }
+}
+
+pub fn whole(record: &TournamentRecord, now: Snapshot) -> pb::Tournament {
+    pb::Tournament {
+        results: Some(results(&now.results)),
+        waiting_for: now.waiting_for,
+        ..summary(record, &now.status)
+    }
+}
+
+fn results(results: &Results) -> pb::TournamentResults {
+    let Results { standings, lineups, differences, faults, worst_games, test } = results.clone();
+    let standings =
+        standings.into_iter().map(|it| pb::Standing { rank: it.rank, bot: it.bot, figures: figures(it.figures) });
+    let lineups =
+        lineups.into_iter().map(|it| pb::Lineup { bot: it.bot, partner: it.partner, figures: figures(it.figures) });
+    let differences = differences.into_iter().map(|it| pb::Difference {
+        bot: it.bot,
+        other: it.other,
+        points: Some(it.points.into()),
+        tied: it.tied,
+    });
+    let faults = faults.into_iter().map(|it| pb::FaultCount {
+        bot: it.bot,
+        timeouts: Some(it.timeouts),
+        disconnects: Some(it.disconnects),
+        illegal_moves: Some(it.illegal_moves),
+        examples: it.examples.iter().map(|example| forfeit(example.game, &example.forfeit)).collect(),
+    });
+    let worst_games = worst_games.into_iter().map(|it| pb::NotableGame {
+        game: Some(it.game),
+        seats: it.seats,
+        score: Some(it.score.into()),
+        stack_sum: Some(it.stack_sum.into()),
+    });
+    pb::TournamentResults {
+        standings: standings.collect(),
+        lineups: lineups.collect(),
+        differences: differences.collect(),
+        faults: faults.collect(),
+        worst_games: worst_games.collect(),
+        test: test.map(|it| pb::SequentialTest {
+            first: it.first,
+            second: it.second,
+            verdict: pb::Verdict::from(it.verdict).into(),
+            deals: Some(it.deals),
+            margin: it.margin,
+        }),
+    }
+}
+
+fn figures(figures: Figures) -> Option<pb::ScoreFigures> {
+    Some(pb::ScoreFigures {
+        games: Some(figures.games),
+        mean: figures.mean.map(Into::into),
+        perfect_rate: figures.perfect_rate.map(Into::into),
+        strikeout_rate: figures.strikeout_rate.map(Into::into),
+    })
+}
+
+pub fn forfeit(game: u32, forfeit: &Forfeit) -> pb::Forfeit {
+    let fault = match forfeit.fault {
+        Fault::Timeout => pb::Fault::Timeout,
+        Fault::Disconnect => pb::Fault::Disconnect,
+        Fault::IllegalMove => pb::Fault::IllegalMove,
+    };
+    pb::Forfeit {
+        game: Some(game),
+        seat: Some(forfeit.seat.into()),
+        fault: fault.into(),
+        detail: forfeit.detail.clone(),
+    }
+}
+
+impl From<Estimate> for pb::Estimate {
+    fn from(estimate: Estimate) -> Self {
+        Self { value: Some(estimate.value), low: Some(estimate.low), high: Some(estimate.high) }
+    }
+}
+
+impl From<Verdict> for pb::Verdict {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Inconclusive => Self::Inconclusive,
+            Verdict::FirstBetter => Self::FirstBetter,
+            Verdict::SecondBetter => Self::SecondBetter,
+            Verdict::Equivalent => Self::Equivalent,
+        }
+    }
+}
+
+impl From<pb::ExportFormat> for ExportFormat {
+    fn from(format: pb::ExportFormat) -> Self {
+        match format {
+            pb::ExportFormat::Unspecified | pb::ExportFormat::Table => Self::Table,
+            pb::ExportFormat::Json => Self::Json,
+            pb::ExportFormat::Html => Self::Html,
+            pb::ExportFormat::Csv => Self::Csv,
+            pb::ExportFormat::Jsonl => Self::Jsonl,
+            pb::ExportFormat::HanabLive => Self::HanabLive,
+            pb::ExportFormat::Roster => Self::Roster,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+use std::{process::Stdio, thread::sleep, time::Duration};
+
+use crate::harness::{Folder, HANABI};
+
+const CROSS_PLAY: &str =
+    "format = 'cross-play'\nplayers = 3\nseed = 's'\nbot = [{agent = 'epistemic'}, {agent = 'random'}]";
+
+#[test]
+fn a_tournament_killed_outright_resumes_to_the_same_results() {
+    let roster = format!("deals = 6000\n{CROSS_PLAY}");
+    let (calm, killed) = (Folder::with(&roster), Folder::with(&roster));
+    let stored = || {
+        let report = killed.command("export --format json").output().unwrap().stdout;
+        serde_json::from_slice(&report).map_or(0, |report: serde_json::Value| report["games_played"].as_u64().unwrap())
+    };
+    let mut process = killed.command("tournament roster.toml").stdout(Stdio::null()).spawn().unwrap();
+    while stored() == 0 {
+        sleep(Duration::from_millis(10));
+    }
+    process.kill().unwrap();
+    process.wait().unwrap();
+    assert!(stored() < 24_000);
+
+    let [calm_report, resumed] = [&calm, &killed].map(|folder| folder.json("tournament roster.toml --json"));
+    assert_eq!(resumed["results"], calm_report["results"]);
+    assert!(killed.run("export --format jsonl") == calm.run("export --format jsonl"));
+    assert_eq!(killed.run("export --list").lines().count(), 1);
+}
+
+#[test]
+fn hanabi_bot_plays_the_same_games_as_its_agent_does_in_process() {
+    let games = |source: &dyn Fn(&str) -> String| {
+        let bots =
+            ["epistemic", "hat", "modal", "random"].map(|name| format!("[[bot]]\nname = '{name}'\n{}\n", source(name)));
+        let folder =
+            Folder::with(&format!("format = 'cross-play'\nplayers = 4\ndeals = 4\nseed = 1\n{}", bots.concat()));
+        folder.run("tournament roster.toml");
+        folder.run("export --format jsonl")
+    };
+    let in_process = games(&|name| format!("agent = '{name}'"));
+    assert_eq!(in_process.lines().count(), 64);
+    assert_eq!(games(&|name| format!("command = ['{HANABI}', 'bot', '--agent', '{name}']")), in_process);
+}
+
+#[test]
+fn self_play_is_evals_games_and_its_manifest_repeats_it() {
+    let folder = Folder::with("deals = 200\nbot = [{agent = 'epistemic'}]");
+    let report = folder.json("tournament roster.toml --json");
+    let seed = report["manifest"]["seed"].as_str().unwrap();
+    let eval = folder.json(&format!("eval --agent epistemic --games 200 --seed {seed} --json"));
+    assert_eq!(report["results"]["standings"][0]["mean"]["value"], eval["mean"]);
+
+    folder.write("again.toml", folder.run("export --format roster"));
+    assert_eq!(folder.json("tournament again.toml --json")["results"], report["results"]);
+    let worst = &report["results"]["worst_games"][0];
+    folder.write("worst.json", folder.run(&format!("export --format hanab-live --game {}", worst["game"])));
+    assert_eq!(folder.json("replay worst.json --json")["stack_sum"], worst["stack_sum"]);
+}
+
+#[test]
+fn slices_merge_into_the_results_of_one_run() {
+    let folder = Folder::with(&format!("deals = 50\n{CROSS_PLAY}"));
+    let whole = folder.json("tournament roster.toml --json");
+    let games = folder.run("export --format jsonl");
+    for (name, first, deals) in [("a", 0, 7), ("b", 7, 23), ("c", 30, 20)] {
+        folder.write("slice.toml", format!("first_deal = {first}\ndeals = {deals}\n{CROSS_PLAY}"));
+        folder.run("tournament slice.toml");
+        folder.write(name, folder.run("export --format jsonl"));
+    }
+    // No bot can join this one, so every game must come from the files.
+    let absent = CROSS_PLAY.replace("agent", "name");
+    folder.write("absent.toml", format!("deals = 50\n{absent}"));
+    assert_eq!(folder.json("tournament absent.toml --json --merge c a b")["results"], whole["results"]);
+    assert_eq!(folder.run("export --format jsonl"), games);
+
+    assert!(folder.refusal("tournament roster.toml --merge a c").contains("c, line 1: games 28 to 119 are in no file"));
+    folder.write("other.toml", CROSS_PLAY.replace("'s'", "'other'"));
+    assert!(folder.refusal("tournament other.toml --merge a").contains("game 0 is not this roster's"));
+}
+
+#[test]
+fn a_sequential_test_ends_early_on_a_clean_sweep_and_may_be_inconclusive() {
+    let test = |deals: u32, second: &str| {
+        let bots = format!("bot = [{{name = 'a', agent = 'epistemic'}}, {{agent = '{second}'}}]");
+        let report = Folder::with(&format!("format = 'versus'\nseed = 1\ndeals = {deals}\n{bots}"))
+            .json("tournament roster.toml --json");
+        (report["results"]["test"]["verdict"].as_str().unwrap().to_owned(), report["games_played"].as_u64().unwrap())
+    };
+    assert!(matches!(test(100_000, "random"), (verdict, ..40) if verdict == "first_better"));
+    assert!(matches!(test(100_000, "epistemic"), (verdict, ..2000) if verdict == "equivalent"));
+    assert_eq!(test(20, "epistemic"), ("inconclusive".to_owned(), 40));
+}
+
+#[test]
+fn names_stay_text_in_every_export() {
+    let name = "=1+1<script>'); DROP TABLE games;--\",";
+    let folder = Folder::with(&format!(
+        "format = 'cross-play'\ndeals = 2\nbot = [{{name = {name:?}, agent = 'random'}}, {{agent = 'random'}}]"
+    ));
+    assert!(folder.run("tournament roster.toml").contains(name));
+    let page = folder.run("export --format html");
+    assert!(page.contains("=1+1&lt;script&gt;") && !page.contains("<script") && !page.contains("http:"));
+    let rows = folder.run("export --format CSV");
+    let first = csv::Reader::from_reader(rows.as_bytes()).into_records().next().unwrap().unwrap();
+    assert_eq!(&first[2], format!("'{name}"));
+}
+
+#[test]
+fn a_command_that_cannot_start_is_an_error_and_no_result() {
+    let folder = Folder::with("bot = [{name = 'b', command = './nowhere'}]");
+    assert!(folder.refusal("tournament roster.toml").contains("cannot start `./nowhere` for the bot b"));
+    folder.write("roster.toml", format!("bot = [{{name = 'b', command = ['{HANABI}', '--version']}}]"));
+    assert!(folder.refusal("tournament roster.toml").contains("without connecting"));
+    assert!(folder.refusal("export --db none.db").contains("cannot read the database none.db"));
+}

@@ -1,0 +1,6 @@
+mod bots;
+mod commands;
+mod harness;
+mod results;
+mod rosters;
+mod statistics;

@@ -1,0 +1,40 @@
+use hanabi_arena::{arena::tournament::Roster, formats::decode};
+
+const CLEAN: &str = "format = \"cross-play\"\nmove_seconds = 2\n[[bot]]\nagent = \"modal\"\n[[bot]]\nname = \"x\"\ncommand = \"a 'b c'\"\n";
+
+#[test]
+fn a_roster_reads_the_same_however_it_was_saved() {
+    let clean = Roster::parse(CLEAN).unwrap();
+    let typed = "FORMAT = ' Cross Play '\r\nMove-Seconds = '2'\r\n[[Bots]]\r\nAgent = 'MODAL'\r\n[[Bots]]\r\nName = 'x '\r\nCommand = ['a', 'b c']";
+    let utf16: Vec<u8> = format!("\u{feff}{typed}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Roster::parse(&decode(&utf16).unwrap()).unwrap(), clean);
+    assert_eq!(Roster::parse(&format!("\u{feff}{typed}")).unwrap(), clean);
+    assert_eq!(Roster::parse(&clean.to_toml()).unwrap(), clean);
+}
+
+#[test]
+fn a_bad_roster_is_told_the_place_and_the_cause() {
+    let cases = [
+        ("playrs = 3", "there is no key `playrs`; did you mean `players`?"),
+        ("players = 7", "`players` is wrong: `7` is not a whole number from 2 to 6"),
+        ("move_seconds = nan", "`move_seconds` is wrong"),
+        ("format = 'crosplay'", "did you mean `cross-play`?"),
+        ("format = 'versus'", "needs exactly two bots"),
+        ("format = 'pool'", "needs a bot with `partner = true`"),
+        ("margin = 1", "`margin` is for the sequential test"),
+        ("mode = 'untrusted'\nseed = 1", "`seed` is short enough"),
+        ("deals = 1\nDeals = 2", "`deals` is given twice"),
+        ("first_deal = 4294967295", "`deals` leads to game"),
+        ("[[bot]]\nname = 'A'", "bot 2: an earlier bot is called `a`"),
+        ("[[bot]]\nname = \"\\u001b[2J\"", "bot 1: `name` is wrong: it holds a control character"),
+        ("[[bot]]\nagent = 'cheat'", "sees its own hand"),
+        ("[[bot]]\ncommand = 'x'", "bot 1: `name` is missing"),
+        ("[[bot]]\nname = 'b'\ndeals = 5", "move it above the first [[bot]]"),
+        ("deals = ", "line 1 is not valid TOML"),
+    ];
+    for (line, expected) in cases {
+        let message = Roster::parse(&format!("{line}\n[[bot]]\nname = 'a'")).unwrap_err().to_string();
+        assert!(message.contains(expected), "{line}: {message}");
+    }
+    assert!(Roster::parse("").unwrap_err().to_string().contains("[[bot]]"));
+}
