@@ -158,7 +158,7 @@ fn write_summary(out: &mut impl Write, reply: &pb::ReviewResponse) -> io::Result
     for reviewed in reply.costliest_turns.iter().filter_map(of_turn).take(COSTLIEST) {
         let [played, best] = pair(reviewed).map(|ranked| plain(&ranked.text));
         let (turn, seat) = (reviewed.turn, seat_name(reviewed.seat() as usize));
-        writeln!(out, "  turn {turn:>2}  {:>12} points  {seat}: {played}, not {best}", cost(reviewed))?;
+        writeln!(out, "  turn {turn:>2}  {:>12} points  {seat}: {played}; better was {best}", cost(reviewed))?;
     }
     Ok(())
 }

@@ -35,7 +35,7 @@ fn at<T, E: std::fmt::Display>(place: impl std::fmt::Display, result: Result<T, 
 
 /// Reads a hanab.live game, a share link or a position, whichever `text` is. [`decode`] turns bytes into text.
 pub fn read(text: &str) -> Result<Record, FormatError> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = text::unwrapped(text);
     if text.trim().is_empty() {
         Err(FormatError("the file is empty; give a hanab.live game or a position".to_owned()))
     } else if is_json(text) {
@@ -50,7 +50,7 @@ pub fn read(text: &str) -> Result<Record, FormatError> {
 
 /// As [`read`], but the file may hold many games, as a JSON list or as JSON Lines.
 pub fn read_all(text: &str) -> Result<Vec<Record>, FormatError> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = text::unwrapped(text);
     if is_json(text) { hanab_live::read_all(text) } else { Ok(vec![read(text)?]) }
 }
 
@@ -66,7 +66,9 @@ pub fn seat_letters(game: &Game) -> Vec<String> {
 
 /// Parses TOML. An error gives the line and a short excerpt, where the library's would quote the whole line.
 pub fn parse_toml(text: &str) -> Result<toml::Table, FormatError> {
-    text.parse().map_err(|error: toml::de::Error| {
+    // A word processor or a web page puts in no-break spaces and curly quotes.
+    let retyped = || text.replace('\u{a0}', " ").replace(['“', '”'], "\"").parse();
+    text.parse().or_else(|error| retyped().map_err(|_| error)).map_err(|error: toml::de::Error| {
         let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
         let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
         let cause: String = error.message().chars().take(200).collect();

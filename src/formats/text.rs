@@ -15,7 +15,14 @@ pub fn decode(bytes: &[u8]) -> Result<String, FormatError> {
         _ => (WINDOWS_1252, 0),
     });
     match encoding.decode_without_bom_handling_and_without_replacement(&bytes[bom..]) {
-        Some(text) if !text.contains('\0') => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+        Some(text) if !text.contains('\0') => Ok(unwrapped(&text).replace("\r\n", "\n").replace('\r', "\n")),
         _ => Err(FormatError("the file is not text; save it as UTF-8".to_owned())),
     }
+}
+
+/// `text` without a BOM, or the Markdown fence that comes with a copy from a chat. Lines keep their numbers.
+pub fn unwrapped(text: &str) -> &str {
+    let text = text.trim_start_matches('\u{feff}');
+    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    fenced.and_then(|inside| Some(&inside[inside.find(['\r', '\n'])?..])).unwrap_or(text)
 }

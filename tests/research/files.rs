@@ -99,3 +99,13 @@ fn slips_in_a_typed_game_are_forgiven_or_pointed_out() {
     let message = hanab_live::read(&typed.replace("options", "optoins")).unwrap_err().to_string();
     assert!(message.contains("did you mean `options`?"), "{message}");
 }
+
+#[test]
+fn text_copied_from_a_chat_or_a_page_reads_like_a_clean_file() {
+    let position = "stacks = \"R4\"\nhands = ['? ?', 'R1 R2']";
+    for clean in [position, &to_text(&played_by("modal", 2, 0))] {
+        assert_eq!(formats::read(&format!("```text\r\n{clean}\r\n```\r\n")), Ok(formats::read(clean).unwrap()));
+    }
+    let pasted = position.replace("= \"R4\"", "=\u{a0}“R4”");
+    assert_eq!(formats::read(&pasted), Ok(formats::read(position).unwrap()));
+}

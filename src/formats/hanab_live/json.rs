@@ -78,7 +78,8 @@ impl<'a> Node<'a> {
             return Err(self.expected("an object"));
         }
         self.get(names).ok_or_else(|| {
-            let misspelt = self.keys().take(50).find(|key| suggest(key, &names[..1]).ends_with('?'));
+            let misspelt =
+                self.keys().take(50).find(|&key| key != names[0] && suggest(key, &names[..1]).ends_with('?'));
             let hint = misspelt.map(|key| format!("; is {} meant to be it?", excerpt(key))).unwrap_or_default();
             self.error(format!("the key `{}` is missing{hint}", names[0]))
         })
