@@ -1,0 +1,86 @@
+"""Steps a second of VectorEnv, beside HLE's rl_env and OpenSpiel, in one run.
+
+All play random legal moves in the standard game for two, and get the mover's vector and legal
+moves at every step. Needs the packages hanabi-learning-environment and open_spiel.
+"""
+
+import argparse
+import importlib
+import random
+import statistics
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+import hanabi_arena as ha
+from hanabi_arena.env import VectorEnv
+
+
+def hle() -> Iterator[int]:
+    env = importlib.import_module("hanabi_learning_environment.rl_env").make("Hanabi-Full", 2)
+    seen = env.reset()
+    while True:
+        mover = seen["player_observations"][seen["current_player"]]
+        assert len(mover["vectorized"]) == 658
+        seen, _, done, _ = env.step(random.choice(mover["legal_moves_as_int"]))
+        if done:
+            seen = env.reset()
+        yield 1
+
+
+def open_spiel() -> Iterator[int]:
+    """Its bare states, which are faster than its rl_environment. Dealing counts as no step."""
+    game = importlib.import_module("pyspiel").load_game("hanabi", {"players": 2})
+    while True:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            if state.is_chance_node():
+                cards, chances = zip(*state.chance_outcomes(), strict=True)
+                state.apply_action(random.choices(cards, chances)[0])
+                continue
+            assert len(state.observation_tensor()) == 658
+            state.apply_action(random.choice(state.legal_actions()))
+            yield 1
+
+
+def vector_env(client: ha.Client, games: int) -> Iterator[int]:
+    generator = np.random.default_rng(0)
+    with VectorEnv(games, seed=0, client=client) as env:
+        batch = env.reset()
+        while True:
+            assert batch.observations.shape == (games, 658)
+            draws = generator.random(batch.legal_actions.shape, np.float32)
+            batch = env.step((draws + batch.legal_actions).argmax(1))
+            yield games
+
+
+def rate(steps: Iterator[int], seconds: float) -> float:
+    next(steps)
+    started, count = time.perf_counter(), 0
+    while (elapsed := time.perf_counter() - started) < seconds:
+        count += next(steps)
+    return count / elapsed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, nargs="+", default=[1, 16, 64, 256, 1024, 4096, 16384])
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=0.3, help="for each entry in each round")
+    options = parser.parse_args()
+    with ha.local_server() as client:
+        entries = {"HLE rl_env": hle(), "OpenSpiel": open_spiel()}
+        entries |= {f"VectorEnv({games})": vector_env(client, games) for games in options.games}
+        # Taking turns spreads the machine's changing load over all entries.
+        rounds = [
+            [rate(it, options.seconds) for it in entries.values()] for _ in range(options.rounds)
+        ]
+    rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
+    print(f"{'':18}{'steps/s':>12}{'x HLE':>9}{'x OpenSpiel':>13}")
+    for name, speed in zip(entries, rates, strict=True):
+        print(f"{name:18}{speed:12,.0f}{speed / rates[0]:9.1f}{speed / rates[1]:13.2f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""Hanabi as a PettingZoo AEC environment. Needs the extra `pettingzoo`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from ._client import Client
+from .env import VectorEnv
+from .v1.types_pb2 import Rules
+
+__all__ = ["HanabiEnv"]
+
+_Observation = dict[str, NDArray[Any]]
+
+
+class HanabiEnv(AECEnv):  # type: ignore[misc]
+    """One game at a time, with the agents' names and observations of PettingZoo's own Hanabi.
+
+    `seats`, `rules` and `client` are as in `VectorEnv`. A seat that a built-in partner fills is no
+    agent. All agents get each reward. An illegal action raises `HanabiError`, and changes nothing.
+    """
+
+    metadata = {"name": "hanabi_arena_v0", "render_modes": [], "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(
+        self,
+        *,
+        seats: Sequence[str | None] | None = None,
+        rules: Rules | None = None,
+        client: Client | None = None,
+    ) -> None:
+        super().__init__()
+        self._env = VectorEnv(seats=seats, rules=rules, all_seats=True, client=client)
+        self.render_mode = None
+        self.possible_agents = [f"player_{seat}" for seat in self._env.own_seats]
+        self.observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
+        self.action_spaces = {
+            agent: spaces.Discrete(self._env.action_count) for agent in self.possible_agents
+        }
+        self.agents: list[str] = []
+        self._dealt_again = False
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Starts the first deal of `seed`, or else the next deal."""
+        if seed is not None or not self._dealt_again:
+            self._batch = self._env.reset(seed)
+        self._dealt_again = False
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, int]] = {agent: {} for agent in self.agents}
+        self.agent_selection = f"player_{self._batch.seats[0]}"
+
+    def observe(self, agent: str) -> _Observation:
+        row, batch, over = self.possible_agents.index(agent), self._batch, self._dealt_again
+        vectors = batch.final_observations if over else batch.observations
+        return {
+            "observation": vectors[0, row].astype(np.float32),
+            "action_mask": (batch.legal_actions[0, row] & (not over)).astype(np.int8),
+        }
+
+    def step(self, action: int | None) -> None:
+        if not self.agents:
+            raise RuntimeError("no game is in progress; call reset()")
+        mover = self.agent_selection
+        if self.terminations[mover]:
+            self._was_dead_step(action)
+            return
+        self._batch = batch = self._env.step(np.reshape(np.asarray(action), -1))
+        self._cumulative_rewards[mover] = 0.0
+        self.rewards = dict.fromkeys(self.agents, float(batch.rewards[0]))
+        self._accumulate_rewards()
+        self._dealt_again = bool(batch.done[0])
+        if self._dealt_again:
+            score, stack_sum = int(batch.final_scores[0]), int(batch.final_stack_sums[0])
+            self.terminations = dict.fromkeys(self.agents, True)
+            self.infos = {agent: {"score": score, "stack_sum": stack_sum} for agent in self.agents}
+            self.agent_selection = self.agents[(self.agents.index(mover) + 1) % len(self.agents)]
+        else:
+            self.agent_selection = f"player_{batch.seats[0]}"
+
+    def render(self) -> None:
+        """Draws nothing: there is no render mode."""
+
+    def close(self) -> None:
+        self._env.close()
+
+    def _new_space(self) -> spaces.Dict:
+        return spaces.Dict(
+            observation=spaces.Box(0, 1, (self._env.observation_size,), np.float32),
+            action_mask=spaces.Box(0, 1, (self._env.action_count,), np.int8),
+        )
