@@ -38,7 +38,8 @@ func (b *bot) choose(ctx context.Context, seen *pb.Observation, adviceAllowed bo
 		return seen.LegalMoves[len(seen.LegalMoves)-1], nil
 	}
 	situation := &pb.Situation{Source: &pb.Situation_Observation{Observation: seen}}
-	advice, err := pb.NewAdvisorServiceClient(b.conn).Recommend(ctx, &pb.RecommendRequest{Situation: situation})
+	request := &pb.RecommendRequest{Situation: situation, Agent: "epistemic"}
+	advice, err := pb.NewAdvisorServiceClient(b.conn).Recommend(ctx, request)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,8 @@ async function choose(seen: Observation, adviceAllowed: boolean): Promise<Move |
   }
   if (adviceAllowed) {
     const advisor = createClient(AdvisorService, transport);
-    const advice = await advisor.recommend({ situation: { source: { case: "observation", value: seen } } });
+    const source = { case: "observation", value: seen } as const;
+    const advice = await advisor.recommend({ situation: { source }, agent: "epistemic" });
     return advice.moves[0]?.move;
   }
   return seen.legalMoves.at(-1);

@@ -115,7 +115,7 @@ class Bot(BaseBot):
     def act(self, observation: Observation) -> Move:
         """Chooses one of `observation.legal_moves`."""
 
-    def advice(self, observation: Observation, agent: str = "") -> Move:
+    def advice(self, observation: Observation, agent: str = "epistemic") -> Move:
         """The move that a built-in agent would make, if the tournament allows asking."""
         return self.client.recommend(observation, agent=agent).moves[0].move
 

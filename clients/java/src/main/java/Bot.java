@@ -51,7 +51,8 @@ public final class Bot {
     if (!adviceAllowed) {
       return seen.getLegalMoves(seen.getLegalMovesCount() - 1);
     }
-    var request = RecommendRequest.newBuilder().setSituation(Situation.newBuilder().setObservation(seen));
+    var situation = Situation.newBuilder().setObservation(seen);
+    var request = RecommendRequest.newBuilder().setSituation(situation).setAgent("epistemic");
     return AdvisorServiceGrpc.newBlockingStub(channel).recommend(request.build()).getMoves(0).getMove();
   }
 
