@@ -64,3 +64,9 @@ CREATE TABLE tournament_games (
     fault_detail TEXT,
     PRIMARY KEY (tournament, game)
 ) STRICT, WITHOUT ROWID;
+
+-- On a server with API keys, the key that first connected a bot under each name.
+CREATE TABLE bot_names (
+    name  TEXT PRIMARY KEY,            -- in lower case
+    owner TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
