@@ -1,5 +1,5 @@
 use super::{Agent, RankedMove, Reason};
-use crate::game::{Move, SplitMix, View};
+use crate::game::{Clue, Move, RANKS, SplitMix, View};
 
 /// Makes a uniformly random legal move.
 #[derive(Default)]
@@ -13,8 +13,27 @@ impl Agent for Random {
     }
 
     fn act(&mut self, view: &View) -> Move {
-        let moves = view.legal_moves();
-        moves[SplitMix::new(self.seed, view.turn() as u64).below(moves.len())]
+        let mut dice = SplitMix::new(self.seed, view.turn() as u64);
+        let (held, colours) = (view.own_hand().len(), view.variant().colours());
+        let cards = if view.may_discard() { 2 * held } else { held };
+        let clues = if view.clue_tokens() > 0 { (view.players() - 1) * (colours + RANKS) } else { 0 };
+        let deck = usize::from(view.rules().deck_plays && view.deck_left() == 1);
+        // Drawing again after a clue that touches nothing is uniform too, and faster than listing the moves.
+        loop {
+            let pick = dice.below(cards + clues + deck);
+            let Some(clue) = pick.checked_sub(cards) else {
+                return if pick < held { Move::Play(pick as u8) } else { Move::Discard((pick - held) as u8) };
+            };
+            if clue == clues {
+                return Move::PlayDeck;
+            }
+            let (to, value) = (view.seat_after(view.seat(), 1 + clue / (colours + RANKS)), clue % (colours + RANKS));
+            let clue =
+                if value < colours { Clue::Colour(value as u8) } else { Clue::Rank((value - colours + 1) as u8) };
+            if view.rules().empty_clues || view.touches(to, clue) != 0 {
+                return Move::Clue { to: to as u8, clue };
+            }
+        }
     }
 
     fn rank(&mut self, view: &View) -> Vec<RankedMove> {

@@ -111,6 +111,12 @@ impl CardSet {
         (0..MAX_SUITS).filter(move |&suit| self.intersects(CardSet::of_suit(suit)))
     }
 
+    /// Bit `r - 1` is set if some member has rank `r`.
+    pub const fn rank_bits(self) -> u32 {
+        let folded = self.0 | self.0 >> 15;
+        (folded | folded >> 5 | folded >> 10) & 31
+    }
+
     /// The ranks that some member has.
     pub fn ranks(self) -> impl Iterator<Item = usize> {
         (1..=RANKS).filter(move |&rank| self.intersects(CardSet::of_rank(rank)))

@@ -115,13 +115,9 @@ impl State {
         if table.clue_tokens > 0 {
             let variant = table.variant();
             for to in table.others(table.to_move()) {
-                let hand: CardSet = table.hand(to).iter().map(|&id| self.face(id)).collect();
-                // Writing each clue and then keeping it or not avoids a branch that cannot be predicted.
-                variant.clues().for_each(|clue| {
-                    let kept = table.rules().empty_clues | hand.intersects(variant.touched_by(clue));
-                    moves.push(Move::Clue { to: to as u8, clue });
-                    moves.truncate(moves.len() - usize::from(!kept));
-                });
+                let hand = table.hand(to).iter().filter_map(|&id| self.card(id)).collect();
+                let cards = if table.rules().empty_clues { variant.cards() } else { hand };
+                moves.extend(variant.clues_touching(cards).map(|clue| Move::Clue { to: to as u8, clue }));
             }
         }
         if table.rules().deck_plays && table.deck_left() == 1 {

@@ -203,6 +203,20 @@ impl Variant {
         colours.chain((1..=RANKS as u8).map(Clue::Rank))
     }
 
+    /// The clues that touch any of `cards`: colours, then ranks.
+    #[inline]
+    pub fn clues_touching(self, cards: CardSet) -> impl Iterator<Item = Clue> {
+        let by_colour = self.definition().touched_by_colour;
+        let colours =
+            (0..MAX_SUITS).fold(0, |bits, colour| bits | u32::from(by_colour[colour].intersects(cards)) << colour);
+        let mut rest = colours & ((1 << self.colours()) - 1) | cards.rank_bits() << MAX_SUITS;
+        std::iter::from_fn(move || {
+            let bit = (rest != 0).then(|| rest.trailing_zeros() as u8)?;
+            rest &= rest - 1;
+            Some(bit.checked_sub(MAX_SUITS as u8).map_or(Clue::Colour(bit), |rank| Clue::Rank(rank + 1)))
+        })
+    }
+
     /// The card of a suit (from 0) and a rank (from 1), if this variant has it.
     pub fn card(self, suit: usize, rank: usize) -> Option<Card> {
         (suit < self.suits() && (1..=RANKS).contains(&rank)).then(|| Card::new(suit, rank))

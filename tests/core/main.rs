@@ -2,6 +2,7 @@
 
 mod advice;
 mod conformance;
+mod conventions;
 mod deals;
 mod evaluation;
 mod games;
@@ -9,4 +10,6 @@ mod layers;
 mod positions;
 mod properties;
 mod rules;
+mod search;
+mod strength;
 mod support;

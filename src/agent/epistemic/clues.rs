@@ -61,8 +61,10 @@ pub fn offer(outlook: &Outlook, partners: &Partners, sheet: &mut Sheet) {
     }
     for (distance, to) in view.others(view.seat()).enumerate() {
         let before = partners.0[to].summary(HAND_BEFORE, &outlook.ground.notes[to], distance);
+        let stranger = (!outlook.ground.trust.holds(to))
+            .then(|| partners.0[to].leanings([SAFEST_BEFORE, BOLDEST_BEFORE], outlook, to, &outlook.ground.notes[to]));
         let mut stalls = false;
-        for clue in variant.clues().filter(|&clue| variant.touched_by(clue).intersects(outlook.hands[to].cards)) {
+        for clue in variant.clues_touching(outlook.hands[to].cards) {
             let effect = effect(outlook, to, clue);
             // All clues that change nothing are the same move.
             let idle = effect.after == outlook.ground.notes[to];
@@ -72,6 +74,10 @@ pub fn offer(outlook: &Outlook, partners: &Partners, sheet: &mut Sheet) {
             stalls |= idle;
             sheet.offer(Move::Clue { to: to as u8, clue });
             sheet.add(before);
+            if let Some(before) = stranger {
+                let after = partners.0[to].leanings([SAFEST_AFTER, BOLDEST_AFTER], outlook, to, &effect.after);
+                before.into_iter().chain(after).for_each(|feature| sheet.add(feature));
+            }
             add_features(outlook, &effect, &partners.0[to], distance, &own, sheet);
         }
     }
@@ -103,14 +109,20 @@ fn add_features(
     }
 
     let mut changed = *reading;
-    let (mut narrowed, mut newly_clued) = (0, CardSet::EMPTY);
+    let mut newly_clued = CardSet::EMPTY;
+    let narrowed = after.matching(|index, mask| mask != before.masks[index]);
+    // An unclued card's status changes only once it is seen to be trash or playable.
+    let telling = after.matching(|_, mask| {
+        let mask = mask - hand.ruled_out;
+        mask.is_subset(view.trash()) | mask.is_subset(view.playable())
+    });
+    let affected = fresh | narrowed & (after.touched | telling);
     // Newest first, so that of two equal cards the older counts as the copy.
-    for index in (0..usize::from(before.len)).rev() {
+    for index in indexes(affected.reverse_bits()).map(|place| 7 - place) {
         let (face, is_fresh) = (hand.faces[index], fresh >> index & 1 != 0);
         let is_focus = effect.announcement.is_some_and(|announcement| announcement.index == index);
         let now = if is_focus && effect.finesse.is_some() { status::QUEUED } else { outlook.status(to, after, index) };
         let (worth, was) = (usize::from(reading.worths[index]), usize::from(reading.statuses[index]));
-        narrowed += usize::from(before.touched >> index & 1 != 0 && before.masks[index] != after.masks[index]);
         if now == was {
             continue;
         }
@@ -136,6 +148,6 @@ fn add_features(
             }
         }
     }
-    sheet.add(NARROWED.at(narrowed));
+    sheet.add(NARROWED.at((narrowed & before.touched).count_ones() as usize));
     sheet.add(changed.summary(HAND_AFTER, after, distance));
 }

@@ -69,21 +69,16 @@ pub fn read_clue(
     setting: &Setting,
 ) -> (Notes, Option<Announcement>) {
     let mut after = *before;
-    let mut corrects = false;
-    for (index, &id) in hand.iter().enumerate() {
-        let allowed = CardSet(hint.fitting.0 ^ u32::from(hint.touched >> index & 1).wrapping_sub(1));
-        after.masks[index] &= allowed;
-        if after.masks[index].is_empty() {
-            after.forget(index, known(id) & allowed);
-            corrects = true;
-        }
-    }
+    let allowed = |index: usize| CardSet(hint.fitting.0 ^ u32::from(hint.touched >> index & 1).wrapping_sub(1));
+    (0..hand.len()).for_each(|index| after.masks[index] &= allowed(index));
+    let refuted = after.matching(|_, mask| mask.is_empty());
+    indexes(refuted).for_each(|index| after.forget(index, known(hand[index]) & allowed(index)));
     let fresh = hint.touched & !before.touched;
     after.touched |= fresh;
     if setting.binding {
         after.presumed |= fresh;
     }
-    if fresh == 0 || corrects || speaks_for_itself(before, &after, hint.touched, setting) {
+    if fresh == 0 || refuted != 0 || speaks_for_itself(before, &after, hint.touched, setting) {
         return (after, None);
     }
     let announcement = match before.chop().filter(|chop| fresh >> chop & 1 != 0) {

@@ -76,4 +76,14 @@ features! {
     NARROWED[4, 1];
     /// The responder's distance, by whether it plays blind.
     FINESSE[DISTANCES, 2];
+
+    // A seat without conventions, as it stands and after a clue.
+    /// The worth of the card that counting makes safest to discard, by how safe it seems; next seat, then later ones.
+    SAFEST[2 * WORTHS, 4];
+    SAFEST_BEFORE[2 * WORTHS, 4];
+    SAFEST_AFTER[2 * WORTHS, 4];
+    /// The odds of the card that counting makes most likely to play, by whether it would, is trash, or neither.
+    BOLDEST[2 * GRADES, 4];
+    BOLDEST_BEFORE[2 * GRADES, 4];
+    BOLDEST_AFTER[2 * GRADES, 4];
 }

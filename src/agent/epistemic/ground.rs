@@ -5,6 +5,7 @@ use super::conventions::{Announcement, Convention, Hint, Setting, finesse_card, 
 use super::notes::Notes;
 use super::trust::Trust;
 use crate::agent::playbook::cards::{indexes, reach, successors};
+use crate::agent::playbook::common::LAST_DRAWS;
 use crate::game::{Card, CardId, CardSet, Event, MAX_PLAYERS, Move, Outcome, Table};
 use crate::knowledge::Copies;
 
@@ -110,6 +111,7 @@ impl Ground {
         match event.outcome {
             Outcome::Played { .. } if table.players() > 2 => self.follow_finesse(seat, index, card, table),
             Outcome::Discarded { .. } if self.is_odd_discard(seat, index) => self.breach(seat),
+            Outcome::Misplayed { .. } if self.is_odd_gamble(seat, index, table) => self.breach(seat),
             _ => {}
         }
         self.notes[seat].remove(index);
@@ -142,6 +144,13 @@ impl Ground {
         notes.chop() != Some(index) || (setting.could_clue && indexes(notes.promised).any(waits))
     }
 
+    /// Before the last draws, a seat that follows the conventions risks no unclued card, unless for a finesse.
+    fn is_odd_gamble(&self, seat: usize, index: usize, table: &Table) -> bool {
+        let notes = &self.notes[seat];
+        let finesse = notes.newest_untouched() == Some(index) && self.fresh_promise.iter().any(Option::is_some);
+        notes.touched >> index & 1 == 0 && !finesse && table.deck_left() > LAST_DRAWS
+    }
+
     /// A play of a finesse card, between a play clue and its receiver's turn, says that the clued card comes next.
     fn follow_finesse(&mut self, seat: usize, index: usize, card: Card, table: &Table) {
         let (played, setting) = (CardSet::of(card), self.setting);
@@ -156,7 +165,8 @@ impl Ground {
             if let (false, Some(place), Some(claim)) = (next.is_empty(), place, &mut self.claims[usize::from(id)]) {
                 // A clued card may have been played for its own sake, so the plain reading stays open.
                 let notes = &mut self.notes[to];
-                notes.masks[place] = if blind && table.deck_left() > 2 { next } else { notes.masks[place] | next };
+                notes.masks[place] =
+                    if blind && table.deck_left() > LAST_DRAWS { next } else { notes.masks[place] | next };
                 notes.promised |= 1 << place;
                 claim.cards |= next;
                 claim.convention = Convention::Finesse;

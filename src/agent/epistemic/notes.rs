@@ -35,6 +35,12 @@ impl Notes {
         self.promised >> index & 1 != 0 || self.belief(index, trash).is_subset(playable)
     }
 
+    /// The hand indexes whose masks pass `test`. A fixed length lets the compiler use vectors.
+    #[inline]
+    pub fn matching(&self, test: impl Fn(usize, CardSet) -> bool) -> u8 {
+        (0..MAX_HAND).fold(0, |bits, index| bits | u8::from(test(index, self.masks[index])) << index) & self.all()
+    }
+
     /// The card that its holder would discard next: the oldest that no clue has touched.
     #[inline]
     pub fn chop(&self) -> Option<usize> {

@@ -10,7 +10,6 @@ use crate::agent::playbook::common::{self, LAST_DRAWS};
 use crate::game::{CardSet, Move, Outcome};
 
 const EVEN_ODDS: usize = GRADES / 2;
-const SURE: usize = GRADES - 1;
 
 #[inline]
 pub fn describe(outlook: &Outlook, sheet: &mut Sheet) {
@@ -68,15 +67,17 @@ fn offer_plays(outlook: &Outlook, sheet: &mut Sheet) {
     let playable = view.playable();
     let last_draws = view.deck_left() <= LAST_DRAWS;
     let may_gamble = view.lives_left() > 1;
+    // The last life is not staked on a table that has broken its word.
+    let takes_on_trust = may_gamble || outlook.ground.trust.is_spotless();
     let mut older_plays = 0;
     for index in 0..usize::from(notes.len) {
         let (cards, clued) = (outlook.believed[index], notes.touched >> index & 1 != 0);
-        let sure = cards.is_subset(playable);
+        let sure = if takes_on_trust { cards } else { outlook.known[index] }.is_subset(playable);
         if !(sure || may_gamble && (clued || last_draws) && cards.intersects(playable)) {
             continue;
         }
         let believed = Guess::new(cards, outlook.unseen);
-        let grade = if sure { SURE } else { believed.grade(playable) };
+        let grade = believed.grade(playable);
         if grade < EVEN_ODDS && !last_draws {
             continue;
         }

@@ -1,10 +1,13 @@
 //! What each partner holds, and what they will do if left alone.
 
+use super::Reasoning;
 use super::features::*;
 use super::notes::Notes;
 use super::outlook::{Outlook, WORTHS, status};
+use crate::agent::playbook::cards::{GRADES, Guess};
 use crate::agent::playbook::{Family, Feature, Sheet};
 use crate::game::{MAX_HAND, MAX_PLAYERS};
+use crate::knowledge::Copies;
 
 /// The class of each card in a partner's hand, and what the partner makes of it.
 #[derive(Clone, Copy, Default)]
@@ -32,6 +35,31 @@ impl Reading {
             distance.min(DISTANCES - 1) * LOADS + load,
             notes.chop().map_or(WORTHS, |chop| self.worths[chop].into()),
         )
+    }
+
+    /// What a seat that only counts would discard, and what it would risk playing.
+    pub fn leanings(&self, families: [Family; 2], outlook: &Outlook, seat: usize, notes: &Notes) -> [Feature; 2] {
+        let (view, hand) = (outlook.view, &outlook.hands[seat]);
+        let held = usize::from(notes.len);
+        let mut unseen =
+            if outlook.ground.reasoning < Reasoning::Nested { Copies::new(view.all_left()) } else { outlook.unseen };
+        if outlook.ground.reasoning >= Reasoning::Nested {
+            hand.faces[..held].iter().for_each(|&card| unseen.add(card));
+        }
+        let guess = |index: usize| Guess::new(notes.masks[index], unseen);
+        let danger = |index| 4.0 * guess(index).chance(view.critical()) + guess(index).chance(view.useful());
+        let promise = |index| -guess(index).chance(view.playable());
+        let least = |key: &dyn Fn(usize) -> f64| {
+            (0..held).map(|index| (key(index), index)).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |least| least.1)
+        };
+        let (safest, boldest) = (least(&danger), least(&promise));
+        let later = usize::from(seat != view.seat_after(view.seat(), 1));
+        let face = hand.faces[boldest];
+        let fate = [view.playable(), view.trash(), view.critical()].iter().position(|set| set.contains(face));
+        [
+            families[0].cell(later * WORTHS + usize::from(self.worths[safest]), (2.5 * danger(safest)).ceil() as usize),
+            families[1].cell(later * GRADES + guess(boldest).grade(view.playable()), fate.unwrap_or(3)),
+        ]
     }
 }
 
@@ -62,6 +90,12 @@ impl Partners {
                 sheet.note(family.cell(reading.worths[index].into(), reading.statuses[index].into()));
             }
             sheet.note(reading.summary(HAND, notes, distance));
+            if !outlook.ground.trust.holds(seat) {
+                reading
+                    .leanings([SAFEST, BOLDEST], outlook, seat, notes)
+                    .into_iter()
+                    .for_each(|feature| sheet.note(feature));
+            }
             let useful = outlook.hands[seat].cards & view.useful();
             sheet.note(
                 HAND_USEFUL

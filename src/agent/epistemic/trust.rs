@@ -9,12 +9,13 @@ const LEAST_CREDIT: i8 = -12;
 pub struct Trust {
     credit: [i8; MAX_PLAYERS],
     conventions_in_use: bool,
+    spotless: bool,
 }
 
 impl Trust {
     /// Everyone starts trusted, if conventions are in use at all.
     pub fn new(conventions_in_use: bool) -> Trust {
-        Trust { credit: [0; MAX_PLAYERS], conventions_in_use }
+        Trust { credit: [0; MAX_PLAYERS], conventions_in_use, spotless: true }
     }
 
     #[inline]
@@ -25,6 +26,12 @@ impl Trust {
     #[inline]
     pub fn holds_for_all(&self) -> bool {
         self.conventions_in_use && self.credit.iter().all(|&credit| credit >= 0)
+    }
+
+    /// Whether no seat has ever broken the conventions.
+    #[inline]
+    pub fn is_spotless(&self) -> bool {
+        self.spotless
     }
 
     /// Whether conventions are in use, but not with `seat`.
@@ -38,6 +45,7 @@ impl Trust {
     }
 
     pub fn breach(&mut self, seat: usize) {
+        self.spotless = false;
         self.credit[seat] = (self.credit[seat] - COST_OF_A_BREACH).max(LEAST_CREDIT);
     }
 }

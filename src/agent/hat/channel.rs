@@ -47,8 +47,7 @@ impl Classes {
 /// Every identity that shares a rank with one of `set`.
 #[inline]
 fn whole_ranks(set: CardSet) -> CardSet {
-    let folded = set.0 | set.0 >> 15;
-    CardSet(((folded | folded >> 5 | folded >> 10) & 31) * CardSet::of_rank(1).0)
+    CardSet(set.rank_bits() * CardSet::of_rank(1).0)
 }
 
 /// Every identity that shares a suit with one of `set`.

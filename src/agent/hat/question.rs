@@ -35,8 +35,8 @@ pub fn decode(masks: &mut [CardSet], answer: u32, basis: &Basis) -> u32 {
 struct Odds {
     playable: u32,
     trash: u32,
-    /// Whether more can be learnt that matters.
-    open: bool,
+    /// Higher for a card that is likely to be needed, and soon, and is nearly known; 0 if nothing is left to learn.
+    interest: u32,
 }
 
 const SURE: u32 = 256;
@@ -46,11 +46,13 @@ impl Odds {
     fn of(mask: CardSet, basis: &Basis) -> Odds {
         if mask.is_subset(basis.trash) || mask.single().is_some() {
             let sure = |set| SURE * u32::from(mask.is_subset(set));
-            return Odds { playable: sure(basis.playable), trash: sure(basis.trash), open: false };
+            return Odds { playable: sure(basis.playable), trash: sure(basis.trash), interest: 0 };
         }
         let total = basis.free.count(mask).max(1);
         let share = |set| SURE * basis.free.count(mask & set) / total;
-        Odds { playable: share(basis.playable), trash: share(basis.trash), open: true }
+        let (playable, trash) = (share(basis.playable), share(basis.trash));
+        let interest = 1 + (SURE - trash) / 2 + playable / 2 + SURE / 2 / (mask - basis.trash).len() as u32;
+        Odds { playable, trash, interest }
     }
 }
 
@@ -70,7 +72,9 @@ fn ask(masks: &mut [CardSet], basis: &Basis, is_yes: impl Fn(usize, CardSet, u32
             first += yes_count;
             count -= yes_count;
         }
-        odds[index] = Odds::of(masks[index], basis);
+        if count > 1 {
+            odds[index] = Odds::of(masks[index], basis);
+        }
     }
     first
 }
@@ -83,21 +87,14 @@ fn next_question(masks: &[CardSet], odds: &[Odds], basis: &Basis) -> Option<(usi
     let has_play = odds.iter().any(|odds| odds.playable == SURE);
     let has_trash = odds.iter().any(|odds| odds.trash == SURE);
     let (play_weight, trash_weight) = if has_play { (4, 1) } else { (32, 4) };
-    let mut best = (0, 0, 0);
-    for (index, odds) in odds.iter().enumerate().filter(|(_, odds)| odds.open) {
-        let needs = [
-            if odds.playable < SURE { odds.playable * play_weight } else { 0 },
-            if has_trash { 0 } else { odds.trash * trash_weight },
-            // Of the rest, a card that is likely to be needed, and soon, and is nearly known.
-            1 + (SURE - odds.trash) / 2 + odds.playable / 2 + SURE / 2 / (masks[index] - basis.trash).len() as u32,
-        ];
-        for (kind, need) in needs.into_iter().enumerate() {
-            if need > best.0 {
-                best = (need, index, kind);
-            }
-        }
-    }
-    let (need, index, kind) = best;
+    let trash_weight = if has_trash { 0 } else { trash_weight };
+    // The need, the card and the kind of question in one number, so that no branch picks the greatest.
+    let best = odds.iter().zip((0..8u32).rev()).fold(0, |best, (odds, place)| {
+        let key = |need: u32, kind: u32| (need * u32::from(odds.interest > 0)) << 5 | place << 2 | (2 - kind);
+        let play = key(odds.playable % SURE * play_weight, 0);
+        best.max(play).max(key(odds.trash * trash_weight, 1)).max(key(odds.interest, 2))
+    });
+    let (need, index, kind) = (best >> 5, 7 - (best >> 2 & 7) as usize, 2 - (best & 3));
     (need > 0).then(|| match kind {
         0 => (index, basis.playable, odds[index].playable),
         2 if odds[index].trash == 0 => {

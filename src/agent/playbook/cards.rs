@@ -93,6 +93,5 @@ impl Guess {
 /// The lowest rank in `set`, from 0; 5 if it is empty.
 #[inline]
 pub fn lowest_rank(set: CardSet) -> usize {
-    let folded = set.0 | set.0 >> 15;
-    ((folded | folded >> 5 | folded >> 10) & 31 | 32).trailing_zeros() as usize
+    (set.rank_bits() | 1 << RANKS).trailing_zeros() as usize
 }
