@@ -109,16 +109,22 @@ impl Episode {
             let surprise = |chance: f32| -(chance + 1e-12).ln();
             let entropy: f32 = step.chances.iter().map(|&chance| chance * surprise(chance)).sum();
             let mut shared = [0.0; HIDDEN];
-            for (index, (hidden, &chance)) in step.hidden.iter().zip(&step.chances).enumerate() {
-                let taken = f32::from(index == step.chosen);
-                let push = advantage * (taken - chance) + curiosity * chance * (surprise(chance) - entropy);
+            let mut push_move = |index: usize, push: f32| {
+                let change = actor.model.back(&step.hidden[index], push, &mut actor.gradient);
+                actor.gradient.spread(&change, step.sheet.features(index));
+                add(&mut shared, &change);
+            };
+            // Tiny pushes are skipped. The chosen move balances the rest, or all scores would drift together.
+            let mut balance = 0.0;
+            for (index, &chance) in step.chances.iter().enumerate().filter(|&(index, _)| index != step.chosen) {
+                let push = chance * (curiosity * (surprise(chance) - entropy) - advantage);
                 if push.abs() > 1e-4 {
-                    let change = actor.model.back(hidden, push, &mut actor.gradient);
-                    actor.gradient.spread(&change, step.sheet.features(index));
-                    add(&mut shared, &change);
+                    push_move(index, push);
+                    balance -= push;
                 }
             }
-            if shared != [0.0; HIDDEN] {
+            if balance != 0.0 {
+                push_move(step.chosen, balance);
                 actor.gradient.spread(&shared, step.sheet.situation());
             }
         }

@@ -65,7 +65,9 @@ fn main() -> Result<()> {
     match args.style {
         Style::Conventions => tune(&args, epistemic::FEATURES, |table, _| Ground::new(table, Reasoning::Conventions)),
         Style::Strangers => tune(&args, epistemic::FEATURES, |table, deal| {
-            Ground::new(table, if deal % 7 == 0 { Reasoning::Nested } else { Reasoning::Conventions })
+            // The lower layers share these weights, so each gets some of the games.
+            let lower = [Reasoning::Card, Reasoning::Hand, Reasoning::Nested].get((deal % 7) as usize);
+            Ground::new(table, lower.copied().unwrap_or(Reasoning::Conventions))
         }),
         Style::Hat => tune(&args, hat::FEATURES, |table, _| Code::new(table)),
     }

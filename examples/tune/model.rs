@@ -3,6 +3,9 @@
 use hanabi_arena::agent::playbook::{Feature, HIDDEN, SCALE};
 use hanabi_arena::game::SplitMix;
 
+/// Keeps the stored network's sums within its integers.
+const LARGEST_WEIGHT: f32 = 3.0;
+
 pub type Row = [f32; HIDDEN];
 
 /// Row 0 holds the output weights, and row `f + 1` feature `f`, as in the stored form.
@@ -96,7 +99,7 @@ impl Learner {
             // The small constants keep idle features' moments from turning denormal, which is slow.
             *mean = 0.9 * *mean + 0.1 * *gradient + 1e-20;
             *square = 0.999 * *square + 0.001 * *gradient * *gradient + 1e-20;
-            *weight += rate * *mean / (square.sqrt() + 0.02);
+            *weight = (*weight + rate * *mean / (square.sqrt() + 0.02)).clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
             *gradient = 0.0;
         }
     }

@@ -2,7 +2,7 @@
 
 use super::conventions::{Announcement, Convention, Hint, read_clue};
 use super::features::*;
-use super::finesse::responder;
+use super::finesse::{is_ambiguous, responder};
 use super::notes::Notes;
 use super::outlook::{Outlook, status};
 use super::partners::{Partners, Reading};
@@ -44,6 +44,7 @@ pub fn effect(outlook: &Outlook, to: usize, clue: Clue) -> Effect {
         {
             let needed = outlook.missing_link(face);
             effect.finesse = if needed.is_empty() { None } else { responder(outlook, to, needed) };
+            effect.finesse = effect.finesse.filter(|&(seat, _)| !is_ambiguous(outlook, [view.seat(), seat, to], needed));
             effect.misleads = effect.finesse.is_none();
         }
     }

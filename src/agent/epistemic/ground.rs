@@ -122,8 +122,6 @@ impl Ground {
             match claim.cards.contains(card) {
                 true if claim.risky => self.trust.confirm(claim.giver.into()),
                 true => {}
-                // A clue that led to a play did its job, however it was meant.
-                false if matches!(event.outcome, Outcome::Played { .. }) && table.players() > 2 => {}
                 false => self.breach(claim.giver.into()),
             }
         }

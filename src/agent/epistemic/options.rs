@@ -110,7 +110,7 @@ fn offer_plays(outlook: &Outlook, sheet: &mut Sheet) {
 fn offer_discards(outlook: &Outlook, sheet: &mut Sheet) {
     let (view, ground, notes) = (outlook.view, outlook.ground, outlook.own_notes());
     let (seat, trash) = (view.seat(), view.trash());
-    let bound = ground.trust.holds(seat);
+    let bound = ground.trust.holds(seat) && outlook.doubted == 0;
     let spare = trash | outlook.in_sight | outlook.clued_twice;
     let chop = notes.chop();
     for index in 0..usize::from(notes.len) {

@@ -62,6 +62,10 @@ pub struct Outlook<'a> {
     pub queued: CardSet,
     /// What is playable, now or after those.
     pub ahead: CardSet,
+    /// The seats, as bits, whose announcement about a card in sight is false.
+    pub misleaders: u8,
+    /// The own hand indexes, as bits, about which such a seat made an announcement.
+    pub doubted: u8,
 }
 
 impl<'a> Outlook<'a> {
@@ -89,8 +93,13 @@ impl<'a> Outlook<'a> {
             clued_twice: none,
             queued: none,
             ahead: none,
+            misleaders: 0,
+            doubted: 0,
         };
         outlook.look_at_others();
+        if view.players() > 2 {
+            outlook.check_claims_in_sight();
+        }
         outlook.work_out_own_hand();
         outlook.work_out_what_others_know();
         outlook
@@ -121,6 +130,24 @@ impl<'a> Outlook<'a> {
         }
     }
 
+    /// A partner whose clue to a third seat is plainly false is not believed about the mover's cards either.
+    #[inline]
+    fn check_claims_in_sight(&mut self) {
+        let (view, ground) = (self.view, self.ground);
+        let claim = |seat: usize, index: usize| ground.claims[usize::from(view.hand(seat)[index])];
+        for seat in view.others(view.seat()) {
+            for index in indexes(ground.notes[seat].touched) {
+                let maybe_finesse = ground.fresh_promise[seat] == Some(view.hand(seat)[index]);
+                if let Some(claim) = claim(seat, index).filter(|_| !maybe_finesse) {
+                    self.misleaders |= u8::from(!claim.cards.contains(self.hands[seat].faces[index])) << claim.giver;
+                }
+            }
+        }
+        for index in indexes(if self.misleaders == 0 { 0 } else { self.own_notes().touched }) {
+            self.doubted |= claim(view.seat(), index).map_or(0, |claim| self.misleaders >> claim.giver & 1) << index;
+        }
+    }
+
     #[inline]
     fn work_out_own_hand(&mut self) {
         let (view, notes) = (self.view, self.own_notes());
@@ -133,7 +160,8 @@ impl<'a> Outlook<'a> {
         }
         let mut exact = CardSet::EMPTY;
         for index in 0..held {
-            self.announced[index] = prefer(self.known[index], notes.masks[index]);
+            let doubted = self.doubted >> index & 1 != 0;
+            self.announced[index] = if doubted { self.known[index] } else { prefer(self.known[index], notes.masks[index]) };
             self.believed[index] = self.announced[index];
         }
         for index in indexes(notes.presumed) {
@@ -148,7 +176,7 @@ impl<'a> Outlook<'a> {
         let own_queue = self.ground.queued[view.seat()];
         for index in indexes(notes.presumed) {
             let mut believed = avoid(self.believed[index], exact);
-            if notes.promised >> index & 1 != 0 && !believed.is_subset(playable) {
+            if (notes.promised & !self.doubted) >> index & 1 != 0 && !believed.is_subset(playable) {
                 let links =
                     indexes(own_queue & !(1 << index)).fold(self.queued, |links, own| links | self.believed[own]);
                 believed = prefer(believed, reach(playable, links));
