@@ -44,7 +44,8 @@ pub fn effect(outlook: &Outlook, to: usize, clue: Clue) -> Effect {
         {
             let needed = outlook.missing_link(face);
             effect.finesse = if needed.is_empty() { None } else { responder(outlook, to, needed) };
-            effect.finesse = effect.finesse.filter(|&(seat, _)| !is_ambiguous(outlook, [view.seat(), seat, to], needed));
+            effect.finesse =
+                effect.finesse.filter(|&(seat, _)| !is_ambiguous(outlook, [view.seat(), seat, to], needed));
             effect.misleads = effect.finesse.is_none();
         }
     }

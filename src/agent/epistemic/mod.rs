@@ -62,6 +62,8 @@ pub(super) fn player(reasoning: Reasoning, budget: Budget) -> Player<Ground> {
 
 static TWO_PLAYERS: LazyLock<Network> =
     LazyLock::new(|| Network::from_bytes(include_bytes!("../weights/two.bin"), FEATURES));
+static THREE_PLAYERS: LazyLock<Network> =
+    LazyLock::new(|| Network::from_bytes(include_bytes!("../weights/three.bin"), FEATURES));
 static MORE_PLAYERS: LazyLock<Network> =
     LazyLock::new(|| Network::from_bytes(include_bytes!("../weights/many.bin"), FEATURES));
 static WITH_STRANGERS: LazyLock<Network> =
@@ -83,6 +85,7 @@ impl Playbook for Ground {
         match view.players() {
             _ if !self.trust.holds_for_all() => &WITH_STRANGERS,
             2 => &TWO_PLAYERS,
+            3 => &THREE_PLAYERS,
             _ => &MORE_PLAYERS,
         }
     }

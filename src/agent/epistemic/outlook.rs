@@ -161,7 +161,8 @@ impl<'a> Outlook<'a> {
         let mut exact = CardSet::EMPTY;
         for index in 0..held {
             let doubted = self.doubted >> index & 1 != 0;
-            self.announced[index] = if doubted { self.known[index] } else { prefer(self.known[index], notes.masks[index]) };
+            self.announced[index] =
+                if doubted { self.known[index] } else { prefer(self.known[index], notes.masks[index]) };
             self.believed[index] = self.announced[index];
         }
         for index in indexes(notes.presumed) {

@@ -25,10 +25,8 @@ pub(super) fn build(spec: &AgentSpec) -> Box<dyn Agent> {
     Box::new(agent::Hat::new(Budget::of(spec)))
 }
 
-static THREE_PLAYERS: LazyLock<Network> =
-    LazyLock::new(|| Network::from_bytes(include_bytes!("../weights/hat-three.bin"), FEATURES));
-static MORE_PLAYERS: LazyLock<Network> =
-    LazyLock::new(|| Network::from_bytes(include_bytes!("../weights/hat-many.bin"), FEATURES));
+static WEIGHTS: LazyLock<Network> =
+    LazyLock::new(|| Network::from_bytes(include_bytes!("../weights/hat.bin"), FEATURES));
 
 impl Playbook for Code {
     #[inline]
@@ -42,8 +40,8 @@ impl Playbook for Code {
     }
 
     #[inline]
-    fn network(&self, view: &View) -> &'static Network {
-        if view.players() == 3 { &THREE_PLAYERS } else { &MORE_PLAYERS }
+    fn network(&self, _view: &View) -> &'static Network {
+        &WEIGHTS
     }
 
     fn belief(&self, seat: usize, index: usize) -> CardSet {

@@ -27,8 +27,8 @@ pub struct Budget(pub u64);
 impl Budget {
     pub fn of(spec: &AgentSpec) -> Budget {
         Budget(match spec.option(OPTION.key) {
-            "light" => 1_500,
-            "deep" => 40_000,
+            "light" => 600,
+            "deep" => 20_000,
             other => other.parse().unwrap_or(0),
         })
     }
@@ -36,7 +36,9 @@ impl Budget {
 
 /// With this few cards in the deck, every allowed move is tried, in every world if the budget reaches.
 const LAST_DRAWS: usize = 3;
-/// Before that, so many moves within this gap of the best score.
+/// With this few, a decision gets a larger share of the budget.
+const LATE_DRAWS: usize = 10;
+/// Before the last draws, so many moves within this gap of the best score.
 const MOST_CANDIDATES: usize = 4;
 const CLOSE_GAP: f64 = 6.0;
 /// The points that a move must be expected to gain to replace the playbook's.
@@ -141,7 +143,7 @@ impl<P: Playbook> Search<P> {
 
     /// The most that one decision may spend. Many spend nothing or stop early, and late ones gain most.
     fn allowance(&self, table: &Table) -> u64 {
-        self.budget.0 * if table.deck_left() <= 10 { 8 } else { 2 }
+        if table.deck_left() <= LATE_DRAWS { 6 * self.budget.0 } else { 3 * self.budget.0 / 2 }
     }
 
     /// Gives each move its expected score, and a value that blends that with its present one. `moves[0]` is the best.
@@ -176,7 +178,8 @@ fn moves_left(table: &Table) -> u64 {
     table.turns_left().unwrap_or(table.deck_left() * 3 / 2 + table.players()) as u64
 }
 
-/// A move's gain over the usual one and its standard deviation, given that the weights put it `gap` behind.
+/// A move's gain over the usual one, and its standard deviation. The games played update a normal prior, which
+/// expects a small loss that grows with the `gap` in the weights' scores, and is wide in the `ending`.
 fn gain_with_prior(record: &Record, gap: f64, ending: bool) -> (f64, f64) {
     let (prior, prior_sd) = (-0.015 * gap - 0.005, if ending { 0.15 } else { 0.04 + 0.015 * gap });
     let (gain, variance) = record.gain();
