@@ -3,6 +3,7 @@
 pub mod environment;
 mod evaluation;
 mod players;
+pub mod study;
 mod summary;
 pub mod tournament;
 

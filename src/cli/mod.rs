@@ -17,6 +17,7 @@ mod review;
 mod rules;
 mod serve;
 mod show;
+mod study;
 mod tournament;
 
 use std::{io, process::ExitCode, thread};
@@ -62,6 +63,8 @@ enum Command {
     CheckBot(check_bot::Args),
     /// Turn games into HLE's vectors and action numbers, a line of JSON for each turn
     Encode(encode::Args),
+    /// Repeat the published experiments, and measure what each layer of reasoning is worth
+    Study(study::Args),
 }
 
 impl Command {
@@ -72,6 +75,7 @@ impl Command {
             Self::Play(args) => play::run(args),
             Self::Advise(args) => advise::run(args),
             Self::Ask(args) => ask::run(args),
+            Self::Study(args) => study::run(args),
             Self::Prove(args) => prove::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Review(args) => review::run(args),

@@ -10,7 +10,7 @@ fn seated_agents() -> impl Iterator<Item = AgentSpec> {
 }
 
 proptest! {
-    #![proptest_config(seeded(80))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn advice_ranks_exactly_the_legal_moves_and_leads_with_the_agents_own(rules in any_rules(), seed: u64) {

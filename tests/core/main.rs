@@ -12,4 +12,5 @@ mod properties;
 mod rules;
 mod search;
 mod strength;
+mod study;
 mod support;

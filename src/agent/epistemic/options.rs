@@ -10,6 +10,7 @@ use crate::agent::playbook::common::{self, LAST_DRAWS};
 use crate::game::{CardSet, Move, Outcome};
 
 const EVEN_ODDS: usize = GRADES / 2;
+const FOUR_IN_FIVE: usize = GRADES - 2;
 
 #[inline]
 pub fn describe(outlook: &Outlook, sheet: &mut Sheet) {
@@ -69,6 +70,8 @@ fn offer_plays(outlook: &Outlook, sheet: &mut Sheet) {
     let may_gamble = view.lives_left() > 1;
     // The last life is not staked on a table that has broken its word.
     let takes_on_trust = may_gamble || outlook.ground.trust.is_spotless();
+    // A stranger's misplays cannot be foreseen, so lives are spent more carefully beside one.
+    let least_odds = if outlook.ground.trust.is_spotless() { EVEN_ODDS } else { FOUR_IN_FIVE };
     let mut older_plays = 0;
     for index in 0..usize::from(notes.len) {
         let (cards, clued) = (outlook.believed[index], notes.touched >> index & 1 != 0);
@@ -78,7 +81,7 @@ fn offer_plays(outlook: &Outlook, sheet: &mut Sheet) {
         }
         let believed = Guess::new(cards, outlook.unseen);
         let grade = believed.grade(playable);
-        if grade < EVEN_ODDS && !last_draws {
+        if grade < least_odds && !last_draws {
             continue;
         }
         sheet.offer(Move::Play(index as u8));

@@ -28,7 +28,7 @@ impl Budget {
     pub fn of(spec: &AgentSpec) -> Budget {
         Budget(match spec.option(OPTION.key) {
             "light" => 600,
-            "deep" => 20_000,
+            "deep" => 10_000,
             other => other.parse().unwrap_or(0),
         })
     }

@@ -1,0 +1,60 @@
+//! `hanabi study`.
+
+use std::{
+    fs,
+    io::{self, Write},
+    num::NonZeroUsize,
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{
+    arena::study::{Finding, Study},
+    game::Seed,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder for report.html, study.json, data/ and plots/
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Play a fiftieth of the games: enough to try the study, too few to settle it
+    #[arg(long)]
+    quick: bool,
+    /// Fixes every game
+    #[arg(long, default_value = "study", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    seed: String,
+    /// Threads to play on [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    // A folder that cannot be made should fail now, not after the games.
+    for folder in ["data", "plots"].map(|name| args.out.join(name)) {
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
+    let study = Study { seed: Seed::new(args.seed), quick: args.quick };
+    let bar =
+        ProgressBar::no_length().with_style(ProgressStyle::with_template("{spinner} {human_pos} games, {elapsed}")?);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build()?;
+    let findings =
+        pool.install(|| study.run(&|games| bar.inc(games), |finding| bar.println(format!("done: {}", finding.title))))?;
+    bar.finish_and_clear();
+    for (name, contents) in study.files(&findings)? {
+        let path = args.out.join(name);
+        fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    findings.iter().try_for_each(print)?;
+    Ok(writeln!(io::stdout(), "The report is {}", args.out.join("report.html").display())?)
+}
+
+fn print(finding: &Finding) -> io::Result<()> {
+    let verdict = finding.published.as_ref().map_or("", |published| match published.agrees {
+        true => " (agrees with the published result)",
+        false => " (differs from the published result)",
+    });
+    writeln!(io::stdout(), "{}{verdict}\n  {}\n", finding.title, finding.conclusion)
+}
