@@ -136,13 +136,18 @@ async fn send_events(
     with_observations: bool,
     sender: &mpsc::Sender<std::result::Result<pb::WatchResponse, Status>>,
 ) -> Result<()> {
+    let mut about = Some(encode::summary(&visit.table.record, &*visit.table.game()?));
     loop {
         let game = visit.until(move |game| event_count(game) > next).await?;
         for event in viewer(visit).events(&game, next) {
             next += 1;
             // Only the end has no turn after it.
             let observe = || observation(visit, game.at_turn(next).as_ref().unwrap_or(&game), true);
-            let reply = pb::WatchResponse { event: Some(event), observation: with_observations.then(observe) };
+            let reply = pb::WatchResponse {
+                event: Some(event),
+                observation: with_observations.then(observe),
+                game: about.take(),
+            };
             if sender.send(Ok(reply)).await.is_err() {
                 return Ok(());
             }

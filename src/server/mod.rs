@@ -4,6 +4,7 @@ mod advisor;
 mod arena;
 mod env;
 mod game;
+mod page;
 mod status;
 
 use std::{
@@ -76,7 +77,7 @@ pub async fn serve_with(runtime: Arc<Runtime>, listener: TcpListener, more: Rout
     for service in SERVICES {
         health.set_service_status(service, ServingStatus::Serving).await;
     }
-    let app = grpc(&runtime, more.add_service(health_service))?.fallback(no_route);
+    let app = grpc(&runtime, more.add_service(health_service))?.merge(page::routes()).fallback(no_route);
 
     let stopping = async {
         runtime.stopping.cancelled().await;

@@ -862,7 +862,9 @@ type WatchResponse struct {
 	// The event.
 	Event *Event `protobuf:"bytes,1,opt,name=event,proto3" json:"event,omitempty"`
 	// A brief observation just after the event, if the request asked for them.
-	Observation   *Observation `protobuf:"bytes,2,opt,name=observation,proto3" json:"observation,omitempty"`
+	Observation *Observation `protobuf:"bytes,2,opt,name=observation,proto3" json:"observation,omitempty"`
+	// The game, with its players' names. Set in the first message of a stream.
+	Game          *Game `protobuf:"bytes,3,opt,name=game,proto3" json:"game,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -907,6 +909,13 @@ func (x *WatchResponse) GetEvent() *Event {
 func (x *WatchResponse) GetObservation() *Observation {
 	if x != nil {
 		return x.Observation
+	}
+	return nil
+}
+
+func (x *WatchResponse) GetGame() *Game {
+	if x != nil {
+		return x.Game
 	}
 	return nil
 }
@@ -1435,10 +1444,11 @@ const file_hanabi_v1_game_proto_rawDesc = "" +
 	"\vfrom_number\x18\x03 \x01(\rH\x00R\n" +
 	"fromNumber\x88\x01\x01\x12+\n" +
 	"\x11with_observations\x18\x04 \x01(\bR\x10withObservationsB\x0e\n" +
-	"\f_from_number\"q\n" +
+	"\f_from_number\"\x96\x01\n" +
 	"\rWatchResponse\x12&\n" +
 	"\x05event\x18\x01 \x01(\v2\x10.hanabi.v1.EventR\x05event\x128\n" +
-	"\vobservation\x18\x02 \x01(\v2\x16.hanabi.v1.ObservationR\vobservation\"C\n" +
+	"\vobservation\x18\x02 \x01(\v2\x16.hanabi.v1.ObservationR\vobservation\x12#\n" +
+	"\x04game\x18\x03 \x01(\v2\x0f.hanabi.v1.GameR\x04game\"C\n" +
 	"\x12AbandonGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\":\n" +
@@ -1541,32 +1551,33 @@ var file_hanabi_v1_game_proto_depIdxs = []int32{
 	24, // 13: hanabi.v1.ActResponse.observation:type_name -> hanabi.v1.Observation
 	26, // 14: hanabi.v1.WatchResponse.event:type_name -> hanabi.v1.Event
 	24, // 15: hanabi.v1.WatchResponse.observation:type_name -> hanabi.v1.Observation
-	1,  // 16: hanabi.v1.AbandonGameResponse.game:type_name -> hanabi.v1.Game
-	1,  // 17: hanabi.v1.GetReplayResponse.game:type_name -> hanabi.v1.Game
-	2,  // 18: hanabi.v1.GetReplayResponse.deck:type_name -> hanabi.v1.Deck
-	26, // 19: hanabi.v1.GetReplayResponse.events:type_name -> hanabi.v1.Event
-	1,  // 20: hanabi.v1.ListGamesResponse.games:type_name -> hanabi.v1.Game
-	4,  // 21: hanabi.v1.GameService.CreateGame:input_type -> hanabi.v1.CreateGameRequest
-	6,  // 22: hanabi.v1.GameService.Observe:input_type -> hanabi.v1.ObserveRequest
-	8,  // 23: hanabi.v1.GameService.Act:input_type -> hanabi.v1.ActRequest
-	10, // 24: hanabi.v1.GameService.Watch:input_type -> hanabi.v1.WatchRequest
-	12, // 25: hanabi.v1.GameService.AbandonGame:input_type -> hanabi.v1.AbandonGameRequest
-	14, // 26: hanabi.v1.GameService.GetReplay:input_type -> hanabi.v1.GetReplayRequest
-	16, // 27: hanabi.v1.GameService.ListGames:input_type -> hanabi.v1.ListGamesRequest
-	18, // 28: hanabi.v1.GameService.DeleteGame:input_type -> hanabi.v1.DeleteGameRequest
-	5,  // 29: hanabi.v1.GameService.CreateGame:output_type -> hanabi.v1.CreateGameResponse
-	7,  // 30: hanabi.v1.GameService.Observe:output_type -> hanabi.v1.ObserveResponse
-	9,  // 31: hanabi.v1.GameService.Act:output_type -> hanabi.v1.ActResponse
-	11, // 32: hanabi.v1.GameService.Watch:output_type -> hanabi.v1.WatchResponse
-	13, // 33: hanabi.v1.GameService.AbandonGame:output_type -> hanabi.v1.AbandonGameResponse
-	15, // 34: hanabi.v1.GameService.GetReplay:output_type -> hanabi.v1.GetReplayResponse
-	17, // 35: hanabi.v1.GameService.ListGames:output_type -> hanabi.v1.ListGamesResponse
-	19, // 36: hanabi.v1.GameService.DeleteGame:output_type -> hanabi.v1.DeleteGameResponse
-	29, // [29:37] is the sub-list for method output_type
-	21, // [21:29] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	1,  // 16: hanabi.v1.WatchResponse.game:type_name -> hanabi.v1.Game
+	1,  // 17: hanabi.v1.AbandonGameResponse.game:type_name -> hanabi.v1.Game
+	1,  // 18: hanabi.v1.GetReplayResponse.game:type_name -> hanabi.v1.Game
+	2,  // 19: hanabi.v1.GetReplayResponse.deck:type_name -> hanabi.v1.Deck
+	26, // 20: hanabi.v1.GetReplayResponse.events:type_name -> hanabi.v1.Event
+	1,  // 21: hanabi.v1.ListGamesResponse.games:type_name -> hanabi.v1.Game
+	4,  // 22: hanabi.v1.GameService.CreateGame:input_type -> hanabi.v1.CreateGameRequest
+	6,  // 23: hanabi.v1.GameService.Observe:input_type -> hanabi.v1.ObserveRequest
+	8,  // 24: hanabi.v1.GameService.Act:input_type -> hanabi.v1.ActRequest
+	10, // 25: hanabi.v1.GameService.Watch:input_type -> hanabi.v1.WatchRequest
+	12, // 26: hanabi.v1.GameService.AbandonGame:input_type -> hanabi.v1.AbandonGameRequest
+	14, // 27: hanabi.v1.GameService.GetReplay:input_type -> hanabi.v1.GetReplayRequest
+	16, // 28: hanabi.v1.GameService.ListGames:input_type -> hanabi.v1.ListGamesRequest
+	18, // 29: hanabi.v1.GameService.DeleteGame:input_type -> hanabi.v1.DeleteGameRequest
+	5,  // 30: hanabi.v1.GameService.CreateGame:output_type -> hanabi.v1.CreateGameResponse
+	7,  // 31: hanabi.v1.GameService.Observe:output_type -> hanabi.v1.ObserveResponse
+	9,  // 32: hanabi.v1.GameService.Act:output_type -> hanabi.v1.ActResponse
+	11, // 33: hanabi.v1.GameService.Watch:output_type -> hanabi.v1.WatchResponse
+	13, // 34: hanabi.v1.GameService.AbandonGame:output_type -> hanabi.v1.AbandonGameResponse
+	15, // 35: hanabi.v1.GameService.GetReplay:output_type -> hanabi.v1.GetReplayResponse
+	17, // 36: hanabi.v1.GameService.ListGames:output_type -> hanabi.v1.ListGamesResponse
+	19, // 37: hanabi.v1.GameService.DeleteGame:output_type -> hanabi.v1.DeleteGameResponse
+	30, // [30:38] is the sub-list for method output_type
+	22, // [22:30] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_game_proto_init() }

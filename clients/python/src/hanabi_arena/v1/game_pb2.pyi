@@ -386,6 +386,7 @@ class WatchResponse(google.protobuf.message.Message):
 
     EVENT_FIELD_NUMBER: builtins.int
     OBSERVATION_FIELD_NUMBER: builtins.int
+    GAME_FIELD_NUMBER: builtins.int
     @property
     def event(self) -> hanabi_arena.v1.types_pb2.Event:
         """The event."""
@@ -394,14 +395,19 @@ class WatchResponse(google.protobuf.message.Message):
     def observation(self) -> hanabi_arena.v1.types_pb2.Observation:
         """A brief observation just after the event, if the request asked for them."""
 
+    @property
+    def game(self) -> global___Game:
+        """The game, with its players' names. Set in the first message of a stream."""
+
     def __init__(
         self,
         *,
         event: hanabi_arena.v1.types_pb2.Event | None = ...,
         observation: hanabi_arena.v1.types_pb2.Observation | None = ...,
+        game: global___Game | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["event", b"event", "observation", b"observation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["event", b"event", "observation", b"observation"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["event", b"event", "game", b"game", "observation", b"observation"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["event", b"event", "game", b"game", "observation", b"observation"]) -> None: ...
 
 global___WatchResponse = WatchResponse
 

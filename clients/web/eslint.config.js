@@ -1,0 +1,3 @@
+import tseslint from "typescript-eslint";
+
+export default [{ ignores: ["src/gen", "dist"] }, ...tseslint.configs.strict];

@@ -1,0 +1,54 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { onSubmit } from "../calls";
+import { droppedGame } from "../storage";
+
+function open(text: string): void {
+  droppedGame.set(text);
+  location.hash = "#/review/file";
+}
+
+/** Windows editors save UTF-16, which `File.text` would misread. */
+async function openFile(file?: File): Promise<void> {
+  if (!file) return;
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding =
+    bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : "utf-8";
+  open(new TextDecoder(encoding).decode(bytes));
+}
+
+export function Drop(): JSX.Element {
+  const [text, setText] = useState("");
+  const drop = (event: DragEvent): void => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    void openFile(file);
+  };
+  return (
+    <form
+      class="narrow panel drop"
+      onSubmit={onSubmit(() => open(text))}
+      onDragOver={(e) => e.preventDefault()}
+      onDrop={drop}
+    >
+      <h1>Review a game</h1>
+      <p>
+        Drop a hanab.live game here, choose its file, or paste its JSON or share link. Each move is judged on what its
+        seat could see.
+      </p>
+      <input type="file" aria-label="Game file" onChange={(e) => void openFile(e.currentTarget.files?.[0])} />
+      <textarea
+        aria-label="Game text"
+        rows={8}
+        spellcheck={false}
+        placeholder='{"players": [...], "deck": [...], "actions": [...]}'
+        onInput={(e) => setText(e.currentTarget.value)}
+      />
+      <button class="primary" disabled={text.trim() === ""}>
+        Review
+      </button>
+    </form>
+  );
+}

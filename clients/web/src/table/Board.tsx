@@ -1,0 +1,58 @@
+import type { JSX } from "preact";
+
+import type { Observation, Variant } from "../gen/hanabi/v1/types_pb";
+import { Chip, Face } from "./Cards";
+
+function Meter({ name, left, of, marks }: { name: string; left: number; of: number; marks: string }): JSX.Element {
+  return (
+    <div class={`meter ${name === "Lives" ? "lives" : "tokens"}`}>
+      <dt>{name}</dt>
+      <dd>
+        <b>{left}</b> <span aria-hidden="true">{marks[0].repeat(left) + marks[1].repeat(of - left)}</span>
+      </dd>
+    </div>
+  );
+}
+
+/** The middle of the table: counters, stacks and discards. */
+export function Board({ variant, seen }: { variant: Variant; seen: Observation }): JSX.Element {
+  const { rules, clueTokens = 0, strikes = 0, deckSize = 0, turnsLeft, stacks, discards } = seen;
+  const lives = rules?.lives ?? strikes;
+  const discarded = (suit: number): number[] =>
+    discards.flatMap(({ identity }) => (identity?.suit === suit ? [identity.rank] : [])).sort();
+  return (
+    <section class="board" aria-label="Stacks and discards">
+      <dl class="meters">
+        <div class="meter">
+          <dt>Stacks</dt>
+          <dd>
+            <b>{stacks.reduce((sum, top) => sum + top, 0)}</b> of {5 * stacks.length}
+          </dd>
+        </div>
+        <Meter name="Clues" left={clueTokens} of={rules?.maxClueTokens ?? clueTokens} marks="●○" />
+        <Meter name="Lives" left={lives - strikes} of={lives} marks="✦✕" />
+        <div class="meter">
+          <dt>{turnsLeft === undefined ? "Deck" : "Turns left"}</dt>
+          <dd>
+            <b>{turnsLeft ?? deckSize}</b>
+          </dd>
+        </div>
+      </dl>
+      <div class="stacks">
+        {variant.suits.map(({ name }, suit) => (
+          <div class="stack">
+            <div role="img" aria-label={`${name} stack at ${stacks[suit]}`} key={stacks[suit]}>
+              <Face variant={variant} suit={suit} rank={stacks[suit]} />
+            </div>
+            <div class="discards" role="group" aria-label={`${name} discards`}>
+              {discarded(suit).map((rank) => (
+                <Chip variant={variant} suit={suit} rank={rank} />
+              ))}
+            </div>
+          </div>
+        ))}
+      </div>
+      {discards.length > 0 && <p class="caption">Discards lie under their stacks.</p>}
+    </section>
+  );
+}
