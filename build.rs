@@ -15,6 +15,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("descriptors.bin"), descriptors.encode_to_vec())?;
     // The transport helpers would give each client a `connect`, which is also the name of an RPC.
-    tonic_prost_build::configure().build_transport(false).compile_fds(descriptors)?;
+    let builder = || tonic_prost_build::configure().build_transport(false);
+    builder().build_server(false).compile_fds(descriptors.clone())?;
+
+    // The servers are generated apart, since they send some replies with parts already encoded.
+    fs::create_dir_all(out.join("servers"))?;
+    let mut servers = builder().build_client(false).out_dir(out.join("servers"));
+    for reply in ["ObserveResponse", "ActResponse", "ConnectResponse"] {
+        servers = servers.extern_path(format!(".hanabi.v1.{reply}"), format!("crate::wire::encoded::{reply}"));
+    }
+    servers.extern_path(".hanabi.v1", "crate::wire::pb").compile_fds(descriptors)?;
     Ok(())
 }

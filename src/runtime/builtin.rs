@@ -14,22 +14,38 @@ pub(super) const STORE_RETRY: Duration = Duration::from_secs(1);
 /// Starts a task for each built-in seat. It ends with the game, or when the server stops.
 pub(super) fn start(runtime: &Arc<Runtime>, table: Arc<LiveTable>) {
     for (seat, player) in table.record.seats.iter().enumerate() {
-        let Some(spec) = player.agent.clone() else { continue };
+        let Some(spec) = &player.agent else { continue };
         let visit = Visit { runtime: runtime.clone(), table: table.clone(), role: Role::Seat(seat) };
-        tokio::spawn(async move {
-            let Err(error) = play(&visit, seat, &spec).await else { return };
-            if !matches!(error.reason, Reason::GameOver | Reason::GameNotFound | Reason::ShuttingDown) {
-                // The others would wait for this seat for ever.
-                tracing::error!(game = visit.table.record.id, seat, %error, "an agent failed; abandoning its game");
-                let _ = visit.abandon().await;
-            }
-        });
+        tokio::spawn(visit.play_with(spec.build().map_err(Error::internal)));
     }
 }
 
-async fn play(visit: &Visit, seat: usize, spec: &AgentSpec) -> Result<()> {
-    let runtime = &visit.runtime;
-    let mut sitter = Sitter::new(spec, seat, visit.table.agent_seed(seat))?;
+impl Visit {
+    /// Lets `agent` play this seat. If it fails, the game is abandoned: the others would wait for ever.
+    pub async fn play_with(self, agent: Result<Box<dyn Agent>>) {
+        let Err(error) = play(&self, agent).await else { return };
+        if !matches!(error.reason, Reason::GameOver | Reason::GameNotFound | Reason::ShuttingDown) {
+            let (game, seat) = (&self.table.record.id, self.role.seat());
+            tracing::error!(game, seat, %error, "an agent failed; abandoning its game");
+            let _ = until_stored(&self.runtime, || self.abandon()).await;
+        }
+    }
+}
+
+/// Repeats `change` for as long as the database fails.
+async fn until_stored<T, F: Future<Output = Result<T>>>(runtime: &Runtime, change: impl Fn() -> F) -> Result<T> {
+    loop {
+        match change().await {
+            Err(error) if error.reason == Reason::StorageFailed => {}
+            result => return result,
+        }
+        runtime.stopping.run_until_cancelled(tokio::time::sleep(STORE_RETRY)).await.ok_or_else(Error::shutting_down)?;
+    }
+}
+
+async fn play(visit: &Visit, agent: Result<Box<dyn Agent>>) -> Result<()> {
+    let (runtime, seat) = (&visit.runtime, visit.seat()?);
+    let mut sitter = Box::new(Sitter { agent: agent?, seat, seed: visit.table.agent_seed(seat), seen: None });
     loop {
         let game = visit.until_own_turn().await?;
         if game.end().is_some() || runtime.stopping.is_cancelled() {
@@ -42,14 +58,7 @@ async fn play(visit: &Visit, seat: usize, spec: &AgentSpec) -> Result<()> {
             chosen = thinking => chosen?,
             over = visit.until(|_| false) => return over.map(drop),
         };
-        while let Err(error) = visit.act(turn, action).await {
-            if error.reason != Reason::StorageFailed {
-                return Err(error);
-            }
-            if runtime.stopping.run_until_cancelled(tokio::time::sleep(STORE_RETRY)).await.is_none() {
-                return Ok(());
-            }
-        }
+        until_stored(runtime, || visit.act(turn, action)).await?;
     }
 }
 

@@ -81,6 +81,9 @@ impl From<StoreError> for Error {
         if matches!(cause, StoreError::Damaged(_)) {
             return Self::internal(cause);
         }
+        if matches!(cause, StoreError::Duplicate) {
+            return Self::new(Reason::RequestIdReused, "another call has just used this `request_id`");
+        }
         tracing::error!(%cause, "the database failed");
         Self::new(Reason::StorageFailed, format!("the database failed: {cause}"))
     }

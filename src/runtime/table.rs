@@ -8,10 +8,12 @@ use super::{Error, Reason, Result, Role, Runtime, not_found};
 use crate::{
     game::{Deal, Game, Move, seat_name},
     store::{GameRecord, SavedGame},
+    wire::encoded::Shown,
 };
 
 pub struct LiveTable {
     pub record: Arc<GameRecord>,
+    pub shown: Shown,
     /// Only the agents' seeds are used: the deck may have come from elsewhere.
     deal: Deal,
     /// `None` once the game is deleted.
@@ -23,7 +25,13 @@ pub struct LiveTable {
 impl LiveTable {
     pub(super) fn new(SavedGame { record, game }: SavedGame) -> Result<Arc<Self>> {
         let deal = record.seed.deal(*game.rules(), record.deal).map_err(Reason::InvalidRules.wrap())?;
-        Ok(Arc::new(Self { record, deal, stored: watch::Sender::new(Some(game)), writer: Arc::default() }))
+        Ok(Arc::new(Self {
+            record,
+            shown: Shown::default(),
+            deal,
+            stored: watch::Sender::new(Some(game)),
+            writer: Arc::default(),
+        }))
     }
 
     pub fn agent_seed(&self, seat: usize) -> u64 {
@@ -57,7 +65,7 @@ impl Visit {
         self.runtime.unless_stopping(self.table.until(ready)).await
     }
 
-    fn seat(&self) -> Result<usize> {
+    pub(super) fn seat(&self) -> Result<usize> {
         self.role.seat().ok_or_else(|| self.role.lacks("a seat's token"))
     }
 
@@ -98,7 +106,8 @@ impl Visit {
     pub async fn until_turn_after(&self, turn: usize) -> Result<Arc<Game>> {
         let next = turn + self.table.record.seats.len();
         let game = self.until(|game| game.table().turn() >= next).await?;
-        if game.table().turn() < next { Ok(game) } else { rewound(&game, next) }
+        let turn = game.table().turn();
+        if turn < next || (turn == next && game.end().is_none()) { Ok(game) } else { rewound(&game, next) }
     }
 
     pub async fn abandon(&self) -> Result<Arc<Game>> {

@@ -58,7 +58,7 @@ fn known<T: TryFrom<i32>>(field: &str, value: i32) -> Result<T> {
 
 #[tonic::async_trait]
 impl pb::arena_service_server::ArenaService for Arena {
-    type ConnectStream = BoxStream<pb::ConnectResponse>;
+    type ConnectStream = BoxStream<crate::wire::encoded::ConnectResponse>;
 
     async fn connect(&self, request: Request<Streaming<pb::ConnectRequest>>) -> Reply<Self::ConnectStream> {
         let (mut incoming, runtime) = (request.into_inner(), self.0.clone());

@@ -14,7 +14,7 @@ use crate::{
     wire::{
         decode,
         encode::{self, Viewer, event_count},
-        pb,
+        encoded, pb,
     },
 };
 
@@ -35,14 +35,14 @@ impl pb::game_service_server::GameService for Games {
         }))
     }
 
-    async fn observe(&self, request: Request<pb::ObserveRequest>) -> Reply<pb::ObserveResponse> {
+    async fn observe(&self, request: Request<pb::ObserveRequest>) -> Reply<encoded::ObserveResponse> {
         let (caller, request) = accept(request);
         let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
         let game = if request.wait { visit.until_own_turn().await? } else { visit.table.game()? };
-        Ok(Response::new(pb::ObserveResponse { observation: Some(observation(&visit, &game, request.brief)) }))
+        Ok(Response::new(encoded::ObserveResponse { observation: encoded::observation(&visit, &game, request.brief) }))
     }
 
-    async fn act(&self, request: Request<pb::ActRequest>) -> Reply<pb::ActResponse> {
+    async fn act(&self, request: Request<pb::ActRequest>) -> Reply<encoded::ActResponse> {
         let (caller, request) = accept(request);
         let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
         let turn = request.turn as usize;
@@ -51,7 +51,10 @@ impl pb::game_service_server::GameService for Games {
         if request.wait {
             game = visit.until_turn_after(turn).await?;
         }
-        Ok(Response::new(pb::ActResponse { event, observation: Some(observation(&visit, &game, request.brief)) }))
+        Ok(Response::new(encoded::ActResponse {
+            event,
+            observation: encoded::observation(&visit, &game, request.brief),
+        }))
     }
 
     type WatchStream = ReceiverStream<std::result::Result<pb::WatchResponse, Status>>;
@@ -121,11 +124,11 @@ fn viewer(visit: &Visit) -> Viewer {
     visit.role.seat().into()
 }
 
-fn observation(visit: &Visit, game: &Game, brief: bool) -> pb::Observation {
+fn brief_observation(visit: &Visit, game: &Game) -> pb::Observation {
     pb::Observation {
         game_id: visit.table.record.id.clone(),
         agent_seed: visit.role.seat().map(|seat| visit.table.agent_seed(seat).to_string()).unwrap_or_default(),
-        ..viewer(visit).observation(game, brief)
+        ..viewer(visit).observation(game, true)
     }
 }
 
@@ -142,7 +145,7 @@ async fn send_events(
         for event in viewer(visit).events(&game, next) {
             next += 1;
             // Only the end has no turn after it.
-            let observe = || observation(visit, game.at_turn(next).as_ref().unwrap_or(&game), true);
+            let observe = || brief_observation(visit, game.at_turn(next).as_ref().unwrap_or(&game));
             let reply = pb::WatchResponse {
                 event: Some(event),
                 observation: with_observations.then(observe),

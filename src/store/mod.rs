@@ -1,6 +1,7 @@
 //! The SQLite database. One thread writes, and commits everything that is waiting together, so
 //! that many calls share one flush to disk.
 
+mod error;
 mod games;
 mod schema;
 mod tournaments;
@@ -15,8 +16,9 @@ use std::{
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
-use tokio::sync::oneshot;
+use tokio::sync::{Semaphore, oneshot};
 
+pub use error::{Result, StoreError};
 pub use games::{GameFilter, GameRecord, Hash, Player, SavedGame};
 pub use tournaments::{SavedTournament, TournamentFilter, TournamentRecord};
 
@@ -24,26 +26,12 @@ pub use tournaments::{SavedTournament, TournamentFilter, TournamentRecord};
 const MAX_GROUP: usize = 512;
 /// How long to wait for another program, such as a backup, to release the database.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+/// Reads that may run at once, so that a long one, such as an export's, holds up no other.
+const READERS: usize = 4;
+/// The size to which the write-ahead log shrinks again after a long read made it grow.
+const LOG_BYTES: u32 = 16 << 20;
 
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("{0}")]
-    Sqlite(#[from] rusqlite::Error),
-    #[error("{0}")]
-    Io(#[from] std::io::Error),
-    #[error("another hanabi process is using it; stop that one, or choose another file")]
-    InUse,
-    #[error("it belongs to another program; choose another file")]
-    Foreign,
-    #[error("it has schema version {found} and this release reads up to {known}; upgrade hanabi")]
-    Newer { found: u32, known: u32 },
-    #[error("a stored game is damaged: {0}")]
-    Damaged(String),
-    #[error("the database has been closed")]
-    Closed,
-}
-
-pub type Result<T> = std::result::Result<T, StoreError>;
+type Shared = Arc<Mutex<Connection>>;
 
 /// It is `Fn` because it runs again, alone, if its group fails.
 type Change = Box<dyn Fn(&Connection) -> Result<()> + Send>;
@@ -57,7 +45,8 @@ pub struct Store {
     /// Unbounded in type only: each writer waits for its answer, and a game has one writer.
     writes: Option<mpsc::Sender<Write>>,
     writer: Option<JoinHandle<()>>,
-    reader: Arc<Mutex<Connection>>,
+    readers: Arc<[Shared]>,
+    idle_readers: Arc<Semaphore>,
     _lock: Option<File>,
 }
 
@@ -70,13 +59,16 @@ impl Store {
         let lock = if in_memory { None } else { Some(lock(path)?) };
         connection.pragma_update(None, "journal_mode", "WAL")?;
         connection.pragma_update(None, "synchronous", "FULL")?;
+        connection.pragma_update(None, "journal_size_limit", LOG_BYTES)?;
         schema::upgrade(&mut connection)?;
 
         let connection = Arc::new(Mutex::new(connection));
-        let reader = if in_memory { connection.clone() } else { Arc::new(Mutex::new(connect(path)?)) };
+        let reader = |_| Ok(if in_memory { connection.clone() } else { Arc::new(Mutex::new(connect(path)?)) });
+        let readers = (0..READERS).map(reader).collect::<Result<_>>()?;
+        let idle_readers = Arc::new(Semaphore::new(READERS));
         let (writes, queue) = mpsc::channel();
         let writer = thread::Builder::new().name("store".into()).spawn(move || write_groups(&connection, &queue))?;
-        Ok(Self { writes: Some(writes), writer: Some(writer), reader, _lock: lock })
+        Ok(Self { writes: Some(writes), writer: Some(writer), readers, idle_readers, _lock: lock })
     }
 
     /// Opens a database that exists, to read it, even while a server uses it.
@@ -85,7 +77,8 @@ impl Store {
         let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
         schema::check(&connection)?;
-        Ok(Self { writes: None, writer: None, reader: Arc::new(Mutex::new(connection)), _lock: None })
+        let (readers, idle_readers) = ([Arc::new(Mutex::new(connection))].into(), Arc::new(Semaphore::new(1)));
+        Ok(Self { writes: None, writer: None, readers, idle_readers, _lock: None })
     }
 
     /// Applies `change` whole or not at all, and returns once it is on disk. Dropping the future
@@ -103,10 +96,14 @@ impl Store {
         &self,
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let reader = self.reader.clone();
-        tokio::task::spawn_blocking(move || query(&*reader.lock().transaction()?))
-            .await
-            .map_err(|_| StoreError::Closed)?
+        let permit = self.idle_readers.clone().acquire_owned().await.map_err(|_| StoreError::Closed)?;
+        let readers = self.readers.clone();
+        let reading = tokio::task::spawn_blocking(move || {
+            let _permit = permit;
+            let idle = readers.iter().find_map(|reader| reader.try_lock());
+            query(&*idle.unwrap_or_else(|| readers[0].lock()).transaction()?)
+        });
+        reading.await.map_err(|_| StoreError::Closed)?
     }
 }
 
@@ -145,10 +142,15 @@ fn write_groups(connection: &Mutex<Connection>, queue: &mpsc::Receiver<Write>) {
         let mut group = vec![first];
         group.extend(queue.try_iter().take(MAX_GROUP - 1));
         let mut connection = connection.lock();
-        let committed = group.len() > 1 && commit(&mut connection, &group).is_ok();
+        let together = commit(&mut connection, &group);
         for write in group {
-            // One bad write must not fail the others, so after a failure each is tried alone.
-            let result = if committed { Ok(()) } else { commit(&mut connection, std::slice::from_ref(&write)) };
+            let result = match together {
+                Ok(()) => Ok(()),
+                // Alone, each would wait for the lock all over again.
+                Err(StoreError::Locked) => Err(StoreError::Locked),
+                // One bad write must not fail the others, so each is tried alone.
+                Err(_) => commit(&mut connection, std::slice::from_ref(&write)),
+            };
             let _ = write.done.send(result);
         }
     }

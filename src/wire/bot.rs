@@ -1,10 +1,8 @@
 //! A bot's connection as messages.
 
-use super::{
-    decode,
-    encode::{self, Viewer},
-    pb, tournament,
-};
+use prost::Message;
+
+use super::{decode, encode, encoded, pb, tournament};
 use crate::{
     formats::hle,
     game::Game,
@@ -20,30 +18,33 @@ pub fn answer(given: pb::BotAnswer) -> Answer {
     Answer { turn_id: given.turn_id, choice: choice.unwrap_or_else(|error| Choice::Malformed(error.message)) }
 }
 
-pub fn batch(batch: Batch, encoding: pb::BotEncoding) -> pb::ConnectResponse {
-    pb::ConnectResponse {
+pub fn batch(batch: Batch, encoding: pb::BotEncoding) -> encoded::ConnectResponse {
+    encoded::ConnectResponse {
         turns: batch.turns.iter().map(|it| turn(it, encoding)).collect(),
         games_over: batch.games_over.iter().map(game_over).collect(),
         warnings: batch.warnings,
     }
 }
 
-fn turn(turn: &Turn, encoding: pb::BotEncoding) -> pb::BotTurn {
+/// An encoded `BotTurn`.
+fn turn(turn: &Turn, encoding: pb::BotEncoding) -> Vec<u8> {
     let seat = turn.game.table().to_move();
-    let observation = || pb::Observation {
-        game_id: turn.game_id.to_string(),
-        agent_seed: turn.agent_seed.to_string(),
-        ..Viewer::Seat(seat).observation(&turn.game, encoding == pb::BotEncoding::Brief)
-    };
-    pb::BotTurn {
+    let mut bytes = pb::BotTurn {
         turn_id: turn.id,
         game_id: turn.game_id.to_string(),
         seat: Some(seat as u32),
         move_seconds: turn.move_time.as_secs_f64(),
         advice_allowed: turn.advice_allowed,
-        observation: (encoding != pb::BotEncoding::Hle).then(observation),
+        observation: None,
         hle: (encoding == pb::BotEncoding::Hle).then(|| hle_turn(&turn.game, seat)),
     }
+    .encode_to_vec();
+    if encoding != pb::BotEncoding::Hle {
+        let brief = encoding == pb::BotEncoding::Brief;
+        let observation = turn.shown.observation(&turn.game_id, &turn.game, Some((seat, turn.agent_seed)), brief);
+        prost::encoding::bytes::encode(encoded::BOT_TURN_OBSERVATION, &observation, &mut bytes);
+    }
+    bytes
 }
 
 fn hle_turn(game: &Game, seat: usize) -> pb::HleTurn {

@@ -4,6 +4,7 @@ pub mod advice;
 pub mod bot;
 pub mod decode;
 pub mod encode;
+pub mod encoded;
 pub mod env;
 pub mod history;
 pub mod logic;
@@ -14,6 +15,7 @@ pub mod tournament;
 #[allow(clippy::all)]
 pub mod pb {
     tonic::include_proto!("hanabi.v1");
+    tonic::include_proto!("servers/hanabi.v1");
 }
 
 /// The encoded `FileDescriptorSet`, for reflection.

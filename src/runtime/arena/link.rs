@@ -34,6 +34,7 @@ pub struct Turn {
     pub id: u64,
     pub game_id: Arc<str>,
     pub game: Arc<Game>,
+    pub shown: Arc<crate::wire::encoded::Shown>,
     pub agent_seed: u64,
     pub move_time: Duration,
     pub advice_allowed: bool,

@@ -12,6 +12,7 @@ use crate::{
     game::{Game, Move, State},
     runtime::{Error, Result, Runtime, builtin::Sitter},
     store::TournamentRecord,
+    wire::encoded::Shown,
 };
 
 /// Connections that may end while a bot holds one turn.
@@ -30,6 +31,7 @@ struct Table<'a> {
     number: u32,
     id: Arc<str>,
     game: Arc<Game>,
+    encoded: Arc<Shown>,
     /// Every connection that has been shown a seat's view, with that seat. A seat's last is its current one.
     shown: Vec<(usize, Arc<Link>)>,
 }
@@ -42,7 +44,7 @@ pub(super) async fn play(hall: &Hall, number: u32) -> Result<Played> {
         sitters.push(bot.agent().map(|spec| Sitter::new(spec, seat, deal.agent_seed(seat))).transpose()?);
     }
     let (id, game) = (format!("{}-{number}", hall.record.id).into(), Arc::new(Game::new(State::from_deal(&deal))));
-    let mut table = Table { hall, number, id, game, shown: Vec::new() };
+    let mut table = Table { hall, number, id, game, encoded: Arc::default(), shown: Vec::new() };
     let mut forfeit = None;
     while forfeit.is_none() && !table.game.table().is_over() {
         let seat = table.game.table().to_move();
@@ -99,7 +101,8 @@ impl Table<'_> {
                 None => self.connect(seat).await?,
             };
             let (game_id, game, move_time) = (self.id.clone(), self.game.clone(), roster.move_time);
-            let turn = Turn { id, game_id, game, agent_seed, move_time, advice_allowed: roster.advice };
+            let (shown, advice_allowed) = (self.encoded.clone(), roster.advice);
+            let turn = Turn { id, game_id, game, shown, agent_seed, move_time, advice_allowed };
             match link.ask(turn, losses > 0).await {
                 Outcome::Answered(choice) => return Ok(choice),
                 Outcome::TimedOut => return Err((Fault::Timeout, format!("no answer came within {move_time:?}"))),
