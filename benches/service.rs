@@ -2,9 +2,13 @@
 
 mod echo;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use hanabi_arena::{client::Client, wire::pb};
+use cpu_time::ProcessTime;
+use hanabi_arena::{
+    client::Client,
+    wire::{encoded, pb},
+};
 use tokio::task::JoinSet;
 use tonic::{Request, Response, codegen::http};
 use tonic_prost::ProstCodec;
@@ -12,30 +16,42 @@ use tonic_prost::ProstCodec;
 const ECHO_BYTES: usize = 300;
 /// Moves in each game. Giving clues and discarding, every game lasts longer.
 const MOVES: u32 = 70;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 #[derive(Clone, Copy)]
 enum Call {
     Echo,
-    Observe { brief: bool },
-    Act { brief: bool },
+    Observe {
+        brief: bool,
+    },
+    /// The client leaves the observation as bytes, which shows the server's share of the cost.
+    ObserveUnread,
+    Act {
+        brief: bool,
+    },
 }
 
 /// Sends `MOVES` calls, each after the last has been answered.
 async fn send(client: Client, call: Call, created: pb::CreateGameResponse) -> anyhow::Result<()> {
-    let (mut games, mut echo) = (client.games(), tonic::client::Grpc::new(client.channel()));
+    let (mut games, mut raw) = (client.games(), tonic::client::Grpc::new(client.channel()));
     let game_id = created.game.unwrap_or_default().game_id;
     for turn in 1..=MOVES {
         let (game_id, token) = (game_id.clone(), created.seat_tokens[(turn as usize - 1) % 2].clone());
         match call {
             Call::Echo => {
-                echo.ready().await?;
+                raw.ready().await?;
                 let path = http::uri::PathAndQuery::from_static("/bench.Echo/Echo");
                 let _: Response<Vec<u8>> =
-                    echo.unary(Request::new(vec![1u8; ECHO_BYTES]), path, ProstCodec::default()).await?;
+                    raw.unary(Request::new(vec![1u8; ECHO_BYTES]), path, ProstCodec::default()).await?;
             }
             Call::Observe { brief } => {
                 drop(games.observe(pb::ObserveRequest { game_id, token, brief, wait: false }).await?)
+            }
+            Call::ObserveUnread => {
+                raw.ready().await?;
+                let path = http::uri::PathAndQuery::from_static("/hanabi.v1.GameService/Observe");
+                let request = Request::new(pb::ObserveRequest { game_id, token, ..Default::default() });
+                let _: Response<encoded::ObserveResponse> = raw.unary(request, path, ProstCodec::default()).await?;
             }
             Call::Act { brief } => {
                 let kind = match turn % 2 {
@@ -60,11 +76,18 @@ async fn deal(client: &Client, games: usize) -> anyhow::Result<Vec<pb::CreateGam
     Ok(created)
 }
 
-async fn time(client: &Client, call: Call, games: &[pb::CreateGameResponse]) -> anyhow::Result<Duration> {
-    let started = Instant::now();
+/// Seconds on the clock, and of CPU for client and server together.
+async fn time(client: &Client, call: Call, games: &[pb::CreateGameResponse]) -> anyhow::Result<[f64; 2]> {
+    let (cpu, started) = (ProcessTime::now(), Instant::now());
     let senders: JoinSet<_> = games.iter().map(|game| send(client.clone(), call, game.clone())).collect();
     senders.join_all().await.into_iter().collect::<anyhow::Result<()>>()?;
-    Ok(started.elapsed())
+    Ok([started.elapsed().as_secs_f64(), cpu.elapsed().as_secs_f64()])
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 #[tokio::main]
@@ -79,25 +102,25 @@ async fn main() -> anyhow::Result<()> {
         ("Observe, brief", Call::Observe { brief: true }),
         ("Act", Call::Act { brief: false }),
         ("Observe", Call::Observe { brief: false }),
+        ("Observe, unread", Call::ObserveUnread),
     ];
-    println!("{:<16}{:>10}{:>10}{:>10}", "call", "in flight", "calls/s", "of echo");
+    println!("{:<16}{:>10}{:>10}{:>10}{:>10}", "call", "in flight", "calls/s", "of echo", "by CPU");
     for in_flight in [1, 64] {
         let mut times = calls.map(|_| Vec::new());
         let mut games = Vec::new();
         for _ in 0..ROUNDS {
             for ((_, call), times) in calls.iter().zip(&mut times) {
-                if !matches!(call, Call::Observe { .. }) {
+                if !matches!(call, Call::Observe { .. } | Call::ObserveUnread) {
                     games = deal(&client, in_flight).await?;
                 }
                 times.push(time(&client, *call, &games).await?);
             }
         }
-        let rates = times.map(|mut times| {
-            times.sort();
-            f64::from(MOVES) * in_flight as f64 / times[ROUNDS / 2].as_secs_f64()
-        });
-        for ((name, _), rate) in calls.iter().zip(rates) {
-            println!("{name:<16}{in_flight:>10}{rate:>10.0}{:>9.0}%", 100.0 * rate / rates[0]);
+        for ((name, _), own) in calls.iter().zip(&times) {
+            let rate = f64::from(MOVES) * in_flight as f64 / median(own.iter().map(|time| time[0]));
+            // Within each round, since the machine's other load comes and goes.
+            let share = |kind: usize| median(own.iter().zip(&times[0]).map(|(own, echo)| echo[kind] / own[kind]));
+            println!("{name:<16}{in_flight:>10}{rate:>10.0}{:>9.0}%{:>9.0}%", 100.0 * share(0), 100.0 * share(1));
         }
     }
     Ok(())

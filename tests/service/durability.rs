@@ -1,42 +1,87 @@
 use std::process::Command;
 
-use hanabi_arena::wire::pb;
-use tokio::sync::mpsc;
-use tonic::Code;
+use hanabi_arena::{client, wire::pb};
+use tokio::{sync::mpsc, task::JoinSet};
+use tonic::{Code, Status};
 
 use crate::harness::*;
 
-#[tokio::test]
-async fn an_acknowledged_move_survives_a_kill_under_load() {
-    let mut server = Server::start().await;
-    let mut tables = Vec::new();
-    for _ in 0..8 {
-        tables.push(server.create(game(&["", ""], "")).await);
+/// A client's own record of one game.
+struct Player {
+    table: Table,
+    acknowledged: Vec<pb::Move>,
+    /// A move that was sent, and whose reply never came.
+    in_doubt: Option<pb::Move>,
+}
+
+impl Player {
+    /// Plays until the server dies or the game ends. It begins by repeating a move in doubt.
+    async fn play(&mut self, progress: &mpsc::UnboundedSender<()>) -> Result<(), Status> {
+        loop {
+            let (seat, turn) = (self.acknowledged.len() % 2, self.acknowledged.len() as u32 + 1);
+            if self.in_doubt.is_none() {
+                let legal = self.table.try_observe(&self.table.tokens[seat], false).await?.legal_moves;
+                self.in_doubt = legal.last().copied();
+            }
+            let Some(action) = self.in_doubt else { return Ok(()) };
+            self.table.act(seat, turn, action, false).await?;
+            self.acknowledged.extend(self.in_doubt.take());
+            let _ = progress.send(());
+        }
     }
-    for _ in 0..5 {
-        let (acknowledge, mut acknowledgements) = mpsc::unbounded_channel();
-        for (index, table) in tables.iter().cloned().enumerate() {
-            let acknowledge = acknowledge.clone();
-            tokio::spawn(async move {
-                while let Ok(Some(turn)) = table.step().await {
-                    acknowledge.send((index, turn)).unwrap();
-                }
+
+    async fn check(&self) -> pb::Observation {
+        let seen = self.table.observe(0).await;
+        let moves = seen.events.iter().filter_map(|event| match &event.kind {
+            Some(pb::event::Kind::Moved(moved)) => moved.r#move,
+            _ => None,
+        });
+        let stored: Vec<_> = moves.collect();
+        let rest = stored.strip_prefix(&self.acknowledged[..]).expect("an acknowledged move is lost");
+        assert!(rest.is_empty() || rest == self.in_doubt.as_slice(), "{rest:?} was never sent");
+        seen
+    }
+}
+
+#[tokio::test]
+async fn fifty_kills_under_play_lose_no_acknowledged_move_and_apply_none_twice() {
+    let mut server = Server::start().await;
+    let (mut players, mut moves, mut in_doubt, mut stored_unanswered) = (Vec::new(), 0, 0, 0);
+    for round in 0..50 {
+        while players.len() < 16 {
+            let table = server.create(game(&["", ""], "")).await;
+            players.push(Player { table, acknowledged: Vec::new(), in_doubt: None });
+        }
+        let (progress, mut made) = mpsc::unbounded_channel();
+        let mut playing = JoinSet::new();
+        for mut player in players.drain(..) {
+            let progress = progress.clone();
+            playing.spawn(async move {
+                let refusal = player.play(&progress).await.err();
+                assert_eq!(refusal.as_ref().and_then(client::reason), None, "only the connection may fail");
+                player
             });
         }
-        drop(acknowledge);
-        let mut made = Vec::new();
-        while made.len() < 40 {
-            made.push(acknowledgements.recv().await.unwrap());
+        drop(progress);
+        for _ in 0..20 + 3 * round {
+            made.recv().await;
         }
         server.kill_and_restart().await;
-        while let Some(late) = acknowledgements.recv().await {
-            made.push(late);
-        }
-        tables.iter_mut().for_each(|table| table.client = server.client.clone());
-        for (index, turn) in made {
-            assert!(tables[index].observe(0).await.turn > turn);
+        for mut player in playing.join_all().await {
+            player.table.client = server.client.clone();
+            let seen = player.check().await;
+            in_doubt += usize::from(player.in_doubt.is_some());
+            stored_unanswered += seen.turn as usize - 1 - player.acknowledged.len();
+            if seen.result.is_none() || player.in_doubt.is_some() {
+                players.push(player);
+            } else {
+                moves += player.acknowledged.len();
+            }
         }
     }
+    moves += players.iter().map(|player| player.acknowledged.len()).sum::<usize>();
+    println!("{moves} moves acknowledged; {in_doubt} cut off, of which {stored_unanswered} had been stored");
+    assert!(in_doubt > 0, "no kill met a move");
 }
 
 #[tokio::test]
@@ -72,17 +117,4 @@ async fn sigterm_ends_open_streams_and_exits_0() {
     assert!(Command::new("sh").args(["-c", &format!("kill {}", server.process.id())]).status().unwrap().success());
     assert_refused(events.message().await, Code::Unavailable, "SHUTTING_DOWN");
     assert!(server.process.wait().unwrap().success());
-}
-
-#[tokio::test]
-async fn a_database_that_is_in_use_newer_or_foreign_is_refused() {
-    let server = Server::start().await;
-    let path = |name| server.folder.path().join(name);
-    let make = |name, sql| rusqlite::Connection::open(path(name)).unwrap().execute_batch(sql).unwrap();
-    make("foreign.db", "CREATE TABLE recipes (name)");
-    make("newer.db", "PRAGMA application_id = 0x484E4249; PRAGMA user_version = 999");
-    for (name, cause) in [("games.db", "another hanabi"), ("foreign.db", "another program"), ("newer.db", "999")] {
-        let output = hanabi().args(["serve", "--listen", "127.0.0.1:0", "--db"]).arg(path(name)).output().unwrap();
-        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
-    }
 }

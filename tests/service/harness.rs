@@ -26,8 +26,7 @@ pub struct Server {
     pub folder: TempDir,
 }
 
-async fn launch(folder: &TempDir) -> (Child, String, Client) {
-    let mut command = hanabi();
+async fn launch(mut command: Command, folder: &TempDir) -> (Child, String, Client) {
     command.args(["serve", "--listen", "127.0.0.1:0", "--db"]).arg(folder.path().join("games.db"));
     let mut process = command.env("HANABI_LOG", "warn").stdout(Stdio::piped()).spawn().unwrap();
     let mut line = String::new();
@@ -39,21 +38,23 @@ async fn launch(folder: &TempDir) -> (Child, String, Client) {
 
 impl Server {
     pub async fn start() -> Self {
-        let folder = TempDir::new().unwrap();
-        let (process, address, client) = launch(&folder).await;
+        Self::start_in(TempDir::new().unwrap(), hanabi()).await
+    }
+
+    /// Runs `command` with the arguments of `serve`, on `games.db` in `folder`.
+    pub async fn start_in(folder: TempDir, command: Command) -> Self {
+        let (process, address, client) = launch(command, &folder).await;
         Self { process, address, client, folder }
     }
 
     pub async fn kill_and_restart(&mut self) {
         self.process.kill().unwrap();
         self.process.wait().unwrap();
-        (self.process, self.address, self.client) = launch(&self.folder).await;
+        (self.process, self.address, self.client) = launch(hanabi(), &self.folder).await;
     }
 
     pub async fn try_create(&self, request: pb::CreateGameRequest) -> Result<Table, Status> {
-        let created = self.client.games().create_game(request).await?.into_inner();
-        let (id, client) = (created.game.unwrap().game_id, self.client.clone());
-        Ok(Table { client, id, tokens: created.seat_tokens, host: created.host_token })
+        Table::create(&self.client, request).await
     }
 
     pub async fn create(&self, request: pb::CreateGameRequest) -> Table {
@@ -102,6 +103,12 @@ pub struct Table {
 }
 
 impl Table {
+    pub async fn create(client: &Client, request: pb::CreateGameRequest) -> Result<Self, Status> {
+        let created = client.games().create_game(request).await?.into_inner();
+        let (id, client) = (created.game.unwrap().game_id, client.clone());
+        Ok(Self { client, id, tokens: created.seat_tokens, host: created.host_token })
+    }
+
     pub async fn try_observe(&self, token: &str, wait: bool) -> Result<pb::Observation, Status> {
         let request = pb::ObserveRequest { game_id: self.id.clone(), token: token.into(), wait, brief: false };
         Ok(self.client.games().observe(request).await?.into_inner().observation.unwrap())

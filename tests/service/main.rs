@@ -3,8 +3,12 @@
 mod advice;
 mod command_line;
 mod durability;
+mod encoded;
+mod faults;
+mod fixture;
 mod harness;
 mod play;
 mod pool;
+mod recovery;
 mod refusals;
 mod secrecy;

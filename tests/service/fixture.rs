@@ -1,0 +1,142 @@
+//! A database of the first schema, which every later release must open whole. It was made by
+//! `HANABI_WRITE_FIXTURE=1 cargo test --test service fixture`, and must never be made again.
+
+use std::{fs, process::Stdio};
+
+use hanabi_arena::wire::{history, pb};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio_stream::StreamExt;
+
+use crate::harness::*;
+
+const DATABASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/fixture/schema-1.db");
+/// The tokens, and what the server that made the database said of it.
+const CONTENTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/fixture/schema-1.json");
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap().to_owned()
+}
+
+fn repeatable() -> pb::CreateGameRequest {
+    pb::CreateGameRequest { request_id: "fixture".into(), ..game(&["", "random"], "") }
+}
+
+async fn describe_game(table: &Table) -> Value {
+    let seen = table.observe(0).await;
+    let game = history::from_observation(&seen).unwrap();
+    let variant = game.rules().variant;
+    let cards = |cards: Vec<_>| cards.into_iter().map(|card: Option<_>| card.map(|it| variant.card_code(it)));
+    let replay = table.replay(&table.host).await.ok();
+    json!({
+        "id": table.id, "tokens": table.tokens, "host": table.host, "agent_seed": seen.agent_seed,
+        "rules": game.rules(), "end": game.end(), "score": game.score(),
+        "moves": game.events().iter().map(|event| event.action.text(variant)).collect::<Vec<_>>().join(", "),
+        "seen": cards(game.deck()).map(|card| card.unwrap_or("?".into())).collect::<Vec<_>>().join(" "),
+        "seed": replay.map(|replay| replay.seed),
+    })
+}
+
+async fn until_finished(server: &Server, id: &str) {
+    let request = pb::WatchTournamentRequest { tournament_id: id.into() };
+    let steps = server.client.arena().watch_tournament(request).await.unwrap().into_inner();
+    let last = steps.collect::<Vec<_>>().await.pop().unwrap().unwrap();
+    assert_eq!(last.tournament.unwrap().state(), pb::TournamentState::Finished);
+}
+
+async fn describe_tournament(server: &Server, id: &str) -> Value {
+    let format = pb::ExportFormat::Jsonl.into();
+    let request = pb::ExportResultsRequest { tournament_id: id.into(), format, game: None };
+    let pieces = server.client.arena().export_results(request).await.unwrap().into_inner();
+    let lines = pieces.map(|piece| piece.unwrap().text).collect::<Vec<_>>().await.concat();
+    json!({ "id": id, "games": lines.lines().map(|line| line.parse().unwrap()).collect::<Vec<Value>>() })
+}
+
+async fn write_fixture() {
+    let server = Server::start().await;
+    let rules = pb::Rules { variant: "rainbow-6".into(), empty_clues: true, ..Default::default() };
+    let with_agent = server.create(repeatable()).await;
+    with_agent.act(0, 1, play(1), true).await.unwrap();
+    let open = server.create(pb::CreateGameRequest { rules: Some(rules), ..game(&["", "", ""], "seed") }).await;
+    for _ in 0..12 {
+        open.step().await.unwrap();
+    }
+    let abandoned = server.create(fork(&open, &open.host, 5)).await;
+    abandoned.abandon(&abandoned.host).await.unwrap();
+    let finished = server.create(game(&["", ""], "")).await;
+    while finished.step().await.unwrap().is_some() {}
+    let mut games = Vec::new();
+    for table in [with_agent, open, abandoned, finished] {
+        games.push(describe_game(&table).await);
+    }
+
+    let hello = Some(pb::BotHello { name: "mute".into(), ..Default::default() });
+    let silence = tokio_stream::once(pb::ConnectRequest { hello, answers: Vec::new() }).chain(tokio_stream::pending());
+    let _mute = server.client.arena().connect(silence).await.unwrap();
+    let mut tournaments = Vec::new();
+    for roster in [
+        "format = 'cross-play'\ndeals = 2\nbot = [{agent = 'random'}, {agent = 'modal'}]",
+        "deals = 1\nmove_seconds = 0.1\nbot = [{name = 'mute'}]",
+        "deals = 3\nbot = [{name = 'late'}]",
+    ] {
+        let request = pb::CreateTournamentRequest { roster: roster.into(), ..Default::default() };
+        let created = server.client.arena().create_tournament(request).await.unwrap().into_inner();
+        let id = created.tournament.unwrap().tournament_id;
+        if !roster.contains("late") {
+            until_finished(&server, &id).await;
+        }
+        tournaments.push(describe_tournament(&server, &id).await);
+    }
+
+    let _ = fs::remove_file(DATABASE);
+    let db = rusqlite::Connection::open(server.folder.path().join("games.db")).unwrap();
+    db.execute("VACUUM INTO ?", [DATABASE]).unwrap();
+    fs::write(CONTENTS, format!("{:#}\n", json!({ "games": games, "tournaments": tournaments }))).unwrap();
+}
+
+/// Later releases may add keys.
+#[track_caller]
+fn assert_holds(now: &Value, then: &Value) {
+    match (now, then) {
+        (_, Value::Object(then)) => then.iter().for_each(|(key, then)| assert_holds(&now[key], then)),
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then));
+        }
+        _ => assert_eq!(now, then),
+    }
+}
+
+#[tokio::test]
+async fn a_database_of_the_first_schema_opens_whole_and_plays_on() {
+    if std::env::var_os("HANABI_WRITE_FIXTURE").is_some() {
+        write_fixture().await;
+    }
+    let folder = TempDir::new().unwrap();
+    fs::copy(DATABASE, folder.path().join("games.db")).unwrap();
+    let server = Server::start_in(folder, hanabi()).await;
+    let contents: Value = fs::read_to_string(CONTENTS).unwrap().parse().unwrap();
+
+    let mut tables = Vec::new();
+    for then in contents["games"].as_array().unwrap() {
+        let tokens = then["tokens"].as_array().unwrap().iter().map(text).collect();
+        let table = Table { client: server.client.clone(), id: text(&then["id"]), tokens, host: text(&then["host"]) };
+        assert_holds(&describe_game(&table).await, then);
+        tables.push(table);
+    }
+    let again = server.create(repeatable()).await;
+    assert_eq!((&again.id, &again.tokens, &again.host), (&tables[0].id, &tables[0].tokens, &tables[0].host));
+    let clue = *again.observe(0).await.legal_moves.last().unwrap();
+    assert_eq!(again.act(0, 3, clue, true).await.unwrap().observation.unwrap().turn, 5);
+    while tables[1].step().await.unwrap().is_some() {}
+    assert_eq!(tables[1].observe(0).await.result.unwrap().end(), pb::End::FinalRound);
+
+    for then in contents["tournaments"].as_array().unwrap() {
+        assert_holds(&describe_tournament(&server, &text(&then["id"])).await, then);
+    }
+    let mut late = hanabi();
+    late.args(["bot", "--name", "late", "--agent", "random", "--server", &server.address]);
+    let _late = tokio::process::Command::from(late).stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+    let waiting = text(&contents["tournaments"][2]["id"]);
+    until_finished(&server, &waiting).await;
+    assert_eq!(describe_tournament(&server, &waiting).await["games"].as_array().unwrap().len(), 3);
+}
