@@ -1,4 +1,7 @@
 //! Hanabi with agents that reason in epistemic modal logic.
+//!
+//! This crate builds the `hanabi` program. Its stable interfaces are the gRPC protocol in `proto/`, the command
+//! line and the Python package. The Rust modules are internal, and may change in any release.
 
 #[doc(hidden)]
 pub mod agent;

@@ -7,7 +7,7 @@ use super::{Agent, AgentSpec, epistemic, hat, published};
 pub const DEFAULT_AGENT: &str = "epistemic";
 
 /// The agent that advises a person when none is named. Its search takes about 100 ms.
-pub const DEFAULT_ADVISER: &str = "epistemic:search=40000";
+pub const DEFAULT_ADVISER: &str = "epistemic:search=25000";
 
 type Build = fn(&AgentSpec) -> Box<dyn Agent>;
 
