@@ -111,7 +111,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn save(evaluation: &Evaluation, deals: &[u64], folder: &Path) -> Result<()> {
     let seats = evaluation.agents.iter().cycle().take(evaluation.rules.players.into()).enumerate();
-    let names: Vec<String> = seats.map(|(seat, agent)| format!("{} ({agent})", seat_name(seat))).collect();
+    let names: Vec<String> = seats.map(|(seat, agent)| format!("{agent} ({})", seat_name(seat))).collect();
     for &deal in deals {
         let (game, path) = (evaluation.record(deal)?, folder.join(format!("deal-{deal}.json")));
         fs::write(&path, hanab_live::write(&game, &names)?.to_string() + "\n")

@@ -98,6 +98,10 @@ impl Playbook for Ground {
         reasons::explain(&Outlook::new(self, view), action)
     }
 
+    fn is_reliable(&self) -> bool {
+        self.trust.holds_for_all() && self.trust.is_spotless()
+    }
+
     fn is_followed(&self) -> bool {
         self.trust.holds_for_all()
     }

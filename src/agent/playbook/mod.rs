@@ -36,6 +36,11 @@ pub trait Playbook: Copy + Send + Sync {
     /// Whether every seat seems to play by this book.
     fn is_followed(&self) -> bool;
 
+    /// Whether every seat always has, so that a simulation can stand in for them.
+    fn is_reliable(&self) -> bool {
+        self.is_followed()
+    }
+
     /// What the conventions say about a legal move.
     fn explain(&self, view: &View, action: Move) -> Vec<Reason>;
 

@@ -41,7 +41,9 @@ impl<'a, P: Playbook> Belief<'a, P> {
         let (unseen, known) = (Copies::new(&view.unseen()), clue_masks(view, view.seat()));
         let believed = |(index, &known)| prefer(known, playbook.belief(view.seat(), index));
         let mut masks: Masks = known.iter().enumerate().map(believed).collect();
-        if !narrow(&mut masks, unseen) {
+        // The last move is all that is searched beside a stranger, and it must not rest on a belief.
+        let on_knowledge = !playbook.is_reliable() && view.turns_left() == Some(1);
+        if on_knowledge || !narrow(&mut masks, unseen) {
             masks = known;
         }
         let pool: ArrayVec<Card, MAX_CARDS> =
@@ -53,7 +55,7 @@ impl<'a, P: Playbook> Belief<'a, P> {
             ..*decision
         };
         // A stranger's moves say nothing that this playbook can read.
-        let past = if playbook.is_followed() { past } else { &[] };
+        let past = if playbook.is_reliable() { past } else { &[] };
         Belief {
             state: view.to_state(),
             own_ids: view.own_hand(),

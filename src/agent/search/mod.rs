@@ -98,7 +98,7 @@ impl<P: Playbook> Search<P> {
     pub fn choose(&self, playbook: &P, view: &View, scores: &[(Move, Option<f64>)]) -> Move {
         let usual = scores[0].0;
         // A stranger cannot be simulated, so only the game's very last move is searched beside one.
-        if !playbook.is_followed() && view.turns_left() != Some(1) {
+        if !playbook.is_reliable() && view.turns_left() != Some(1) {
             return usual;
         }
         let ending = view.deck_left() <= LAST_DRAWS;

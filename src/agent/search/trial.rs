@@ -39,13 +39,13 @@ impl Record {
 
     /// The mean gain, and the variance of that mean.
     pub fn gain(&self) -> (f64, f64) {
-        // One imagined game that differs by a point keeps a run of ties from looking like certainty.
-        self.estimate(self.gain, self.gain_squared + 1.0)
+        self.estimate(self.gain, self.gain_squared)
     }
 
     fn estimate(&self, sum: f64, squares: f64) -> (f64, f64) {
         let mean = sum / self.weight.max(f64::MIN_POSITIVE);
-        let spread = (squares - sum * mean).max(0.0) / (self.weight * (self.weight - 1.0)).max(1.0);
+        // One imagined game that differs by a point keeps a run of ties from looking like certainty.
+        let spread = (squares + 1.0 - sum * mean).max(0.0) / (self.weight * (self.weight - 1.0)).max(1.0);
         (mean, if self.exact { 0.0 } else { spread })
     }
 }
