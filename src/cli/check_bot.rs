@@ -11,6 +11,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use tokio::time::{sleep, timeout};
 
 use super::{
+    access::AccessArgs,
     host::{Host, Program, Programs},
     serve::stop_signal,
 };
@@ -49,6 +50,8 @@ pub struct Args {
     /// How long the bot may take to connect
     #[arg(long, value_name = "N", default_value_t = 120)]
     start_seconds: u64,
+    #[command(flatten)]
+    access: AccessArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -57,10 +60,10 @@ pub fn run(args: Args) -> Result<()> {
         // Bad flags are refused before the bot is started.
         args.players.iter().try_for_each(|&players| roster(&args, name, players, false).map(drop))?;
         let usual = if args.command.is_empty() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
-        let host = Host::start(args.listen.as_deref().unwrap_or(usual), Path::new(":memory:")).await?;
-        let mut programs = Programs::new(Path::new(""), &host.address)?;
+        let host = Host::start(args.listen.as_deref().unwrap_or(usual), &args.access, Path::new(":memory:")).await?;
+        let mut programs = Programs::new(Path::new(""), &host.local)?;
         if args.command.is_empty() {
-            eprintln!("Waiting for {name} to connect to {}.", host.address);
+            eprintln!("Waiting for {name} to connect to {}.", host.public_address);
         } else {
             programs.start(Program { bot: name.to_owned(), words: args.command.clone(), restarts: 0 })?;
         }

@@ -10,30 +10,50 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use tokio::{process::Command, task::JoinSet, time::timeout};
+use tokio::{net::TcpListener, process::Command, task::JoinSet, time::timeout};
+use tonic::service::Routes;
 
-use super::serve;
-use crate::{runtime::Runtime, server, text::excerpt};
+use super::{access::AccessArgs, serve};
+use crate::{
+    client::{KEY_VARIABLE, Target},
+    runtime::Runtime,
+    server::{self, Access, keys},
+    text::excerpt,
+};
 
 /// How long bots may take to leave by themselves.
 const FAREWELL: Duration = Duration::from_secs(2);
 
 pub struct Host {
     pub runtime: Arc<Runtime>,
-    /// Where a program on this machine finds it.
-    pub address: String,
-    serving: tokio::task::JoinHandle<Result<()>>,
+    /// What to tell those who start their bots themselves.
+    pub public_address: String,
+    /// How this process and its programs get in.
+    pub local: Target,
+    serving: JoinSet<Result<()>>,
 }
 
 impl Host {
-    pub async fn start(listen: &str, db: &Path) -> Result<Self> {
-        let (runtime, listener) = serve::open(listen, db).await?;
-        let mut address = listener.local_addr()?;
-        if address.ip().is_unspecified() {
+    pub async fn start(listen: &str, flags: &AccessArgs, db: &Path) -> Result<Self> {
+        let (key, hash) = keys::mint()?;
+        let access = flags.load(Some(hash))?;
+        let (runtime, listener) = serve::open(listen, flags, db).await?;
+        let (mut address, mut serving) = (listener.local_addr()?, JoinSet::new());
+        let public_address = format!("{}{address}", if access.tls.is_some() { "https://" } else { "" });
+        let mut serve = |listener, access| {
+            serving.spawn(server::serve_guarded(runtime.clone(), listener, Routes::default(), access));
+        };
+        if access.tls.is_some() {
+            // The certificate need not name this machine, so programs here get a plain port on loopback.
+            let plain = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+            address = plain.local_addr()?;
+            serve(plain, Access { tls: None, ..access.clone() });
+        } else if address.ip().is_unspecified() {
             address = SocketAddr::new(Ipv4Addr::LOCALHOST.into(), address.port());
         }
-        let serving = tokio::spawn(server::serve(runtime.clone(), listener));
-        Ok(Self { runtime, address: address.to_string(), serving })
+        let local = Target { address: address.to_string(), key: access.keys.is_some().then_some(key) };
+        serve(listener, access);
+        Ok(Self { runtime, public_address, local, serving })
     }
 
     /// Sends the bots home, and gives them a moment to go.
@@ -41,7 +61,7 @@ impl Host {
         self.runtime.arena.lobby.dismissed.cancel();
         let _ = timeout(FAREWELL, async { while programs.running.join_next().await.is_some() {} }).await;
         self.runtime.stopping.cancel();
-        let _ = timeout(FAREWELL, self.serving).await;
+        let _ = timeout(FAREWELL, self.serving.join_all()).await;
     }
 }
 
@@ -56,15 +76,15 @@ pub struct Program {
 /// Dropping this kills them.
 pub struct Programs {
     folder: PathBuf,
-    server: String,
+    server: Target,
     running: JoinSet<(Program, io::Result<ExitStatus>)>,
 }
 
 impl Programs {
     /// They run in `folder`, and dial `server`.
-    pub fn new(folder: &Path, server: &str) -> Result<Self> {
+    pub fn new(folder: &Path, server: &Target) -> Result<Self> {
         let folder = std::path::absolute(Path::new(".").join(folder))?;
-        Ok(Self { folder, server: server.to_owned(), running: JoinSet::new() })
+        Ok(Self { folder, server: server.clone(), running: JoinSet::new() })
     }
 
     pub fn start(&mut self, program: Program) -> Result<()> {
@@ -73,7 +93,8 @@ impl Programs {
         let path = if Path::new(name).components().count() > 1 { self.folder.join(name) } else { name.into() };
         let mut command = Command::new(path);
         command.args(arguments).current_dir(&self.folder);
-        command.env("HANABI_SERVER", &self.server).env("HANABI_BOT_NAME", &program.bot);
+        command.env("HANABI_SERVER", &self.server.address).env("HANABI_BOT_NAME", &program.bot);
+        command.envs(self.server.key.iter().map(|key| (KEY_VARIABLE, key)));
         // Standard output is for results.
         let started = command.stdin(Stdio::null()).stdout(io::stderr()).kill_on_drop(true).spawn();
         let mut child =

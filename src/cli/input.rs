@@ -8,9 +8,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::show::plain;
+use super::{limits, show::plain};
 use crate::{
-    formats::{self, MAX_FILE_BYTES, Record},
+    formats::{self, Record},
     runtime::advisor::Situation,
     text::excerpt,
 };
@@ -52,9 +52,10 @@ pub fn text(path: &Path) -> Result<String> {
     let read = || -> Result<String> {
         let source: Box<dyn Read> =
             if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-        let mut bytes = Vec::new();
-        source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() <= MAX_FILE_BYTES, "the file is over the limit of {} MB", MAX_FILE_BYTES >> 20);
+        let (mut bytes, limit) = (Vec::new(), limits::get().file_bytes);
+        source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        let size = if limit % (1 << 20) == 0 { format!("{} MB", limit >> 20) } else { format!("{limit} bytes") };
+        ensure!(bytes.len() <= limit, "the file is over the limit of {size}; raise it with --limit file_bytes=N");
         Ok(formats::decode(&bytes)?)
     };
     read().with_context(|| name(path))

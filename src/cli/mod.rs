@@ -1,6 +1,7 @@
 //! The command line, with one module for each subcommand. Results go to standard output, and
 //! progress, logs and errors to standard error.
 
+mod access;
 mod advise;
 mod ask;
 mod bot;
@@ -10,6 +11,9 @@ mod eval;
 mod export;
 mod host;
 mod input;
+mod keys;
+mod limits;
+mod logs;
 mod play;
 mod prove;
 mod replay;
@@ -20,10 +24,14 @@ mod show;
 mod study;
 mod tournament;
 
-use std::{io, process::ExitCode, thread};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+    thread,
+};
 
 use anyhow::{Result, anyhow};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::runtime::STACK_BYTES;
 
@@ -33,6 +41,9 @@ use crate::runtime::STACK_BYTES;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Change a limit, such as formula_depth=2000; HANABI_LIMITS takes a list of these, with commas
+    #[arg(long = "limit", value_name = "NAME=N", global = true)]
+    limits: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -65,6 +76,10 @@ enum Command {
     Encode(encode::Args),
     /// Repeat the published experiments, and measure what each layer of reasoning is worth
     Study(study::Args),
+    /// Make, list and revoke a server's API keys
+    Keys(keys::Args),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -84,14 +99,23 @@ impl Command {
             Self::Bot(args) => bot::run(args),
             Self::CheckBot(args) => check_bot::run(args),
             Self::Encode(args) => encode::run(args),
+            Self::Keys(args) => keys::run(args),
+            Self::Completions { shell } => {
+                // The generator would panic on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "hanabi", &mut script);
+                Ok(io::stdout().write_all(&script)?)
+            }
         }
     }
 }
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let cli = Cli::parse();
     // The main thread's stack differs between systems.
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
+    let worker = thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || limits::settle(&cli.limits).and_then(|()| cli.command.run()));
     let finished =
         worker.map_err(Into::into).and_then(|worker| worker.join().map_err(|_| anyhow!("internal error"))?);
     match finished {

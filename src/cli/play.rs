@@ -12,10 +12,10 @@ use console::{Term, style};
 
 use super::{advise, input, rules::RuleArgs, show};
 use crate::{
-    agent::{Agent, AgentError, AgentSpec, DEFAULT_AGENT},
+    agent::{Agent, AgentError, AgentSpec},
     formats::hanab_live,
     game::{Game, Move, Seed, State, seat_name},
-    runtime::advisor::Situation,
+    runtime::advisor::{Situation, default_adviser},
 };
 
 const HINTED_MOVES: usize = 3;
@@ -33,9 +33,9 @@ pub struct Args {
     /// Seats at the table [default: one for each --seat, and at least 2]
     #[arg(long, value_name = "N")]
     players: Option<u8>,
-    /// The agent that gives hints and fills the other seats
-    #[arg(long, default_value = DEFAULT_AGENT)]
-    agent: AgentSpec,
+    /// The agent that gives hints and fills the other seats [default: the default agent, which searches for hints]
+    #[arg(long)]
+    agent: Option<AgentSpec>,
     /// Fixes the deck [default: a secret one, shown at the end]
     #[arg(long)]
     seed: Option<String>,
@@ -72,7 +72,7 @@ struct Sitting {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let adviser = args.agent;
+    let adviser = args.agent.clone().unwrap_or_else(default_adviser);
     adviser.build()?;
     let mut seats = if args.seats.is_empty() { vec![Occupant::Human] } else { args.seats };
     let players = args.players.unwrap_or(seats.len().clamp(2, u8::MAX.into()) as u8);
@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<()> {
         "{} seats are named for {players} players; raise --players",
         seats.len()
     );
-    seats.resize(players.into(), Occupant::Agent(adviser.clone()));
+    seats.resize(players.into(), Occupant::Agent(args.agent.unwrap_or_default()));
 
     let seed = args.seed.map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
     let deal = seed.deal(rules, args.deal)?;

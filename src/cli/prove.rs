@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::input;
+use super::{input, limits};
 use crate::logic::{self, Limits, Model, Verdict};
 
 #[derive(clap::Args)]
@@ -31,14 +31,15 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Budget {
-    /// The most steps of work on one formula
-    #[arg(long, value_name = "STEPS", default_value_t = Limits::DEFAULT_WORK)]
-    budget: u64,
+    /// The most steps of work on one formula [default: the limit formula_work]
+    #[arg(long, value_name = "STEPS")]
+    budget: Option<u64>,
 }
 
 impl Budget {
     pub fn limits(&self) -> Limits {
-        Limits { work: self.budget, ..Limits::default() }
+        let limits = limits::get();
+        Limits { depth: limits.formula_depth, work: self.budget.unwrap_or(limits.formula_work), cancel: None }
     }
 }
 

@@ -1,21 +1,17 @@
 //! `hanabi serve`.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use anyhow::{Context, Result, anyhow};
 use tokio::net::TcpListener;
-use tracing_subscriber::EnvFilter;
+use tonic::service::Routes;
 
-use crate::{
-    runtime::{Limits, Runtime},
-    server,
-    store::Store,
-    text::excerpt,
-};
+use super::{access::AccessArgs, limits, logs::LogArgs};
+use crate::{runtime::Runtime, server, store::Store};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,26 +21,28 @@ pub struct Args {
     /// The SQLite database, created if it is missing; `:memory:` keeps nothing
     #[arg(long, value_name = "FILE", env = "HANABI_DB", default_value = "hanabi.db")]
     db: PathBuf,
+    #[command(flatten)]
+    logs: LogArgs,
+    #[command(flatten)]
+    access: AccessArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let filter = EnvFilter::try_from_env("HANABI_LOG").unwrap_or_else(|_| EnvFilter::new("info"));
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        .init();
+    args.logs.start()?;
     super::block_on(serve(args))
 }
 
 async fn serve(args: Args) -> Result<()> {
     // Before the port opens, so that no signal after that can kill the server outright.
     let stop = stop_signal()?;
-    let (runtime, listener) = open(&args.listen, &args.db).await?;
+    let access = args.access.load(None)?;
+    let (runtime, listener) = open(&args.listen, &args.access, &args.db).await?;
+    tokio::spawn(runtime.clone().expire_idle_games());
     runtime.resume_tournaments().await?;
 
     let address = listener.local_addr()?;
-    tracing::info!(%address, db = ?args.db, open_games = runtime.open_games(), "serving");
+    let (keys, tls) = (access.keys.is_some(), access.tls.is_some());
+    tracing::info!(%address, db = ?args.db, keys, tls, open_games = runtime.open_games(), "serving");
     // Programs that start a server read its port from this line. One that does not is no reason to stop.
     let _ = writeln!(io::stdout(), "listening on {address}");
 
@@ -54,17 +52,15 @@ async fn serve(args: Args) -> Result<()> {
         tracing::info!("draining");
         stopping.cancel();
     });
-    server::serve(runtime, listener).await
+    server::serve_guarded(runtime, listener, Routes::default(), access).await
 }
 
 /// Takes the port and the database.
-pub(super) async fn open(listen: &str, db: &Path) -> Result<(Arc<Runtime>, TcpListener)> {
-    let listener = TcpListener::bind(listen)
-        .await
-        .map_err(|cause| anyhow!("cannot listen on {}: {cause}; choose another --listen HOST:PORT", excerpt(listen)))?;
+pub(super) async fn open(listen: &str, access: &AccessArgs, db: &Path) -> Result<(Arc<Runtime>, TcpListener)> {
+    let listener = access.bind(listen).await?;
     let database = || format!("cannot open the database {}", db.display());
     let store = Store::open(db).map_err(|cause| anyhow!("{cause}")).with_context(database)?;
-    Ok((Runtime::start(store, Limits::default()).await.with_context(database)?, listener))
+    Ok((Runtime::start(store, limits::get().clone()).await.with_context(database)?, listener))
 }
 
 #[cfg(unix)]

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
+    access::AccessArgs,
     export,
     host::{Host, Program, Programs},
     input,
@@ -18,7 +19,7 @@ use super::{
 };
 use crate::{
     arena::tournament::{Roster, Source},
-    client::{Client, ClientError},
+    client::{Client, ClientError, Target},
     runtime::{Caller, Reason},
     wire::pb::{self, TournamentState},
 };
@@ -48,6 +49,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    access: AccessArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -63,20 +66,21 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 async fn conduct(args: &Args, roster: &Roster) -> Result<()> {
-    let (address, host) = match &args.server {
-        Some(address) => (address.clone(), None),
+    let (target, host) = match &args.server {
+        Some(address) => (Target::new(address), None),
         None => {
             let has_remote = roster.bots.iter().any(|bot| bot.source == Source::Remote);
             let usual = if has_remote && args.merge.is_empty() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
-            let host = Host::start(args.listen.as_deref().unwrap_or(usual), &args.db).await?;
+            let host = Host::start(args.listen.as_deref().unwrap_or(usual), &args.access, &args.db).await?;
             if !args.merge.is_empty() {
                 host.runtime.import_games(&Caller::default(), roster.clone(), slices(&args.merge)?).await?;
             }
-            (host.address.clone(), Some(host))
+            (host.local.clone(), Some(host))
         }
     };
-    let client = Client::connect(&address).await?;
-    let mut programs = Programs::new(args.roster.parent().unwrap_or(Path::new("")), &address)?;
+    let address = host.as_ref().map_or(&target.address, |host| &host.public_address);
+    let client = target.connect().await?;
+    let mut programs = Programs::new(args.roster.parent().unwrap_or(Path::new("")), &target)?;
     let request = pb::CreateTournamentRequest { roster: roster.to_toml(), resume: !args.fresh, ..Default::default() };
     let created = client.arena().create_tournament(request).await.map_err(ClientError::from)?;
     let first = created.into_inner().tournament.unwrap_or_default();

@@ -3,11 +3,13 @@
 mod bot;
 mod evaluation;
 
-use std::time::Duration;
+use std::{env, fs, io, time::Duration};
 
 use tonic::{
-    Status,
-    transport::{Channel, ClientTlsConfig, Endpoint},
+    Request, Status,
+    metadata::AsciiMetadataValue,
+    service::{Interceptor, interceptor::InterceptedService},
+    transport::{Certificate, Channel, ClientTlsConfig, Endpoint},
 };
 
 use crate::{
@@ -16,21 +18,28 @@ use crate::{
         REASON_KEY,
         pb::{
             advisor_service_client::AdvisorServiceClient, arena_service_client::ArenaServiceClient,
-            game_service_client::GameServiceClient,
+            env_service_client::EnvServiceClient, game_service_client::GameServiceClient,
         },
     },
 };
 
 pub use bot::run_bot;
 
+pub const KEY_VARIABLE: &str = "HANABI_API_KEY";
+/// Names a PEM file of the certificates to trust, in place of the system's.
+const AUTHORITY_VARIABLE: &str = "HANABI_TLS_CA";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
     #[error("{0} is not a server's address; write host:port, or a URL such as https://host:port")]
     Address(String),
-    #[error("cannot reach a server at {address}: {cause}; start one with `hanabi serve`")]
+    #[error("cannot reach a server at {address}: {cause}; {}", remedy(.cause))]
     Unreachable { address: String, cause: String },
+    #[error("{KEY_VARIABLE} holds a character that no key has; copy the key again")]
+    Key,
+    #[error("cannot read the file that {AUTHORITY_VARIABLE} names: {0}")]
+    Authority(io::Error),
     #[error("{}", describe(.0))]
     Refused(Status),
     #[error("the server's reply makes no sense")]
@@ -40,6 +49,14 @@ pub enum ClientError {
 impl From<Status> for ClientError {
     fn from(status: Status) -> Self {
         Self::Refused(status)
+    }
+}
+
+fn remedy(cause: &str) -> &'static str {
+    if cause.contains("certificate") {
+        "use a name that it holds, and set HANABI_TLS_CA to its issuer's PEM file"
+    } else {
+        "start one with `hanabi serve`"
     }
 }
 
@@ -55,16 +72,22 @@ pub fn reason(status: &Status) -> Option<&str> {
     status.metadata().get(REASON_KEY)?.to_str().ok()
 }
 
-/// One connection, which clones share.
+/// A server, and the API key for it.
 #[derive(Clone)]
-pub struct Client {
-    channel: Channel,
+pub struct Target {
+    /// `host:port` or a URL.
+    pub address: String,
+    pub key: Option<String>,
 }
 
-impl Client {
-    /// Connects to `host:port` or a URL.
-    pub async fn connect(address: &str) -> Result<Self, ClientError> {
-        let address = address.trim();
+impl Target {
+    /// With the key from the environment, if there is one.
+    pub fn new(address: &str) -> Self {
+        Self { address: address.to_owned(), key: env::var(KEY_VARIABLE).ok() }
+    }
+
+    pub async fn connect(&self) -> Result<Client, ClientError> {
+        let address = self.address.trim();
         let url = if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
         let unreachable = |error: tonic::transport::Error| ClientError::Unreachable {
             address: excerpt(address),
@@ -72,24 +95,77 @@ impl Client {
         };
         let mut endpoint = Endpoint::from_shared(url).map_err(|_| ClientError::Address(excerpt(address)))?;
         if endpoint.uri().scheme_str() == Some("https") {
-            endpoint = endpoint.tls_config(ClientTlsConfig::new().with_native_roots()).map_err(unreachable)?;
+            endpoint = endpoint.tls_config(trust()?).map_err(unreachable)?;
         }
-        Ok(Self { channel: endpoint.connect_timeout(CONNECT_TIMEOUT).connect().await.map_err(unreachable)? })
+        let key = self.key.as_deref().map(str::trim).filter(|key| !key.is_empty());
+        let bearer = Bearer(key.map(header).transpose()?);
+        Ok(Client { channel: endpoint.connect_timeout(CONNECT_TIMEOUT).connect().await.map_err(unreachable)?, bearer })
+    }
+}
+
+fn header(key: &str) -> Result<AsciiMetadataValue, ClientError> {
+    let mut value = AsciiMetadataValue::try_from(format!("Bearer {key}")).map_err(|_| ClientError::Key)?;
+    value.set_sensitive(true);
+    Ok(value)
+}
+
+fn trust() -> Result<ClientTlsConfig, ClientError> {
+    let Some(path) = env::var_os(AUTHORITY_VARIABLE).filter(|path| !path.is_empty()) else {
+        return Ok(ClientTlsConfig::new().with_native_roots());
+    };
+    Ok(ClientTlsConfig::new().ca_certificate(Certificate::from_pem(fs::read(path).map_err(ClientError::Authority)?)))
+}
+
+/// Adds the key to each call.
+#[derive(Clone)]
+pub struct Bearer(Option<AsciiMetadataValue>);
+
+impl Interceptor for Bearer {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        if let Some(value) = &self.0 {
+            request.metadata_mut().insert("authorization", value.clone());
+        }
+        Ok(request)
+    }
+}
+
+pub type KeyedChannel = InterceptedService<Channel, Bearer>;
+
+/// One connection, which clones share.
+#[derive(Clone)]
+pub struct Client {
+    channel: Channel,
+    bearer: Bearer,
+}
+
+impl Client {
+    /// Connects to `host:port` or a URL, with the key from the environment.
+    pub async fn connect(address: &str) -> Result<Self, ClientError> {
+        Target::new(address).connect().await
     }
 
+    /// The bare connection, whose calls carry no key.
     pub fn channel(&self) -> Channel {
         self.channel.clone()
     }
 
-    pub fn games(&self) -> GameServiceClient<Channel> {
-        GameServiceClient::new(self.channel())
+    fn keyed(&self) -> KeyedChannel {
+        InterceptedService::new(self.channel(), self.bearer.clone())
     }
 
-    pub fn arena(&self) -> ArenaServiceClient<Channel> {
-        ArenaServiceClient::new(self.channel())
+    pub fn games(&self) -> GameServiceClient<KeyedChannel> {
+        GameServiceClient::new(self.keyed())
     }
 
-    pub fn advisor(&self) -> AdvisorServiceClient<Channel> {
-        AdvisorServiceClient::new(self.channel())
+    pub fn arena(&self) -> ArenaServiceClient<KeyedChannel> {
+        ArenaServiceClient::new(self.keyed())
+    }
+
+    pub fn advisor(&self) -> AdvisorServiceClient<KeyedChannel> {
+        AdvisorServiceClient::new(self.keyed())
+    }
+
+    pub fn envs(&self) -> EnvServiceClient<KeyedChannel> {
+        EnvServiceClient::new(self.keyed())
     }
 }

@@ -10,6 +10,23 @@ use crate::store::{GameRecord, Hash};
 pub struct Caller {
     /// Empty for everyone on a server that does not tell callers apart.
     pub name: String,
+    /// Has no key, on a server that wants one, and so may do only what a game's token allows.
+    pub stranger: bool,
+}
+
+impl Caller {
+    pub fn check_key(&self) -> Result<()> {
+        if self.stranger { Err(Error::key_required()) } else { Ok(()) }
+    }
+
+    /// Refuses all but the `owner` of a `thing`. Even a finished one may share its cards with one in play.
+    pub fn check_owns(&self, thing: &str, owner: &str) -> Result<()> {
+        self.check_key()?;
+        if self.name != owner {
+            return Err(Error::new(Reason::NotOwner, format!("this {thing} belongs to another key")));
+        }
+        Ok(())
+    }
 }
 
 /// What a token makes its bearer in one game.
@@ -23,11 +40,11 @@ pub enum Role {
 impl Role {
     pub fn of(record: &GameRecord, caller: &Caller, token: &str) -> Result<Self> {
         if token.is_empty() {
-            return Ok(Self::Spectator);
+            return caller.check_owns("game", &record.owner).map(|()| Self::Spectator);
         }
         // Comparing hashes, not tokens, so the time taken says nothing of use.
         let hash = hash_token(token);
-        if hash == record.host_hash && caller.name == record.owner {
+        if hash == record.host_hash {
             return Ok(Self::Host);
         }
         let seat = record.seats.iter().position(|seat| seat.token_hash == Some(hash));

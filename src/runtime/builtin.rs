@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::{Error, LiveTable, Pool, Reason, Result, Role, Runtime, Visit};
 use crate::{
-    agent::{Agent, AgentSpec},
+    agent::{Agent, AgentSpec, search::Budget},
     game::{Game, Move, State},
 };
 
@@ -46,13 +46,15 @@ async fn until_stored<T, F: Future<Output = Result<T>>>(runtime: &Runtime, chang
 async fn play(visit: &Visit, agent: Result<Box<dyn Agent>>) -> Result<()> {
     let (runtime, seat) = (&visit.runtime, visit.seat()?);
     let mut sitter = Box::new(Sitter { agent: agent?, seat, seed: visit.table.agent_seed(seat), seen: None });
+    let searching = visit.table.record.seats[seat].agent.as_ref().is_some_and(searches);
+    let pool = if searching { &runtime.searches } else { &runtime.moves };
     loop {
         let game = visit.until_own_turn().await?;
         if game.end().is_some() || runtime.stopping.is_cancelled() {
             return Ok(());
         }
         let turn = game.table().turn();
-        let thinking = sitter.think(&runtime.moves, game);
+        let thinking = sitter.think(pool, game);
         let action;
         (action, sitter) = tokio::select! {
             chosen = thinking => chosen?,
@@ -60,6 +62,10 @@ async fn play(visit: &Visit, agent: Result<Box<dyn Agent>>) -> Result<()> {
         };
         until_stored(runtime, || visit.act(turn, action)).await?;
     }
+}
+
+pub(super) fn searches(agent: &AgentSpec) -> bool {
+    Budget::of(agent).0 > 0
 }
 
 /// An agent, and how far it has followed the game.

@@ -5,15 +5,18 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::Semaphore;
 
-use super::{Error, Reason, Result};
+use super::{Error, Reason, Result, STACK_BYTES};
 
-/// Runs a bounded number of jobs at once, in order of arrival. Moves and advice each have a pool
-/// of their own, so no amount of advice makes a move queue.
+/// Runs a bounded number of jobs at once, in order of arrival. Moves, searches and advice each have
+/// a pool of their own, so no amount of the last two makes a move queue.
 pub struct Pool {
     running: Arc<Semaphore>,
     admitted: Arc<Semaphore>,
+    /// What a job may spread over; with `None`, every core.
+    threads: Option<Arc<ThreadPool>>,
 }
 
 /// Tells a job that nobody waits for it any more.
@@ -29,7 +32,14 @@ impl Pool {
     /// A pool that runs `threads` jobs, lets `queue` more wait, and refuses the rest.
     pub fn new(threads: usize, queue: usize) -> Self {
         let admitted = threads.saturating_add(queue).min(Semaphore::MAX_PERMITS);
-        Self { running: Arc::new(Semaphore::new(threads)), admitted: Arc::new(Semaphore::new(admitted)) }
+        Self { running: Arc::new(Semaphore::new(threads)), admitted: Arc::new(Semaphore::new(admitted)), threads: None }
+    }
+
+    /// As [`Pool::new`], but a job that works in parallel, as search does, stays on those threads too.
+    pub fn confined(name: &'static str, threads: usize, queue: usize) -> Result<Self> {
+        let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+        let own = builder.thread_name(move |number| format!("{name}-{number}")).build().map_err(Error::internal)?;
+        Ok(Self { threads: Some(Arc::new(own)), ..Self::new(threads, queue) })
     }
 
     /// Runs `job` on another thread. If the future is dropped, a job that waits never starts, and
@@ -43,9 +53,13 @@ impl Pool {
         let running = self.running.clone().acquire_owned().await.map_err(|_| busy())?;
         let cancelled = Arc::new(AtomicBool::new(false));
         let _guard = CancelOnDrop(cancelled.clone());
+        let threads = self.threads.clone();
         tokio::task::spawn_blocking(move || {
             let _permits = (admitted, running);
-            job(&cancelled)
+            match threads {
+                Some(threads) => threads.install(|| job(&cancelled)),
+                None => job(&cancelled),
+            }
         })
         .await?
     }

@@ -140,7 +140,7 @@ impl Environments {
         }
         let mut partners = setup.partners.iter().flatten();
         let decisions = setup.games * partners.clone().count();
-        partners.try_for_each(|partner| self.thinking.check_search(partner, decisions))
+        partners.try_for_each(|partner| limits.check_search(partner, decisions))
     }
 
     /// Whether `id` is new and has room. Idle environments go first.

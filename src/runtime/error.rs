@@ -23,6 +23,12 @@ pub enum Reason {
     BotDropped,
     GameNotFound,
     EnvNotFound,
+    KeyRequired,
+    WrongKey,
+    NotOwner,
+    HostForbidden,
+    RateLimited,
+    StreamStalled,
     TokenRequired,
     WrongToken,
     CardsHidden,
@@ -60,6 +66,15 @@ impl Error {
 
     pub fn shutting_down() -> Self {
         Self::new(Reason::ShuttingDown, "the server is shutting down; repeat the call once it is back")
+    }
+
+    pub fn key_required() -> Self {
+        let message = "this server needs an API key; set HANABI_API_KEY, or send `authorization: Bearer KEY`";
+        Self::new(Reason::KeyRequired, message)
+    }
+
+    pub fn wrong_key() -> Self {
+        Self::new(Reason::WrongKey, "the API key is not one of this server's, or has been revoked")
     }
 
     /// A fault of ours. The cause may describe hidden cards, so it goes to the log alone.

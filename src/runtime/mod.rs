@@ -9,6 +9,7 @@ mod compute;
 mod create;
 pub mod environments;
 mod error;
+mod expiry;
 mod limits;
 mod table;
 mod thinking;
@@ -22,7 +23,7 @@ use std::{
 use parking_lot::RwLock;
 use tokio_util::sync::CancellationToken;
 
-pub use access::{Caller, Role, digest};
+pub use access::{Caller, Role, digest, random_bytes};
 pub use compute::Pool;
 pub use create::{Cards, Created, NewGame, NewSeat};
 pub use error::{Error, Reason, Result};
@@ -43,6 +44,8 @@ pub struct Runtime {
     pub store: Store,
     /// For built-in seats. Its queue needs no bound, since a game has one seat to move.
     pub moves: Pool,
+    /// For the built-in seats that search, which would hold up the others.
+    pub searches: Pool,
     /// For advice, questions and proofs.
     pub advice: Pool,
     pub arena: arena::Arena,
@@ -60,7 +63,8 @@ impl Runtime {
         let unfinished = store.open_games().await?;
         let runtime = Arc::new(Self {
             moves: Pool::new(limits.move_threads, usize::MAX),
-            advice: Pool::new(limits.advice_threads, limits.advice_queue),
+            searches: Pool::confined("search", limits.search_threads, usize::MAX)?,
+            advice: Pool::confined("advice", limits.advice_threads, limits.advice_queue)?,
             arena: arena::Arena::new(&limits),
             stopping: CancellationToken::new(),
             open: RwLock::default(),

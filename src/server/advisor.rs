@@ -28,6 +28,9 @@ impl Advisor {
     async fn situation(&self, caller: &Caller, given: Option<pb::Situation>) -> Result<Situation> {
         use pb::situation::Source;
         let given = decode::required("situation", given)?;
+        if !matches!(given.source, Some(Source::GameId(_))) {
+            caller.check_key()?;
+        }
         let turn = decode::turn(given.turn);
         match decode::required("situation.game_id`, `observation` or `file_text", given.source)? {
             Source::GameId(id) => Situation::of_visit(&self.0.runtime.visit(caller, &id, &given.token).await?, turn),
@@ -92,7 +95,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
     async fn recommend(&self, request: Request<pb::RecommendRequest>) -> Reply<pb::RecommendResponse> {
         let (caller, request) = accept(request);
         let agent = decode::agent(&request.agent)?.unwrap_or_else(default_adviser);
-        self.0.check_search(&agent, 1)?;
+        self.0.runtime.limits.check_search(&agent, 1)?;
         let situation = self.situation(&caller, request.situation).await?;
         let reply = self.0.run(move |cancelled| {
             let advice = situation.recommend(&agent, &request.seed, cancelled)?;
@@ -119,7 +122,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
             }
             self.check_batch(positions.len())?;
         }
-        self.0.check_search(&agent, positions.len())?;
+        self.0.runtime.limits.check_search(&agent, positions.len())?;
         let results = self.each(positions, move |(index, situation, turn), cancelled| {
             let label = |whole: Arc<Situation>| {
                 let situation = turn.map_or(Ok(whole.clone()), |turn| whole.at_turn(turn).map(Arc::new))?;
@@ -139,7 +142,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let situation = Arc::new(self.situation(&caller, request.situation).await?);
         let mut turns = situation.turns_to_review(request.seat.map(|seat| seat as usize))?;
         turns.retain(|&turn| request.turns.is_empty() || request.turns.contains(&(turn as u32)));
-        self.0.check_search(&agent, turns.len() * (1 + SECOND_LOOKS as usize))?;
+        self.0.runtime.limits.check_search(&agent, turns.len() * (1 + SECOND_LOOKS as usize))?;
         let (whole, adviser) = (situation.clone(), agent.clone());
         let moves = self.each(turns, move |turn, cancelled| {
             review::reviewed_move(whole.judge(turn, &adviser, &request.seed, cancelled)?, whole.game(), turn)

@@ -3,12 +3,17 @@
 use std::{sync::Arc, time::Duration};
 
 use tokio::{sync::mpsc, time::timeout};
-use tokio_stream::{StreamExt, wrappers::ReceiverStream};
-use tonic::{Request, Response, Status, Streaming, codegen::BoxStream};
+use tokio_stream::StreamExt;
+use tonic::{Request, Response, Streaming, codegen::BoxStream};
 
-use super::{Reply, accept, page};
+use super::{
+    Reply, accept,
+    keys::Keys,
+    page,
+    streams::{Outlet, Streams, revoked},
+};
 use crate::{
-    arena::tournament::{Roster, report::State},
+    arena::tournament::{Roster, check_name, report::State},
     runtime::{
         Error, Reason, Result, Runtime,
         arena::{Batch, Export, NewTournament, Tournament},
@@ -16,34 +21,12 @@ use crate::{
     wire::{bot, decode, pb, tournament},
 };
 
-/// Messages that wait for a reader. A slow one holds up nobody else.
-const STREAM_BUFFER: usize = 2;
 const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub struct Arena(pub Arc<Runtime>);
-
-impl Arena {
-    /// Streams what `produce` sends, and then its error if it has one, unless the reader leaves first.
-    fn stream<T: Send + 'static, U, F: Future<Output = Result<()>> + Send + 'static>(
-        &self,
-        produce: impl FnOnce(mpsc::Sender<Result<T>>) -> F,
-        encode: impl Fn(T) -> U + Send + 'static,
-    ) -> Reply<BoxStream<U>> {
-        let ((sender, receiver), runtime) = (mpsc::channel(STREAM_BUFFER), self.0.clone());
-        let producing = produce(sender.clone());
-        tokio::spawn(async move {
-            let produced = tokio::select! {
-                produced = runtime.unless_stopping(producing) => produced,
-                () = sender.closed() => Ok(()),
-            };
-            if let Err(error) = produced {
-                let _ = sender.send(Err(error)).await;
-            }
-        });
-        Ok(Response::new(Box::pin(
-            ReceiverStream::new(receiver).map(move |item| item.map(&encode).map_err(Status::from)),
-        )))
-    }
+pub struct Arena {
+    pub runtime: Arc<Runtime>,
+    pub streams: Streams,
+    pub keys: Option<Arc<Keys>>,
 }
 
 fn whole(found: &Tournament) -> Option<pb::Tournament> {
@@ -61,11 +44,15 @@ impl pb::arena_service_server::ArenaService for Arena {
     type ConnectStream = BoxStream<crate::wire::encoded::ConnectResponse>;
 
     async fn connect(&self, request: Request<Streaming<pb::ConnectRequest>>) -> Reply<Self::ConnectStream> {
-        let (mut incoming, runtime) = (request.into_inner(), self.0.clone());
+        let (revoked, (caller, mut incoming), runtime) = (revoked(&request), accept(request), self.runtime.clone());
         let first = timeout(HELLO_TIMEOUT, incoming.message()).await.unwrap_or(Ok(None))?;
         let no_hello = || Error::new(Reason::InvalidRequest, "a bot's first message must hold `hello`, with its name");
         let hello = first.and_then(|first| first.hello).ok_or_else(no_hello)?;
         let encoding: pb::BotEncoding = known("hello.encoding", hello.encoding)?;
+        // The lobby says what is wrong with a bad name.
+        if let (Some(keys), Ok(name)) = (&self.keys, check_name(&hello.name)) {
+            keys.claim_bot_name(&runtime.store, &caller.name, &name).await?;
+        }
         let connection = runtime.arena.lobby.admit(&hello.name, &hello.version)?;
         tracing::debug!(bot = hello.name.trim(), "connected");
 
@@ -78,7 +65,7 @@ impl pb::arena_service_server::ArenaService for Arena {
             let _ = outgoing.send(Ok(Batch::default())).await;
             connection.serve(answers, &outgoing, &runtime.arena.lobby.dismissed).await
         };
-        self.stream(serve, move |batch| bot::batch(batch, encoding))
+        self.streams.start(revoked, serve, move |batch| bot::batch(batch, encoding))
     }
 
     async fn create_tournament(
@@ -88,12 +75,13 @@ impl pb::arena_service_server::ArenaService for Arena {
         let (caller, request) = accept(request);
         let roster = Roster::parse(&request.roster).map_err(Reason::InvalidRoster.wrap())?;
         let new = NewTournament { roster, request_id: decode::given(request.request_id), resume: request.resume };
-        let created = self.0.create_tournament(&caller, new).await?;
+        let created = self.runtime.create_tournament(&caller, new).await?;
         Ok(Response::new(pb::CreateTournamentResponse { tournament: whole(&created) }))
     }
 
     async fn get_tournament(&self, request: Request<pb::GetTournamentRequest>) -> Reply<pb::GetTournamentResponse> {
-        let found = self.0.tournament(&request.get_ref().tournament_id).await?;
+        let (caller, request) = accept(request);
+        let found = self.runtime.own_tournament(&caller, &request.tournament_id).await?;
         Ok(Response::new(pb::GetTournamentResponse { tournament: whole(&found) }))
     }
 
@@ -103,19 +91,21 @@ impl pb::arena_service_server::ArenaService for Arena {
         &self,
         request: Request<pb::WatchTournamentRequest>,
     ) -> Reply<Self::WatchTournamentStream> {
-        let found = self.0.tournament(&request.get_ref().tournament_id).await?;
+        let (revoked, (caller, request)) = (revoked(&request), accept(request));
+        let found = self.runtime.own_tournament(&caller, &request.tournament_id).await?;
         let mut now = found.subscribe();
-        let watch = |sender: mpsc::Sender<_>| async move {
+        let watch = |outlet: Outlet<_>| async move {
             loop {
                 let snapshot = now.borrow_and_update().clone();
                 let over = snapshot.status.state != State::Running;
-                if sender.send(Ok(snapshot)).await.is_err() || over {
+                outlet.send(snapshot).await?;
+                if over {
                     return Ok(());
                 }
                 now.changed().await.map_err(|_| Error::shutting_down())?;
             }
         };
-        self.stream(watch, move |now| pb::WatchTournamentResponse {
+        self.streams.limited(revoked, watch, move |now| pb::WatchTournamentResponse {
             tournament: Some(tournament::whole(&found.record, now)),
         })
     }
@@ -126,7 +116,7 @@ impl pb::arena_service_server::ArenaService for Arena {
     ) -> Reply<pb::ListTournamentsResponse> {
         let (caller, request) = accept(request);
         let (before, size) = page(&request.page_token, request.page_size)?;
-        let (listed, next) = self.0.list_tournaments(&caller, before, size).await?;
+        let (listed, next) = self.runtime.list_tournaments(&caller, before, size).await?;
         Ok(Response::new(pb::ListTournamentsResponse {
             tournaments: listed.iter().map(|saved| tournament::summary(&saved.record, &saved.status)).collect(),
             next_page_token: next.map(|key| key.to_string()).unwrap_or_default(),
@@ -138,22 +128,23 @@ impl pb::arena_service_server::ArenaService for Arena {
         request: Request<pb::CancelTournamentRequest>,
     ) -> Reply<pb::CancelTournamentResponse> {
         let (caller, request) = accept(request);
-        let cancelled = self.0.cancel_tournament(&caller, &request.tournament_id).await?;
+        let cancelled = self.runtime.cancel_tournament(&caller, &request.tournament_id).await?;
         Ok(Response::new(pb::CancelTournamentResponse { tournament: whole(&cancelled) }))
     }
 
     type ExportResultsStream = BoxStream<pb::ExportResultsResponse>;
 
     async fn export_results(&self, request: Request<pb::ExportResultsRequest>) -> Reply<Self::ExportResultsStream> {
-        let (request, runtime) = (request.into_inner(), self.0.clone());
+        let (revoked, (caller, request), runtime) = (revoked(&request), accept(request), self.runtime.clone());
         let format: pb::ExportFormat = known("format", request.format)?;
-        let mut export = Export::new(&runtime.tournament(&request.tournament_id).await?, format.into(), request.game)?;
-        let write = |sender: mpsc::Sender<_>| async move {
+        let found = runtime.own_tournament(&caller, &request.tournament_id).await?;
+        let mut export = Export::new(&found, format.into(), request.game)?;
+        let write = |outlet: Outlet<_>| async move {
             while let Some(text) = export.next_piece(&runtime.store).await? {
-                let _ = sender.send(Ok(text)).await;
+                outlet.send(text).await?;
             }
             Ok(())
         };
-        self.stream(write, |text| pb::ExportResultsResponse { text })
+        self.streams.limited(revoked, write, |text| pb::ExportResultsResponse { text })
     }
 }

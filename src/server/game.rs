@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use tokio::sync::mpsc;
-use tokio_stream::wrappers::ReceiverStream;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response, codegen::BoxStream};
 
-use super::{Reply, accept, page};
+use super::{
+    Reply, accept, page,
+    streams::{Outlet, Streams, revoked},
+};
 use crate::{
     formats,
     game::Game,
@@ -18,16 +19,15 @@ use crate::{
     },
 };
 
-/// Events buffered for a watcher. A slow one holds up nobody: it reads on from the game's record.
-const WATCH_BUFFER: usize = 4;
-
-pub struct Games(pub Arc<Runtime>);
+pub struct Games(pub Arc<Runtime>, pub Streams);
 
 #[tonic::async_trait]
 impl pb::game_service_server::GameService for Games {
     async fn create_game(&self, request: Request<pb::CreateGameRequest>) -> Reply<pb::CreateGameResponse> {
         let (caller, request) = accept(request);
-        let created = self.0.create_game(&caller, decode::new_game(request)?).await?;
+        let new = decode::new_game(request)?;
+        new.seats.iter().flat_map(|seat| &seat.agent).try_for_each(|agent| self.0.limits.check_search(agent, 1))?;
+        let created = self.0.create_game(&caller, new).await?;
         Ok(Response::new(pb::CreateGameResponse {
             game: Some(encode::summary(&created.saved.record, &created.saved.game)),
             seat_tokens: created.seat_tokens.into_iter().map(Option::unwrap_or_default).collect(),
@@ -57,27 +57,18 @@ impl pb::game_service_server::GameService for Games {
         }))
     }
 
-    type WatchStream = ReceiverStream<std::result::Result<pb::WatchResponse, Status>>;
+    type WatchStream = BoxStream<pb::WatchResponse>;
 
     async fn watch(&self, request: Request<pb::WatchRequest>) -> Reply<Self::WatchStream> {
-        let (caller, request) = accept(request);
+        let (revoked, (caller, request)) = (revoked(&request), accept(request));
         let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
         let (from, count) = (request.from_number() as usize, event_count(&*visit.table.game()?));
         if from > count {
             let message = format!("`from_number` is {from}, but the next event is number {count}");
             return Err(Error::new(Reason::InvalidRequest, message).into());
         }
-        let (sender, receiver) = mpsc::channel(WATCH_BUFFER);
-        tokio::spawn(async move {
-            let sending = send_events(&visit, from, request.with_observations, &sender);
-            tokio::select! {
-                sent = sending => if let Err(error) = sent {
-                    let _ = sender.send(Err(error.into())).await;
-                },
-                () = sender.closed() => {}
-            }
-        });
-        Ok(Response::new(ReceiverStream::new(receiver)))
+        let send = |outlet| async move { send_events(&visit, from, request.with_observations, outlet).await };
+        self.1.limited(revoked, send, |reply| reply)
     }
 
     async fn abandon_game(&self, request: Request<pb::AbandonGameRequest>) -> Reply<pb::AbandonGameResponse> {
@@ -115,7 +106,9 @@ impl pb::game_service_server::GameService for Games {
 
     async fn delete_game(&self, request: Request<pb::DeleteGameRequest>) -> Reply<pb::DeleteGameResponse> {
         let (caller, request) = accept(request);
-        self.0.visit(&caller, &request.game_id, &request.token).await?.delete().await?;
+        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
+        caller.check_owns("game", &visit.table.record.owner)?;
+        visit.delete().await?;
         Ok(Response::new(pb::DeleteGameResponse {}))
     }
 }
@@ -132,12 +125,12 @@ fn brief_observation(visit: &Visit, game: &Game) -> pb::Observation {
     }
 }
 
-/// Sends the events from number `next` until the game ends or the watcher leaves.
+/// Sends the events from number `next` until the game ends.
 async fn send_events(
     visit: &Visit,
     mut next: usize,
     with_observations: bool,
-    sender: &mpsc::Sender<std::result::Result<pb::WatchResponse, Status>>,
+    outlet: Outlet<pb::WatchResponse>,
 ) -> Result<()> {
     let mut about = Some(encode::summary(&visit.table.record, &*visit.table.game()?));
     loop {
@@ -146,14 +139,8 @@ async fn send_events(
             next += 1;
             // Only the end has no turn after it.
             let observe = || brief_observation(visit, game.at_turn(next).as_ref().unwrap_or(&game));
-            let reply = pb::WatchResponse {
-                event: Some(event),
-                observation: with_observations.then(observe),
-                game: about.take(),
-            };
-            if sender.send(Ok(reply)).await.is_err() {
-                return Ok(());
-            }
+            let observation = with_observations.then(observe);
+            outlet.send(pb::WatchResponse { event: Some(event), observation, game: about.take() }).await?;
         }
         if game.end().is_some() {
             return Ok(());

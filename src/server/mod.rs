@@ -4,41 +4,46 @@ mod advisor;
 mod arena;
 mod env;
 mod game;
+mod gate;
+mod hosts;
+pub mod keys;
+mod metrics;
 mod page;
+mod rate;
 mod status;
+mod streams;
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     Router,
     body::Body,
-    extract,
     http::{self, StatusCode, header::CONTENT_TYPE},
-    middleware::{self, Next},
+    middleware,
     response::IntoResponse,
+    routing::get,
 };
 use tokio::net::TcpListener;
 use tonic::{
     Request, Response, Status,
     service::Routes,
-    transport::{Server, server::TcpIncoming},
+    transport::{Server, ServerTlsConfig, server::TcpIncoming},
 };
 use tonic_health::ServingStatus;
 use tower_http::catch_panic::CatchPanicLayer;
-use tracing::Instrument;
+
+pub use hosts::host_name;
 
 use crate::{
     runtime::{Caller, Error, Reason, Runtime, Thinking, environments::Environments},
     wire::{
-        DESCRIPTORS, REASON_KEY,
+        DESCRIPTORS,
         pb::{advisor_service_server, arena_service_server, env_service_server, game_service_server},
     },
 };
 
 const DEFAULT_PAGE_SIZE: u32 = 100;
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
 const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
 /// The names that health checks may ask about; the empty one is the server as a whole.
@@ -52,8 +57,17 @@ const SERVICES: [&str; 5] = [
 
 type Reply<T> = Result<Response<T>, Status>;
 
-/// Splits a request into who sent it and what they ask. A layer that authenticates a call puts
-/// its [`Caller`] in the extensions; without one, the caller is anonymous.
+/// Who may reach a server, and how. The default suits loopback.
+#[derive(Clone, Default)]
+pub struct Access {
+    pub keys: Option<Arc<keys::Keys>>,
+    /// The server's names, from [`host_name`].
+    pub hosts: Vec<String>,
+    pub tls: Option<ServerTlsConfig>,
+}
+
+/// Splits a request into who sent it and what they ask. On a server with keys, the gate puts the
+/// [`Caller`] in the extensions; on any other, all callers are one.
 fn accept<T>(request: Request<T>) -> (Caller, T) {
     let (_, mut extensions, message) = request.into_parts();
     (extensions.remove().unwrap_or_default(), message)
@@ -73,11 +87,26 @@ pub async fn serve(runtime: Arc<Runtime>, listener: TcpListener) -> anyhow::Resu
 
 /// As [`serve`], with more services behind the same layers, such as a benchmark's baseline.
 pub async fn serve_with(runtime: Arc<Runtime>, listener: TcpListener, more: Routes) -> anyhow::Result<()> {
+    serve_guarded(runtime, listener, more, Access::default()).await
+}
+
+/// As [`serve_with`], to those whom `access` lets in.
+pub async fn serve_guarded(
+    runtime: Arc<Runtime>,
+    listener: TcpListener,
+    more: Routes,
+    access: Access,
+) -> anyhow::Result<()> {
     let (health, health_service) = tonic_health::server::health_reporter();
     for service in SERVICES {
         health.set_service_status(service, ServingStatus::Serving).await;
     }
-    let app = grpc(&runtime, more.add_service(health_service))?.merge(page::routes()).fallback(no_route);
+    let app = grpc(&runtime, more.add_service(health_service), access.keys)?.merge(page::routes()).fallback(no_route);
+    let app = app.layer(middleware::from_fn_with_state(Arc::<[String]>::from(access.hosts), hosts::guard));
+    let mut server = Server::builder();
+    if let Some(tls) = access.tls {
+        server = server.tls_config(tls.timeout(HANDSHAKE_TIMEOUT))?;
+    }
 
     let stopping = async {
         runtime.stopping.cancelled().await;
@@ -85,9 +114,9 @@ pub async fn serve_with(runtime: Arc<Runtime>, listener: TcpListener, more: Rout
             health.set_service_status(service, ServingStatus::NotServing).await;
         }
     };
-    let serving = Server::builder()
+    let serving = server
         .accept_http1(true)
-        .max_concurrent_streams(runtime.limits.streams_per_connection)
+        .max_concurrent_streams(runtime.limits.calls_per_connection)
         .http2_keepalive_interval(Some(KEEPALIVE_INTERVAL))
         .http2_keepalive_timeout(Some(KEEPALIVE_TIMEOUT))
         .add_routes(app.into())
@@ -104,14 +133,17 @@ pub async fn serve_with(runtime: Arc<Runtime>, listener: TcpListener, more: Rout
     Ok(())
 }
 
-/// The gRPC routes. Their layers cover them alone, so that pages can be merged in beside them.
-fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
+/// The gRPC routes and their metrics. The layers cover them alone, so that pages can be merged in beside them.
+fn grpc(runtime: &Arc<Runtime>, routes: Routes, keys: Option<Arc<keys::Keys>>) -> anyhow::Result<Router> {
     let limits = &runtime.limits;
-    let games = game_service_server::GameServiceServer::new(game::Games(runtime.clone()));
-    let thinking = Thinking::new(runtime.clone())?;
+    let streams = streams::Streams::new(runtime.clone());
+    let metrics = metrics::Metrics::new(runtime.clone(), streams.clone())?;
+    let gate = Arc::new(gate::Gate { keys: keys.clone(), rate: rate::Rate::new(limits.calls_per_second), metrics });
+    let games = game_service_server::GameServiceServer::new(game::Games(runtime.clone(), streams.clone()));
+    let thinking = Thinking { runtime: runtime.clone() };
     let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(thinking.clone()));
     let envs = env_service_server::EnvServiceServer::new(env::Envs(Environments::new(thinking)?));
-    let arena = arena_service_server::ArenaServiceServer::new(arena::Arena(runtime.clone()));
+    let arena = arena_service_server::ArenaServiceServer::new(arena::Arena { runtime: runtime.clone(), streams, keys });
     let reflection = || {
         tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(DESCRIPTORS)
@@ -119,34 +151,19 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
             .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
     };
     Ok(routes
-        .add_service(games.max_decoding_message_size(limits.game_request_bytes))
-        .add_service(advisor.max_decoding_message_size(limits.advisor_request_bytes))
-        .add_service(envs.max_decoding_message_size(limits.game_request_bytes))
-        .add_service(arena.max_decoding_message_size(limits.arena_request_bytes))
+        .add_service(games.max_decoding_message_size(limits.request_bytes))
+        .add_service(advisor.max_decoding_message_size(limits.advice_request_bytes))
+        .add_service(envs.max_decoding_message_size(limits.request_bytes))
+        .add_service(arena.max_decoding_message_size(limits.request_bytes))
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?)
         .into_axum_router()
         .route_layer(CatchPanicLayer::custom(|_| {
             Status::from(Error::internal("a handler panicked")).into_http::<Body>()
         }))
-        .route_layer(middleware::from_fn(trace))
-        .route_layer(tonic_web::GrpcWebLayer::new()))
-}
-
-/// Gives each call a span and a log line. Neither holds any of the message, which has tokens.
-async fn trace(request: extract::Request, next: Next) -> axum::response::Response {
-    let span = tracing::debug_span!("call", method = request.uri().path());
-    let started = Instant::now();
-    let response = next.run(request).instrument(span.clone()).await;
-    let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
-    tracing::debug!(
-        parent: &span,
-        status = header("grpc-status").unwrap_or("0"),
-        reason = header(REASON_KEY),
-        elapsed = ?started.elapsed(),
-        "answered"
-    );
-    response
+        .route_layer(middleware::from_fn_with_state(gate.clone(), gate::call))
+        .route_layer(tonic_web::GrpcWebLayer::new())
+        .route("/metrics", get(gate::scrape).with_state(gate)))
 }
 
 async fn no_route(headers: http::HeaderMap) -> axum::response::Response {

@@ -1,6 +1,7 @@
 //! The SQLite database. One thread writes, and commits everything that is waiting together, so
 //! that many calls share one flush to disk.
 
+mod bot_names;
 mod error;
 mod games;
 mod schema;

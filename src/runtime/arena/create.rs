@@ -82,6 +82,7 @@ impl Runtime {
         let NewTournament { roster, request_id, resume } = new;
         self.limits.check_text("request_id", request_id.as_deref().unwrap_or_default())?;
         self.limits.check_text("seed", roster.seed.as_ref().map_or("", Seed::text))?;
+        roster.bots.iter().filter_map(|bot| bot.agent()).try_for_each(|agent| self.limits.check_search(agent, 1))?;
         let same_roster = |saved: &SavedTournament| saved.record.schedule.roster.to_toml() == roster.to_toml();
         let request_key = request_id.map(|id| digest(&[b"tournament", caller.name.as_bytes(), id.as_bytes()]));
         if let Some(key) = request_key

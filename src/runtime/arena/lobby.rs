@@ -28,12 +28,18 @@ pub struct Lobby {
     /// By name in lower case. A name is kept while a connection or a tournament holds it.
     names: Mutex<HashMap<String, Weak<Presence>>>,
     room: Arc<Semaphore>,
+    places: usize,
 }
 
 impl Lobby {
     pub(super) fn new(connections: usize) -> Self {
-        let room = Arc::new(Semaphore::new(connections.min(Semaphore::MAX_PERMITS)));
-        Self { dismissed: CancellationToken::new(), names: Mutex::default(), room }
+        let places = connections.min(Semaphore::MAX_PERMITS);
+        let room = Arc::new(Semaphore::new(places));
+        Self { dismissed: CancellationToken::new(), names: Mutex::default(), room, places }
+    }
+
+    pub fn connections(&self) -> usize {
+        self.places - self.room.available_permits()
     }
 
     pub fn presence(&self, name: &str) -> Arc<Presence> {

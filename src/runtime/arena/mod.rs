@@ -34,7 +34,9 @@ const PAGE: u32 = 512;
 pub struct Arena {
     pub lobby: Lobby,
     /// For built-in seats, apart from those of live games, which a tournament would starve.
-    pool: Pool,
+    moves: Pool,
+    /// The same for tournaments with search, which would starve the other tournaments.
+    searches: Pool,
     running: RwLock<HashMap<String, Tournament>>,
     /// Held while a tournament is found or made, so that two calls cannot both start one.
     creating: tokio::sync::Mutex<()>,
@@ -44,10 +46,15 @@ impl Arena {
     pub(super) fn new(limits: &Limits) -> Self {
         Self {
             lobby: Lobby::new(limits.bot_connections),
-            pool: Pool::new(limits.move_threads, usize::MAX),
+            moves: Pool::new(limits.move_threads, usize::MAX),
+            searches: Pool::new(limits.move_threads, usize::MAX),
             running: RwLock::default(),
             creating: tokio::sync::Mutex::default(),
         }
+    }
+
+    pub fn open_tournaments(&self) -> usize {
+        self.running.read().len()
     }
 
     /// Refuses advice on a game whose tournament forbids it.
@@ -114,6 +121,13 @@ impl Runtime {
         }
     }
 
+    /// A tournament that is the caller's.
+    pub async fn own_tournament(&self, caller: &Caller, id: &str) -> Result<Tournament> {
+        let tournament = self.tournament(id).await?;
+        caller.check_owns("tournament", &tournament.record.owner)?;
+        Ok(tournament)
+    }
+
     /// A page of the caller's tournaments, and where the next page starts.
     pub async fn list_tournaments(
         &self,
@@ -131,10 +145,7 @@ impl Runtime {
     }
 
     pub async fn cancel_tournament(self: &Arc<Self>, caller: &Caller, id: &str) -> Result<Tournament> {
-        let mut tournament = self.tournament(id).await?;
-        if tournament.record.owner != caller.name {
-            return Err(Error::new(Reason::WrongToken, "only the caller that made a tournament may cancel it"));
-        }
+        let mut tournament = self.own_tournament(caller, id).await?;
         let status = tournament.snapshot().status;
         if status.state == State::Running {
             // It may be stored without having been taken up by this process.

@@ -196,7 +196,7 @@ impl Dealer {
                 self.next = games.end;
                 self.runs.spawn(async move {
                     let record = hall.record.clone();
-                    let playing = hall.runtime.arena.pool.run(move |cancelled| {
+                    let playing = hall.pool().run(move |cancelled| {
                         let started = Instant::now();
                         let played = record.schedule.play(games, cancelled).map_err(Error::internal)?;
                         Ok((first, played, started.elapsed()))

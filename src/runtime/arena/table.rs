@@ -10,7 +10,10 @@ use crate::{
     arena::tournament::{Fault, Forfeit, Mode, Played},
     formats::hle,
     game::{Game, Move, State},
-    runtime::{Error, Result, Runtime, builtin::Sitter},
+    runtime::{
+        Error, Pool, Result, Runtime,
+        builtin::{Sitter, searches},
+    },
     store::TournamentRecord,
     wire::encoded::Shown,
 };
@@ -24,6 +27,13 @@ pub(super) struct Hall {
     pub record: Arc<TournamentRecord>,
     /// By place in the roster. A built-in agent's is not used.
     pub bots: Vec<Arc<Presence>>,
+}
+
+impl Hall {
+    pub fn pool(&self) -> &Pool {
+        let searching = self.record.schedule.roster.bots.iter().filter_map(|bot| bot.agent()).any(searches);
+        if searching { &self.runtime.arena.searches } else { &self.runtime.arena.moves }
+    }
 }
 
 struct Table<'a> {
@@ -45,11 +55,11 @@ pub(super) async fn play(hall: &Hall, number: u32) -> Result<Played> {
     }
     let (id, game) = (format!("{}-{number}", hall.record.id).into(), Arc::new(Game::new(State::from_deal(&deal))));
     let mut table = Table { hall, number, id, game, encoded: Arc::default(), shown: Vec::new() };
-    let mut forfeit = None;
+    let (mut forfeit, pool) = (None, hall.pool());
     while forfeit.is_none() && !table.game.table().is_over() {
         let seat = table.game.table().to_move();
         if let Some(sitter) = sitters[seat].take() {
-            let (action, sitter) = sitter.think(&hall.runtime.arena.pool, table.game.clone()).await?;
+            let (action, sitter) = sitter.think(pool, table.game.clone()).await?;
             sitters[seat] = Some(sitter);
             table.apply(action).map_err(Error::internal)?;
         } else if let Err((fault, cause)) = table.take_turn(seat, deal.agent_seed(seat)).await {

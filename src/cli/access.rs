@@ -1,0 +1,78 @@
+//! The flags that say who may reach a server, for each command that runs one.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::builder::BoolishValueParser;
+use tokio::net::{TcpListener, lookup_host};
+use tonic::transport::{Identity, Server, ServerTlsConfig};
+
+use crate::{
+    server::{Access, host_name, keys::Keys},
+    store::Hash,
+    text::excerpt,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Access")]
+pub struct AccessArgs {
+    /// Require an API key from this file, which `hanabi keys add` makes
+    #[arg(long, value_name = "FILE", env = "HANABI_KEYS")]
+    keys: Option<PathBuf>,
+    /// Listen beyond loopback without keys, so that anyone there may do anything
+    #[arg(long, env = "HANABI_OPEN", value_parser = BoolishValueParser::new())]
+    open: bool,
+    /// A name that clients use for this server or its proxy; addresses and `localhost` need none
+    #[arg(long, value_name = "NAME", env = "HANABI_ALLOW_HOST", value_delimiter = ',', value_parser = host_name)]
+    allow_host: Vec<String>,
+    /// Speak TLS, with this chain of certificates in PEM
+    #[arg(long, value_name = "FILE", env = "HANABI_TLS_CERT", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key, in PEM
+    #[arg(long, value_name = "FILE", env = "HANABI_TLS_KEY", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+}
+
+impl AccessArgs {
+    /// Reads the files. `own_key` is accepted beside those of `--keys`.
+    pub fn load(&self, own_key: Option<Hash>) -> Result<Access> {
+        ensure!(!(self.open && self.keys.is_some()), "--open and --keys contradict each other; give one of them");
+        let keys = self.keys.as_ref().map(|path| Keys::load(path, own_key)).transpose()?;
+        if let Some(keys) = &keys {
+            tokio::spawn(keys.clone().follow());
+        }
+        let tls = self.tls_cert.as_ref().zip(self.tls_key.as_ref()).map(|(cert, key)| tls(cert, key)).transpose()?;
+        Ok(Access { keys, hosts: self.allow_host.clone(), tls })
+    }
+
+    /// Opens the port, unless that would let strangers in unasked.
+    pub async fn bind(&self, listen: &str) -> Result<TcpListener> {
+        let failed =
+            |cause| anyhow!("cannot listen on {}: {cause}; choose another --listen HOST:PORT", excerpt(listen));
+        let addresses: Vec<_> = lookup_host(listen.trim()).await.map_err(failed)?.collect();
+        let local = addresses.iter().all(|address| address.ip().to_canonical().is_loopback());
+        ensure!(
+            local || self.open || self.keys.is_some(),
+            "other machines can reach {}; give --keys FILE (see `hanabi keys`), or --open to let anyone in",
+            excerpt(listen)
+        );
+        if !local && self.tls_cert.is_none() {
+            tracing::warn!("keys and tokens travel in the clear; give --tls-cert and --tls-key, or use a proxy");
+        }
+        TcpListener::bind(addresses.as_slice()).await.map_err(failed)
+    }
+}
+
+fn tls(cert: &Path, key: &Path) -> Result<ServerTlsConfig> {
+    let read = |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+    let config = ServerTlsConfig::new().identity(Identity::from_pem(read(cert)?, read(key)?));
+    // Tried now, so that a bad file is refused before the server says that it is ready.
+    Server::builder().tls_config(config.clone()).map_err(|error| {
+        let (cert, key, error) = (cert.display(), key.display(), anyhow::Error::new(error));
+        anyhow!("{cert} and {key} are not a certificate and its key in PEM: {}", error.root_cause())
+    })?;
+    Ok(config)
+}

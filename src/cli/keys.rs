@@ -1,0 +1,55 @@
+//! `hanabi keys`.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::server::keys::{self, key_name};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    /// The file of keys, which `hanabi serve --keys` reads
+    #[arg(long, value_name = "FILE", env = "HANABI_KEYS", global = true)]
+    keys: Option<PathBuf>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Make a key and print it, this once
+    Add {
+        /// Whose key it is. What the key makes belongs to this name
+        #[arg(value_parser = key_name)]
+        name: String,
+    },
+    /// Print the keys' names
+    List,
+    /// Remove a key. A running server drops it within a second or two
+    Revoke {
+        #[arg(value_parser = key_name)]
+        name: String,
+    },
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let path = args.keys.context("name the file of keys, with --keys FILE or HANABI_KEYS")?;
+    let mut out = io::stdout();
+    match args.action {
+        Action::Add { name } => {
+            let (key, hash) = keys::mint()?;
+            keys::edit(&path, |entries| {
+                ensure!(entries.insert(name.clone(), hash).is_none(), "{name} has a key; to replace it, revoke it");
+                Ok(())
+            })?;
+            Ok(writeln!(out, "{key}")?)
+        }
+        Action::List => Ok(keys::read(&path)?.keys().try_for_each(|name| writeln!(out, "{name}"))?),
+        Action::Revoke { name } => keys::edit(&path, |entries| {
+            entries.remove(&name).map(drop).with_context(|| format!("{name} has no key; see `hanabi keys list`"))
+        }),
+    }
+}

@@ -1,0 +1,34 @@
+//! The server's log, on standard error.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{Result, anyhow};
+use tracing_subscriber::EnvFilter;
+
+#[derive(clap::Args)]
+pub struct LogArgs {
+    /// What to log: a level, or a filter such as `info,hanabi_arena=debug`, which adds each call
+    #[arg(long, value_name = "FILTER", env = "HANABI_LOG", default_value = "info")]
+    log: String,
+    /// How to write each line of the log
+    #[arg(long, value_name = "FORMAT", env = "HANABI_LOG_FORMAT", default_value = "text", ignore_case = true)]
+    log_format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl LogArgs {
+    pub fn start(&self) -> Result<()> {
+        let filter = EnvFilter::try_new(self.log.trim()).map_err(|cause| anyhow!("--log: {cause}"))?;
+        let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+        match self.log_format {
+            Format::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+            Format::Json => log.json().flatten_event(true).init(),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! Prometheus metrics. Every label comes from a fixed list, so no caller can add to them.
+
+use std::{collections::HashMap, sync::Arc};
+
+use prometheus_client::{
+    encoding::text::encode,
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::Registry,
+};
+use prost::Message;
+use prost_types::FileDescriptorSet;
+
+use super::streams::Streams;
+use crate::{runtime::Runtime, wire::DESCRIPTORS};
+
+pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+type Labels<const N: usize> = [(&'static str, String); N];
+type Reading = fn(&Runtime, &Streams) -> usize;
+
+const GAUGES: [(&str, &str, Reading); 4] = [
+    ("open_games", "Games that are not over", |runtime, _| runtime.open_games()),
+    ("open_tournaments", "Tournaments that are not over", |runtime, _| runtime.arena.open_tournaments()),
+    ("bot_connections", "Connected bots", |runtime, _| runtime.arena.lobby.connections()),
+    ("open_streams", "Watches and exports", |_, streams| streams.open()),
+];
+
+pub struct Method {
+    pub name: String,
+    calls: Counter,
+    seconds: Histogram,
+}
+
+pub struct Metrics {
+    runtime: Arc<Runtime>,
+    streams: Streams,
+    registry: Registry,
+    gauges: [Gauge; GAUGES.len()],
+    refusals: Family<Labels<2>, Counter>,
+    /// By path.
+    methods: HashMap<String, Method>,
+    other: Method,
+}
+
+impl Metrics {
+    pub fn new(runtime: Arc<Runtime>, streams: Streams) -> anyhow::Result<Self> {
+        let (calls, refusals) = (Family::<Labels<1>, Counter>::default(), Family::default());
+        let buckets: fn() -> Histogram = || Histogram::new(exponential_buckets(0.00025, 4.0, 9));
+        let seconds = Family::<Labels<1>, Histogram>::new_with_constructor(buckets);
+        let method = |name: &str| {
+            let labels = [("method", name.to_owned())];
+            let (calls, seconds) = (calls.get_or_create_owned(&labels), seconds.get_or_create_owned(&labels));
+            Method { name: name.to_owned(), calls, seconds }
+        };
+        let (mut methods, other) = (HashMap::new(), method("other"));
+        for file in FileDescriptorSet::decode(DESCRIPTORS)?.file {
+            for service in &file.service {
+                let path = |name: &str| format!("/{}.{}/{name}", file.package(), service.name());
+                methods.extend(service.method.iter().map(|it| (path(it.name()), method(it.name()))));
+            }
+        }
+        let mut registry = Registry::with_prefix("hanabi");
+        registry.register("calls", "Calls answered", calls);
+        registry.register("refusals", "Calls refused", refusals.clone());
+        registry.register("call_seconds", "Time until a reply, or the start of a stream", seconds);
+        let gauges = GAUGES.map(|(name, help, _)| {
+            let gauge = Gauge::default();
+            registry.register(name, help, gauge.clone());
+            gauge
+        });
+        Ok(Self { runtime, streams, registry, gauges, refusals, methods, other })
+    }
+
+    pub fn method(&self, path: &str) -> &Method {
+        self.methods.get(path).unwrap_or(&self.other)
+    }
+
+    pub fn record(&self, method: &Method, refusal: Option<&str>, seconds: f64) {
+        method.calls.inc();
+        method.seconds.observe(seconds);
+        if let Some(reason) = refusal {
+            self.refusals.get_or_create(&[("method", method.name.clone()), ("reason", reason.to_owned())]).inc();
+        }
+    }
+
+    pub fn text(&self) -> String {
+        for (gauge, (.., reading)) in self.gauges.iter().zip(GAUGES) {
+            gauge.set(reading(&self.runtime, &self.streams) as i64);
+        }
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        let _ = encode(&mut text, &self.registry);
+        text
+    }
+}

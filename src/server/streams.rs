@@ -1,0 +1,100 @@
+//! Replies that stream: how many there may be, and when one is cut off.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::{
+    sync::{Semaphore, mpsc, oneshot},
+    time::timeout,
+};
+use tokio_stream::{StreamExt, wrappers::ReceiverStream};
+use tonic::{Request, Response, Status, codegen::BoxStream};
+
+use super::{Reply, gate::Revoked};
+use crate::runtime::{Error, Reason, Result, Runtime};
+
+/// Messages that wait for a reader. A slow one holds up nobody else.
+const BUFFER: usize = 4;
+
+#[derive(Clone)]
+pub struct Streams {
+    runtime: Arc<Runtime>,
+    room: Arc<Semaphore>,
+}
+
+/// Where a watch or an export puts its messages.
+pub struct Outlet<T> {
+    sender: mpsc::Sender<Result<T>>,
+    patience: Duration,
+}
+
+impl<T> Outlet<T> {
+    pub async fn send(&self, message: T) -> Result<()> {
+        // If the reader has left, the whole task is about to end.
+        timeout(self.patience, self.sender.send(Ok(message))).await.map(drop).map_err(|_| {
+            let message = format!("the stream was not read for {:?}; call again to resume it", self.patience);
+            Error::new(Reason::StreamStalled, message)
+        })
+    }
+}
+
+pub fn revoked<T>(request: &Request<T>) -> Revoked {
+    request.extensions().get().cloned().unwrap_or_default()
+}
+
+impl Streams {
+    pub fn new(runtime: Arc<Runtime>) -> Self {
+        Self { room: Arc::new(Semaphore::new(runtime.limits.open_streams)), runtime }
+    }
+
+    pub fn open(&self) -> usize {
+        self.runtime.limits.open_streams - self.room.available_permits()
+    }
+
+    /// A watch or an export, which takes one of the places for them until it ends or stalls.
+    pub fn limited<T: Send + 'static, U, F: Future<Output = Result<()>> + Send + 'static>(
+        &self,
+        revoked: Revoked,
+        produce: impl FnOnce(Outlet<T>) -> F,
+        encode: impl Fn(T) -> U + Send + 'static,
+    ) -> Reply<BoxStream<U>> {
+        let limits = &self.runtime.limits;
+        let place = self.room.clone().try_acquire_owned().map_err(|_| {
+            let message = format!("{} streams are open, which is the limit; try again shortly", limits.open_streams);
+            Error::new(Reason::LimitExceeded, message)
+        })?;
+        let produce = |sender| {
+            let producing = produce(Outlet { sender, patience: limits.stream_stall });
+            async move {
+                let _place = place;
+                producing.await
+            }
+        };
+        self.start(revoked, produce, encode)
+    }
+
+    /// Streams what `produce` sends, and then its error if it has one, unless the reader leaves first.
+    pub fn start<T: Send + 'static, U, F: Future<Output = Result<()>> + Send + 'static>(
+        &self,
+        Revoked(revoked): Revoked,
+        produce: impl FnOnce(mpsc::Sender<Result<T>>) -> F,
+        encode: impl Fn(T) -> U + Send + 'static,
+    ) -> Reply<BoxStream<U>> {
+        let ((sender, receiver), runtime) = (mpsc::channel(BUFFER), self.runtime.clone());
+        // The error has a way of its own, so that the task need not wait for a reader who has stalled.
+        let (failed, mut failure) = oneshot::channel();
+        let producing = produce(sender.clone());
+        tokio::spawn(async move {
+            let produced = tokio::select! {
+                produced = runtime.unless_stopping(producing) => produced,
+                () = revoked.cancelled() => Err(Error::wrong_key()),
+                () = sender.closed() => Ok(()),
+            };
+            if let Err(error) = produced {
+                let _ = failed.send(error);
+            }
+        });
+        let last = tokio_stream::once(()).filter_map(move |()| failure.try_recv().ok().map(Err));
+        let messages = ReceiverStream::new(receiver).chain(last);
+        Ok(Response::new(Box::pin(messages.map(move |item| item.map(&encode).map_err(Status::from)))))
+    }
+}

@@ -1,0 +1,150 @@
+use std::fs;
+
+use hanabi_arena::{
+    client,
+    runtime::Limits,
+    wire::pb::{self, game_service_client::GameServiceClient},
+};
+use tempfile::TempDir;
+use tonic::{Code, transport::Endpoint};
+
+use crate::{harness::*, support::*};
+
+#[test]
+fn the_manual_lists_every_limit_with_its_default() {
+    let manual = include_str!("../../docs/operations.md").split("\n## ").find(|part| part.starts_with("Limits"));
+    let rows = manual.unwrap().lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
+    let (mut names, mut documented) = (Vec::new(), Limits::default());
+    for (name, rest) in rows {
+        names.push(name);
+        let default = rest.split(" | ").next().unwrap().replace(',', "");
+        if !default.starts_with("cores") {
+            documented.set(&format!("{name}={default}")).unwrap();
+        }
+        let mut changed = Limits::default();
+        changed.set(&format!("{name}=255")).unwrap();
+        assert!(format!("{changed:?}").contains(&format!(" {}: 255", name.trim_end_matches("_seconds"))), "{name}");
+    }
+    assert_eq!(names, Limits::names().collect::<Vec<_>>());
+    assert_eq!(format!("{documented:?}"), format!("{:?}", Limits::default()));
+}
+
+#[test]
+fn the_command_line_takes_limits_from_flags_and_the_environment() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("position"), POSITION).unwrap();
+    let run = |line: &str| command(folder.path(), line);
+    fails(run("prove !!!p").env("HANABI_LIMITS", "page_size=5, Formula-Depth = 2"), "more than 2 deep");
+    assert_eq!(
+        succeeds(run("prove !!!p --limit formula_depth=3").env("HANABI_LIMITS", "formula_depth=2")),
+        "contingent"
+    );
+    fails(run("prove !!!p --limit page_size=5").env("HANABI_LIMITS", "formula_depth=2"), "more than 2 deep");
+    fails(&mut run("ask position true --limit file_bytes=10"), "limit of 10 bytes");
+    fails(&mut run("prove 'K[a] p -> p' --limit formula_work=1"), "out of budget");
+    fails(&mut run("prove p --limit depth=3"), "formula_depth");
+    for bad in ["move_threads=0", "move_threads", "move_threads=-1", "formula_depth=4001"] {
+        fails(&mut run(&format!("prove p --limit {bad}")), "a whole number from 1");
+    }
+}
+
+#[tokio::test]
+async fn the_deepest_formula_that_can_be_allowed_fits_the_stack() {
+    let server = serve("--limit formula_depth=4000,formula_work=1000000").await;
+    for prefix in ["!", "K[a] ", "K[a] M[b] ", "[! true] ", "C[a,b] ", "rank(a,1,5) -> "] {
+        let formula = prefix.repeat(3998 / prefix.matches('[').count().max(1)) + "playable(a,1)";
+        let position = situation(pb::situation::Source::FileText(POSITION.into()));
+        if let Err(status) = ask(&server.client, position, &formula, None).await {
+            assert_eq!(client::reason(&status), Some("BUDGET_EXHAUSTED"), "{prefix}: {status}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn one_key_past_its_rate_is_refused_while_another_is_served() {
+    let (server, [_, bob]) = serve_with_keys("--limit calls_per_second=2").await;
+    let refused = loop {
+        if let Err(status) = list_agents(&server.client).await {
+            break status;
+        }
+    };
+    assert_refused(Err::<(), _>(refused), Code::ResourceExhausted, "RATE_LIMITED");
+    list_agents(&connect(&server.address, &bob).await).await.unwrap();
+    eventually(async || list_agents(&server.client).await.is_ok()).await;
+}
+
+#[tokio::test]
+async fn an_idle_game_is_abandoned_and_frees_its_place() {
+    let server = serve("--limit game_idle_seconds=3 --limit open_games=1").await;
+    let table = server.create(game(&["", ""], "")).await;
+    assert_refused(server.try_create(game(&["", ""], "")).await, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    // Longer than the limit, but never idle for that long.
+    for _ in 0..20 {
+        assert!(table.step().await.unwrap().is_some());
+        tokio::time::sleep(std::time::Duration::from_millis(250)).await;
+    }
+    drain(&mut table.watch("", 0).await).await.unwrap();
+    assert_eq!(table.replay("").await.unwrap().game.unwrap().turn, 21);
+    server.create(game(&["", ""], "")).await;
+}
+
+#[tokio::test]
+async fn a_stalled_watcher_loses_its_place_and_resumes_where_it_was() {
+    let server = serve("--limit open_streams=1,stream_stall_seconds=1").await;
+    let table = server.create(game(&["", ""], "")).await;
+    let from = |number| pb::WatchRequest {
+        game_id: table.id.clone(),
+        from_number: Some(number),
+        with_observations: true,
+        ..Default::default()
+    };
+    // A small window fills at once, as a large one would in time.
+    let narrow = Endpoint::from_shared(format!("http://{}", server.address)).unwrap().initial_stream_window_size(64);
+    let mut stalled = GameServiceClient::new(narrow.connect_lazy()).watch(from(0)).await.unwrap().into_inner();
+    assert_refused(server.client.games().watch(from(0)).await, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    while table.step().await.unwrap().is_some() {}
+    eventually(async || http(&server, "GET /metrics", &[]).contains("hanabi_open_streams 0")).await;
+
+    let mut events = Vec::new();
+    let end = loop {
+        match stalled.message().await {
+            Ok(Some(reply)) => events.extend(reply.event),
+            end => break end,
+        }
+    };
+    assert_refused(end, Code::Unavailable, "STREAM_STALLED");
+    let mut rest = table.watch("", events.len() as u32).await;
+    while let Some(reply) = rest.message().await.unwrap() {
+        events.extend(reply.event);
+    }
+    assert_eq!(events, table.try_observe("", false).await.unwrap().events);
+}
+
+#[tokio::test]
+async fn seats_and_rosters_may_not_search_past_the_limit() {
+    let server = serve("--limit search_budget=100").await;
+    let agent = "epistemic:search=101";
+    assert_refused(server.try_create(game(&["", agent], "")).await, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    let roster = format!("format = 'self-play'\n[[bot]]\nagent = '{agent}'");
+    assert_refused(tournament(&server.client, &roster).await, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    server.create(game(&["", "epistemic:search=100"], "")).await;
+}
+
+#[tokio::test]
+async fn games_and_tournaments_without_search_end_while_searches_fill_their_threads() {
+    let server =
+        serve("--limit move_threads=1,search_threads=1,search_budget=2000000000,search_per_call=2000000000").await;
+    let (endless, roster) = ("epistemic:search=1000000", "format = 'self-play'\ndeals = 100\n[[bot]]\nagent =");
+    let mut slow = Vec::new();
+    for _ in 0..20 {
+        slow.push(server.create(game(&[endless, endless], "")).await);
+    }
+    tournament(&server.client, &format!("{roster} '{endless}'")).await.unwrap();
+
+    let quick = server.create(game(&["epistemic", "epistemic"], "")).await;
+    drain(&mut quick.watch("", 0).await).await.unwrap();
+    let tournament_id = tournament(&server.client, &format!("{roster} 'random'")).await.unwrap();
+    let watch = server.client.arena().watch_tournament(pb::WatchTournamentRequest { tournament_id }).await;
+    drain(watch.unwrap().get_mut()).await.unwrap();
+    assert_eq!(slow[19].try_observe("", false).await.unwrap().turn, 1);
+}

@@ -1,0 +1,12 @@
+//! Who may reach a server, how much they may ask of it, and what its operator sees.
+
+#[allow(dead_code)]
+#[path = "../service/harness.rs"]
+mod harness;
+mod hosts;
+mod keys;
+mod limits;
+mod operation;
+mod ownership;
+mod support;
+mod tls;
