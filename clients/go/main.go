@@ -1,5 +1,6 @@
 // A starter bot. With a name, as its argument or in HANABI_BOT_NAME, it joins tournaments; without
 // one, it plays a game with a built-in agent. The server is at HANABI_SERVER. Change choose.
+// HANABI_API_KEY and HANABI_TLS_CA are read if they are set.
 package main
 
 import (
@@ -10,11 +11,14 @@ import (
 	"io"
 	"log"
 	"os"
+	"strings"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	pb "starterbot/gen/hanabi/v1"
@@ -126,17 +130,35 @@ func (b *bot) join(ctx context.Context, name string) error {
 	}
 }
 
+// dial takes host:port or a URL, and uses TLS for https.
+func dial(server string) (conn *grpc.ClientConn, err error) {
+	target, secure := strings.CutPrefix(strings.TrimSuffix(server, "/"), "https://")
+	transport := insecure.NewCredentials()
+	if authority := os.Getenv("HANABI_TLS_CA"); secure && authority != "" {
+		if transport, err = credentials.NewClientTLSFromFile(authority, ""); err != nil {
+			return nil, err
+		}
+	} else if secure {
+		transport = credentials.NewTLS(nil)
+	}
+	return grpc.NewClient(strings.TrimPrefix(target, "http://"), grpc.WithTransportCredentials(transport))
+}
+
 func run(server, name string) error {
-	conn, err := grpc.NewClient(server, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	ctx := context.Background()
+	if key := strings.TrimSpace(os.Getenv("HANABI_API_KEY")); key != "" {
+		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+key)
+	}
+	conn, err := dial(server)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
 	b := &bot{conn: conn, lastHeard: time.Now()}
 	if name == "" {
-		return b.playOneGame(context.Background())
+		return b.playOneGame(ctx)
 	}
-	return b.join(context.Background(), name)
+	return b.join(ctx, name)
 }
 
 func main() {

@@ -9,8 +9,6 @@ from pathlib import Path
 
 import pytest
 
-import hanabi_arena as ha
-
 CLIENTS = Path(__file__).parents[2]
 HANABI = os.environ.get("HANABI_BIN", "hanabi")
 STARTERS = os.environ["STARTERS"].split()
@@ -39,8 +37,8 @@ def test_a_starter_passes_check_bot(name):
 
 
 @pytest.mark.parametrize("name", [name for name in STARTERS if name != "python"])
-def test_a_starter_without_a_name_plays_one_game(name):
-    with ha.local_server() as client:
-        environment = {**os.environ, "HANABI_SERVER": client.address}
-        output = subprocess.check_output(COMMANDS[name], env=environment, text=True, timeout=120)
+def test_a_starter_without_a_name_plays_one_game_with_a_key(name, guarded):
+    address, key = guarded
+    environment = {**os.environ, "HANABI_SERVER": address, "HANABI_API_KEY": key}
+    output = subprocess.check_output(COMMANDS[name], env=environment, text=True, timeout=120)
     assert re.fullmatch(r"Score \d+ after \d+ turns\n", output)

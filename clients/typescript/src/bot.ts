@@ -1,5 +1,7 @@
 // A starter bot. With a name, as its argument or in HANABI_BOT_NAME, it joins tournaments; without
 // one, it plays a game with a built-in agent. The server is at HANABI_SERVER. Change `choose`.
+// HANABI_API_KEY and HANABI_TLS_CA are read if they are set.
+import { readFileSync } from "node:fs";
 import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Code, ConnectError, createClient } from "@connectrpc/connect";
@@ -11,7 +13,19 @@ import type { Move, Observation } from "./gen/hanabi/v1/types_pb.js";
 
 const RETRY_MS = 30_000;
 const server = process.env.HANABI_SERVER ?? "127.0.0.1:50051";
-const transport = createGrpcTransport({ baseUrl: server.includes("://") ? server : `http://${server}` });
+const [key, authority] = [process.env.HANABI_API_KEY?.trim(), process.env.HANABI_TLS_CA];
+const transport = createGrpcTransport({
+  baseUrl: server.includes("://") ? server : `http://${server}`,
+  nodeOptions: authority ? { ca: readFileSync(authority) } : {},
+  interceptors: [
+    (next) => (request) => {
+      if (key) {
+        request.header.set("authorization", `Bearer ${key}`);
+      }
+      return next(request);
+    },
+  ],
+});
 
 /** Plays a card that its clues prove playable, or else asks for advice, or else clues or discards. */
 async function choose(seen: Observation, adviceAllowed: boolean): Promise<Move | undefined> {

@@ -63,7 +63,7 @@ class BaseBot(ABC):
         """Plays until the server needs the bot no more, and reconnects for `retry_seconds`.
 
         The defaults are $HANABI_BOT_NAME and $HANABI_SERVER, which `hanabi tournament` sets, or
-        else the class's name and 127.0.0.1:50051.
+        else the class's name and 127.0.0.1:50051. The API key is $HANABI_API_KEY.
         """
         name = name or os.environ.get("HANABI_BOT_NAME") or type(self).__name__
         server = server or os.environ.get("HANABI_SERVER") or "127.0.0.1:50051"

@@ -1,11 +1,11 @@
 from __future__ import annotations
 
+import os
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-import grpc
-
+from ._channel import open_channel
 from ._errors import translated
 from .v1 import advisor_pb2, advisor_pb2_grpc, arena_pb2_grpc, game_pb2, game_pb2_grpc
 from .v1.types_pb2 import Event, Move, Observation, Rules
@@ -15,15 +15,16 @@ if TYPE_CHECKING:
 
 
 class Client:
-    """A connection to a server at `host:port` or a URL. A failed call raises `HanabiError`."""
+    """A connection to a server at `host:port` or a URL. A failed call raises `HanabiError`.
 
-    def __init__(self, address: str = "127.0.0.1:50051") -> None:
+    `api_key` is $HANABI_API_KEY by default. An `https://` address uses TLS, and trusts the PEM file
+    that $HANABI_TLS_CA names, if it is set.
+    """
+
+    def __init__(self, address: str = "127.0.0.1:50051", *, api_key: str | None = None) -> None:
         self.address = address
-        scheme, _, target = address.rstrip("/").rpartition("://")
-        if scheme == "https":
-            self._channel = grpc.secure_channel(target, grpc.ssl_channel_credentials())
-        else:
-            self._channel = grpc.insecure_channel(target)
+        self._api_key = (os.getenv("HANABI_API_KEY", "") if api_key is None else api_key).strip()
+        self._channel = open_channel(address, self._api_key)
         self.games = game_pb2_grpc.GameServiceStub(self._channel)
         self.advisor = advisor_pb2_grpc.AdvisorServiceStub(self._channel)
         self.arena = arena_pb2_grpc.ArenaServiceStub(self._channel)

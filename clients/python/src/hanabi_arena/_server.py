@@ -10,6 +10,7 @@ from ._errors import ServerStartError
 
 _READY = "listening on "
 _STOP_SECONDS = 10
+_ACCESS_SETTINGS = ("HANABI_KEYS", "HANABI_TLS_CERT", "HANABI_TLS_KEY")
 
 
 @contextmanager
@@ -24,7 +25,9 @@ def local_server(
     command = [find_binary(binary), "serve", "--listen", "127.0.0.1:0", "--db", database]
     with (
         tempfile.TemporaryFile("w+") as log,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process,
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=log, text=True, env=private_environment()
+        ) as process,
     ):
         try:
             line = process.stdout.readline() if process.stdout else ""
@@ -39,6 +42,11 @@ def local_server(
                 process.wait(_STOP_SECONDS)
             except subprocess.TimeoutExpired:
                 process.kill()
+
+
+def private_environment() -> dict[str, str]:
+    """This process's environment, less the settings that are meant for a server that others use."""
+    return {name: value for name, value in os.environ.items() if name not in _ACCESS_SETTINGS}
 
 
 def find_binary(binary: str | os.PathLike[str] | None = None) -> str:

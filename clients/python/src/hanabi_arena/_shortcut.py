@@ -9,6 +9,8 @@ from __future__ import annotations
 import socket
 from urllib.parse import urlsplit
 
+from ._channel import authorization
+
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _FRAME_HEADER = 5
 _CONNECT_SECONDS = 5
@@ -17,22 +19,23 @@ _CONNECT_SECONDS = 5
 class Shortcut:
     """Handles success alone. For anything else, the caller repeats its call through grpcio."""
 
-    def __init__(self, host: str, port: int, method: str) -> None:
+    def __init__(self, host: str, port: int, api_key: str, method: str) -> None:
         self._socket = socket.create_connection((host, port), _CONNECT_SECONDS)
         self._socket.settimeout(None)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._reader = self._socket.makefile("rb")
         authority = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         head = f"POST {method} HTTP/1.1\r\nhost: {authority}\r\n"
+        head += "".join(f"{name}: {value}\r\n" for name, value in authorization(api_key))
         self._head = (head + "content-type: application/grpc-web\r\ncontent-length: ").encode()
 
     @classmethod
-    def open(cls, address: str, method: str) -> Shortcut | None:
+    def open(cls, address: str, api_key: str, method: str) -> Shortcut | None:
         """None unless `address` is a plain connection over loopback."""
         try:
             url = urlsplit(address if "://" in address else f"http://{address}")
             if url.scheme == "http" and url.hostname in _LOOPBACK and url.port:
-                return cls(url.hostname, url.port, method)
+                return cls(url.hostname, url.port, api_key, method)
         except (OSError, ValueError):
             pass
         return None

@@ -47,7 +47,8 @@ def run_tournament(
     with ExitStack() as connections, translated():
         try:
             for name, bot in (bots or {}).items():
-                connection = connections.enter_context(Client(client.address))
+                connection = Client(client.address, api_key=client._api_key)
+                connections.enter_context(connection)
                 threading.Thread(target=play, args=(bot, name, connection), daemon=True).start()
             watch = arena_pb2.WatchTournamentRequest(tournament_id=tournament_id)
             for step in client.arena.WatchTournament(watch):

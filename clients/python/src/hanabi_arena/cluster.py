@@ -18,7 +18,7 @@ from . import _tournament
 from ._bot import BaseBot
 from ._client import Client
 from ._errors import HanabiError, translated
-from ._server import find_binary, local_server
+from ._server import find_binary, local_server, private_environment
 from .v1 import arena_pb2
 from .v1.tournament_pb2 import ScoreFigures, Tournament
 
@@ -141,7 +141,9 @@ def _merge(roster: str, folder: Path, db: Path) -> Tournament:
     slices = [path.name for path in folder.glob("*.jsonl")]
     program = os.path.abspath(find_binary())
     command = [program, "tournament", "roster.toml", "--db", str(db), "--merge", *slices]
-    merged = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    merged = subprocess.run(
+        command, cwd=folder, env=private_environment(), capture_output=True, text=True, check=False
+    )
     if merged.returncode != 0:
         raise HanabiError(merged.stderr.strip(), grpc.StatusCode.INTERNAL, "")
     with local_server(db=db) as client:

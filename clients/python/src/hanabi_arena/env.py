@@ -89,7 +89,9 @@ class VectorEnv:
                 created = self._service.CreateEnv(request)
             self._resources = resources.pop_all()
         self._resources.callback(self._free)
-        self._shortcut = Shortcut.open(client.address, "/hanabi.v1.EnvService/Step")
+        self._shortcut = Shortcut.open(
+            client.address, client._api_key, "/hanabi.v1.EnvService/Step"
+        )
         self.games = games
         self.rules: Rules = created.rules
         self.own_seats: tuple[int, ...] = tuple(created.own_seats)

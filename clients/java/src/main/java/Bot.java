@@ -16,12 +16,18 @@ import hanabi.v1.ObserveRequest;
 import hanabi.v1.Player;
 import hanabi.v1.RecommendRequest;
 import hanabi.v1.Situation;
+import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
+import io.grpc.TlsChannelCredentials;
+import io.grpc.stub.MetadataUtils;
+import java.io.File;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,6 +35,7 @@ import java.util.List;
 /**
  * A starter bot. With a name, as its argument or in HANABI_BOT_NAME, it joins tournaments; without
  * one, it plays a game with a built-in agent. The server is at HANABI_SERVER. Change {@link #choose}.
+ * HANABI_API_KEY and HANABI_TLS_CA are read if they are set.
  */
 public final class Bot {
   private static final Duration RETRY_FOR = Duration.ofSeconds(30);
@@ -107,11 +114,28 @@ public final class Bot {
     }
   }
 
+  /** Takes host:port or a URL, and uses TLS for https. */
+  private static ManagedChannel dial(String server) throws IOException {
+    ChannelCredentials transport = InsecureChannelCredentials.create();
+    if (server.startsWith("https://")) {
+      var tls = TlsChannelCredentials.newBuilder();
+      String authority = System.getenv().getOrDefault("HANABI_TLS_CA", "");
+      transport = (authority.isEmpty() ? tls : tls.trustManager(new File(authority))).build();
+    }
+    var headers = new Metadata();
+    String key = System.getenv().getOrDefault("HANABI_API_KEY", "").strip();
+    if (!key.isEmpty()) {
+      headers.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + key);
+    }
+    var channel = Grpc.newChannelBuilder(server.replaceAll("^https?://|/$", ""), transport);
+    return channel.intercept(MetadataUtils.newAttachHeadersInterceptor(headers)).build();
+  }
+
   /** Runs the bot. */
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) throws InterruptedException, IOException {
     String server = System.getenv().getOrDefault("HANABI_SERVER", "127.0.0.1:50051");
     String name = args.length > 0 ? args[0] : System.getenv().getOrDefault("HANABI_BOT_NAME", "");
-    Bot bot = new Bot(Grpc.newChannelBuilder(server, InsecureChannelCredentials.create()).build());
+    Bot bot = new Bot(dial(server));
     try {
       if (name.isEmpty()) {
         bot.playOneGame();
