@@ -6,13 +6,17 @@ use tonic::Code;
 
 use crate::harness::*;
 
-/// All that `token` can get from the server at this moment, apart from the game's id.
+/// All that `token` can get from the server at this moment, apart from the game's id and age.
 async fn received(table: &Table, token: &str) -> String {
     let seen = table.try_observe(token, false).await.unwrap();
     let mut all = format!("{seen:?}");
     let mut stream = table.watch(token, 0).await;
     for _ in &seen.events {
-        all += &format!("{:?}", stream.message().await.unwrap());
+        let mut reply = stream.message().await.unwrap().unwrap();
+        if let Some(game) = &mut reply.game {
+            game.create_time = None;
+        }
+        all += &format!("{reply:?}");
     }
     let brief = |status: tonic::Status| (status.code(), status.message().to_owned());
     for turn in [0, 1, 2] {
