@@ -25,6 +25,8 @@ impl LogArgs {
     pub fn start(&self) -> Result<()> {
         let filter = EnvFilter::try_new(self.log.trim()).map_err(|cause| anyhow!("--log: {cause}"))?;
         let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+        // A failed write would be reported with `eprintln!`, which panics on the same full disk.
+        let log = log.log_internal_errors(false);
         match self.log_format {
             Format::Text => log.with_ansi(io::stderr().is_terminal()).init(),
             Format::Json => log.json().flatten_event(true).init(),

@@ -132,11 +132,13 @@ async fn while_the_database_is_locked_games_can_be_seen_and_moves_are_refused() 
     }
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_file_that_cannot_grow_refuses_moves_and_loses_none() {
     let mut limited = Command::new("sh");
     limited.args(["-c", r#"trap "" XFSZ; ulimit -f 400; exec "$0" "$@""#]).arg(hanabi().get_program());
+    // The log is often on the same disk.
+    limited.stderr(fs::File::options().write(true).open("/dev/full").unwrap());
     let mut server = Server::start_in(TempDir::new().unwrap(), limited).await;
     let (mut table, mut made) = (server.create(game(&["", ""], "")).await, 0);
     let refused = loop {
