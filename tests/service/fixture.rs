@@ -3,15 +3,19 @@
 
 use std::{fs, process::Stdio};
 
-use hanabi_arena::wire::{history, pb};
+use hanabi_arena::{
+    client::{Client, Target},
+    wire::{history, pb},
+};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio_stream::StreamExt;
+use tonic::{Code, Status, Streaming};
 
 use crate::harness::*;
 
 const DATABASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/fixture/schema-1.db");
-/// The tokens, and what the server that made the database said of it.
+/// The tokens, the keys, and what the server that made the database said of it.
 const CONTENTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/fixture/schema-1.json");
 
 fn text(value: &Value) -> String {
@@ -52,6 +56,28 @@ async fn describe_tournament(server: &Server, id: &str) -> Value {
     json!({ "id": id, "games": lines.lines().map(|line| line.parse().unwrap()).collect::<Vec<Value>>() })
 }
 
+async fn silent_bot(client: &Client, name: &str) -> Result<Streaming<pb::ConnectResponse>, Status> {
+    let hello = Some(pb::BotHello { name: name.into(), ..Default::default() });
+    let silence = tokio_stream::once(pb::ConnectRequest { hello, answers: Vec::new() }).chain(tokio_stream::pending());
+    Ok(client.arena().connect(silence).await?.into_inner())
+}
+
+/// Starts the server again, now with the file `keys` in its folder. Gives a client for each key.
+async fn require_keys(mut server: Server, keys: [String; 2]) -> (Server, [Client; 2]) {
+    let folder = std::mem::replace(&mut server.folder, TempDir::new().unwrap());
+    drop(server);
+    let mut command = hanabi();
+    command.env("HANABI_KEYS", folder.path().join("keys"));
+    let server = Server::start_in(folder, command).await;
+    let [ann, bob] = keys.map(|key| Target { address: server.address.clone(), key: Some(key) });
+    (server, [ann.connect().await.unwrap(), bob.connect().await.unwrap()])
+}
+
+async fn game_ids(client: &Client) -> Vec<String> {
+    let page = client.games().list_games(pb::ListGamesRequest::default()).await.unwrap().into_inner();
+    page.games.into_iter().map(|game| game.game_id).collect()
+}
+
 async fn write_fixture() {
     let server = Server::start().await;
     let rules = pb::Rules { variant: "rainbow-6".into(), empty_clues: true, ..Default::default() };
@@ -70,9 +96,7 @@ async fn write_fixture() {
         games.push(describe_game(&table).await);
     }
 
-    let hello = Some(pb::BotHello { name: "mute".into(), ..Default::default() });
-    let silence = tokio_stream::once(pb::ConnectRequest { hello, answers: Vec::new() }).chain(tokio_stream::pending());
-    let _mute = server.client.arena().connect(silence).await.unwrap();
+    let _mute = silent_bot(&server.client, "mute").await.unwrap();
     let mut tournaments = Vec::new();
     for roster in [
         "format = 'cross-play'\ndeals = 2\nbot = [{agent = 'random'}, {agent = 'modal'}]",
@@ -88,10 +112,21 @@ async fn write_fixture() {
         tournaments.push(describe_tournament(&server, &id).await);
     }
 
+    let file = server.folder.path().join("keys");
+    let keys = ["ann", "bob"].map(|name| {
+        let added = hanabi().args(["keys", "add", name, "--keys"]).arg(&file).output().unwrap();
+        String::from_utf8(added.stdout).unwrap().trim().to_owned()
+    });
+    let (server, [ann, _]) = require_keys(server, keys.clone()).await;
+    let owned = Table::create(&ann, repeatable()).await.unwrap();
+    silent_bot(&ann, "champion").await.unwrap();
+    let keyed = json!({ "file": fs::read_to_string(file).unwrap(), "ann": keys[0], "bob": keys[1], "game": owned.id });
+
     let _ = fs::remove_file(DATABASE);
     let db = rusqlite::Connection::open(server.folder.path().join("games.db")).unwrap();
     db.execute("VACUUM INTO ?", [DATABASE]).unwrap();
-    fs::write(CONTENTS, format!("{:#}\n", json!({ "games": games, "tournaments": tournaments }))).unwrap();
+    let contents = json!({ "games": games, "tournaments": tournaments, "keyed": keyed });
+    fs::write(CONTENTS, format!("{contents:#}\n")).unwrap();
 }
 
 /// Later releases may add keys.
@@ -139,4 +174,11 @@ async fn a_database_of_the_first_schema_opens_whole_and_plays_on() {
     let waiting = text(&contents["tournaments"][2]["id"]);
     until_finished(&server, &waiting).await;
     assert_eq!(describe_tournament(&server, &waiting).await["games"].as_array().unwrap().len(), 3);
+
+    let keyed = &contents["keyed"];
+    fs::write(server.folder.path().join("keys"), text(&keyed["file"])).unwrap();
+    let (_server, [ann, bob]) = require_keys(server, [text(&keyed["ann"]), text(&keyed["bob"])]).await;
+    assert_eq!((game_ids(&ann).await, game_ids(&bob).await), (vec![text(&keyed["game"])], vec![]));
+    assert_refused(silent_bot(&bob, "champion").await, Code::PermissionDenied, "NOT_OWNER");
+    silent_bot(&ann, "champion").await.unwrap();
 }
