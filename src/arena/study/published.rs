@@ -162,7 +162,7 @@ pub(super) fn knowledge_base_size(bench: &Bench) -> Result<Finding, ArenaError> 
         title: "Experiment 4: the size of the knowledge base",
         published: Some(Published { result: "Nearly always larger for modal.", agrees: least_share >= 0.9 }),
         conclusion: format!(
-            "On the same deal and turn, either modal agent's base is the larger at least {:.1}% of the time.",
+            "On the same deal and turn, either modal agent's base is the larger at least {:.1}% of the time. We read \"nearly always\" as 90%.",
             100.0 * least_share
         ),
         plot: Plot { x: "Turn", y: "Formulas in the mover's base", series },

@@ -9,9 +9,9 @@ use crate::arena::ArenaError;
 use crate::game::{Rules, Variant};
 
 const STYLE: &str = "
-body { font: 16px/1.5 system-ui, sans-serif; color: #1b1f24; max-width: 58rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 16px/1.5 system-ui, sans-serif; color: #1b1f24; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }
 section { margin-top: 3rem } svg { max-width: 100%; height: auto } .scrolls { overflow-x: auto }
-table { border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
+table { border-collapse: collapse; margin: 1rem 0; font-size: .9rem; font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .7rem; border-bottom: 1px solid #d0d7de; text-align: left; white-space: nowrap }
 .agrees, .differs { padding: .1rem .5rem; border-radius: .3rem } .agrees { background: #d8f3dc } .differs { background: #ffe3b3 }";
 
