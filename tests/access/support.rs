@@ -69,7 +69,7 @@ pub async fn serve(flags: &str) -> Server {
     Server { client: connect(&address, "").await, process, address, folder }
 }
 
-/// A server, whose client is Ann's, with her key and Bob's.
+/// A server with two keys, whose client holds the first.
 pub async fn serve_with_keys(flags: &str) -> (Server, [String; 2]) {
     let folder = TempDir::new().unwrap();
     let keys = ["ann", "bob"].map(|name| add_key(folder.path(), name));
