@@ -12,19 +12,19 @@ use crate::{harness::*, support::*};
 fn keys_are_made_listed_and_revoked_and_only_their_hashes_are_kept() {
     let folder = TempDir::new().unwrap();
     let run = |line: &str| command(folder.path(), &format!("keys {line} --keys keys"));
-    let keys = ["Bob", "ann"].map(|name| add_key(folder.path(), name));
+    let keys = ["Lab", "club"].map(|name| add_key(folder.path(), name));
     let stored = fs::read_to_string(folder.path().join("keys")).unwrap();
     assert!(keys.iter().all(|key| !stored.contains(&key[7..])) && keys[0] != keys[1]);
-    fails(&mut run("add BOB"), "bob has a key");
+    fails(&mut run("add LAB"), "lab has a key");
     fails(&mut run("add 'a b'"), "letters, digits");
     fails(&mut run("revoke cy"), "cy has no key");
 
     fs::write(folder.path().join("keys"), format!("\u{feff}{}", stored.to_uppercase().replace('\n', " \r\n"))).unwrap();
-    assert_eq!(succeeds(&mut run("list")), "ann\nbob");
-    succeeds(&mut run("revoke ann"));
-    assert_eq!(succeeds(&mut run("list")), "bob");
+    assert_eq!(succeeds(&mut run("list")), "club\nlab");
+    succeeds(&mut run("revoke club"));
+    assert_eq!(succeeds(&mut run("list")), "lab");
 
-    fs::write(folder.path().join("keys"), format!("ann {}\n", keys[1])).unwrap();
+    fs::write(folder.path().join("keys"), format!("club {}\n", keys[1])).unwrap();
     assert!(!fails(&mut run("add cy"), "line 1").contains(&keys[1]));
 }
 
@@ -99,11 +99,11 @@ async fn a_running_server_follows_its_keys_and_a_new_key_of_one_name_keeps_its_g
     let (server, _) = serve_with_keys("").await;
     let table = server.create(game(&["", ""], "")).await;
     let mut bot = join(&server.client, "mine").await.unwrap();
-    succeeds(&mut command(server.folder.path(), "keys revoke ann --keys keys"));
+    succeeds(&mut command(server.folder.path(), "keys revoke club --keys keys"));
     assert_refused(drain(&mut bot).await, Code::Unauthenticated, "WRONG_KEY");
     assert_refused(list_agents(&server.client).await, Code::Unauthenticated, "WRONG_KEY");
 
-    let renewed = connect(&server.address, &add_key(server.folder.path(), "ann")).await;
+    let renewed = connect(&server.address, &add_key(server.folder.path(), "club")).await;
     eventually(async || list_agents(&renewed).await.is_ok()).await;
     fs::write(server.folder.path().join("keys"), "damaged").unwrap();
     eventually(async || log(server.folder.path()).contains("keeping the keys")).await;

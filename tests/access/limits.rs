@@ -62,14 +62,14 @@ async fn the_deepest_formula_that_can_be_allowed_fits_the_stack() {
 
 #[tokio::test]
 async fn one_key_past_its_rate_is_refused_while_another_is_served() {
-    let (server, [_, bob]) = serve_with_keys("--limit calls_per_second=2").await;
+    let (server, [_, lab]) = serve_with_keys("--limit calls_per_second=2").await;
     let refused = loop {
         if let Err(status) = list_agents(&server.client).await {
             break status;
         }
     };
     assert_refused(Err::<(), _>(refused), Code::ResourceExhausted, "RATE_LIMITED");
-    list_agents(&connect(&server.address, &bob).await).await.unwrap();
+    list_agents(&connect(&server.address, &lab).await).await.unwrap();
     eventually(async || list_agents(&server.client).await.is_ok()).await;
 }
 

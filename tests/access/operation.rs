@@ -49,7 +49,7 @@ async fn the_fullest_log_is_json_and_neither_it_nor_a_metric_or_refusal_holds_a_
     let whole_lines = shown[4].rsplit_once('\n').unwrap().0.lines();
     let lines: Vec<serde_json::Value> = whole_lines.map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(
-        lines.iter().any(|it| it["method"] == "GetReplay" && it["caller"] == "ann" && it["reason"] == "CARDS_HIDDEN")
+        lines.iter().any(|it| it["method"] == "GetReplay" && it["caller"] == "club" && it["reason"] == "CARDS_HIDDEN")
     );
 }
 

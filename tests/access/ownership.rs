@@ -10,20 +10,20 @@ fn assert_not_owner<T>(result: Result<T, Status>) {
 
 #[tokio::test]
 async fn a_finished_game_does_not_show_another_key_the_deck_of_its_twin() {
-    let (server, [_, bob]) = serve_with_keys("").await;
-    let bob = connect(&server.address, &bob).await;
+    let (server, [_, lab]) = serve_with_keys("").await;
+    let lab = connect(&server.address, &lab).await;
     let own = server.create(game(&["", ""], "used twice")).await;
     own.abandon(&own.host).await.unwrap();
-    let table = as_seen_by(&own, &bob);
+    let table = as_seen_by(&own, &lab);
     assert_not_owner(table.replay("").await);
     assert_not_owner(table.try_observe("", false).await);
-    assert_not_owner(bob.games().create_game(fork(&table, "", 1)).await);
-    assert_not_owner(ask(&bob, table.situation(""), "is(a,1,R1)", None).await);
+    assert_not_owner(lab.games().create_game(fork(&table, "", 1)).await);
+    assert_not_owner(ask(&lab, table.situation(""), "is(a,1,R1)", None).await);
     let review = pb::ReviewRequest { situation: Some(table.situation("")), ..Default::default() };
-    assert_not_owner(bob.advisor().review(review).await);
+    assert_not_owner(lab.advisor().review(review).await);
     assert_not_owner(table.delete(&table.host).await);
     assert_eq!(table.replay(&table.tokens[0]).await.unwrap().seed, "");
-    for (client, count) in [(&bob, 0), (&server.client, 1)] {
+    for (client, count) in [(&lab, 0), (&server.client, 1)] {
         assert_eq!(
             client.games().list_games(pb::ListGamesRequest::default()).await.unwrap().get_ref().games.len(),
             count
@@ -59,58 +59,58 @@ async fn nobody_reviews_or_forks_their_way_to_the_cards_of_a_game_in_play() {
 
 #[tokio::test]
 async fn a_tournament_is_its_makers_and_hides_its_seed_even_from_them_while_it_runs() {
-    let (server, [_, bob]) = serve_with_keys("").await;
-    let (mut ann, mut bob) = (server.client.arena(), connect(&server.address, &bob).await.arena());
+    let (server, [_, lab]) = serve_with_keys("").await;
+    let (mut club, mut lab) = (server.client.arena(), connect(&server.address, &lab).await.arena());
     let id = tournament(&server.client, WAITING_ROSTER).await.unwrap();
     let get = || pb::GetTournamentRequest { tournament_id: id.clone() };
     let cancel = || pb::CancelTournamentRequest { tournament_id: id.clone() };
     let export = |format| pb::ExportResultsRequest { tournament_id: id.clone(), format, game: None };
 
-    let mut shown = format!("{:?}", ann.get_tournament(get()).await.unwrap());
+    let mut shown = format!("{:?}", club.get_tournament(get()).await.unwrap());
     for format in (0..).take_while(|&format| pb::ExportFormat::try_from(format).is_ok()) {
-        match ann.export_results(export(format)).await {
+        match club.export_results(export(format)).await {
             Ok(mut pieces) => shown += &format!("{:?}", pieces.get_mut().message().await.unwrap()),
             refused => assert_refused(refused, Code::PermissionDenied, "CARDS_HIDDEN"),
         }
     }
     assert!(shown.contains("absent") && !shown.contains("roster-secret"));
-    assert_not_owner(bob.cancel_tournament(cancel()).await);
+    assert_not_owner(lab.cancel_tournament(cancel()).await);
 
-    assert_eq!(ann.cancel_tournament(cancel()).await.unwrap().into_inner().tournament.unwrap().seed, "roster-secret");
-    assert_not_owner(bob.get_tournament(get()).await);
-    assert_not_owner(bob.export_results(export(0)).await);
-    assert_not_owner(bob.watch_tournament(pb::WatchTournamentRequest { tournament_id: id.clone() }).await);
+    assert_eq!(club.cancel_tournament(cancel()).await.unwrap().into_inner().tournament.unwrap().seed, "roster-secret");
+    assert_not_owner(lab.get_tournament(get()).await);
+    assert_not_owner(lab.export_results(export(0)).await);
+    assert_not_owner(lab.watch_tournament(pb::WatchTournamentRequest { tournament_id: id.clone() }).await);
     assert!(
-        bob.list_tournaments(pb::ListTournamentsRequest::default()).await.unwrap().get_ref().tournaments.is_empty()
+        lab.list_tournaments(pb::ListTournamentsRequest::default()).await.unwrap().get_ref().tournaments.is_empty()
     );
 }
 
 #[tokio::test]
 async fn an_environment_is_its_makers() {
-    let (server, [_, bob]) = serve_with_keys("").await;
+    let (server, [_, lab]) = serve_with_keys("").await;
     let request = pb::CreateEnvRequest { games: 1, seats: vec![String::new(); 2], ..Default::default() };
     let created = server.client.envs().create_env(request).await;
     let env_id = created.unwrap().into_inner().env_id;
     let reset = || pb::ResetRequest { env_id: env_id.clone(), ..Default::default() };
-    let mut bob = connect(&server.address, &bob).await.envs();
-    assert_refused(bob.reset(reset()).await, Code::NotFound, "ENV_NOT_FOUND");
-    bob.close_env(pb::CloseEnvRequest { env_id: env_id.clone() }).await.unwrap();
+    let mut lab = connect(&server.address, &lab).await.envs();
+    assert_refused(lab.reset(reset()).await, Code::NotFound, "ENV_NOT_FOUND");
+    lab.close_env(pb::CloseEnvRequest { env_id: env_id.clone() }).await.unwrap();
     server.client.envs().reset(reset()).await.unwrap();
 }
 
 #[tokio::test]
 async fn a_bot_name_stays_with_its_key_over_a_restart_until_that_is_revoked() {
-    let (mut server, [ann, bob]) = serve_with_keys("").await;
+    let (mut server, [club, lab]) = serve_with_keys("").await;
     join(&server.client, "Champion").await.unwrap();
-    assert_not_owner(join(&server.client, "Bob").await);
+    assert_not_owner(join(&server.client, "Lab").await);
     server.process.kill().unwrap();
     server.process.wait().unwrap();
     (server.process, server.address) = launch(server.folder.path(), "--keys keys");
 
-    let (ann, bob) = (connect(&server.address, &ann).await, connect(&server.address, &bob).await);
-    assert_not_owner(join(&bob, " champion ").await);
-    join(&bob, "Bob").await.unwrap();
-    join(&ann, "champion").await.unwrap();
-    succeeds(&mut command(server.folder.path(), "keys revoke ann --keys keys"));
-    eventually(async || join(&bob, "champion").await.is_ok()).await;
+    let (club, lab) = (connect(&server.address, &club).await, connect(&server.address, &lab).await);
+    assert_not_owner(join(&lab, " champion ").await);
+    join(&lab, "Lab").await.unwrap();
+    join(&club, "champion").await.unwrap();
+    succeeds(&mut command(server.folder.path(), "keys revoke club --keys keys"));
+    eventually(async || join(&lab, "champion").await.is_ok()).await;
 }

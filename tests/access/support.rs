@@ -72,7 +72,7 @@ pub async fn serve(flags: &str) -> Server {
 /// A server with two keys, whose client holds the first.
 pub async fn serve_with_keys(flags: &str) -> (Server, [String; 2]) {
     let folder = TempDir::new().unwrap();
-    let keys = ["ann", "bob"].map(|name| add_key(folder.path(), name));
+    let keys = ["club", "lab"].map(|name| add_key(folder.path(), name));
     let (process, address) = launch(folder.path(), &format!("--keys keys {flags}"));
     (Server { client: connect(&address, &keys[0]).await, process, address, folder }, keys)
 }

@@ -20,7 +20,7 @@ async fn a_client_reaches_a_tls_server_only_if_it_trusts_the_certificate() {
     let folder = TempDir::new().unwrap();
     certificate(folder.path(), "cert");
     certificate(folder.path(), "other");
-    let key = add_key(folder.path(), "ann");
+    let key = add_key(folder.path(), "club");
     let (process, address) = launch(folder.path(), &format!("{FLAGS} --keys keys"));
     let server = Server { client: connect(&address, &key).await, process, address, folder };
     assert!(list_agents(&server.client).await.is_err());
@@ -52,7 +52,7 @@ fn bad_certificates_are_refused_before_the_server_starts() {
 fn a_tournament_with_keys_or_tls_lets_its_own_programs_in() {
     let folder = TempDir::new().unwrap();
     certificate(folder.path(), "cert");
-    add_key(folder.path(), "ann");
+    add_key(folder.path(), "club");
     let bot = format!("[[bot]]\nname = 'own'\ncommand = [{:?}, 'bot', '--agent', 'random']", hanabi().get_program());
     fs::write(folder.path().join("roster.toml"), format!("format = 'self-play'\ndeals = 3\n{bot}")).unwrap();
     for flags in ["", FLAGS] {

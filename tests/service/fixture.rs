@@ -69,8 +69,8 @@ async fn require_keys(mut server: Server, keys: [String; 2]) -> (Server, [Client
     let mut command = hanabi();
     command.env("HANABI_KEYS", folder.path().join("keys"));
     let server = Server::start_in(folder, command).await;
-    let [ann, bob] = keys.map(|key| Target { address: server.address.clone(), key: Some(key) });
-    (server, [ann.connect().await.unwrap(), bob.connect().await.unwrap()])
+    let [club, lab] = keys.map(|key| Target { address: server.address.clone(), key: Some(key) });
+    (server, [club.connect().await.unwrap(), lab.connect().await.unwrap()])
 }
 
 async fn game_ids(client: &Client) -> Vec<String> {
@@ -113,14 +113,14 @@ async fn write_fixture() {
     }
 
     let file = server.folder.path().join("keys");
-    let keys = ["ann", "bob"].map(|name| {
+    let keys = ["club", "lab"].map(|name| {
         let added = hanabi().args(["keys", "add", name, "--keys"]).arg(&file).output().unwrap();
         String::from_utf8(added.stdout).unwrap().trim().to_owned()
     });
-    let (server, [ann, _]) = require_keys(server, keys.clone()).await;
-    let owned = Table::create(&ann, repeatable()).await.unwrap();
-    silent_bot(&ann, "champion").await.unwrap();
-    let keyed = json!({ "file": fs::read_to_string(file).unwrap(), "ann": keys[0], "bob": keys[1], "game": owned.id });
+    let (server, [club, _]) = require_keys(server, keys.clone()).await;
+    let owned = Table::create(&club, repeatable()).await.unwrap();
+    silent_bot(&club, "champion").await.unwrap();
+    let keyed = json!({ "file": fs::read_to_string(file).unwrap(), "club": keys[0], "lab": keys[1], "game": owned.id });
 
     let _ = fs::remove_file(DATABASE);
     let db = rusqlite::Connection::open(server.folder.path().join("games.db")).unwrap();
@@ -177,8 +177,8 @@ async fn a_database_of_the_first_schema_opens_whole_and_plays_on() {
 
     let keyed = &contents["keyed"];
     fs::write(server.folder.path().join("keys"), text(&keyed["file"])).unwrap();
-    let (_server, [ann, bob]) = require_keys(server, [text(&keyed["ann"]), text(&keyed["bob"])]).await;
-    assert_eq!((game_ids(&ann).await, game_ids(&bob).await), (vec![text(&keyed["game"])], vec![]));
-    assert_refused(silent_bot(&bob, "champion").await, Code::PermissionDenied, "NOT_OWNER");
-    silent_bot(&ann, "champion").await.unwrap();
+    let (_server, [club, lab]) = require_keys(server, [text(&keyed["club"]), text(&keyed["lab"])]).await;
+    assert_eq!((game_ids(&club).await, game_ids(&lab).await), (vec![text(&keyed["game"])], vec![]));
+    assert_refused(silent_bot(&lab, "champion").await, Code::PermissionDenied, "NOT_OWNER");
+    silent_bot(&club, "champion").await.unwrap();
 }

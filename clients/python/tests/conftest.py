@@ -15,7 +15,7 @@ CERTIFICATE = (
 def guarded(request, tmp_path, monkeypatch):
     """The address of a server that needs a key, without TLS and with it, and that key."""
     flags = ["--keys", "keys"]
-    key = subprocess.check_output([HANABI, "keys", "add", "ann", *flags], cwd=tmp_path, text=True)
+    key = subprocess.check_output([HANABI, "keys", "add", "club", *flags], cwd=tmp_path, text=True)
     if request.param == "https":
         subprocess.run(CERTIFICATE.split(), cwd=tmp_path, check=True, capture_output=True)
         flags += ["--tls-cert", "cert.pem", "--tls-key", "cert.key"]
