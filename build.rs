@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("descriptors.bin"), descriptors.encode_to_vec())?;
     // The transport helpers would give each client a `connect`, which is also the name of an RPC.
-    let builder = || tonic_prost_build::configure().build_transport(false);
+    let builder = || tonic_prost_build::configure().build_transport(false).codec_path("crate::wire::codec::SliceCodec");
     builder().build_server(false).compile_fds(descriptors.clone())?;
 
     // The servers are generated apart, since they send some replies with parts already encoded.

@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod bot;
+pub mod codec;
 pub mod decode;
 pub mod encode;
 pub mod encoded;

@@ -1,0 +1,46 @@
+//! Protobuf for tonic, decoded from a plain slice.
+//!
+//! tonic's own codec reads through its buffer type, which costs several times as much for each field.
+
+use std::marker::PhantomData;
+
+use prost::{Message, bytes::Buf};
+use tonic::{
+    Status,
+    codec::{BufferSettings, Codec, DecodeBuf, Decoder},
+};
+use tonic_prost::ProstEncoder;
+
+pub struct SliceCodec<Sent, Received>(PhantomData<(Sent, Received)>);
+
+impl<Sent, Received> Default for SliceCodec<Sent, Received> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<Sent: Message + 'static, Received: Message + Default + 'static> Codec for SliceCodec<Sent, Received> {
+    type Encode = Sent;
+    type Decode = Received;
+    type Encoder = ProstEncoder<Sent>;
+    type Decoder = Self;
+
+    fn encoder(&mut self) -> Self::Encoder {
+        ProstEncoder::new(BufferSettings::default())
+    }
+
+    fn decoder(&mut self) -> Self {
+        Self::default()
+    }
+}
+
+impl<Sent, Received: Message + Default> Decoder for SliceCodec<Sent, Received> {
+    type Item = Received;
+    type Error = Status;
+
+    fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<Received>, Status> {
+        let bytes = buffer.copy_to_bytes(buffer.remaining());
+        // gRPC's status for a message that cannot be parsed.
+        Received::decode(&bytes[..]).map(Some).map_err(|error| Status::internal(error.to_string()))
+    }
+}
