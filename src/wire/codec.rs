@@ -1,6 +1,6 @@
 //! Protobuf for tonic, decoded from a plain slice.
 //!
-//! tonic's own codec reads through its buffer type, which costs several times as much for each field.
+//! tonic's own codec reads through its buffer type, which costs more for each field.
 
 use std::marker::PhantomData;
 
