@@ -25,12 +25,16 @@ pub struct Args {
     tournament: Option<String>,
     /// Results (table, json, html), games (csv, jsonl, hanab-live), or the roster that repeats the run
     #[arg(long, default_value = "table", ignore_case = true, value_parser = format())]
+    #[arg(default_value_if("for_site", "true", "hanab-live"))]
     format: pb::ExportFormat,
     /// Only the game with this number
     #[arg(long, value_name = "N")]
     game: Option<u32>,
+    /// Write games for hanab.live to load: they stop where the site does. Implies --format hanab-live
+    #[arg(long)]
+    for_site: bool,
     /// List the tournaments instead, newest first
-    #[arg(long, conflicts_with_all = ["tournament", "format", "game"])]
+    #[arg(long, conflicts_with_all = ["tournament", "format", "game", "for_site"])]
     list: bool,
     /// The SQLite database, which a server may be using
     #[arg(long, value_name = "FILE", env = "HANABI_DB", default_value = "hanabi.db")]
@@ -49,13 +53,15 @@ fn format() -> impl TypedValueParser<Value = pb::ExportFormat> {
 
 pub fn run(args: Args) -> Result<()> {
     let (out, limit) = (&mut io::stdout(), if args.list { LISTED } else { 1 });
+    let (format, game, for_site) = (args.format.into(), args.game, args.for_site);
+    let request_for = |tournament_id| pb::ExportResultsRequest { tournament_id, format, game, for_site };
     super::block_on(async {
         if let Some(address) = &args.server {
             let client = Client::connect(address).await?;
             let request = pb::ListTournamentsRequest { page_size: limit, ..Default::default() };
             let listed = client.arena().list_tournaments(request).await.map_err(ClientError::from)?;
             let Some(id) = choose(&args, &listed.into_inner().tournaments, out)? else { return Ok(()) };
-            return from_server(&client, &id, args.format, args.game, out).await;
+            return from_server(&client, request_for(id), out).await;
         }
         let store = Store::open_to_read(&args.db).map_err(|cause| {
             anyhow!("cannot read the database {}: {cause}; name it with --db", input::name(&args.db))
@@ -63,7 +69,7 @@ pub fn run(args: Args) -> Result<()> {
         let listed = store.tournaments(TournamentFilter::Page { owner: String::new(), before_key: i64::MAX, limit });
         let listed: Vec<_> = listed.await?.iter().map(|it| tournament::summary(&it.record, &it.status)).collect();
         let Some(id) = choose(&args, &listed, out)? else { return Ok(()) };
-        let mut export = Export::new(&Tournament::load(&store, &id).await?, args.format.into(), args.game)?;
+        let mut export = Export::new(&Tournament::load(&store, &id).await?, tournament::wanted(&request_for(id))?)?;
         while let Some(piece) = export.next_piece(&store).await? {
             out.write_all(piece.as_bytes())?;
         }
@@ -87,14 +93,7 @@ fn choose(args: &Args, listed: &[pb::Tournament], out: &mut impl Write) -> Resul
     id.context("there is no tournament yet; run one with `hanabi tournament`").map(Some)
 }
 
-pub async fn from_server(
-    client: &Client,
-    id: &str,
-    format: pb::ExportFormat,
-    game: Option<u32>,
-    out: &mut impl Write,
-) -> Result<()> {
-    let request = pb::ExportResultsRequest { tournament_id: id.to_owned(), format: format.into(), game };
+pub async fn from_server(client: &Client, request: pb::ExportResultsRequest, out: &mut impl Write) -> Result<()> {
     let mut pieces = client.arena().export_results(request).await.map_err(ClientError::from)?.into_inner();
     while let Some(piece) = pieces.message().await.map_err(ClientError::from)? {
         out.write_all(piece.text.as_bytes())?;

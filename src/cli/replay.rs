@@ -5,11 +5,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::{input, show};
-use crate::{formats::Record, game::End};
+use crate::{
+    formats::{Record, hanab_live},
+    game::End,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +25,9 @@ pub struct Args {
     /// Print a line of JSON for each file
     #[arg(long)]
     json: bool,
+    /// Print each game for hanab.live to load: it stops where the site does
+    #[arg(long, conflicts_with_all = ["json", "moves"])]
+    for_site: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -32,6 +38,10 @@ pub fn run(args: Args) -> Result<()> {
             return Ok(writeln!(out, "{}", to_json(path, index, record))?);
         }
         let number = index.map(|index| format!(", game {index}")).unwrap_or_default();
+        if args.for_site {
+            let file = hanab_live::write_for_site(game, &record.names);
+            return Ok(writeln!(out, "{}", file.with_context(|| format!("{}{number}", input::name(path)))?)?);
+        }
         writeln!(out, "{}{number}: {}", input::name(path), show::outcome(game))?;
         if args.moves {
             for (turn, event) in (1..).zip(game.events()) {

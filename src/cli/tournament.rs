@@ -98,7 +98,12 @@ async fn conduct(args: &Args, roster: &Roster) -> Result<()> {
 
     let last = follow(&client, first, &mut programs).await?;
     let format = if args.json { pb::ExportFormat::Json } else { pb::ExportFormat::Table };
-    export::from_server(&client, &last.tournament_id, format, None, &mut std::io::stdout()).await?;
+    let request = pb::ExportResultsRequest {
+        tournament_id: last.tournament_id.clone(),
+        format: format.into(),
+        ..Default::default()
+    };
+    export::from_server(&client, request, &mut std::io::stdout()).await?;
     drop(client);
     if let Some(host) = host {
         host.close(&mut programs).await;

@@ -53,7 +53,9 @@ impl Client {
         let watch = pb::WatchRequest { game_id: game_id.clone(), ..Default::default() };
         let mut events = games.watch(watch).await?.into_inner();
         while events.message().await?.is_some() {}
-        let replay = games.get_replay(pb::GetReplayRequest { game_id: game_id.clone(), token: token.clone() }).await?;
+        let replay = games
+            .get_replay(pb::GetReplayRequest { game_id: game_id.clone(), token: token.clone(), for_site: false })
+            .await?;
         games.delete_game(pb::DeleteGameRequest { game_id, token }).await?;
 
         let game = history::from_replay(replay.into_inner())?;

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     arena::tournament::{Roster, check_name, report::State},
     runtime::{
-        Error, Reason, Result, Runtime,
+        Error, Reason, Runtime,
         arena::{Batch, Export, NewTournament, Tournament},
     },
     wire::{bot, decode, pb, tournament},
@@ -33,12 +33,6 @@ fn whole(found: &Tournament) -> Option<pb::Tournament> {
     Some(tournament::whole(&found.record, found.snapshot()))
 }
 
-fn known<T: TryFrom<i32>>(field: &str, value: i32) -> Result<T> {
-    let unknown =
-        |_| Error::new(Reason::InvalidRequest, format!("`{field}` is {value}, which this server does not know"));
-    T::try_from(value).map_err(unknown)
-}
-
 #[tonic::async_trait]
 impl pb::arena_service_server::ArenaService for Arena {
     type ConnectStream = BoxStream<crate::wire::encoded::ConnectResponse>;
@@ -48,7 +42,7 @@ impl pb::arena_service_server::ArenaService for Arena {
         let first = timeout(HELLO_TIMEOUT, incoming.message()).await.unwrap_or(Ok(None))?;
         let no_hello = || Error::new(Reason::InvalidRequest, "a bot's first message must hold `hello`, with its name");
         let hello = first.and_then(|first| first.hello).ok_or_else(no_hello)?;
-        let encoding: pb::BotEncoding = known("hello.encoding", hello.encoding)?;
+        let encoding: pb::BotEncoding = decode::known("hello.encoding", hello.encoding)?;
         // The lobby says what is wrong with a bad name.
         if let (Some(keys), Ok(name)) = (&self.keys, check_name(&hello.name)) {
             keys.claim_bot_name(&runtime.store, &caller.name, &name).await?;
@@ -136,9 +130,9 @@ impl pb::arena_service_server::ArenaService for Arena {
 
     async fn export_results(&self, request: Request<pb::ExportResultsRequest>) -> Reply<Self::ExportResultsStream> {
         let (revoked, (caller, request), runtime) = (revoked(&request), accept(request), self.runtime.clone());
-        let format: pb::ExportFormat = known("format", request.format)?;
+        let wanted = tournament::wanted(&request)?;
         let found = runtime.own_tournament(&caller, &request.tournament_id).await?;
-        let mut export = Export::new(&found, format.into(), request.game)?;
+        let mut export = Export::new(&found, wanted)?;
         let write = |outlet: Outlet<_>| async move {
             while let Some(text) = export.next_piece(&runtime.store).await? {
                 outlet.send(text).await?;

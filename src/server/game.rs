@@ -9,7 +9,7 @@ use super::{
     streams::{Outlet, Streams, revoked},
 };
 use crate::{
-    formats,
+    formats::hanab_live,
     game::Game,
     runtime::{Error, Reason, Result, Runtime, Visit},
     wire::{
@@ -84,13 +84,17 @@ impl pb::game_service_server::GameService for Games {
         let (game, record) = (visit.face_up()?, &visit.table.record);
         let names: Vec<String> = record.seats.iter().map(|player| player.name.clone()).collect();
         let seeded = visit.may_know_seed().then_some(record);
+        let file = match request.for_site {
+            true => hanab_live::write_for_site(&game, &names).map_err(Reason::InvalidRules.wrap())?,
+            false => hanab_live::write(&game, &names).map_err(Error::internal)?,
+        };
         Ok(Response::new(pb::GetReplayResponse {
             game: Some(encode::summary(record, &game)),
             deck: Some(pb::Deck { cards: game.deck().into_iter().flatten().map(Into::into).collect() }),
             events: Viewer::Above.events(&game, 0),
             seed: seeded.map(|record| record.seed.text().to_owned()).unwrap_or_default(),
             deal: seeded.map(|record| record.deal),
-            file_text: formats::hanab_live::write(&game, &names).map_err(Error::internal)?.to_string(),
+            file_text: file.to_string(),
         }))
     }
 

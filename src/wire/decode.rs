@@ -10,6 +10,13 @@ use crate::{
     runtime::{Cards, Error, NewGame, NewSeat, Reason, Result, digest},
 };
 
+/// An enum's value, unless a later release added it.
+pub fn known<T: TryFrom<i32>>(field: &str, value: i32) -> Result<T> {
+    let unknown =
+        |_| Error::new(Reason::InvalidRequest, format!("`{field}` is {value}, which this server does not know"));
+    T::try_from(value).map_err(unknown)
+}
+
 pub fn required<T>(field: &str, value: Option<T>) -> Result<T> {
     value.ok_or_else(|| Error::new(Reason::InvalidRequest, format!("`{field}` is missing")))
 }

@@ -1,12 +1,15 @@
 //! Tournaments and their results as messages.
 
-use super::{encode, pb};
+use super::{decode, encode, pb};
 use crate::{
     arena::tournament::{
         Fault, Figures, Forfeit, Results,
         report::{State, Status},
     },
-    runtime::arena::{ExportFormat, Snapshot},
+    runtime::{
+        Result,
+        arena::{ExportFormat, Snapshot, Wanted},
+    },
     stats::{Estimate, Verdict},
     store::TournamentRecord,
 };
@@ -124,6 +127,11 @@ impl From<Verdict> for pb::Verdict {
             Verdict::Equivalent => Self::Equivalent,
         }
     }
+}
+
+pub fn wanted(request: &pb::ExportResultsRequest) -> Result<Wanted> {
+    let format: pb::ExportFormat = decode::known("format", request.format)?;
+    Ok(Wanted { format: format.into(), only: request.game, for_site: request.for_site })
 }
 
 impl From<pb::ExportFormat> for ExportFormat {

@@ -64,7 +64,7 @@ async fn a_tournament_is_its_makers_and_hides_its_seed_even_from_them_while_it_r
     let id = tournament(&server.client, WAITING_ROSTER).await.unwrap();
     let get = || pb::GetTournamentRequest { tournament_id: id.clone() };
     let cancel = || pb::CancelTournamentRequest { tournament_id: id.clone() };
-    let export = |format| pb::ExportResultsRequest { tournament_id: id.clone(), format, game: None };
+    let export = |format| pb::ExportResultsRequest { tournament_id: id.clone(), format, ..Default::default() };
 
     let mut shown = format!("{:?}", club.get_tournament(get()).await.unwrap());
     for format in (0..).take_while(|&format| pb::ExportFormat::try_from(format).is_ok()) {

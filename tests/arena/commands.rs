@@ -58,6 +58,23 @@ fn self_play_is_evals_games_and_its_manifest_repeats_it() {
 }
 
 #[test]
+fn an_export_for_the_site_drops_only_the_moves_after_its_stop() {
+    let folder = Folder::with("deals = 40\nseed = 1\nbot = [{agent = 'modal'}]");
+    folder.run("tournament roster.toml");
+    let (whole, for_site) = (folder.run("export --format hanab-live"), folder.run("export --for-site"));
+    folder.write("whole.jsonl", &whole);
+    assert_eq!(folder.run("replay whole.jsonl --for-site"), for_site);
+
+    folder.write("site.jsonl", &for_site);
+    let column = |file: &str, key: &str| -> Vec<u64> {
+        let lines = folder.run(&format!("replay {file} --json"));
+        lines.lines().map(|line| line.parse::<serde_json::Value>().unwrap()[key].as_u64().unwrap()).collect()
+    };
+    assert_eq!(column("site.jsonl", "stack_sum"), column("whole.jsonl", "stack_sum"));
+    assert!(column("site.jsonl", "turns") < column("whole.jsonl", "turns"));
+}
+
+#[test]
 fn slices_merge_into_the_results_of_one_run() {
     let folder = Folder::with(&format!("deals = 50\n{CROSS_PLAY}"));
     let whole = folder.json("tournament roster.toml --json");

@@ -53,7 +53,8 @@ impl Arena {
     }
 
     pub async fn export(&self, id: &str, format: pb::ExportFormat) -> Result<String, Status> {
-        let request = pb::ExportResultsRequest { tournament_id: id.into(), format: format.into(), game: None };
+        let request =
+            pb::ExportResultsRequest { tournament_id: id.into(), format: format.into(), ..Default::default() };
         let (mut pieces, mut text) = (self.0.arena().export_results(request).await?.into_inner(), String::new());
         while let Some(piece) = pieces.message().await? {
             text += &piece.text;

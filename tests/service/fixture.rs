@@ -50,7 +50,7 @@ async fn until_finished(server: &Server, id: &str) {
 
 async fn describe_tournament(server: &Server, id: &str) -> Value {
     let format = pb::ExportFormat::Jsonl.into();
-    let request = pb::ExportResultsRequest { tournament_id: id.into(), format, game: None };
+    let request = pb::ExportResultsRequest { tournament_id: id.into(), format, ..Default::default() };
     let pieces = server.client.arena().export_results(request).await.unwrap().into_inner();
     let lines = pieces.map(|piece| piece.unwrap().text).collect::<Vec<_>>().await.concat();
     json!({ "id": id, "games": lines.lines().map(|line| line.parse().unwrap()).collect::<Vec<Value>>() })

@@ -139,7 +139,7 @@ impl Table {
     }
 
     pub async fn replay(&self, token: &str) -> Result<pb::GetReplayResponse, Status> {
-        let request = pb::GetReplayRequest { game_id: self.id.clone(), token: token.into() };
+        let request = pb::GetReplayRequest { game_id: self.id.clone(), token: token.into(), for_site: false };
         Ok(self.client.games().get_replay(request).await?.into_inner())
     }
 

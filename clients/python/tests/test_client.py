@@ -31,6 +31,16 @@ def test_moves_reach_watchers_and_a_refusal_has_its_reason():
         assert [event.moved.move for event in table.seats[0].watch(1)][:-1] == moves
 
 
+def test_a_replay_for_the_site_is_refused_where_the_site_lacks_a_rule():
+    with ha.local_server() as client:
+        usual, other = (client.create_game([None, None], rules=ha.Rules(lives=n)) for n in (3, 4))
+        for table in usual, other:
+            table.abandon()
+        assert usual.replay(for_site=True).file_text == usual.replay().file_text
+        with pytest.raises(ha.HanabiError, match="INVALID_RULES: .* lives"):
+            other.replay(for_site=True)
+
+
 def test_a_process_with_an_open_stream_exits():
     script = """
 import hanabi_arena

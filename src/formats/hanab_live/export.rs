@@ -33,7 +33,7 @@ pub fn write(game: &Game, names: &[String]) -> Result<Value, FormatError> {
 /// Writes a game that the site can load: it stops where the site does, once nothing more can be played.
 ///
 /// # Errors
-/// If the game needs a rule that the site lacks, or has unseen cards.
+/// If the game needs a rule that the site lacks, or has unseen cards or no action.
 pub fn write_for_site(game: &Game, names: &[String]) -> Result<Value, FormatError> {
     let stop = game.steps().position(|(before, _)| before.nothing_playable_left());
     let trimmed = stop.map(|moves| game.at_turn(moves + 1)).transpose()?;
@@ -50,6 +50,7 @@ pub fn write_for_site(game: &Game, names: &[String]) -> Result<Value, FormatErro
         (rules.hand_size.abs_diff(site.hand_size) > 1, "its hand size"),
         (game.steps().any(discards_at_max), "a discard at eight tokens"),
         (game.deck().contains(&None), "unseen cards"),
+        (game.events().is_empty() && game.end().is_none(), "its lack of moves"),
     ];
     match obstacles.iter().find(|obstacle| obstacle.0) {
         Some((_, cause)) => Err(FormatError(format!("hanab.live cannot load this game because of {cause}"))),

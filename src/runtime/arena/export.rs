@@ -23,6 +23,15 @@ pub enum ExportFormat {
     Roster,
 }
 
+/// What to write of a tournament.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    pub format: ExportFormat,
+    /// The one game that a list of games should have.
+    pub only: Option<u32>,
+    pub for_site: bool,
+}
+
 pub struct Export {
     record: Arc<TournamentRecord>,
     /// Written and not yet handed out.
@@ -32,8 +41,10 @@ pub struct Export {
 }
 
 impl Export {
-    /// With `only`, a list of games has just that one.
-    pub fn new(tournament: &Tournament, format: ExportFormat, only: Option<u32>) -> Result<Self> {
+    pub fn new(tournament: &Tournament, Wanted { format, only, for_site }: Wanted) -> Result<Self> {
+        if for_site && format != ExportFormat::HanabLive {
+            return Err(Error::new(Reason::InvalidRequest, "an export for the site needs the format hanab-live"));
+        }
         let (record, now) = (tournament.record.clone(), tournament.snapshot());
         let report = Report { id: &record.id, schedule: &record.schedule, status: &now.status, results: &now.results };
         let hidden =
@@ -46,7 +57,7 @@ impl Export {
             ExportFormat::Csv => (GameFormat::Csv.header().to_owned(), Some(GameFormat::Csv)),
             ExportFormat::Jsonl => (String::new(), Some(GameFormat::Jsonl { moves: report.seed().is_some() })),
             ExportFormat::HanabLive => {
-                report.seed().map(|_| (String::new(), Some(GameFormat::HanabLive))).ok_or_else(hidden)?
+                report.seed().map(|_| (String::new(), Some(GameFormat::HanabLive { for_site }))).ok_or_else(hidden)?
             }
         };
         let (first, count) = (record.schedule.games().start, now.status.games);
@@ -72,7 +83,10 @@ impl Export {
             let played = store.tournament_games(self.record.key, games.start..=end - 1).await?;
             let (format, record) = (*format, self.record.clone());
             let writing = tokio::task::spawn_blocking(move || format.write(&record.schedule, &played));
-            self.text = writing.await?.map_err(Error::internal)?;
+            self.text = writing.await?.map_err(|cause| match format {
+                GameFormat::HanabLive { for_site: true } => Error::new(Reason::InvalidRules, cause),
+                _ => Error::internal(cause),
+            })?;
             games.start = end;
         }
         let rest = self.text.split_off(self.text.floor_char_boundary(PIECE_BYTES));

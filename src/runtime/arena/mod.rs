@@ -14,7 +14,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 pub use create::NewTournament;
-pub use export::{Export, ExportFormat};
+pub use export::{Export, ExportFormat, Wanted};
 pub use link::{Answer, Batch, Choice, Connection, GameOver, Turn};
 pub use lobby::{Lobby, Presence};
 

@@ -147,9 +147,14 @@ class Table:
     seats: dict[int, Seat]
     host_token: str = field(repr=False)
 
-    def replay(self) -> game_pb2.GetReplayResponse:
-        """The game with every card face up, once it is over or if you gave its seed."""
-        request = game_pb2.GetReplayRequest(game_id=self.game_id, token=self.host_token)
+    def replay(self, *, for_site: bool = False) -> game_pb2.GetReplayResponse:
+        """The game with every card face up, once it is over or if you gave its seed.
+
+        With `for_site`, its `file_text` stops where hanab.live does, so that the site can load it.
+        """
+        request = game_pb2.GetReplayRequest(
+            game_id=self.game_id, token=self.host_token, for_site=for_site
+        )
         with translated():
             return self.client.games.GetReplay(request)
 

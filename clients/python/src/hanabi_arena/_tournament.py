@@ -66,11 +66,18 @@ def run_tournament(
 
 
 def export_results(
-    client: Client, tournament_id: str, format: ExportFormat = "table", *, game: int | None = None
+    client: Client,
+    tournament_id: str,
+    format: ExportFormat = "table",
+    *,
+    game: int | None = None,
+    for_site: bool = False,
 ) -> Iterator[str]:
     """Yields the pieces of a file of results or replays, as `hanabi export` writes it."""
     kind = arena_pb2.ExportFormat.Value("EXPORT_FORMAT_" + format.upper().replace("-", "_"))
-    request = arena_pb2.ExportResultsRequest(tournament_id=tournament_id, format=kind, game=game)
+    request = arena_pb2.ExportResultsRequest(
+        tournament_id=tournament_id, format=kind, game=game, for_site=for_site
+    )
     with translated():
         for piece in client.arena.ExportResults(request):
             yield piece.text

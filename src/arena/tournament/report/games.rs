@@ -18,7 +18,9 @@ pub enum GameFormat {
     Jsonl {
         moves: bool,
     },
-    HanabLive,
+    HanabLive {
+        for_site: bool,
+    },
 }
 
 impl GameFormat {
@@ -54,10 +56,12 @@ impl GameFormat {
                         "forfeit": played.forfeit(), "moves": moves.then(|| texts().collect::<Vec<_>>()),
                     })
                 }
-                GameFormat::HanabLive => {
+                GameFormat::HanabLive { for_site } => {
                     let mut replay = schedule.replay(game, played.actions())?;
                     replay.terminate();
-                    hanab_live::write(&replay, &schedule.names(game)).map_err(|cause| failed(&cause))?
+                    let write = if for_site { hanab_live::write_for_site } else { hanab_live::write };
+                    write(&replay, &schedule.names(game))
+                        .map_err(|cause| ArenaError(format!("game {game}: {cause}")))?
                 }
             };
             text += &format!("{line}\n");

@@ -1154,7 +1154,10 @@ type ExportResultsRequest struct {
 	// What to export.
 	Format ExportFormat `protobuf:"varint,2,opt,name=format,proto3,enum=hanabi.v1.ExportFormat" json:"format,omitempty"`
 	// In a format that lists games: only the game with this number.
-	Game          *uint32 `protobuf:"varint,3,opt,name=game,proto3,oneof" json:"game,omitempty"`
+	Game *uint32 `protobuf:"varint,3,opt,name=game,proto3,oneof" json:"game,omitempty"`
+	// With `EXPORT_FORMAT_HANAB_LIVE`: writes games for the site to load, as
+	// `GetReplayRequest.for_site` does.
+	ForSite       bool `protobuf:"varint,4,opt,name=for_site,json=forSite,proto3" json:"for_site,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1208,6 +1211,13 @@ func (x *ExportResultsRequest) GetGame() uint32 {
 		return *x.Game
 	}
 	return 0
+}
+
+func (x *ExportResultsRequest) GetForSite() bool {
+	if x != nil {
+		return x.ForSite
+	}
+	return false
 }
 
 // A piece of the file.
@@ -1328,11 +1338,12 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x18CancelTournamentResponse\x125\n" +
 	"\n" +
 	"tournament\x18\x01 \x01(\v2\x15.hanabi.v1.TournamentR\n" +
-	"tournament\"\x8e\x01\n" +
+	"tournament\"\xa9\x01\n" +
 	"\x14ExportResultsRequest\x12#\n" +
 	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\x12/\n" +
 	"\x06format\x18\x02 \x01(\x0e2\x17.hanabi.v1.ExportFormatR\x06format\x12\x17\n" +
-	"\x04game\x18\x03 \x01(\rH\x00R\x04game\x88\x01\x01B\a\n" +
+	"\x04game\x18\x03 \x01(\rH\x00R\x04game\x88\x01\x01\x12\x19\n" +
+	"\bfor_site\x18\x04 \x01(\bR\aforSiteB\a\n" +
 	"\x05_game\"+\n" +
 	"\x15ExportResultsResponse\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text*p\n" +

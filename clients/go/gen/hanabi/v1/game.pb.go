@@ -1028,7 +1028,10 @@ type GetReplayRequest struct {
 	// The game.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
 	// The host's token. Optional once the game is over.
-	Token         string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
+	Token string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
+	// Writes `file_text` for hanab.live to load. It then stops where the site does, once nothing more
+	// can be played, and a game that needs a rule which the site lacks is refused.
+	ForSite       bool `protobuf:"varint,3,opt,name=for_site,json=forSite,proto3" json:"for_site,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1075,6 +1078,13 @@ func (x *GetReplayRequest) GetToken() string {
 		return x.Token
 	}
 	return ""
+}
+
+func (x *GetReplayRequest) GetForSite() bool {
+	if x != nil {
+		return x.ForSite
+	}
+	return false
 }
 
 // A game with every card face up.
@@ -1453,10 +1463,11 @@ const file_hanabi_v1_game_proto_rawDesc = "" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\":\n" +
 	"\x13AbandonGameResponse\x12#\n" +
-	"\x04game\x18\x01 \x01(\v2\x0f.hanabi.v1.GameR\x04game\"A\n" +
+	"\x04game\x18\x01 \x01(\v2\x0f.hanabi.v1.GameR\x04game\"\\\n" +
 	"\x10GetReplayRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\tR\x05token\"\xda\x01\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\x12\x19\n" +
+	"\bfor_site\x18\x03 \x01(\bR\aforSite\"\xda\x01\n" +
 	"\x11GetReplayResponse\x12#\n" +
 	"\x04game\x18\x01 \x01(\v2\x0f.hanabi.v1.GameR\x04game\x12#\n" +
 	"\x04deck\x18\x02 \x01(\v2\x0f.hanabi.v1.DeckR\x04deck\x12(\n" +

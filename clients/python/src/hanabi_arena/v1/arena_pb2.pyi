@@ -532,21 +532,27 @@ class ExportResultsRequest(google.protobuf.message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: builtins.int
     FORMAT_FIELD_NUMBER: builtins.int
     GAME_FIELD_NUMBER: builtins.int
+    FOR_SITE_FIELD_NUMBER: builtins.int
     tournament_id: builtins.str
     """The tournament."""
     format: global___ExportFormat.ValueType
     """What to export."""
     game: builtins.int
     """In a format that lists games: only the game with this number."""
+    for_site: builtins.bool
+    """With `EXPORT_FORMAT_HANAB_LIVE`: writes games for the site to load, as
+    `GetReplayRequest.for_site` does.
+    """
     def __init__(
         self,
         *,
         tournament_id: builtins.str = ...,
         format: global___ExportFormat.ValueType = ...,
         game: builtins.int | None = ...,
+        for_site: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_game", b"_game", "game", b"game"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_game", b"_game", "format", b"format", "game", b"game", "tournament_id", b"tournament_id"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_game", b"_game", "for_site", b"for_site", "format", b"format", "game", b"game", "tournament_id", b"tournament_id"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_game", b"_game"]) -> typing.Literal["game"] | None: ...
 
 global___ExportResultsRequest = ExportResultsRequest

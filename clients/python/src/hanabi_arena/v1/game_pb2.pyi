@@ -464,17 +464,23 @@ class GetReplayRequest(google.protobuf.message.Message):
 
     GAME_ID_FIELD_NUMBER: builtins.int
     TOKEN_FIELD_NUMBER: builtins.int
+    FOR_SITE_FIELD_NUMBER: builtins.int
     game_id: builtins.str
     """The game."""
     token: builtins.str
     """The host's token. Optional once the game is over."""
+    for_site: builtins.bool
+    """Writes `file_text` for hanab.live to load. It then stops where the site does, once nothing more
+    can be played, and a game that needs a rule which the site lacks is refused.
+    """
     def __init__(
         self,
         *,
         game_id: builtins.str = ...,
         token: builtins.str = ...,
+        for_site: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["game_id", b"game_id", "token", b"token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["for_site", b"for_site", "game_id", b"game_id", "token", b"token"]) -> None: ...
 
 global___GetReplayRequest = GetReplayRequest
 
