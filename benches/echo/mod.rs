@@ -21,6 +21,10 @@ use tonic::{
 };
 use tonic_prost::ProstCodec;
 
+// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Gives the server's address, and the folder of its database.
 pub async fn serve() -> anyhow::Result<(String, TempDir)> {
     // Not the system's temporary folder, which may be in memory.

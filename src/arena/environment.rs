@@ -41,7 +41,7 @@ impl Setup {
         hle::action_count(&self.rules).div_ceil(8)
     }
 
-    fn has_partners(&self) -> bool {
+    pub fn has_partners(&self) -> bool {
         self.partners.iter().any(Option::is_some)
     }
 

@@ -9,7 +9,7 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::Mutex as Turnstile;
 
-use super::{Caller, Error, Reason, Result, Thinking, digest};
+use super::{Caller, Error, Limits, Reason, Result, Thinking, digest};
 use crate::{
     arena::environment::{Batch, Environment, Setup},
     game::Seed,
@@ -25,6 +25,26 @@ pub struct NewEnvironment {
     pub seed: Option<Seed>,
     pub request_id: Option<String>,
     pub request_hash: Hash,
+}
+
+impl NewEnvironment {
+    pub fn check(&self, limits: &Limits) -> Result<()> {
+        let setup = &self.setup;
+        limits.check_text("seed", self.seed.as_ref().map_or("", Seed::text))?;
+        limits.check_text("request_id", self.request_id.as_deref().unwrap_or_default())?;
+        let most = limits.reply_bytes / setup.bytes_per_game();
+        if setup.games > most {
+            let message = format!("`games` is {}, but a step holds {most} of these; open several", setup.games);
+            return Err(Error::new(Reason::LimitExceeded, message));
+        }
+        let mut partners = setup.partners.iter().flatten();
+        let decisions = setup.games * partners.clone().count();
+        partners.try_for_each(|partner| limits.check_search(partner, decisions))
+    }
+
+    pub fn deal(self) -> Result<Environment> {
+        Environment::new(self.setup, self.seed.map_or_else(secret, Ok)?).map_err(Reason::InvalidRequest.wrap())
+    }
 }
 
 /// An environment, and what makes its last step safe to repeat.
@@ -91,15 +111,13 @@ impl Environments {
 
     /// Opens an environment, or finds the one that the same request opened. Gives its id.
     pub async fn create(&self, caller: &Caller, new: NewEnvironment) -> Result<(String, Stepped)> {
-        let NewEnvironment { setup, seed, request_id, request_hash } = new;
-        self.check(&setup, seed.as_ref(), request_id.as_deref())?;
-        let name = request_id.map_or_else(|| secret().map(|secret| secret.text().to_owned()), Ok)?;
+        new.check(&self.thinking.runtime.limits)?;
+        let (setup, request_hash) = (&new.setup, new.request_hash);
+        let name = new.request_id.clone().map_or_else(|| secret().map(|secret| secret.text().to_owned()), Ok)?;
         let id = hex::encode(&digest(&[self.salt.text(), &caller.name, &name].map(str::as_bytes))[..16]);
-        let (games, quick) = (setup.games, setup.games <= QUICK_GAMES && setup.partners.iter().all(Option::is_none));
+        let (games, quick) = (setup.games, setup.games <= QUICK_GAMES && !setup.has_partners());
         if self.admit(&mut self.open.lock(), &id, request_hash, games)? {
-            let seed = seed.map_or_else(secret, Ok)?;
-            let deal = move |_: &_| Environment::new(setup, seed).map_err(Reason::InvalidRequest.wrap());
-            let environment = self.thinking.run(deal).await?;
+            let environment = self.thinking.run(|_| new.deal()).await?;
             let stepper = Stepper { batch: environment.observe(), environment, step: 1, actions: None };
             let mut open = self.open.lock();
             // Others may have come in while this one was dealt.
@@ -127,20 +145,6 @@ impl Environments {
         if open.get(id).is_some_and(|entry| entry.owner == *caller) {
             open.remove(id);
         }
-    }
-
-    fn check(&self, setup: &Setup, seed: Option<&Seed>, request_id: Option<&str>) -> Result<()> {
-        let limits = &self.thinking.runtime.limits;
-        limits.check_text("seed", seed.map_or("", Seed::text))?;
-        limits.check_text("request_id", request_id.unwrap_or_default())?;
-        let most = limits.reply_bytes / setup.bytes_per_game();
-        if setup.games > most {
-            let message = format!("`games` is {}, but a reply holds {most} of these; open several", setup.games);
-            return Err(Error::new(Reason::LimitExceeded, message));
-        }
-        let mut partners = setup.partners.iter().flatten();
-        let decisions = setup.games * partners.clone().count();
-        partners.try_for_each(|partner| limits.check_search(partner, decisions))
     }
 
     /// Whether `id` is new and has room. Idle environments go first.

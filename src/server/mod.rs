@@ -33,6 +33,7 @@ use tonic_health::ServingStatus;
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use hosts::host_name;
+pub use status::describe;
 
 use crate::{
     runtime::{Caller, Error, Reason, Runtime, Thinking, environments::Environments},

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Clients match on these names, so they never change.
-fn describe(reason: Reason) -> (Code, &'static str) {
+pub fn describe(reason: Reason) -> (Code, &'static str) {
     match reason {
         Reason::InvalidRequest => (Code::InvalidArgument, "INVALID_REQUEST"),
         Reason::InvalidRules => (Code::InvalidArgument, "INVALID_RULES"),

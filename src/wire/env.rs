@@ -33,13 +33,17 @@ pub fn new_environment(request: pb::CreateEnvRequest) -> Result<NewEnvironment> 
 }
 
 pub fn created(env_id: String, setup: &Setup, stepped: Stepped) -> pb::CreateEnvResponse {
+    pb::CreateEnvResponse { env_id, batch: Some(batch(stepped)), ..described(setup) }
+}
+
+/// The rules and sizes of an environment.
+pub fn described(setup: &Setup) -> pb::CreateEnvResponse {
     pb::CreateEnvResponse {
-        env_id,
         rules: Some(setup.rules.into()),
         observation_size: hle::observation_bits(&setup.rules) as u32,
         action_count: hle::action_count(&setup.rules) as u32,
         own_seats: setup.own_seats().map(|seat| seat as u32).collect(),
-        batch: Some(batch(stepped)),
+        ..Default::default()
     }
 }
 

@@ -145,7 +145,7 @@ async fn creating_is_safe_to_repeat_and_bounded() {
     for (bad, cause) in [
         (named(2), "REQUEST_ID_REUSED"),
         (request(&["", ""], 5), "hold 6 games"),
-        (request(&["", ""], u32::MAX), "a reply holds"),
+        (request(&["", ""], u32::MAX), "a step holds"),
         (request(&["modal", "modal"], 1), "leave at least one empty"),
         (request(&["", "cheat"], 1), "INVALID_AGENT"),
         (request(&["", "hat:search=4000000000"], 1), "LIMIT_EXCEEDED"),

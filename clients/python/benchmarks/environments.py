@@ -1,7 +1,8 @@
 """Steps a second of VectorEnv, beside HLE's rl_env and OpenSpiel, in one run.
 
 All play random legal moves in the standard game for two, and get the mover's vector and legal
-moves at every step. Needs the packages hanabi-learning-environment and open_spiel.
+moves at every step. Needs the packages hanabi-learning-environment, open_spiel and
+hanabi-arena-native.
 """
 
 import argparse
@@ -44,7 +45,7 @@ def open_spiel() -> Iterator[int]:
             yield 1
 
 
-def vector_env(client: ha.Client, games: int) -> Iterator[int]:
+def vector_env(client: ha.Client | None, games: int) -> Iterator[int]:
     generator = np.random.default_rng(0)
     with VectorEnv(games, seed=0, client=client) as env:
         batch = env.reset()
@@ -65,13 +66,15 @@ def rate(steps: Iterator[int], seconds: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, nargs="+", default=[1, 16, 64, 256, 1024, 4096, 16384])
+    parser.add_argument("--games", type=int, nargs="+", default=[1, 2, 16, 64, 256, 1024, 16384])
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.3, help="for each entry in each round")
     options = parser.parse_args()
+    importlib.import_module("_hanabi_arena_native")
     with ha.local_server() as client:
         entries = {"HLE rl_env": hle(), "OpenSpiel": open_spiel()}
-        entries |= {f"VectorEnv({games})": vector_env(client, games) for games in options.games}
+        for place, server in {"in process": None, "served": client}.items():
+            entries |= {f"{games} {place}": vector_env(server, games) for games in options.games}
         # Taking turns spreads the machine's changing load over all entries.
         rounds = [
             [rate(it, options.seconds) for it in entries.values()] for _ in range(options.rounds)

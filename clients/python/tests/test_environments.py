@@ -57,11 +57,12 @@ def test_all_seats_and_packed_rows_hold_the_movers_row(client):
     assert (envs[0].reset().observations != first).any()
 
 
-def test_bad_actions_are_refused_and_change_nothing(client):
-    with VectorEnv(2, client=client) as env:
+@pytest.mark.parametrize("served", [True, False])
+def test_bad_actions_are_refused_and_change_nothing(client, served):
+    with VectorEnv(2, client=client if served else None) as env:
         for actions, cause in [([5], "2 whole"), ([5.0, 5.0], "float"), ([5, 261], "action 261")]:
             with pytest.raises(ValueError, match=cause):
-                env.step(actions)
+                env.step(np.array(actions))
         with pytest.raises(ha.HanabiError, match=r"game 1: action 0 \(a: discard 1\)"):
             env.step([5, 0])
         assert env.step([5, 5]).seats.tolist() == [1, 1]
@@ -78,11 +79,11 @@ def test_a_step_whose_reply_is_lost_is_made_once(client, monkeypatch):
         read_body()
         raise ConnectionResetError
 
-    read_body = flaky._shortcut._read_body
-    monkeypatch.setattr(flaky._shortcut, "_read_body", lose_reply)
+    read_body = flaky._games._shortcut._read_body
+    monkeypatch.setattr(flaky._games._shortcut, "_read_body", lose_reply)
     for _ in range(3):
         assert (steady.step([5] * 300).observations == flaky.step([5] * 300).observations).all()
-    assert steady._shortcut and not flaky._shortcut
+    assert steady._games._shortcut and not flaky._games._shortcut
 
 
 @pytest.mark.filterwarnings("ignore:.*[Oo]bservation.*(NumPy array|probably should be)")

@@ -1,0 +1,136 @@
+//! The games of Python's `VectorEnv`, stepped in its own process. Only that class uses this module.
+
+mod arrays;
+
+use hanabi_arena::{
+    arena::environment::{Batch, Environment},
+    runtime::{Error, Limits, Reason, Result},
+    server::describe,
+    wire::{env, pb},
+};
+use numpy::{PyArray1, PyArrayMethods};
+use parking_lot::Mutex;
+use prost::Message;
+use pyo3::{
+    prelude::*,
+    types::{PyBytes, PyTuple},
+};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use arrays::Layout;
+
+/// Rises, here and in `env.py`, whenever their calls change.
+const INTERFACE: u32 = 1;
+/// With fewer games and no partners, a step is too short to be worth handing Python's lock to another thread.
+const MANY_GAMES: usize = 64;
+
+/// As `RemoteGames` in the Python package.
+#[pyclass]
+struct Games {
+    /// The lock is never taken: it only makes the type `Sync`. `None` once closed.
+    open: Mutex<Option<Open>>,
+    layout: Layout,
+    /// An encoded `CreateEnvResponse`.
+    #[pyo3(get)]
+    created: Py<PyBytes>,
+    /// Checks actions of any type, and gives a byte for each.
+    as_bytes: Py<PyAny>,
+    /// Makes an exception of a message, a gRPC code and a reason.
+    refusal: Py<PyAny>,
+}
+
+struct Open {
+    environment: Environment,
+    /// For partners. The threads of rayon's own pool would be missing in a forked process.
+    pool: Option<ThreadPool>,
+}
+
+impl Open {
+    fn new(request: &[u8]) -> Result<Self> {
+        let request = pb::CreateEnvRequest::decode(request).map_err(Reason::InvalidRequest.wrap())?;
+        let new = env::new_environment(request)?;
+        new.check(&Limits::default())?;
+        let pool = new.setup.has_partners().then(|| ThreadPoolBuilder::new().build());
+        let pool = pool.transpose().map_err(Reason::Internal.wrap())?;
+        Ok(Self { environment: within(pool.as_ref(), || new.deal())?, pool })
+    }
+}
+
+fn within<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
+    match pool {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}
+
+#[pymethods]
+impl Games {
+    /// `request` is an encoded `CreateEnvRequest`.
+    #[new]
+    fn new(py: Python, request: &[u8], packed: bool, as_bytes: Py<PyAny>, refusal: Py<PyAny>) -> PyResult<Self> {
+        let open = py.detach(|| Open::new(request)).map_err(|error| raise(refusal.bind(py), error))?;
+        let setup = open.environment.setup();
+        let created = PyBytes::new(py, &env::described(setup).encode_to_vec()).unbind();
+        Ok(Self { layout: Layout::new(setup, packed), open: Mutex::new(Some(open)), created, as_bytes, refusal })
+    }
+
+    fn first<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        self.run(py, |environment| Ok(environment.observe()))
+    }
+
+    fn reset<'py>(&mut self, py: Python<'py>, seed: String) -> PyResult<Bound<'py, PyTuple>> {
+        self.run(py, |environment| {
+            environment.reset(env::seed(seed)).map_err(Reason::InvalidRequest.wrap())?;
+            Ok(environment.observe())
+        })
+    }
+
+    fn step<'py>(&mut self, actions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let py = actions.py();
+        let actions = match self.plain_actions(actions) {
+            Some(actions) => actions,
+            None => self.as_bytes.call1(py, (actions,))?.extract(py)?,
+        };
+        self.run(py, |environment| {
+            let moves = environment.check(&actions).map_err(Reason::IllegalMove.wrap())?;
+            environment.step(moves).map_err(Reason::Internal.wrap())
+        })
+    }
+
+    fn close(&mut self) {
+        *self.open.get_mut() = None;
+    }
+}
+
+impl Games {
+    /// The usual actions, as `argmax` gives them, with no call back into Python.
+    fn plain_actions(&mut self, actions: &Bound<PyAny>) -> Option<Vec<u8>> {
+        let games = self.open.get_mut().as_ref()?.environment.setup().games;
+        let numbers = actions.cast_exact::<PyArray1<i64>>().ok()?.to_vec().ok().filter(|it| it.len() == games)?;
+        numbers.into_iter().map(|number| number.try_into().ok()).collect()
+    }
+
+    fn run<'py>(
+        &mut self,
+        py: Python<'py>,
+        change: impl FnOnce(&mut Environment) -> Result<Batch> + Send,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let batch = match self.open.get_mut() {
+            None => Err(Error::new(Reason::EnvNotFound, "the environment is closed")),
+            Some(Open { environment, pool: None }) if environment.setup().games < MANY_GAMES => change(environment),
+            Some(Open { environment, pool }) => py.detach(|| within(pool.as_ref(), || change(environment))),
+        };
+        self.layout.fields(py, batch.map_err(|error| raise(self.refusal.bind(py), error))?)
+    }
+}
+
+fn raise(refusal: &Bound<PyAny>, error: Error) -> PyErr {
+    let (code, reason) = describe(error.reason);
+    refusal.call1((error.message, code as i32, reason)).map_or_else(|failure| failure, PyErr::from_value)
+}
+
+#[pymodule]
+fn _hanabi_arena_native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("INTERFACE", INTERFACE)?;
+    module.add_class::<Games>()
+}

@@ -1,0 +1,122 @@
+"""The games of a `VectorEnv`, on a server."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import grpc
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._client import Client
+from ._errors import HanabiError, translated
+from ._server import local_server
+from ._shortcut import Shortcut
+from .v1 import env_pb2, env_pb2_grpc
+
+Fields = tuple[Any, ...]
+"""Those of `Batch`, in order."""
+
+_ATTEMPTS = 3
+_CLOSE_SECONDS = 5
+
+
+class RemoteGames:
+    """Without a `client`, it runs a local server until it is closed."""
+
+    def __init__(
+        self,
+        request: env_pb2.CreateEnvRequest,
+        packed: bool,
+        as_bytes: Callable[[ArrayLike], bytes],
+        client: Client | None,
+    ) -> None:
+        with ExitStack() as resources:
+            client = client or resources.enter_context(local_server())
+            self._service = env_pb2_grpc.EnvServiceStub(client._channel)
+            with translated():
+                self.created = self._service.CreateEnv(request)
+            self._resources = resources.pop_all()
+        self._resources.callback(self._free)
+        self._shortcut = Shortcut.open(
+            client.address, client._api_key, "/hanabi.v1.EnvService/Step"
+        )
+        self._id = self.created.env_id
+        self._next_step = self.created.batch.next_step
+        self._rows = (len(self.created.own_seats),) if request.all_seats else ()
+        self._packed = packed
+        self._as_bytes = as_bytes
+
+    def first(self) -> Fields:
+        """The games as they were dealt. Only before any other call."""
+        return self._read(self.created.batch)
+
+    def reset(self, seed: str) -> Fields:
+        with translated():
+            reply = self._service.Reset(env_pb2.ResetRequest(env_id=self._id, seed=seed))
+        return self._read(reply.batch)
+
+    def step(self, actions: ArrayLike) -> Fields:
+        request = env_pb2.StepRequest(
+            env_id=self._id, step=self._next_step, actions=self._as_bytes(actions)
+        )
+        if self._shortcut and (reply := self._shortcut.call(request.SerializeToString())):
+            return self._read(env_pb2.StepResponse.FromString(reply).batch)
+        attempts = 1
+        while True:
+            try:
+                with translated():
+                    batch = self._service.Step(request).batch
+                # It failed where gRPC works, so it is of no use with this server.
+                self._drop_shortcut()
+                return self._read(batch)
+            except HanabiError as error:
+                if error.code != grpc.StatusCode.UNAVAILABLE or attempts == _ATTEMPTS:
+                    raise
+                attempts += 1
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def _drop_shortcut(self) -> None:
+        if self._shortcut:
+            self._shortcut.close()
+        self._shortcut = None
+
+    def _free(self) -> None:
+        self._drop_shortcut()
+        # A closed client raises ValueError. The server drops an idle environment by itself.
+        with suppress(grpc.RpcError, ValueError):
+            request = env_pb2.CloseEnvRequest(env_id=self._id)
+            self._service.CloseEnv(request, timeout=_CLOSE_SECONDS)
+
+    def _read(self, batch: env_pb2.EnvBatch) -> Fields:
+        self._next_step = batch.next_step
+        return (
+            self._observations(batch.observations),
+            self._unpack(batch.legal_actions, self.created.action_count).view(np.bool_),
+            _array(batch.seats),
+            np.frombuffer(batch.rewards, np.int8).astype(np.float32),
+            _array(batch.done).view(np.bool_),
+            self._observations(batch.final_observations),
+            _array(batch.final_scores),
+            _array(batch.final_stack_sums),
+            batch.skipped_games,
+        )
+
+    def _observations(self, data: bytes) -> NDArray[np.uint8]:
+        bits = self.created.observation_size
+        if self._packed:
+            return _array(data).reshape(-1, *self._rows, (bits + 7) // 8)
+        return self._unpack(data, bits)
+
+    def _unpack(self, data: bytes, bits: int) -> NDArray[np.uint8]:
+        rows = np.frombuffer(data, np.uint8).reshape(-1, *self._rows, (bits + 7) // 8)
+        return np.unpackbits(rows, axis=-1, count=bits)
+
+
+def _array(data: bytes) -> NDArray[np.uint8]:
+    """A copy, since a view of bytes cannot be written to, and some libraries refuse such arrays."""
+    return np.frombuffer(bytearray(data), np.uint8)
