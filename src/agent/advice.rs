@@ -81,10 +81,11 @@ pub struct Advice {
 /// If the game is over, if the record hides a card that the seat can see, or if the agent cannot sit at a table.
 pub fn advise(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<AtomicBool>>) -> Result<Advice, AgentError> {
     if game.end().is_some() {
-        return Err(AgentError(format!(
-            "the game is over, so there is no move to advise; ask about a turn from 1 to {}",
-            game.events().len().max(1)
-        )));
+        let hint = match game.events().len() {
+            0 => String::new(),
+            last => format!("; ask about a turn from 1 to {last}"),
+        };
+        return Err(AgentError(format!("the game is over, so there is no move to advise{hint}")));
     }
     let seat = game.table().to_move();
     game.state().check_shows(seat).map_err(|invalid| AgentError(invalid.to_string()))?;

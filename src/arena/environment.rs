@@ -59,7 +59,7 @@ impl Setup {
 pub struct Batch {
     pub observations: Vec<u8>,
     pub legal_actions: Vec<u8>,
-    pub seats: Vec<u8>,
+    pub to_move: Vec<u8>,
     /// Signed bytes.
     pub rewards: Vec<u8>,
     pub done: Vec<u8>,
@@ -219,7 +219,7 @@ impl Environment {
         let (observation_bytes, mask_bytes) = (self.setup.observation_bytes(), self.setup.mask_bytes());
         batch.observations.reserve(self.lanes.len() * observation_bytes);
         for lane in &self.lanes {
-            batch.seats.push(lane.state.table().to_move() as u8);
+            batch.to_move.push(lane.state.table().to_move() as u8);
             batch.skipped_games += lane.skipped;
             for seat in self.setup.viewers(&lane.state) {
                 let view = lane.state.view(seat);

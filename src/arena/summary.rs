@@ -97,7 +97,7 @@ impl Tally {
             mean_turns: per_game(self.turns),
             mean_strikes: per_game(self.strikes),
             points_lost: Losses {
-                strikes: per_game(self.lost_to_strikeouts),
+                strikeouts: per_game(self.lost_to_strikeouts),
                 critical_discards: per_game(self.lost_to_discards),
                 deck_ran_out: per_game(self.lost_to_deck),
             },
@@ -126,7 +126,7 @@ pub struct Summary {
 #[non_exhaustive]
 pub struct Losses {
     /// All that was lost in games that struck out.
-    pub strikes: f64,
+    pub strikeouts: f64,
     /// Cards that could no longer be played because a last copy was discarded or misplayed.
     pub critical_discards: f64,
     /// Cards that were still to be had when the final round ended.

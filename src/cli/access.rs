@@ -3,6 +3,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -11,7 +12,8 @@ use tokio::net::{TcpListener, lookup_host};
 use tonic::transport::{Identity, Server, ServerTlsConfig};
 
 use crate::{
-    server::{Access, host_name, keys::Keys},
+    runtime::keys::Keys,
+    server::{Access, host_name},
     store::Hash,
     text::excerpt,
 };
@@ -38,14 +40,14 @@ pub struct AccessArgs {
 
 impl AccessArgs {
     /// Reads the files. `own_key` is accepted beside those of `--keys`.
-    pub fn load(&self, own_key: Option<Hash>) -> Result<Access> {
+    pub fn load(&self, own_key: Option<Hash>) -> Result<(Access, Option<Arc<Keys>>)> {
         ensure!(!(self.open && self.keys.is_some()), "--open and --keys contradict each other; give one of them");
         let keys = self.keys.as_ref().map(|path| Keys::load(path, own_key)).transpose()?;
         if let Some(keys) = &keys {
             tokio::spawn(keys.clone().follow());
         }
         let tls = self.tls_cert.as_ref().zip(self.tls_key.as_ref()).map(|(cert, key)| tls(cert, key)).transpose()?;
-        Ok(Access { keys, hosts: self.allow_host.clone(), tls })
+        Ok((Access { hosts: self.allow_host.clone(), tls }, keys))
     }
 
     /// Opens the port, unless that would let strangers in unasked.

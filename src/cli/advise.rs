@@ -124,6 +124,7 @@ pub fn card_json(card: &pb::CardOdds) -> Value {
 fn to_json(advice: &pb::RecommendResponse) -> Value {
     json!({
         "agent": advice.agent,
+        "agent_version": advice.agent_version,
         "turn": advice.turn,
         "seat": advice.seat,
         "moves": Value::from_iter(advice.moves.iter().map(move_json)),

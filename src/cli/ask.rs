@@ -1,13 +1,16 @@
 //! `hanabi ask`.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::Arc,
+};
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::{
     input::{self, Moment},
-    prove::Budget,
+    limits,
 };
 use crate::{
     game::{Card, parse_seat, seat_name},
@@ -24,8 +27,6 @@ pub struct Args {
     /// Answer from what this seat can see [default: from above, with every card known]
     #[arg(long, value_name = "S", value_parser = parse_seat)]
     seat: Option<usize>,
-    #[command(flatten)]
-    budget: Budget,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -35,7 +36,7 @@ pub fn run(args: Args) -> Result<()> {
     let record = input::record(&args.moment.file)?;
     let situation =
         args.moment.situation(&record)?.seen_from(args.seat).with_context(|| input::name(&args.moment.file))?;
-    let answer = situation.ask(&args.formula, &args.budget.limits())?;
+    let answer = situation.ask(&args.formula, &limits::get().for_formula(&Arc::default()))?;
     let codes = |hand: &Vec<Card>| hand.iter().map(|&card| record.game.rules().variant.card_code(card)).collect();
     let hands: Option<Vec<Vec<String>>> = answer.counterexample.as_ref().map(|hands| hands.iter().map(codes).collect());
 
@@ -47,7 +48,7 @@ pub fn run(args: Args) -> Result<()> {
             "answer": reply.text,
             "fraction": fraction,
             "probability": probability,
-            "reasons": reply.reasons,
+            "explanation": reply.explanation,
             "counterexample": hands,
         });
         return Ok(writeln!(out, "{object}")?);

@@ -41,8 +41,7 @@ pub struct Args {
     /// The table sizes that the bot must play
     #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "2,3,4,5,6")]
     players: Vec<u8>,
-    /// A variant's id, or its name on hanab.live
-    #[arg(long, default_value = "standard")]
+    #[arg(long, default_value = "standard", help = super::rules::variant_help())]
     variant: Variant,
     /// The time for a move
     #[arg(long, value_name = "N", default_value_t = 10.0)]
@@ -65,7 +64,12 @@ pub fn run(args: Args) -> Result<()> {
         if args.command.is_empty() {
             eprintln!("Waiting for {name} to connect to {}.", host.public_address);
         } else {
-            programs.start(Program { bot: name.to_owned(), words: args.command.clone(), restarts: 0 })?;
+            // One quoted line is split, as in a roster.
+            let words = match &args.command[..] {
+                [line] if !Path::new(line).exists() => shell_words::split(line)?,
+                words => words.to_vec(),
+            };
+            programs.start(Program { bot: name.to_owned(), words, restarts: 0 })?;
         }
         let (runtime, presence) = (host.runtime.clone(), host.runtime.arena.lobby.presence(name));
         let mut exam = Exam { args: &args, name, runtime, presence, topic: String::new(), failures: 0 };
@@ -169,7 +173,7 @@ impl Exam<'_> {
     async fn play(&self, players: u8, partnered: bool) -> Result<Option<Vec<Played>>> {
         let roster = roster(self.args, self.name, players, partnered)?;
         let new = NewTournament { roster, request_id: None, resume: false };
-        let tournament = self.runtime.create_tournament(&Caller::default(), new).await?;
+        let (tournament, _) = self.runtime.create_tournament(&Caller::default(), new).await?;
         let mut now = tournament.subscribe();
         if timeout(RECONNECT_TIME, now.wait_for(|now| now.waiting_for.is_empty())).await.is_err() {
             return Ok(None);

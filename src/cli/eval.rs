@@ -14,17 +14,16 @@ use serde::Serialize;
 
 use super::rules::RuleArgs;
 use crate::{
-    agent::AgentSpec,
+    agent::{AGENTS, AgentSpec},
     arena::{Evaluation, Summary},
     client::Client,
     formats::hanab_live,
-    game::{Rules, Seed, seat_name},
+    game::{Rules, Seed},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// NAME[:key=value]...; several fill the seats in turn, repeating
-    #[arg(long = "agent", value_name = "AGENT", required = true)]
+    #[arg(long = "agent", value_name = "AGENT", required = true, help = agent_help())]
     agents: Vec<AgentSpec>,
     /// Seats at the table
     #[arg(long, value_name = "N", default_value_t = 2)]
@@ -52,6 +51,11 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     rules: RuleArgs,
+}
+
+fn agent_help() -> String {
+    let names: Vec<_> = AGENTS.iter().map(|agent| agent.name).collect();
+    format!("One of {}, then any :key=value. Several fill the seats in turn, repeating", names.join(", "))
 }
 
 #[derive(Serialize)]
@@ -110,8 +114,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn save(evaluation: &Evaluation, deals: &[u64], folder: &Path) -> Result<()> {
-    let seats = evaluation.agents.iter().cycle().take(evaluation.rules.players.into()).enumerate();
-    let names: Vec<String> = seats.map(|(seat, agent)| format!("{agent} ({})", seat_name(seat))).collect();
+    let seats = evaluation.agents.iter().cycle().take(evaluation.rules.players.into());
+    let names: Vec<String> = seats.map(AgentSpec::to_string).collect();
     for &deal in deals {
         let (game, path) = (evaluation.record(deal)?, folder.join(format!("deal-{deal}.json")));
         fs::write(&path, hanab_live::write(&game, &names)?.to_string() + "\n")
@@ -143,7 +147,7 @@ impl Report<'_> {
             format!("turns        {mean_turns:.2}"),
             format!(
                 "points lost  {:.3} to strike-outs, {:.3} to critical discards, {:.3} to the deck running out",
-                lost.strikes, lost.critical_discards, lost.deck_ran_out
+                lost.strikeouts, lost.critical_discards, lost.deck_ran_out
             ),
             format!("speed        {:.1} games a second", games as f64 / self.seconds),
         ]

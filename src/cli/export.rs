@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<()> {
         let store = Store::open_to_read(&args.db).map_err(|cause| {
             anyhow!("cannot read the database {}: {cause}; name it with --db", input::name(&args.db))
         })?;
-        let listed = store.tournaments(TournamentFilter::Page { owner: String::new(), before_key: i64::MAX, limit });
+        let listed = store.tournaments(TournamentFilter::Page { owner: None, before_key: i64::MAX, limit });
         let listed: Vec<_> = listed.await?.iter().map(|it| tournament::summary(&it.record, &it.status)).collect();
         let Some(id) = choose(&args, &listed, out)? else { return Ok(()) };
         let mut export = Export::new(&Tournament::load(&store, &id).await?, tournament::wanted(&request_for(id))?)?;

@@ -16,8 +16,8 @@ use tonic::service::Routes;
 use super::{access::AccessArgs, serve};
 use crate::{
     client::{KEY_VARIABLE, Target},
-    runtime::Runtime,
-    server::{self, Access, keys},
+    runtime::{Runtime, keys},
+    server::{self, Access},
     text::excerpt,
 };
 
@@ -35,9 +35,9 @@ pub struct Host {
 
 impl Host {
     pub async fn start(listen: &str, flags: &AccessArgs, db: &Path) -> Result<Self> {
-        let (key, hash) = keys::mint()?;
-        let access = flags.load(Some(hash))?;
-        let (runtime, listener) = serve::open(listen, flags, db).await?;
+        let (key, hash) = keys::file::mint()?;
+        let (access, keys) = flags.load(Some(hash))?;
+        let (runtime, listener) = serve::open(listen, flags, db, keys).await?;
         let (mut address, mut serving) = (listener.local_addr()?, JoinSet::new());
         let public_address = format!("{}{address}", if access.tls.is_some() { "https://" } else { "" });
         let mut serve = |listener, access| {
@@ -51,7 +51,7 @@ impl Host {
         } else if address.ip().is_unspecified() {
             address = SocketAddr::new(Ipv4Addr::LOCALHOST.into(), address.port());
         }
-        let local = Target { address: address.to_string(), key: access.keys.is_some().then_some(key) };
+        let local = Target { address: address.to_string(), key: runtime.keys.is_some().then_some(key) };
         serve(listener, access);
         Ok(Self { runtime, public_address, local, serving })
     }

@@ -65,15 +65,23 @@ pub fn record(path: &Path) -> Result<Record> {
     formats::read(&text(path)?).with_context(|| name(path))
 }
 
-/// Calls `each` on every game, with its number if its file has several. A bad file is reported, and the rest are read.
+/// Calls `each` on every game, with its number if its file has several. A bad one is reported, and the rest are read.
 pub fn each_record(paths: &[PathBuf], mut each: impl FnMut(&Path, Option<usize>, &Record) -> Result<()>) -> Result<()> {
     let mut refused = 0;
     for path in paths {
         match text(path).and_then(|text| formats::read_all(&text).with_context(|| name(path))) {
             Ok(records) => {
-                for (index, record) in records.iter().enumerate() {
-                    each(path, (records.len() > 1).then_some(index), record)?;
+                let (many, mut whole) = (records.len() > 1, true);
+                for (index, record) in records.into_iter().enumerate() {
+                    match record.with_context(|| name(path)) {
+                        Ok(record) => each(path, many.then_some(index), &record)?,
+                        Err(error) => {
+                            super::report(&error);
+                            whole = false;
+                        }
+                    }
                 }
+                refused += usize::from(!whole);
             }
             Err(error) if paths.len() == 1 => return Err(error),
             Err(error) => {
@@ -82,6 +90,6 @@ pub fn each_record(paths: &[PathBuf], mut each: impl FnMut(&Path, Option<usize>,
             }
         }
     }
-    ensure!(refused == 0, "{refused} of {} files were refused", paths.len());
+    ensure!(refused == 0, "{refused} of {} files were refused, whole or in part", paths.len());
     Ok(())
 }

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::server::keys::{self, key_name};
+use crate::runtime::keys::file::{self as keys, Entry, key_name};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,8 +25,11 @@ enum Action {
         /// Whose key it is. What the key makes belongs to this name
         #[arg(value_parser = key_name)]
         name: String,
+        /// Let its tournaments seat the bots of other keys
+        #[arg(long)]
+        organiser: bool,
     },
-    /// Print the keys' names
+    /// Print the keys' names, with `organiser` after an organiser's
     List,
     /// Remove a key. A running server drops it within a second or two
     Revoke {
@@ -39,15 +42,18 @@ pub fn run(args: Args) -> Result<()> {
     let path = args.keys.context("name the file of keys, with --keys FILE or HANABI_KEYS")?;
     let mut out = io::stdout();
     match args.action {
-        Action::Add { name } => {
+        Action::Add { name, organiser } => {
             let (key, hash) = keys::mint()?;
             keys::edit(&path, |entries| {
-                ensure!(entries.insert(name.clone(), hash).is_none(), "{name} has a key; to replace it, revoke it");
+                let former = entries.insert(name.clone(), Entry { hash, organiser });
+                ensure!(former.is_none(), "{name} has a key; to replace it, revoke it");
                 Ok(())
             })?;
             Ok(writeln!(out, "{key}")?)
         }
-        Action::List => Ok(keys::read(&path)?.keys().try_for_each(|name| writeln!(out, "{name}"))?),
+        Action::List => {
+            Ok(keys::read(&path)?.iter().try_for_each(|(name, it)| writeln!(out, "{name}{}", it.role()))?)
+        }
         Action::Revoke { name } => keys::edit(&path, |entries| {
             entries.remove(&name).map(drop).with_context(|| format!("{name} has no key; see `hanabi keys list`"))
         }),

@@ -2,8 +2,10 @@
 
 use std::io::{self, IsTerminal};
 
-use anyhow::{Result, anyhow};
-use tracing_subscriber::EnvFilter;
+use anyhow::{Result, anyhow, bail};
+use tracing_subscriber::{EnvFilter, filter::LevelFilter};
+
+use crate::text::excerpt;
 
 #[derive(clap::Args)]
 pub struct LogArgs {
@@ -23,6 +25,11 @@ enum Format {
 
 impl LogArgs {
     pub fn start(&self) -> Result<()> {
+        // The library would take such a word for a module's name, and log nothing.
+        let is_typo = |part: &&str| !part.contains('=') && part.trim().parse::<LevelFilter>().is_err();
+        if let Some(word) = self.log.split(',').find(is_typo) {
+            bail!("--log: {} is no level; use off, error, warn, info, debug or trace, or MODULE=LEVEL", excerpt(word));
+        }
         let filter = EnvFilter::try_new(self.log.trim()).map_err(|cause| anyhow!("--log: {cause}"))?;
         let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
         // A failed write would be reported with `eprintln!`, which panics on the same full disk.

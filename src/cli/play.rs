@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, IsTerminal, Write},
+    io::{self, BufRead, IsTerminal, Seek, Write},
     path::PathBuf,
     str::FromStr,
 };
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long)]
     agent: Option<AgentSpec>,
     /// Fixes the deck [default: a secret one, shown at the end]
-    #[arg(long)]
+    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     seed: Option<String>,
     /// Which of the seed's deals to play
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -69,6 +69,7 @@ struct Sitting {
     /// `None` for a person.
     agents: Vec<Option<Box<dyn Agent>>>,
     adviser: AgentSpec,
+    saved: Option<File>,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -86,7 +87,8 @@ pub fn run(args: Args) -> Result<()> {
 
     let seed = args.seed.map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
     let deal = seed.deal(rules, args.deal)?;
-    let mut sitting = Sitting { game: Game::new(State::from_deal(&deal)), names: vec![], agents: vec![], adviser };
+    let mut sitting =
+        Sitting { game: Game::new(State::from_deal(&deal)), names: vec![], agents: vec![], adviser, saved: None };
     for (seat, occupant) in seats.iter().enumerate() {
         let (name, mut agent) = match occupant {
             Occupant::Human => ("human".to_owned(), None),
@@ -101,14 +103,11 @@ pub fn run(args: Args) -> Result<()> {
     // Created first, so that a bad path does not cost a whole game.
     let create =
         |path: PathBuf| File::create_new(&path).with_context(|| format!("cannot save to {}", input::name(&path)));
-    let file = args.save.map(create).transpose()?;
+    sitting.saved = args.save.map(create).transpose()?;
+    sitting.save()?;
 
     let mut out = io::stdout();
-    let played = sitting.play(&mut out);
-    if let Some(mut file) = file {
-        writeln!(file, "{}", hanab_live::write(&sitting.game, &sitting.names)?)?;
-    }
-    played?;
+    sitting.play(&mut out)?;
     writeln!(out)?;
     show::table(&mut out, &sitting.game, &sitting.names, None)?;
     writeln!(out, "\n{} {}", style("Result:").bold(), show::outcome(&sitting.game))?;
@@ -118,6 +117,13 @@ pub fn run(args: Args) -> Result<()> {
 impl Sitting {
     fn people(&self) -> usize {
         self.agents.iter().filter(|agent| agent.is_none()).count()
+    }
+
+    /// After every move, so that Ctrl-C loses nothing. The text only grows, so it covers the last.
+    fn save(&mut self) -> Result<()> {
+        let Some(file) = &mut self.saved else { return Ok(()) };
+        let text = format!("{}\n", hanab_live::write(&self.game, &self.names)?);
+        file.rewind().and_then(|()| file.write_all(text.as_bytes())).context("cannot save the game")
     }
 
     /// Plays until the game ends or a person quits.
@@ -138,6 +144,7 @@ impl Sitting {
                     agent.observe(&event, &self.game.state().view(seat));
                 }
             }
+            self.save()?;
             self.tell_moves(out, 1)?;
         }
         Ok(())

@@ -3,13 +3,14 @@
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{input, limits};
-use crate::logic::{self, Limits, Model, Verdict};
+use crate::logic::{self, Model, Verdict};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,25 +23,9 @@ pub struct Args {
     /// Add a model where the formula holds and one where it fails, each at world w0
     #[arg(long)]
     model: bool,
-    #[command(flatten)]
-    budget: Budget,
     /// Print a line of JSON for each formula
     #[arg(long)]
     json: bool,
-}
-
-#[derive(clap::Args)]
-pub struct Budget {
-    /// The most steps of work on one formula [default: the limit formula_work]
-    #[arg(long, value_name = "STEPS")]
-    budget: Option<u64>,
-}
-
-impl Budget {
-    pub fn limits(&self) -> Limits {
-        let limits = limits::get();
-        Limits { depth: limits.formula_depth, work: self.budget.unwrap_or(limits.formula_work), cancel: None }
-    }
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -64,12 +49,12 @@ fn prove_file(out: &mut impl Write, path: &Path, args: &Args) -> Result<()> {
 }
 
 fn prove(out: &mut impl Write, formula: &str, args: &Args) -> Result<()> {
-    let Verdict { status, witness, countermodel } = logic::prove(formula, &args.budget.limits())?;
+    let Verdict { status, witness, countermodel } = logic::prove(formula, &limits::get().for_formula(&Arc::default()))?;
     let models = [("model", witness), ("countermodel", countermodel)].into_iter().filter(|_| args.model);
     if args.json {
-        let mut line = json!({ "formula": formula.trim(), "status": status.name() });
+        let mut line = json!({ "formula": formula.trim(), "validity": status.name() });
         for (key, model) in models {
-            line[key] = model.map(|Model { worlds, classes }| json!({ "worlds": worlds, "classes": classes })).into();
+            line[key] = model.map(model_json).into();
         }
         write!(out, "{line}")?;
     } else {
@@ -79,4 +64,10 @@ fn prove(out: &mut impl Write, formula: &str, args: &Args) -> Result<()> {
         }
     }
     Ok(writeln!(out)?)
+}
+
+fn model_json(Model { worlds, classes }: Model) -> Value {
+    let worlds = worlds.into_iter().map(|atoms| json!({ "true_atoms": atoms }));
+    let relations = classes.into_iter().map(|(agent, classes)| json!({ "agent": agent, "classes": classes }));
+    json!({ "worlds": Value::from_iter(worlds), "relations": Value::from_iter(relations) })
 }

@@ -182,8 +182,11 @@ fn to_json(reply: &pb::ReviewResponse, game: &Game) -> Value {
     };
     json!({
         "agent": reply.agent,
+        "agent_version": reply.agent_version,
         "names": reply.names,
+        "rules": game.rules(),
         "score": game.score(),
+        "stack_sum": game.table().stack_sum(),
         "end": game.end().map_or("unfinished", End::name),
         "costliest_turns": reply.costliest_turns,
         "moves": Value::from_iter(reply.moves.iter().map(reviewed)),

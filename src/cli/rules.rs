@@ -7,15 +7,14 @@ use crate::game::{Rules, Variant, parse_seat};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleArgs {
-    /// A variant's id, or its name on hanab.live
-    #[arg(long, default_value = "standard")]
+    #[arg(long, default_value = "standard", help = variant_help())]
     variant: Variant,
     /// Cards in a hand [default: by variant and number of players]
     #[arg(long, value_name = "N")]
     hand_size: Option<u8>,
     /// Clue tokens at the start, and the most there can be [default: 8; 3 in the small variants]
     #[arg(long, value_name = "N")]
-    clue_tokens: Option<u8>,
+    max_clue_tokens: Option<u8>,
     /// The number of strikes that ends the game [default: 3; 1 in the small variants]
     #[arg(long, value_name = "N")]
     lives: Option<u8>,
@@ -36,12 +35,17 @@ pub struct RuleArgs {
     deck_plays: bool,
 }
 
+pub fn variant_help() -> String {
+    let ids: Vec<_> = Variant::ALL.iter().map(|variant| variant.id()).collect();
+    format!("One of {}, or its name on hanab.live", ids.join(", "))
+}
+
 impl RuleArgs {
     pub fn for_players(&self, players: u8) -> Result<Rules> {
         let usual = Rules::new(self.variant, players);
         let rules = Rules {
             hand_size: self.hand_size.unwrap_or(usual.hand_size),
-            clue_tokens: self.clue_tokens.unwrap_or(usual.clue_tokens),
+            max_clue_tokens: self.max_clue_tokens.unwrap_or(usual.max_clue_tokens),
             lives: self.lives.unwrap_or(usual.lives),
             first_seat: self.first_seat as u8,
             empty_clues: self.empty_clues,

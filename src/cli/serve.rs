@@ -11,7 +11,13 @@ use tokio::net::TcpListener;
 use tonic::service::Routes;
 
 use super::{access::AccessArgs, limits, logs::LogArgs};
-use crate::{runtime::Runtime, server, store::Store};
+use crate::{
+    runtime::{Runtime, keys::Keys},
+    server,
+    store::Store,
+};
+
+const OPEN_FILES: u64 = 1 << 16;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,14 +40,22 @@ pub fn run(args: Args) -> Result<()> {
 
 async fn serve(args: Args) -> Result<()> {
     // Before the port opens, so that no signal after that can kill the server outright.
-    let stop = stop_signal()?;
-    let access = args.access.load(None)?;
-    let (runtime, listener) = open(&args.listen, &args.access, &args.db).await?;
+    let mut stop = Box::pin(stop_signal()?);
+    let (access, keys) = args.access.load(None)?;
+    let starting = async {
+        let (runtime, listener) = open(&args.listen, &args.access, &args.db, keys).await?;
+        runtime.resume_tournaments().await?;
+        anyhow::Ok((runtime, listener))
+    };
+    // Reading a large database takes a while.
+    let (runtime, listener) = tokio::select! {
+        started = starting => started?,
+        () = &mut stop => return Ok(()),
+    };
     tokio::spawn(runtime.clone().expire_idle_games());
-    runtime.resume_tournaments().await?;
 
     let address = listener.local_addr()?;
-    let (keys, tls) = (access.keys.is_some(), access.tls.is_some());
+    let (keys, tls) = (runtime.keys.is_some(), access.tls.is_some());
     tracing::info!(%address, db = ?args.db, keys, tls, open_games = runtime.open_games(), "serving");
     // Programs that start a server read its port from this line. One that does not is no reason to stop.
     let _ = writeln!(io::stdout(), "listening on {address}");
@@ -56,11 +70,18 @@ async fn serve(args: Args) -> Result<()> {
 }
 
 /// Takes the port and the database.
-pub(super) async fn open(listen: &str, access: &AccessArgs, db: &Path) -> Result<(Arc<Runtime>, TcpListener)> {
+pub(super) async fn open(
+    listen: &str,
+    access: &AccessArgs,
+    db: &Path,
+    keys: Option<Arc<Keys>>,
+) -> Result<(Arc<Runtime>, TcpListener)> {
+    // Each connection takes a file, and the usual soft limit is 1,024. If it cannot rise, it stays.
+    let _ = rlimit::increase_nofile_limit(OPEN_FILES);
     let listener = access.bind(listen).await?;
     let database = || format!("cannot open the database {}", db.display());
     let store = Store::open(db).map_err(|cause| anyhow!("{cause}")).with_context(database)?;
-    Ok((Runtime::start(store, limits::get().clone()).await.with_context(database)?, listener))
+    Ok((Runtime::start_with_keys(store, limits::get().clone(), keys).await.with_context(database)?, listener))
 }
 
 #[cfg(unix)]

@@ -63,7 +63,11 @@ pub fn table(out: &mut impl Write, game: &Game, names: &[String], seat: Option<u
     };
     let (turn, tokens, strikes) =
         (style(format!("Turn {}", table.turn())).bold(), table.clue_tokens(), table.strikes());
-    writeln!(out, "{turn}   clue tokens {tokens}/{}   strikes {strikes}/{}   {deck}", rules.clue_tokens, rules.lives)?;
+    writeln!(
+        out,
+        "{turn}   clue tokens {tokens}/{}   strikes {strikes}/{}   {deck}",
+        rules.max_clue_tokens, rules.lives
+    )?;
     let stack = |(suit, rank)| painted(variant, suit, format!("{}{rank}", variant.suit_letter(suit)));
     writeln!(out, "Stacks    {}", table.stacks().iter().enumerate().map(stack).collect::<Vec<_>>().join(" "))?;
     let discards: Vec<_> = table.discards().map(|card| face(variant, card)).collect();

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
@@ -83,20 +84,23 @@ async fn conduct(args: &Args, roster: &Roster) -> Result<()> {
     let mut programs = Programs::new(args.roster.parent().unwrap_or(Path::new("")), &target)?;
     let request = pb::CreateTournamentRequest { roster: roster.to_toml(), resume: !args.fresh, ..Default::default() };
     let created = client.arena().create_tournament(request).await.map_err(ClientError::from)?;
-    let first = created.into_inner().tournament.unwrap_or_default();
-    if first.games_played() > 0 {
-        eprintln!("Resuming after {} of {} games.", first.games_played(), first.games_planned);
+    let pb::CreateTournamentResponse { tournament, resumed } = created.into_inner();
+    let mut last = tournament.unwrap_or_default();
+    if resumed {
+        eprintln!("Resuming after {} of {} games.", last.games_played(), last.games_planned);
     }
-    for name in &first.waiting_for {
-        match roster.bots.iter().find(|bot| bot.name == *name).map(|bot| &bot.source) {
-            Some(Source::Command(words)) => {
-                programs.start(Program { bot: name.clone(), words: words.clone(), restarts: 0 })?;
-            }
-            _ => eprintln!("Waiting for {} to connect to {address}.", plain(name)),
+    let played = async {
+        summon(roster, &last.waiting_for, address, &mut programs)?;
+        follow(&client, &mut last, &mut programs).await
+    };
+    if let Err(error) = played.await {
+        // One that never began would wait on the server, and be the newest for `hanabi export`.
+        if !resumed && !last.waiting_for.is_empty() && error.downcast_ref::<ClientError>().is_none() {
+            let request = pb::DeleteTournamentRequest { tournament_id: last.tournament_id };
+            let _ = client.arena().delete_tournament(request).await;
         }
+        return Err(error);
     }
-
-    let last = follow(&client, first, &mut programs).await?;
     let format = if args.json { pb::ExportFormat::Json } else { pb::ExportFormat::Table };
     let request = pb::ExportResultsRequest {
         tournament_id: last.tournament_id.clone(),
@@ -113,20 +117,33 @@ async fn conduct(args: &Args, roster: &Roster) -> Result<()> {
     Ok(())
 }
 
+/// Starts the commands of the bots that are `wanted`, and asks for the others.
+fn summon(roster: &Roster, wanted: &[String], address: &str, programs: &mut Programs) -> Result<()> {
+    for name in wanted {
+        match roster.bots.iter().find(|bot| bot.name == *name).map(|bot| &bot.source) {
+            Some(Source::Command(words)) => {
+                programs.start(Program { bot: name.clone(), words: words.clone(), restarts: 0 })?;
+            }
+            _ => eprintln!("Waiting for {} to connect to {address}.", plain(name)),
+        }
+    }
+    Ok(())
+}
+
 /// Shows progress, and keeps the programs running, until the tournament is over.
-async fn follow(client: &Client, mut now: pb::Tournament, programs: &mut Programs) -> Result<pb::Tournament> {
+async fn follow(client: &Client, now: &mut pb::Tournament, programs: &mut Programs) -> Result<()> {
     let request = pb::WatchTournamentRequest { tournament_id: now.tournament_id.clone() };
     let mut steps = client.arena().watch_tournament(request).await.map_err(ClientError::from)?.into_inner();
     let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} games, {eta} left\n{msg}")?;
     let bar = ProgressBar::new(now.games_planned.into()).with_style(style);
     loop {
         bar.set_position(now.games_played().into());
-        bar.set_message(progress(&now));
+        bar.set_message(progress(now));
         tokio::select! {
             biased;
             step = steps.message() => match step.map_err(ClientError::from)? {
-                Some(step) => now = step.tournament.unwrap_or_default(),
-                None => return Ok(now),
+                Some(step) => *now = step.tournament.unwrap_or_default(),
+                None => return Ok(()),
             },
             exited = programs.exited() => {
                 let (program, status) = exited?;
@@ -161,7 +178,8 @@ fn progress(now: &pb::Tournament) -> String {
 fn slices(paths: &[PathBuf]) -> Result<impl Iterator<Item = crate::runtime::Result<(String, String)>>> {
     let mut files = Vec::new();
     for path in paths {
-        let open = || File::open(path).map(|file| BufReader::new(file).lines()).with_context(|| input::name(path));
+        let lines = |file| BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(file)).lines();
+        let open = || File::open(path).map(lines).with_context(|| input::name(path));
         let first = open()?.next().and_then(|line| serde_json::from_str::<serde_json::Value>(&line.ok()?).ok());
         files.push((first.and_then(|game| game["game"].as_u64()), input::name(path), open()?));
     }

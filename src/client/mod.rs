@@ -9,7 +9,7 @@ use tonic::{
     Request, Status,
     metadata::AsciiMetadataValue,
     service::{Interceptor, interceptor::InterceptedService},
-    transport::{Certificate, Channel, ClientTlsConfig, Endpoint},
+    transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Uri},
 };
 
 use crate::{
@@ -88,12 +88,11 @@ impl Target {
 
     pub async fn connect(&self) -> Result<Client, ClientError> {
         let address = self.address.trim();
-        let url = if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
         let unreachable = |error: tonic::transport::Error| ClientError::Unreachable {
             address: excerpt(address),
             cause: anyhow::Error::new(error).root_cause().to_string(),
         };
-        let mut endpoint = Endpoint::from_shared(url).map_err(|_| ClientError::Address(excerpt(address)))?;
+        let mut endpoint = endpoint(address)?;
         if endpoint.uri().scheme_str() == Some("https") {
             endpoint = endpoint.tls_config(trust()?).map_err(unreachable)?;
         }
@@ -101,6 +100,14 @@ impl Target {
         let bearer = Bearer(key.map(header).transpose()?);
         Ok(Client { channel: endpoint.connect_timeout(CONNECT_TIMEOUT).connect().await.map_err(unreachable)?, bearer })
     }
+}
+
+pub fn endpoint(address: &str) -> Result<Endpoint, ClientError> {
+    let is_url = address.contains("://");
+    let endpoint = Endpoint::from_shared(if is_url { address.to_owned() } else { format!("http://{address}") });
+    // A port that is missing or mistyped would be taken for the scheme's own.
+    let is_whole = |uri: &Uri| uri.port().is_some() || (is_url && uri.authority().is_some_and(|it| it == it.host()));
+    endpoint.ok().filter(|it| is_whole(it.uri())).ok_or_else(|| ClientError::Address(excerpt(address)))
 }
 
 fn header(key: &str) -> Result<AsciiMetadataValue, ClientError> {

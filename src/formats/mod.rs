@@ -48,10 +48,10 @@ pub fn read(text: &str) -> Result<Record, FormatError> {
     }
 }
 
-/// As [`read`], but the file may hold many games, as a JSON list or as JSON Lines.
-pub fn read_all(text: &str) -> Result<Vec<Record>, FormatError> {
+/// As [`read`], but the file may hold many games, as a JSON list or as JSON Lines. Each is good or bad by itself.
+pub fn read_all(text: &str) -> Result<Vec<Result<Record, FormatError>>, FormatError> {
     let text = text::unwrapped(text);
-    if is_json(text) { hanab_live::read_all(text) } else { Ok(vec![read(text)?]) }
+    if is_json(text) { hanab_live::read_all(text) } else { Ok(vec![Ok(read(text)?)]) }
 }
 
 fn is_json(text: &str) -> bool {

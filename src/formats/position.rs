@@ -38,7 +38,7 @@ pub fn read(text: &str) -> Result<State, FormatError> {
         stacks,
         discards: discards.iter().map(|word| at("`discards`", variant.parse_card(word))).collect::<Result<_, _>>()?,
         hands,
-        clue_tokens: fields.number("clue_tokens")?.unwrap_or(rules.clue_tokens),
+        clue_tokens: fields.number("clue_tokens")?.unwrap_or(rules.max_clue_tokens),
         strikes: fields.number("strikes")?.unwrap_or(0),
         to_move: fields.text("to_move")?.map_or(Ok(0), |seat| at("`to_move`", parse_seat(&seat)))? as u8,
         turns_left: fields.number("turns_left")?,

@@ -96,7 +96,7 @@ impl Position {
         for &top in &self.stacks {
             check_range("a stack's height", top, 0, RANKS as u8)?;
         }
-        check_range("clue_tokens", self.clue_tokens, 0, rules.clue_tokens)?;
+        check_range("clue_tokens", self.clue_tokens, 0, rules.max_clue_tokens)?;
         check_range("strikes", self.strikes, 0, rules.lives)?;
         check_range("the seat to move", self.to_move, 0, rules.players - 1)?;
         let turns_left = self.turns_left.unwrap_or(rules.players);

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, Variant};
+use super::{Invalid, Variant, seat_name};
 
 /// The largest table.
 pub const MAX_PLAYERS: usize = 6;
@@ -9,7 +9,8 @@ pub const MAX_HAND: usize = 6;
 const MAX_CLUE_TOKENS: u8 = 32;
 const MAX_LIVES: u8 = 32;
 
-/// A variant, a table size and the rule options.
+/// A variant, a table size and the rule options. Stored games hold it as JSON, so a new field needs a
+/// `#[serde(default)]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rules {
@@ -17,7 +18,7 @@ pub struct Rules {
     pub players: u8,
     pub hand_size: u8,
     /// The tokens at the start, and the most that the team can hold.
-    pub clue_tokens: u8,
+    pub max_clue_tokens: u8,
     /// The number of strikes that ends the game.
     pub lives: u8,
     pub first_seat: u8,
@@ -34,7 +35,7 @@ pub struct Rules {
 impl Rules {
     /// The default rules. The two small variants take HLE's hand of 2, 3 tokens and 1 life.
     pub fn new(variant: Variant, players: u8) -> Rules {
-        let (hand_size, clue_tokens, lives) = match (variant, players) {
+        let (hand_size, max_clue_tokens, lives) = match (variant, players) {
             (Variant::Small | Variant::VerySmall, _) => (2, 3, 1),
             (_, ..=3) => (5, 8, 3),
             (_, 4 | 5) => (4, 8, 3),
@@ -44,7 +45,7 @@ impl Rules {
             variant,
             players,
             hand_size,
-            clue_tokens,
+            max_clue_tokens,
             lives,
             first_seat: 0,
             empty_clues: false,
@@ -70,9 +71,13 @@ impl Rules {
     pub(super) fn check_ranges(&self) -> Result<(), Invalid> {
         check_range("the number of players", self.players, 2, MAX_PLAYERS as u8)?;
         check_range("the hand size", self.hand_size, 1, MAX_HAND as u8)?;
-        check_range("the number of clue tokens", self.clue_tokens, 1, MAX_CLUE_TOKENS)?;
+        check_range("the number of clue tokens", self.max_clue_tokens, 1, MAX_CLUE_TOKENS)?;
         check_range("the number of lives", self.lives, 1, MAX_LIVES)?;
-        check_range("the first seat", self.first_seat, 0, self.players - 1)
+        if self.first_seat >= self.players {
+            let (first, players) = (seat_name(self.first_seat.into()), self.players);
+            return Err(Invalid(format!("the first seat is {first}, but a table of {players} has no such seat")));
+        }
+        Ok(())
     }
 
     pub(crate) fn cards_dealt(&self) -> usize {

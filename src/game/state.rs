@@ -147,7 +147,7 @@ impl State {
             Move::Play(index) | Move::Discard(index) if usize::from(index) >= held => {
                 IllegalMove::NoSuchSlot { slot: usize::from(index) + 1, held }
             }
-            Move::Discard(_) if !table.may_discard() => IllegalMove::DiscardAtMax { tokens: rules.clue_tokens },
+            Move::Discard(_) if !table.may_discard() => IllegalMove::DiscardAtMax { tokens: rules.max_clue_tokens },
             Move::PlayDeck if !rules.deck_plays || table.deck_left() != 1 => IllegalMove::NoDeckPlay,
             Move::Clue { to, .. } if to >= rules.players => IllegalMove::NoSuchSeat { players: rules.players },
             Move::Clue { to, .. } if to == table.to_move => IllegalMove::ClueToSelf,

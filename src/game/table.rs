@@ -55,7 +55,7 @@ impl Table {
             stack_sum: 0,
             deck_size: variant.deck().len() as u8,
             drawn: 0,
-            clue_tokens: rules.clue_tokens,
+            clue_tokens: rules.max_clue_tokens,
             strikes: 0,
             to_move: rules.first_seat,
             turns_left: None,
@@ -217,7 +217,7 @@ impl Table {
     /// Whether the tokens allow a discard.
     #[inline]
     pub fn may_discard(&self) -> bool {
-        self.clue_tokens < self.rules.clue_tokens || self.rules.discard_at_max
+        self.clue_tokens < self.rules.max_clue_tokens || self.rules.discard_at_max
     }
 
     /// Cards that have left the deck; also the id of the next card.
@@ -314,7 +314,7 @@ impl Table {
 
     #[inline]
     pub(super) fn regain_token(&mut self) {
-        self.clue_tokens = (self.clue_tokens + 1).min(self.rules.clue_tokens);
+        self.clue_tokens = (self.clue_tokens + 1).min(self.rules.max_clue_tokens);
     }
 
     #[inline]

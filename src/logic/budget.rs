@@ -27,7 +27,7 @@ impl Default for Limits {
 /// The work ended before there was an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stopped {
-    #[error("out of budget: no exact answer within {0} steps; raise the budget or ask something simpler")]
+    #[error("out of budget: no exact answer within {0} steps; raise the limit formula_work, or ask something simpler")]
     OutOfBudget(u64),
     #[error("out of budget: an exact answer needs too many worlds in memory; ask something simpler")]
     OutOfRoom,

@@ -94,6 +94,9 @@ impl Situation {
             _ if self.game.events().is_empty() => {
                 "there is no move to review; for a position, ask for advice".to_owned()
             }
+            Some(seat) if seat >= self.names.len() => {
+                format!("there is no such seat; the last is {}", seat_name(self.names.len() - 1))
+            }
             Some(seat) => format!("the game shows no move of seat {} with all that the seat saw", seat_name(seat)),
             None => "the game shows no move with all that its mover saw".to_owned(),
         };

@@ -181,6 +181,7 @@ fn players(seats: &[NewSeat], rules: &Rules, mint: &Mint) -> Result<Vec<Player>>
         Player {
             name: name.or(agent.as_ref().map(AgentSpec::to_string)).unwrap_or(seat_name(seat).into()),
             token_hash: agent.is_none().then(|| hash_token(&mint.seat(seat))),
+            agent_version: agent.as_ref().map(|agent| agent.info().version),
             agent,
         }
     };

@@ -9,7 +9,7 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::Mutex as Turnstile;
 
-use super::{Caller, Error, Limits, Reason, Result, Thinking, digest};
+use super::{Caller, Error, Limits, Reason, Result, Runtime, digest};
 use crate::{
     arena::environment::{Batch, Environment, Setup},
     game::Seed,
@@ -98,26 +98,26 @@ struct Entry {
 pub type Stepped = (Batch, u64);
 
 pub struct Environments {
-    thinking: Thinking,
+    runtime: Arc<Runtime>,
     /// Keeps ids that come from request ids unguessable.
     salt: Seed,
     open: Mutex<HashMap<String, Entry>>,
 }
 
 impl Environments {
-    pub fn new(thinking: Thinking) -> Result<Self> {
-        Ok(Self { thinking, salt: secret()?, open: Mutex::default() })
+    pub fn new(runtime: Arc<Runtime>) -> Result<Self> {
+        Ok(Self { runtime, salt: secret()?, open: Mutex::default() })
     }
 
     /// Opens an environment, or finds the one that the same request opened. Gives its id.
     pub async fn create(&self, caller: &Caller, new: NewEnvironment) -> Result<(String, Stepped)> {
-        new.check(&self.thinking.runtime.limits)?;
+        new.check(&self.runtime.limits)?;
         let (setup, request_hash) = (&new.setup, new.request_hash);
         let name = new.request_id.clone().map_or_else(|| secret().map(|secret| secret.text().to_owned()), Ok)?;
         let id = hex::encode(&digest(&[self.salt.text(), &caller.name, &name].map(str::as_bytes))[..16]);
         let (games, quick) = (setup.games, setup.games <= QUICK_GAMES && !setup.has_partners());
         if self.admit(&mut self.open.lock(), &id, request_hash, games)? {
-            let environment = self.thinking.run(|_| new.deal()).await?;
+            let environment = self.run(|| new.deal()).await?;
             let stepper = Stepper { batch: environment.observe(), environment, step: 1, actions: None };
             let mut open = self.open.lock();
             // Others may have come in while this one was dealt.
@@ -131,7 +131,7 @@ impl Environments {
     }
 
     pub async fn reset(&self, caller: &Caller, id: &str, seed: Option<Seed>) -> Result<Stepped> {
-        self.thinking.runtime.limits.check_text("seed", seed.as_ref().map_or("", Seed::text))?;
+        self.runtime.limits.check_text("seed", seed.as_ref().map_or("", Seed::text))?;
         self.change(caller, id, |stepper| stepper.reset(seed)).await
     }
 
@@ -147,9 +147,13 @@ impl Environments {
         }
     }
 
+    async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+        self.runtime.unless_stopping(self.runtime.steps.run(|_| job())).await
+    }
+
     /// Whether `id` is new and has room. Idle environments go first.
     fn admit(&self, open: &mut HashMap<String, Entry>, id: &str, request_hash: Hash, games: usize) -> Result<bool> {
-        let limits = &self.thinking.runtime.limits;
+        let limits = &self.runtime.limits;
         open.retain(|_, entry| entry.used.elapsed() < limits.env_idle);
         match open.get(id) {
             Some(entry) if entry.request_hash == request_hash => return Ok(false),
@@ -177,13 +181,13 @@ impl Environments {
         let (stepper, quick) = {
             let mut open = self.open.lock();
             let entry = open.get_mut(id).filter(|entry| entry.owner == *caller);
-            let entry = entry.ok_or_else(|| not_found(id, self.thinking.runtime.limits.env_idle))?;
+            let entry = entry.ok_or_else(|| not_found(id, self.runtime.limits.env_idle))?;
             entry.used = Instant::now();
             (entry.stepper.clone(), entry.quick)
         };
         let mut stepper = stepper.lock_owned().await;
         let job = move || change(&mut stepper).map(|()| (stepper.batch.clone(), stepper.step));
-        if quick { job() } else { self.thinking.run(|_| job()).await }
+        if quick { job() } else { self.run(job).await }
     }
 }
 

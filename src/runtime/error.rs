@@ -1,8 +1,14 @@
 //! Why a call was refused.
 
-use std::fmt::Display;
+use std::{
+    fmt::Display,
+    sync::atomic::{AtomicI64, Ordering},
+};
 
-use crate::{logic, store::StoreError};
+use crate::{
+    logic,
+    store::{StoreError, now_ms},
+};
 
 /// Clients refuse long statuses, and a message may quote what the caller sent.
 const MAX_MESSAGE_CHARS: usize = 600;
@@ -99,7 +105,12 @@ impl From<StoreError> for Error {
         if matches!(cause, StoreError::Duplicate) {
             return Self::new(Reason::RequestIdReused, "another call has just used this `request_id`");
         }
-        tracing::error!(%cause, "the database failed");
+        // Every call fails alike, and the log may share the full disk.
+        static LAST_LOGGED: AtomicI64 = AtomicI64::new(0);
+        let second = now_ms() / 1000;
+        if LAST_LOGGED.swap(second, Ordering::Relaxed) != second {
+            tracing::error!(%cause, "the database failed");
+        }
         Self::new(Reason::StorageFailed, format!("the database failed: {cause}"))
     }
 }

@@ -48,6 +48,10 @@ pub struct Limits {
     pub env_idle: Duration,
     /// Tournaments that are not over.
     pub open_tournaments: usize,
+    /// Games in one tournament's schedule.
+    pub tournament_games: u64,
+    /// How long a tournament may wait for its bots, or for its key.
+    pub tournament_idle: Duration,
     /// Streams of `Connect`.
     pub bot_connections: usize,
     /// Other streams: watches and exports.
@@ -62,7 +66,7 @@ pub struct Limits {
     pub move_threads: usize,
     /// Threads for the seats that search, in games outside tournaments.
     pub search_threads: usize,
-    /// Calls for advice, answers or proofs that run at once.
+    /// Calls for advice, answers or proofs that run at once. Environments have as many again.
     pub advice_threads: usize,
     /// Such calls that may wait for their turn.
     pub advice_queue: usize,
@@ -92,6 +96,8 @@ impl Default for Limits {
             env_games: 1 << 17,
             env_idle: Duration::from_secs(3600),
             open_tournaments: 256,
+            tournament_games: 100_000_000,
+            tournament_idle: Duration::from_secs(7 * 24 * 3600),
             bot_connections: 4096,
             open_streams: 16_384,
             stream_stall: Duration::from_secs(60),
@@ -117,7 +123,7 @@ const MOST_THREADS: u64 = 256;
 const MOST_DEPTH: u64 = 4000;
 
 /// Users write these names, so they never change.
-const SETTINGS: [Setting; 26] = [
+const SETTINGS: [Setting; 28] = [
     ("file_bytes", LARGE, |it, value| it.file_bytes = value as usize),
     ("request_bytes", LARGE, |it, value| it.request_bytes = value as usize),
     ("advice_request_bytes", LARGE, |it, value| it.advice_request_bytes = value as usize),
@@ -134,6 +140,8 @@ const SETTINGS: [Setting; 26] = [
     ("env_games", LARGE, |it, value| it.env_games = value as usize),
     ("env_idle_seconds", LARGE, |it, value| it.env_idle = Duration::from_secs(value)),
     ("open_tournaments", LARGE, |it, value| it.open_tournaments = value as usize),
+    ("tournament_games", u64::MAX, |it, value| it.tournament_games = value),
+    ("tournament_idle_seconds", LARGE, |it, value| it.tournament_idle = Duration::from_secs(value)),
     ("bot_connections", LARGE, |it, value| it.bot_connections = value as usize),
     ("open_streams", LARGE, |it, value| it.open_streams = value as usize),
     ("stream_stall_seconds", LARGE, |it, value| it.stream_stall = Duration::from_secs(value)),

@@ -10,14 +10,16 @@ mod create;
 pub mod environments;
 mod error;
 mod expiry;
+pub mod keys;
 mod limits;
 mod table;
-mod thinking;
 
 use std::{
     collections::HashMap,
-    sync::{Arc, atomic::AtomicI64},
-    time::{SystemTime, UNIX_EPOCH},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicI64},
+    },
 };
 
 use parking_lot::RwLock;
@@ -29,10 +31,9 @@ pub use create::{Cards, Created, NewGame, NewSeat};
 pub use error::{Error, Reason, Result};
 pub use limits::Limits;
 pub use table::{LiveTable, Visit};
-pub use thinking::Thinking;
 
 use crate::{
-    store::{GameFilter, SavedGame, Store},
+    store::{GameFilter, SavedGame, Store, now_ms},
     text::excerpt,
 };
 
@@ -48,6 +49,10 @@ pub struct Runtime {
     pub searches: Pool,
     /// For advice, questions and proofs.
     pub advice: Pool,
+    /// For environments, whose steps cannot be cut short and so would hold up advice.
+    pub steps: Pool,
+    /// `None` on a server whose callers are all one.
+    pub keys: Option<Arc<keys::Keys>>,
     pub arena: arena::Arena,
     /// Cancelled when the server starts to drain, which ends every wait and stream.
     pub stopping: CancellationToken,
@@ -60,11 +65,17 @@ pub struct Runtime {
 impl Runtime {
     /// Takes up the store's unfinished games, whose built-in seats play on.
     pub async fn start(store: Store, limits: Limits) -> Result<Arc<Self>> {
+        Self::start_with_keys(store, limits, None).await
+    }
+
+    pub async fn start_with_keys(store: Store, limits: Limits, keys: Option<Arc<keys::Keys>>) -> Result<Arc<Self>> {
         let unfinished = store.open_games().await?;
         let runtime = Arc::new(Self {
             moves: Pool::new(limits.move_threads, usize::MAX),
             searches: Pool::confined("search", limits.search_threads, usize::MAX)?,
             advice: Pool::confined("advice", limits.advice_threads, limits.advice_queue)?,
+            steps: Pool::confined("step", limits.advice_threads, limits.advice_queue)?,
+            keys,
             arena: arena::Arena::new(&limits),
             stopping: CancellationToken::new(),
             open: RwLock::default(),
@@ -95,7 +106,25 @@ impl Runtime {
             }
         };
         let role = Role::of(&table.record, caller, token)?;
+        if caller.stranger && self.is_revoked(&table.record.owner) {
+            return Err(Error::new(
+                Reason::KeyRequired,
+                "the key that made this game was revoked, and its guests with it",
+            ));
+        }
         Ok(Visit { runtime: self.clone(), table, role })
+    }
+
+    fn is_revoked(&self, owner: &str) -> bool {
+        self.keys.as_ref().is_some_and(|keys| keys.is_revoked(owner))
+    }
+
+    /// Runs `job` on the advice pool, in its turn. Its flag turns true once nobody waits for it.
+    pub async fn think<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Arc<AtomicBool>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.unless_stopping(self.advice.run(job)).await
     }
 
     /// A page of the caller's games, and where the next page starts.
@@ -118,10 +147,6 @@ impl Runtime {
             () = self.stopping.cancelled() => Err(Error::shutting_down()),
         }
     }
-}
-
-fn now_ms() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }
 
 fn not_found(game_id: &str) -> Error {

@@ -7,9 +7,7 @@ use tokio_stream::StreamExt;
 use tonic::{Request, Response, Streaming, codegen::BoxStream};
 
 use super::{
-    Reply, accept,
-    keys::Keys,
-    page,
+    Reply, accept, page,
     streams::{Outlet, Streams, revoked},
 };
 use crate::{
@@ -26,7 +24,6 @@ const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Arena {
     pub runtime: Arc<Runtime>,
     pub streams: Streams,
-    pub keys: Option<Arc<Keys>>,
 }
 
 fn whole(found: &Tournament) -> Option<pb::Tournament> {
@@ -44,10 +41,10 @@ impl pb::arena_service_server::ArenaService for Arena {
         let hello = first.and_then(|first| first.hello).ok_or_else(no_hello)?;
         let encoding: pb::BotEncoding = decode::known("hello.encoding", hello.encoding)?;
         // The lobby says what is wrong with a bad name.
-        if let (Some(keys), Ok(name)) = (&self.keys, check_name(&hello.name)) {
+        if let (Some(keys), Ok(name)) = (&runtime.keys, check_name(&hello.name)) {
             keys.claim_bot_name(&runtime.store, &caller.name, &name).await?;
         }
-        let connection = runtime.arena.lobby.admit(&hello.name, &hello.version)?;
+        let connection = runtime.arena.lobby.admit(&hello.name, &hello.version, &caller)?;
         tracing::debug!(bot = hello.name.trim(), "connected");
 
         let answers = incoming.map(|message| match message {
@@ -57,7 +54,12 @@ impl pb::arena_service_server::ArenaService for Arena {
         });
         let serve = |outgoing: mpsc::Sender<_>| async move {
             let _ = outgoing.send(Ok(Batch::default())).await;
-            connection.serve(answers, &outgoing, &runtime.arena.lobby.dismissed).await
+            let serving = connection.serve(answers, &outgoing, &runtime.arena.lobby.dismissed);
+            let Some(keys) = &runtime.keys else { return serving.await };
+            tokio::select! {
+                served = serving => served,
+                error = keys.until_name_is_lost(&caller.name, hello.name.trim()) => Err(error),
+            }
         };
         self.streams.start(revoked, serve, move |batch| bot::batch(batch, encoding))
     }
@@ -69,8 +71,8 @@ impl pb::arena_service_server::ArenaService for Arena {
         let (caller, request) = accept(request);
         let roster = Roster::parse(&request.roster).map_err(Reason::InvalidRoster.wrap())?;
         let new = NewTournament { roster, request_id: decode::given(request.request_id), resume: request.resume };
-        let created = self.runtime.create_tournament(&caller, new).await?;
-        Ok(Response::new(pb::CreateTournamentResponse { tournament: whole(&created) }))
+        let (created, resumed) = self.runtime.create_tournament(&caller, new).await?;
+        Ok(Response::new(pb::CreateTournamentResponse { tournament: whole(&created), resumed }))
     }
 
     async fn get_tournament(&self, request: Request<pb::GetTournamentRequest>) -> Reply<pb::GetTournamentResponse> {
@@ -124,6 +126,15 @@ impl pb::arena_service_server::ArenaService for Arena {
         let (caller, request) = accept(request);
         let cancelled = self.runtime.cancel_tournament(&caller, &request.tournament_id).await?;
         Ok(Response::new(pb::CancelTournamentResponse { tournament: whole(&cancelled) }))
+    }
+
+    async fn delete_tournament(
+        &self,
+        request: Request<pb::DeleteTournamentRequest>,
+    ) -> Reply<pb::DeleteTournamentResponse> {
+        let (caller, request) = accept(request);
+        self.runtime.delete_tournament(&caller, &request.tournament_id).await?;
+        Ok(Response::new(pb::DeleteTournamentResponse {}))
     }
 
     type ExportResultsStream = BoxStream<pb::ExportResultsResponse>;

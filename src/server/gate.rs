@@ -18,12 +18,11 @@ use tonic::{
 };
 
 use super::{
-    keys::Keys,
     metrics::{self, Metrics},
     rate::{Rate, Source},
 };
 use crate::{
-    runtime::{Caller, Error, Reason, Result},
+    runtime::{Caller, Error, Reason, Result, keys::Keys},
     wire::REASON_KEY,
 };
 

@@ -1,12 +1,12 @@
 //! The gRPC server: thin handlers over the runtime, with health, reflection and gRPC-Web on one port.
 
+mod accept;
 mod advisor;
 mod arena;
 mod env;
 mod game;
 mod gate;
 mod hosts;
-pub mod keys;
 mod metrics;
 mod page;
 mod rate;
@@ -27,7 +27,7 @@ use tokio::net::TcpListener;
 use tonic::{
     Request, Response, Status,
     service::Routes,
-    transport::{Server, ServerTlsConfig, server::TcpIncoming},
+    transport::{Server, ServerTlsConfig},
 };
 use tonic_health::ServingStatus;
 use tower_http::catch_panic::CatchPanicLayer;
@@ -36,7 +36,7 @@ pub use hosts::host_name;
 pub use status::describe;
 
 use crate::{
-    runtime::{Caller, Error, Reason, Runtime, Thinking, environments::Environments},
+    runtime::{Caller, Error, Reason, Runtime, environments::Environments},
     wire::{
         DESCRIPTORS,
         pb::{advisor_service_server, arena_service_server, env_service_server, game_service_server},
@@ -58,10 +58,9 @@ const SERVICES: [&str; 5] = [
 
 type Reply<T> = Result<Response<T>, Status>;
 
-/// Who may reach a server, and how. The default suits loopback.
+/// By what names a server may be reached, and how. The default suits loopback.
 #[derive(Clone, Default)]
 pub struct Access {
-    pub keys: Option<Arc<keys::Keys>>,
     /// The server's names, from [`host_name`].
     pub hosts: Vec<String>,
     pub tls: Option<ServerTlsConfig>,
@@ -102,7 +101,7 @@ pub async fn serve_guarded(
     for service in SERVICES {
         health.set_service_status(service, ServingStatus::Serving).await;
     }
-    let app = grpc(&runtime, more.add_service(health_service), access.keys)?.merge(page::routes()).fallback(no_route);
+    let app = grpc(&runtime, more.add_service(health_service))?.merge(page::routes()).fallback(no_route);
     let app = app.layer(middleware::from_fn_with_state(Arc::<[String]>::from(access.hosts), hosts::guard));
     let mut server = Server::builder();
     if let Some(tls) = access.tls {
@@ -121,7 +120,7 @@ pub async fn serve_guarded(
         .http2_keepalive_interval(Some(KEEPALIVE_INTERVAL))
         .http2_keepalive_timeout(Some(KEEPALIVE_TIMEOUT))
         .add_routes(app.into())
-        .serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), stopping);
+        .serve_with_incoming_shutdown(accept::incoming(listener), stopping);
     // A stream that its client keeps open, such as a health watch, would hold the server for ever.
     let deadline = async {
         runtime.stopping.cancelled().await;
@@ -135,16 +134,16 @@ pub async fn serve_guarded(
 }
 
 /// The gRPC routes and their metrics. The layers cover them alone, so that pages can be merged in beside them.
-fn grpc(runtime: &Arc<Runtime>, routes: Routes, keys: Option<Arc<keys::Keys>>) -> anyhow::Result<Router> {
+fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
     let limits = &runtime.limits;
     let streams = streams::Streams::new(runtime.clone());
     let metrics = metrics::Metrics::new(runtime.clone(), streams.clone())?;
-    let gate = Arc::new(gate::Gate { keys: keys.clone(), rate: rate::Rate::new(limits.calls_per_second), metrics });
+    let gate =
+        Arc::new(gate::Gate { keys: runtime.keys.clone(), rate: rate::Rate::new(limits.calls_per_second), metrics });
     let games = game_service_server::GameServiceServer::new(game::Games(runtime.clone(), streams.clone()));
-    let thinking = Thinking { runtime: runtime.clone() };
-    let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(thinking.clone()));
-    let envs = env_service_server::EnvServiceServer::new(env::Envs(Environments::new(thinking)?));
-    let arena = arena_service_server::ArenaServiceServer::new(arena::Arena { runtime: runtime.clone(), streams, keys });
+    let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(runtime.clone()));
+    let envs = env_service_server::EnvServiceServer::new(env::Envs(Environments::new(runtime.clone())?));
+    let arena = arena_service_server::ArenaServiceServer::new(arena::Arena { runtime: runtime.clone(), streams });
     let reflection = || {
         tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(DESCRIPTORS)

@@ -8,7 +8,7 @@ pub enum StoreError {
     Sqlite(rusqlite::Error),
     #[error("{0}")]
     Io(#[from] std::io::Error),
-    #[error("another hanabi process is using it; stop that one, or choose another file")]
+    #[error("another hanabi process is using it; reach that one with --server ADDR, or choose another --db FILE")]
     InUse,
     #[error("another program has locked it; try again once that one has let go")]
     Locked,
@@ -20,6 +20,8 @@ pub enum StoreError {
     Corrupt(rusqlite::Error),
     #[error("it belongs to another program; choose another file")]
     Foreign,
+    #[error("it is empty")]
+    Empty,
     #[error("it has schema version {found} and this release reads up to {known}; upgrade hanabi")]
     Newer { found: u32, known: u32 },
     #[error("a stored game is damaged: {0}")]

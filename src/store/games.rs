@@ -4,7 +4,7 @@ use std::{error::Error, sync::Arc};
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Result, Store, StoreError};
+use super::{Result, Store, StoreError, now_ms};
 use crate::{
     agent::AgentSpec,
     game::{End, Game, Move, Rules, Seed, State},
@@ -34,6 +34,7 @@ pub struct GameRecord {
 pub struct Player {
     pub name: String,
     pub agent: Option<AgentSpec>,
+    pub agent_version: Option<u32>,
     pub token_hash: Option<Hash>,
 }
 
@@ -126,8 +127,7 @@ fn insert(db: &Connection, record: &GameRecord, game: &Game) -> Result<()> {
         "INSERT INTO seats (game, seat, name, agent, agent_version, token_hash) VALUES (?, ?, ?, ?, ?, ?)",
     )?;
     for (seat, player) in (0u8..).zip(&record.seats) {
-        let agent = player.agent.as_ref();
-        let (spec, version) = (agent.map(AgentSpec::to_string), agent.map(|agent| agent.info().version));
+        let (spec, version) = (player.agent.as_ref().map(AgentSpec::to_string), player.agent_version);
         insert_seat.execute(params![record.key, seat, player.name, spec, version, player.token_hash])?;
     }
     update(db, record.key, game, 0)
@@ -139,8 +139,8 @@ fn update(db: &Connection, key: i64, game: &Game, stored: usize) -> Result<()> {
         insert_move.execute(params![key, turn, event.action.text(game.rules().variant)])?;
     }
     if let Some((end, score)) = game.end().zip(game.score()) {
-        let mut finish = db.prepare_cached("UPDATE games SET ending = ?, score = ? WHERE key = ?")?;
-        finish.execute(params![end.name(), score as u32, key])?;
+        let mut finish = db.prepare_cached("UPDATE games SET ending = ?, ended_ms = ?, score = ? WHERE key = ?")?;
+        finish.execute(params![end.name(), now_ms(), score as u32, key])?;
     }
     Ok(())
 }
@@ -167,7 +167,8 @@ fn load_all(db: &Connection, keys: &[i64]) -> Result<Vec<SavedGame>> {
 }
 
 fn load(db: &Connection, key: i64) -> Result<SavedGame> {
-    let mut seats = db.prepare_cached("SELECT name, agent, token_hash FROM seats WHERE game = ? ORDER BY seat")?;
+    let mut seats =
+        db.prepare_cached("SELECT name, agent, agent_version, token_hash FROM seats WHERE game = ? ORDER BY seat")?;
     let seats = seats.query_map([key], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?;
     let mut moves = db.prepare_cached("SELECT move FROM moves WHERE game = ? ORDER BY turn")?;
     let moves = moves.query_map([key], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
@@ -176,7 +177,7 @@ fn load(db: &Connection, key: i64) -> Result<SavedGame> {
         .map_err(|cause| StoreError::Damaged(format!("row {key}: {cause}")))
 }
 
-type SeatRow = (String, Option<String>, Option<Hash>);
+type SeatRow = (String, Option<String>, Option<u32>, Option<Hash>);
 
 fn rebuild(row: &Row, seats: Vec<SeatRow>, moves: Vec<String>) -> std::result::Result<SavedGame, Box<dyn Error>> {
     let rules: Rules = serde_json::from_str(row.get_ref("rules")?.as_str()?)?;
@@ -198,8 +199,8 @@ fn rebuild(row: &Row, seats: Vec<SeatRow>, moves: Vec<String>) -> std::result::R
     }
 
     let mut players = Vec::new();
-    for (name, agent, token_hash) in seats {
-        players.push(Player { name, agent: agent.map(|agent| agent.parse()).transpose()?, token_hash });
+    for (name, agent, agent_version, token_hash) in seats {
+        players.push(Player { name, agent: agent.map(|agent| agent.parse()).transpose()?, agent_version, token_hash });
     }
     let record = GameRecord {
         key: row.get("key")?,

@@ -12,7 +12,7 @@ use std::{
     path::Path,
     sync::{Arc, mpsc},
     thread::{self, JoinHandle},
-    time::Duration,
+    time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
 use parking_lot::Mutex;
@@ -55,6 +55,9 @@ impl Store {
     /// Opens the database, creating or upgrading it as needed. `:memory:` keeps nothing.
     pub fn open(path: &Path) -> Result<Self> {
         let in_memory = path == Path::new(":memory:");
+        if !in_memory {
+            create_private(path);
+        }
         let mut connection = connect(path)?;
         schema::check(&connection)?;
         let lock = if in_memory { None } else { Some(lock(path)?) };
@@ -77,7 +80,9 @@ impl Store {
         path.metadata()?;
         let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
-        schema::check(&connection)?;
+        if schema::check(&connection)? == 0 {
+            return Err(StoreError::Empty);
+        }
         let (readers, idle_readers) = ([Arc::new(Mutex::new(connection))].into(), Arc::new(Semaphore::new(1)));
         Ok(Self { writes: None, writer: None, readers, idle_readers, _lock: None })
     }
@@ -116,6 +121,18 @@ impl Drop for Store {
             let _ = writer.join();
         }
     }
+}
+
+/// The file holds the decks of games in play. SQLite gives its log the same mode, and reports any failure.
+fn create_private(path: &Path) {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let _ = options.write(true).create_new(true).open(path);
+}
+
+pub fn now_ms() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }
 
 fn connect(path: &Path) -> Result<Connection> {

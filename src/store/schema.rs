@@ -14,8 +14,8 @@ fn version(connection: &Connection) -> Result<u32> {
     Ok(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
 }
 
-/// Refuses, before anything is written to it, a file that this release must not touch.
-pub(super) fn check(connection: &Connection) -> Result<()> {
+/// Refuses, before anything is written to it, a file that this release must not touch. Gives its version.
+pub(super) fn check(connection: &Connection) -> Result<u32> {
     let id: u32 = connection.pragma_query_value(None, "application_id", |row| row.get(0))?;
     let tables: u32 = connection.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
     let (found, known) = (version(connection)?, MIGRATIONS.len() as u32);
@@ -25,7 +25,7 @@ pub(super) fn check(connection: &Connection) -> Result<()> {
     if found > known {
         return Err(StoreError::Newer { found, known });
     }
-    Ok(())
+    Ok(found)
 }
 
 pub(super) fn upgrade(connection: &mut Connection) -> Result<()> {

@@ -13,6 +13,7 @@ CREATE TABLE games (
     deal         TEXT NOT NULL,        -- text, since it may exceed SQLite's integers
     supplied     INTEGER NOT NULL,     -- whether the host chose the cards
     ending       TEXT,                 -- NULL while the game is open
+    ended_ms     INTEGER,
     score        INTEGER
 ) STRICT;
 
@@ -46,6 +47,7 @@ CREATE TABLE tournaments (
     seed         TEXT NOT NULL,
     versions     TEXT NOT NULL,        -- JSON
     state        TEXT NOT NULL,        -- running, finished, cancelled or failed
+    ended_ms     INTEGER,              -- NULL while it runs
     failure      TEXT NOT NULL,
     games        INTEGER NOT NULL      -- its rows in tournament_games, whose numbers have no gap
 ) STRICT;

@@ -5,11 +5,17 @@ use std::{error::Error, ops::RangeInclusive, sync::Arc};
 use rusqlite::{Connection, Row, params};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
-use super::{Hash, Result, Store, StoreError};
+use super::{Hash, Result, Store, StoreError, now_ms};
 use crate::{
-    arena::tournament::{Ending, Forfeit, Played, Roster, Schedule, report::Status},
+    arena::tournament::{
+        Ending, Forfeit, Played, Roster, Schedule,
+        report::{State, Status},
+    },
     game::Seed,
 };
+
+/// Games deleted in one write, since every move waits for it.
+const DELETED_AT_ONCE: u32 = 8192;
 
 type Parsed<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -35,7 +41,12 @@ pub enum TournamentFilter {
     Id(String),
     Request(Hash),
     Running,
-    Page { owner: String, before_key: i64, limit: u32 },
+    /// With no `owner`, everyone's.
+    Page {
+        owner: Option<String>,
+        before_key: i64,
+        limit: u32,
+    },
 }
 
 impl Store {
@@ -83,12 +94,34 @@ impl Store {
         .await
     }
 
+    /// Its last games go first, so that a crash leaves a shorter tournament that still opens.
+    pub async fn delete_tournament(&self, key: i64) -> Result<()> {
+        let count = "SELECT coalesce(max(games), 0) FROM tournaments WHERE key = ?";
+        let games: u32 = self.read(move |db| Ok(db.query_row(count, [key], |row| row.get(0))?)).await?;
+        let shorten = move |db: &Connection| {
+            let deleted = db.execute(
+                "DELETE FROM tournament_games WHERE tournament = ?1
+                 AND game > (SELECT max(game) FROM tournament_games WHERE tournament = ?1) - ?2",
+                params![key, DELETED_AT_ONCE],
+            )?;
+            db.execute("UPDATE tournaments SET games = games - ? WHERE key = ?", params![deleted as u32, key])?;
+            Ok(())
+        };
+        for _ in 0..games / DELETED_AT_ONCE {
+            self.write(shorten).await?;
+        }
+        self.write(move |db| Ok(db.execute("DELETE FROM tournaments WHERE key = ?", [key]).map(drop)?)).await
+    }
+
     pub async fn tournaments(&self, filter: TournamentFilter) -> Result<Vec<SavedTournament>> {
         self.read(move |db| {
             let (clause, values) = match &filter {
                 TournamentFilter::Id(id) => ("id = ?", params![*id]),
                 TournamentFilter::Request(key) => ("request_key = ?", params![*key]),
                 TournamentFilter::Running => ("state = 'running' ORDER BY key DESC", params![]),
+                TournamentFilter::Page { owner: None, before_key, limit } => {
+                    ("key < ? ORDER BY key DESC LIMIT ?", params![*before_key, *limit])
+                }
                 TournamentFilter::Page { owner, before_key, limit } => {
                     ("owner = ? AND key < ? ORDER BY key DESC LIMIT ?", params![*owner, *before_key, *limit])
                 }
@@ -125,8 +158,11 @@ impl Store {
 
 fn set_status(db: &Connection, key: i64, status: &Status) -> Result<()> {
     let versions = serde_json::to_string(&status.versions).map_err(std::io::Error::from)?;
-    db.prepare_cached("UPDATE tournaments SET versions = ?, state = ?, failure = ?, games = ? WHERE key = ?")?
-        .execute(params![versions, status.state.name(), status.failure, status.games, key])?;
+    let ended_ms = (status.state != State::Running).then(now_ms);
+    db.prepare_cached(
+        "UPDATE tournaments SET versions = ?, state = ?, ended_ms = ?, failure = ?, games = ? WHERE key = ?",
+    )?
+    .execute(params![versions, status.state.name(), ended_ms, status.failure, status.games, key])?;
     Ok(())
 }
 

@@ -14,6 +14,7 @@ pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec) -> pb::R
         seat: Some(advice.seat as u32),
         turn: table.turn() as u32,
         agent: agent.to_string(),
+        agent_version: agent.info().version,
     }
 }
 

@@ -53,7 +53,7 @@ pub fn rules(given: &pb::Rules, seats: usize) -> Result<Rules> {
     let seats = small(Reason::InvalidRules, "seats", seats as u32)?;
     let mut rules = Rules::new(variant, or_default("rules.players", given.players, seats)?);
     rules.hand_size = or_default("rules.hand_size", given.hand_size, rules.hand_size)?;
-    rules.clue_tokens = or_default("rules.max_clue_tokens", given.max_clue_tokens, rules.clue_tokens)?;
+    rules.max_clue_tokens = or_default("rules.max_clue_tokens", given.max_clue_tokens, rules.max_clue_tokens)?;
     rules.lives = or_default("rules.lives", given.lives, rules.lives)?;
     rules.first_seat = or_default("rules.first_seat", given.first_seat(), 0)?;
     rules.empty_clues = given.empty_clues;

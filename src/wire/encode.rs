@@ -160,6 +160,7 @@ pub fn summary(record: &GameRecord, game: &Game) -> pb::Game {
     let seats = record.seats.iter().map(|player| pb::Player {
         name: player.name.clone(),
         agent: player.agent.as_ref().map(ToString::to_string).unwrap_or_default(),
+        agent_version: player.agent_version.unwrap_or_default(),
     });
     pb::Game {
         game_id: record.id.clone(),
@@ -206,7 +207,7 @@ impl From<Rules> for pb::Rules {
             variant: rules.variant.id().to_owned(),
             players: rules.players.into(),
             hand_size: rules.hand_size.into(),
-            max_clue_tokens: rules.clue_tokens.into(),
+            max_clue_tokens: rules.max_clue_tokens.into(),
             lives: rules.lives.into(),
             first_seat: Some(rules.first_seat.into()),
             empty_clues: rules.empty_clues,

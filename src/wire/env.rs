@@ -22,7 +22,7 @@ pub fn new_environment(request: pb::CreateEnvRequest) -> Result<NewEnvironment> 
     let rules = decode::rules(&request.rules.unwrap_or_default(), request.seats.len())?;
     let partners = match request.seats.as_slice() {
         [] => vec![None; rules.players.into()],
-        seats => seats.iter().map(|agent| decode::agent(agent)).collect::<Result<_>>()?,
+        seats => seats.iter().map(|player| decode::agent(&player.agent)).collect::<Result<_>>()?,
     };
     Ok(NewEnvironment {
         setup: Setup { rules, partners, games: request.games.max(1) as usize, all_seats: request.all_seats },
@@ -52,7 +52,7 @@ pub fn batch((batch, next_step): Stepped) -> pb::EnvBatch {
         next_step,
         observations: batch.observations,
         legal_actions: batch.legal_actions,
-        seats: batch.seats,
+        to_move: batch.to_move,
         rewards: batch.rewards,
         done: batch.done,
         final_observations: batch.final_observations,

@@ -23,7 +23,7 @@ impl From<Answer> for pb::AskResponse {
             truth: truth.into(),
             probability: probability
                 .map(|chance| pb::Probability { fraction: chance.to_string(), value: Some(chance.to_f64()) }),
-            reasons: answer.reasons,
+            explanation: answer.reasons,
             counterexample: answer.counterexample.into_iter().flatten().map(hand).collect(),
         }
     }

@@ -47,6 +47,7 @@ pub fn review(situation: &Situation, agent: &AgentSpec, moves: Vec<pb::ReviewedM
         costliest_turns: mistakes.iter().map(|reviewed| reviewed.turn).collect(),
         moves,
         agent: agent.to_string(),
+        agent_version: agent.info().version,
         names: situation.names().to_vec(),
         result: encode::result(situation.game()),
         tables: Vec::new(),

@@ -69,7 +69,7 @@ fn results(results: &Results) -> pb::TournamentResults {
     });
     let worst_games = worst_games.into_iter().map(|it| pb::NotableGame {
         game: Some(it.game),
-        seats: it.seats,
+        names: it.names,
         score: Some(it.score.into()),
         stack_sum: Some(it.stack_sum.into()),
     });
@@ -82,7 +82,7 @@ fn results(results: &Results) -> pb::TournamentResults {
         test: test.map(|it| pb::SequentialTest {
             first: it.first,
             second: it.second,
-            verdict: pb::Verdict::from(it.verdict).into(),
+            verdict: pb::TestVerdict::from(it.verdict).into(),
             deals: Some(it.deals),
             margin: it.margin,
         }),
@@ -118,7 +118,7 @@ impl From<Estimate> for pb::Estimate {
     }
 }
 
-impl From<Verdict> for pb::Verdict {
+impl From<Verdict> for pb::TestVerdict {
     fn from(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Inconclusive => Self::Inconclusive,

@@ -86,6 +86,9 @@ async fn a_token_alone_opens_its_own_game_and_no_other() {
     assert_eq!(table.observe(0).await.seat, Some(0));
     let advice = recommend(&guest, table.situation(token)).await.unwrap();
     assert_eq!(ask(&guest, table.situation(token), "true", None).await.unwrap().text, "true");
+    let (situation, agent) = (Some(table.situation(token)), "epistemic:search=1000000".into());
+    let long_search = guest.advisor().recommend(pb::RecommendRequest { situation, agent, ..Default::default() }).await;
+    assert_refused(long_search, Code::Unauthenticated, "KEY_REQUIRED");
     table.act(0, 1, advice.moves[0].r#move.unwrap(), false).await.unwrap();
     table.abandon(&table.host).await.unwrap();
     drain(&mut table.watch(token, 0).await).await.unwrap();

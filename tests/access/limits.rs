@@ -89,6 +89,27 @@ async fn an_idle_game_is_abandoned_and_frees_its_place() {
 }
 
 #[tokio::test]
+async fn a_tournament_may_be_neither_too_long_nor_wait_for_ever() {
+    let server = serve("--limit tournament_games=1000,tournament_idle_seconds=1").await;
+    let too_long = tournament(&server.client, &format!("deals = 1001\n{WAITING_ROSTER}")).await;
+    assert_refused(too_long, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    let id = tournament(&server.client, WAITING_ROSTER).await.unwrap();
+    eventually(async || progress(&server.client, &id).await.unwrap().failure.contains("its bots to connect")).await;
+}
+
+#[tokio::test]
+async fn an_environment_that_searches_holds_up_no_advice() {
+    let server = serve("--limit advice_threads=1").await;
+    let seats = game(&["epistemic:search=200000", ""], "").seats;
+    let (mut envs, request) = (server.client.envs(), pb::CreateEnvRequest { seats, games: 1000, ..Default::default() });
+    let dealing = tokio::spawn(async move { envs.create_env(request).await });
+    for _ in 0..20 {
+        server.client.advisor().prove(pb::ProveRequest { formula: "p".into() }).await.unwrap();
+    }
+    assert!(!dealing.is_finished());
+}
+
+#[tokio::test]
 async fn a_stalled_watcher_loses_its_place_and_resumes_where_it_was() {
     let server = serve("--limit open_streams=1,stream_stall_seconds=1").await;
     let table = server.create(game(&["", ""], "")).await;

@@ -69,6 +69,25 @@ async fn a_backup_of_a_running_server_opens_with_its_games_and_tokens() {
     assert_eq!(as_seen_by(&table, &connect(&server.address, "").await).observe(0).await, before);
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn other_users_cannot_read_a_new_database() {
+    use std::os::unix::fs::PermissionsExt;
+    let server = serve("").await;
+    for file in ["hanabi.db", "hanabi.db-wal"] {
+        assert_eq!(server.folder.path().join(file).metadata().unwrap().permissions().mode() & 0o077, 0);
+    }
+}
+
+#[test]
+fn a_mistyped_level_or_port_is_refused() {
+    let folder = tempfile::TempDir::new().unwrap();
+    fails(&mut command(folder.path(), "serve --listen 127.0.0.1:0 --log warning"), "`warning` is no level");
+    for (address, good) in [("host:1", true), ("https://host", true), ("host", false), ("https://host:1x", false)] {
+        assert_eq!(hanabi_arena::client::endpoint(address).is_ok(), good, "{address}");
+    }
+}
+
 #[test]
 fn each_shell_gets_completions() {
     for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {

@@ -88,7 +88,7 @@ async fn a_tournament_is_its_makers_and_hides_its_seed_even_from_them_while_it_r
 #[tokio::test]
 async fn an_environment_is_its_makers() {
     let (server, [_, lab]) = serve_with_keys("").await;
-    let request = pb::CreateEnvRequest { games: 1, seats: vec![String::new(); 2], ..Default::default() };
+    let request = pb::CreateEnvRequest { games: 1, seats: vec![Default::default(); 2], ..Default::default() };
     let created = server.client.envs().create_env(request).await;
     let env_id = created.unwrap().into_inner().env_id;
     let reset = || pb::ResetRequest { env_id: env_id.clone(), ..Default::default() };
@@ -113,4 +113,68 @@ async fn a_bot_name_stays_with_its_key_over_a_restart_until_that_is_revoked() {
     join(&club, "champion").await.unwrap();
     succeeds(&mut command(server.folder.path(), "keys revoke club --keys keys"));
     eventually(async || join(&lab, "champion").await.is_ok()).await;
+}
+
+#[tokio::test]
+async fn only_an_organiser_seats_the_bots_of_other_keys() {
+    let (server, [_, lab]) = serve_with_keys("").await;
+    let (club, lab) = (&server.client, connect(&server.address, &lab).await);
+    let roster = "deals = 1\nmove_seconds = 600\nbot = [{name = 'Champion'}]";
+    let early = tournament(club, roster).await.unwrap();
+    let mut bot = join(&lab, "champion").await.unwrap();
+    assert_not_owner(tournament(club, roster).await);
+
+    let judge = connect(&server.address, &add_key(server.folder.path(), "judge --organiser")).await;
+    eventually(async || list_agents(&judge).await.is_ok()).await;
+    let contest = tournament(&judge, roster).await.unwrap();
+    bot.message().await.unwrap();
+    let turns = bot.message().await.unwrap().unwrap().turns;
+    assert!(!turns.is_empty() && turns.iter().all(|turn| turn.game_id.starts_with(&contest)));
+    assert_eq!(progress(club, &early).await.unwrap().waiting_for, ["Champion"]);
+    assert_eq!(succeeds(&mut command(server.folder.path(), "keys list --keys keys")), "club\njudge organiser\nlab");
+
+    add_key(server.folder.path(), "champion");
+    assert_not_owner(drain(&mut bot).await);
+}
+
+#[tokio::test]
+async fn a_revoked_keys_tournament_and_guests_wait_for_a_new_key_of_its_name() {
+    let (server, _) = serve_with_keys("").await;
+    let folder = server.folder.path();
+    let id = tournament(&server.client, "deals = 100_000_000\nbot = [{agent = 'epistemic'}]").await.unwrap();
+    let guest = as_seen_by(&server.create(game(&["", ""], "")).await, &connect(&server.address, "").await);
+    succeeds(&mut command(folder, "keys revoke club --keys keys"));
+    eventually(async || guest.try_observe(&guest.tokens[0], false).await.is_err()).await;
+
+    let listed = || succeeds(&mut command(folder, "export --list"));
+    eventually(async || {
+        let before = listed();
+        tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+        listed() == before
+    })
+    .await;
+    let paused = listed();
+    assert!(paused.starts_with(&id) && paused.contains("running"));
+
+    let club = connect(&server.address, &add_key(folder, "club")).await;
+    eventually(async || listed() != paused).await;
+    guest.observe(0).await;
+    club.arena().cancel_tournament(pb::CancelTournamentRequest { tournament_id: id }).await.unwrap();
+}
+
+#[tokio::test]
+async fn its_maker_alone_deletes_a_tournament_and_the_others_stay_whole() {
+    let (server, [_, lab]) = serve_with_keys("").await;
+    let (club, lab) = (&server.client, connect(&server.address, &lab).await);
+    let kept = tournament(club, "deals = 100\nbot = [{agent = 'random'}]").await.unwrap();
+    let id = tournament(club, "deals = 100_000_000\nbot = [{agent = 'random'}]").await.unwrap();
+    eventually(async || progress(club, &id).await.unwrap().games_played() > 20_000).await;
+    let request = || pb::DeleteTournamentRequest { tournament_id: id.clone() };
+    assert_not_owner(lab.arena().delete_tournament(request()).await);
+    club.arena().delete_tournament(request()).await.unwrap();
+    assert_refused(progress(club, &id).await, Code::NotFound, "TOURNAMENT_NOT_FOUND");
+
+    eventually(async || progress(club, &kept).await.unwrap().games_played() == 100).await;
+    let database = rusqlite::Connection::open(server.folder.path().join("hanabi.db")).unwrap();
+    assert_eq!(database.query_row("SELECT count(*) FROM tournament_games", [], |row| row.get(0)), Ok(100));
 }

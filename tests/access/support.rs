@@ -104,6 +104,11 @@ pub async fn tournament(client: &Client, roster: &str) -> Result<String, Status>
     Ok(client.arena().create_tournament(request).await?.into_inner().tournament.unwrap().tournament_id)
 }
 
+pub async fn progress(client: &Client, id: &str) -> Result<pb::Tournament, Status> {
+    let request = pb::GetTournamentRequest { tournament_id: id.into() };
+    Ok(client.arena().get_tournament(request).await?.into_inner().tournament.unwrap())
+}
+
 pub async fn join(client: &Client, name: &str) -> Result<Streaming<pb::ConnectResponse>, Status> {
     let hello = Some(pb::BotHello { name: name.into(), ..Default::default() });
     let requests = tokio_stream::once(pb::ConnectRequest { hello, answers: Vec::new() }).chain(tokio_stream::pending());

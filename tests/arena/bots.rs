@@ -155,7 +155,8 @@ async fn untrusted_deals_never_repeat_and_no_connection_holds_two_seats() {
 async fn until_it_is_over_a_tournament_shows_no_card_and_refuses_advice_if_told_to() {
     let arena = Arena::start().await;
     let mut bot = arena.connect("bot").await;
-    let roster = "seed = 'hush'\nadvice = false\nmove_seconds = 600\nbot = [{agent = 'random'}, {name = 'bot'}]";
+    let roster =
+        "seed = 'hush'\nadvice_allowed = false\nmove_seconds = 600\nbot = [{agent = 'random'}, {name = 'bot'}]";
     let id = arena.create(roster).await;
     let turn = bot.turns().await.remove(0);
     assert!(!turn.advice_allowed);

@@ -91,6 +91,12 @@ fn slices_merge_into_the_results_of_one_run() {
     assert_eq!(folder.run("export --format jsonl"), games);
 
     assert!(folder.refusal("tournament roster.toml --merge a c").contains("c, line 1: games 28 to 119 are in no file"));
+    assert!(!folder.run("export --list").contains("running"));
+    let utf16 = format!("\u{feff}{games}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    for saved in [format!("\u{feff}{}", games.replace('\n', "\r\n")).into_bytes(), utf16] {
+        folder.write("saved", saved);
+        assert_eq!(folder.json("tournament absent.toml --json --merge saved")["results"], whole["results"]);
+    }
     folder.write("other.toml", CROSS_PLAY.replace("'s'", "'other'"));
     assert!(folder.refusal("tournament other.toml --merge a").contains("game 0 is not this roster's"));
 }
@@ -128,5 +134,6 @@ fn a_command_that_cannot_start_is_an_error_and_no_result() {
     assert!(folder.refusal("tournament roster.toml").contains("cannot start `./nowhere` for the bot b"));
     folder.write("roster.toml", format!("bot = [{{name = 'b', command = ['{HANABI}', '--version']}}]"));
     assert!(folder.refusal("tournament roster.toml").contains("without connecting"));
+    assert_eq!(folder.run("export --list"), "");
     assert!(folder.refusal("export --db none.db").contains("cannot read the database none.db"));
 }

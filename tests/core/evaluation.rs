@@ -30,7 +30,7 @@ fn the_summary_agrees_with_the_games() {
     let summary = evaluation.run(0..20, &|_| {}).unwrap().summary();
     assert_eq!(summary.mean, scores.iter().sum::<f64>() / 20.0);
     let lost = summary.points_lost;
-    assert!((summary.mean + lost.strikes + lost.critical_discards + lost.deck_ran_out - 25.0).abs() < 1e-9);
+    assert!((summary.mean + lost.strikeouts + lost.critical_discards + lost.deck_ran_out - 25.0).abs() < 1e-9);
 }
 
 #[test]

@@ -24,7 +24,7 @@ proptest! {
             let mut cards: Vec<Card> = held.chain(undrawn).map(|id| state.card(id).unwrap()).chain(stacked).chain(table.discards()).collect();
             cards.sort();
             prop_assert_eq!(cards, rules.variant.deck());
-            prop_assert!(table.clue_tokens() <= usize::from(rules.clue_tokens));
+            prop_assert!(table.clue_tokens() <= usize::from(rules.max_clue_tokens));
         }
     }
 

@@ -15,7 +15,7 @@ pub fn any_rules() -> impl Strategy<Value = Rules> {
         .prop_map(|(variant, players, (sizes, first_seat), options)| {
             let mut rules = Rules::new(variant, players);
             if let Some(sizes) = sizes {
-                (rules.hand_size, rules.clue_tokens, rules.lives) = sizes;
+                (rules.hand_size, rules.max_clue_tokens, rules.lives) = sizes;
             }
             rules.first_seat = first_seat % players;
             [rules.empty_clues, rules.discard_at_max, rules.keep_score, rules.deck_plays] = options;

@@ -59,7 +59,7 @@ fn use_game(game: &Game) {
 
 fn read_file(bytes: &[u8]) -> bool {
     let records = accepted(formats::decode(bytes)).and_then(|text| accepted(formats::read_all(&text)));
-    records.inspect(|records| records.iter().for_each(|record| use_game(&record.game))).is_some()
+    records.into_iter().flatten().filter_map(accepted).map(|record| use_game(&record.game)).count() > 0
 }
 
 fn little_work() -> logic::Limits {
@@ -123,8 +123,8 @@ fn rosters() {
          [[bot]]\nagent = 'modal'\n[[bot]]\nname = 'x'\ncommand = \"a 'b c'\"",
         "name = 'Cup'\nformat = 'versus'\nmargin = 0.5\nalpha = 0.1\nbeta = 0.1\nseed = 7\nreconnect_seconds = 1\n\
          bot = [{agent = 'random'}, {name = 'y', command = ['a', 'b']}]",
-        "format = 'pool'\nmode = 'untrusted'\nadvice = false\nvariant = 'rainbow-6'\nhand_size = 4\nlives = 2\n\
-         clue_tokens = 6\nfirst_seat = 1\nbot = [{name = 'a'}, {agent = 'hat', partner = true}]",
+        "format = 'pool'\nmode = 'untrusted'\nadvice_allowed = false\nvariant = 'rainbow-6'\nhand_size = 4\nlives = 2\n\
+         max_clue_tokens = 6\nfirst_seat = 1\nbot = [{name = 'a'}, {agent = 'hat', partner = true}]",
     ];
     fuzz_text(&samples, |text| {
         let Some(roster) = accepted(Roster::parse(text)) else { return false };

@@ -22,7 +22,7 @@ fn error(state: &State, seat: Option<usize>, text: &str) -> String {
 /// A position after some random moves, with the game still on.
 pub fn reached(variant: Variant, players: u8, hand_size: u8, random: &mut SplitMix) -> State {
     let mut rules = Rules::new(variant, players);
-    (rules.hand_size, rules.lives, rules.clue_tokens) = (hand_size, 30, 8);
+    (rules.hand_size, rules.lives, rules.max_clue_tokens) = (hand_size, 30, 8);
     let mut state = State::from_deal(&Seed::new("logic").deal(rules, random.next_u64()).unwrap());
     for _ in 0..random.below(2 * variant.deck().len()) {
         let (moves, mut next) = (state.legal_moves(), state);

@@ -16,7 +16,7 @@ use crate::{
 };
 
 fn request(seats: &[&str], games: u32) -> pb::CreateEnvRequest {
-    let seats = seats.iter().map(|&seat| seat.into()).collect();
+    let seats = seats.iter().map(|&agent| pb::Player { agent: agent.into(), ..Default::default() }).collect();
     pb::CreateEnvRequest { seats, games, seed: "env".into(), ..Default::default() }
 }
 
@@ -75,7 +75,7 @@ async fn an_environment_plays_the_numbered_deals_and_its_rewards_add_up_to_the_s
             assert_eq!(batch.observations, Vec::from_iter(models.iter().flat_map(|model| model.rows(all_seats))));
             let mut actions = Vec::new();
             let masks = batch.legal_actions.chunks(batch.legal_actions.len() / GAMES);
-            for ((model, masks), &seat) in models.iter_mut().zip(masks).zip(&batch.seats) {
+            for ((model, masks), &seat) in models.iter_mut().zip(masks).zip(&batch.to_move) {
                 let (rules, legal) = (*model.game.rules(), model.game.state().legal_moves());
                 assert_eq!(masks.iter().map(|byte| byte.count_ones() as usize).sum::<usize>(), legal.len());
                 let event = model.game.apply(legal[random.below(legal.len())]).unwrap();
@@ -167,5 +167,5 @@ async fn games_that_partners_end_before_the_first_turn_are_counted() {
     let rules = Some(pb::Rules { variant: "small".into(), ..Default::default() });
     let env = create(&client, pb::CreateEnvRequest { rules, ..request(&["random", ""], 100) }).await.unwrap();
     let batch = env.batch.unwrap();
-    assert!(batch.skipped_games() > 10 && batch.seats == [1; 100]);
+    assert!(batch.skipped_games() > 10 && batch.to_move == [1; 100]);
 }

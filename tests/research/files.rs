@@ -86,8 +86,9 @@ fn a_file_may_hold_many_games_where_a_command_takes_many() {
         assert_eq!(json_lines(&run(&["encode", "-"], &text)).last().unwrap()["game"], 1);
         assert!(formats::read(&text).unwrap_err().to_string().contains("holds 2 games"));
     }
-    let spoilt = format!("{}\n{{}}", games[0]);
-    assert!(formats::read_all(&spoilt).unwrap_err().to_string().starts_with("game 1: "));
+    let spoilt = format!("{}\n{{}}\n{}", games[0], games[1]);
+    let [Ok(_), Err(refusal), Ok(_)] = &formats::read_all(&spoilt).unwrap()[..] else { panic!() };
+    assert!(refusal.to_string().starts_with("game 1: "));
 }
 
 #[test]
@@ -98,6 +99,18 @@ fn slips_in_a_typed_game_are_forgiven_or_pointed_out() {
     assert_eq!(record.game.deck()[0], Variant::NoVariant.card(0, 1));
     let message = hanab_live::read(&typed.replace("options", "optoins")).unwrap_err().to_string();
     assert!(message.contains("did you mean `options`?"), "{message}");
+}
+
+#[test]
+fn our_own_rules_are_laid_over_the_sites_options_and_an_unknown_one_is_refused() {
+    let read = |rules: &str| {
+        let rest = r#""players": ["a", "b"], "deck": [], "actions": [], "options": {"emptyClues": true}"#;
+        hanab_live::read(&format!(r#"{{{rest}, "hanabiArena": {{"rules": {{{rules}}}}}}}"#))
+    };
+    let rules = *read(r#""Discard_At_Max": true"#).unwrap().game.rules();
+    assert!(rules.discard_at_max && rules.empty_clues && rules.variant == Variant::NoVariant);
+    assert_eq!(read(r#""variant": "small""#).unwrap().game.rules().lives, 1);
+    assert!(read(r#""keep_scor": true"#).unwrap_err().to_string().contains("did you mean `keep_score`?"));
 }
 
 #[test]

@@ -64,7 +64,7 @@ pub fn random_game(number: u64) -> Game {
         let mut rules = Rules::new(Variant::ALL[random.below(Variant::ALL.len())], 2 + random.below(5) as u8);
         rules.hand_size = 1 + random.below(6) as u8;
         rules.lives = 1 + random.below(32) as u8;
-        rules.clue_tokens = 1 + random.below(32) as u8;
+        rules.max_clue_tokens = 1 + random.below(32) as u8;
         [rules.empty_clues, rules.discard_at_max, rules.deck_plays] = [(); 3].map(|()| random.below(2) == 0);
         if let Ok(deal) = Seed::new("research").deal(rules, number) {
             break deal;

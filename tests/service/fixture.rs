@@ -113,8 +113,8 @@ async fn write_fixture() {
     }
 
     let file = server.folder.path().join("keys");
-    let keys = ["club", "lab"].map(|name| {
-        let added = hanabi().args(["keys", "add", name, "--keys"]).arg(&file).output().unwrap();
+    let keys = [("club", None), ("lab", Some("--organiser"))].map(|(name, role)| {
+        let added = hanabi().args(["keys", "add", name, "--keys"]).arg(&file).args(role).output().unwrap();
         String::from_utf8(added.stdout).unwrap().trim().to_owned()
     });
     let (server, [club, _]) = require_keys(server, keys.clone()).await;

@@ -6,7 +6,7 @@ use hanabi_arena::{
 };
 use numpy::{
     Element, PyArray, PyArray1,
-    ndarray::{ArrayD, IxDyn},
+    ndarray::{Array, Dimension, Ix2, Ix3},
 };
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyTuple};
 
@@ -26,6 +26,9 @@ const fn spread<T: Copy>(clear: T, set: T) -> [[T; 8]; 256] {
     table
 }
 
+/// Up to so many items, a copy into NumPy's own memory is quicker than handing ours over.
+const SMALL: usize = 4096;
+
 /// The shapes of one environment's arrays.
 pub struct Layout {
     /// The rows of one game, if they have an axis of their own.
@@ -33,6 +36,8 @@ pub struct Layout {
     observation_bits: usize,
     action_count: usize,
     packed: bool,
+    /// The empty `final_` arrays, which all steps that end no game share.
+    no_endings: Option<[Py<PyAny>; 3]>,
 }
 
 impl Layout {
@@ -42,52 +47,76 @@ impl Layout {
             observation_bits: hle::observation_bits(&setup.rules),
             action_count: hle::action_count(&setup.rules),
             packed,
+            no_endings: None,
         }
     }
 
     /// The fields of Python's `Batch`, in order.
-    pub fn fields<'py>(&self, py: Python<'py>, batch: Batch) -> PyResult<Bound<'py, PyTuple>> {
+    pub fn fields<'py>(&mut self, py: Python<'py>, mut batch: Batch) -> PyResult<Bound<'py, PyTuple>> {
+        let [final_observations, final_scores, final_stack_sums] = self.endings(py, &mut batch)?;
+        let rewards: Vec<_> = batch.rewards.iter().map(|&reward| f32::from(reward as i8)).collect();
+        let done: Vec<_> = batch.done.into_iter().map(|done| done != 0).collect();
         (
             self.observations(py, batch.observations)?,
             self.rows(py, unpack(&batch.legal_actions, self.action_count, &FLAGS), self.action_count)?,
-            PyArray1::from_slice(py, &batch.seats),
-            PyArray1::from_iter(py, batch.rewards.iter().map(|&reward| f32::from(reward as i8))),
-            PyArray1::from_iter(py, batch.done.iter().map(|&done| done != 0)),
-            self.observations(py, batch.final_observations)?,
-            PyArray1::from_slice(py, &batch.final_scores),
-            PyArray1::from_slice(py, &batch.final_stack_sums),
+            PyArray1::from_slice(py, &batch.to_move),
+            PyArray1::from_slice(py, &rewards),
+            PyArray1::from_slice(py, &done),
+            final_observations,
+            final_scores,
+            final_stack_sums,
             batch.skipped_games,
         )
             .into_pyobject(py)
     }
 
+    fn endings(&mut self, py: Python, batch: &mut Batch) -> PyResult<[Py<PyAny>; 3]> {
+        let share = |arrays: &[Py<PyAny>; 3]| arrays.each_ref().map(|array| array.clone_ref(py));
+        if let (Some(empty), []) = (&self.no_endings, &batch.final_scores[..]) {
+            return Ok(share(empty));
+        }
+        let arrays = [
+            self.observations(py, std::mem::take(&mut batch.final_observations))?.unbind(),
+            PyArray1::from_slice(py, &batch.final_scores).into_any().unbind(),
+            PyArray1::from_slice(py, &batch.final_stack_sums).into_any().unbind(),
+        ];
+        if batch.final_scores.is_empty() {
+            self.no_endings = Some(share(&arrays));
+        }
+        Ok(arrays)
+    }
+
     fn observations<'py>(&self, py: Python<'py>, rows: Vec<u8>) -> PyResult<Bound<'py, PyAny>> {
         let bits = self.observation_bits;
-        if self.packed {
-            self.rows(py, rows, bits.div_ceil(8))
-        } else {
-            self.rows(py, unpack(&rows, bits, &BITS), bits)
-        }
+        let (items, width) = if self.packed { (rows, bits.div_ceil(8)) } else { (unpack(&rows, bits, &BITS), bits) };
+        self.rows(py, items, width)
     }
 
     fn rows<'py, T: Element>(&self, py: Python<'py>, items: Vec<T>, width: usize) -> PyResult<Bound<'py, PyAny>> {
-        let shape = match self.seat_axis {
-            Some(seats) => IxDyn(&[items.len() / width / seats, seats, width]),
-            None => IxDyn(&[items.len() / width, width]),
-        };
-        let array = ArrayD::from_shape_vec(shape, items).map_err(|cause| PyValueError::new_err(cause.to_string()))?;
-        Ok(PyArray::from_owned_array(py, array).into_any())
+        let rows = items.len() / width;
+        match self.seat_axis {
+            Some(seats) => array(py, items, Ix3(rows / seats, seats, width)),
+            None => array(py, items, Ix2(rows, width)),
+        }
     }
+}
+
+fn array<T: Element, D: Dimension>(py: Python, items: Vec<T>, shape: D) -> PyResult<Bound<PyAny>> {
+    let array = Array::from_shape_vec(shape, items).map_err(|cause| PyValueError::new_err(cause.to_string()))?;
+    let small = array.len() <= SMALL;
+    Ok(if small { PyArray::from_array(py, &array) } else { PyArray::from_owned_array(py, array) }.into_any())
 }
 
 /// Rows of `width` bits, each padded to whole bytes, as an item for each bit.
 fn unpack<T: Copy>(rows: &[u8], width: usize, table: &[[T; 8]; 256]) -> Vec<T> {
     let rows = rows.chunks_exact(width.div_ceil(8));
-    let mut items = Vec::with_capacity(rows.len() * width + 7);
-    for row in rows {
-        let end = items.len() + width;
-        items.extend(row.iter().flat_map(|&byte| table[usize::from(byte)]));
-        items.truncate(end);
+    let count = rows.len() * width;
+    // A row's padding spills into the next row, which overwrites it.
+    let mut items = vec![table[0][0]; count + 7];
+    for (number, row) in rows.enumerate() {
+        let (eights, _) = items[number * width..].as_chunks_mut();
+        eights.iter_mut().zip(row).for_each(|(eight, &byte)| *eight = table[usize::from(byte)]);
     }
+    items.truncate(count);
     items
 }

@@ -49,7 +49,7 @@ def move_rate(address: str, bot: ha.BaseBot) -> float:
         played = ha.run_tournament(client, f"deals = {DEALS}\nbot = [{{name = 'b'}}]", {"b": bot})
         seconds = time.perf_counter() - started
         assert not played.results.faults
-        rows = "".join(ha.export_results(client, played.tournament_id, "csv")).splitlines()
+        rows = ha.export_results(client, played.tournament_id, "csv").splitlines()
     return sum(int(row.split(",")[7]) for row in rows[1:]) / seconds
 
 

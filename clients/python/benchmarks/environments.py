@@ -56,6 +56,14 @@ def vector_env(client: ha.Client | None, games: int) -> Iterator[int]:
             yield games
 
 
+def choice_alone() -> Iterator[int]:
+    """The loop of `vector_env` for one game, less the step: the most that any engine could show."""
+    generator, legal_actions = np.random.default_rng(0), np.ones((1, 20), np.bool_)
+    while True:
+        (generator.random(legal_actions.shape, np.float32) + legal_actions).argmax(1)
+        yield 1
+
+
 def rate(steps: Iterator[int], seconds: float) -> float:
     next(steps)
     started, count = time.perf_counter(), 0
@@ -72,7 +80,7 @@ def main() -> None:
     options = parser.parse_args()
     importlib.import_module("_hanabi_arena_native")
     with ha.local_server() as client:
-        entries = {"HLE rl_env": hle(), "OpenSpiel": open_spiel()}
+        entries = {"HLE rl_env": hle(), "OpenSpiel": open_spiel(), "1 with no step": choice_alone()}
         for place, server in {"in process": None, "served": client}.items():
             entries |= {f"{games} {place}": vector_env(server, games) for games in options.games}
         # Taking turns spreads the machine's changing load over all entries.

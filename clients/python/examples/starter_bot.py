@@ -14,7 +14,7 @@ class StarterBot(Bot):
             wanted = {observation.stacks[suit] + 1 for suit in card.possible_suits}
             if len(wanted) == 1 and wanted == set(card.possible_ranks):
                 return play(card.slot)
-        if self.turn.advice_allowed:
+        if self.current_turn.advice_allowed:
             return self.advice(observation)
         return observation.legal_moves[-1]
 

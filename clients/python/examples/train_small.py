@@ -53,11 +53,11 @@ class Network:
             weight -= rate * mean / (np.sqrt(square) + 1e-4)
 
 
-def train(client: ha.Client, steps: int) -> Network:
+def train(steps: int) -> Network:
     random = np.random.default_rng(0)
     # Keeping the score after a strike-out spares a beginner from learning never to play.
     rules = ha.Rules(variant="small", keep_score=True)
-    with VectorEnv(GAMES, rules=rules, seed="training", client=client) as env:
+    with VectorEnv(GAMES, rules=rules, seed="training") as env:
         network = Network(env.observation_size, env.action_count, random)
         batch, updates = env.reset(), max(1, steps // (GAMES * HORIZON))
         scores: list[int] = []
@@ -128,12 +128,12 @@ def main() -> None:
     options = parser.parse_args()
     roster = f'format = "cross-play"\nvariant = "small"\nseed = "test"\ndeals = {options.deals}\n'
     roster += '[[bot]]\nname = "trained"\n' + "".join(f'[[bot]]\nagent = "{it}"\n' for it in RIVALS)
+    started = time.monotonic()
+    network = train(options.steps)
+    print(f"Trained in {time.monotonic() - started:.0f} s.\n")
     with ha.local_server() as client:
-        started = time.monotonic()
-        network = train(client, options.steps)
-        print(f"Trained in {time.monotonic() - started:.0f} s.\n")
         tournament = ha.run_tournament(client, roster, {"trained": Trained(network)})
-        print("".join(ha.export_results(client, tournament.tournament_id)))
+        print(ha.export_results(client, tournament.tournament_id))
 
 
 if __name__ == "__main__":

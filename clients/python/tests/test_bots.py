@@ -14,7 +14,7 @@ ROSTER = "deals = 6\nseed = 1\nbot = [{name = 'mine'}]"
 def games(client, bot):
     tournament = ha.run_tournament(client, ROSTER, {"mine": bot})
     assert not tournament.results.faults
-    text = "".join(ha.export_results(client, tournament.tournament_id, "jsonl"))
+    text = ha.export_results(client, tournament.tournament_id, "jsonl")
     return [json.loads(line)["moves"] for line in text.splitlines()]
 
 
@@ -44,6 +44,31 @@ def test_a_bots_exception_reaches_the_caller():
 
     with ha.local_server() as client, pytest.raises(TypeError, match="returned NoneType"):
         games(client, Forgetful())
+
+
+def test_a_bot_keeps_its_own_attributes():
+    class Counting(ha.Bot):
+        turn, client = 0, "its own"
+
+        def act(self, observation):
+            self.turn += 1
+            assert self.current_turn.seat == observation.seat and self.client == "its own"
+            return observation.legal_moves[-1]
+
+    with ha.local_server() as client:
+        assert sum(map(len, games(client, bot := Counting()))) == bot.turn
+
+
+@pytest.mark.parametrize(
+    ("roster", "name", "cause"),
+    [
+        (ROSTER, "other", "no bot 'other'"),
+        ("mode = 'untrusted'\nbot = [{name = 'a'}]", "a", "seat"),
+    ],
+)
+def test_bots_that_do_not_fit_the_roster_are_refused(roster, name, cause):
+    with ha.local_server() as client, pytest.raises(ValueError, match=cause):
+        ha.run_tournament(client, roster, {name: None})
 
 
 def script(folder, body):

@@ -28,7 +28,7 @@ def test_moves_reach_watchers_and_a_refusal_has_its_reason():
             seen = table.seats[index % 2].act(index + 1, move, wait=False)
         assert client.ask(seen, "K[b] rank(a,1,1) | K[b] !rank(a,1,1)").text == "true"
         table.abandon()
-        assert [event.moved.move for event in table.seats[0].watch(1)][:-1] == moves
+        assert [event.moved.move for event in table.seats[0].watch(from_number=1)][:-1] == moves
 
 
 def test_a_replay_for_the_site_is_refused_where_the_site_lacks_a_rule():
@@ -39,6 +39,27 @@ def test_a_replay_for_the_site_is_refused_where_the_site_lacks_a_rule():
         assert usual.replay(for_site=True).file_text == usual.replay().file_text
         with pytest.raises(ha.HanabiError, match="INVALID_RULES: .* lives"):
             other.replay(for_site=True)
+
+
+def test_no_seed_is_a_secret_one():
+    with ha.local_server() as client:
+        with pytest.raises(ha.HanabiError, match="CARDS_HIDDEN"):
+            client.create_game([None, None], seed=None).replay()
+        assert client.create_game([None, None], seed=0).replay().seed == "0"
+
+
+def test_a_path_names_a_file_and_a_string_is_its_text(tmp_path):
+    with ha.local_server() as client:
+        table = client.create_game([None, "modal"], seed=1)
+        table.seats[0].act(1, ha.play(1))
+        replay, path = table.replay(), tmp_path / "game.json"
+        assert [player.agent_version for player in replay.game.seats] == [0, 1]
+        path.write_text(replay.file_text, "utf-16")
+        review = client.review(path, agent="modal", seat=1)
+        assert review == client.review(replay.file_text, agent="modal", seat=1)
+        assert [reviewed.turn for reviewed in review.moves] == [2]
+        with pytest.raises(ValueError, match="give Path"):
+            client.recommend(str(path))
 
 
 def test_a_process_with_an_open_stream_exits():

@@ -50,7 +50,7 @@ class Checksum(ha.HleBot):
             time.sleep(0.05)
         try:
             with open(self.folder / "killed", "x") as note:
-                note.write(f"{os.getpid()} {self.client.address}")
+                note.write(f"{os.getpid()} {self.connection.address}")
         except FileExistsError:
             return
         os.kill(os.getpid(), signal.SIGKILL)
@@ -74,7 +74,7 @@ def two_workers(tmp_path_factory):
 
 
 def games(client, tournament):
-    return "".join(ha.export_results(client, tournament.tournament_id, "jsonl"))
+    return ha.export_results(client, tournament.tournament_id, "jsonl")
 
 
 def test_the_result_is_that_of_one_machine_though_a_worker_is_killed(tmp_path):

@@ -17,7 +17,7 @@ def played(tmp_path_factory):
     with ha.local_server() as client:
         tournament_id = ha.run_tournament(client, ROSTER).tournament_id
         for kind in ("csv", "jsonl", "hanab-live"):
-            (folder / kind).write_text("".join(ha.export_results(client, tournament_id, kind)))
+            (folder / kind).write_text(ha.export_results(client, tournament_id, kind))
         yield client, tournament_id, folder
 
 

@@ -29,7 +29,7 @@ def test_rewards_add_up_to_the_final_scores():
     with VectorEnv(64, seats=["epistemic", None], rules=ha.Rules(keep_score=True), seed=1) as env:
         batch = env.reset()
         for _ in range(40):
-            assert batch.observations.shape == (64, 658) and (batch.seats == 1).all()
+            assert batch.observations.shape == (64, 658) and (batch.to_move == 1).all()
             batch = env.step(random_actions(batch.legal_actions, generator))
             returns += batch.rewards
             assert returns[batch.done].tolist() == batch.final_scores.tolist()
@@ -48,7 +48,7 @@ def test_all_seats_and_packed_rows_hold_the_movers_row(client):
     mover, every, packed = (env.reset() for env in envs)
     first = mover.observations
     for _ in range(30):
-        assert (every.observations[games, every.seats] == mover.observations).all()
+        assert (every.observations[games, every.to_move] == mover.observations).all()
         assert (every.legal_actions.sum(1) == mover.legal_actions).all()
         assert (np.packbits(mover.observations, axis=1) == packed.observations).all()
         actions = random_actions(mover.legal_actions, generator)
@@ -65,7 +65,7 @@ def test_bad_actions_are_refused_and_change_nothing(client, served):
                 env.step(np.array(actions))
         with pytest.raises(ha.HanabiError, match=r"game 1: action 0 \(a: discard 1\)"):
             env.step([5, 0])
-        assert env.step([5, 5]).seats.tolist() == [1, 1]
+        assert env.step([5, 5]).to_move.tolist() == [1, 1]
     with pytest.raises(ha.HanabiError, match="ENV_NOT_FOUND"):
         env.step([5, 5])
 

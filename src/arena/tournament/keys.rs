@@ -16,12 +16,13 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    /// Matches each key of `table` with one of `known`, whatever its case and punctuation, and its plural.
+    /// Matches each key of `table` with one of `known`, whatever its case and punctuation.
     pub fn new(table: Table, known: &[&'static str], place: String) -> Result<Keys, ArenaError> {
         let mut keys = Keys { place, values: Vec::new() };
         for (given, value) in table {
+            // `deal` is not `deals`, but either form of `bot` names the list.
             let folded = fold(&given);
-            let matches = |key: &&&str| fold(key).trim_end_matches('s') == folded.trim_end_matches('s');
+            let matches = |key: &&&str| fold(key) == folded || (**key, folded.as_str()) == ("bot", "bots");
             let Some(&key) = known.iter().find(matches) else {
                 let (place, given, hint) = (&keys.place, excerpt(&given), suggest(&given, known));
                 return Err(ArenaError(format!("{place}there is no key {given}; {hint}")));

@@ -19,9 +19,9 @@ const MIN_SECRET_CHARS: usize = 32;
 
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
-    "name", "format", "players", "deals", "first_deal", "seed", "mode", "advice", "move_seconds", "reconnect_seconds",
-    "concurrency", "margin", "alpha", "beta", "variant", "hand_size", "clue_tokens", "lives", "first_seat",
-    "empty_clues", "discard_at_max", "keep_score", "deck_plays", "bot",
+    "name", "format", "players", "deals", "first_deal", "seed", "mode", "advice_allowed", "move_seconds",
+    "reconnect_seconds", "concurrency", "margin", "alpha", "beta", "variant", "hand_size", "max_clue_tokens", "lives",
+    "first_seat", "empty_clues", "discard_at_max", "keep_score", "deck_plays", "bot",
 ];
 const BOT_KEYS: &[&str] = &["name", "agent", "command", "partner"];
 
@@ -103,6 +103,7 @@ pub struct Roster {
 }
 
 impl Roster {
+    /// Stored rosters are read with this too, so it must go on accepting whatever `to_toml` has written.
     pub fn parse(text: &str) -> Result<Roster, ArenaError> {
         let table = parse_toml(text.trim_start_matches('\u{feff}')).map_err(|error| ArenaError(error.to_string()))?;
         let keys = Keys::new(table, KEYS, String::new())?;
@@ -121,7 +122,7 @@ impl Roster {
             first_deal: keys.number("first_deal", 0..=u32::MAX)?.unwrap_or(0),
             seed: keys.text("seed")?.filter(|seed| !seed.is_empty()).map(Seed::new),
             mode,
-            advice: keys.flag("advice")?.unwrap_or(mode == Mode::Trusted),
+            advice: keys.flag("advice_allowed")?.unwrap_or(mode == Mode::Trusted),
             move_time: seconds("move_seconds", 0.01, 10.0)?,
             reconnect_time: seconds("reconnect_seconds", 0.0, 30.0)?,
             concurrency: keys.number("concurrency", 1..=4096)?.unwrap_or(512),
@@ -171,7 +172,7 @@ impl Roster {
             ("name", self.name.as_str().into()),
             ("format", self.format.name().into()),
             ("mode", self.mode.name().into()),
-            ("advice", self.advice.into()),
+            ("advice_allowed", self.advice.into()),
             ("deals", self.deals.into()),
             ("first_deal", self.first_deal.into()),
             ("move_seconds", self.move_time.as_secs_f64().into()),
@@ -180,7 +181,7 @@ impl Roster {
             ("variant", rules.variant.id().into()),
             ("players", rules.players.into()),
             ("hand_size", rules.hand_size.into()),
-            ("clue_tokens", rules.clue_tokens.into()),
+            ("max_clue_tokens", rules.max_clue_tokens.into()),
             ("lives", rules.lives.into()),
             ("first_seat", rules.first_seat.into()),
             ("empty_clues", rules.empty_clues.into()),
@@ -227,9 +228,11 @@ pub fn check_name(name: &str) -> Result<String, String> {
 fn rules(keys: &Keys) -> Result<Rules, ArenaError> {
     let variant = keys.parse("variant", str::parse)?.unwrap_or_default();
     let mut rules = Rules::new(variant, keys.number("players", 2..=6)?.unwrap_or(2));
-    for (key, count) in
-        [("hand_size", &mut rules.hand_size), ("clue_tokens", &mut rules.clue_tokens), ("lives", &mut rules.lives)]
-    {
+    for (key, count) in [
+        ("hand_size", &mut rules.hand_size),
+        ("max_clue_tokens", &mut rules.max_clue_tokens),
+        ("lives", &mut rules.lives),
+    ] {
         *count = keys.number(key, 1..=u8::MAX)?.unwrap_or(*count);
     }
     rules.first_seat = keys.parse("first_seat", parse_seat)?.unwrap_or(0) as u8;

@@ -105,7 +105,7 @@ impl Scoreboard {
         let Played { game, stack_sum, .. } = *played;
         let place = self.worst.partition_point(|worse| (worse.score, worse.stack_sum) <= (score, stack_sum));
         if place < WORST_GAMES {
-            self.worst.insert(place, WorstGame { game, seats: schedule.names(game), score, stack_sum });
+            self.worst.insert(place, WorstGame { game, names: schedule.names(game), score, stack_sum });
             self.worst.truncate(WORST_GAMES);
         }
     }
@@ -262,7 +262,7 @@ pub struct Example {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct WorstGame {
     pub game: u32,
-    pub seats: Vec<String>,
+    pub names: Vec<String>,
     pub score: u8,
     pub stack_sum: u8,
 }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::OWN_KEY;
 use crate::formats::FormatError;
-use crate::game::{Clue, End, Event, Game, Move, Outcome, Rules, State, Variant};
+use crate::game::{Clue, End, Event, Game, Move, Outcome, Rules, State, Variant, seat_name};
 
 /// Writes every move, and a key of ours that restores the variant and rules. Unseen cards are `null`.
 ///
@@ -41,11 +41,11 @@ pub fn write_for_site(game: &Game, names: &[String]) -> Result<Value, FormatErro
     let rules = game.rules();
     let site = Rules::new(Variant::NoVariant, rules.players);
     let discards_at_max = |(before, event): (State, &Event)| {
-        matches!(event.action, Move::Discard(_)) && before.table().clue_tokens() == usize::from(site.clue_tokens)
+        matches!(event.action, Move::Discard(_)) && before.table().clue_tokens() == usize::from(site.max_clue_tokens)
     };
     let obstacles = [
         (rules.variant.suits() < 5, "its variant"),
-        (rules.clue_tokens != site.clue_tokens, "its number of clue tokens"),
+        (rules.max_clue_tokens != site.max_clue_tokens, "its number of clue tokens"),
         (rules.lives != site.lives, "its number of lives"),
         (rules.hand_size.abs_diff(site.hand_size) > 1, "its hand size"),
         (game.steps().any(discards_at_max), "a discard at eight tokens"),
@@ -54,8 +54,17 @@ pub fn write_for_site(game: &Game, names: &[String]) -> Result<Value, FormatErro
     ];
     match obstacles.iter().find(|obstacle| obstacle.0) {
         Some((_, cause)) => Err(FormatError(format!("hanab.live cannot load this game because of {cause}"))),
-        None => write(game, names),
+        None => write(game, &told_apart(names)),
     }
+}
+
+/// The site shows names alone, so a name that several seats share gets each one's letter.
+fn told_apart(names: &[String]) -> Vec<String> {
+    let name = |(seat, name): (usize, &String)| match names.iter().filter(|other| *other == name).count() {
+        1 => name.clone(),
+        _ => format!("{name} ({})", seat_name(seat)),
+    };
+    names.iter().enumerate().map(name).collect()
 }
 
 fn write_action(before: &State, event: &Event, list_touched: bool) -> Value {

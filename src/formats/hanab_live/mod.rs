@@ -27,11 +27,11 @@ pub fn read(text: &str) -> Result<Record, FormatError> {
 }
 
 /// Reads one game, a list of games, or a game on each line.
-pub fn read_all(text: &str) -> Result<Vec<Record>, FormatError> {
+pub fn read_all(text: &str) -> Result<Vec<Result<Record, FormatError>>, FormatError> {
     match &json::parse(text)?[..] {
         [] => Err(FormatError("the file holds no game".to_owned())),
-        [game] => Ok(vec![read_game(game)?]),
-        games => (0..).zip(games).map(|(index, game)| at(format_args!("game {index}"), read_game(game))).collect(),
+        [game] => Ok(vec![Ok(read_game(game)?)]),
+        games => Ok((0..).zip(games).map(|(index, game)| at(format_args!("game {index}"), read_game(game))).collect()),
     }
 }
 

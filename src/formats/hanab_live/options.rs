@@ -26,9 +26,7 @@ pub fn read_rules(root: &Node, players: usize) -> Result<Rules, FormatError> {
     if !(2..=MAX_PLAYERS).contains(&players) {
         return Err(FormatError(format!("`players` lists {players} names, but a game has 2 to 6 players")));
     }
-    if let Some(own) = root.get(&[OWN_KEY]) {
-        return read_own_rules(&own.require(&["rules"])?, players as u8);
-    }
+    let own = root.get(&[OWN_KEY]).map(|own| own.require(&["rules"])).transpose()?;
     let options = root.get(&["options"]);
     let option = |names: &[&str]| options.as_ref().and_then(|options| options.get(names));
     let is_on = |name: &str| option(&[name]).map_or(Ok(false), |value| value.boolean());
@@ -46,13 +44,14 @@ pub fn read_rules(root: &Node, players: usize) -> Result<Rules, FormatError> {
     }
 
     let variant_keys = &READ[..3];
-    let variant = option(variant_keys).or_else(|| root.get(variant_keys));
+    let own_variant = own.as_ref().and_then(|own| own.get(&["variant"]));
+    let variant = own_variant.or_else(|| option(variant_keys)).or_else(|| root.get(variant_keys));
     let mut rules = Rules::new(variant.map_or(Ok(Variant::NoVariant), |name| read_variant(&name))?, players as u8);
     rules.hand_size = rules.hand_size + u8::from(is_on("oneExtraCard")?) - u8::from(is_on("oneLessCard")?);
     rules.first_seat = option(&["startingPlayer"]).map_or(Ok(0), |seat| seat.byte())?;
     rules.empty_clues = is_on("emptyClues")?;
     rules.deck_plays = is_on("deckPlays")?;
-    Ok(rules)
+    own.map_or(Ok(rules), |own| with_own_rules(rules, &own))
 }
 
 /// Unknown keys are the site's business, such as its clocks, unless one is a slip for a key that counts.
@@ -78,23 +77,32 @@ fn read_variant(name: &Node) -> Result<Variant, FormatError> {
     }
 }
 
-fn read_own_rules(own: &Node, players: u8) -> Result<Rules, FormatError> {
-    let mut rules = Rules::new(read_variant(&own.require(&["variant"])?)?, players);
-    let Rules {
-        hand_size, clue_tokens, lives, first_seat, empty_clues, discard_at_max, keep_score, deck_plays, ..
-    } = &mut rules;
-    for (key, rule) in
-        [("hand_size", hand_size), ("clue_tokens", clue_tokens), ("lives", lives), ("first_seat", first_seat)]
-    {
+/// An unknown key is refused, since it may be a later release's rule.
+fn with_own_rules(mut rules: Rules, own: &Node) -> Result<Rules, FormatError> {
+    let counts = [
+        ("hand_size", &mut rules.hand_size),
+        ("max_clue_tokens", &mut rules.max_clue_tokens),
+        ("lives", &mut rules.lives),
+        ("first_seat", &mut rules.first_seat),
+    ];
+    let switches = [
+        ("empty_clues", &mut rules.empty_clues),
+        ("discard_at_max", &mut rules.discard_at_max),
+        ("keep_score", &mut rules.keep_score),
+        ("deck_plays", &mut rules.deck_plays),
+    ];
+    let mut known = vec!["variant", "players"];
+    for (key, rule) in counts {
+        known.push(key);
         *rule = own.get(&[key]).map_or(Ok(*rule), |value| value.byte())?;
     }
-    for (key, rule) in [
-        ("empty_clues", empty_clues),
-        ("discard_at_max", discard_at_max),
-        ("keep_score", keep_score),
-        ("deck_plays", deck_plays),
-    ] {
-        *rule = own.get(&[key]).map_or(Ok(false), |value| value.boolean())?;
+    for (key, rule) in switches {
+        known.push(key);
+        *rule = own.get(&[key]).map_or(Ok(*rule), |value| value.boolean())?;
     }
-    Ok(rules)
+    match own.keys().find(|key| known.iter().all(|name| fold(name) != fold(key))) {
+        Some(key) => Err(own.error(format!("there is no rule {}; {}", excerpt(key), suggest(key, &known)))),
+        None if !own.value.is_object() => Err(own.error("expected an object")),
+        None => Ok(rules),
+    }
 }

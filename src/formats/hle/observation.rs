@@ -13,7 +13,7 @@ pub fn observation_bits(rules: &Rules) -> usize {
     let (identities, deck) = (rules.variant.max_score(), rules.variant.deck().len());
     let clues = rules.variant.colours() + RANKS;
     let hands = (players - 1) * hand * identities + players;
-    let board = undealt(rules) + identities + usize::from(rules.clue_tokens) + usize::from(rules.lives);
+    let board = undealt(rules) + identities + usize::from(rules.max_clue_tokens) + usize::from(rules.lives);
     let last_move = 2 * players + MOVE_KINDS + clues + 2 * hand + identities + 2;
     hands + board + deck + last_move + players * hand * (identities + clues)
 }
@@ -161,7 +161,7 @@ fn board(table: &Table, out: &mut Writer) {
     for &top in table.stacks() {
         out.put(1 << top >> 1, RANKS);
     }
-    out.thermometer(table.clue_tokens(), rules.clue_tokens.into());
+    out.thermometer(table.clue_tokens(), rules.max_clue_tokens.into());
     out.thermometer(table.lives_left(), rules.lives.into());
 }
 

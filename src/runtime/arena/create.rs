@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{PAGE, Tournament, run::Run, scoreboard};
+use super::{PAGE, Tournament, find, run::Run, scoreboard};
 use crate::{
     arena::tournament::{
         Roster, Schedule,
@@ -22,13 +22,18 @@ pub struct NewTournament {
 }
 
 impl Runtime {
-    pub async fn create_tournament(self: &Arc<Self>, caller: &Caller, new: NewTournament) -> Result<Tournament> {
+    /// Also says whether it was there already.
+    pub async fn create_tournament(
+        self: &Arc<Self>,
+        caller: &Caller,
+        new: NewTournament,
+    ) -> Result<(Tournament, bool)> {
         let (runtime, caller) = (self.clone(), caller.clone());
         // In a task of its own, so that a cancelled call cannot leave a stored tournament unattended.
         let creating = async move {
-            let _creating = runtime.arena.creating.lock().await;
-            let saved = runtime.find_or_store(&caller, new).await?;
-            runtime.take_up(&saved.record.id).await
+            let last_deleted = runtime.arena.creating.lock().await;
+            let (saved, found) = runtime.find_or_store(&caller, new, *last_deleted).await?;
+            Ok((runtime.take_up(&saved.record.id).await?, found))
         };
         tokio::spawn(creating).await?
     }
@@ -55,9 +60,23 @@ impl Runtime {
         if roster.seed.is_none() {
             return Err(Error::new(Reason::InvalidRoster, "slices can be merged only if the roster has a `seed`"));
         }
-        let _creating = self.arena.creating.lock().await;
-        let saved = self.find_or_store(caller, NewTournament { roster, request_id: None, resume: true }).await?;
-        let (record, mut board) = (&saved.record, scoreboard(&self.store, &saved).await?);
+        let mut last_deleted = self.arena.creating.lock().await;
+        let new = NewTournament { roster, request_id: None, resume: true };
+        let (saved, found) = self.find_or_store(caller, new, *last_deleted).await?;
+        let imported = self.import_into(&saved, lines).await;
+        if imported.is_err() && !found {
+            // The next server to open the database would play it unasked.
+            self.forget(saved.record.key, &mut last_deleted).await?;
+        }
+        imported
+    }
+
+    async fn import_into(
+        &self,
+        saved: &SavedTournament,
+        lines: impl Iterator<Item = Result<(String, String)>>,
+    ) -> Result<()> {
+        let (record, mut board) = (&saved.record, scoreboard(&self.store, saved).await?);
         let (mut lines, mut games) = (lines.peekable(), Vec::new());
         while let Some(wanted) = board.wanted(&record.schedule) {
             let Some((place, line)) = lines.next().transpose()? else { break };
@@ -78,24 +97,51 @@ impl Runtime {
         Ok(())
     }
 
-    async fn find_or_store(&self, caller: &Caller, new: NewTournament) -> Result<SavedTournament> {
+    async fn check_roster(&self, caller: &Caller, roster: &Roster) -> Result<()> {
+        self.limits.check_text("seed", roster.seed.as_ref().map_or("", Seed::text))?;
+        let (games, limit) = (u64::from(roster.deals) * roster.lineups().len() as u64, self.limits.tournament_games);
+        if games > limit {
+            let message =
+                format!("the roster has {games} games, and the limit tournament_games is {limit}; lower `deals`");
+            return Err(Error::new(Reason::LimitExceeded, message));
+        }
+        for bot in &roster.bots {
+            match (bot.agent(), &self.keys) {
+                (Some(agent), _) => self.limits.check_search(agent, 1)?,
+                (None, Some(keys)) => keys.check_seats(&self.store, &caller.name, &bot.name).await?,
+                (None, None) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Also says whether it was found.
+    async fn find_or_store(
+        &self,
+        caller: &Caller,
+        new: NewTournament,
+        last_deleted: i64,
+    ) -> Result<(SavedTournament, bool)> {
         let NewTournament { roster, request_id, resume } = new;
         self.limits.check_text("request_id", request_id.as_deref().unwrap_or_default())?;
-        self.limits.check_text("seed", roster.seed.as_ref().map_or("", Seed::text))?;
-        roster.bots.iter().filter_map(|bot| bot.agent()).try_for_each(|agent| self.limits.check_search(agent, 1))?;
+        self.check_roster(caller, &roster).await?;
         let same_roster = |saved: &SavedTournament| saved.record.schedule.roster.to_toml() == roster.to_toml();
         let request_key = request_id.map(|id| digest(&[b"tournament", caller.name.as_bytes(), id.as_bytes()]));
         if let Some(key) = request_key
             && let Some(saved) = self.store.tournaments(TournamentFilter::Request(key)).await?.pop()
         {
             let message = "this `request_id` was used for a different roster; use a new one for each tournament";
-            return if same_roster(&saved) { Ok(saved) } else { Err(Error::new(Reason::RequestIdReused, message)) };
+            return if same_roster(&saved) {
+                Ok((saved, true))
+            } else {
+                Err(Error::new(Reason::RequestIdReused, message))
+            };
         }
         if resume {
             let mut unfinished = self.store.tournaments(TournamentFilter::Running).await?.into_iter();
             let fits = |it: &SavedTournament| it.record.owner == caller.name && same_roster(it) && same_agents(it);
             if let Some(saved) = unfinished.find(fits) {
-                return Ok(saved);
+                return Ok((saved, true));
             }
         }
         let running = self.arena.running.read().len();
@@ -107,7 +153,7 @@ impl Runtime {
             Status { state: State::Running, failure: String::new(), games: 0, versions: Versions::of(&roster) };
         let seed = roster.seed.clone().map_or_else(Seed::secret, Ok).map_err(Error::internal)?;
         let record = TournamentRecord {
-            key: self.store.last_tournament_key().await? + 1,
+            key: self.store.last_tournament_key().await?.max(last_deleted) + 1,
             id: hex::encode(random_bytes::<8>()?),
             owner: caller.name.clone(),
             created_ms: now_ms(),
@@ -116,19 +162,21 @@ impl Runtime {
         };
         let saved = SavedTournament { record: Arc::new(record), status };
         self.store.insert_tournament(saved.clone()).await?;
-        Ok(saved)
+        Ok((saved, false))
     }
 
     /// Makes a stored tournament play, unless it does or is over. The caller holds `creating`.
     pub(super) async fn take_up(self: &Arc<Self>, id: &str) -> Result<Tournament> {
-        if !self.arena.running.read().contains_key(id)
-            && let Some(saved) = self.store.tournaments(TournamentFilter::Id(id.to_owned())).await?.pop()
-            && saved.status.state == State::Running
-        {
-            let board = scoreboard(&self.store, &saved).await?;
-            return Ok(Run::start(self.clone(), saved, board));
+        let running = self.arena.running.read().get(id).cloned();
+        if let Some(tournament) = running {
+            return Ok(tournament);
         }
-        self.tournament(id).await
+        let saved = find(&self.store, id).await?;
+        if saved.status.state != State::Running {
+            return self.stored_tournament(saved).await;
+        }
+        let board = scoreboard(&self.store, &saved).await?;
+        Ok(Run::start(self.clone(), saved, board))
     }
 }
 

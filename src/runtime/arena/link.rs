@@ -91,6 +91,8 @@ enum Order {
 /// The games' end of a connection.
 pub(super) struct Link {
     pub version: String,
+    /// The name of the key that made the connection.
+    pub holder: String,
     pub interrupted: CancellationToken,
     /// Unbounded in type only: a game has one turn open, and a tournament bounds its games.
     orders: mpsc::UnboundedSender<Order>,
@@ -130,9 +132,9 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(presence: Arc<Presence>, version: String, place: OwnedSemaphorePermit) -> Self {
+    pub(super) fn new(presence: Arc<Presence>, version: String, holder: String, place: OwnedSemaphorePermit) -> Self {
         let (sender, orders) = mpsc::unbounded_channel();
-        let link = Arc::new(Link { version, interrupted: CancellationToken::new(), orders: sender });
+        let link = Arc::new(Link { version, holder, interrupted: CancellationToken::new(), orders: sender });
         presence.roll.send_modify(|roll| roll.links.push(link.clone()));
         Self {
             presence,

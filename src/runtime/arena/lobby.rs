@@ -19,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 use super::link::{Connection, Link};
 use crate::{
     arena::tournament::{Fault, check_name},
-    runtime::{Error, Reason, Result},
+    runtime::{Caller, Error, Reason, Result},
 };
 
 pub struct Lobby {
@@ -53,7 +53,7 @@ impl Lobby {
     }
 
     /// Lets a bot in. It is there until the connection is dropped.
-    pub fn admit(&self, name: &str, version: &str) -> Result<Connection> {
+    pub fn admit(&self, name: &str, version: &str, caller: &Caller) -> Result<Connection> {
         let checked = |field, text| {
             check_name(text).map_err(|cause| Error::new(Reason::InvalidRequest, format!("`hello.{field}`: {cause}")))
         };
@@ -61,7 +61,7 @@ impl Lobby {
         let version = if version.trim().is_empty() { String::new() } else { checked("version", version)? };
         let full = |_| Error::new(Reason::LimitExceeded, "as many bots are connected as the server allows");
         let place = self.room.clone().try_acquire_owned().map_err(full)?;
-        Ok(Connection::new(self.presence(&name), version, place))
+        Ok(Connection::new(self.presence(&name), version, caller.name.clone(), place))
     }
 }
 
@@ -83,6 +83,10 @@ pub struct Presence {
 impl Presence {
     pub fn connections(&self) -> usize {
         self.roll.borrow().links.len()
+    }
+
+    pub(super) fn count(&self, eligible: impl Fn(&Link) -> bool) -> usize {
+        self.roll.borrow().links.iter().filter(|link| eligible(link)).count()
     }
 
     /// The answers so far that came twice, late, or to no turn.

@@ -1,16 +1,21 @@
 //! Tournaments as they run, and the bots that are connected.
 
 mod create;
+mod dealer;
 mod export;
 mod link;
 mod lobby;
 mod run;
 mod table;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::Arc,
+    time::Duration,
+};
 
-use parking_lot::RwLock;
-use tokio::sync::watch;
+use parking_lot::{Mutex, RwLock};
+use tokio::{sync::watch, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 pub use create::NewTournament;
@@ -30,6 +35,10 @@ use crate::{
 
 /// Games read from the store at once.
 const PAGE: u32 = 512;
+/// Tournaments that are over whose results are kept, since working them out reads every game.
+const REMEMBERED: usize = 16;
+/// How long a caller waits for a cancelled tournament's end to be stored.
+const CANCEL_TIME: Duration = Duration::from_secs(10);
 
 pub struct Arena {
     pub lobby: Lobby,
@@ -38,8 +47,10 @@ pub struct Arena {
     /// The same for tournaments with search, which would starve the other tournaments.
     searches: Pool,
     running: RwLock<HashMap<String, Tournament>>,
-    /// Held while a tournament is found or made, so that two calls cannot both start one.
-    creating: tokio::sync::Mutex<()>,
+    remembered: Mutex<VecDeque<Tournament>>,
+    /// Held while a tournament is found, made or deleted, so that two calls cannot both start one. It holds the
+    /// highest key that was deleted, which an export may still be reading and so is not used again.
+    creating: tokio::sync::Mutex<i64>,
 }
 
 impl Arena {
@@ -49,6 +60,7 @@ impl Arena {
             moves: Pool::new(limits.move_threads, usize::MAX),
             searches: Pool::new(limits.move_threads, usize::MAX),
             running: RwLock::default(),
+            remembered: Mutex::default(),
             creating: tokio::sync::Mutex::default(),
         }
     }
@@ -86,10 +98,10 @@ pub struct Tournament {
 impl Tournament {
     /// A tournament as the store has it, which no longer changes.
     pub async fn load(store: &Store, id: &str) -> Result<Self> {
-        let saved =
-            store.tournaments(TournamentFilter::Id(id.to_owned())).await?.pop().ok_or_else(|| {
-                Error::new(Reason::TournamentNotFound, format!("there is no tournament {}", excerpt(id)))
-            })?;
+        Self::of_saved(store, find(store, id).await?).await
+    }
+
+    async fn of_saved(store: &Store, saved: SavedTournament) -> Result<Self> {
         let results = Arc::new(scoreboard(store, &saved).await?.results(&saved.record.schedule));
         let (_, now) = watch::channel(Snapshot { status: saved.status, results, waiting_for: Vec::new() });
         Ok(Self { record: saved.record, now, cancel: CancellationToken::new() })
@@ -113,18 +125,29 @@ impl Tournament {
 }
 
 impl Runtime {
-    pub async fn tournament(&self, id: &str) -> Result<Tournament> {
-        let running = self.arena.running.read().get(id).cloned();
-        match running {
-            Some(tournament) => Ok(tournament),
-            None => Tournament::load(&self.store, id).await,
-        }
-    }
-
     /// A tournament that is the caller's.
     pub async fn own_tournament(&self, caller: &Caller, id: &str) -> Result<Tournament> {
-        let tournament = self.tournament(id).await?;
-        caller.check_owns("tournament", &tournament.record.owner)?;
+        let running = self.arena.running.read().get(id).cloned();
+        if let Some(tournament) = running {
+            return caller.check_owns("tournament", &tournament.record.owner).map(|()| tournament);
+        }
+        let saved = find(&self.store, id).await?;
+        caller.check_owns("tournament", &saved.record.owner)?;
+        self.stored_tournament(saved).await
+    }
+
+    async fn stored_tournament(&self, saved: SavedTournament) -> Result<Tournament> {
+        let is_it = |it: &&Tournament| it.record.id == saved.record.id;
+        if let Some(tournament) = self.arena.remembered.lock().iter().find(is_it) {
+            return Ok(tournament.clone());
+        }
+        let over = saved.status.state != State::Running;
+        let tournament = Tournament::of_saved(&self.store, saved).await?;
+        if over {
+            let mut remembered = self.arena.remembered.lock();
+            remembered.push_front(tournament.clone());
+            remembered.truncate(REMEMBERED);
+        }
         Ok(tournament)
     }
 
@@ -136,7 +159,7 @@ impl Runtime {
         page_size: u32,
     ) -> Result<(Vec<SavedTournament>, Option<i64>)> {
         let (size, before_key) = (page_size.min(self.limits.page_size), before_key.unwrap_or(i64::MAX));
-        let filter = TournamentFilter::Page { owner: caller.name.clone(), before_key, limit: size + 1 };
+        let filter = TournamentFilter::Page { owner: Some(caller.name.clone()), before_key, limit: size + 1 };
         let mut page = self.store.tournaments(filter).await?;
         let more = page.len() > size as usize;
         page.truncate(size as usize);
@@ -153,9 +176,31 @@ impl Runtime {
             tournament = self.take_up(id).await?;
         }
         tournament.cancel.cancel();
-        tournament.until_over().await?;
+        let message = "the tournament has stopped, but its end cannot be stored yet; the server keeps trying";
+        timeout(CANCEL_TIME, tournament.until_over())
+            .await
+            .map_err(|_| Error::new(Reason::StorageFailed, message))??;
         Ok(tournament)
     }
+
+    pub async fn delete_tournament(self: &Arc<Self>, caller: &Caller, id: &str) -> Result<()> {
+        let (runtime, key) = (self.clone(), self.cancel_tournament(caller, id).await?.record.key);
+        // In a task of its own, so that a cancelled call cannot leave a part.
+        tokio::spawn(async move { runtime.forget(key, &mut *runtime.arena.creating.lock().await).await }).await?
+    }
+
+    /// `last_deleted` is what `creating` holds.
+    async fn forget(&self, key: i64, last_deleted: &mut i64) -> Result<()> {
+        *last_deleted = key.max(*last_deleted);
+        let deleted = self.store.delete_tournament(key).await;
+        self.arena.remembered.lock().retain(|it| it.record.key != key);
+        Ok(deleted?)
+    }
+}
+
+async fn find(store: &Store, id: &str) -> Result<SavedTournament> {
+    let found = store.tournaments(TournamentFilter::Id(id.to_owned())).await?.pop();
+    found.ok_or_else(|| Error::new(Reason::TournamentNotFound, format!("there is no tournament {}", excerpt(id))))
 }
 
 async fn scoreboard(store: &Store, saved: &SavedTournament) -> Result<Scoreboard> {

@@ -5,22 +5,17 @@ use std::{collections::BTreeMap, iter, mem, sync::Arc, time::Duration};
 
 use tokio::{
     sync::watch,
-    task::JoinSet,
-    time::{Instant, MissedTickBehavior, interval, sleep},
+    time::{MissedTickBehavior, interval, sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{
-    Snapshot, Tournament,
-    create::same_agents,
-    table::{self, Hall},
-};
+use super::{Snapshot, Tournament, create::same_agents, dealer::Dealer, table::Hall};
 use crate::{
     arena::tournament::{
         Played, Schedule, Scoreboard,
         report::{State, Status},
     },
-    runtime::{Error, Reason, Result, Runtime, builtin::STORE_RETRY},
+    runtime::{Error, Reason, Result, Runtime, builtin::STORE_RETRY, keys::RELOAD_EVERY},
     store::SavedTournament,
 };
 
@@ -30,13 +25,6 @@ const SAVE_EVERY: Duration = Duration::from_millis(250);
 const ROLL_CALL_EVERY: Duration = Duration::from_millis(20);
 /// How far play may run ahead of the oldest unfinished game, which bounds memory.
 const MAX_AHEAD: u32 = 1 << 16;
-/// Built-in games are played in runs of about this long.
-const RUN_TIME: Duration = Duration::from_millis(25);
-/// Runs queued for each thread, which keep it busy while games are stored.
-const RUNS_A_THREAD: usize = 8;
-/// More games with outside bots are opened while they end within this time. Fast bots so get large
-/// batches, and slow ones few games at once, of which a restart loses little.
-const BRISK_GAME: Duration = Duration::from_secs(10);
 
 pub(super) struct Run {
     hall: Arc<Hall>,
@@ -49,9 +37,9 @@ pub(super) struct Run {
 impl Run {
     pub fn start(runtime: Arc<Runtime>, saved: SavedTournament, board: Scoreboard) -> Tournament {
         let (record, same_agents) = (saved.record.clone(), same_agents(&saved));
-        let bots = record.schedule.roster.bots.iter().map(|bot| runtime.arena.lobby.presence(&bot.name)).collect();
-        let hall = Arc::new(Hall { runtime, record: record.clone(), bots });
-        let (results, waiting_for) = (Arc::new(board.results(&record.schedule)), missing(&hall, &board));
+        let hall = Arc::new(Hall::new(runtime, record.clone()));
+        let results = Arc::new(board.results(&record.schedule));
+        let waiting_for = if board.wanted(&record.schedule).is_some() { hall.missing() } else { Vec::new() };
         let (sender, now) = watch::channel(Snapshot { status: saved.status.clone(), results, waiting_for });
         let tournament = Tournament { record, now, cancel: CancellationToken::new() };
         hall.runtime.arena.running.write().insert(tournament.record.id.clone(), tournament.clone());
@@ -80,9 +68,8 @@ impl Run {
         let hall = self.hall.clone();
         let (schedule, stopping) = (&hall.record.schedule, &hall.runtime.stopping);
         let Some(first) = self.board.wanted(schedule) else { return Ok(State::Finished) };
-        match cancel.run_until_cancelled(hall.runtime.unless_stopping(self.wait_for_bots())).await {
-            Some(waited) => waited?,
-            None => return Ok(State::Cancelled),
+        if !patiently(&hall, cancel, "its bots to connect", self.wait_for_bots()).await? {
+            return Ok(State::Cancelled);
         }
         let (mut dealer, mut early) = (Dealer::new(hall.clone(), first), BTreeMap::new());
         let mut saves = interval(SAVE_EVERY);
@@ -91,6 +78,18 @@ impl Run {
             if let Some(games) = early.remove(&wanted) {
                 self.count(schedule, games);
                 continue;
+            }
+            let revoked = || hall.runtime.is_revoked(&hall.record.owner);
+            if revoked() {
+                self.save().await?;
+                let renewed = async {
+                    while revoked() {
+                        sleep(RELOAD_EVERY).await;
+                    }
+                };
+                if !patiently(&hall, cancel, "its revoked key to be replaced", renewed).await? {
+                    return Ok(State::Cancelled);
+                }
             }
             dealer.deal(schedule.games().end.min(wanted.saturating_add(MAX_AHEAD)));
             tokio::select! {
@@ -108,9 +107,9 @@ impl Run {
         Ok(State::Finished)
     }
 
-    async fn wait_for_bots(&mut self) -> Result<()> {
+    async fn wait_for_bots(&mut self) {
         loop {
-            let missing = missing(&self.hall, &self.board);
+            let missing = self.hall.missing();
             self.now.send_if_modified(|now| mem::replace(&mut now.waiting_for, missing.clone()) != missing);
             if missing.is_empty() {
                 break;
@@ -122,7 +121,6 @@ impl Run {
                 *version = bot.version();
             }
         }
-        Ok(())
     }
 
     fn count(&mut self, schedule: &Schedule, games: Vec<Played>) {
@@ -152,78 +150,15 @@ impl Run {
     }
 }
 
-/// A bot's name for each connection that it lacks.
-fn missing(hall: &Hall, board: &Scoreboard) -> Vec<String> {
-    let schedule = &hall.record.schedule;
-    let names = hall.bots.iter().enumerate().flat_map(|(bot, presence)| {
-        let lacking = schedule.roster.connections(bot).saturating_sub(presence.connections());
-        iter::repeat_n(schedule.roster.bots[bot].name.clone(), lacking)
-    });
-    if board.wanted(schedule).is_some() { names.collect() } else { Vec::new() }
-}
-
-/// Starts games in order, as many at once as keep the threads and the bots busy. Dropping it ends them.
-struct Dealer {
-    hall: Arc<Hall>,
-    next: u32,
-    /// Runs of built-in games, and the time that each took.
-    runs: JoinSet<Result<(u32, Vec<Played>, Duration)>>,
-    run_length: u32,
-    tables: JoinSet<Result<(Played, Duration)>>,
-    table_count: u32,
-}
-
-impl Dealer {
-    fn new(hall: Arc<Hall>, next: u32) -> Self {
-        let table_count = hall.record.schedule.roster.concurrency.min(32);
-        Self { hall, next, runs: JoinSet::new(), run_length: 1, tables: JoinSet::new(), table_count }
-    }
-
-    fn deal(&mut self, end: u32) {
-        let schedule = &self.hall.record.schedule;
-        while self.next < end {
-            let (first, hall) = (self.next, self.hall.clone());
-            if !schedule.is_built_in(first) {
-                if self.tables.len() >= self.table_count as usize {
-                    return;
-                }
-                let started = Instant::now();
-                self.tables.spawn(async move { Ok((table::play(&hall, first).await?, started.elapsed())) });
-                self.next += 1;
-            } else if self.runs.len() < RUNS_A_THREAD * hall.runtime.limits.move_threads {
-                let run = (first..end).take(self.run_length as usize).take_while(|&game| schedule.is_built_in(game));
-                let games = first..first + run.count() as u32;
-                self.next = games.end;
-                self.runs.spawn(async move {
-                    let record = hall.record.clone();
-                    let playing = hall.pool().run(move |cancelled| {
-                        let started = Instant::now();
-                        let played = record.schedule.play(games, cancelled).map_err(Error::internal)?;
-                        Ok((first, played, started.elapsed()))
-                    });
-                    playing.await
-                });
-            } else {
-                return;
-            }
-        }
-    }
-
-    /// Some games in a row, with the number of the first.
-    async fn finished(&mut self) -> Result<(u32, Vec<Played>)> {
-        tokio::select! {
-            Some(run) = self.runs.join_next() => {
-                let (first, games, took) = run??;
-                self.run_length = ((games.len() as f64 * RUN_TIME.div_duration_f64(took)) as u32).clamp(1, 4096);
-                Ok((first, games))
-            }
-            Some(table) = self.tables.join_next() => {
-                let (played, took) = table??;
-                let count = if took < BRISK_GAME { self.table_count + 2 } else { self.table_count - 1 };
-                self.table_count = count.clamp(1, self.hall.record.schedule.roster.concurrency);
-                Ok((played.game, vec![played]))
-            }
-            else => Err(Error::internal("a tournament waits for a game that nobody plays")),
-        }
-    }
+/// Waits as long as a tournament may be idle. Gives false if it is cancelled first.
+async fn patiently(
+    hall: &Hall,
+    cancel: &CancellationToken,
+    what: &str,
+    wait: impl Future<Output = ()>,
+) -> Result<bool> {
+    let idle = hall.runtime.limits.tournament_idle;
+    let too_long = |_| Error::new(Reason::LimitExceeded, format!("it waited {} seconds for {what}", idle.as_secs()));
+    let waiting = hall.runtime.unless_stopping(async { timeout(idle, wait).await.map_err(too_long) });
+    Ok(cancel.run_until_cancelled(waiting).await.transpose()?.is_some())
 }

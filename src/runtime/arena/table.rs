@@ -1,4 +1,4 @@
-//! One tournament game with an outside bot in it.
+//! One tournament game with an outside bot or a search in it, move by move.
 
 use std::sync::Arc;
 
@@ -27,12 +27,38 @@ pub(super) struct Hall {
     pub record: Arc<TournamentRecord>,
     /// By place in the roster. A built-in agent's is not used.
     pub bots: Vec<Arc<Presence>>,
+    /// The connections that each must have.
+    needs: Vec<usize>,
+    pub searching: bool,
 }
 
 impl Hall {
+    pub fn new(runtime: Arc<Runtime>, record: Arc<TournamentRecord>) -> Self {
+        let roster = &record.schedule.roster;
+        Self {
+            bots: roster.bots.iter().map(|bot| runtime.arena.lobby.presence(&bot.name)).collect(),
+            needs: (0..roster.bots.len()).map(|bot| roster.connections(bot)).collect(),
+            searching: roster.bots.iter().filter_map(|bot| bot.agent()).any(searches),
+            runtime,
+            record,
+        }
+    }
+
     pub fn pool(&self) -> &Pool {
-        let searching = self.record.schedule.roster.bots.iter().filter_map(|bot| bot.agent()).any(searches);
-        if searching { &self.runtime.arena.searches } else { &self.runtime.arena.moves }
+        if self.searching { &self.runtime.arena.searches } else { &self.runtime.arena.moves }
+    }
+
+    fn may_seat(&self, link: &Link) -> bool {
+        self.runtime.keys.as_ref().is_none_or(|keys| keys.may_seat(&self.record.owner, &link.holder))
+    }
+
+    /// A bot's name for each connection that it lacks.
+    pub fn missing(&self) -> Vec<String> {
+        let bots = self.record.schedule.roster.bots.iter().zip(&self.bots).zip(&self.needs);
+        let names = bots.flat_map(|((bot, presence), needs)| {
+            std::iter::repeat_n(&bot.name, needs.saturating_sub(presence.count(|link| self.may_seat(link))))
+        });
+        names.cloned().collect()
     }
 }
 
@@ -126,7 +152,8 @@ impl Table<'_> {
         let schedule = &self.hall.record.schedule;
         let (trusted, patience) = (schedule.roster.mode == Mode::Trusted, schedule.roster.reconnect_time);
         let eligible = |link: &Arc<Link>| {
-            trusted || !self.shown.iter().any(|(holder, other)| *holder != seat && Arc::ptr_eq(other, link))
+            let holds_another = || self.shown.iter().any(|(holder, other)| *holder != seat && Arc::ptr_eq(other, link));
+            self.hall.may_seat(link) && (trusted || !holds_another())
         };
         let picked = self.hall.bots[schedule.seated(self.number, seat)].pick(eligible, patience).await;
         let link = picked.map_err(|fault| {

@@ -6,11 +6,14 @@ from ._errors import HanabiError, ServerStartError
 from ._moves import clue_colour, clue_rank, discard, play
 from ._server import local_server
 from ._tournament import export_results, run_tournament
+from .v1.arena_pb2 import BotGameOver, BotTurn
 from .v1.types_pb2 import Event, Move, Observation, Rules
 
 __all__ = [
     "BaseBot",
     "Bot",
+    "BotGameOver",
+    "BotTurn",
     "Client",
     "Event",
     "HanabiError",

@@ -45,10 +45,16 @@ class BaseBot(ABC):
 
     version: str = ""
     """Recorded in the manifest of each tournament."""
-    turn: BotTurn
-    """The turn being answered: its `game_id`, `seat`, `move_seconds` and `advice_allowed`."""
-    client: Client
-    """The connection, while the bot runs."""
+
+    @property
+    def current_turn(self) -> BotTurn:
+        """The turn being answered: its `game_id`, `seat`, `move_seconds` and `advice_allowed`."""
+        return self.__turn
+
+    @property
+    def connection(self) -> Client:
+        """The client of the server, while the bot runs."""
+        return self.__client
 
     @abstractmethod
     def _encoding(self) -> arena_pb2.BotEncoding.ValueType: ...
@@ -59,20 +65,21 @@ class BaseBot(ABC):
     def game_over(self, ending: BotGameOver) -> None:  # noqa: B027
         """Called when a game ends. A bot that remembers its games forgets one here."""
 
-    def run(self, name: str = "", server: str = "", *, retry_seconds: float = 30) -> None:
+    def run(
+        self, name: str | None = None, *, address: str | None = None, retry_seconds: float = 30
+    ) -> None:
         """Plays until the server needs the bot no more, and reconnects for `retry_seconds`.
 
-        The defaults are $HANABI_BOT_NAME and $HANABI_SERVER, which `hanabi tournament` sets, or
-        else the class's name and 127.0.0.1:50051. The API key is $HANABI_API_KEY.
+        `name` is $HANABI_BOT_NAME by default, or else the class's name. The address and the API key
+        are found as by `Client`. `hanabi tournament` sets all three.
         """
         name = name or os.environ.get("HANABI_BOT_NAME") or type(self).__name__
-        server = server or os.environ.get("HANABI_SERVER") or "127.0.0.1:50051"
         last_heard = time.monotonic()
         while True:
             connected = False
             try:
                 # A new channel each time, since an old one waits ever longer between its attempts.
-                with Client(server) as client:
+                with Client(address) as client:
                     for _ in self._play(client, name):
                         connected = True
                 return
@@ -86,7 +93,7 @@ class BaseBot(ABC):
 
     def _play(self, client: Client, name: str) -> Iterator[None]:
         """Plays on one stream, and yields after each of the server's messages."""
-        self.client = client
+        self.__client = client
         outbox = _Outbox(BotHello(name=name, version=self.version, encoding=self._encoding()))
         stream = client.arena.Connect(iter(outbox))
         try:
@@ -94,8 +101,9 @@ class BaseBot(ABC):
                 for message in stream:
                     for warning in message.warnings:
                         _log.warning("%s: %s", name, warning)
-                    for self.turn in message.turns:
-                        outbox.answers.append(self._answer(self.turn))
+                    for turn in message.turns:
+                        self.__turn = turn
+                        outbox.answers.append(self._answer(turn))
                     outbox.flush.set()
                     for ending in message.games_over:
                         self.game_over(ending)
@@ -115,9 +123,9 @@ class Bot(BaseBot):
     def act(self, observation: Observation) -> Move:
         """Chooses one of `observation.legal_moves`."""
 
-    def advice(self, observation: Observation, agent: str = "epistemic") -> Move:
+    def advice(self, observation: Observation, *, agent: str = "epistemic") -> Move:
         """The move that a built-in agent would make, if the tournament allows asking."""
-        return self.client.recommend(observation, agent=agent).moves[0].move
+        return self.connection.recommend(observation, agent=agent).moves[0].move
 
     def _encoding(self) -> arena_pb2.BotEncoding.ValueType:
         return arena_pb2.BOT_ENCODING_BRIEF if self.brief else arena_pb2.BOT_ENCODING_FULL

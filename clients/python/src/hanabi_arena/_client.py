@@ -5,9 +5,10 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from ._arguments import FilePath, Seed, file_text, seed_text
 from ._channel import open_channel
 from ._errors import translated
-from .v1 import advisor_pb2, advisor_pb2_grpc, arena_pb2_grpc, game_pb2, game_pb2_grpc
+from .v1 import advisor_pb2, advisor_pb2_grpc, arena_pb2_grpc, env_pb2_grpc, game_pb2, game_pb2_grpc
 from .v1.types_pb2 import Event, Move, Observation, Rules
 
 if TYPE_CHECKING:
@@ -17,17 +18,18 @@ if TYPE_CHECKING:
 class Client:
     """A connection to a server at `host:port` or a URL. A failed call raises `HanabiError`.
 
-    `api_key` is $HANABI_API_KEY by default. An `https://` address uses TLS, and trusts the PEM file
-    that $HANABI_TLS_CA names, if it is set.
+    `address` is $HANABI_SERVER or 127.0.0.1:50051 by default, and `api_key` is $HANABI_API_KEY. An
+    `https://` address uses TLS, and trusts the PEM file that $HANABI_TLS_CA names, if it is set.
     """
 
-    def __init__(self, address: str = "127.0.0.1:50051", *, api_key: str | None = None) -> None:
-        self.address = address
+    def __init__(self, address: str | None = None, *, api_key: str | None = None) -> None:
+        self.address = address or os.getenv("HANABI_SERVER") or "127.0.0.1:50051"
         self._api_key = (os.getenv("HANABI_API_KEY", "") if api_key is None else api_key).strip()
-        self._channel = open_channel(address, self._api_key)
+        self._channel = open_channel(self.address, self._api_key)
         self.games = game_pb2_grpc.GameServiceStub(self._channel)
         self.advisor = advisor_pb2_grpc.AdvisorServiceStub(self._channel)
         self.arena = arena_pb2_grpc.ArenaServiceStub(self._channel)
+        self.envs = env_pb2_grpc.EnvServiceStub(self._channel)
 
     def close(self) -> None:
         """Closes the connection, and ends its open streams."""
@@ -44,17 +46,17 @@ class Client:
         seats: Sequence[str | None],
         *,
         rules: Rules | None = None,
-        seed: str | int = "",
+        seed: Seed = None,
         deal: int = 0,
-        request_id: str = "",
+        request_id: str | None = None,
     ) -> Table:
         """Deals a game. Each seat is a built-in agent's name, or None for a seat that you play."""
         request = game_pb2.CreateGameRequest(
             seats=[game_pb2.Player(agent=agent or "") for agent in seats],
             rules=rules,
-            seed=str(seed),
+            seed=seed_text(seed),
             deal=deal,
-            request_id=request_id,
+            request_id=request_id or "",
         )
         with translated():
             created = self.games.CreateGame(request)
@@ -64,25 +66,43 @@ class Client:
 
     def recommend(
         self,
-        situation: Seat | Observation | str,
+        situation: Seat | Observation | FilePath,
         *,
-        agent: str = "",
-        turn: int = 0,
-        seed: str | int = "",
+        agent: str | None = None,
+        turn: int | None = None,
+        seed: Seed = None,
     ) -> advisor_pb2.RecommendResponse:
-        """Ranks the legal moves for a seat, an observation, or the text of a game or position."""
+        """Ranks the legal moves for a seat, an observation, or a game or position: its text or Path."""
         request = advisor_pb2.RecommendRequest(
-            situation=_situation(situation, turn), agent=agent, seed=str(seed)
+            situation=_situation(situation, turn), agent=agent or "", seed=seed_text(seed)
         )
         with translated():
             return self.advisor.Recommend(request)
 
+    def review(
+        self,
+        situation: Seat | Observation | FilePath,
+        *,
+        agent: str | None = None,
+        seat: int | None = None,
+        seed: Seed = None,
+    ) -> advisor_pb2.ReviewResponse:
+        """Judges a game's moves, or one seat's, each on what its mover had seen."""
+        request = advisor_pb2.ReviewRequest(
+            situation=_situation(situation, None),
+            agent=agent or "",
+            seat=seat,
+            seed=seed_text(seed),
+        )
+        with translated():
+            return self.advisor.Review(request)
+
     def ask(
         self,
-        situation: Seat | Observation | str,
+        situation: Seat | Observation | FilePath,
         formula: str,
         *,
-        turn: int = 0,
+        turn: int | None = None,
         seat: int | None = None,
     ) -> advisor_pb2.AskResponse:
         """Evaluates an epistemic formula, such as "K[b] playable(b,1)", exactly."""
@@ -125,7 +145,7 @@ class Seat:
         with translated():
             return self.client.games.Act(request).observation
 
-    def watch(self, from_number: int = 0) -> Generator[Event, None, None]:
+    def watch(self, *, from_number: int = 0) -> Generator[Event, None, None]:
         """Yields the game's events, past and future, until it ends."""
         stream = self.client.games.Watch(
             game_pb2.WatchRequest(game_id=self.game_id, token=self.token, from_number=from_number)
@@ -171,9 +191,9 @@ class Table:
             self.client.games.DeleteGame(request)
 
 
-def _situation(source: Seat | Observation | str, turn: int) -> advisor_pb2.Situation:
+def _situation(source: Seat | Observation | FilePath, turn: int | None) -> advisor_pb2.Situation:
     if isinstance(source, Seat):
-        return advisor_pb2.Situation(game_id=source.game_id, token=source.token, turn=turn)
-    if isinstance(source, str):
-        return advisor_pb2.Situation(file_text=source, turn=turn)
-    return advisor_pb2.Situation(observation=source, turn=turn)
+        return advisor_pb2.Situation(game_id=source.game_id, token=source.token, turn=turn or 0)
+    if isinstance(source, Observation):
+        return advisor_pb2.Situation(observation=source, turn=turn or 0)
+    return advisor_pb2.Situation(file_text=file_text(source), turn=turn or 0)

@@ -14,7 +14,7 @@ from ._client import Client
 from ._errors import HanabiError, translated
 from ._server import local_server
 from ._shortcut import Shortcut
-from .v1 import env_pb2, env_pb2_grpc
+from .v1 import env_pb2
 
 Fields = tuple[Any, ...]
 """Those of `Batch`, in order."""
@@ -35,7 +35,7 @@ class RemoteGames:
     ) -> None:
         with ExitStack() as resources:
             client = client or resources.enter_context(local_server())
-            self._service = env_pb2_grpc.EnvServiceStub(client._channel)
+            self._service = client.envs
             with translated():
                 self.created = self._service.CreateEnv(request)
             self._resources = resources.pop_all()
@@ -97,7 +97,7 @@ class RemoteGames:
         return (
             self._observations(batch.observations),
             self._unpack(batch.legal_actions, self.created.action_count).view(np.bool_),
-            _array(batch.seats),
+            _array(batch.to_move),
             np.frombuffer(batch.rewards, np.int8).astype(np.float32),
             _array(batch.done).view(np.bool_),
             self._observations(batch.final_observations),

@@ -34,7 +34,10 @@ class HanabiEnv(AECEnv):  # type: ignore[misc]
         seats: Sequence[str | None] | None = None,
         rules: Rules | None = None,
         client: Client | None = None,
+        render_mode: None = None,
     ) -> None:
+        if render_mode is not None:
+            raise ValueError(f"render_mode is {render_mode!r}, but there is no render mode")
         super().__init__()
         self._env = VectorEnv(seats=seats, rules=rules, all_seats=True, client=client)
         self.render_mode = None
@@ -63,7 +66,7 @@ class HanabiEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, int]] = {agent: {} for agent in self.agents}
-        self.agent_selection = f"player_{self._batch.seats[0]}"
+        self.agent_selection = f"player_{self._batch.to_move[0]}"
 
     def observe(self, agent: str) -> _Observation:
         row, batch, over = self.possible_agents.index(agent), self._batch, self._dealt_again
@@ -91,7 +94,7 @@ class HanabiEnv(AECEnv):  # type: ignore[misc]
             self.infos = {agent: {"score": score, "stack_sum": stack_sum} for agent in self.agents}
             self.agent_selection = self.agents[(self.agents.index(mover) + 1) % len(self.agents)]
         else:
-            self.agent_selection = f"player_{batch.seats[0]}"
+            self.agent_selection = f"player_{batch.to_move[0]}"
 
     def render(self) -> None:
         """Draws nothing: there is no render mode."""

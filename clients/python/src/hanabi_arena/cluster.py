@@ -15,6 +15,7 @@ import grpc
 import ray
 
 from . import _tournament
+from ._arguments import FilePath, Seed, file_text, seed_text
 from ._bot import BaseBot
 from ._client import Client
 from ._errors import HanabiError, translated
@@ -31,11 +32,11 @@ _RETRIES = 5
 
 
 def run_tournament(
-    roster: str,
+    roster: FilePath,
     bots: Mapping[str, BaseBot] | None = None,
     *,
     deals_per_task: int | None = None,
-    db: str | os.PathLike[str] | None = None,
+    db: FilePath | None = None,
 ) -> Tournament:
     """As `hanabi_arena.run_tournament`, on the cluster that `ray.init` has joined.
 
@@ -48,7 +49,7 @@ def run_tournament(
     if deals_per_task is not None and deals_per_task < 1:
         raise ValueError(f"deals_per_task is {deals_per_task}, but must be at least 1")
     bots = dict(bots or {})
-    roster, games = _spelt_out(roster, bots)
+    roster, games = _spelt_out(file_text(roster), bots)
     first, deals = _setting(roster, "first_deal"), _setting(roster, "deals")
     if deals_per_task is None:
         tasks = _TASKS_PER_CPU * max(1, int(ray.cluster_resources().get("CPU", 1)))
@@ -79,12 +80,12 @@ def evaluate(
     games: int = 1000,
     players: int = 2,
     variant: str = "standard",
-    seed: str | int = "",
+    seed: Seed = None,
 ) -> ScoreFigures:
     """Scores a built-in agent or a bot among its own kind, or in each seat in turn with `partner`."""
     kind = "self-play" if partner is None else "pool"
     settings = {"format": kind, "deals": games, "players": players, "variant": variant}
-    roster, bots = _toml({**settings, "seed": str(seed)}), {}
+    roster, bots = _toml({**settings, "seed": seed_text(seed)}), {}
     for name, player in {"agent": agent, "partner": partner}.items():
         if player is not None:
             roster += "[[bot]]\n" + _toml({"name": name, "partner": name == "partner"})
@@ -108,12 +109,9 @@ def _spelt_out(roster: str, bots: Mapping[str, BaseBot]) -> tuple[str, int]:
         trial = client.arena.CreateTournament(request).tournament
         cancel = arena_pb2.CancelTournamentRequest(tournament_id=trial.tournament_id)
         client.arena.CancelTournament(cancel)
-        roster = "".join(_tournament.export_results(client, trial.tournament_id, "roster"))
-    wanted = [name.lower() for name in trial.waiting_for]
-    if missing := sorted(set(wanted) - {name.lower() for name in bots}):
+        roster = _tournament.export_results(client, trial.tournament_id, "roster")
+    if missing := _tournament.absent_bots(trial, bots):
         raise ValueError(f"`bots` lacks {', '.join(missing)}; a cluster runs no outside program")
-    if len(set(wanted)) < len(wanted):
-        raise ValueError('a bot would need a connection for each seat; use mode = "trusted"')
     return roster, trial.games_planned
 
 
@@ -130,7 +128,7 @@ def _play(roster: str, bots: Mapping[str, BaseBot], start: int, end: int) -> str
         part = re.sub(r"(?m)^deals = \d+$", f"deals = {end - start}", part)
         with local_server() as client:
             played = _tournament.run_tournament(client, part, bots)
-            pieces += _tournament.export_results(client, played.tournament_id, "jsonl")
+            pieces.append(_tournament.export_results(client, played.tournament_id, "jsonl"))
         start += max(1, (end - start) * played.games_played // played.games_planned)
     return "".join(pieces)
 

@@ -23,6 +23,7 @@ import pyarrow.json
 import pyarrow.parquet
 from numpy.typing import NDArray
 
+from ._arguments import FilePath, Seed, read_text, seed_text
 from ._client import Client
 from ._errors import translated
 from ._server import find_binary
@@ -40,8 +41,7 @@ __all__ = [
 ]
 
 _T = TypeVar("_T")
-_Path = str | os.PathLike[str]
-_Files = _Path | Iterable[_Path]
+_Files = FilePath | Iterable[FilePath]
 
 # These keep well inside the limits on a command line, on a file, and on a batch of advice.
 _FILES_PER_RUN = 100
@@ -110,7 +110,7 @@ def observations(turns: pa.Table) -> NDArray[np.uint8]:
 
 
 def label_turns(
-    client: Client, files: _Files, *, agent: str = "", seed: str | int = ""
+    client: Client, files: _Files, *, agent: str | None = None, seed: Seed = None
 ) -> pa.Table:
     """A row for each turn, with an agent's ranking of the legal actions, best first."""
     games = ((str(path), *game) for path in _paths(files) for game in enumerate(_games(path)))
@@ -118,8 +118,8 @@ def label_turns(
     for batch in _batches(games, _GAMES_PER_CALL):
         request = advisor_pb2.BatchRecommendRequest(
             situations=[advisor_pb2.Situation(file_text=text) for _, _, text in batch],
-            agent=agent,
-            seed=str(seed),
+            agent=agent or "",
+            seed=seed_text(seed),
             every_turn=True,
         )
         with translated():
@@ -129,18 +129,18 @@ def label_turns(
     return pa.concat_tables(tables)
 
 
-def load_results(file: _Path) -> pa.Table:
+def load_results(file: FilePath) -> pa.Table:
     """A row for each game of a tournament, from `hanabi export`'s CSV or JSON Lines."""
-    with open(file, "rb") as source:
-        if source.peek().lstrip(b"\xef\xbb\xbf \r\n")[:1] in (b"{", b""):
-            return _results(source.read())
-        options = pyarrow.csv.ConvertOptions(
-            column_types=_RESULTS,
-            include_columns=_RESULTS.names,
-            null_values=[""],
-            strings_can_be_null=True,
-        )
-        table = pyarrow.csv.read_csv(source, convert_options=options)
+    data = read_text(file).lstrip().encode()
+    if data[:1] in (b"{", b""):
+        return _results(data)
+    options = pyarrow.csv.ConvertOptions(
+        column_types=_RESULTS,
+        include_columns=_RESULTS.names,
+        null_values=[""],
+        strings_can_be_null=True,
+    )
+    table = pyarrow.csv.read_csv(io.BytesIO(data), convert_options=options)
     for name in ("bot", "partner", "at_fault"):
         # The export puts a quote before a name that a spreadsheet would take for a formula.
         plain = pyarrow.compute.replace_substring_regex(table[name], "^'([-=+@])", r"\1")
@@ -150,10 +150,10 @@ def load_results(file: _Path) -> pa.Table:
 
 def fetch_results(client: Client, tournament_id: str) -> pa.Table:
     """As `load_results`, from a server."""
-    return _results("".join(export_results(client, tournament_id, "jsonl")).encode())
+    return _results(export_results(client, tournament_id, "jsonl").encode())
 
 
-def write_parquet(table: pa.Table, file: _Path) -> None:
+def write_parquet(table: pa.Table, file: FilePath) -> None:
     """Writes a table as compressed Parquet, which `pyarrow.parquet.read_table` reads back."""
     pyarrow.parquet.write_table(table, file, compression="zstd")
 
@@ -187,11 +187,7 @@ def _batches(items: Iterable[_T], size: int) -> Iterator[list[_T]]:
 
 def _games(path: Path) -> list[str]:
     """The text of each game of a file. What is not plain JSON is left whole, for the program."""
-    data = path.read_bytes()
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+    text = read_text(path)
     lines = [line for line in text.split("\n") if line.strip()]
     try:
         first = json.loads(text if text.lstrip().startswith("[") else "".join(lines[:1]))

@@ -15,10 +15,12 @@ import grpc
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arguments import Seed, seed_text
 from ._client import Client
 from ._errors import HanabiError
 from ._remote_games import RemoteGames
 from .v1 import env_pb2
+from .v1.game_pb2 import Player
 from .v1.types_pb2 import Rules
 
 if TYPE_CHECKING:
@@ -40,8 +42,8 @@ class Batch:
 
     observations: NDArray[np.uint8]
     legal_actions: NDArray[np.bool_]
-    seats: NDArray[np.uint8]
-    """The seat to move."""
+    to_move: NDArray[np.uint8]
+    """The seat to move, always one of yours."""
     rewards: NDArray[np.float32]
     """The change in score, partners' moves included."""
     done: NDArray[np.bool_]
@@ -68,7 +70,7 @@ class VectorEnv:
         *,
         seats: Sequence[str | None] | None = None,
         rules: Rules | None = None,
-        seed: str | int = "",
+        seed: Seed = None,
         all_seats: bool = False,
         packed: bool = False,
         client: Client | None = None,
@@ -79,9 +81,9 @@ class VectorEnv:
             seats = [None] * (rules.players if rules and rules.players else 2)
         request = env_pb2.CreateEnvRequest(
             rules=rules,
-            seats=[agent or "" for agent in seats],
+            seats=[Player(agent=agent or "") for agent in seats],
             games=games,
-            seed=str(seed),
+            seed=seed_text(seed),
             all_seats=all_seats,
             request_id=uuid.uuid4().hex,
         )
@@ -102,12 +104,12 @@ class VectorEnv:
         self.action_count: int = created.action_count
         self._shown = False
 
-    def reset(self, seed: str | int | None = None) -> Batch:
+    def reset(self, seed: Seed = None) -> Batch:
         """Deals new games: the first of `seed`, or else the next that were not yet shown."""
         if seed is None and not self._shown:
             fields = self._games.first()
         else:
-            fields = self._games.reset("" if seed is None else str(seed))
+            fields = self._games.reset(seed_text(seed))
         self._shown = True
         return Batch(*fields)
 

@@ -115,8 +115,8 @@ function Question({ seen, situation, seat }: KnowledgeProps): JSX.Element {
               `, with probability ${answer.probability.fraction}`}
           </p>
         )}
-        {answer?.reasons.map((reason) => (
-          <p>{reason}</p>
+        {answer?.explanation.map((sentence) => (
+          <p>{sentence}</p>
         ))}
       </output>
     </form>

@@ -8,16 +8,16 @@ import {
   type SequentialTest,
   type Tournament,
   TournamentState,
-  Verdict,
+  TestVerdict,
 } from "../gen/hanabi/v1/tournament_pb";
 import { Progress } from "./Progress";
 import { HeatMap, Ranking } from "./Results";
 
 function testWords({ first, second, verdict, margin, deals = 0 }: SequentialTest): string {
-  const findings: Partial<Record<Verdict, string>> = {
-    [Verdict.FIRST_BETTER]: `${first} scores more than ${second}`,
-    [Verdict.SECOND_BETTER]: `${second} scores more than ${first}`,
-    [Verdict.EQUIVALENT]: `${first} and ${second} differ by less than ${margin} points`,
+  const findings: Partial<Record<TestVerdict, string>> = {
+    [TestVerdict.FIRST_BETTER]: `${first} scores more than ${second}`,
+    [TestVerdict.SECOND_BETTER]: `${second} scores more than ${first}`,
+    [TestVerdict.EQUIVALENT]: `${first} and ${second} differ by less than ${margin} points`,
   };
   return `Sequential test, after ${deals} deals: ${findings[verdict] ?? "inconclusive"}.`;
 }
@@ -27,8 +27,8 @@ function WorstGames({ id, games, over }: { id: string; games: NotableGame[]; ove
     <section class="panel">
       <h2>Worst games</h2>
       <ul class="links">
-        {games.map(({ game = 0, seats, score = 0 }) => {
-          const label = `Game ${game}, score ${score}: ${seats.join(", ")}`;
+        {games.map(({ game = 0, names, score = 0 }) => {
+          const label = `Game ${game}, score ${score}: ${names.join(", ")}`;
           return <li>{over ? <a href={`#/review/tournament/${id}/${game}`}>{label}</a> : label}</li>;
         })}
       </ul>

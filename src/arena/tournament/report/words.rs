@@ -140,7 +140,7 @@ impl Report<'_> {
     pub(super) fn worst_games(&self) -> Option<Sheet> {
         let games = self.results.worst_games.iter();
         let rows: Vec<_> = games
-            .map(|it| vec![it.seats.join(", "), it.game.to_string(), it.score.to_string(), it.stack_sum.to_string()])
+            .map(|it| vec![it.names.join(", "), it.game.to_string(), it.score.to_string(), it.stack_sum.to_string()])
             .collect();
         (!rows.is_empty()).then(|| Sheet::new("Worst games", &["Seats", "Game", "Score", "Stack sum"], 1, rows))
     }

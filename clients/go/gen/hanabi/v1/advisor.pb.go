@@ -452,7 +452,9 @@ type RecommendResponse struct {
 	// The turn that the advice is for.
 	Turn uint32 `protobuf:"varint,4,opt,name=turn,proto3" json:"turn,omitempty"`
 	// The adviser, with its options.
-	Agent         string `protobuf:"bytes,5,opt,name=agent,proto3" json:"agent,omitempty"`
+	Agent string `protobuf:"bytes,5,opt,name=agent,proto3" json:"agent,omitempty"`
+	// The adviser's version.
+	AgentVersion  uint32 `protobuf:"varint,6,opt,name=agent_version,json=agentVersion,proto3" json:"agent_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -520,6 +522,13 @@ func (x *RecommendResponse) GetAgent() string {
 		return x.Agent
 	}
 	return ""
+}
+
+func (x *RecommendResponse) GetAgentVersion() uint32 {
+	if x != nil {
+		return x.AgentVersion
+	}
+	return 0
 }
 
 // A legal move, and what the adviser thinks of it.
@@ -1011,7 +1020,9 @@ type ReviewResponse struct {
 	Result *GameResult `protobuf:"bytes,5,opt,name=result,proto3" json:"result,omitempty"`
 	// With `with_tables`: `tables[T - 1]` stands before the move of turn T, with every card face up
 	// that the situation shows. The last stands after all moves, and only it is not brief.
-	Tables        []*Observation `protobuf:"bytes,6,rep,name=tables,proto3" json:"tables,omitempty"`
+	Tables []*Observation `protobuf:"bytes,6,rep,name=tables,proto3" json:"tables,omitempty"`
+	// The adviser's version.
+	AgentVersion  uint32 `protobuf:"varint,7,opt,name=agent_version,json=agentVersion,proto3" json:"agent_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1086,6 +1097,13 @@ func (x *ReviewResponse) GetTables() []*Observation {
 		return x.Tables
 	}
 	return nil
+}
+
+func (x *ReviewResponse) GetAgentVersion() uint32 {
+	if x != nil {
+		return x.AgentVersion
+	}
+	return 0
 }
 
 // One move, judged. Only `outcome` depends on anything that the mover had not seen.
@@ -1565,7 +1583,7 @@ type AskResponse struct {
 	// holds, if the budget allowed counting it.
 	Probability *Probability `protobuf:"bytes,3,opt,name=probability,proto3" json:"probability,omitempty"`
 	// Sentences that explain the answer. The wording may change between releases.
-	Reasons []string `protobuf:"bytes,4,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	Explanation []string `protobuf:"bytes,4,rep,name=explanation,proto3" json:"explanation,omitempty"`
 	// Where a claim of knowledge is false: each seat's hand in a world that refutes it. Only
 	// `slot` and `identity` are set.
 	Counterexample []*Hand `protobuf:"bytes,5,rep,name=counterexample,proto3" json:"counterexample,omitempty"`
@@ -1624,9 +1642,9 @@ func (x *AskResponse) GetProbability() *Probability {
 	return nil
 }
 
-func (x *AskResponse) GetReasons() []string {
+func (x *AskResponse) GetExplanation() []string {
 	if x != nil {
-		return x.Reasons
+		return x.Explanation
 	}
 	return nil
 }
@@ -2212,13 +2230,14 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x10RecommendRequest\x122\n" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
-	"\x04seed\x18\x03 \x01(\tR\x04seed\"\xb7\x01\n" +
+	"\x04seed\x18\x03 \x01(\tR\x04seed\"\xdc\x01\n" +
 	"\x11RecommendResponse\x12+\n" +
 	"\x05moves\x18\x01 \x03(\v2\x15.hanabi.v1.RankedMoveR\x05moves\x12)\n" +
 	"\x05cards\x18\x02 \x03(\v2\x13.hanabi.v1.CardOddsR\x05cards\x12\x17\n" +
 	"\x04seat\x18\x03 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x12\n" +
 	"\x04turn\x18\x04 \x01(\rR\x04turn\x12\x14\n" +
-	"\x05agent\x18\x05 \x01(\tR\x05agentB\a\n" +
+	"\x05agent\x18\x05 \x01(\tR\x05agent\x12#\n" +
+	"\ragent_version\x18\x06 \x01(\rR\fagentVersionB\a\n" +
 	"\x05_seat\"\xb9\x02\n" +
 	"\n" +
 	"RankedMove\x12#\n" +
@@ -2264,14 +2283,15 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05turns\x18\x05 \x03(\rR\x05turns\x12\x1f\n" +
 	"\vwith_tables\x18\x06 \x01(\bR\n" +
 	"withTablesB\a\n" +
-	"\x05_seat\"\xf3\x01\n" +
+	"\x05_seat\"\x98\x02\n" +
 	"\x0eReviewResponse\x12-\n" +
 	"\x05moves\x18\x01 \x03(\v2\x17.hanabi.v1.ReviewedMoveR\x05moves\x12'\n" +
 	"\x0fcostliest_turns\x18\x02 \x03(\rR\x0ecostliestTurns\x12\x14\n" +
 	"\x05agent\x18\x03 \x01(\tR\x05agent\x12\x14\n" +
 	"\x05names\x18\x04 \x03(\tR\x05names\x12-\n" +
 	"\x06result\x18\x05 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x12.\n" +
-	"\x06tables\x18\x06 \x03(\v2\x16.hanabi.v1.ObservationR\x06tables\"\xb4\x03\n" +
+	"\x06tables\x18\x06 \x03(\v2\x16.hanabi.v1.ObservationR\x06tables\x12#\n" +
+	"\ragent_version\x18\a \x01(\rR\fagentVersion\"\xb4\x03\n" +
 	"\fReviewedMove\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x120\n" +
@@ -2316,12 +2336,12 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\vProbability\x12\x1a\n" +
 	"\bfraction\x18\x01 \x01(\tR\bfraction\x12\x19\n" +
 	"\x05value\x18\x02 \x01(\x01H\x00R\x05value\x88\x01\x01B\b\n" +
-	"\x06_value\"\xd6\x01\n" +
+	"\x06_value\"\xde\x01\n" +
 	"\vAskResponse\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12&\n" +
 	"\x05truth\x18\x02 \x01(\x0e2\x10.hanabi.v1.TruthR\x05truth\x128\n" +
-	"\vprobability\x18\x03 \x01(\v2\x16.hanabi.v1.ProbabilityR\vprobability\x12\x18\n" +
-	"\areasons\x18\x04 \x03(\tR\areasons\x127\n" +
+	"\vprobability\x18\x03 \x01(\v2\x16.hanabi.v1.ProbabilityR\vprobability\x12 \n" +
+	"\vexplanation\x18\x04 \x03(\tR\vexplanation\x127\n" +
 	"\x0ecounterexample\x18\x05 \x03(\v2\x0f.hanabi.v1.HandR\x0ecounterexample\"(\n" +
 	"\fProveRequest\x12\x18\n" +
 	"\aformula\x18\x01 \x01(\tR\aformula\"\xaa\x01\n" +

@@ -718,7 +718,9 @@ func (x *CreateTournamentRequest) GetResume() bool {
 type CreateTournamentResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The tournament.
-	Tournament    *Tournament `protobuf:"bytes,1,opt,name=tournament,proto3" json:"tournament,omitempty"`
+	Tournament *Tournament `protobuf:"bytes,1,opt,name=tournament,proto3" json:"tournament,omitempty"`
+	// Whether it was found, by `resume` or `request_id`, and not made by this call.
+	Resumed       bool `protobuf:"varint,2,opt,name=resumed,proto3" json:"resumed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -758,6 +760,13 @@ func (x *CreateTournamentResponse) GetTournament() *Tournament {
 		return x.Tournament
 	}
 	return nil
+}
+
+func (x *CreateTournamentResponse) GetResumed() bool {
+	if x != nil {
+		return x.Resumed
+	}
+	return false
 }
 
 // Asks for a tournament.
@@ -1146,6 +1155,89 @@ func (x *CancelTournamentResponse) GetTournament() *Tournament {
 	return nil
 }
 
+// Asks to remove a tournament.
+type DeleteTournamentRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tournament.
+	TournamentId  string `protobuf:"bytes,1,opt,name=tournament_id,json=tournamentId,proto3" json:"tournament_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteTournamentRequest) Reset() {
+	*x = DeleteTournamentRequest{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteTournamentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteTournamentRequest) ProtoMessage() {}
+
+func (x *DeleteTournamentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteTournamentRequest.ProtoReflect.Descriptor instead.
+func (*DeleteTournamentRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *DeleteTournamentRequest) GetTournamentId() string {
+	if x != nil {
+		return x.TournamentId
+	}
+	return ""
+}
+
+// The tournament is gone.
+type DeleteTournamentResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteTournamentResponse) Reset() {
+	*x = DeleteTournamentResponse{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteTournamentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteTournamentResponse) ProtoMessage() {}
+
+func (x *DeleteTournamentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteTournamentResponse.ProtoReflect.Descriptor instead.
+func (*DeleteTournamentResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{18}
+}
+
 // Asks for a file.
 type ExportResultsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1164,7 +1256,7 @@ type ExportResultsRequest struct {
 
 func (x *ExportResultsRequest) Reset() {
 	*x = ExportResultsRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1176,7 +1268,7 @@ func (x *ExportResultsRequest) String() string {
 func (*ExportResultsRequest) ProtoMessage() {}
 
 func (x *ExportResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1189,7 +1281,7 @@ func (x *ExportResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportResultsRequest.ProtoReflect.Descriptor instead.
 func (*ExportResultsRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{17}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ExportResultsRequest) GetTournamentId() string {
@@ -1231,7 +1323,7 @@ type ExportResultsResponse struct {
 
 func (x *ExportResultsResponse) Reset() {
 	*x = ExportResultsResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1243,7 +1335,7 @@ func (x *ExportResultsResponse) String() string {
 func (*ExportResultsResponse) ProtoMessage() {}
 
 func (x *ExportResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1256,7 +1348,7 @@ func (x *ExportResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportResultsResponse.ProtoReflect.Descriptor instead.
 func (*ExportResultsResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{18}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ExportResultsResponse) GetText() string {
@@ -1309,11 +1401,12 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x06roster\x18\x01 \x01(\tR\x06roster\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x02 \x01(\tR\trequestId\x12\x16\n" +
-	"\x06resume\x18\x03 \x01(\bR\x06resume\"Q\n" +
+	"\x06resume\x18\x03 \x01(\bR\x06resume\"k\n" +
 	"\x18CreateTournamentResponse\x125\n" +
 	"\n" +
 	"tournament\x18\x01 \x01(\v2\x15.hanabi.v1.TournamentR\n" +
-	"tournament\";\n" +
+	"tournament\x12\x18\n" +
+	"\aresumed\x18\x02 \x01(\bR\aresumed\";\n" +
 	"\x14GetTournamentRequest\x12#\n" +
 	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\"N\n" +
 	"\x15GetTournamentResponse\x125\n" +
@@ -1338,7 +1431,10 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x18CancelTournamentResponse\x125\n" +
 	"\n" +
 	"tournament\x18\x01 \x01(\v2\x15.hanabi.v1.TournamentR\n" +
-	"tournament\"\xa9\x01\n" +
+	"tournament\">\n" +
+	"\x17DeleteTournamentRequest\x12#\n" +
+	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\"\x1a\n" +
+	"\x18DeleteTournamentResponse\"\xa9\x01\n" +
 	"\x14ExportResultsRequest\x12#\n" +
 	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\x12/\n" +
 	"\x06format\x18\x02 \x01(\x0e2\x17.hanabi.v1.ExportFormatR\x06format\x12\x17\n" +
@@ -1360,14 +1456,15 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x11EXPORT_FORMAT_CSV\x10\x04\x12\x17\n" +
 	"\x13EXPORT_FORMAT_JSONL\x10\x05\x12\x1c\n" +
 	"\x18EXPORT_FORMAT_HANAB_LIVE\x10\x06\x12\x18\n" +
-	"\x14EXPORT_FORMAT_ROSTER\x10\a2\xee\x04\n" +
+	"\x14EXPORT_FORMAT_ROSTER\x10\a2\xcb\x05\n" +
 	"\fArenaService\x12D\n" +
 	"\aConnect\x12\x19.hanabi.v1.ConnectRequest\x1a\x1a.hanabi.v1.ConnectResponse(\x010\x01\x12[\n" +
 	"\x10CreateTournament\x12\".hanabi.v1.CreateTournamentRequest\x1a#.hanabi.v1.CreateTournamentResponse\x12R\n" +
 	"\rGetTournament\x12\x1f.hanabi.v1.GetTournamentRequest\x1a .hanabi.v1.GetTournamentResponse\x12Z\n" +
 	"\x0fWatchTournament\x12!.hanabi.v1.WatchTournamentRequest\x1a\".hanabi.v1.WatchTournamentResponse0\x01\x12X\n" +
 	"\x0fListTournaments\x12!.hanabi.v1.ListTournamentsRequest\x1a\".hanabi.v1.ListTournamentsResponse\x12[\n" +
-	"\x10CancelTournament\x12\".hanabi.v1.CancelTournamentRequest\x1a#.hanabi.v1.CancelTournamentResponse\x12T\n" +
+	"\x10CancelTournament\x12\".hanabi.v1.CancelTournamentRequest\x1a#.hanabi.v1.CancelTournamentResponse\x12[\n" +
+	"\x10DeleteTournament\x12\".hanabi.v1.DeleteTournamentRequest\x1a#.hanabi.v1.DeleteTournamentResponse\x12T\n" +
 	"\rExportResults\x12\x1f.hanabi.v1.ExportResultsRequest\x1a .hanabi.v1.ExportResultsResponse0\x01B\x83\x01\n" +
 	"\rcom.hanabi.v1B\n" +
 	"ArenaProtoP\x01Z!starterbot/gen/hanabi/v1;hanabiv1\xa2\x02\x03HXX\xaa\x02\tHanabi.V1\xca\x02\tHanabi\\V1\xe2\x02\x15Hanabi\\V1\\GPBMetadata\xea\x02\n" +
@@ -1386,7 +1483,7 @@ func file_hanabi_v1_arena_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_arena_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_hanabi_v1_arena_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_hanabi_v1_arena_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_hanabi_v1_arena_proto_goTypes = []any{
 	(BotEncoding)(0),                 // 0: hanabi.v1.BotEncoding
 	(ExportFormat)(0),                // 1: hanabi.v1.ExportFormat
@@ -1407,30 +1504,32 @@ var file_hanabi_v1_arena_proto_goTypes = []any{
 	(*ListTournamentsResponse)(nil),  // 16: hanabi.v1.ListTournamentsResponse
 	(*CancelTournamentRequest)(nil),  // 17: hanabi.v1.CancelTournamentRequest
 	(*CancelTournamentResponse)(nil), // 18: hanabi.v1.CancelTournamentResponse
-	(*ExportResultsRequest)(nil),     // 19: hanabi.v1.ExportResultsRequest
-	(*ExportResultsResponse)(nil),    // 20: hanabi.v1.ExportResultsResponse
-	(*Move)(nil),                     // 21: hanabi.v1.Move
-	(*Observation)(nil),              // 22: hanabi.v1.Observation
-	(*GameResult)(nil),               // 23: hanabi.v1.GameResult
-	(*Forfeit)(nil),                  // 24: hanabi.v1.Forfeit
-	(*Tournament)(nil),               // 25: hanabi.v1.Tournament
+	(*DeleteTournamentRequest)(nil),  // 19: hanabi.v1.DeleteTournamentRequest
+	(*DeleteTournamentResponse)(nil), // 20: hanabi.v1.DeleteTournamentResponse
+	(*ExportResultsRequest)(nil),     // 21: hanabi.v1.ExportResultsRequest
+	(*ExportResultsResponse)(nil),    // 22: hanabi.v1.ExportResultsResponse
+	(*Move)(nil),                     // 23: hanabi.v1.Move
+	(*Observation)(nil),              // 24: hanabi.v1.Observation
+	(*GameResult)(nil),               // 25: hanabi.v1.GameResult
+	(*Forfeit)(nil),                  // 26: hanabi.v1.Forfeit
+	(*Tournament)(nil),               // 27: hanabi.v1.Tournament
 }
 var file_hanabi_v1_arena_proto_depIdxs = []int32{
 	3,  // 0: hanabi.v1.ConnectRequest.hello:type_name -> hanabi.v1.BotHello
 	4,  // 1: hanabi.v1.ConnectRequest.answers:type_name -> hanabi.v1.BotAnswer
 	0,  // 2: hanabi.v1.BotHello.encoding:type_name -> hanabi.v1.BotEncoding
-	21, // 3: hanabi.v1.BotAnswer.move:type_name -> hanabi.v1.Move
+	23, // 3: hanabi.v1.BotAnswer.move:type_name -> hanabi.v1.Move
 	6,  // 4: hanabi.v1.ConnectResponse.turns:type_name -> hanabi.v1.BotTurn
 	8,  // 5: hanabi.v1.ConnectResponse.games_over:type_name -> hanabi.v1.BotGameOver
-	22, // 6: hanabi.v1.BotTurn.observation:type_name -> hanabi.v1.Observation
+	24, // 6: hanabi.v1.BotTurn.observation:type_name -> hanabi.v1.Observation
 	7,  // 7: hanabi.v1.BotTurn.hle:type_name -> hanabi.v1.HleTurn
-	23, // 8: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
-	24, // 9: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
-	25, // 10: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	25, // 11: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	25, // 12: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	25, // 13: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
-	25, // 14: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	25, // 8: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
+	26, // 9: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
+	27, // 10: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	27, // 11: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	27, // 12: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	27, // 13: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
+	27, // 14: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
 	1,  // 15: hanabi.v1.ExportResultsRequest.format:type_name -> hanabi.v1.ExportFormat
 	2,  // 16: hanabi.v1.ArenaService.Connect:input_type -> hanabi.v1.ConnectRequest
 	9,  // 17: hanabi.v1.ArenaService.CreateTournament:input_type -> hanabi.v1.CreateTournamentRequest
@@ -1438,16 +1537,18 @@ var file_hanabi_v1_arena_proto_depIdxs = []int32{
 	13, // 19: hanabi.v1.ArenaService.WatchTournament:input_type -> hanabi.v1.WatchTournamentRequest
 	15, // 20: hanabi.v1.ArenaService.ListTournaments:input_type -> hanabi.v1.ListTournamentsRequest
 	17, // 21: hanabi.v1.ArenaService.CancelTournament:input_type -> hanabi.v1.CancelTournamentRequest
-	19, // 22: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
-	5,  // 23: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
-	10, // 24: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
-	12, // 25: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
-	14, // 26: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
-	16, // 27: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
-	18, // 28: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
-	20, // 29: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
-	23, // [23:30] is the sub-list for method output_type
-	16, // [16:23] is the sub-list for method input_type
+	19, // 22: hanabi.v1.ArenaService.DeleteTournament:input_type -> hanabi.v1.DeleteTournamentRequest
+	21, // 23: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
+	5,  // 24: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
+	10, // 25: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
+	12, // 26: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
+	14, // 27: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
+	16, // 28: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
+	18, // 29: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
+	20, // 30: hanabi.v1.ArenaService.DeleteTournament:output_type -> hanabi.v1.DeleteTournamentResponse
+	22, // 31: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
+	24, // [24:32] is the sub-list for method output_type
+	16, // [16:24] is the sub-list for method input_type
 	16, // [16:16] is the sub-list for extension type_name
 	16, // [16:16] is the sub-list for extension extendee
 	0,  // [0:16] is the sub-list for field type_name
@@ -1465,14 +1566,14 @@ func file_hanabi_v1_arena_proto_init() {
 		(*BotAnswer_HleAction)(nil),
 	}
 	file_hanabi_v1_arena_proto_msgTypes[4].OneofWrappers = []any{}
-	file_hanabi_v1_arena_proto_msgTypes[17].OneofWrappers = []any{}
+	file_hanabi_v1_arena_proto_msgTypes[19].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_arena_proto_rawDesc), len(file_hanabi_v1_arena_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   19,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

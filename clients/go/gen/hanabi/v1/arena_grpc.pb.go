@@ -25,6 +25,7 @@ const (
 	ArenaService_WatchTournament_FullMethodName  = "/hanabi.v1.ArenaService/WatchTournament"
 	ArenaService_ListTournaments_FullMethodName  = "/hanabi.v1.ArenaService/ListTournaments"
 	ArenaService_CancelTournament_FullMethodName = "/hanabi.v1.ArenaService/CancelTournament"
+	ArenaService_DeleteTournament_FullMethodName = "/hanabi.v1.ArenaService/DeleteTournament"
 	ArenaService_ExportResults_FullMethodName    = "/hanabi.v1.ArenaService/ExportResults"
 )
 
@@ -36,9 +37,10 @@ const (
 //
 // Refusals carry a reason, as in `GameService`.
 type ArenaServiceClient interface {
-	// A bot's connection, on which it plays every game that any tournament gives its name. The bot
-	// sends a hello, and then one answer for each turn. If the stream ends with OK, the bot is no
-	// longer needed; after UNAVAILABLE it should connect again, and gets its open turns again.
+	// A bot's connection, on which it plays the games that tournaments give its name: on a server
+	// with keys, those of its own key and of organisers. The bot sends a hello, and then one answer
+	// for each turn. If the stream ends with OK, the bot is no longer needed; after UNAVAILABLE it
+	// should connect again, and gets its open turns again.
 	Connect(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ConnectRequest, ConnectResponse], error)
 	// Starts a tournament, which plays once all its bots are connected.
 	CreateTournament(ctx context.Context, in *CreateTournamentRequest, opts ...grpc.CallOption) (*CreateTournamentResponse, error)
@@ -50,6 +52,8 @@ type ArenaServiceClient interface {
 	ListTournaments(ctx context.Context, in *ListTournamentsRequest, opts ...grpc.CallOption) (*ListTournamentsResponse, error)
 	// Stops a tournament for good, and keeps its results. One that is over stays as it is.
 	CancelTournament(ctx context.Context, in *CancelTournamentRequest, opts ...grpc.CallOption) (*CancelTournamentResponse, error)
+	// Removes a tournament and its games for good, and cancels it first if it is not over.
+	DeleteTournament(ctx context.Context, in *DeleteTournamentRequest, opts ...grpc.CallOption) (*DeleteTournamentResponse, error)
 	// Streams a file of results or replays.
 	ExportResults(ctx context.Context, in *ExportResultsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ExportResultsResponse], error)
 }
@@ -134,6 +138,16 @@ func (c *arenaServiceClient) CancelTournament(ctx context.Context, in *CancelTou
 	return out, nil
 }
 
+func (c *arenaServiceClient) DeleteTournament(ctx context.Context, in *DeleteTournamentRequest, opts ...grpc.CallOption) (*DeleteTournamentResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteTournamentResponse)
+	err := c.cc.Invoke(ctx, ArenaService_DeleteTournament_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *arenaServiceClient) ExportResults(ctx context.Context, in *ExportResultsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ExportResultsResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &ArenaService_ServiceDesc.Streams[2], ArenaService_ExportResults_FullMethodName, cOpts...)
@@ -161,9 +175,10 @@ type ArenaService_ExportResultsClient = grpc.ServerStreamingClient[ExportResults
 //
 // Refusals carry a reason, as in `GameService`.
 type ArenaServiceServer interface {
-	// A bot's connection, on which it plays every game that any tournament gives its name. The bot
-	// sends a hello, and then one answer for each turn. If the stream ends with OK, the bot is no
-	// longer needed; after UNAVAILABLE it should connect again, and gets its open turns again.
+	// A bot's connection, on which it plays the games that tournaments give its name: on a server
+	// with keys, those of its own key and of organisers. The bot sends a hello, and then one answer
+	// for each turn. If the stream ends with OK, the bot is no longer needed; after UNAVAILABLE it
+	// should connect again, and gets its open turns again.
 	Connect(grpc.BidiStreamingServer[ConnectRequest, ConnectResponse]) error
 	// Starts a tournament, which plays once all its bots are connected.
 	CreateTournament(context.Context, *CreateTournamentRequest) (*CreateTournamentResponse, error)
@@ -175,6 +190,8 @@ type ArenaServiceServer interface {
 	ListTournaments(context.Context, *ListTournamentsRequest) (*ListTournamentsResponse, error)
 	// Stops a tournament for good, and keeps its results. One that is over stays as it is.
 	CancelTournament(context.Context, *CancelTournamentRequest) (*CancelTournamentResponse, error)
+	// Removes a tournament and its games for good, and cancels it first if it is not over.
+	DeleteTournament(context.Context, *DeleteTournamentRequest) (*DeleteTournamentResponse, error)
 	// Streams a file of results or replays.
 	ExportResults(*ExportResultsRequest, grpc.ServerStreamingServer[ExportResultsResponse]) error
 	mustEmbedUnimplementedArenaServiceServer()
@@ -204,6 +221,9 @@ func (UnimplementedArenaServiceServer) ListTournaments(context.Context, *ListTou
 }
 func (UnimplementedArenaServiceServer) CancelTournament(context.Context, *CancelTournamentRequest) (*CancelTournamentResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CancelTournament not implemented")
+}
+func (UnimplementedArenaServiceServer) DeleteTournament(context.Context, *DeleteTournamentRequest) (*DeleteTournamentResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteTournament not implemented")
 }
 func (UnimplementedArenaServiceServer) ExportResults(*ExportResultsRequest, grpc.ServerStreamingServer[ExportResultsResponse]) error {
 	return status.Error(codes.Unimplemented, "method ExportResults not implemented")
@@ -319,6 +339,24 @@ func _ArenaService_CancelTournament_Handler(srv interface{}, ctx context.Context
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ArenaService_DeleteTournament_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteTournamentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ArenaServiceServer).DeleteTournament(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ArenaService_DeleteTournament_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ArenaServiceServer).DeleteTournament(ctx, req.(*DeleteTournamentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ArenaService_ExportResults_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(ExportResultsRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -352,6 +390,10 @@ var ArenaService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CancelTournament",
 			Handler:    _ArenaService_CancelTournament_Handler,
+		},
+		{
+			MethodName: "DeleteTournament",
+			Handler:    _ArenaService_DeleteTournament_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

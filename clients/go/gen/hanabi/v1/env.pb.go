@@ -26,9 +26,9 @@ type CreateEnvRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The rules of every game.
 	Rules *Rules `protobuf:"bytes,1,opt,name=rules,proto3" json:"rules,omitempty"`
-	// For each seat, a built-in partner as NAME[:key=value]..., or empty for a seat of the
-	// caller's. Default: the caller has all of `rules.players` seats.
-	Seats []string `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
+	// One for each seat. One with an `agent` is a built-in partner, and the others are the caller's.
+	// Default: the caller has all of `rules.players` seats.
+	Seats []*Player `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
 	// How many games run side by side. Default: 1.
 	Games uint32 `protobuf:"varint,3,opt,name=games,proto3" json:"games,omitempty"`
 	// Game i of n plays this seed's deals i, i + n, i + 2n and so on. Default: a secret seed.
@@ -78,7 +78,7 @@ func (x *CreateEnvRequest) GetRules() *Rules {
 	return nil
 }
 
-func (x *CreateEnvRequest) GetSeats() []string {
+func (x *CreateEnvRequest) GetSeats() []*Player {
 	if x != nil {
 		return x.Seats
 	}
@@ -215,7 +215,7 @@ type EnvBatch struct {
 	// Rows of `action_count` bits, set for the legal actions. A seat that is not to move has none.
 	LegalActions []byte `protobuf:"bytes,3,opt,name=legal_actions,json=legalActions,proto3" json:"legal_actions,omitempty"`
 	// A byte for each game: the seat to move.
-	Seats []byte `protobuf:"bytes,4,opt,name=seats,proto3" json:"seats,omitempty"`
+	ToMove []byte `protobuf:"bytes,4,opt,name=to_move,json=toMove,proto3" json:"to_move,omitempty"`
 	// A signed byte for each game: the change in score since its last step, partners' moves
 	// included. A strike-out takes the score back, so a game's rewards add up to its score.
 	Rewards []byte `protobuf:"bytes,5,opt,name=rewards,proto3" json:"rewards,omitempty"`
@@ -286,9 +286,9 @@ func (x *EnvBatch) GetLegalActions() []byte {
 	return nil
 }
 
-func (x *EnvBatch) GetSeats() []byte {
+func (x *EnvBatch) GetToMove() []byte {
 	if x != nil {
-		return x.Seats
+		return x.ToMove
 	}
 	return nil
 }
@@ -633,10 +633,10 @@ var File_hanabi_v1_env_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_env_proto_rawDesc = "" +
 	"\n" +
-	"\x13hanabi/v1/env.proto\x12\thanabi.v1\x1a\x15hanabi/v1/types.proto\"\xb6\x01\n" +
+	"\x13hanabi/v1/env.proto\x12\thanabi.v1\x1a\x14hanabi/v1/game.proto\x1a\x15hanabi/v1/types.proto\"\xc9\x01\n" +
 	"\x10CreateEnvRequest\x12&\n" +
-	"\x05rules\x18\x01 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\x12\x14\n" +
-	"\x05seats\x18\x02 \x03(\tR\x05seats\x12\x14\n" +
+	"\x05rules\x18\x01 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\x12'\n" +
+	"\x05seats\x18\x02 \x03(\v2\x11.hanabi.v1.PlayerR\x05seats\x12\x14\n" +
 	"\x05games\x18\x03 \x01(\rR\x05games\x12\x12\n" +
 	"\x04seed\x18\x04 \x01(\tR\x04seed\x12\x1b\n" +
 	"\tall_seats\x18\x05 \x01(\bR\ballSeats\x12\x1d\n" +
@@ -648,12 +648,12 @@ const file_hanabi_v1_env_proto_rawDesc = "" +
 	"\x10observation_size\x18\x03 \x01(\rR\x0fobservationSize\x12!\n" +
 	"\faction_count\x18\x04 \x01(\rR\vactionCount\x12\x1b\n" +
 	"\town_seats\x18\x05 \x03(\rR\bownSeats\x12)\n" +
-	"\x05batch\x18\x06 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"\xec\x02\n" +
+	"\x05batch\x18\x06 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"\xef\x02\n" +
 	"\bEnvBatch\x12\x1b\n" +
 	"\tnext_step\x18\x01 \x01(\x04R\bnextStep\x12\"\n" +
 	"\fobservations\x18\x02 \x01(\fR\fobservations\x12#\n" +
-	"\rlegal_actions\x18\x03 \x01(\fR\flegalActions\x12\x14\n" +
-	"\x05seats\x18\x04 \x01(\fR\x05seats\x12\x18\n" +
+	"\rlegal_actions\x18\x03 \x01(\fR\flegalActions\x12\x17\n" +
+	"\ato_move\x18\x04 \x01(\fR\x06toMove\x12\x18\n" +
 	"\arewards\x18\x05 \x01(\fR\arewards\x12\x12\n" +
 	"\x04done\x18\x06 \x01(\fR\x04done\x12-\n" +
 	"\x12final_observations\x18\a \x01(\fR\x11finalObservations\x12!\n" +
@@ -709,26 +709,28 @@ var file_hanabi_v1_env_proto_goTypes = []any{
 	(*CloseEnvRequest)(nil),   // 7: hanabi.v1.CloseEnvRequest
 	(*CloseEnvResponse)(nil),  // 8: hanabi.v1.CloseEnvResponse
 	(*Rules)(nil),             // 9: hanabi.v1.Rules
+	(*Player)(nil),            // 10: hanabi.v1.Player
 }
 var file_hanabi_v1_env_proto_depIdxs = []int32{
-	9, // 0: hanabi.v1.CreateEnvRequest.rules:type_name -> hanabi.v1.Rules
-	9, // 1: hanabi.v1.CreateEnvResponse.rules:type_name -> hanabi.v1.Rules
-	2, // 2: hanabi.v1.CreateEnvResponse.batch:type_name -> hanabi.v1.EnvBatch
-	2, // 3: hanabi.v1.ResetResponse.batch:type_name -> hanabi.v1.EnvBatch
-	2, // 4: hanabi.v1.StepResponse.batch:type_name -> hanabi.v1.EnvBatch
-	0, // 5: hanabi.v1.EnvService.CreateEnv:input_type -> hanabi.v1.CreateEnvRequest
-	3, // 6: hanabi.v1.EnvService.Reset:input_type -> hanabi.v1.ResetRequest
-	5, // 7: hanabi.v1.EnvService.Step:input_type -> hanabi.v1.StepRequest
-	7, // 8: hanabi.v1.EnvService.CloseEnv:input_type -> hanabi.v1.CloseEnvRequest
-	1, // 9: hanabi.v1.EnvService.CreateEnv:output_type -> hanabi.v1.CreateEnvResponse
-	4, // 10: hanabi.v1.EnvService.Reset:output_type -> hanabi.v1.ResetResponse
-	6, // 11: hanabi.v1.EnvService.Step:output_type -> hanabi.v1.StepResponse
-	8, // 12: hanabi.v1.EnvService.CloseEnv:output_type -> hanabi.v1.CloseEnvResponse
-	9, // [9:13] is the sub-list for method output_type
-	5, // [5:9] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	9,  // 0: hanabi.v1.CreateEnvRequest.rules:type_name -> hanabi.v1.Rules
+	10, // 1: hanabi.v1.CreateEnvRequest.seats:type_name -> hanabi.v1.Player
+	9,  // 2: hanabi.v1.CreateEnvResponse.rules:type_name -> hanabi.v1.Rules
+	2,  // 3: hanabi.v1.CreateEnvResponse.batch:type_name -> hanabi.v1.EnvBatch
+	2,  // 4: hanabi.v1.ResetResponse.batch:type_name -> hanabi.v1.EnvBatch
+	2,  // 5: hanabi.v1.StepResponse.batch:type_name -> hanabi.v1.EnvBatch
+	0,  // 6: hanabi.v1.EnvService.CreateEnv:input_type -> hanabi.v1.CreateEnvRequest
+	3,  // 7: hanabi.v1.EnvService.Reset:input_type -> hanabi.v1.ResetRequest
+	5,  // 8: hanabi.v1.EnvService.Step:input_type -> hanabi.v1.StepRequest
+	7,  // 9: hanabi.v1.EnvService.CloseEnv:input_type -> hanabi.v1.CloseEnvRequest
+	1,  // 10: hanabi.v1.EnvService.CreateEnv:output_type -> hanabi.v1.CreateEnvResponse
+	4,  // 11: hanabi.v1.EnvService.Reset:output_type -> hanabi.v1.ResetResponse
+	6,  // 12: hanabi.v1.EnvService.Step:output_type -> hanabi.v1.StepResponse
+	8,  // 13: hanabi.v1.EnvService.CloseEnv:output_type -> hanabi.v1.CloseEnvResponse
+	10, // [10:14] is the sub-list for method output_type
+	6,  // [6:10] is the sub-list for method input_type
+	6,  // [6:6] is the sub-list for extension type_name
+	6,  // [6:6] is the sub-list for extension extendee
+	0,  // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_env_proto_init() }
@@ -736,6 +738,7 @@ func file_hanabi_v1_env_proto_init() {
 	if File_hanabi_v1_env_proto != nil {
 		return
 	}
+	file_hanabi_v1_game_proto_init()
 	file_hanabi_v1_types_proto_init()
 	file_hanabi_v1_env_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}

@@ -30,7 +30,7 @@ const (
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
 // Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
-// An environment is not stored: it ends with the server, and may be dropped after an idle hour.
+// An environment is not stored: it ends with the server, and may be dropped once it is idle.
 //
 // Refusals carry a reason, as in `GameService`.
 type EnvServiceClient interface {
@@ -98,7 +98,7 @@ func (c *envServiceClient) CloseEnv(ctx context.Context, in *CloseEnvRequest, op
 // for forward compatibility.
 //
 // Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
-// An environment is not stored: it ends with the server, and may be dropped after an idle hour.
+// An environment is not stored: it ends with the server, and may be dropped once it is idle.
 //
 // Refusals carry a reason, as in `GameService`.
 type EnvServiceServer interface {

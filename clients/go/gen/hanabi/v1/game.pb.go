@@ -28,7 +28,9 @@ type Player struct {
 	// A name to show. Default: the agent, or the seat's letter.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// A built-in agent, as NAME[:key=value]... Empty for an external seat, which calls `Act`.
-	Agent         string `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
+	Agent string `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
+	// In a reply: the version that the built-in agent had when the game was created.
+	AgentVersion  uint32 `protobuf:"varint,3,opt,name=agent_version,json=agentVersion,proto3" json:"agent_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -75,6 +77,13 @@ func (x *Player) GetAgent() string {
 		return x.Agent
 	}
 	return ""
+}
+
+func (x *Player) GetAgentVersion() uint32 {
+	if x != nil {
+		return x.AgentVersion
+	}
+	return 0
 }
 
 // What anyone may know of a game.
@@ -1393,10 +1402,11 @@ var File_hanabi_v1_game_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_game_proto_rawDesc = "" +
 	"\n" +
-	"\x14hanabi/v1/game.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"2\n" +
+	"\x14hanabi/v1/game.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"W\n" +
 	"\x06Player\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
-	"\x05agent\x18\x02 \x01(\tR\x05agent\"\xf0\x01\n" +
+	"\x05agent\x18\x02 \x01(\tR\x05agent\x12#\n" +
+	"\ragent_version\x18\x03 \x01(\rR\fagentVersion\"\xf0\x01\n" +
 	"\x04Game\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12&\n" +
 	"\x05rules\x18\x02 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\x12'\n" +

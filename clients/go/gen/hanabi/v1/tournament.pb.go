@@ -143,63 +143,63 @@ func (Fault) EnumDescriptor() ([]byte, []int) {
 }
 
 // What a sequential test has found.
-type Verdict int32
+type TestVerdict int32
 
 const (
 	// Not used.
-	Verdict_VERDICT_UNSPECIFIED Verdict = 0
+	TestVerdict_TEST_VERDICT_UNSPECIFIED TestVerdict = 0
 	// Nothing, so far or for good.
-	Verdict_VERDICT_INCONCLUSIVE Verdict = 1
+	TestVerdict_TEST_VERDICT_INCONCLUSIVE TestVerdict = 1
 	// `SequentialTest.first` scores more.
-	Verdict_VERDICT_FIRST_BETTER Verdict = 2
+	TestVerdict_TEST_VERDICT_FIRST_BETTER TestVerdict = 2
 	// `SequentialTest.second` scores more.
-	Verdict_VERDICT_SECOND_BETTER Verdict = 3
+	TestVerdict_TEST_VERDICT_SECOND_BETTER TestVerdict = 3
 	// They differ by less than the margin.
-	Verdict_VERDICT_EQUIVALENT Verdict = 4
+	TestVerdict_TEST_VERDICT_EQUIVALENT TestVerdict = 4
 )
 
-// Enum value maps for Verdict.
+// Enum value maps for TestVerdict.
 var (
-	Verdict_name = map[int32]string{
-		0: "VERDICT_UNSPECIFIED",
-		1: "VERDICT_INCONCLUSIVE",
-		2: "VERDICT_FIRST_BETTER",
-		3: "VERDICT_SECOND_BETTER",
-		4: "VERDICT_EQUIVALENT",
+	TestVerdict_name = map[int32]string{
+		0: "TEST_VERDICT_UNSPECIFIED",
+		1: "TEST_VERDICT_INCONCLUSIVE",
+		2: "TEST_VERDICT_FIRST_BETTER",
+		3: "TEST_VERDICT_SECOND_BETTER",
+		4: "TEST_VERDICT_EQUIVALENT",
 	}
-	Verdict_value = map[string]int32{
-		"VERDICT_UNSPECIFIED":   0,
-		"VERDICT_INCONCLUSIVE":  1,
-		"VERDICT_FIRST_BETTER":  2,
-		"VERDICT_SECOND_BETTER": 3,
-		"VERDICT_EQUIVALENT":    4,
+	TestVerdict_value = map[string]int32{
+		"TEST_VERDICT_UNSPECIFIED":   0,
+		"TEST_VERDICT_INCONCLUSIVE":  1,
+		"TEST_VERDICT_FIRST_BETTER":  2,
+		"TEST_VERDICT_SECOND_BETTER": 3,
+		"TEST_VERDICT_EQUIVALENT":    4,
 	}
 )
 
-func (x Verdict) Enum() *Verdict {
-	p := new(Verdict)
+func (x TestVerdict) Enum() *TestVerdict {
+	p := new(TestVerdict)
 	*p = x
 	return p
 }
 
-func (x Verdict) String() string {
+func (x TestVerdict) String() string {
 	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
 }
 
-func (Verdict) Descriptor() protoreflect.EnumDescriptor {
+func (TestVerdict) Descriptor() protoreflect.EnumDescriptor {
 	return file_hanabi_v1_tournament_proto_enumTypes[2].Descriptor()
 }
 
-func (Verdict) Type() protoreflect.EnumType {
+func (TestVerdict) Type() protoreflect.EnumType {
 	return &file_hanabi_v1_tournament_proto_enumTypes[2]
 }
 
-func (x Verdict) Number() protoreflect.EnumNumber {
+func (x TestVerdict) Number() protoreflect.EnumNumber {
 	return protoreflect.EnumNumber(x)
 }
 
-// Deprecated: Use Verdict.Descriptor instead.
-func (Verdict) EnumDescriptor() ([]byte, []int) {
+// Deprecated: Use TestVerdict.Descriptor instead.
+func (TestVerdict) EnumDescriptor() ([]byte, []int) {
 	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{2}
 }
 
@@ -956,7 +956,7 @@ type NotableGame struct {
 	// The game's number in its tournament.
 	Game *uint32 `protobuf:"varint,1,opt,name=game,proto3,oneof" json:"game,omitempty"`
 	// The bots, by seat.
-	Seats []string `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
+	Names []string `protobuf:"bytes,2,rep,name=names,proto3" json:"names,omitempty"`
 	// The score.
 	Score *uint32 `protobuf:"varint,3,opt,name=score,proto3,oneof" json:"score,omitempty"`
 	// The number of cards on the stacks.
@@ -1002,9 +1002,9 @@ func (x *NotableGame) GetGame() uint32 {
 	return 0
 }
 
-func (x *NotableGame) GetSeats() []string {
+func (x *NotableGame) GetNames() []string {
 	if x != nil {
-		return x.Seats
+		return x.Names
 	}
 	return nil
 }
@@ -1031,7 +1031,7 @@ type SequentialTest struct {
 	// The second.
 	Second string `protobuf:"bytes,2,opt,name=second,proto3" json:"second,omitempty"`
 	// What it has found.
-	Verdict Verdict `protobuf:"varint,3,opt,name=verdict,proto3,enum=hanabi.v1.Verdict" json:"verdict,omitempty"`
+	Verdict TestVerdict `protobuf:"varint,3,opt,name=verdict,proto3,enum=hanabi.v1.TestVerdict" json:"verdict,omitempty"`
 	// The deals that it has used.
 	Deals *uint32 `protobuf:"varint,4,opt,name=deals,proto3,oneof" json:"deals,omitempty"`
 	// The smallest difference that matters, in points.
@@ -1084,11 +1084,11 @@ func (x *SequentialTest) GetSecond() string {
 	return ""
 }
 
-func (x *SequentialTest) GetVerdict() Verdict {
+func (x *SequentialTest) GetVerdict() TestVerdict {
 	if x != nil {
 		return x.Verdict
 	}
-	return Verdict_VERDICT_UNSPECIFIED
+	return TestVerdict_TEST_VERDICT_UNSPECIFIED
 }
 
 func (x *SequentialTest) GetDeals() uint32 {
@@ -1184,17 +1184,17 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\x0e_illegal_moves\"\x9a\x01\n" +
 	"\vNotableGame\x12\x17\n" +
 	"\x04game\x18\x01 \x01(\rH\x00R\x04game\x88\x01\x01\x12\x14\n" +
-	"\x05seats\x18\x02 \x03(\tR\x05seats\x12\x19\n" +
+	"\x05names\x18\x02 \x03(\tR\x05names\x12\x19\n" +
 	"\x05score\x18\x03 \x01(\rH\x01R\x05score\x88\x01\x01\x12 \n" +
 	"\tstack_sum\x18\x04 \x01(\rH\x02R\bstackSum\x88\x01\x01B\a\n" +
 	"\x05_gameB\b\n" +
 	"\x06_scoreB\f\n" +
 	"\n" +
-	"_stack_sum\"\xa9\x01\n" +
+	"_stack_sum\"\xad\x01\n" +
 	"\x0eSequentialTest\x12\x14\n" +
 	"\x05first\x18\x01 \x01(\tR\x05first\x12\x16\n" +
-	"\x06second\x18\x02 \x01(\tR\x06second\x12,\n" +
-	"\averdict\x18\x03 \x01(\x0e2\x12.hanabi.v1.VerdictR\averdict\x12\x19\n" +
+	"\x06second\x18\x02 \x01(\tR\x06second\x120\n" +
+	"\averdict\x18\x03 \x01(\x0e2\x16.hanabi.v1.TestVerdictR\averdict\x12\x19\n" +
 	"\x05deals\x18\x04 \x01(\rH\x00R\x05deals\x88\x01\x01\x12\x16\n" +
 	"\x06margin\x18\x05 \x01(\x01R\x06marginB\b\n" +
 	"\x06_deals*\xad\x01\n" +
@@ -1208,13 +1208,13 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\x11FAULT_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rFAULT_TIMEOUT\x10\x01\x12\x14\n" +
 	"\x10FAULT_DISCONNECT\x10\x02\x12\x16\n" +
-	"\x12FAULT_ILLEGAL_MOVE\x10\x03*\x89\x01\n" +
-	"\aVerdict\x12\x17\n" +
-	"\x13VERDICT_UNSPECIFIED\x10\x00\x12\x18\n" +
-	"\x14VERDICT_INCONCLUSIVE\x10\x01\x12\x18\n" +
-	"\x14VERDICT_FIRST_BETTER\x10\x02\x12\x19\n" +
-	"\x15VERDICT_SECOND_BETTER\x10\x03\x12\x16\n" +
-	"\x12VERDICT_EQUIVALENT\x10\x04B\x88\x01\n" +
+	"\x12FAULT_ILLEGAL_MOVE\x10\x03*\xa6\x01\n" +
+	"\vTestVerdict\x12\x1c\n" +
+	"\x18TEST_VERDICT_UNSPECIFIED\x10\x00\x12\x1d\n" +
+	"\x19TEST_VERDICT_INCONCLUSIVE\x10\x01\x12\x1d\n" +
+	"\x19TEST_VERDICT_FIRST_BETTER\x10\x02\x12\x1e\n" +
+	"\x1aTEST_VERDICT_SECOND_BETTER\x10\x03\x12\x1b\n" +
+	"\x17TEST_VERDICT_EQUIVALENT\x10\x04B\x88\x01\n" +
 	"\rcom.hanabi.v1B\x0fTournamentProtoP\x01Z!starterbot/gen/hanabi/v1;hanabiv1\xa2\x02\x03HXX\xaa\x02\tHanabi.V1\xca\x02\tHanabi\\V1\xe2\x02\x15Hanabi\\V1\\GPBMetadata\xea\x02\n" +
 	"Hanabi::V1b\x06proto3"
 
@@ -1235,7 +1235,7 @@ var file_hanabi_v1_tournament_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_hanabi_v1_tournament_proto_goTypes = []any{
 	(TournamentState)(0),          // 0: hanabi.v1.TournamentState
 	(Fault)(0),                    // 1: hanabi.v1.Fault
-	(Verdict)(0),                  // 2: hanabi.v1.Verdict
+	(TestVerdict)(0),              // 2: hanabi.v1.TestVerdict
 	(*Tournament)(nil),            // 3: hanabi.v1.Tournament
 	(*TournamentResults)(nil),     // 4: hanabi.v1.TournamentResults
 	(*Estimate)(nil),              // 5: hanabi.v1.Estimate
@@ -1269,7 +1269,7 @@ var file_hanabi_v1_tournament_proto_depIdxs = []int32{
 	5,  // 15: hanabi.v1.Difference.points:type_name -> hanabi.v1.Estimate
 	1,  // 16: hanabi.v1.Forfeit.fault:type_name -> hanabi.v1.Fault
 	10, // 17: hanabi.v1.FaultCount.examples:type_name -> hanabi.v1.Forfeit
-	2,  // 18: hanabi.v1.SequentialTest.verdict:type_name -> hanabi.v1.Verdict
+	2,  // 18: hanabi.v1.SequentialTest.verdict:type_name -> hanabi.v1.TestVerdict
 	19, // [19:19] is the sub-list for method output_type
 	19, // [19:19] is the sub-list for method input_type
 	19, // [19:19] is the sub-list for extension type_name

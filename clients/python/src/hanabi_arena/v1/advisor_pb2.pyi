@@ -216,12 +216,15 @@ class RecommendResponse(google.protobuf.message.Message):
     SEAT_FIELD_NUMBER: builtins.int
     TURN_FIELD_NUMBER: builtins.int
     AGENT_FIELD_NUMBER: builtins.int
+    AGENT_VERSION_FIELD_NUMBER: builtins.int
     seat: builtins.int
     """The seat that is advised."""
     turn: builtins.int
     """The turn that the advice is for."""
     agent: builtins.str
     """The adviser, with its options."""
+    agent_version: builtins.int
+    """The adviser's version."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___RankedMove]:
         """Every legal move, best first."""
@@ -238,9 +241,10 @@ class RecommendResponse(google.protobuf.message.Message):
         seat: builtins.int | None = ...,
         turn: builtins.int = ...,
         agent: builtins.str = ...,
+        agent_version: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "cards", b"cards", "moves", b"moves", "seat", b"seat", "turn", b"turn"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "agent_version", b"agent_version", "cards", b"cards", "moves", b"moves", "seat", b"seat", "turn", b"turn"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___RecommendResponse = RecommendResponse
@@ -477,8 +481,11 @@ class ReviewResponse(google.protobuf.message.Message):
     NAMES_FIELD_NUMBER: builtins.int
     RESULT_FIELD_NUMBER: builtins.int
     TABLES_FIELD_NUMBER: builtins.int
+    AGENT_VERSION_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, with its options."""
+    agent_version: builtins.int
+    """The adviser's version."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ReviewedMove]:
         """In the order of their turns."""
@@ -510,9 +517,10 @@ class ReviewResponse(google.protobuf.message.Message):
         names: collections.abc.Iterable[builtins.str] | None = ...,
         result: hanabi_arena.v1.types_pb2.GameResult | None = ...,
         tables: collections.abc.Iterable[hanabi_arena.v1.types_pb2.Observation] | None = ...,
+        agent_version: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "costliest_turns", b"costliest_turns", "moves", b"moves", "names", b"names", "result", b"result", "tables", b"tables"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "moves", b"moves", "names", b"names", "result", b"result", "tables", b"tables"]) -> None: ...
 
 global___ReviewResponse = ReviewResponse
 
@@ -752,7 +760,7 @@ class AskResponse(google.protobuf.message.Message):
     TEXT_FIELD_NUMBER: builtins.int
     TRUTH_FIELD_NUMBER: builtins.int
     PROBABILITY_FIELD_NUMBER: builtins.int
-    REASONS_FIELD_NUMBER: builtins.int
+    EXPLANATION_FIELD_NUMBER: builtins.int
     COUNTEREXAMPLE_FIELD_NUMBER: builtins.int
     text: builtins.str
     """The answer in one word: "true", "false", "unknown" or a fraction."""
@@ -765,7 +773,7 @@ class AskResponse(google.protobuf.message.Message):
         """
 
     @property
-    def reasons(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+    def explanation(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Sentences that explain the answer. The wording may change between releases."""
 
     @property
@@ -780,11 +788,11 @@ class AskResponse(google.protobuf.message.Message):
         text: builtins.str = ...,
         truth: global___Truth.ValueType = ...,
         probability: global___Probability | None = ...,
-        reasons: collections.abc.Iterable[builtins.str] | None = ...,
+        explanation: collections.abc.Iterable[builtins.str] | None = ...,
         counterexample: collections.abc.Iterable[hanabi_arena.v1.types_pb2.Hand] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["probability", b"probability"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["counterexample", b"counterexample", "probability", b"probability", "reasons", b"reasons", "text", b"text", "truth", b"truth"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["counterexample", b"counterexample", "explanation", b"explanation", "probability", b"probability", "text", b"text", "truth", b"truth"]) -> None: ...
 
 global___AskResponse = AskResponse
 

@@ -346,6 +346,9 @@ class CreateTournamentResponse(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: builtins.int
+    RESUMED_FIELD_NUMBER: builtins.int
+    resumed: builtins.bool
+    """Whether it was found, by `resume` or `request_id`, and not made by this call."""
     @property
     def tournament(self) -> hanabi_arena.v1.tournament_pb2.Tournament:
         """The tournament."""
@@ -354,9 +357,10 @@ class CreateTournamentResponse(google.protobuf.message.Message):
         self,
         *,
         tournament: hanabi_arena.v1.tournament_pb2.Tournament | None = ...,
+        resumed: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["tournament", b"tournament"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["tournament", b"tournament"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["resumed", b"resumed", "tournament", b"tournament"]) -> None: ...
 
 global___CreateTournamentResponse = CreateTournamentResponse
 
@@ -522,6 +526,36 @@ class CancelTournamentResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["tournament", b"tournament"]) -> None: ...
 
 global___CancelTournamentResponse = CancelTournamentResponse
+
+@typing.final
+class DeleteTournamentRequest(google.protobuf.message.Message):
+    """Asks to remove a tournament."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: builtins.int
+    tournament_id: builtins.str
+    """The tournament."""
+    def __init__(
+        self,
+        *,
+        tournament_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["tournament_id", b"tournament_id"]) -> None: ...
+
+global___DeleteTournamentRequest = DeleteTournamentRequest
+
+@typing.final
+class DeleteTournamentResponse(google.protobuf.message.Message):
+    """The tournament is gone."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___DeleteTournamentResponse = DeleteTournamentResponse
 
 @typing.final
 class ExportResultsRequest(google.protobuf.message.Message):

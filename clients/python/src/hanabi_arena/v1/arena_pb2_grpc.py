@@ -47,6 +47,11 @@ class ArenaServiceStub(object):
                 request_serializer=hanabi_dot_v1_dot_arena__pb2.CancelTournamentRequest.SerializeToString,
                 response_deserializer=hanabi_dot_v1_dot_arena__pb2.CancelTournamentResponse.FromString,
                 )
+        self.DeleteTournament = channel.unary_unary(
+                '/hanabi.v1.ArenaService/DeleteTournament',
+                request_serializer=hanabi_dot_v1_dot_arena__pb2.DeleteTournamentRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_arena__pb2.DeleteTournamentResponse.FromString,
+                )
         self.ExportResults = channel.unary_stream(
                 '/hanabi.v1.ArenaService/ExportResults',
                 request_serializer=hanabi_dot_v1_dot_arena__pb2.ExportResultsRequest.SerializeToString,
@@ -61,9 +66,10 @@ class ArenaServiceServicer(object):
     """
 
     def Connect(self, request_iterator, context):
-        """A bot's connection, on which it plays every game that any tournament gives its name. The bot
-        sends a hello, and then one answer for each turn. If the stream ends with OK, the bot is no
-        longer needed; after UNAVAILABLE it should connect again, and gets its open turns again.
+        """A bot's connection, on which it plays the games that tournaments give its name: on a server
+        with keys, those of its own key and of organisers. The bot sends a hello, and then one answer
+        for each turn. If the stream ends with OK, the bot is no longer needed; after UNAVAILABLE it
+        should connect again, and gets its open turns again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -99,6 +105,13 @@ class ArenaServiceServicer(object):
 
     def CancelTournament(self, request, context):
         """Stops a tournament for good, and keeps its results. One that is over stays as it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteTournament(self, request, context):
+        """Removes a tournament and its games for good, and cancels it first if it is not over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -143,6 +156,11 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.CancelTournament,
                     request_deserializer=hanabi_dot_v1_dot_arena__pb2.CancelTournamentRequest.FromString,
                     response_serializer=hanabi_dot_v1_dot_arena__pb2.CancelTournamentResponse.SerializeToString,
+            ),
+            'DeleteTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteTournament,
+                    request_deserializer=hanabi_dot_v1_dot_arena__pb2.DeleteTournamentRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_arena__pb2.DeleteTournamentResponse.SerializeToString,
             ),
             'ExportResults': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportResults,
@@ -261,6 +279,23 @@ class ArenaService(object):
         return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/CancelTournament',
             hanabi_dot_v1_dot_arena__pb2.CancelTournamentRequest.SerializeToString,
             hanabi_dot_v1_dot_arena__pb2.CancelTournamentResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def DeleteTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/DeleteTournament',
+            hanabi_dot_v1_dot_arena__pb2.DeleteTournamentRequest.SerializeToString,
+            hanabi_dot_v1_dot_arena__pb2.DeleteTournamentResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

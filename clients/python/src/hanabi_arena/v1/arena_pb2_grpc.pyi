@@ -28,9 +28,10 @@ class ArenaServiceStub:
         hanabi_arena.v1.arena_pb2.ConnectRequest,
         hanabi_arena.v1.arena_pb2.ConnectResponse,
     ]
-    """A bot's connection, on which it plays every game that any tournament gives its name. The bot
-    sends a hello, and then one answer for each turn. If the stream ends with OK, the bot is no
-    longer needed; after UNAVAILABLE it should connect again, and gets its open turns again.
+    """A bot's connection, on which it plays the games that tournaments give its name: on a server
+    with keys, those of its own key and of organisers. The bot sends a hello, and then one answer
+    for each turn. If the stream ends with OK, the bot is no longer needed; after UNAVAILABLE it
+    should connect again, and gets its open turns again.
     """
 
     CreateTournament: grpc.UnaryUnaryMultiCallable[
@@ -63,6 +64,12 @@ class ArenaServiceStub:
     ]
     """Stops a tournament for good, and keeps its results. One that is over stays as it is."""
 
+    DeleteTournament: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.DeleteTournamentRequest,
+        hanabi_arena.v1.arena_pb2.DeleteTournamentResponse,
+    ]
+    """Removes a tournament and its games for good, and cancels it first if it is not over."""
+
     ExportResults: grpc.UnaryStreamMultiCallable[
         hanabi_arena.v1.arena_pb2.ExportResultsRequest,
         hanabi_arena.v1.arena_pb2.ExportResultsResponse,
@@ -79,9 +86,10 @@ class ArenaServiceAsyncStub:
         hanabi_arena.v1.arena_pb2.ConnectRequest,
         hanabi_arena.v1.arena_pb2.ConnectResponse,
     ]
-    """A bot's connection, on which it plays every game that any tournament gives its name. The bot
-    sends a hello, and then one answer for each turn. If the stream ends with OK, the bot is no
-    longer needed; after UNAVAILABLE it should connect again, and gets its open turns again.
+    """A bot's connection, on which it plays the games that tournaments give its name: on a server
+    with keys, those of its own key and of organisers. The bot sends a hello, and then one answer
+    for each turn. If the stream ends with OK, the bot is no longer needed; after UNAVAILABLE it
+    should connect again, and gets its open turns again.
     """
 
     CreateTournament: grpc.aio.UnaryUnaryMultiCallable[
@@ -114,6 +122,12 @@ class ArenaServiceAsyncStub:
     ]
     """Stops a tournament for good, and keeps its results. One that is over stays as it is."""
 
+    DeleteTournament: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.DeleteTournamentRequest,
+        hanabi_arena.v1.arena_pb2.DeleteTournamentResponse,
+    ]
+    """Removes a tournament and its games for good, and cancels it first if it is not over."""
+
     ExportResults: grpc.aio.UnaryStreamMultiCallable[
         hanabi_arena.v1.arena_pb2.ExportResultsRequest,
         hanabi_arena.v1.arena_pb2.ExportResultsResponse,
@@ -132,9 +146,10 @@ class ArenaServiceServicer(metaclass=abc.ABCMeta):
         request_iterator: _MaybeAsyncIterator[hanabi_arena.v1.arena_pb2.ConnectRequest],
         context: _ServicerContext,
     ) -> typing.Union[collections.abc.Iterator[hanabi_arena.v1.arena_pb2.ConnectResponse], collections.abc.AsyncIterator[hanabi_arena.v1.arena_pb2.ConnectResponse]]:
-        """A bot's connection, on which it plays every game that any tournament gives its name. The bot
-        sends a hello, and then one answer for each turn. If the stream ends with OK, the bot is no
-        longer needed; after UNAVAILABLE it should connect again, and gets its open turns again.
+        """A bot's connection, on which it plays the games that tournaments give its name: on a server
+        with keys, those of its own key and of organisers. The bot sends a hello, and then one answer
+        for each turn. If the stream ends with OK, the bot is no longer needed; after UNAVAILABLE it
+        should connect again, and gets its open turns again.
         """
 
     @abc.abstractmethod
@@ -176,6 +191,14 @@ class ArenaServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[hanabi_arena.v1.arena_pb2.CancelTournamentResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.CancelTournamentResponse]]:
         """Stops a tournament for good, and keeps its results. One that is over stays as it is."""
+
+    @abc.abstractmethod
+    def DeleteTournament(
+        self,
+        request: hanabi_arena.v1.arena_pb2.DeleteTournamentRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.arena_pb2.DeleteTournamentResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.DeleteTournamentResponse]]:
+        """Removes a tournament and its games for good, and cancels it first if it is not over."""
 
     @abc.abstractmethod
     def ExportResults(

@@ -8,6 +8,7 @@ import collections.abc
 import google.protobuf.descriptor
 import google.protobuf.internal.containers
 import google.protobuf.message
+import hanabi_arena.v1.game_pb2
 import hanabi_arena.v1.types_pb2
 import typing
 
@@ -38,16 +39,16 @@ class CreateEnvRequest(google.protobuf.message.Message):
         """The rules of every game."""
 
     @property
-    def seats(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """For each seat, a built-in partner as NAME[:key=value]..., or empty for a seat of the
-        caller's. Default: the caller has all of `rules.players` seats.
+    def seats(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[hanabi_arena.v1.game_pb2.Player]:
+        """One for each seat. One with an `agent` is a built-in partner, and the others are the caller's.
+        Default: the caller has all of `rules.players` seats.
         """
 
     def __init__(
         self,
         *,
         rules: hanabi_arena.v1.types_pb2.Rules | None = ...,
-        seats: collections.abc.Iterable[builtins.str] | None = ...,
+        seats: collections.abc.Iterable[hanabi_arena.v1.game_pb2.Player] | None = ...,
         games: builtins.int = ...,
         seed: builtins.str = ...,
         all_seats: builtins.bool = ...,
@@ -114,7 +115,7 @@ class EnvBatch(google.protobuf.message.Message):
     NEXT_STEP_FIELD_NUMBER: builtins.int
     OBSERVATIONS_FIELD_NUMBER: builtins.int
     LEGAL_ACTIONS_FIELD_NUMBER: builtins.int
-    SEATS_FIELD_NUMBER: builtins.int
+    TO_MOVE_FIELD_NUMBER: builtins.int
     REWARDS_FIELD_NUMBER: builtins.int
     DONE_FIELD_NUMBER: builtins.int
     FINAL_OBSERVATIONS_FIELD_NUMBER: builtins.int
@@ -127,7 +128,7 @@ class EnvBatch(google.protobuf.message.Message):
     """Rows of `observation_size` bits. Where a game is done, they show the game that follows it."""
     legal_actions: builtins.bytes
     """Rows of `action_count` bits, set for the legal actions. A seat that is not to move has none."""
-    seats: builtins.bytes
+    to_move: builtins.bytes
     """A byte for each game: the seat to move."""
     rewards: builtins.bytes
     """A signed byte for each game: the change in score since its last step, partners' moves
@@ -153,7 +154,7 @@ class EnvBatch(google.protobuf.message.Message):
         next_step: builtins.int = ...,
         observations: builtins.bytes = ...,
         legal_actions: builtins.bytes = ...,
-        seats: builtins.bytes = ...,
+        to_move: builtins.bytes = ...,
         rewards: builtins.bytes = ...,
         done: builtins.bytes = ...,
         final_observations: builtins.bytes = ...,
@@ -162,7 +163,7 @@ class EnvBatch(google.protobuf.message.Message):
         skipped_games: builtins.int | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_skipped_games", b"_skipped_games", "skipped_games", b"skipped_games"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_skipped_games", b"_skipped_games", "done", b"done", "final_observations", b"final_observations", "final_scores", b"final_scores", "final_stack_sums", b"final_stack_sums", "legal_actions", b"legal_actions", "next_step", b"next_step", "observations", b"observations", "rewards", b"rewards", "seats", b"seats", "skipped_games", b"skipped_games"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_skipped_games", b"_skipped_games", "done", b"done", "final_observations", b"final_observations", "final_scores", b"final_scores", "final_stack_sums", b"final_stack_sums", "legal_actions", b"legal_actions", "next_step", b"next_step", "observations", b"observations", "rewards", b"rewards", "skipped_games", b"skipped_games", "to_move", b"to_move"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_skipped_games", b"_skipped_games"]) -> typing.Literal["skipped_games"] | None: ...
 
 global___EnvBatch = EnvBatch

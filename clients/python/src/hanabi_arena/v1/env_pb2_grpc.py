@@ -7,7 +7,7 @@ from hanabi_arena.v1 import env_pb2 as hanabi_dot_v1_dot_env__pb2
 
 class EnvServiceStub(object):
     """Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
-    An environment is not stored: it ends with the server, and may be dropped after an idle hour.
+    An environment is not stored: it ends with the server, and may be dropped once it is idle.
 
     Refusals carry a reason, as in `GameService`.
     """
@@ -42,7 +42,7 @@ class EnvServiceStub(object):
 
 class EnvServiceServicer(object):
     """Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
-    An environment is not stored: it ends with the server, and may be dropped after an idle hour.
+    An environment is not stored: it ends with the server, and may be dropped once it is idle.
 
     Refusals carry a reason, as in `GameService`.
     """
@@ -108,7 +108,7 @@ def add_EnvServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class EnvService(object):
     """Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
-    An environment is not stored: it ends with the server, and may be dropped after an idle hour.
+    An environment is not stored: it ends with the server, and may be dropped once it is idle.
 
     Refusals carry a reason, as in `GameService`.
     """

@@ -19,7 +19,7 @@ class _ServicerContext(grpc.ServicerContext, grpc.aio.ServicerContext):  # type:
 
 class EnvServiceStub:
     """Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
-    An environment is not stored: it ends with the server, and may be dropped after an idle hour.
+    An environment is not stored: it ends with the server, and may be dropped once it is idle.
 
     Refusals carry a reason, as in `GameService`.
     """
@@ -53,7 +53,7 @@ class EnvServiceStub:
 
 class EnvServiceAsyncStub:
     """Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
-    An environment is not stored: it ends with the server, and may be dropped after an idle hour.
+    An environment is not stored: it ends with the server, and may be dropped once it is idle.
 
     Refusals carry a reason, as in `GameService`.
     """
@@ -86,7 +86,7 @@ class EnvServiceAsyncStub:
 
 class EnvServiceServicer(metaclass=abc.ABCMeta):
     """Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
-    An environment is not stored: it ends with the server, and may be dropped after an idle hour.
+    An environment is not stored: it ends with the server, and may be dropped once it is idle.
 
     Refusals carry a reason, as in `GameService`.
     """

@@ -22,17 +22,21 @@ class Player(google.protobuf.message.Message):
 
     NAME_FIELD_NUMBER: builtins.int
     AGENT_FIELD_NUMBER: builtins.int
+    AGENT_VERSION_FIELD_NUMBER: builtins.int
     name: builtins.str
     """A name to show. Default: the agent, or the seat's letter."""
     agent: builtins.str
     """A built-in agent, as NAME[:key=value]... Empty for an external seat, which calls `Act`."""
+    agent_version: builtins.int
+    """In a reply: the version that the built-in agent had when the game was created."""
     def __init__(
         self,
         *,
         name: builtins.str = ...,
         agent: builtins.str = ...,
+        agent_version: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "name", b"name"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "name", b"name"]) -> None: ...
 
 global___Player = Player
 

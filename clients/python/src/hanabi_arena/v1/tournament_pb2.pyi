@@ -81,37 +81,37 @@ FAULT_ILLEGAL_MOVE: Fault.ValueType  # 3
 """It answered with no move, or with one that the rules refuse."""
 global___Fault = Fault
 
-class _Verdict:
+class _TestVerdict:
     ValueType = typing.NewType("ValueType", builtins.int)
     V: typing_extensions.TypeAlias = ValueType
 
-class _VerdictEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Verdict.ValueType], builtins.type):
+class _TestVerdictEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_TestVerdict.ValueType], builtins.type):
     DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
-    VERDICT_UNSPECIFIED: _Verdict.ValueType  # 0
+    TEST_VERDICT_UNSPECIFIED: _TestVerdict.ValueType  # 0
     """Not used."""
-    VERDICT_INCONCLUSIVE: _Verdict.ValueType  # 1
+    TEST_VERDICT_INCONCLUSIVE: _TestVerdict.ValueType  # 1
     """Nothing, so far or for good."""
-    VERDICT_FIRST_BETTER: _Verdict.ValueType  # 2
+    TEST_VERDICT_FIRST_BETTER: _TestVerdict.ValueType  # 2
     """`SequentialTest.first` scores more."""
-    VERDICT_SECOND_BETTER: _Verdict.ValueType  # 3
+    TEST_VERDICT_SECOND_BETTER: _TestVerdict.ValueType  # 3
     """`SequentialTest.second` scores more."""
-    VERDICT_EQUIVALENT: _Verdict.ValueType  # 4
+    TEST_VERDICT_EQUIVALENT: _TestVerdict.ValueType  # 4
     """They differ by less than the margin."""
 
-class Verdict(_Verdict, metaclass=_VerdictEnumTypeWrapper):
+class TestVerdict(_TestVerdict, metaclass=_TestVerdictEnumTypeWrapper):
     """What a sequential test has found."""
 
-VERDICT_UNSPECIFIED: Verdict.ValueType  # 0
+TEST_VERDICT_UNSPECIFIED: TestVerdict.ValueType  # 0
 """Not used."""
-VERDICT_INCONCLUSIVE: Verdict.ValueType  # 1
+TEST_VERDICT_INCONCLUSIVE: TestVerdict.ValueType  # 1
 """Nothing, so far or for good."""
-VERDICT_FIRST_BETTER: Verdict.ValueType  # 2
+TEST_VERDICT_FIRST_BETTER: TestVerdict.ValueType  # 2
 """`SequentialTest.first` scores more."""
-VERDICT_SECOND_BETTER: Verdict.ValueType  # 3
+TEST_VERDICT_SECOND_BETTER: TestVerdict.ValueType  # 3
 """`SequentialTest.second` scores more."""
-VERDICT_EQUIVALENT: Verdict.ValueType  # 4
+TEST_VERDICT_EQUIVALENT: TestVerdict.ValueType  # 4
 """They differ by less than the margin."""
-global___Verdict = Verdict
+global___TestVerdict = TestVerdict
 
 @typing.final
 class Tournament(google.protobuf.message.Message):
@@ -491,7 +491,7 @@ class NotableGame(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     GAME_FIELD_NUMBER: builtins.int
-    SEATS_FIELD_NUMBER: builtins.int
+    NAMES_FIELD_NUMBER: builtins.int
     SCORE_FIELD_NUMBER: builtins.int
     STACK_SUM_FIELD_NUMBER: builtins.int
     game: builtins.int
@@ -501,19 +501,19 @@ class NotableGame(google.protobuf.message.Message):
     stack_sum: builtins.int
     """The number of cards on the stacks."""
     @property
-    def seats(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+    def names(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """The bots, by seat."""
 
     def __init__(
         self,
         *,
         game: builtins.int | None = ...,
-        seats: collections.abc.Iterable[builtins.str] | None = ...,
+        names: collections.abc.Iterable[builtins.str] | None = ...,
         score: builtins.int | None = ...,
         stack_sum: builtins.int | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_game", b"_game", "_score", b"_score", "_stack_sum", b"_stack_sum", "game", b"game", "score", b"score", "stack_sum", b"stack_sum"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_game", b"_game", "_score", b"_score", "_stack_sum", b"_stack_sum", "game", b"game", "score", b"score", "seats", b"seats", "stack_sum", b"stack_sum"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_game", b"_game", "_score", b"_score", "_stack_sum", b"_stack_sum", "game", b"game", "names", b"names", "score", b"score", "stack_sum", b"stack_sum"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_game", b"_game"]) -> typing.Literal["game"] | None: ...
     @typing.overload
@@ -538,7 +538,7 @@ class SequentialTest(google.protobuf.message.Message):
     """The first of them in the roster."""
     second: builtins.str
     """The second."""
-    verdict: global___Verdict.ValueType
+    verdict: global___TestVerdict.ValueType
     """What it has found."""
     deals: builtins.int
     """The deals that it has used."""
@@ -549,7 +549,7 @@ class SequentialTest(google.protobuf.message.Message):
         *,
         first: builtins.str = ...,
         second: builtins.str = ...,
-        verdict: global___Verdict.ValueType = ...,
+        verdict: global___TestVerdict.ValueType = ...,
         deals: builtins.int | None = ...,
         margin: builtins.float = ...,
     ) -> None: ...

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/arena.proto.
  */
 export const file_hanabi_v1_arena: GenFile = /*@__PURE__*/
-  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJbCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlciJTCghCb3RIZWxsbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAkSKAoIZW5jb2RpbmcYAyABKA4yFi5oYW5hYmkudjEuQm90RW5jb2RpbmciXQoJQm90QW5zd2VyEg8KB3R1cm5faWQYASABKAQSHwoEbW92ZRgCIAEoCzIPLmhhbmFiaS52MS5Nb3ZlSAASFAoKaGxlX2FjdGlvbhgDIAEoDUgAQggKBmNob2ljZSJyCg9Db25uZWN0UmVzcG9uc2USIQoFdHVybnMYASADKAsyEi5oYW5hYmkudjEuQm90VHVybhIqCgpnYW1lc19vdmVyGAIgAygLMhYuaGFuYWJpLnYxLkJvdEdhbWVPdmVyEhAKCHdhcm5pbmdzGAMgAygJIsMBCgdCb3RUdXJuEg8KB3R1cm5faWQYASABKAQSDwoHZ2FtZV9pZBgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESFAoMbW92ZV9zZWNvbmRzGAQgASgBEhYKDmFkdmljZV9hbGxvd2VkGAUgASgIEisKC29ic2VydmF0aW9uGAYgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uEh8KA2hsZRgHIAEoCzISLmhhbmFiaS52MS5IbGVUdXJuQgcKBV9zZWF0IjAKB0hsZVR1cm4SDgoGdmVjdG9yGAEgASgMEhUKDWxlZ2FsX2FjdGlvbnMYAiADKA0iagoLQm90R2FtZU92ZXISDwoHZ2FtZV9pZBgBIAEoCRIlCgZyZXN1bHQYAiABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBIjCgdmb3JmZWl0GAMgASgLMhIuaGFuYWJpLnYxLkZvcmZlaXQiTQoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSDgoGcm9zdGVyGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSDgoGcmVzdW1lGAMgASgIIkUKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiLQoUR2V0VG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJCChVHZXRUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50Ii8KFldhdGNoVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJEChdXYXRjaFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiPwoWTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJeChdMaXN0VG91cm5hbWVudHNSZXNwb25zZRIqCgt0b3VybmFtZW50cxgBIAMoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIwChdDYW5jZWxUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkUKGENhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQihAEKFEV4cG9ydFJlc3VsdHNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSJwoGZm9ybWF0GAIgASgOMhcuaGFuYWJpLnYxLkV4cG9ydEZvcm1hdBIRCgRnYW1lGAMgASgNSACIAQESEAoIZm9yX3NpdGUYBCABKAhCBwoFX2dhbWUiJQoVRXhwb3J0UmVzdWx0c1Jlc3BvbnNlEgwKBHRleHQYASABKAkqcAoLQm90RW5jb2RpbmcSHAoYQk9UX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRQk9UX0VOQ09ESU5HX0ZVTEwQARIWChJCT1RfRU5DT0RJTkdfQlJJRUYQAhIUChBCT1RfRU5DT0RJTkdfSExFEAMq3gEKDEV4cG9ydEZvcm1hdBIdChlFWFBPUlRfRk9STUFUX1VOU1BFQ0lGSUVEEAASFwoTRVhQT1JUX0ZPUk1BVF9UQUJMRRABEhYKEkVYUE9SVF9GT1JNQVRfSlNPThACEhYKEkVYUE9SVF9GT1JNQVRfSFRNTBADEhUKEUVYUE9SVF9GT1JNQVRfQ1NWEAQSFwoTRVhQT1JUX0ZPUk1BVF9KU09OTBAFEhwKGEVYUE9SVF9GT1JNQVRfSEFOQUJfTElWRRAGEhgKFEVYUE9SVF9GT1JNQVRfUk9TVEVSEAcy7gQKDEFyZW5hU2VydmljZRJECgdDb25uZWN0EhkuaGFuYWJpLnYxLkNvbm5lY3RSZXF1ZXN0GhouaGFuYWJpLnYxLkNvbm5lY3RSZXNwb25zZSgBMAESWwoQQ3JlYXRlVG91cm5hbWVudBIiLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USUgoNR2V0VG91cm5hbWVudBIfLmhhbmFiaS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBogLmhhbmFiaS52MS5HZXRUb3VybmFtZW50UmVzcG9uc2USWgoPV2F0Y2hUb3VybmFtZW50EiEuaGFuYWJpLnYxLldhdGNoVG91cm5hbWVudFJlcXVlc3QaIi5oYW5hYmkudjEuV2F0Y2hUb3VybmFtZW50UmVzcG9uc2UwARJYCg9MaXN0VG91cm5hbWVudHMSIS5oYW5hYmkudjEuTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBoiLmhhbmFiaS52MS5MaXN0VG91cm5hbWVudHNSZXNwb25zZRJbChBDYW5jZWxUb3VybmFtZW50EiIuaGFuYWJpLnYxLkNhbmNlbFRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkNhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRJUCg1FeHBvcnRSZXN1bHRzEh8uaGFuYWJpLnYxLkV4cG9ydFJlc3VsdHNSZXF1ZXN0GiAuaGFuYWJpLnYxLkV4cG9ydFJlc3VsdHNSZXNwb25zZTABQhkKCWhhbmFiaS52MUIKQXJlbmFQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_tournament, file_hanabi_v1_types]);
+  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJbCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlciJTCghCb3RIZWxsbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAkSKAoIZW5jb2RpbmcYAyABKA4yFi5oYW5hYmkudjEuQm90RW5jb2RpbmciXQoJQm90QW5zd2VyEg8KB3R1cm5faWQYASABKAQSHwoEbW92ZRgCIAEoCzIPLmhhbmFiaS52MS5Nb3ZlSAASFAoKaGxlX2FjdGlvbhgDIAEoDUgAQggKBmNob2ljZSJyCg9Db25uZWN0UmVzcG9uc2USIQoFdHVybnMYASADKAsyEi5oYW5hYmkudjEuQm90VHVybhIqCgpnYW1lc19vdmVyGAIgAygLMhYuaGFuYWJpLnYxLkJvdEdhbWVPdmVyEhAKCHdhcm5pbmdzGAMgAygJIsMBCgdCb3RUdXJuEg8KB3R1cm5faWQYASABKAQSDwoHZ2FtZV9pZBgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESFAoMbW92ZV9zZWNvbmRzGAQgASgBEhYKDmFkdmljZV9hbGxvd2VkGAUgASgIEisKC29ic2VydmF0aW9uGAYgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uEh8KA2hsZRgHIAEoCzISLmhhbmFiaS52MS5IbGVUdXJuQgcKBV9zZWF0IjAKB0hsZVR1cm4SDgoGdmVjdG9yGAEgASgMEhUKDWxlZ2FsX2FjdGlvbnMYAiADKA0iagoLQm90R2FtZU92ZXISDwoHZ2FtZV9pZBgBIAEoCRIlCgZyZXN1bHQYAiABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBIjCgdmb3JmZWl0GAMgASgLMhIuaGFuYWJpLnYxLkZvcmZlaXQiTQoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSDgoGcm9zdGVyGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSDgoGcmVzdW1lGAMgASgIIlYKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSDwoHcmVzdW1lZBgCIAEoCCItChRHZXRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkIKFUdldFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiLwoWV2F0Y2hUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkQKF1dhdGNoVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCI/ChZMaXN0VG91cm5hbWVudHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIl4KF0xpc3RUb3VybmFtZW50c1Jlc3BvbnNlEioKC3RvdXJuYW1lbnRzGAEgAygLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjAKF0NhbmNlbFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRQoYQ2FuY2VsVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIwChdEZWxldGVUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIhoKGERlbGV0ZVRvdXJuYW1lbnRSZXNwb25zZSKEAQoURXhwb3J0UmVzdWx0c1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRInCgZmb3JtYXQYAiABKA4yFy5oYW5hYmkudjEuRXhwb3J0Rm9ybWF0EhEKBGdhbWUYAyABKA1IAIgBARIQCghmb3Jfc2l0ZRgEIAEoCEIHCgVfZ2FtZSIlChVFeHBvcnRSZXN1bHRzUmVzcG9uc2USDAoEdGV4dBgBIAEoCSpwCgtCb3RFbmNvZGluZxIcChhCT1RfRU5DT0RJTkdfVU5TUEVDSUZJRUQQABIVChFCT1RfRU5DT0RJTkdfRlVMTBABEhYKEkJPVF9FTkNPRElOR19CUklFRhACEhQKEEJPVF9FTkNPRElOR19ITEUQAyreAQoMRXhwb3J0Rm9ybWF0Eh0KGUVYUE9SVF9GT1JNQVRfVU5TUEVDSUZJRUQQABIXChNFWFBPUlRfRk9STUFUX1RBQkxFEAESFgoSRVhQT1JUX0ZPUk1BVF9KU09OEAISFgoSRVhQT1JUX0ZPUk1BVF9IVE1MEAMSFQoRRVhQT1JUX0ZPUk1BVF9DU1YQBBIXChNFWFBPUlRfRk9STUFUX0pTT05MEAUSHAoYRVhQT1JUX0ZPUk1BVF9IQU5BQl9MSVZFEAYSGAoURVhQT1JUX0ZPUk1BVF9ST1NURVIQBzLLBQoMQXJlbmFTZXJ2aWNlEkQKB0Nvbm5lY3QSGS5oYW5hYmkudjEuQ29ubmVjdFJlcXVlc3QaGi5oYW5hYmkudjEuQ29ubmVjdFJlc3BvbnNlKAEwARJbChBDcmVhdGVUb3VybmFtZW50EiIuaGFuYWJpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJSCg1HZXRUb3VybmFtZW50Eh8uaGFuYWJpLnYxLkdldFRvdXJuYW1lbnRSZXF1ZXN0GiAuaGFuYWJpLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZRJaCg9XYXRjaFRvdXJuYW1lbnQSIS5oYW5hYmkudjEuV2F0Y2hUb3VybmFtZW50UmVxdWVzdBoiLmhhbmFiaS52MS5XYXRjaFRvdXJuYW1lbnRSZXNwb25zZTABElgKD0xpc3RUb3VybmFtZW50cxIhLmhhbmFiaS52MS5MaXN0VG91cm5hbWVudHNSZXF1ZXN0GiIuaGFuYWJpLnYxLkxpc3RUb3VybmFtZW50c1Jlc3BvbnNlElsKEENhbmNlbFRvdXJuYW1lbnQSIi5oYW5hYmkudjEuQ2FuY2VsVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuQ2FuY2VsVG91cm5hbWVudFJlc3BvbnNlElsKEERlbGV0ZVRvdXJuYW1lbnQSIi5oYW5hYmkudjEuRGVsZXRlVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuRGVsZXRlVG91cm5hbWVudFJlc3BvbnNlElQKDUV4cG9ydFJlc3VsdHMSHy5oYW5hYmkudjEuRXhwb3J0UmVzdWx0c1JlcXVlc3QaIC5oYW5hYmkudjEuRXhwb3J0UmVzdWx0c1Jlc3BvbnNlMAFCGQoJaGFuYWJpLnYxQgpBcmVuYVByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_tournament, file_hanabi_v1_types]);
 
 /**
  * From a bot to the server.
@@ -332,6 +332,13 @@ export type CreateTournamentResponse = Message<"hanabi.v1.CreateTournamentRespon
    * @generated from field: hanabi.v1.Tournament tournament = 1;
    */
   tournament?: Tournament;
+
+  /**
+   * Whether it was found, by `resume` or `request_id`, and not made by this call.
+   *
+   * @generated from field: bool resumed = 2;
+   */
+  resumed: boolean;
 };
 
 /**
@@ -524,6 +531,42 @@ export const CancelTournamentResponseSchema: GenMessage<CancelTournamentResponse
   messageDesc(file_hanabi_v1_arena, 16);
 
 /**
+ * Asks to remove a tournament.
+ *
+ * @generated from message hanabi.v1.DeleteTournamentRequest
+ */
+export type DeleteTournamentRequest = Message<"hanabi.v1.DeleteTournamentRequest"> & {
+  /**
+   * The tournament.
+   *
+   * @generated from field: string tournament_id = 1;
+   */
+  tournamentId: string;
+};
+
+/**
+ * Describes the message hanabi.v1.DeleteTournamentRequest.
+ * Use `create(DeleteTournamentRequestSchema)` to create a new message.
+ */
+export const DeleteTournamentRequestSchema: GenMessage<DeleteTournamentRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 17);
+
+/**
+ * The tournament is gone.
+ *
+ * @generated from message hanabi.v1.DeleteTournamentResponse
+ */
+export type DeleteTournamentResponse = Message<"hanabi.v1.DeleteTournamentResponse"> & {
+};
+
+/**
+ * Describes the message hanabi.v1.DeleteTournamentResponse.
+ * Use `create(DeleteTournamentResponseSchema)` to create a new message.
+ */
+export const DeleteTournamentResponseSchema: GenMessage<DeleteTournamentResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 18);
+
+/**
  * Asks for a file.
  *
  * @generated from message hanabi.v1.ExportResultsRequest
@@ -564,7 +607,7 @@ export type ExportResultsRequest = Message<"hanabi.v1.ExportResultsRequest"> & {
  * Use `create(ExportResultsRequestSchema)` to create a new message.
  */
 export const ExportResultsRequestSchema: GenMessage<ExportResultsRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 17);
+  messageDesc(file_hanabi_v1_arena, 19);
 
 /**
  * A piece of the file.
@@ -585,7 +628,7 @@ export type ExportResultsResponse = Message<"hanabi.v1.ExportResultsResponse"> &
  * Use `create(ExportResultsResponseSchema)` to create a new message.
  */
 export const ExportResultsResponseSchema: GenMessage<ExportResultsResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 18);
+  messageDesc(file_hanabi_v1_arena, 20);
 
 /**
  * How a bot is shown its turns.
@@ -706,9 +749,10 @@ export const ExportFormatSchema: GenEnum<ExportFormat> = /*@__PURE__*/
  */
 export const ArenaService: GenService<{
   /**
-   * A bot's connection, on which it plays every game that any tournament gives its name. The bot
-   * sends a hello, and then one answer for each turn. If the stream ends with OK, the bot is no
-   * longer needed; after UNAVAILABLE it should connect again, and gets its open turns again.
+   * A bot's connection, on which it plays the games that tournaments give its name: on a server
+   * with keys, those of its own key and of organisers. The bot sends a hello, and then one answer
+   * for each turn. If the stream ends with OK, the bot is no longer needed; after UNAVAILABLE it
+   * should connect again, and gets its open turns again.
    *
    * @generated from rpc hanabi.v1.ArenaService.Connect
    */
@@ -766,6 +810,16 @@ export const ArenaService: GenService<{
     methodKind: "unary";
     input: typeof CancelTournamentRequestSchema;
     output: typeof CancelTournamentResponseSchema;
+  },
+  /**
+   * Removes a tournament and its games for good, and cancels it first if it is not over.
+   *
+   * @generated from rpc hanabi.v1.ArenaService.DeleteTournament
+   */
+  deleteTournament: {
+    methodKind: "unary";
+    input: typeof DeleteTournamentRequestSchema;
+    output: typeof DeleteTournamentResponseSchema;
   },
   /**
    * Streams a file of results or replays.

@@ -4,6 +4,8 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Player } from "./game_pb.js";
+import { file_hanabi_v1_game } from "./game_pb.js";
 import type { Rules } from "./types_pb.js";
 import { file_hanabi_v1_types } from "./types_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -12,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/env.proto.
  */
 export const file_hanabi_v1_env: GenFile = /*@__PURE__*/
-  fileDesc("ChNoYW5hYmkvdjEvZW52LnByb3RvEgloYW5hYmkudjEihgEKEENyZWF0ZUVudlJlcXVlc3QSHwoFcnVsZXMYASABKAsyEC5oYW5hYmkudjEuUnVsZXMSDQoFc2VhdHMYAiADKAkSDQoFZ2FtZXMYAyABKA0SDAoEc2VlZBgEIAEoCRIRCglhbGxfc2VhdHMYBSABKAgSEgoKcmVxdWVzdF9pZBgGIAEoCSKrAQoRQ3JlYXRlRW52UmVzcG9uc2USDgoGZW52X2lkGAEgASgJEh8KBXJ1bGVzGAIgASgLMhAuaGFuYWJpLnYxLlJ1bGVzEhgKEG9ic2VydmF0aW9uX3NpemUYAyABKA0SFAoMYWN0aW9uX2NvdW50GAQgASgNEhEKCW93bl9zZWF0cxgFIAMoDRIiCgViYXRjaBgGIAEoCzITLmhhbmFiaS52MS5FbnZCYXRjaCLyAQoIRW52QmF0Y2gSEQoJbmV4dF9zdGVwGAEgASgEEhQKDG9ic2VydmF0aW9ucxgCIAEoDBIVCg1sZWdhbF9hY3Rpb25zGAMgASgMEg0KBXNlYXRzGAQgASgMEg8KB3Jld2FyZHMYBSABKAwSDAoEZG9uZRgGIAEoDBIaChJmaW5hbF9vYnNlcnZhdGlvbnMYByABKAwSFAoMZmluYWxfc2NvcmVzGAggASgMEhgKEGZpbmFsX3N0YWNrX3N1bXMYCSABKAwSGgoNc2tpcHBlZF9nYW1lcxgKIAEoBEgAiAEBQhAKDl9za2lwcGVkX2dhbWVzIiwKDFJlc2V0UmVxdWVzdBIOCgZlbnZfaWQYASABKAkSDAoEc2VlZBgCIAEoCSIzCg1SZXNldFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIjwKC1N0ZXBSZXF1ZXN0Eg4KBmVudl9pZBgBIAEoCRIMCgRzdGVwGAIgASgEEg8KB2FjdGlvbnMYAyABKAwiMgoMU3RlcFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIiEKD0Nsb3NlRW52UmVxdWVzdBIOCgZlbnZfaWQYASABKAkiEgoQQ2xvc2VFbnZSZXNwb25zZTKOAgoKRW52U2VydmljZRJGCglDcmVhdGVFbnYSGy5oYW5hYmkudjEuQ3JlYXRlRW52UmVxdWVzdBocLmhhbmFiaS52MS5DcmVhdGVFbnZSZXNwb25zZRI6CgVSZXNldBIXLmhhbmFiaS52MS5SZXNldFJlcXVlc3QaGC5oYW5hYmkudjEuUmVzZXRSZXNwb25zZRI3CgRTdGVwEhYuaGFuYWJpLnYxLlN0ZXBSZXF1ZXN0GhcuaGFuYWJpLnYxLlN0ZXBSZXNwb25zZRJDCghDbG9zZUVudhIaLmhhbmFiaS52MS5DbG9zZUVudlJlcXVlc3QaGy5oYW5hYmkudjEuQ2xvc2VFbnZSZXNwb25zZUIXCgloYW5hYmkudjFCCEVudlByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_types]);
+  fileDesc("ChNoYW5hYmkvdjEvZW52LnByb3RvEgloYW5hYmkudjEimQEKEENyZWF0ZUVudlJlcXVlc3QSHwoFcnVsZXMYASABKAsyEC5oYW5hYmkudjEuUnVsZXMSIAoFc2VhdHMYAiADKAsyES5oYW5hYmkudjEuUGxheWVyEg0KBWdhbWVzGAMgASgNEgwKBHNlZWQYBCABKAkSEQoJYWxsX3NlYXRzGAUgASgIEhIKCnJlcXVlc3RfaWQYBiABKAkiqwEKEUNyZWF0ZUVudlJlc3BvbnNlEg4KBmVudl9pZBgBIAEoCRIfCgVydWxlcxgCIAEoCzIQLmhhbmFiaS52MS5SdWxlcxIYChBvYnNlcnZhdGlvbl9zaXplGAMgASgNEhQKDGFjdGlvbl9jb3VudBgEIAEoDRIRCglvd25fc2VhdHMYBSADKA0SIgoFYmF0Y2gYBiABKAsyEy5oYW5hYmkudjEuRW52QmF0Y2gi9AEKCEVudkJhdGNoEhEKCW5leHRfc3RlcBgBIAEoBBIUCgxvYnNlcnZhdGlvbnMYAiABKAwSFQoNbGVnYWxfYWN0aW9ucxgDIAEoDBIPCgd0b19tb3ZlGAQgASgMEg8KB3Jld2FyZHMYBSABKAwSDAoEZG9uZRgGIAEoDBIaChJmaW5hbF9vYnNlcnZhdGlvbnMYByABKAwSFAoMZmluYWxfc2NvcmVzGAggASgMEhgKEGZpbmFsX3N0YWNrX3N1bXMYCSABKAwSGgoNc2tpcHBlZF9nYW1lcxgKIAEoBEgAiAEBQhAKDl9za2lwcGVkX2dhbWVzIiwKDFJlc2V0UmVxdWVzdBIOCgZlbnZfaWQYASABKAkSDAoEc2VlZBgCIAEoCSIzCg1SZXNldFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIjwKC1N0ZXBSZXF1ZXN0Eg4KBmVudl9pZBgBIAEoCRIMCgRzdGVwGAIgASgEEg8KB2FjdGlvbnMYAyABKAwiMgoMU3RlcFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIiEKD0Nsb3NlRW52UmVxdWVzdBIOCgZlbnZfaWQYASABKAkiEgoQQ2xvc2VFbnZSZXNwb25zZTKOAgoKRW52U2VydmljZRJGCglDcmVhdGVFbnYSGy5oYW5hYmkudjEuQ3JlYXRlRW52UmVxdWVzdBocLmhhbmFiaS52MS5DcmVhdGVFbnZSZXNwb25zZRI6CgVSZXNldBIXLmhhbmFiaS52MS5SZXNldFJlcXVlc3QaGC5oYW5hYmkudjEuUmVzZXRSZXNwb25zZRI3CgRTdGVwEhYuaGFuYWJpLnYxLlN0ZXBSZXF1ZXN0GhcuaGFuYWJpLnYxLlN0ZXBSZXNwb25zZRJDCghDbG9zZUVudhIaLmhhbmFiaS52MS5DbG9zZUVudlJlcXVlc3QaGy5oYW5hYmkudjEuQ2xvc2VFbnZSZXNwb25zZUIXCgloYW5hYmkudjFCCEVudlByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_game, file_hanabi_v1_types]);
 
 /**
  * Asks for an environment.
@@ -28,12 +30,12 @@ export type CreateEnvRequest = Message<"hanabi.v1.CreateEnvRequest"> & {
   rules?: Rules;
 
   /**
-   * For each seat, a built-in partner as NAME[:key=value]..., or empty for a seat of the
-   * caller's. Default: the caller has all of `rules.players` seats.
+   * One for each seat. One with an `agent` is a built-in partner, and the others are the caller's.
+   * Default: the caller has all of `rules.players` seats.
    *
-   * @generated from field: repeated string seats = 2;
+   * @generated from field: repeated hanabi.v1.Player seats = 2;
    */
-  seats: string[];
+  seats: Player[];
 
   /**
    * How many games run side by side. Default: 1.
@@ -158,9 +160,9 @@ export type EnvBatch = Message<"hanabi.v1.EnvBatch"> & {
   /**
    * A byte for each game: the seat to move.
    *
-   * @generated from field: bytes seats = 4;
+   * @generated from field: bytes to_move = 4;
    */
-  seats: Uint8Array;
+  toMove: Uint8Array;
 
   /**
    * A signed byte for each game: the change in score since its last step, partners' moves
@@ -358,7 +360,7 @@ export const CloseEnvResponseSchema: GenMessage<CloseEnvResponse> = /*@__PURE__*
 
 /**
  * Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
- * An environment is not stored: it ends with the server, and may be dropped after an idle hour.
+ * An environment is not stored: it ends with the server, and may be dropped once it is idle.
  *
  * Refusals carry a reason, as in `GameService`.
  *

@@ -1,0 +1,88 @@
+//! Starting a tournament's games.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::{task::JoinSet, time::Instant};
+
+use super::table::{self, Hall};
+use crate::{
+    arena::tournament::Played,
+    runtime::{Error, Result},
+};
+
+/// Built-in games are played in runs of about this long.
+const RUN_TIME: Duration = Duration::from_millis(25);
+/// Runs queued for each thread, which keep it busy while games are stored.
+const RUNS_A_THREAD: usize = 8;
+/// More games with outside bots are opened while they end within this time. Fast bots so get large
+/// batches, and slow ones few games at once, of which a restart loses little.
+const BRISK_GAME: Duration = Duration::from_secs(10);
+
+/// Starts games in order, as many at once as keep the threads and the bots busy. Dropping it ends them.
+pub(super) struct Dealer {
+    hall: Arc<Hall>,
+    next: u32,
+    /// Runs of built-in games, and the time that each took.
+    runs: JoinSet<Result<(u32, Vec<Played>, Duration)>>,
+    run_length: u32,
+    tables: JoinSet<Result<(Played, Duration)>>,
+    table_count: u32,
+}
+
+impl Dealer {
+    pub fn new(hall: Arc<Hall>, next: u32) -> Self {
+        let table_count = hall.record.schedule.roster.concurrency.min(32);
+        Self { hall, next, runs: JoinSet::new(), run_length: 1, tables: JoinSet::new(), table_count }
+    }
+
+    pub fn deal(&mut self, end: u32) {
+        let schedule = &self.hall.record.schedule;
+        while self.next < end {
+            let (first, hall) = (self.next, self.hall.clone());
+            let built_in = schedule.is_built_in(first);
+            // A search takes the pool for a move at a time, so that tournaments take turns with it.
+            if !built_in || hall.searching {
+                let most = if built_in { 2 * hall.runtime.limits.move_threads } else { self.table_count as usize };
+                if self.tables.len() >= most {
+                    return;
+                }
+                let started = Instant::now();
+                self.tables.spawn(async move { Ok((table::play(&hall, first).await?, started.elapsed())) });
+                self.next += 1;
+            } else if self.runs.len() < RUNS_A_THREAD * hall.runtime.limits.move_threads {
+                let run = (first..end).take(self.run_length as usize).take_while(|&game| schedule.is_built_in(game));
+                let games = first..first + run.count() as u32;
+                self.next = games.end;
+                self.runs.spawn(async move {
+                    let record = hall.record.clone();
+                    let playing = hall.pool().run(move |cancelled| {
+                        let started = Instant::now();
+                        let played = record.schedule.play(games, cancelled).map_err(Error::internal)?;
+                        Ok((first, played, started.elapsed()))
+                    });
+                    playing.await
+                });
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Some games in a row, with the number of the first.
+    pub async fn finished(&mut self) -> Result<(u32, Vec<Played>)> {
+        tokio::select! {
+            Some(run) = self.runs.join_next() => {
+                let (first, games, took) = run??;
+                self.run_length = ((games.len() as f64 * RUN_TIME.div_duration_f64(took)) as u32).clamp(1, 4096);
+                Ok((first, games))
+            }
+            Some(table) = self.tables.join_next() => {
+                let (played, took) = table??;
+                let count = if took < BRISK_GAME { self.table_count + 2 } else { self.table_count - 1 };
+                self.table_count = count.clamp(1, self.hall.record.schedule.roster.concurrency);
+                Ok((played.game, vec![played]))
+            }
+            else => Err(Error::internal("a tournament waits for a game that nobody plays")),
+        }
+    }
+}

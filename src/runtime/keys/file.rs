@@ -1,0 +1,116 @@
+//! The file of API keys. It has a line for each: its name, its hash, and perhaps the word `organiser`. It is apart
+//! from the database so that it can change while a server runs.
+
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io::Write,
+    path::Path,
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::{
+    formats,
+    runtime::{digest, random_bytes},
+    store::Hash,
+};
+
+const MAX_NAME_BYTES: usize = 40;
+const HEADING: &str = "# The API keys of a hanabi server, as names and hashes. `hanabi keys` changes them.\n";
+
+/// By name.
+pub type Entries = BTreeMap<String, Entry>;
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub hash: Hash,
+    /// Whether its tournaments may seat the bots of other keys.
+    pub organiser: bool,
+}
+
+impl Entry {
+    /// What ends the key's line, in the file and in a list.
+    pub fn role(&self) -> &'static str {
+        if self.organiser { " organiser" } else { "" }
+    }
+}
+
+/// A name in the form in which it is stored.
+pub fn key_name(text: &str) -> Result<String> {
+    let name = text.trim().to_lowercase();
+    let plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.@".contains(&byte));
+    ensure!(
+        plain && (1..=MAX_NAME_BYTES).contains(&name.len()),
+        "a key's name is 1 to {MAX_NAME_BYTES} letters, digits or `-_.@`"
+    );
+    Ok(name)
+}
+
+/// A new key, and its hash.
+pub fn mint() -> Result<(String, Hash)> {
+    let key = format!("hanabi_{}", hex::encode(random_bytes::<24>()?));
+    let hash = hash(key.as_bytes());
+    Ok((key, hash))
+}
+
+/// A key has 192 random bits, so its hash needs no salt and need not be slow.
+pub(super) fn hash(key: &[u8]) -> Hash {
+    digest(&[b"key", key])
+}
+
+pub fn read(path: &Path) -> Result<Entries> {
+    let bytes = fs::read(path).map_err(|cause| anyhow!("{cause}; `hanabi keys add NAME` makes the file"));
+    let entries = bytes.and_then(|bytes| parse(&formats::decode(&bytes)?));
+    entries.with_context(|| format!("cannot read the keys in {}", path.display()))
+}
+
+fn parse(text: &str) -> Result<Entries> {
+    let mut entries = Entries::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let line = line.split('#').next().unwrap_or_default().trim();
+        if line.is_empty() {
+            continue;
+        }
+        // It is not quoted, since someone may have pasted a key there.
+        let (name, entry) =
+            parse_line(line).with_context(|| format!("line {number} is not a name and a hash; remove it"))?;
+        ensure!(entries.insert(name, entry).is_none(), "line {number} repeats a name; remove one of the two");
+    }
+    Ok(entries)
+}
+
+fn parse_line(line: &str) -> Option<(String, Entry)> {
+    let (name, hash, organiser) = match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [name, hash] => (name, hash, false),
+        [name, hash, role] if role.eq_ignore_ascii_case("organiser") => (name, hash, true),
+        _ => return None,
+    };
+    Some((key_name(name).ok()?, Entry { hash: hex::decode(hash).ok()?.try_into().ok()?, organiser }))
+}
+
+/// Changes the file, which need not exist, whole or not at all.
+pub fn edit(path: &Path, change: impl FnOnce(&mut Entries) -> Result<()>) -> Result<()> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let beside = |suffix: &str| {
+        let mut name = path.clone().into_os_string();
+        name.push(suffix);
+        name
+    };
+    let failed = || format!("cannot write the keys to {}", path.display());
+    let lock = File::create(beside("-lock")).with_context(failed)?;
+    lock.lock().with_context(failed)?;
+    let mut entries = if path.exists() { read(&path)? } else { Entries::new() };
+    change(&mut entries)?;
+    let replace = || {
+        let mut file = File::create(beside("-new"))?;
+        if let Ok(old) = path.metadata() {
+            file.set_permissions(old.permissions())?;
+        }
+        file.write_all(HEADING.as_bytes())?;
+        entries.iter().try_for_each(|(name, it)| writeln!(file, "{name} {}{}", hex::encode(it.hash), it.role()))?;
+        file.sync_all()?;
+        fs::rename(beside("-new"), &path)
+    };
+    replace().with_context(failed)
+}
