@@ -106,17 +106,13 @@ impl Runtime {
             }
         };
         let role = Role::of(&table.record, caller, token)?;
-        if caller.stranger && self.is_revoked(&table.record.owner) {
+        if self.keys.as_ref().is_some_and(|keys| keys.is_revoked(&table.record.owner)) {
             return Err(Error::new(
                 Reason::KeyRequired,
                 "the key that made this game was revoked, and its guests with it",
             ));
         }
         Ok(Visit { runtime: self.clone(), table, role })
-    }
-
-    fn is_revoked(&self, owner: &str) -> bool {
-        self.keys.as_ref().is_some_and(|keys| keys.is_revoked(owner))
     }
 
     /// Runs `job` on the advice pool, in its turn. Its flag turns true once nobody waits for it.

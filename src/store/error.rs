@@ -8,7 +8,9 @@ pub enum StoreError {
     Sqlite(rusqlite::Error),
     #[error("{0}")]
     Io(#[from] std::io::Error),
-    #[error("another hanabi process is using it; reach that one with --server ADDR, or choose another --db FILE")]
+    #[error(
+        "another hanabi process is using it; choose another --db FILE, or reach it with `tournament --server ADDR`"
+    )]
     InUse,
     #[error("another program has locked it; try again once that one has let go")]
     Locked,

@@ -94,8 +94,14 @@ impl Store {
         .await
     }
 
-    /// Its last games go first, so that a crash leaves a shorter tournament that still opens.
+    pub async fn mark_cancelled(&self, key: i64) -> Result<()> {
+        let sql = "UPDATE tournaments SET state = ?, ended_ms = coalesce(ended_ms, ?) WHERE key = ?";
+        self.write(move |db| Ok(db.execute(sql, params![State::Cancelled.name(), now_ms(), key]).map(drop)?)).await
+    }
+
+    /// Its last games go first, so that a crash leaves a shorter, cancelled tournament that still opens.
     pub async fn delete_tournament(&self, key: i64) -> Result<()> {
+        self.mark_cancelled(key).await?;
         let count = "SELECT coalesce(max(games), 0) FROM tournaments WHERE key = ?";
         let games: u32 = self.read(move |db| Ok(db.query_row(count, [key], |row| row.get(0))?)).await?;
         let shorten = move |db: &Connection| {

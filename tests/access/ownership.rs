@@ -1,5 +1,5 @@
 use hanabi_arena::wire::pb;
-use tonic::{Code, Status};
+use tonic::{Code, Status, Streaming};
 
 use crate::{harness::*, support::*};
 
@@ -139,12 +139,14 @@ async fn only_an_organiser_seats_the_bots_of_other_keys() {
 
 #[tokio::test]
 async fn a_revoked_keys_tournament_and_guests_wait_for_a_new_key_of_its_name() {
-    let (server, _) = serve_with_keys("").await;
+    let (server, [_, lab]) = serve_with_keys("").await;
     let folder = server.folder.path();
     let id = tournament(&server.client, "deals = 100_000_000\nbot = [{agent = 'epistemic'}]").await.unwrap();
     let guest = as_seen_by(&server.create(game(&["", ""], "")).await, &connect(&server.address, "").await);
     succeeds(&mut command(folder, "keys revoke club --keys keys"));
     eventually(async || guest.try_observe(&guest.tokens[0], false).await.is_err()).await;
+    let with_own_key = as_seen_by(&guest, &connect(&server.address, &lab).await);
+    assert_refused(with_own_key.try_observe(&guest.tokens[0], false).await, Code::Unauthenticated, "KEY_REQUIRED");
 
     let listed = || succeeds(&mut command(folder, "export --list"));
     eventually(async || {
@@ -160,6 +162,42 @@ async fn a_revoked_keys_tournament_and_guests_wait_for_a_new_key_of_its_name() {
     eventually(async || listed() != paused).await;
     guest.observe(0).await;
     club.arena().cancel_tournament(pb::CancelTournamentRequest { tournament_id: id }).await.unwrap();
+}
+
+#[tokio::test]
+async fn replacing_a_key_forfeits_none_of_its_bots_games() {
+    let (server, _) = serve_with_keys("").await;
+    let folder = server.folder.path();
+    let roster = "deals = 5\nmove_seconds = 600\nreconnect_seconds = 0.01\nbot = [{name = 'club'}]";
+    let id = tournament(&server.client, roster).await.unwrap();
+    let mut bot = join(&server.client, "club").await.unwrap();
+    let first_turn = async |bot: &mut Streaming<pb::ConnectResponse>| loop {
+        if let Some(turn) = bot.message().await.unwrap().unwrap().turns.pop() {
+            break turn;
+        }
+    };
+    first_turn(&mut bot).await;
+
+    succeeds(&mut command(folder, "keys revoke club --keys keys"));
+    let club = connect(&server.address, &add_key(folder, "club")).await;
+    drain(&mut bot).await.unwrap_err();
+    eventually(async || progress(&club, &id).await.is_ok_and(|now| now.waiting_for == ["club"])).await;
+    assert!(first_turn(&mut join(&club, "club").await.unwrap()).await.game_id.starts_with(&id));
+    assert_eq!(progress(&club, &id).await.unwrap().games_played(), 0);
+}
+
+#[tokio::test]
+async fn a_tournament_with_damaged_games_can_be_deleted() {
+    let server = serve("").await;
+    let id = tournament(&server.client, "deals = 100\nbot = [{agent = 'random'}]").await.unwrap();
+    let database = rusqlite::Connection::open(server.folder.path().join("hanabi.db")).unwrap();
+    let count = |rows: &str| database.query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get(0));
+    eventually(async || count("tournaments WHERE state = 'finished'") == Ok(1)).await;
+    database.execute("DELETE FROM tournament_games WHERE game = 7", []).unwrap();
+    eventually(async || progress(&server.client, &id).await.is_err()).await;
+
+    server.client.arena().delete_tournament(pb::DeleteTournamentRequest { tournament_id: id }).await.unwrap();
+    assert_eq!((count("tournaments"), count("tournament_games")), (Ok(0), Ok(0)));
 }
 
 #[tokio::test]

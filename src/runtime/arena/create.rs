@@ -66,7 +66,8 @@ impl Runtime {
         let imported = self.import_into(&saved, lines).await;
         if imported.is_err() && !found {
             // The next server to open the database would play it unasked.
-            self.forget(saved.record.key, &mut last_deleted).await?;
+            *last_deleted = saved.record.key;
+            self.forget(saved.record.key).await?;
         }
         imported
     }

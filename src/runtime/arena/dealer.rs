@@ -14,6 +14,8 @@ use crate::{
 const RUN_TIME: Duration = Duration::from_millis(25);
 /// Runs queued for each thread, which keep it busy while games are stored.
 const RUNS_A_THREAD: usize = 8;
+/// The same with search, where a run is one game.
+const SEARCHES_A_THREAD: usize = 2;
 /// More games with outside bots are opened while they end within this time. Fast bots so get large
 /// batches, and slow ones few games at once, of which a restart loses little.
 const BRISK_GAME: Duration = Duration::from_secs(10);
@@ -39,17 +41,21 @@ impl Dealer {
         let schedule = &self.hall.record.schedule;
         while self.next < end {
             let (first, hall) = (self.next, self.hall.clone());
-            let built_in = schedule.is_built_in(first);
-            // A search takes the pool for a move at a time, so that tournaments take turns with it.
-            if !built_in || hall.searching {
-                let most = if built_in { 2 * hall.runtime.limits.move_threads } else { self.table_count as usize };
-                if self.tables.len() >= most {
+            let runs_a_thread = if hall.searching { SEARCHES_A_THREAD } else { RUNS_A_THREAD };
+            let started = Instant::now();
+            if !schedule.is_built_in(first) {
+                if self.tables.len() >= self.table_count as usize {
                     return;
                 }
-                let started = Instant::now();
                 self.tables.spawn(async move { Ok((table::play(&hall, first).await?, started.elapsed())) });
                 self.next += 1;
-            } else if self.runs.len() < RUNS_A_THREAD * hall.runtime.limits.move_threads {
+            } else if self.runs.len() >= runs_a_thread * hall.runtime.limits.move_threads {
+                return;
+            } else if hall.searching {
+                // A search takes the pool for a move at a time, so that tournaments take turns with it.
+                self.runs.spawn(async move { Ok((first, vec![table::play(&hall, first).await?], started.elapsed())) });
+                self.next += 1;
+            } else {
                 let run = (first..end).take(self.run_length as usize).take_while(|&game| schedule.is_built_in(game));
                 let games = first..first + run.count() as u32;
                 self.next = games.end;
@@ -62,8 +68,6 @@ impl Dealer {
                     });
                     playing.await
                 });
-            } else {
-                return;
             }
         }
     }

@@ -48,7 +48,7 @@ pub struct Arena {
     searches: Pool,
     running: RwLock<HashMap<String, Tournament>>,
     remembered: Mutex<VecDeque<Tournament>>,
-    /// Held while a tournament is found, made or deleted, so that two calls cannot both start one. It holds the
+    /// Held while a tournament is found or made, so that two calls cannot both start one. It holds the
     /// highest key that was deleted, which an export may still be reading and so is not used again.
     creating: tokio::sync::Mutex<i64>,
 }
@@ -122,6 +122,12 @@ impl Tournament {
         let over = now.wait_for(|snapshot| snapshot.status.state != State::Running).await;
         over.map(|snapshot| snapshot.clone()).map_err(|_| Error::shutting_down())
     }
+
+    async fn stop(&self) -> Result<Snapshot> {
+        self.cancel.cancel();
+        let message = "the tournament has stopped, but its end cannot be stored yet; the server keeps trying";
+        timeout(CANCEL_TIME, self.until_over()).await.map_err(|_| Error::new(Reason::StorageFailed, message))?
+    }
 }
 
 impl Runtime {
@@ -175,23 +181,33 @@ impl Runtime {
             let _creating = self.arena.creating.lock().await;
             tournament = self.take_up(id).await?;
         }
-        tournament.cancel.cancel();
-        let message = "the tournament has stopped, but its end cannot be stored yet; the server keeps trying";
-        timeout(CANCEL_TIME, tournament.until_over())
-            .await
-            .map_err(|_| Error::new(Reason::StorageFailed, message))??;
+        tournament.stop().await?;
         Ok(tournament)
     }
 
     pub async fn delete_tournament(self: &Arc<Self>, caller: &Caller, id: &str) -> Result<()> {
-        let (runtime, key) = (self.clone(), self.cancel_tournament(caller, id).await?.record.key);
+        let SavedTournament { record, status } = find(&self.store, id).await?;
+        caller.check_owns("tournament", &record.owner)?;
+        let running = {
+            let mut last_deleted = self.arena.creating.lock().await;
+            *last_deleted = record.key.max(*last_deleted);
+            let running = self.arena.running.read().get(id).cloned();
+            if status.state == State::Running && running.is_none() {
+                // Its games may be too damaged to play on, and nobody may take it up now.
+                self.store.mark_cancelled(record.key).await?;
+            }
+            running
+        };
+        if let Some(tournament) = running {
+            tournament.stop().await?;
+        }
         // In a task of its own, so that a cancelled call cannot leave a part.
-        tokio::spawn(async move { runtime.forget(key, &mut *runtime.arena.creating.lock().await).await }).await?
+        let runtime = self.clone();
+        tokio::spawn(async move { runtime.forget(record.key).await }).await?
     }
 
-    /// `last_deleted` is what `creating` holds.
-    async fn forget(&self, key: i64, last_deleted: &mut i64) -> Result<()> {
-        *last_deleted = key.max(*last_deleted);
+    /// `creating` must hold this key or a later one.
+    async fn forget(&self, key: i64) -> Result<()> {
         let deleted = self.store.delete_tournament(key).await;
         self.arena.remembered.lock().retain(|it| it.record.key != key);
         Ok(deleted?)

@@ -15,7 +15,7 @@ use crate::{
         Played, Schedule, Scoreboard,
         report::{State, Status},
     },
-    runtime::{Error, Reason, Result, Runtime, builtin::STORE_RETRY, keys::RELOAD_EVERY},
+    runtime::{Error, Reason, Result, Runtime, builtin::STORE_RETRY},
     store::SavedTournament,
 };
 
@@ -66,11 +66,28 @@ impl Run {
 
     async fn play(&mut self, cancel: &CancellationToken) -> Result<State> {
         let hall = self.hall.clone();
-        let (schedule, stopping) = (&hall.record.schedule, &hall.runtime.stopping);
-        let Some(first) = self.board.wanted(schedule) else { return Ok(State::Finished) };
-        if !patiently(&hall, cancel, "its bots to connect", self.wait_for_bots()).await? {
-            return Ok(State::Cancelled);
+        while let Some(first) = self.board.wanted(&hall.record.schedule) {
+            let Some(revoked) = patiently(&hall, cancel, "its revoked key to be replaced", hall.until_owned()).await?
+            else {
+                return Ok(State::Cancelled);
+            };
+            if patiently(&hall, cancel, "its bots to connect", self.wait_for_bots()).await?.is_none() {
+                return Ok(State::Cancelled);
+            }
+            self.play_from(first, cancel, &revoked).await?;
+            if cancel.is_cancelled() {
+                return Ok(State::Cancelled);
+            } else if revoked.is_cancelled() {
+                self.save().await?;
+            }
         }
+        Ok(State::Finished)
+    }
+
+    /// Plays to the end, or until either token is cancelled. Games that are open then are not counted.
+    async fn play_from(&mut self, first: u32, cancel: &CancellationToken, revoked: &CancellationToken) -> Result<()> {
+        let hall = self.hall.clone();
+        let (schedule, stopping) = (&hall.record.schedule, &hall.runtime.stopping);
         let (mut dealer, mut early) = (Dealer::new(hall.clone(), first), BTreeMap::new());
         let mut saves = interval(SAVE_EVERY);
         saves.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -79,24 +96,13 @@ impl Run {
                 self.count(schedule, games);
                 continue;
             }
-            let revoked = || hall.runtime.is_revoked(&hall.record.owner);
-            if revoked() {
-                self.save().await?;
-                let renewed = async {
-                    while revoked() {
-                        sleep(RELOAD_EVERY).await;
-                    }
-                };
-                if !patiently(&hall, cancel, "its revoked key to be replaced", renewed).await? {
-                    return Ok(State::Cancelled);
-                }
-            }
             dealer.deal(schedule.games().end.min(wanted.saturating_add(MAX_AHEAD)));
             tokio::select! {
-                // A server that stops drops its bots, which is no fault of theirs.
+                // A server that stops, or a revoked key, drops bots, which is no fault of theirs.
                 biased;
                 () = stopping.cancelled() => return Err(Error::shutting_down()),
-                () = cancel.cancelled() => return Ok(State::Cancelled),
+                () = cancel.cancelled() => break,
+                () = revoked.cancelled() => break,
                 _ = saves.tick(), if !self.unsaved.is_empty() => self.save().await?,
                 finished = dealer.finished() => {
                     let (first, games) = finished?;
@@ -104,7 +110,7 @@ impl Run {
                 }
             }
         }
-        Ok(State::Finished)
+        Ok(())
     }
 
     async fn wait_for_bots(&mut self) {
@@ -150,15 +156,15 @@ impl Run {
     }
 }
 
-/// Waits as long as a tournament may be idle. Gives false if it is cancelled first.
-async fn patiently(
+/// Waits as long as a tournament may be idle. Gives `None` if it is cancelled first.
+async fn patiently<T>(
     hall: &Hall,
     cancel: &CancellationToken,
     what: &str,
-    wait: impl Future<Output = ()>,
-) -> Result<bool> {
+    wait: impl Future<Output = T>,
+) -> Result<Option<T>> {
     let idle = hall.runtime.limits.tournament_idle;
     let too_long = |_| Error::new(Reason::LimitExceeded, format!("it waited {} seconds for {what}", idle.as_secs()));
     let waiting = hall.runtime.unless_stopping(async { timeout(idle, wait).await.map_err(too_long) });
-    Ok(cancel.run_until_cancelled(waiting).await.transpose()?.is_some())
+    cancel.run_until_cancelled(waiting).await.transpose()
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use tokio_util::sync::CancellationToken;
+
 use super::{
     Choice, GameOver, Presence, Turn,
     link::{Link, Outcome},
@@ -46,6 +48,14 @@ impl Hall {
 
     pub fn pool(&self) -> &Pool {
         if self.searching { &self.runtime.arena.searches } else { &self.runtime.arena.moves }
+    }
+
+    /// Waits until the tournament's owner has a key, if one is needed. Gives what is cancelled when it is revoked.
+    pub async fn until_owned(&self) -> CancellationToken {
+        match &self.runtime.keys {
+            Some(keys) if !self.record.owner.is_empty() => keys.until_held(&self.record.owner).await,
+            _ => CancellationToken::new(),
+        }
     }
 
     fn may_seat(&self, link: &Link) -> bool {

@@ -20,7 +20,7 @@ use crate::{
 };
 use file::Entry;
 
-pub(super) const RELOAD_EVERY: Duration = Duration::from_secs(1);
+const RELOAD_EVERY: Duration = Duration::from_secs(1);
 
 /// Whoever has a key.
 #[derive(Clone)]
@@ -67,11 +67,12 @@ impl Keys {
             let revoked = former.remove(hash).map(|holder| holder.revoked).unwrap_or_default();
             holders.insert(*hash, Holder { name: name.clone(), revoked });
         }
-        *self.by_name.write() = entries;
+        // First, so that a tournament pauses before it can find its bots forbidden.
         for holder in former.into_values() {
             tracing::info!(name = holder.name, "a key was revoked");
             holder.revoked.cancel();
         }
+        *self.by_name.write() = entries;
         Ok(())
     }
 
@@ -87,6 +88,16 @@ impl Keys {
     /// Whether what `owner` made has lost its key. What was made without keys is the operator's, and never has.
     pub fn is_revoked(&self, owner: &str) -> bool {
         !owner.is_empty() && !self.has(owner)
+    }
+
+    /// Waits until `owner` has a key, and gives what is cancelled when that key is revoked.
+    pub async fn until_held(&self, owner: &str) -> CancellationToken {
+        loop {
+            if let Some(holder) = self.holders.read().values().find(|holder| holder.name == owner) {
+                return holder.revoked.clone();
+            }
+            sleep(RELOAD_EVERY).await;
+        }
     }
 
     /// Whether a tournament of `owner` may seat a bot that `holder` connects. Its clocks and its load would
