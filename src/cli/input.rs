@@ -73,12 +73,13 @@ pub fn each_record(paths: &[PathBuf], mut each: impl FnMut(&Path, Option<usize>,
             Ok(records) => {
                 let (many, mut whole) = (records.len() > 1, true);
                 for (index, record) in records.into_iter().enumerate() {
-                    match record.with_context(|| name(path)) {
-                        Ok(record) => each(path, many.then_some(index), &record)?,
-                        Err(error) => {
+                    let record = record.with_context(|| name(path));
+                    match record.and_then(|record| each(path, many.then_some(index), &record)) {
+                        Err(error) if (many || paths.len() > 1) && !error.is::<io::Error>() => {
                             super::report(&error);
                             whole = false;
                         }
+                        written => written?,
                     }
                 }
                 refused += usize::from(!whole);

@@ -22,7 +22,7 @@ pub struct Args {
     /// List every move, and show the last table
     #[arg(long, conflicts_with = "json")]
     moves: bool,
-    /// Print a line of JSON for each file
+    /// Print a line of JSON for each game
     #[arg(long)]
     json: bool,
     /// Print each game for hanab.live to load: it stops where the site does

@@ -65,6 +65,13 @@ fn an_export_for_the_site_drops_only_the_moves_after_its_stop() {
     folder.write("whole.jsonl", &whole);
     assert_eq!(folder.run("replay whole.jsonl --for-site"), for_site);
 
+    let mut unplayed: serde_json::Value = whole.lines().next().unwrap().parse().unwrap();
+    unplayed["actions"] = serde_json::json!([]);
+    folder.write("mixed.jsonl", format!("{unplayed}\n{whole}"));
+    let output = folder.command("replay mixed.jsonl --for-site").output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("game 0: hanab.live cannot"));
+    assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), for_site.trim());
+
     folder.write("site.jsonl", &for_site);
     let column = |file: &str, key: &str| -> Vec<u64> {
         let lines = folder.run(&format!("replay {file} --json"));
@@ -72,6 +79,16 @@ fn an_export_for_the_site_drops_only_the_moves_after_its_stop() {
     };
     assert_eq!(column("site.jsonl", "stack_sum"), column("whole.jsonl", "stack_sum"));
     assert!(column("site.jsonl", "turns") < column("whole.jsonl", "turns"));
+}
+
+#[test]
+fn an_export_for_the_site_writes_what_it_can_before_it_refuses_the_rest() {
+    let folder = Folder::with("deals = 600\nseed = 1\ndiscard_at_max = true\nbot = [{agent = 'random'}]");
+    folder.run("tournament roster.toml");
+    let output = folder.command("export --for-site").output().unwrap();
+    let written = String::from_utf8_lossy(&output.stdout).lines().count();
+    let count = format!("a discard at eight tokens; {} games are left out", 600 - written);
+    assert!(!output.status.success() && written > 0 && String::from_utf8_lossy(&output.stderr).contains(&count));
 }
 
 #[test]

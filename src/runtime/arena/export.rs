@@ -38,6 +38,8 @@ pub struct Export {
     text: String,
     /// Still to be written.
     games: Option<(GameFormat, Range<u32>)>,
+    left_out: usize,
+    first_left_out: Option<String>,
 }
 
 impl Export {
@@ -72,22 +74,28 @@ impl Export {
                 return Err(Error::new(Reason::GameNotFound, message));
             }
         };
-        Ok(Self { record, text, games: listed.map(|format| (format, games)) })
+        Ok(Self { record, text, games: listed.map(|format| (format, games)), left_out: 0, first_left_out: None })
     }
 
+    /// Games that the site cannot load are left out, and refused after the last piece.
     pub async fn next_piece(&mut self, store: &Store) -> Result<Option<String>> {
-        if let Some((format, games)) = self.games.as_mut().filter(|(_, games)| !games.is_empty())
+        while let Some((format, games)) = self.games.as_mut().filter(|(_, games)| !games.is_empty())
             && self.text.is_empty()
         {
             let end = games.end.min(games.start.saturating_add(PAGE));
             let played = store.tournament_games(self.record.key, games.start..=end - 1).await?;
             let (format, record) = (*format, self.record.clone());
             let writing = tokio::task::spawn_blocking(move || format.write(&record.schedule, &played));
-            self.text = writing.await?.map_err(|cause| match format {
-                GameFormat::HanabLive { for_site: true } => Error::new(Reason::InvalidRules, cause),
-                _ => Error::internal(cause),
-            })?;
+            let (text, left_out) = writing.await?.map_err(Error::internal)?;
+            self.text = text;
+            self.left_out += left_out.len();
+            self.first_left_out = self.first_left_out.take().or(left_out.into_iter().next());
             games.start = end;
+        }
+        if let Some(cause) = self.first_left_out.take_if(|_| self.text.is_empty()) {
+            let count =
+                if self.left_out > 1 { format!("; {} games are left out", self.left_out) } else { String::new() };
+            return Err(Error::new(Reason::InvalidRules, cause + &count));
         }
         let rest = self.text.split_off(self.text.floor_char_boundary(PIECE_BYTES));
         Ok(Some(std::mem::replace(&mut self.text, rest)).filter(|piece| !piece.is_empty()))

@@ -31,9 +31,10 @@ impl GameFormat {
         }
     }
 
-    pub fn write(self, schedule: &Schedule, games: &[Played]) -> Result<String, ArenaError> {
+    /// Also gives the cause for each game that is left out, since the site cannot load it.
+    pub fn write(self, schedule: &Schedule, games: &[Played]) -> Result<(String, Vec<String>), ArenaError> {
         let failed = |cause: &dyn ToString| ArenaError(cause.to_string());
-        let mut text = String::new();
+        let (mut text, mut left_out) = (String::new(), Vec::new());
         let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         for played in games {
             let (game, stack_sum, turns, end) = (played.game, played.stack_sum, played.moves.len(), played.end_name());
@@ -60,13 +61,18 @@ impl GameFormat {
                     let mut replay = schedule.replay(game, played.actions())?;
                     replay.terminate();
                     let write = if for_site { hanab_live::write_for_site } else { hanab_live::write };
-                    write(&replay, &schedule.names(game))
-                        .map_err(|cause| ArenaError(format!("game {game}: {cause}")))?
+                    match write(&replay, &schedule.names(game)).map_err(|cause| format!("game {game}: {cause}")) {
+                        Err(cause) if for_site => {
+                            left_out.push(cause);
+                            continue;
+                        }
+                        written => written.map_err(ArenaError)?,
+                    }
                 }
             };
             text += &format!("{line}\n");
         }
-        Ok(text + &String::from_utf8_lossy(&rows.into_inner().map_err(|cause| failed(&cause))?))
+        Ok((text + &String::from_utf8_lossy(&rows.into_inner().map_err(|cause| failed(&cause))?), left_out))
     }
 }
 
