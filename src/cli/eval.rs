@@ -71,7 +71,7 @@ struct Report<'a> {
 #[derive(Serialize)]
 struct AgentUsed {
     agent: String,
-    version: u32,
+    agent_version: u32,
     ceiling: bool,
 }
 
@@ -99,7 +99,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let used = |spec: &AgentSpec| AgentUsed {
         agent: spec.to_string(),
-        version: spec.info().version,
+        agent_version: spec.info().version,
         ceiling: spec.is_ceiling(),
     };
     let report = Report {

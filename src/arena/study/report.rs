@@ -30,11 +30,12 @@ impl Study {
             ));
             files.push((format!("plots/{}.svg", finding.name), svg.into_bytes()));
         }
+        let agents: Vec<_> = AGENTS.iter().map(|it| json!({ "agent": it.name, "agent_version": it.version })).collect();
         let summary = json!({
-            "version": env!("CARGO_PKG_VERSION"),
+            "hanabi_version": env!("CARGO_PKG_VERSION"),
             "seed": self.seed.text(),
             "quick": self.quick,
-            "agents": AGENTS.iter().map(|agent| json!({ "agent": agent.name, "version": agent.version })).collect::<Vec<_>>(),
+            "agents": agents,
             "rules": { "published": published_rules(2), "layers": Rules::new(Variant::Standard, 2) },
             "findings": findings,
         });
