@@ -15,6 +15,7 @@ use crate::{
     runtime::{
         Error, Reason, Runtime,
         arena::{Batch, Export, NewTournament, Tournament},
+        keys::Holder,
     },
     wire::{bot, decode, pb, tournament},
 };
@@ -44,7 +45,8 @@ impl pb::arena_service_server::ArenaService for Arena {
         if let (Some(keys), Ok(name)) = (&runtime.keys, check_name(&hello.name)) {
             keys.claim_bot_name(&runtime.store, &caller.name, &name).await?;
         }
-        let connection = runtime.arena.lobby.admit(&hello.name, &hello.version, &caller)?;
+        let holder = Holder { name: caller.name.clone(), revoked: revoked.0.clone() };
+        let connection = runtime.arena.lobby.admit(&hello.name, &hello.version, holder)?;
         tracing::debug!(bot = hello.name.trim(), "connected");
 
         let answers = incoming.map(|message| match message {

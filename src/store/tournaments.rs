@@ -156,7 +156,11 @@ impl Store {
                 |cause: &dyn ToString| StoreError::Damaged(format!("tournament {key}: {}", cause.to_string()));
             let games: Vec<_> =
                 rows.and_then(|row| played(row).map_err(|cause| damaged(&cause))).collect::<Result<_>>()?;
-            if games.len() == numbers.count() { Ok(games) } else { Err(damaged(&"games are missing")) }
+            if games.len() == numbers.count() {
+                Ok(games)
+            } else {
+                Err(damaged(&"games are missing, unless it is being deleted"))
+            }
         })
         .await
     }

@@ -18,7 +18,7 @@ use super::Presence;
 use crate::{
     arena::tournament::{Fault, Forfeit},
     game::{Game, Move},
-    runtime::{Error, Reason, Result},
+    runtime::{Error, Reason, Result, keys::Holder},
 };
 
 /// Turns in one message, which keeps it well under the 4 MiB that clients accept.
@@ -91,8 +91,8 @@ enum Order {
 /// The games' end of a connection.
 pub(super) struct Link {
     pub version: String,
-    /// The name of the key that made the connection.
-    pub holder: String,
+    /// Of the key that made the connection.
+    pub holder: Holder,
     pub interrupted: CancellationToken,
     /// Unbounded in type only: a game has one turn open, and a tournament bounds its games.
     orders: mpsc::UnboundedSender<Order>,
@@ -132,7 +132,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(presence: Arc<Presence>, version: String, holder: String, place: OwnedSemaphorePermit) -> Self {
+    pub(super) fn new(presence: Arc<Presence>, version: String, holder: Holder, place: OwnedSemaphorePermit) -> Self {
         let (sender, orders) = mpsc::unbounded_channel();
         let link = Arc::new(Link { version, holder, interrupted: CancellationToken::new(), orders: sender });
         presence.roll.send_modify(|roll| roll.links.push(link.clone()));

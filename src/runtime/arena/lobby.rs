@@ -19,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 use super::link::{Connection, Link};
 use crate::{
     arena::tournament::{Fault, check_name},
-    runtime::{Caller, Error, Reason, Result},
+    runtime::{Error, Reason, Result, keys::Holder},
 };
 
 pub struct Lobby {
@@ -53,7 +53,7 @@ impl Lobby {
     }
 
     /// Lets a bot in. It is there until the connection is dropped.
-    pub fn admit(&self, name: &str, version: &str, caller: &Caller) -> Result<Connection> {
+    pub fn admit(&self, name: &str, version: &str, holder: Holder) -> Result<Connection> {
         let checked = |field, text| {
             check_name(text).map_err(|cause| Error::new(Reason::InvalidRequest, format!("`hello.{field}`: {cause}")))
         };
@@ -61,7 +61,7 @@ impl Lobby {
         let version = if version.trim().is_empty() { String::new() } else { checked("version", version)? };
         let full = |_| Error::new(Reason::LimitExceeded, "as many bots are connected as the server allows");
         let place = self.room.clone().try_acquire_owned().map_err(full)?;
-        Ok(Connection::new(self.presence(&name), version, caller.name.clone(), place))
+        Ok(Connection::new(self.presence(&name), version, holder, place))
     }
 }
 

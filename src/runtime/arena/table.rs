@@ -15,6 +15,7 @@ use crate::{
     runtime::{
         Error, Pool, Result, Runtime,
         builtin::{Sitter, searches},
+        keys::Holder,
     },
     store::TournamentRecord,
     wire::encoded::Shown,
@@ -59,7 +60,9 @@ impl Hall {
     }
 
     fn may_seat(&self, link: &Link) -> bool {
-        self.runtime.keys.as_ref().is_none_or(|keys| keys.may_seat(&self.record.owner, &link.holder))
+        // A revoked key's connection takes a moment to end.
+        let Holder { name, revoked } = &link.holder;
+        self.runtime.keys.as_ref().is_none_or(|keys| !revoked.is_cancelled() && keys.may_seat(&self.record.owner, name))
     }
 
     /// A bot's name for each connection that it lacks.

@@ -436,7 +436,8 @@ type BotTurn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Never 0. It stays the same when the turn is sent again.
 	TurnId uint64 `protobuf:"varint,1,opt,name=turn_id,json=turnId,proto3" json:"turn_id,omitempty"`
-	// The game. A connection may hold several of its seats, in a trusted tournament.
+	// The game. A connection may hold several of its seats, in a trusted tournament. When a
+	// tournament resumes, a game that was not yet stored starts again under the same id.
 	GameId string `protobuf:"bytes,2,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
 	// The seat to move.
 	Seat *uint32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`

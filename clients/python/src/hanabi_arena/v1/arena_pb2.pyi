@@ -226,7 +226,9 @@ class BotTurn(google.protobuf.message.Message):
     turn_id: builtins.int
     """Never 0. It stays the same when the turn is sent again."""
     game_id: builtins.str
-    """The game. A connection may hold several of its seats, in a trusted tournament."""
+    """The game. A connection may hold several of its seats, in a trusted tournament. When a
+    tournament resumes, a game that was not yet stored starts again under the same id.
+    """
     seat: builtins.int
     """The seat to move."""
     move_seconds: builtins.float

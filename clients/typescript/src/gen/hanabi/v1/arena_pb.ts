@@ -173,7 +173,8 @@ export type BotTurn = Message<"hanabi.v1.BotTurn"> & {
   turnId: bigint;
 
   /**
-   * The game. A connection may hold several of its seats, in a trusted tournament.
+   * The game. A connection may hold several of its seats, in a trusted tournament. When a
+   * tournament resumes, a game that was not yet stored starts again under the same id.
    *
    * @generated from field: string game_id = 2;
    */
