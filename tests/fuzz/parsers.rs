@@ -2,10 +2,15 @@ use std::fmt::Display;
 
 use hanabi_arena::{
     agent::{AgentSpec, advise},
-    arena::tournament::{Played, Roster, Schedule, Scoreboard},
+    arena::tournament::{
+        Played, Roster, Schedule, Scoreboard,
+        report::{GameFormat, read_game},
+    },
     formats::{self, hanab_live},
     game::{Game, Move, Rules, Seed, SplitMix, State, Variant},
     knowledge, logic,
+    runtime::{Limits, keys},
+    server::host_name,
     wire::{encode::Viewer, history, pb},
 };
 use prost::Message;
@@ -166,6 +171,36 @@ fn stored_moves() {
     fuzz(&[&played.moves], |moves| {
         let stored = Played { moves: moves.to_vec(), ..played.clone() };
         accepted(schedule.replay(0, stored.actions())).inspect(use_game).is_some()
+    });
+}
+
+#[test]
+fn games_to_merge() {
+    let schedule = Schedule::new(Roster::parse("deals = 3\nbot = [{agent = 'random'}]").unwrap(), Seed::new("fuzz"));
+    let played = schedule.play(schedule.games(), &Default::default()).unwrap();
+    let (lines, _) = GameFormat::Jsonl { moves: true }.write(&schedule, &played).unwrap();
+    fuzz_text(&Vec::from_iter(lines.lines()), |line| accepted(read_game(&schedule, line)).is_some());
+}
+
+#[test]
+fn key_files() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let sample = format!("# keys\nlab {}\r\n Judge\t{} ORGANISER # ours\n", "0f".repeat(32), "A1".repeat(32));
+    fuzz(&[sample], |bytes| {
+        std::fs::write(&file, bytes).unwrap();
+        accepted(keys::file::read(file.path()).map_err(|error| format!("{error:#}"))).is_some()
+    });
+}
+
+#[test]
+fn limits() {
+    fuzz_text(&["open_games=100_000", " Formula-Depth = 40"], |text| accepted(Limits::default().set(text)).is_some());
+}
+
+#[test]
+fn host_names() {
+    fuzz_text(&["https://Hanabi.example.org:50051/", "[::1]:80", "localhost."], |text| {
+        accepted(host_name(text)).is_some()
     });
 }
 
