@@ -16,7 +16,7 @@ use tonic_prost::ProstCodec;
 const ECHO_BYTES: usize = 300;
 /// Moves in each game. Giving clues and discarding, every game lasts longer.
 const MOVES: u32 = 70;
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 31;
 
 #[derive(Clone, Copy)]
 enum Call {
@@ -24,6 +24,8 @@ enum Call {
     Observe {
         brief: bool,
     },
+    /// On games whose lengths are spread evenly up to `MOVES`, as those of a server's open games are.
+    ObserveMixed,
     /// The client leaves the observation as bytes, which shows the server's share of the cost.
     ObserveUnread,
     Act {
@@ -31,11 +33,11 @@ enum Call {
     },
 }
 
-/// Sends `MOVES` calls, each after the last has been answered.
-async fn send(client: Client, call: Call, created: pb::CreateGameResponse) -> anyhow::Result<()> {
+/// Sends `count` calls, each after the last has been answered.
+async fn send(client: Client, call: Call, created: pb::CreateGameResponse, count: u32) -> anyhow::Result<()> {
     let (mut games, mut raw) = (client.games(), tonic::client::Grpc::new(client.channel()));
     let game_id = created.game.unwrap_or_default().game_id;
-    for turn in 1..=MOVES {
+    for turn in 1..=count {
         let (game_id, token) = (game_id.clone(), created.seat_tokens[(turn as usize - 1) % 2].clone());
         match call {
             Call::Echo => {
@@ -44,7 +46,8 @@ async fn send(client: Client, call: Call, created: pb::CreateGameResponse) -> an
                 let _: Response<Vec<u8>> =
                     raw.unary(Request::new(vec![1u8; ECHO_BYTES]), path, ProstCodec::default()).await?;
             }
-            Call::Observe { brief } => {
+            Call::Observe { .. } | Call::ObserveMixed => {
+                let brief = matches!(call, Call::Observe { brief: true });
                 drop(games.observe(pb::ObserveRequest { game_id, token, brief, wait: false }).await?)
             }
             Call::ObserveUnread => {
@@ -76,10 +79,16 @@ async fn deal(client: &Client, games: usize) -> anyhow::Result<Vec<pb::CreateGam
     Ok(created)
 }
 
+async fn play_to_mixed_lengths(client: &Client, games: &[pb::CreateGameResponse]) -> anyhow::Result<()> {
+    let length = |index: usize| (MOVES * (2 * index as u32 + 1)).div_ceil(2 * games.len() as u32);
+    let play = |(index, game)| send(client.clone(), Call::Act { brief: true }, game, length(index));
+    games.iter().cloned().enumerate().map(play).collect::<JoinSet<_>>().join_all().await.into_iter().collect()
+}
+
 /// Seconds on the clock, and of CPU for client and server together.
 async fn time(client: &Client, call: Call, games: &[pb::CreateGameResponse]) -> anyhow::Result<[f64; 2]> {
     let (cpu, started) = (ProcessTime::now(), Instant::now());
-    let senders: JoinSet<_> = games.iter().map(|game| send(client.clone(), call, game.clone())).collect();
+    let senders: JoinSet<_> = games.iter().map(|game| send(client.clone(), call, game.clone(), MOVES)).collect();
     senders.join_all().await.into_iter().collect::<anyhow::Result<()>>()?;
     Ok([started.elapsed().as_secs_f64(), cpu.elapsed().as_secs_f64()])
 }
@@ -103,6 +112,7 @@ async fn main() -> anyhow::Result<()> {
         ("Act", Call::Act { brief: false }),
         ("Observe", Call::Observe { brief: false }),
         ("Observe, unread", Call::ObserveUnread),
+        ("Observe, mixed", Call::ObserveMixed),
     ];
     println!("{:<16}{:>10}{:>10}{:>10}{:>10}", "call", "in flight", "calls/s", "of echo", "by CPU");
     for in_flight in [1, 64] {
@@ -112,6 +122,9 @@ async fn main() -> anyhow::Result<()> {
             for ((_, call), times) in calls.iter().zip(&mut times) {
                 if !matches!(call, Call::Observe { .. } | Call::ObserveUnread) {
                     games = deal(&client, in_flight).await?;
+                }
+                if matches!(call, Call::ObserveMixed) {
+                    play_to_mixed_lengths(&client, &games).await?;
                 }
                 times.push(time(&client, *call, &games).await?);
             }

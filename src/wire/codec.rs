@@ -1,6 +1,7 @@
 //! Protobuf for tonic, decoded from a plain slice.
 //!
-//! tonic's own codec reads through its buffer type, which costs more for each field.
+//! tonic's own codec reads through its buffer type, which costs more for each field, and starts each call with
+//! buffers far larger than most of our messages.
 
 use std::marker::PhantomData;
 
@@ -10,6 +11,11 @@ use tonic::{
     codec::{BufferSettings, Codec, DecodeBuf, Decoder},
 };
 use tonic_prost::ProstEncoder;
+
+/// The size at which a buffer starts, and by which it grows.
+const BUFFER_BYTES: usize = 512;
+/// A stream's messages are sent once they add up to this, even if more are ready.
+const YIELD_BYTES: usize = 32 << 10;
 
 pub struct SliceCodec<Sent, Received>(PhantomData<(Sent, Received)>);
 
@@ -26,7 +32,7 @@ impl<Sent: Message + 'static, Received: Message + Default + 'static> Codec for S
     type Decoder = Self;
 
     fn encoder(&mut self) -> Self::Encoder {
-        ProstEncoder::new(BufferSettings::default())
+        ProstEncoder::new(BufferSettings::new(BUFFER_BYTES, YIELD_BYTES))
     }
 
     fn decoder(&mut self) -> Self {
@@ -37,6 +43,10 @@ impl<Sent: Message + 'static, Received: Message + Default + 'static> Codec for S
 impl<Sent, Received: Message + Default> Decoder for SliceCodec<Sent, Received> {
     type Item = Received;
     type Error = Status;
+
+    fn buffer_settings(&self) -> BufferSettings {
+        BufferSettings::new(BUFFER_BYTES, YIELD_BYTES)
+    }
 
     fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<Received>, Status> {
         let bytes = buffer.copy_to_bytes(buffer.remaining());

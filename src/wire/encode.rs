@@ -1,10 +1,14 @@
 //! Games as messages. Whether a card's face is sent is decided in one place, [`Viewer::card`].
 
+use arrayvec::ArrayVec;
+
 use super::pb;
 use crate::{
-    game::{Card, CardId, Clue, End, Event, Game, Move, Outcome, RANKS, Rules, Variant},
+    game::{Card, CardId, Clue, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Rules, Variant},
     store::GameRecord,
 };
+
+type Held = ArrayVec<CardId, MAX_HAND>;
 
 /// Who receives a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,18 +43,19 @@ impl Viewer {
     pub fn events(self, game: &Game, from: usize) -> Vec<pb::Event> {
         let start = game.start().table();
         // The hands are followed here because replaying whole states would cost far more.
-        let mut hands: Vec<Vec<CardId>> = (0..start.players()).map(|seat| start.hand(seat).to_vec()).collect();
+        let mut hands: ArrayVec<Held, MAX_PLAYERS> =
+            (0..start.players()).map(|seat| start.hand(seat).iter().copied().collect()).collect();
         let mut events = Vec::with_capacity(event_count(game).saturating_sub(from));
         let mut push = |number: usize, kind| events.push(pb::Event { number: Some(number as u32), kind: Some(kind) });
         if from == 0 {
-            let hand = |(seat, ids): (usize, &Vec<CardId>)| pb::Hand {
+            let hand = |(seat, ids): (usize, &Held)| pb::Hand {
                 cards: ids.iter().enumerate().map(|(index, &id)| self.card(game, seat, index, id)).collect(),
             };
             push(0, pb::event::Kind::Dealt(pb::Dealt { hands: hands.iter().enumerate().map(hand).collect() }));
         }
         for (number, event) in (1..).zip(game.events()) {
             if let Some((id, _)) = event.revealed() {
-                hands[event.seat].retain(|&held| held != id);
+                hands[event.seat].retain(|held| *held != id);
                 hands[event.seat].extend(event.drawn);
             }
             if number >= from {
@@ -65,7 +70,7 @@ impl Viewer {
     }
 
     /// `hands` are as they stand after the move.
-    fn moved(self, game: &Game, event: &Event, hands: &[Vec<CardId>]) -> pb::Moved {
+    fn moved(self, game: &Game, event: &Event, hands: &[Held]) -> pb::Moved {
         let mut moved = pb::Moved {
             seat: Some(event.seat as u32),
             r#move: Some(event.action.into()),
@@ -95,8 +100,8 @@ impl Viewer {
         let seat = if let Self::Seat(seat) = self { Some(seat) } else { None };
         let hand = |holder| {
             let card = |(index, &id): (usize, &CardId)| pb::Card {
-                possible_suits: table.possible(id).suits().map(|suit| suit as u32).collect(),
-                possible_ranks: table.possible(id).ranks().map(|rank| rank as u32).collect(),
+                possible_suits: numbers(table.possible(id).suits()),
+                possible_ranks: numbers(table.possible(id).ranks()),
                 touched: table.is_touched(id),
                 ..self.card(game, holder, index, id)
             };
@@ -132,6 +137,13 @@ impl Viewer {
 /// The deal, the moves and, if it has come, the end.
 pub fn event_count(game: &Game) -> usize {
     1 + game.events().len() + usize::from(game.end().is_some())
+}
+
+/// Suits or ranks, in one allocation.
+fn numbers(items: impl Iterator<Item = usize>) -> Vec<u32> {
+    let mut numbers = Vec::with_capacity(8);
+    numbers.extend(items.map(|item| item as u32));
+    numbers
 }
 
 fn face_up(id: CardId, card: Card) -> pb::Card {
