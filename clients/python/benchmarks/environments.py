@@ -74,7 +74,7 @@ def rate(steps: Iterator[int], seconds: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, nargs="+", default=[1, 2, 16, 64, 256, 1024, 16384])
+    parser.add_argument("--games", type=int, nargs="+", default=[1, 2, 4, 16, 64, 1024, 16384])
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.3, help="for each entry in each round")
     options = parser.parse_args()
