@@ -110,7 +110,8 @@ fn slices_merge_into_the_results_of_one_run() {
     assert!(folder.refusal("tournament roster.toml --merge a c").contains("c, line 1: games 28 to 119 are in no file"));
     assert!(!folder.run("export --list").contains("running"));
     let utf16 = format!("\u{feff}{games}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    for saved in [format!("\u{feff}{}", games.replace('\n', "\r\n")).into_bytes(), utf16] {
+    let retyped = games.replace('\n', "\r\n").replace("random", " Random ");
+    for saved in [format!("\u{feff}{retyped}").into_bytes(), utf16] {
         folder.write("saved", saved);
         assert_eq!(folder.json("tournament absent.toml --json --merge saved")["results"], whole["results"]);
     }

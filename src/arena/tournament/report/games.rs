@@ -110,7 +110,8 @@ pub fn read_game(schedule: &Schedule, line: &str) -> Result<Played, ArenaError> 
         None => table.is_over(),
     };
     let played = Played::of(number, &game, forfeit);
-    let same_bots = bots[lineup.bot].name == bot && bots[lineup.partner].name == partner;
+    let is_named = |place: usize, name: &str| bots[place].name.to_lowercase() == name.trim().to_lowercase();
+    let same_bots = is_named(lineup.bot, &bot) && is_named(lineup.partner, &partner);
     let same_result = (played.score(), played.stack_sum) == (score, stack_sum);
     (ends_well && same_bots && same_result).then_some(played).ok_or_else(foreign)
 }
