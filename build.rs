@@ -1,11 +1,20 @@
 //! Generates the gRPC code from `proto/`, with no need for `protoc`.
 
-use std::{env, error::Error, fs, path::PathBuf};
-
-use prost::Message;
+use std::error::Error;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto");
+    #[cfg(feature = "server")]
+    generate()?;
+    Ok(())
+}
+
+#[cfg(feature = "server")]
+fn generate() -> Result<(), Box<dyn Error>> {
+    use std::{env, fs, path::PathBuf};
+
+    use prost::Message;
+
     let mut files =
         fs::read_dir("proto/hanabi/v1")?.map(|entry| entry.map(|entry| entry.path())).collect::<Result<Vec<_>, _>>()?;
     files.retain(|path| path.extension().is_some_and(|ext| ext == "proto"));

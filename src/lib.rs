@@ -7,8 +7,10 @@
 pub mod agent;
 #[doc(hidden)]
 pub mod arena;
+#[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod client;
 #[doc(hidden)]
@@ -20,14 +22,20 @@ pub mod knowledge;
 #[doc(hidden)]
 pub mod logic;
 #[doc(hidden)]
+pub mod request;
+#[cfg(feature = "server")]
+#[doc(hidden)]
 pub mod runtime;
+#[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod server;
 #[doc(hidden)]
 pub mod stats;
+#[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod store;
 #[doc(hidden)]
 pub mod text;
+#[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod wire;

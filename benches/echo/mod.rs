@@ -5,11 +5,7 @@ use std::{
     task::{Context, Poll},
 };
 
-use hanabi_arena::{
-    runtime::{Limits, Runtime},
-    server,
-    store::Store,
-};
+use hanabi_arena::{request::Limits, runtime::Runtime, server, store::Store};
 use tempfile::TempDir;
 use tokio::net::TcpListener;
 use tonic::{

@@ -4,7 +4,7 @@ use std::{env, sync::OnceLock};
 
 use anyhow::{Context, Error, Result};
 
-use crate::runtime::Limits;
+use crate::request::Limits;
 
 const VARIABLE: &str = "HANABI_LIMITS";
 

@@ -21,7 +21,8 @@ use super::{
 use crate::{
     arena::tournament::{Roster, Source},
     client::{Client, ClientError, Target},
-    runtime::{Caller, Reason},
+    request::ErrorCode,
+    runtime::Caller,
     wire::pb::{self, TournamentState},
 };
 
@@ -175,7 +176,7 @@ fn progress(now: &pb::Tournament) -> String {
 }
 
 /// The lines of the files, each after its place, with the files in the order of their first games.
-fn slices(paths: &[PathBuf]) -> Result<impl Iterator<Item = crate::runtime::Result<(String, String)>>> {
+fn slices(paths: &[PathBuf]) -> Result<impl Iterator<Item = crate::request::Result<(String, String)>>> {
     let mut files = Vec::new();
     for path in paths {
         let lines = |file| BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(file)).lines();
@@ -187,7 +188,7 @@ fn slices(paths: &[PathBuf]) -> Result<impl Iterator<Item = crate::runtime::Resu
     let numbered = files.into_iter().flat_map(|(_, name, lines)| {
         (1..).zip(lines).map(move |(number, line)| {
             let place = format!("{name}, line {number}: ");
-            let line = line.map_err(|cause| format!("{place}{cause}")).map_err(Reason::InvalidRequest.wrap())?;
+            let line = line.map_err(|cause| format!("{place}{cause}")).map_err(ErrorCode::InvalidRequest.wrap())?;
             Ok((place, line))
         })
     });

@@ -8,7 +8,7 @@ use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
 use super::{Client, ClientError, reason};
 use crate::{
     agent::{Agent, AgentSpec, catch_up},
-    runtime::{Error, Reason, Result},
+    request::{ErrorCode, Refusal, Result},
     wire::{decode, history, pb},
 };
 
@@ -48,7 +48,7 @@ impl Client {
         spec: &AgentSpec,
         connected: &mut bool,
     ) -> std::result::Result<(), ClientError> {
-        let mut agent = spec.build().map_err(Reason::InvalidAgent.wrap())?;
+        let mut agent = spec.build().map_err(ErrorCode::InvalidAgent.wrap())?;
         let version = format!("{} {}", spec.info().name, spec.info().version);
         let hello = pb::BotHello { name: name.to_owned(), version, ..Default::default() };
         let (requests, outgoing) = mpsc::unbounded_channel();
@@ -63,9 +63,9 @@ impl Client {
                     let answers = vec![answer(&mut *agent, turn)?];
                     let _ = requests.send(pb::ConnectRequest { hello: None, answers });
                 }
-                Ok::<_, Error>(agent)
+                Ok::<_, Refusal>(agent)
             });
-            agent = thinking.await.map_err(Error::from)??;
+            agent = thinking.await.map_err(Refusal::from)??;
         }
         Ok(())
     }
@@ -76,7 +76,7 @@ fn answer(agent: &mut dyn Agent, turn: pb::BotTurn) -> Result<pb::BotAnswer> {
     let observation = decode::required("observation", turn.observation)?;
     let (game, seed) = (history::from_observation(&observation)?, observation.agent_seed.parse());
     let seat = game.table().to_move();
-    catch_up(agent, &game, seat, seed.map_err(Reason::InvalidSituation.wrap())?);
+    catch_up(agent, &game, seat, seed.map_err(ErrorCode::InvalidSituation.wrap())?);
     let choice = pb::bot_answer::Choice::Move(agent.act(&game.state().view(seat)).into());
     Ok(pb::BotAnswer { turn_id: turn.turn_id, choice: Some(choice) })
 }

@@ -8,7 +8,7 @@ use super::{Client, ClientError};
 use crate::{
     arena::{Evaluation, GameResult, Progress, Tally},
     game::Game,
-    runtime::Error,
+    request::Refusal,
     wire::{decode, history, pb},
 };
 
@@ -30,7 +30,7 @@ impl Client {
                 playing.spawn(async move { client.record(&evaluation, deal).await });
             }
             let Some(game) = playing.join_next().await else { return Ok(tally) };
-            tally.add(&GameResult::of(game.map_err(Error::from)??.table()));
+            tally.add(&GameResult::of(game.map_err(Refusal::from)??.table()));
             progress(1);
         }
     }

@@ -43,7 +43,7 @@ pub enum ClientError {
     #[error("{}", describe(.0))]
     Refused(Status),
     #[error("the server's reply makes no sense")]
-    Reply(#[from] crate::runtime::Error),
+    Reply(#[from] crate::request::Refusal),
 }
 
 impl From<Status> for ClientError {

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Error, Reason, Result};
+use crate::request::{ErrorCode, Refusal, Result};
 use crate::store::{GameRecord, Hash};
 
 /// The identity behind a call. Games and request ids belong to the caller that made them.
@@ -16,14 +16,14 @@ pub struct Caller {
 
 impl Caller {
     pub fn check_key(&self) -> Result<()> {
-        if self.stranger { Err(Error::key_required()) } else { Ok(()) }
+        if self.stranger { Err(Refusal::key_required()) } else { Ok(()) }
     }
 
     /// Refuses all but the `owner` of a `thing`. Even a finished one may share its cards with one in play.
     pub fn check_owns(&self, thing: &str, owner: &str) -> Result<()> {
         self.check_key()?;
         if self.name != owner {
-            return Err(Error::new(Reason::NotOwner, format!("this {thing} belongs to another key")));
+            return Err(Refusal::new(ErrorCode::NotOwner, format!("this {thing} belongs to another key")));
         }
         Ok(())
     }
@@ -48,7 +48,7 @@ impl Role {
             return Ok(Self::Host);
         }
         let seat = record.seats.iter().position(|seat| seat.token_hash == Some(hash));
-        seat.map(Self::Seat).ok_or_else(|| Error::new(Reason::WrongToken, "the token is not one of this game's"))
+        seat.map(Self::Seat).ok_or_else(|| Refusal::new(ErrorCode::WrongToken, "the token is not one of this game's"))
     }
 
     pub fn seat(self) -> Option<usize> {
@@ -59,12 +59,12 @@ impl Role {
     }
 
     /// The refusal of a call for which this role is not enough.
-    pub fn lacks(self, needed: &str) -> Error {
+    pub fn lacks(self, needed: &str) -> Refusal {
         let reason = match self {
-            Self::Spectator => Reason::TokenRequired,
-            Self::Seat(_) | Self::Host => Reason::WrongToken,
+            Self::Spectator => ErrorCode::TokenRequired,
+            Self::Seat(_) | Self::Host => ErrorCode::WrongToken,
         };
-        Error::new(reason, format!("this call needs {needed} in `token`"))
+        Refusal::new(reason, format!("this call needs {needed} in `token`"))
     }
 }
 
@@ -84,7 +84,7 @@ pub fn hash_token(token: &str) -> Hash {
 
 pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map_err(Error::internal)?;
+    getrandom::fill(&mut bytes).map_err(Refusal::internal)?;
     Ok(bytes)
 }
 

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, atomic::AtomicBool};
 
-use super::{Error, Reason, Result, Visit, digest, table::not_your_turn};
+use super::{Visit, digest, table::not_your_turn};
+use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     agent::{
         self, Advice, AgentSpec, DEFAULT_ADVISER,
@@ -30,7 +31,7 @@ impl Situation {
     /// `game` before move `turn`, as `seat` saw it, or with `None` as it is recorded.
     pub fn new(game: &Game, seat: Option<usize>, turn: Option<usize>) -> Result<Self> {
         let game = match turn {
-            Some(turn) => game.at_turn(turn).map_err(Reason::InvalidSituation.wrap())?,
+            Some(turn) => game.at_turn(turn).map_err(ErrorCode::InvalidSituation.wrap())?,
             None => game.clone(),
         };
         Self { names: formats::seat_letters(&game), game, seat: None }.seen_from(seat)
@@ -53,9 +54,9 @@ impl Situation {
         let Some(seat) = seat else { return Ok(self) };
         if let Some(own) = self.seat.filter(|&own| own != seat) {
             let message = format!("seat {} cannot look from another seat's place", seat_name(own));
-            return Err(Error::new(Reason::CardsHidden, message));
+            return Err(Refusal::new(ErrorCode::CardsHidden, message));
         }
-        self.game.state().check_shows(seat).map_err(Reason::InvalidSituation.wrap())?;
+        self.game.state().check_shows(seat).map_err(ErrorCode::InvalidSituation.wrap())?;
         Ok(Self { game: self.game.seen_by(Some(seat)), seat: Some(seat), names: self.names })
     }
 
@@ -100,21 +101,21 @@ impl Situation {
             Some(seat) => format!("the game shows no move of seat {} with all that the seat saw", seat_name(seat)),
             None => "the game shows no move with all that its mover saw".to_owned(),
         };
-        Err(Error::new(Reason::InvalidSituation, message))
+        Err(Refusal::new(ErrorCode::InvalidSituation, message))
     }
 
     /// Judges the move of `turn`, which is one of [`Situation::turns_seen`].
     pub fn judge(&self, turn: usize, agent: &AgentSpec, seed: &str, cancelled: &Arc<AtomicBool>) -> Result<Judgement> {
         let (before, action) = (self.at_turn(turn)?, self.game.events()[turn - 1].action);
         review::judge(&before.game, action, agent, advice_seed(seed), Some(cancelled.clone()))
-            .map_err(Reason::InvalidSituation.wrap())
+            .map_err(ErrorCode::InvalidSituation.wrap())
     }
 
     pub fn ask(&self, formula: &str, limits: &logic::Limits) -> Result<Answer> {
         knowledge::ask(self.game.state(), self.seat, formula, limits).map_err(|cause| match cause {
-            AskError::Syntax(_) => Error::new(Reason::InvalidFormula, cause),
-            AskError::Invalid(_) => Error::new(Reason::InvalidSituation, cause),
-            AskError::Stopped(_) => Error::new(Reason::BudgetExhausted, cause),
+            AskError::Syntax(_) => Refusal::new(ErrorCode::InvalidFormula, cause),
+            AskError::Invalid(_) => Refusal::new(ErrorCode::InvalidSituation, cause),
+            AskError::Stopped(_) => Refusal::new(ErrorCode::BudgetExhausted, cause),
         })
     }
 
@@ -124,7 +125,7 @@ impl Situation {
         if let Some(seat) = self.seat.filter(|&seat| !over && seat != self.game.table().to_move()) {
             return Err(not_your_turn(&self.game, seat));
         }
-        let reason = if over { Reason::GameOver } else { Reason::InvalidSituation };
+        let reason = if over { ErrorCode::GameOver } else { ErrorCode::InvalidSituation };
         agent::advise(&self.game, agent, advice_seed(seed), Some(cancelled.clone())).map_err(reason.wrap())
     }
 }

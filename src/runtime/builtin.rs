@@ -2,7 +2,8 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Error, LiveTable, Pool, Reason, Result, Role, Runtime, Visit};
+use super::{LiveTable, Pool, Role, Runtime, Visit};
+use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     agent::{Agent, AgentSpec, search::Budget},
     game::{Game, Move, State},
@@ -16,7 +17,7 @@ pub(super) fn start(runtime: &Arc<Runtime>, table: Arc<LiveTable>) {
     for (seat, player) in table.record.seats.iter().enumerate() {
         let Some(spec) = &player.agent else { continue };
         let visit = Visit { runtime: runtime.clone(), table: table.clone(), role: Role::Seat(seat) };
-        tokio::spawn(visit.play_with(spec.build().map_err(Error::internal)));
+        tokio::spawn(visit.play_with(spec.build().map_err(Refusal::internal)));
     }
 }
 
@@ -24,7 +25,7 @@ impl Visit {
     /// Lets `agent` play this seat. If it fails, the game is abandoned: the others would wait for ever.
     pub async fn play_with(self, agent: Result<Box<dyn Agent>>) {
         let Err(error) = play(&self, agent).await else { return };
-        if !matches!(error.reason, Reason::GameOver | Reason::GameNotFound | Reason::ShuttingDown) {
+        if !matches!(error.reason, ErrorCode::GameOver | ErrorCode::GameNotFound | ErrorCode::ShuttingDown) {
             let (game, seat) = (&self.table.record.id, self.role.seat());
             tracing::error!(game, seat, %error, "an agent failed; abandoning its game");
             let _ = until_stored(&self.runtime, || self.abandon()).await;
@@ -36,10 +37,14 @@ impl Visit {
 async fn until_stored<T, F: Future<Output = Result<T>>>(runtime: &Runtime, change: impl Fn() -> F) -> Result<T> {
     loop {
         match change().await {
-            Err(error) if error.reason == Reason::StorageFailed => {}
+            Err(error) if error.reason == ErrorCode::StorageFailed => {}
             result => return result,
         }
-        runtime.stopping.run_until_cancelled(tokio::time::sleep(STORE_RETRY)).await.ok_or_else(Error::shutting_down)?;
+        runtime
+            .stopping
+            .run_until_cancelled(tokio::time::sleep(STORE_RETRY))
+            .await
+            .ok_or_else(Refusal::shutting_down)?;
     }
 }
 
@@ -78,7 +83,7 @@ pub(super) struct Sitter {
 
 impl Sitter {
     pub fn new(spec: &AgentSpec, seat: usize, seed: u64) -> Result<Box<Self>> {
-        Ok(Box::new(Self { agent: spec.build().map_err(Error::internal)?, seat, seed, seen: None }))
+        Ok(Box::new(Self { agent: spec.build().map_err(Refusal::internal)?, seat, seed, seen: None }))
     }
 
     /// Chooses a move on a thread of `pool`, and comes back with it.

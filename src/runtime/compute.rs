@@ -8,7 +8,8 @@ use std::sync::{
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::Semaphore;
 
-use super::{Error, Reason, Result, STACK_BYTES};
+use super::STACK_BYTES;
+use crate::request::{ErrorCode, Refusal, Result};
 
 /// Runs a bounded number of jobs at once, in order of arrival. Moves, searches and advice each have
 /// a pool of their own, so no amount of the last two makes a move queue.
@@ -38,7 +39,7 @@ impl Pool {
     /// As [`Pool::new`], but a job that works in parallel, as search does, stays on those threads too.
     pub fn confined(name: &'static str, threads: usize, queue: usize) -> Result<Self> {
         let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-        let own = builder.thread_name(move |number| format!("{name}-{number}")).build().map_err(Error::internal)?;
+        let own = builder.thread_name(move |number| format!("{name}-{number}")).build().map_err(Refusal::internal)?;
         Ok(Self { threads: Some(Arc::new(own)), ..Self::new(threads, queue) })
     }
 
@@ -48,7 +49,7 @@ impl Pool {
         &self,
         job: impl FnOnce(&Arc<AtomicBool>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let busy = || Error::new(Reason::ServerBusy, "too much work is waiting; try again shortly");
+        let busy = || Refusal::new(ErrorCode::ServerBusy, "too much work is waiting; try again shortly");
         let admitted = self.admitted.clone().try_acquire_owned().map_err(|_| busy())?;
         let running = self.running.clone().acquire_owned().await.map_err(|_| busy())?;
         let cancelled = Arc::new(AtomicBool::new(false));

@@ -3,10 +3,11 @@
 use std::sync::{Arc, atomic::Ordering};
 
 use super::{
-    Caller, Error, LiveTable, Reason, Result, Runtime,
+    Caller, LiveTable, Runtime,
     access::{Mint, digest, hash_token, random_bytes},
     builtin, now_ms,
 };
+use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     agent::AgentSpec,
     game::{Card, Game, Rules, Seed, State, seat_name},
@@ -59,7 +60,7 @@ impl Runtime {
         if let Some(created) = self.repeat(caller, &new).await? {
             return Ok(created);
         }
-        let seed = new.seed.clone().map_or_else(Seed::secret, Ok).map_err(Error::internal)?;
+        let seed = new.seed.clone().map_or_else(Seed::secret, Ok).map_err(Refusal::internal)?;
         let game = self.first_state(caller, &new, &seed).await?;
         let secret = match &new.request_id {
             Some(id) => id.as_bytes().to_vec(),
@@ -102,7 +103,7 @@ impl Runtime {
         match self.store.game_by_request(request_key(caller, id)).await? {
             Some(saved) if saved.record.request_hash != new.request_hash => {
                 let message = "this `request_id` was used for a different request; use a new one for each game";
-                Err(Error::new(Reason::RequestIdReused, message))
+                Err(Refusal::new(ErrorCode::RequestIdReused, message))
             }
             saved => Ok(saved.map(|saved| Created::new(saved, id.as_bytes()))),
         }
@@ -111,17 +112,17 @@ impl Runtime {
     async fn first_state(self: &Arc<Self>, caller: &Caller, new: &NewGame, seed: &Seed) -> Result<Game> {
         match &new.cards {
             Cards::Shuffled(rules) => {
-                let deal = seed.deal(*rules, new.deal).map_err(Reason::InvalidRules.wrap())?;
+                let deal = seed.deal(*rules, new.deal).map_err(ErrorCode::InvalidRules.wrap())?;
                 Ok(Game::new(State::from_deal(&deal)))
             }
             Cards::Deck(rules, cards) => {
                 let (variant, size) = (rules.variant, rules.variant.deck().len());
                 if cards.len() != size {
                     let message = format!("`deck` holds {} cards, but {variant} has {size}", cards.len());
-                    return Err(Error::new(Reason::InvalidDeck, message));
+                    return Err(Refusal::new(ErrorCode::InvalidDeck, message));
                 }
                 let deck: Vec<_> = cards.iter().copied().map(Some).collect();
-                State::from_deck(*rules, &deck).map(Game::new).map_err(Reason::InvalidDeck.wrap())
+                State::from_deck(*rules, &deck).map(Game::new).map_err(ErrorCode::InvalidDeck.wrap())
             }
             Cards::ForkOfGame { game_id, token, turn } => {
                 fork(&*self.visit(caller, game_id, token).await?.face_up()?, *turn)
@@ -137,7 +138,7 @@ impl Runtime {
             let mut open = self.open.write();
             if open.len() >= self.limits.open_games {
                 let message = format!("{} games are open, which is the limit; finish or abandon some", open.len());
-                return Err(Error::new(Reason::LimitExceeded, message));
+                return Err(Refusal::new(ErrorCode::LimitExceeded, message));
             }
             open.insert(id.clone(), table.clone());
         }
@@ -157,15 +158,15 @@ fn request_key(caller: &Caller, request_id: &str) -> Hash {
 
 fn fork(original: &Game, turn: Option<usize>) -> Result<Game> {
     if !original.starts_at_deal() || original.deck().contains(&None) {
-        return Err(Error::new(
-            Reason::InvalidDeck,
+        return Err(Refusal::new(
+            ErrorCode::InvalidDeck,
             "a fork needs a game with its whole deck, not a position or a part",
         ));
     }
-    let game = original.at_turn(turn.unwrap_or(original.table().turn())).map_err(Reason::InvalidSituation.wrap())?;
+    let game = original.at_turn(turn.unwrap_or(original.table().turn())).map_err(ErrorCode::InvalidSituation.wrap())?;
     if game.end().is_some() {
         let message = format!("the game is over by then; give a `fork.turn` from 1 to {}", game.events().len());
-        return Err(Error::new(Reason::GameOver, message));
+        return Err(Refusal::new(ErrorCode::GameOver, message));
     }
     Ok(game)
 }
@@ -174,7 +175,7 @@ fn players(seats: &[NewSeat], rules: &Rules, mint: &Mint) -> Result<Vec<Player>>
     let count = usize::from(rules.players);
     if !seats.is_empty() && seats.len() != count {
         let message = format!("`seats` lists {} seats, but the game has {count} players", seats.len());
-        return Err(Error::new(Reason::InvalidRules, message));
+        return Err(Refusal::new(ErrorCode::InvalidRules, message));
     }
     let player = |seat: usize| {
         let NewSeat { name, agent } = seats.get(seat).cloned().unwrap_or_default();

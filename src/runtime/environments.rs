@@ -9,9 +9,10 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::Mutex as Turnstile;
 
-use super::{Caller, Error, Limits, Reason, Result, Runtime, digest};
+use super::{Caller, Runtime, digest};
+use crate::request::{ErrorCode, NewEnvironment, Refusal, Result};
 use crate::{
-    arena::environment::{Batch, Environment, Setup},
+    arena::environment::{Batch, Environment},
     game::Seed,
     store::Hash,
     text::excerpt,
@@ -19,33 +20,6 @@ use crate::{
 
 /// Up to so many games without partners step in under a millisecond, which is not worth a change of thread.
 const QUICK_GAMES: usize = 2048;
-
-pub struct NewEnvironment {
-    pub setup: Setup,
-    pub seed: Option<Seed>,
-    pub request_id: Option<String>,
-    pub request_hash: Hash,
-}
-
-impl NewEnvironment {
-    pub fn check(&self, limits: &Limits) -> Result<()> {
-        let setup = &self.setup;
-        limits.check_text("seed", self.seed.as_ref().map_or("", Seed::text))?;
-        limits.check_text("request_id", self.request_id.as_deref().unwrap_or_default())?;
-        let most = limits.reply_bytes / setup.bytes_per_game();
-        if setup.games > most {
-            let message = format!("`games` is {}, but a step holds {most} of these; open several", setup.games);
-            return Err(Error::new(Reason::LimitExceeded, message));
-        }
-        let mut partners = setup.partners.iter().flatten();
-        let decisions = setup.games * partners.clone().count();
-        partners.try_for_each(|partner| limits.check_search(partner, decisions))
-    }
-
-    pub fn deal(self) -> Result<Environment> {
-        Environment::new(self.setup, self.seed.map_or_else(secret, Ok)?).map_err(Reason::InvalidRequest.wrap())
-    }
-}
 
 /// An environment, and what makes its last step safe to repeat.
 struct Stepper {
@@ -59,7 +33,7 @@ struct Stepper {
 
 impl Stepper {
     fn reset(&mut self, seed: Option<Seed>) -> Result<()> {
-        self.environment.reset(seed).map_err(Reason::InvalidRequest.wrap())?;
+        self.environment.reset(seed).map_err(ErrorCode::InvalidRequest.wrap())?;
         // A number is skipped, so that a step which was sent before the reset is not taken for one after it.
         (self.step, self.actions, self.batch) = (self.step + 1, None, self.environment.observe());
         Ok(())
@@ -71,15 +45,18 @@ impl Stepper {
             Some(last) if step == next - 1 && *last == actions => return Ok(()),
             Some(_) if step == next - 1 => {
                 let message = format!("step {step} was made with other actions; the next step is {next}");
-                return Err(Error::new(Reason::TurnAlreadyPlayed, message));
+                return Err(Refusal::new(ErrorCode::TurnAlreadyPlayed, message));
             }
             _ if step != next => {
-                return Err(Error::new(Reason::WrongTurn, format!("`step` is {step}, but the next step is {next}")));
+                return Err(Refusal::new(
+                    ErrorCode::WrongTurn,
+                    format!("`step` is {step}, but the next step is {next}"),
+                ));
             }
             _ => {}
         }
-        let moves = self.environment.check(&actions).map_err(Reason::IllegalMove.wrap())?;
-        self.batch = self.environment.step(moves).map_err(Error::internal)?;
+        let moves = self.environment.check(&actions).map_err(ErrorCode::IllegalMove.wrap())?;
+        self.batch = self.environment.step(moves).map_err(Refusal::internal)?;
         (self.step, self.actions) = (next + 1, Some(actions));
         Ok(())
     }
@@ -110,9 +87,9 @@ impl Environments {
     }
 
     /// Opens an environment, or finds the one that the same request opened. Gives its id.
-    pub async fn create(&self, caller: &Caller, new: NewEnvironment) -> Result<(String, Stepped)> {
+    pub async fn create(&self, caller: &Caller, new: NewEnvironment, request_hash: Hash) -> Result<(String, Stepped)> {
         new.check(&self.runtime.limits)?;
-        let (setup, request_hash) = (&new.setup, new.request_hash);
+        let setup = &new.setup;
         let name = new.request_id.clone().map_or_else(|| secret().map(|secret| secret.text().to_owned()), Ok)?;
         let id = hex::encode(&digest(&[self.salt.text(), &caller.name, &name].map(str::as_bytes))[..16]);
         let (games, quick) = (setup.games, setup.games <= QUICK_GAMES && !setup.has_partners());
@@ -159,14 +136,14 @@ impl Environments {
             Some(entry) if entry.request_hash == request_hash => return Ok(false),
             Some(_) => {
                 let message = "this `request_id` was used for a different request; use a new one for each environment";
-                return Err(Error::new(Reason::RequestIdReused, message));
+                return Err(Refusal::new(ErrorCode::RequestIdReused, message));
             }
             None => {}
         }
         let held: usize = open.values().map(|entry| entry.games).sum();
         if held + games > limits.env_games {
             let message = format!("environments hold {held} games, and the limit is {}; close some", limits.env_games);
-            return Err(Error::new(Reason::LimitExceeded, message));
+            return Err(Refusal::new(ErrorCode::LimitExceeded, message));
         }
         Ok(true)
     }
@@ -192,11 +169,11 @@ impl Environments {
 }
 
 fn secret() -> Result<Seed> {
-    Seed::secret().map_err(Error::internal)
+    Seed::secret().map_err(Refusal::internal)
 }
 
-fn not_found(id: &str, idle: Duration) -> Error {
+fn not_found(id: &str, idle: Duration) -> Refusal {
     let (id, seconds) = (excerpt(id), idle.as_secs());
     let message = format!("there is no environment {id}; one lasts until a close, a restart or {seconds} idle seconds");
-    Error::new(Reason::EnvNotFound, message)
+    Refusal::new(ErrorCode::EnvNotFound, message)
 }

@@ -8,10 +8,9 @@ mod builtin;
 mod compute;
 mod create;
 pub mod environments;
-mod error;
 mod expiry;
 pub mod keys;
-mod limits;
+mod refusals;
 mod table;
 
 use std::{
@@ -28,11 +27,10 @@ use tokio_util::sync::CancellationToken;
 pub use access::{Caller, Role, digest, random_bytes};
 pub use compute::Pool;
 pub use create::{Cards, Created, NewGame, NewSeat};
-pub use error::{Error, Reason, Result};
-pub use limits::Limits;
 pub use table::{LiveTable, Visit};
 
 use crate::{
+    request::{ErrorCode, Limits, Refusal, Result},
     store::{GameFilter, SavedGame, Store, now_ms},
     text::excerpt,
 };
@@ -107,8 +105,8 @@ impl Runtime {
         };
         let role = Role::of(&table.record, caller, token)?;
         if self.keys.as_ref().is_some_and(|keys| keys.is_revoked(&table.record.owner)) {
-            return Err(Error::new(
-                Reason::KeyRequired,
+            return Err(Refusal::new(
+                ErrorCode::KeyRequired,
                 "the key that made this game was revoked, and its guests with it",
             ));
         }
@@ -140,14 +138,14 @@ impl Runtime {
         tokio::select! {
             biased;
             result = work => result,
-            () = self.stopping.cancelled() => Err(Error::shutting_down()),
+            () = self.stopping.cancelled() => Err(Refusal::shutting_down()),
         }
     }
 }
 
-fn not_found(game_id: &str) -> Error {
-    Error::new(
-        Reason::GameNotFound,
+fn not_found(game_id: &str) -> Refusal {
+    Refusal::new(
+        ErrorCode::GameNotFound,
         format!("there is no game {}; give the `game_id` from CreateGame", excerpt(game_id)),
     )
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use tokio::sync::{Mutex, OwnedMutexGuard, watch};
 
-use super::{Error, Reason, Result, Role, Runtime, not_found};
+use super::{Role, Runtime, not_found};
+use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     game::{Deal, Game, Move, seat_name},
     store::{GameRecord, SavedGame},
@@ -24,7 +25,7 @@ pub struct LiveTable {
 
 impl LiveTable {
     pub(super) fn new(SavedGame { record, game }: SavedGame) -> Result<Arc<Self>> {
-        let deal = record.seed.deal(*game.rules(), record.deal).map_err(Reason::InvalidRules.wrap())?;
+        let deal = record.seed.deal(*game.rules(), record.deal).map_err(ErrorCode::InvalidRules.wrap())?;
         Ok(Arc::new(Self {
             record,
             shown: Shown::default(),
@@ -78,7 +79,7 @@ impl Visit {
     pub async fn act(&self, turn: usize, action: Move) -> Result<Arc<Game>> {
         let seat = self.seat()?;
         if turn == 0 {
-            return Err(Error::new(Reason::InvalidRequest, "`turn` is missing; copy it from the observation"));
+            return Err(Refusal::new(ErrorCode::InvalidRequest, "`turn` is missing; copy it from the observation"));
         }
         let writer = self.table.writer.clone().lock_owned().await;
         let game = self.table.game()?;
@@ -89,13 +90,13 @@ impl Visit {
             }
             let (mover, made) = (seat_name(made.seat), made.action.text(variant));
             let message = format!("turn {turn} is past: seat {mover} made the move `{made}`; observe again");
-            return Err(Error::new(Reason::TurnAlreadyPlayed, message));
+            return Err(Refusal::new(ErrorCode::TurnAlreadyPlayed, message));
         }
         check_turn(&game, seat, turn)?;
         let mut next = Game::clone(&game);
         if let Err(cause) = next.apply(action) {
             let message = format!("`{}` is illegal on turn {turn}: {cause}", action.text(variant));
-            return Err(Error::new(Reason::IllegalMove, message));
+            return Err(Refusal::new(ErrorCode::IllegalMove, message));
         }
         let next = Arc::new(next);
         self.commit(writer, Some(next.clone())).await?;
@@ -138,7 +139,7 @@ impl Visit {
         }
         let message = "the cards are secret until the game is over, except from a host who supplied them; \
                        a seat may look from its own place, with its token";
-        Err(Error::new(Reason::CardsHidden, message))
+        Err(Refusal::new(ErrorCode::CardsHidden, message))
     }
 
     /// Whether a caller who may know the cards may know the seed too. A supplied seed may fix
@@ -170,15 +171,18 @@ impl Visit {
 }
 
 fn rewound(game: &Game, turn: usize) -> Result<Arc<Game>> {
-    game.at_turn(turn).map(Arc::new).map_err(Error::internal)
+    game.at_turn(turn).map(Arc::new).map_err(Refusal::internal)
 }
 
 fn check_turn(game: &Game, seat: usize, turn: usize) -> Result<()> {
     let (current, mover) = (game.table().turn(), game.table().to_move());
     if let Some(end) = game.end() {
-        Err(Error::new(Reason::GameOver, format!("the game is over ({})", end.name())))
+        Err(Refusal::new(ErrorCode::GameOver, format!("the game is over ({})", end.name())))
     } else if turn != current {
-        Err(Error::new(Reason::WrongTurn, format!("the move names turn {turn}, but the game is at turn {current}")))
+        Err(Refusal::new(
+            ErrorCode::WrongTurn,
+            format!("the move names turn {turn}, but the game is at turn {current}"),
+        ))
     } else if seat != mover {
         Err(not_your_turn(game, seat))
     } else {
@@ -186,7 +190,7 @@ fn check_turn(game: &Game, seat: usize, turn: usize) -> Result<()> {
     }
 }
 
-pub(super) fn not_your_turn(game: &Game, seat: usize) -> Error {
+pub(super) fn not_your_turn(game: &Game, seat: usize) -> Refusal {
     let (turn, mover, seat) = (game.table().turn(), seat_name(game.table().to_move()), seat_name(seat));
-    Error::new(Reason::NotYourTurn, format!("turn {turn} is seat {mover}'s, and this is seat {seat}"))
+    Refusal::new(ErrorCode::NotYourTurn, format!("turn {turn} is seat {mover}'s, and this is seat {seat}"))
 }

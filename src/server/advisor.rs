@@ -12,8 +12,9 @@ use super::{Reply, accept};
 use crate::{
     agent::{review::SECOND_LOOKS, search::Budget},
     formats, logic,
+    request::{ErrorCode, Refusal, Result, fields},
     runtime::{
-        Caller, Error, Reason, Result, Runtime,
+        Caller, Runtime,
         advisor::{Situation, default_adviser},
     },
     wire::{REASON_KEY, advice, decode, history, pb, review},
@@ -55,7 +56,7 @@ impl Advisor {
             Pending::Ready(situation) => Ok(*situation),
             Pending::Game { id, token, turn } => Situation::of_visit(&self.0.visit(caller, &id, &token).await?, turn),
             Pending::File { text, turn } => {
-                let read = move || formats::read(&text).map_err(Reason::InvalidSituation.wrap());
+                let read = move || formats::read(&text).map_err(ErrorCode::InvalidSituation.wrap());
                 self.0.think(move |_| Situation::of_record(&read()?, turn)).await
             }
         }
@@ -87,7 +88,7 @@ impl Advisor {
             bytes += done.iter().map(Message::encoded_len).sum::<usize>();
             if bytes > limit {
                 let message = format!("the reply would be over {limit} bytes; ask for fewer positions in a call");
-                return Err(Error::new(Reason::LimitExceeded, message));
+                return Err(Refusal::new(ErrorCode::LimitExceeded, message));
             }
             results.extend(done);
         }
@@ -98,13 +99,13 @@ impl Advisor {
         let limit = self.0.limits.batch_positions;
         if positions > limit {
             let message = format!("the batch has {positions} positions or more, and the limit is {limit}; split it");
-            return Err(Error::new(Reason::LimitExceeded, message));
+            return Err(Refusal::new(ErrorCode::LimitExceeded, message));
         }
         Ok(())
     }
 }
 
-fn refusal(error: Error) -> pb::Refusal {
+fn refusal(error: Refusal) -> pb::Refusal {
     let status = Status::from(error);
     let reason = status.metadata().get(REASON_KEY).and_then(|reason| reason.to_str().ok());
     pb::Refusal { reason: reason.unwrap_or_default().to_owned(), message: status.message().to_owned() }
@@ -114,7 +115,7 @@ fn refusal(error: Error) -> pb::Refusal {
 impl pb::advisor_service_server::AdvisorService for Advisor {
     async fn recommend(&self, request: Request<pb::RecommendRequest>) -> Reply<pb::RecommendResponse> {
         let (caller, request) = accept(request);
-        let agent = decode::agent(&request.agent)?.unwrap_or_else(default_adviser);
+        let agent = fields::agent(&request.agent)?.unwrap_or_else(default_adviser);
         self.0.limits.check_search(&agent, 1)?;
         // A guest may search no more than the default adviser does.
         if Budget::of(&agent).0 > Budget::of(&default_adviser()).0 {
@@ -131,13 +132,13 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
     async fn batch_recommend(&self, request: Request<pb::BatchRecommendRequest>) -> Reply<pb::BatchRecommendResponse> {
         use pb::batch_result::Outcome;
         let (caller, request) = accept(request);
-        let agent = decode::agent(&request.agent)?.unwrap_or_default();
+        let agent = fields::agent(&request.agent)?.unwrap_or_default();
         self.check_batch(request.situations.len())?;
         let mut positions = Vec::new();
         let waiting: Vec<_> = request.situations.into_iter().map(|given| self.pending(&caller, Some(given))).collect();
         for (index, pending) in (0..).zip(waiting) {
             match self.settle(&caller, pending).await.map(Arc::new) {
-                Err(error) if matches!(error.reason, Reason::ServerBusy | Reason::ShuttingDown) => {
+                Err(error) if matches!(error.reason, ErrorCode::ServerBusy | ErrorCode::ShuttingDown) => {
                     return Err(error.into());
                 }
                 Ok(whole) if request.every_turn && !whole.game().events().is_empty() => {
@@ -163,13 +164,13 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
 
     async fn review(&self, request: Request<pb::ReviewRequest>) -> Reply<pb::ReviewResponse> {
         let (caller, request) = accept(request);
-        let agent = decode::agent(&request.agent)?.unwrap_or_else(default_adviser);
+        let agent = fields::agent(&request.agent)?.unwrap_or_else(default_adviser);
         let situation = Arc::new(self.situation(&caller, request.situation).await?);
         let mut turns = situation.turns_to_review(request.seat.map(|seat| seat as usize))?;
         let last = situation.game().events().len();
         if let Some(turn) = request.turns.iter().find(|&&turn| !(1..=last).contains(&(turn as usize))) {
             let message = format!("`turns` has {turn}, but the game's moves are those of turns 1 to {last}");
-            return Err(Error::new(Reason::InvalidSituation, message).into());
+            return Err(Refusal::new(ErrorCode::InvalidSituation, message).into());
         }
         turns.retain(|&turn| request.turns.is_empty() || request.turns.contains(&(turn as u32)));
         self.0.limits.check_search(&agent, turns.len() * (1 + SECOND_LOOKS as usize))?;

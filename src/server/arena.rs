@@ -12,8 +12,9 @@ use super::{
 };
 use crate::{
     arena::tournament::{Roster, check_name, report::State},
+    request::{ErrorCode, Refusal, fields},
     runtime::{
-        Error, Reason, Runtime,
+        Runtime,
         arena::{Batch, Export, NewTournament, Tournament},
         keys::Holder,
     },
@@ -38,7 +39,8 @@ impl pb::arena_service_server::ArenaService for Arena {
     async fn connect(&self, request: Request<Streaming<pb::ConnectRequest>>) -> Reply<Self::ConnectStream> {
         let (revoked, (caller, mut incoming), runtime) = (revoked(&request), accept(request), self.runtime.clone());
         let first = timeout(HELLO_TIMEOUT, incoming.message()).await.unwrap_or(Ok(None))?;
-        let no_hello = || Error::new(Reason::InvalidRequest, "a bot's first message must hold `hello`, with its name");
+        let no_hello =
+            || Refusal::new(ErrorCode::InvalidRequest, "a bot's first message must hold `hello`, with its name");
         let hello = first.and_then(|first| first.hello).ok_or_else(no_hello)?;
         let encoding: pb::BotEncoding = decode::known("hello.encoding", hello.encoding)?;
         // The lobby says what is wrong with a bad name.
@@ -51,8 +53,8 @@ impl pb::arena_service_server::ArenaService for Arena {
 
         let answers = incoming.map(|message| match message {
             Ok(pb::ConnectRequest { hello: None, answers }) => Ok(answers.into_iter().map(bot::answer).collect()),
-            Ok(_) => Err(Error::new(Reason::InvalidRequest, "`hello` belongs in the first message alone")),
-            Err(status) => Err(Error::new(Reason::InvalidRequest, status.message())),
+            Ok(_) => Err(Refusal::new(ErrorCode::InvalidRequest, "`hello` belongs in the first message alone")),
+            Err(status) => Err(Refusal::new(ErrorCode::InvalidRequest, status.message())),
         });
         let serve = |outgoing: mpsc::Sender<_>| async move {
             let _ = outgoing.send(Ok(Batch::default())).await;
@@ -71,8 +73,8 @@ impl pb::arena_service_server::ArenaService for Arena {
         request: Request<pb::CreateTournamentRequest>,
     ) -> Reply<pb::CreateTournamentResponse> {
         let (caller, request) = accept(request);
-        let roster = Roster::parse(&request.roster).map_err(Reason::InvalidRoster.wrap())?;
-        let new = NewTournament { roster, request_id: decode::given(request.request_id), resume: request.resume };
+        let roster = Roster::parse(&request.roster).map_err(ErrorCode::InvalidRoster.wrap())?;
+        let new = NewTournament { roster, request_id: fields::given(request.request_id), resume: request.resume };
         let (created, resumed) = self.runtime.create_tournament(&caller, new).await?;
         Ok(Response::new(pb::CreateTournamentResponse { tournament: whole(&created), resumed }))
     }
@@ -100,7 +102,7 @@ impl pb::arena_service_server::ArenaService for Arena {
                 if over {
                     return Ok(());
                 }
-                now.changed().await.map_err(|_| Error::shutting_down())?;
+                now.changed().await.map_err(|_| Refusal::shutting_down())?;
             }
         };
         self.streams.limited(revoked, watch, move |now| pb::WatchTournamentResponse {

@@ -1,10 +1,11 @@
 //! `EnvService`.
 
+use prost::Message;
 use tonic::{Request, Response};
 
 use super::{Reply, accept};
 use crate::{
-    runtime::environments::Environments,
+    runtime::{digest, environments::Environments},
     wire::{env, pb},
 };
 
@@ -14,9 +15,10 @@ pub struct Envs(pub Environments);
 impl pb::env_service_server::EnvService for Envs {
     async fn create_env(&self, request: Request<pb::CreateEnvRequest>) -> Reply<pb::CreateEnvResponse> {
         let (caller, request) = accept(request);
+        let request_hash = digest(&[b"env", &request.encode_to_vec()]);
         let new = env::new_environment(request)?;
         let setup = new.setup.clone();
-        let (id, stepped) = self.0.create(&caller, new).await?;
+        let (id, stepped) = self.0.create(&caller, new, request_hash).await?;
         Ok(Response::new(env::created(id, &setup, stepped)))
     }
 

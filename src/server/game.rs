@@ -11,7 +11,8 @@ use super::{
 use crate::{
     formats::hanab_live,
     game::Game,
-    runtime::{Error, Reason, Result, Runtime, Visit},
+    request::{ErrorCode, Refusal, Result},
+    runtime::{Runtime, Visit},
     wire::{
         decode,
         encode::{self, Viewer, event_count},
@@ -65,7 +66,7 @@ impl pb::game_service_server::GameService for Games {
         let (from, count) = (request.from_number() as usize, event_count(&*visit.table.game()?));
         if from > count {
             let message = format!("`from_number` is {from}, but the next event is number {count}");
-            return Err(Error::new(Reason::InvalidRequest, message).into());
+            return Err(Refusal::new(ErrorCode::InvalidRequest, message).into());
         }
         let send = |outlet| async move { send_events(&visit, from, request.with_observations, outlet).await };
         self.1.limited(revoked, send, |reply| reply)
@@ -85,8 +86,8 @@ impl pb::game_service_server::GameService for Games {
         let names: Vec<String> = record.seats.iter().map(|player| player.name.clone()).collect();
         let seeded = visit.may_know_seed().then_some(record);
         let file = match request.for_site {
-            true => hanab_live::write_for_site(&game, &names).map_err(Reason::InvalidRules.wrap())?,
-            false => hanab_live::write(&game, &names).map_err(Error::internal)?,
+            true => hanab_live::write_for_site(&game, &names).map_err(ErrorCode::InvalidRules.wrap())?,
+            false => hanab_live::write(&game, &names).map_err(Refusal::internal)?,
         };
         Ok(Response::new(pb::GetReplayResponse {
             game: Some(encode::summary(record, &game)),

@@ -22,7 +22,8 @@ use super::{
     rate::{Rate, Source},
 };
 use crate::{
-    runtime::{Caller, Error, Reason, Result, keys::Keys},
+    request::{ErrorCode, Refusal, Result},
+    runtime::{Caller, keys::Keys},
     wire::REASON_KEY,
 };
 
@@ -62,9 +63,9 @@ impl Gate {
                 Caller { name: holder.name, stranger: false }
             }
             None if self.keys.is_none() || path.starts_with(HEALTH) => return Ok(()),
-            None if given.is_some() => return Err(Error::wrong_key()),
+            None if given.is_some() => return Err(Refusal::wrong_key()),
             None if OPEN_TO_TOKENS.contains(&path) => Caller { name: String::new(), stranger: true },
-            None => return Err(Error::key_required()),
+            None => return Err(Refusal::key_required()),
         };
         request.extensions_mut().insert(caller);
         Ok(())
@@ -108,7 +109,7 @@ pub async fn call(State(gate): State<Arc<Gate>>, mut request: Request, next: Nex
 pub async fn scrape(State(gate): State<Arc<Gate>>, mut request: Request) -> Response {
     match gate.admit(&mut request) {
         Ok(()) => ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], gate.metrics.text()).into_response(),
-        Err(error) if error.reason == Reason::RateLimited => {
+        Err(error) if error.reason == ErrorCode::RateLimited => {
             (StatusCode::TOO_MANY_REQUESTS, format!("{error}\n")).into_response()
         }
         Err(error) => (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, "Bearer")], format!("{error}\n")).into_response(),

@@ -16,7 +16,7 @@ use axum::{
 use tonic::Status;
 
 use crate::{
-    runtime::{Error, Reason, Result},
+    request::{ErrorCode, Refusal, Result},
     text::excerpt,
 };
 
@@ -54,7 +54,7 @@ fn check(names: &[String], request: &Request) -> Result<()> {
     let fixed = |name: &str| name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
     let refusal = |what: &str, text: &str| {
         let message = format!("this server does not answer {what} {}; see its --allow-host", excerpt(text));
-        Err(Error::new(Reason::HostForbidden, message))
+        Err(Refusal::new(ErrorCode::HostForbidden, message))
     };
     if let Some(target) = target
         && !host(target).is_some_and(|name| fixed(&name) || names.contains(&name))

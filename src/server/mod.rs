@@ -33,10 +33,10 @@ use tonic_health::ServingStatus;
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use hosts::host_name;
-pub use status::describe;
 
 use crate::{
-    runtime::{Caller, Error, Reason, Runtime, environments::Environments},
+    request::{ErrorCode, Refusal},
+    runtime::{Caller, Runtime, environments::Environments},
     wire::{
         DESCRIPTORS,
         pb::{advisor_service_server, arena_service_server, env_service_server, game_service_server},
@@ -74,8 +74,8 @@ fn accept<T>(request: Request<T>) -> (Caller, T) {
 }
 
 /// The key before which a page of a list starts, and its size.
-fn page(token: &str, size: u32) -> Result<(Option<i64>, u32), Error> {
-    let bad_token = |_| Error::new(Reason::InvalidRequest, "`page_token` is not one that this call returned");
+fn page(token: &str, size: u32) -> Result<(Option<i64>, u32), Refusal> {
+    let bad_token = |_| Refusal::new(ErrorCode::InvalidRequest, "`page_token` is not one that this call returned");
     let before = (!token.is_empty()).then(|| token.parse()).transpose().map_err(bad_token)?;
     Ok((before, if size == 0 { DEFAULT_PAGE_SIZE } else { size }))
 }
@@ -159,7 +159,7 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
         .add_service(reflection().build_v1alpha()?)
         .into_axum_router()
         .route_layer(CatchPanicLayer::custom(|_| {
-            Status::from(Error::internal("a handler panicked")).into_http::<Body>()
+            Status::from(Refusal::internal("a handler panicked")).into_http::<Body>()
         }))
         .route_layer(middleware::from_fn_with_state(gate.clone(), gate::call))
         .route_layer(tonic_web::GrpcWebLayer::new())

@@ -8,7 +8,7 @@ use std::{
 
 use parking_lot::Mutex;
 
-use crate::runtime::{Error, Reason, Result};
+use crate::request::{ErrorCode, Refusal, Result};
 
 #[derive(PartialEq, Eq, Hash)]
 pub enum Source {
@@ -35,7 +35,7 @@ impl Rate {
         let calls = second.1.entry(source).or_default();
         if *calls >= self.per_second {
             let message = format!("the limit is {} calls a second; try again in a second", self.per_second);
-            return Err(Error::new(Reason::RateLimited, message));
+            return Err(Refusal::new(ErrorCode::RateLimited, message));
         }
         *calls += 1;
         Ok(())

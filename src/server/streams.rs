@@ -10,7 +10,10 @@ use tokio_stream::{StreamExt, wrappers::ReceiverStream};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use super::{Reply, gate::Revoked};
-use crate::runtime::{Error, Reason, Result, Runtime};
+use crate::{
+    request::{ErrorCode, Refusal, Result},
+    runtime::Runtime,
+};
 
 /// Messages that wait for a reader. A slow one holds up nobody else.
 const BUFFER: usize = 4;
@@ -32,7 +35,7 @@ impl<T> Outlet<T> {
         // If the reader has left, the whole task is about to end.
         timeout(self.patience, self.sender.send(Ok(message))).await.map(drop).map_err(|_| {
             let message = format!("the stream was not read for {:?}; call again to resume it", self.patience);
-            Error::new(Reason::StreamStalled, message)
+            Refusal::new(ErrorCode::StreamStalled, message)
         })
     }
 }
@@ -60,7 +63,7 @@ impl Streams {
         let limits = &self.runtime.limits;
         let place = self.room.clone().try_acquire_owned().map_err(|_| {
             let message = format!("{} streams are open, which is the limit; try again shortly", limits.open_streams);
-            Error::new(Reason::LimitExceeded, message)
+            Refusal::new(ErrorCode::LimitExceeded, message)
         })?;
         let produce = |sender| {
             let producing = produce(Outlet { sender, patience: limits.stream_stall });
@@ -86,7 +89,7 @@ impl Streams {
         tokio::spawn(async move {
             let produced = tokio::select! {
                 produced = runtime.unless_stopping(producing) => produced,
-                () = revoked.cancelled() => Err(Error::wrong_key()),
+                () = revoked.cancelled() => Err(Refusal::wrong_key()),
                 () = sender.closed() => Ok(()),
             };
             if let Err(error) = produced {

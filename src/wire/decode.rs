@@ -2,66 +2,31 @@
 
 use prost::Message;
 
-use super::pb;
+use super::{pb, rules};
 use crate::{
-    agent::AgentSpec,
     formats,
-    game::{Card, Clue, Game, Move, Rules, Seed, Variant},
-    runtime::{Cards, Error, NewGame, NewSeat, Reason, Result, digest},
+    game::{Card, Clue, Game, Move, Seed, Variant},
+    request::{
+        ErrorCode, Refusal, Result,
+        fields::{agent, given, small},
+    },
+    runtime::{Cards, NewGame, NewSeat, digest},
 };
 
 /// An enum's value, unless a later release added it.
 pub fn known<T: TryFrom<i32>>(field: &str, value: i32) -> Result<T> {
     let unknown =
-        |_| Error::new(Reason::InvalidRequest, format!("`{field}` is {value}, which this server does not know"));
+        |_| Refusal::new(ErrorCode::InvalidRequest, format!("`{field}` is {value}, which this server does not know"));
     T::try_from(value).map_err(unknown)
 }
 
 pub fn required<T>(field: &str, value: Option<T>) -> Result<T> {
-    value.ok_or_else(|| Error::new(Reason::InvalidRequest, format!("`{field}` is missing")))
+    value.ok_or_else(|| Refusal::new(ErrorCode::InvalidRequest, format!("`{field}` is missing")))
 }
 
 /// Turns count from 1, so 0 is a turn that was not given.
 pub fn turn(turn: u32) -> Option<usize> {
     (turn != 0).then_some(turn as usize)
-}
-
-pub fn given(text: String) -> Option<String> {
-    (!text.is_empty()).then_some(text)
-}
-
-fn small(reason: Reason, field: &str, value: u32) -> Result<u8> {
-    u8::try_from(value).map_err(|_| Error::new(reason, format!("`{field}` is {value}, which is far too large")))
-}
-
-/// `seats` is the number of players if the rules name none.
-pub fn rules(given: &pb::Rules, seats: usize) -> Result<Rules> {
-    let or_default = |field, value, default| match value {
-        0 => Ok(default),
-        _ => small(Reason::InvalidRules, field, value),
-    };
-    let variant = match given.variant.as_str() {
-        "" => Variant::default(),
-        name => name.parse().map_err(Reason::InvalidRules.wrap())?,
-    };
-    if given.players == 0 && seats == 0 {
-        return Err(Error::new(
-            Reason::InvalidRules,
-            "the number of players is missing; give `seats` or `rules.players`",
-        ));
-    }
-    let seats = small(Reason::InvalidRules, "seats", seats as u32)?;
-    let mut rules = Rules::new(variant, or_default("rules.players", given.players, seats)?);
-    rules.hand_size = or_default("rules.hand_size", given.hand_size, rules.hand_size)?;
-    rules.max_clue_tokens = or_default("rules.max_clue_tokens", given.max_clue_tokens, rules.max_clue_tokens)?;
-    rules.lives = or_default("rules.lives", given.lives, rules.lives)?;
-    rules.first_seat = or_default("rules.first_seat", given.first_seat(), 0)?;
-    rules.empty_clues = given.empty_clues;
-    rules.discard_at_max = given.discard_at_max;
-    rules.keep_score = given.keep_score;
-    rules.deck_plays = given.deck_plays;
-    rules.validate().map_err(Reason::InvalidRules.wrap())?;
-    Ok(rules)
 }
 
 /// An unset suit is suit 0, since many encoders leave out a zero.
@@ -75,9 +40,9 @@ pub fn card(identity: &pb::Identity, variant: Variant) -> std::result::Result<Ca
 
 pub fn action(given: Option<pb::Move>) -> Result<Move> {
     use pb::r#move::Kind;
-    let small = |field, value| small(Reason::IllegalMove, field, value);
+    let small = |field, value| small(ErrorCode::IllegalMove, field, value);
     let index = |field, slot| {
-        let none = || Error::new(Reason::IllegalMove, "there is no slot 0; slots count from 1, oldest card first");
+        let none = || Refusal::new(ErrorCode::IllegalMove, "there is no slot 0; slots count from 1, oldest card first");
         small(field, slot)?.checked_sub(1).ok_or_else(none)
     };
     Ok(match required("move", given.and_then(|given| given.kind))? {
@@ -94,37 +59,30 @@ pub fn action(given: Option<pb::Move>) -> Result<Move> {
     })
 }
 
-/// An agent that can play from a seat's view, or `None` for an empty name.
-pub fn agent(text: &str) -> Result<Option<AgentSpec>> {
-    if text.is_empty() {
-        return Ok(None);
-    }
-    let spec: AgentSpec = text.parse().map_err(Reason::InvalidAgent.wrap())?;
-    spec.build().map_err(Reason::InvalidAgent.wrap())?;
-    Ok(Some(spec))
-}
-
 /// The text of a hanab.live game or of a position.
 pub fn file(text: &str) -> Result<Game> {
-    formats::read(text).map(|record| record.game).map_err(Reason::InvalidSituation.wrap())
+    formats::read(text).map(|record| record.game).map_err(ErrorCode::InvalidSituation.wrap())
 }
 
 pub fn new_game(request: pb::CreateGameRequest) -> Result<NewGame> {
     use pb::create_game_request::Cards as Given;
     let request_hash = digest(&[b"create", &request.encode_to_vec()]);
-    let rules = || rules(&request.rules.clone().unwrap_or_default(), request.seats.len());
+    let rules = || rules::decode(&request.rules.clone().unwrap_or_default(), request.seats.len());
     let cards = match request.cards {
         None => Cards::Shuffled(rules()?),
         Some(Given::Deck(deck)) => {
             let rules = rules()?;
             let card = |(index, identity)| {
                 card(identity, rules.variant)
-                    .map_err(|cause| Error::new(Reason::InvalidDeck, format!("`deck.cards[{index}]`: {cause}")))
+                    .map_err(|cause| Refusal::new(ErrorCode::InvalidDeck, format!("`deck.cards[{index}]`: {cause}")))
             };
             Cards::Deck(rules, deck.cards.iter().enumerate().map(card).collect::<Result<_>>()?)
         }
         Some(Given::Fork(_)) if request.rules.is_some() => {
-            return Err(Error::new(Reason::InvalidRules, "a fork keeps its original's rules; leave `rules` unset"));
+            return Err(Refusal::new(
+                ErrorCode::InvalidRules,
+                "a fork keeps its original's rules; leave `rules` unset",
+            ));
         }
         Some(Given::Fork(fork)) => match required("fork.game_id` or `fork.file_text", fork.source)? {
             pb::fork::Source::GameId(game_id) => {

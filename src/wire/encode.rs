@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::pb;
 use crate::{
-    game::{Card, CardId, Clue, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Rules, Variant},
+    game::{Card, CardId, Clue, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Variant},
     store::GameRecord,
 };
 
@@ -210,23 +210,6 @@ impl From<Move> for pb::Move {
             }
         };
         Self { kind: Some(kind) }
-    }
-}
-
-impl From<Rules> for pb::Rules {
-    fn from(rules: Rules) -> Self {
-        Self {
-            variant: rules.variant.id().to_owned(),
-            players: rules.players.into(),
-            hand_size: rules.hand_size.into(),
-            max_clue_tokens: rules.max_clue_tokens.into(),
-            lives: rules.lives.into(),
-            first_seat: Some(rules.first_seat.into()),
-            empty_clues: rules.empty_clues,
-            discard_at_max: rules.discard_at_max,
-            keep_score: rules.keep_score,
-            deck_plays: rules.deck_plays,
-        }
     }
 }
 

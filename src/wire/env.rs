@@ -1,38 +1,31 @@
-//! Environments as messages.
+//! Environments as messages. The Python extension compiles this file too, so it uses nothing from `store` up.
 
-use prost::Message;
-
-use super::{decode, pb};
+use super::{pb, rules};
 use crate::{
-    arena::environment::Setup,
+    arena::environment::{Batch, Setup},
     formats::hle,
     game::Seed,
-    runtime::{
-        Result, digest,
-        environments::{NewEnvironment, Stepped},
-    },
+    request::{NewEnvironment, Result, fields},
 };
 
 pub fn seed(text: String) -> Option<Seed> {
-    (!text.is_empty()).then(|| Seed::new(text))
+    fields::given(text).map(Seed::new)
 }
 
 pub fn new_environment(request: pb::CreateEnvRequest) -> Result<NewEnvironment> {
-    let request_hash = digest(&[b"env", &request.encode_to_vec()]);
-    let rules = decode::rules(&request.rules.unwrap_or_default(), request.seats.len())?;
+    let rules = rules::decode(&request.rules.unwrap_or_default(), request.seats.len())?;
     let partners = match request.seats.as_slice() {
         [] => vec![None; rules.players.into()],
-        seats => seats.iter().map(|player| decode::agent(&player.agent)).collect::<Result<_>>()?,
+        seats => seats.iter().map(|player| fields::agent(&player.agent)).collect::<Result<_>>()?,
     };
     Ok(NewEnvironment {
         setup: Setup { rules, partners, games: request.games.max(1) as usize, all_seats: request.all_seats },
         seed: seed(request.seed),
-        request_id: Some(request.request_id).filter(|id| !id.is_empty()),
-        request_hash,
+        request_id: fields::given(request.request_id),
     })
 }
 
-pub fn created(env_id: String, setup: &Setup, stepped: Stepped) -> pb::CreateEnvResponse {
+pub fn created(env_id: String, setup: &Setup, stepped: (Batch, u64)) -> pb::CreateEnvResponse {
     pb::CreateEnvResponse { env_id, batch: Some(batch(stepped)), ..described(setup) }
 }
 
@@ -47,7 +40,7 @@ pub fn described(setup: &Setup) -> pb::CreateEnvResponse {
     }
 }
 
-pub fn batch((batch, next_step): Stepped) -> pb::EnvBatch {
+pub fn batch((batch, next_step): (Batch, u64)) -> pb::EnvBatch {
     pb::EnvBatch {
         next_step,
         observations: batch.observations,

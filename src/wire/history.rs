@@ -3,37 +3,40 @@
 use super::{
     decode,
     pb::{self, event::Kind},
+    rules,
 };
 use crate::{
     game::{Card, Game, MAX_HAND, Move, Rules, State, Variant},
-    runtime::{Error, Reason, Result},
+    request::{ErrorCode, Refusal, Result},
 };
 
 /// The game that an observation's seat has seen.
 pub fn from_observation(observation: &pb::Observation) -> Result<Game> {
-    let rules = decode::rules(decode::required("observation.rules", observation.rules.as_ref())?, 0)?;
+    let rules = rules::decode(decode::required("observation.rules", observation.rules.as_ref())?, 0)?;
     from_events(rules, vec![None; rules.variant.deck().len()], &observation.events)
 }
 
 /// The game with its whole deck.
 pub fn from_replay(replay: pb::GetReplayResponse) -> Result<Game> {
-    let rules = decode::rules(&decode::required("game.rules", replay.game.and_then(|game| game.rules))?, 0)?;
+    let rules = rules::decode(&decode::required("game.rules", replay.game.and_then(|game| game.rules))?, 0)?;
     let cards = decode::required("deck", replay.deck)?.cards;
-    let deck = cards.iter().map(|card| decode::card(card, rules.variant).map(Some).map_err(Reason::InvalidDeck.wrap()));
+    let deck =
+        cards.iter().map(|card| decode::card(card, rules.variant).map(Some).map_err(ErrorCode::InvalidDeck.wrap()));
     from_events(rules, deck.collect::<Result<_>>()?, &replay.events)
 }
 
 /// `events` start with the deal. A card whose face neither they nor `deck` show stays unseen.
 fn from_events(rules: Rules, mut deck: Vec<Option<Card>>, events: &[pb::Event]) -> Result<Game> {
-    let at = |index: usize| move |cause| Error::new(Reason::InvalidSituation, format!("`events[{index}]`: {cause}"));
+    let at =
+        |index: usize| move |cause| Refusal::new(ErrorCode::InvalidSituation, format!("`events[{index}]`: {cause}"));
     if !matches!(events.first(), Some(pb::Event { kind: Some(Kind::Dealt(_)), .. })) {
         let message = "`events` must start with the deal; send a whole observation, not a brief one";
-        return Err(Error::new(Reason::InvalidSituation, message));
+        return Err(Refusal::new(ErrorCode::InvalidSituation, message));
     }
     for (index, event) in events.iter().enumerate() {
         cards(event).into_iter().try_for_each(|card| note(&mut deck, card, rules.variant)).map_err(at(index))?;
     }
-    let mut game = Game::new(State::from_deck(rules, &deck).map_err(Reason::InvalidSituation.wrap())?);
+    let mut game = Game::new(State::from_deck(rules, &deck).map_err(ErrorCode::InvalidSituation.wrap())?);
     for (index, event) in events.iter().enumerate().skip(1) {
         match &event.kind {
             Some(Kind::Moved(moved)) => redo(&mut game, moved).map_err(at(index))?,
@@ -42,7 +45,7 @@ fn from_events(rules: Rules, mut deck: Vec<Option<Card>>, events: &[pb::Event]) 
             None => {}
         }
     }
-    game.state().check_unseen_cards().map_err(Reason::InvalidSituation.wrap())?;
+    game.state().check_unseen_cards().map_err(ErrorCode::InvalidSituation.wrap())?;
     Ok(game)
 }
 

@@ -10,6 +10,7 @@ pub mod env;
 pub mod history;
 pub mod logic;
 pub mod review;
+pub mod rules;
 pub mod tournament;
 
 /// The messages, clients and servers of `hanabi.v1`.

@@ -11,13 +11,14 @@ use crate::{
         review::{Judgement, Verdict},
     },
     game::Game,
-    runtime::{Error, Result, advisor::Situation},
+    request::{Refusal, Result},
+    runtime::advisor::Situation,
 };
 
 /// The judgement of the move of `turn`.
 pub fn reviewed_move(judgement: Judgement, game: &Game, turn: usize) -> Result<pb::ReviewedMove> {
     let Judgement { advice, played, known, verdict, cost } = judgement;
-    let before = game.at_turn(turn).map_err(Error::internal)?;
+    let before = game.at_turn(turn).map_err(Refusal::internal)?;
     let ranked = |place: usize| Some(advice::ranked_move(advice.moves[place].clone(), before.table()));
     let verdict = match verdict {
         Verdict::Best => pb::MoveVerdict::Best,

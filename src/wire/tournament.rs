@@ -6,10 +6,8 @@ use crate::{
         Fault, Figures, Forfeit, Results,
         report::{State, Status},
     },
-    runtime::{
-        Result,
-        arena::{ExportFormat, Snapshot, Wanted},
-    },
+    request::Result,
+    runtime::arena::{ExportFormat, Snapshot, Wanted},
     stats::{Estimate, Verdict},
     store::TournamentRecord,
 };

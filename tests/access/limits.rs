@@ -2,7 +2,7 @@ use std::fs;
 
 use hanabi_arena::{
     client,
-    runtime::Limits,
+    request::Limits,
     wire::pb::{self, game_service_client::GameServiceClient},
 };
 use tempfile::TempDir;

@@ -3,13 +3,7 @@ use std::{
     process::{Command, Output},
 };
 
-use hanabi_arena::{
-    client::Client,
-    runtime::{Limits, Runtime},
-    server,
-    store::Store,
-    wire::pb,
-};
+use hanabi_arena::{client::Client, request::Limits, runtime::Runtime, server, store::Store, wire::pb};
 use tempfile::TempDir;
 use tokio::{net::TcpListener, sync::mpsc};
 use tokio_stream::wrappers::UnboundedReceiverStream;

@@ -12,5 +12,6 @@ mod properties;
 mod rules;
 mod search;
 mod strength;
+#[cfg(feature = "server")]
 mod study;
 mod support;

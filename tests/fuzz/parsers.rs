@@ -9,7 +9,8 @@ use hanabi_arena::{
     formats::{self, hanab_live},
     game::{Game, Move, Rules, Seed, SplitMix, State, Variant},
     knowledge, logic,
-    runtime::{Limits, keys},
+    request::Limits,
+    runtime::keys,
     server::host_name,
     wire::{encode::Viewer, history, pb},
 };

@@ -1,6 +1,6 @@
 use hanabi_arena::{
     agent::{DEFAULT_ADVISER, DEFAULT_AGENT},
-    runtime::Limits,
+    request::Limits,
     wire::pb::{self, batch_result::Outcome},
 };
 

@@ -5,7 +5,7 @@ use hanabi_arena::{
     client::Client,
     formats::hle,
     game::{Game, Rules, Seed, SplitMix, State, Variant},
-    runtime::Limits,
+    request::Limits,
     wire::pb::{self, env_service_client::EnvServiceClient},
 };
 use tonic::Status;

@@ -2,7 +2,7 @@ use hanabi_arena::{
     agent::review::{Judgement, Verdict, judge},
     formats,
     game::{Game, Move, SplitMix, State},
-    runtime::Limits,
+    request::Limits,
     wire::{encode::Viewer, pb},
 };
 

@@ -1,6 +1,6 @@
 use std::sync::atomic::Ordering;
 
-use hanabi_arena::runtime::{Pool, Reason};
+use hanabi_arena::{request::ErrorCode, runtime::Pool};
 use tokio::sync::oneshot;
 
 #[tokio::test]
@@ -21,7 +21,7 @@ async fn a_full_pool_refuses_and_a_dropped_call_frees_its_place() {
         _ = &mut waiting => panic!("a job overtook the running one"),
         _ = running => {}
     }
-    assert_eq!(pool.run(|_| Ok(())).await.unwrap_err().reason, Reason::ServerBusy);
+    assert_eq!(pool.run(|_| Ok(())).await.unwrap_err().reason, ErrorCode::ServerBusy);
     drop(endless);
     assert_eq!(waiting.await.unwrap(), 7);
 }

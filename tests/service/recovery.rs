@@ -8,7 +8,8 @@ use std::{
 use hanabi_arena::{
     agent::{Agent, RankedMove},
     game::{End, Move, Rules, View},
-    runtime::{Caller, Cards, Limits, NewGame, NewSeat, Reason, Result, Runtime, Visit},
+    request::{ErrorCode, Limits, Result},
+    runtime::{Caller, Cards, NewGame, NewSeat, Runtime, Visit},
     store::Store,
 };
 use tempfile::TempDir;
@@ -45,7 +46,7 @@ async fn a_full_disk_refuses_games_until_there_is_room() {
         results.push(sit_with(&runtime, "random").await.map(drop));
     }
     let error = results.last().unwrap().as_ref().unwrap_err();
-    assert!(error.reason == Reason::StorageFailed && error.message.contains("disk is full"), "{error}");
+    assert!(error.reason == ErrorCode::StorageFailed && error.message.contains("disk is full"), "{error}");
     allow(1_000_000).await.unwrap();
     sit_with(&runtime, "random").await.unwrap();
     let made = 1 + results.iter().flatten().count();

@@ -1,13 +1,10 @@
 //! The games of Python's `VectorEnv`, stepped in its own process. Only that class uses this module.
 
 mod arrays;
+mod wire;
 
-use hanabi_arena::{
-    arena::environment::{Batch, Environment},
-    runtime::{Error, Limits, Reason, Result},
-    server::describe,
-    wire::{env, pb},
-};
+// `wire` names these modules by `crate::`.
+use hanabi_arena::{arena, formats, game, request};
 use numpy::{PyArray1, PyArrayMethods};
 use parking_lot::Mutex;
 use prost::Message;
@@ -17,7 +14,10 @@ use pyo3::{
 };
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use arena::environment::{Batch, Environment};
 use arrays::Layout;
+use request::{ErrorCode, Limits, Refusal, Result};
+use wire::{env, pb};
 
 /// Rises, here and in `env.py`, whenever their calls change.
 const INTERFACE: u32 = 1;
@@ -47,11 +47,11 @@ struct Open {
 
 impl Open {
     fn new(request: &[u8]) -> Result<Self> {
-        let request = pb::CreateEnvRequest::decode(request).map_err(Reason::InvalidRequest.wrap())?;
+        let request = pb::CreateEnvRequest::decode(request).map_err(ErrorCode::InvalidRequest.wrap())?;
         let new = env::new_environment(request)?;
         new.check(&Limits::default())?;
         let pool = new.setup.has_partners().then(|| ThreadPoolBuilder::new().build());
-        let pool = pool.transpose().map_err(Reason::Internal.wrap())?;
+        let pool = pool.transpose().map_err(ErrorCode::Internal.wrap())?;
         Ok(Self { environment: within(pool.as_ref(), || new.deal())?, pool })
     }
 }
@@ -80,7 +80,7 @@ impl Games {
 
     fn reset<'py>(&mut self, py: Python<'py>, seed: String) -> PyResult<Bound<'py, PyTuple>> {
         self.run(py, |environment| {
-            environment.reset(env::seed(seed)).map_err(Reason::InvalidRequest.wrap())?;
+            environment.reset(env::seed(seed)).map_err(ErrorCode::InvalidRequest.wrap())?;
             Ok(environment.observe())
         })
     }
@@ -92,8 +92,8 @@ impl Games {
             None => self.as_bytes.call1(py, (actions,))?.extract(py)?,
         };
         self.run(py, |environment| {
-            let moves = environment.check(&actions).map_err(Reason::IllegalMove.wrap())?;
-            environment.step(moves).map_err(Reason::Internal.wrap())
+            let moves = environment.check(&actions).map_err(ErrorCode::IllegalMove.wrap())?;
+            environment.step(moves).map_err(ErrorCode::Internal.wrap())
         })
     }
 
@@ -116,7 +116,7 @@ impl Games {
         change: impl FnOnce(&mut Environment) -> Result<Batch> + Send,
     ) -> PyResult<Bound<'py, PyTuple>> {
         let batch = match self.open.get_mut() {
-            None => Err(Error::new(Reason::EnvNotFound, "the environment is closed")),
+            None => Err(Refusal::new(ErrorCode::EnvNotFound, "the environment is closed")),
             Some(Open { environment, pool: None }) if environment.setup().games < MANY_GAMES => change(environment),
             Some(Open { environment, pool }) => py.detach(|| within(pool.as_ref(), || change(environment))),
         };
@@ -124,8 +124,8 @@ impl Games {
     }
 }
 
-fn raise(refusal: &Bound<PyAny>, error: Error) -> PyErr {
-    let (code, reason) = describe(error.reason);
+fn raise(refusal: &Bound<PyAny>, error: Refusal) -> PyErr {
+    let (code, reason) = (error.reason.grpc_code(), error.reason.name());
     refusal.call1((error.message, code as i32, reason)).map_or_else(|failure| failure, PyErr::from_value)
 }
 

@@ -9,7 +9,8 @@ use crate::{
         report::{State, Status, Versions, read_game},
     },
     game::Seed,
-    runtime::{Caller, Error, Reason, Result, Runtime, access::random_bytes, digest, now_ms},
+    request::{ErrorCode, Refusal, Result},
+    runtime::{Caller, Runtime, access::random_bytes, digest, now_ms},
     store::{SavedTournament, TournamentFilter, TournamentRecord},
 };
 
@@ -58,7 +59,7 @@ impl Runtime {
         lines: impl Iterator<Item = Result<(String, String)>>,
     ) -> Result<()> {
         if roster.seed.is_none() {
-            return Err(Error::new(Reason::InvalidRoster, "slices can be merged only if the roster has a `seed`"));
+            return Err(Refusal::new(ErrorCode::InvalidRoster, "slices can be merged only if the roster has a `seed`"));
         }
         let mut last_deleted = self.arena.creating.lock().await;
         let new = NewTournament { roster, request_id: None, resume: true };
@@ -81,7 +82,8 @@ impl Runtime {
         let (mut lines, mut games) = (lines.peekable(), Vec::new());
         while let Some(wanted) = board.wanted(&record.schedule) {
             let Some((place, line)) = lines.next().transpose()? else { break };
-            let refused = |cause: &dyn ToString| Error::new(Reason::InvalidRequest, place.clone() + &cause.to_string());
+            let refused =
+                |cause: &dyn ToString| Refusal::new(ErrorCode::InvalidRequest, place.clone() + &cause.to_string());
             let played = read_game(&record.schedule, &line).map_err(|cause| refused(&cause))?;
             if played.game > wanted {
                 let last = played.game - 1;
@@ -104,7 +106,7 @@ impl Runtime {
         if games > limit {
             let message =
                 format!("the roster has {games} games, and the limit tournament_games is {limit}; lower `deals`");
-            return Err(Error::new(Reason::LimitExceeded, message));
+            return Err(Refusal::new(ErrorCode::LimitExceeded, message));
         }
         for bot in &roster.bots {
             match (bot.agent(), &self.keys) {
@@ -135,7 +137,7 @@ impl Runtime {
             return if same_roster(&saved) {
                 Ok((saved, true))
             } else {
-                Err(Error::new(Reason::RequestIdReused, message))
+                Err(Refusal::new(ErrorCode::RequestIdReused, message))
             };
         }
         if resume {
@@ -148,11 +150,11 @@ impl Runtime {
         let running = self.arena.running.read().len();
         if running >= self.limits.open_tournaments {
             let message = format!("{running} tournaments are running, which is the limit; cancel some, or wait");
-            return Err(Error::new(Reason::LimitExceeded, message));
+            return Err(Refusal::new(ErrorCode::LimitExceeded, message));
         }
         let status =
             Status { state: State::Running, failure: String::new(), games: 0, versions: Versions::of(&roster) };
-        let seed = roster.seed.clone().map_or_else(Seed::secret, Ok).map_err(Error::internal)?;
+        let seed = roster.seed.clone().map_or_else(Seed::secret, Ok).map_err(Refusal::internal)?;
         let record = TournamentRecord {
             key: self.store.last_tournament_key().await?.max(last_deleted) + 1,
             id: hex::encode(random_bytes::<8>()?),

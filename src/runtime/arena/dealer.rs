@@ -7,7 +7,7 @@ use tokio::{task::JoinSet, time::Instant};
 use super::table::{self, Hall};
 use crate::{
     arena::tournament::Played,
-    runtime::{Error, Result},
+    request::{Refusal, Result},
 };
 
 /// Built-in games are played in runs of about this long.
@@ -63,7 +63,7 @@ impl Dealer {
                     let record = hall.record.clone();
                     let playing = hall.pool().run(move |cancelled| {
                         let started = Instant::now();
-                        let played = record.schedule.play(games, cancelled).map_err(Error::internal)?;
+                        let played = record.schedule.play(games, cancelled).map_err(Refusal::internal)?;
                         Ok((first, played, started.elapsed()))
                     });
                     playing.await
@@ -86,7 +86,7 @@ impl Dealer {
                 self.table_count = count.clamp(1, self.hall.record.schedule.roster.concurrency);
                 Ok((played.game, vec![played]))
             }
-            else => Err(Error::internal("a tournament waits for a game that nobody plays")),
+            else => Err(Refusal::internal("a tournament waits for a game that nobody plays")),
         }
     }
 }

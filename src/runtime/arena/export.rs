@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use super::{PAGE, Tournament};
 use crate::{
     arena::tournament::report::{GameFormat, Report},
-    runtime::{Error, Reason, Result},
+    request::{ErrorCode, Refusal, Result},
     store::{Store, TournamentRecord},
 };
 
@@ -45,12 +45,12 @@ pub struct Export {
 impl Export {
     pub fn new(tournament: &Tournament, Wanted { format, only, for_site }: Wanted) -> Result<Self> {
         if for_site && format != ExportFormat::HanabLive {
-            return Err(Error::new(Reason::InvalidRequest, "an export for the site needs the format hanab-live"));
+            return Err(Refusal::new(ErrorCode::InvalidRequest, "an export for the site needs the format hanab-live"));
         }
         let (record, now) = (tournament.record.clone(), tournament.snapshot());
         let report = Report { id: &record.id, schedule: &record.schedule, status: &now.status, results: &now.results };
         let hidden =
-            || Error::new(Reason::CardsHidden, "that shows the cards, so it waits until the tournament is over");
+            || Refusal::new(ErrorCode::CardsHidden, "that shows the cards, so it waits until the tournament is over");
         let (text, listed) = match format {
             ExportFormat::Table => (report.table(), None),
             ExportFormat::Json => (report.json(), None),
@@ -66,12 +66,15 @@ impl Export {
         let games = match only {
             None => first..first + count,
             Some(_) if listed.is_none() => {
-                return Err(Error::new(Reason::InvalidRequest, "one game needs the format csv, jsonl or hanab-live"));
+                return Err(Refusal::new(
+                    ErrorCode::InvalidRequest,
+                    "one game needs the format csv, jsonl or hanab-live",
+                ));
             }
             Some(game) if (first..first + count).contains(&game) => game..game + 1,
             Some(game) => {
                 let message = format!("there is no game {game}; {count} are stored, numbered from {first}");
-                return Err(Error::new(Reason::GameNotFound, message));
+                return Err(Refusal::new(ErrorCode::GameNotFound, message));
             }
         };
         Ok(Self { record, text, games: listed.map(|format| (format, games)), left_out: 0, first_left_out: None })
@@ -86,7 +89,7 @@ impl Export {
             let played = store.tournament_games(self.record.key, games.start..=end - 1).await?;
             let (format, record) = (*format, self.record.clone());
             let writing = tokio::task::spawn_blocking(move || format.write(&record.schedule, &played));
-            let (text, left_out) = writing.await?.map_err(Error::internal)?;
+            let (text, left_out) = writing.await?.map_err(Refusal::internal)?;
             self.text = text;
             self.left_out += left_out.len();
             self.first_left_out = self.first_left_out.take().or(left_out.into_iter().next());
@@ -95,7 +98,7 @@ impl Export {
         if let Some(cause) = self.first_left_out.take_if(|_| self.text.is_empty()) {
             let count =
                 if self.left_out > 1 { format!("; {} games are left out", self.left_out) } else { String::new() };
-            return Err(Error::new(Reason::InvalidRules, cause + &count));
+            return Err(Refusal::new(ErrorCode::InvalidRules, cause + &count));
         }
         let rest = self.text.split_off(self.text.floor_char_boundary(PIECE_BYTES));
         Ok(Some(std::mem::replace(&mut self.text, rest)).filter(|piece| !piece.is_empty()))

@@ -18,7 +18,8 @@ use super::Presence;
 use crate::{
     arena::tournament::{Fault, Forfeit},
     game::{Game, Move},
-    runtime::{Error, Reason, Result, keys::Holder},
+    request::{ErrorCode, Refusal, Result},
+    runtime::keys::Holder,
 };
 
 /// Turns in one message, which keeps it well under the 4 MiB that clients accept.
@@ -166,7 +167,7 @@ impl Connection {
                 // An answer that has arrived is in time, even if the server was slow to look.
                 biased;
                 () = interrupted.cancelled() => {
-                    return Err(Error::new(Reason::BotDropped, "the connection was dropped as a test; connect again"));
+                    return Err(Refusal::new(ErrorCode::BotDropped, "the connection was dropped as a test; connect again"));
                 }
                 room = outgoing.reserve(), if has_news => {
                     let Ok(room) = room else { return Ok(()) };
@@ -241,7 +242,7 @@ impl Connection {
         self.timeouts_in_a_row += 1;
         if self.timeouts_in_a_row >= STALLED_AFTER {
             let message = format!("{STALLED_AFTER} turns in a row timed out; connect again to go on");
-            return Err(Error::new(Reason::BotDropped, message));
+            return Err(Refusal::new(ErrorCode::BotDropped, message));
         }
         Ok(())
     }

@@ -19,7 +19,8 @@ use tokio_util::sync::CancellationToken;
 use super::link::{Connection, Link};
 use crate::{
     arena::tournament::{Fault, check_name},
-    runtime::{Error, Reason, Result, keys::Holder},
+    request::{ErrorCode, Refusal, Result},
+    runtime::keys::Holder,
 };
 
 pub struct Lobby {
@@ -55,11 +56,12 @@ impl Lobby {
     /// Lets a bot in. It is there until the connection is dropped.
     pub fn admit(&self, name: &str, version: &str, holder: Holder) -> Result<Connection> {
         let checked = |field, text| {
-            check_name(text).map_err(|cause| Error::new(Reason::InvalidRequest, format!("`hello.{field}`: {cause}")))
+            check_name(text)
+                .map_err(|cause| Refusal::new(ErrorCode::InvalidRequest, format!("`hello.{field}`: {cause}")))
         };
         let name = checked("name", name)?;
         let version = if version.trim().is_empty() { String::new() } else { checked("version", version)? };
-        let full = |_| Error::new(Reason::LimitExceeded, "as many bots are connected as the server allows");
+        let full = |_| Refusal::new(ErrorCode::LimitExceeded, "as many bots are connected as the server allows");
         let place = self.room.clone().try_acquire_owned().map_err(full)?;
         Ok(Connection::new(self.presence(&name), version, holder, place))
     }

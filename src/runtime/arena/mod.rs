@@ -23,7 +23,8 @@ pub use export::{Export, ExportFormat, Wanted};
 pub use link::{Answer, Batch, Choice, Connection, GameOver, Turn};
 pub use lobby::{Lobby, Presence};
 
-use super::{Caller, Error, Limits, Pool, Reason, Result, Runtime};
+use super::{Caller, Pool, Runtime};
+use crate::request::{ErrorCode, Limits, Refusal, Result};
 use crate::{
     arena::tournament::{
         Results, Scoreboard,
@@ -74,7 +75,7 @@ impl Arena {
         let forbids = |id| self.running.read().get(id).is_some_and(|it| !it.record.schedule.roster.advice);
         if game_id.split_once('-').is_some_and(|(id, _)| forbids(id)) {
             let message = "this game's tournament does not allow advice; check `advice_allowed` in the turn";
-            return Err(Error::new(Reason::AdviceForbidden, message));
+            return Err(Refusal::new(ErrorCode::AdviceForbidden, message));
         }
         Ok(())
     }
@@ -120,13 +121,13 @@ impl Tournament {
     pub async fn until_over(&self) -> Result<Snapshot> {
         let mut now = self.subscribe();
         let over = now.wait_for(|snapshot| snapshot.status.state != State::Running).await;
-        over.map(|snapshot| snapshot.clone()).map_err(|_| Error::shutting_down())
+        over.map(|snapshot| snapshot.clone()).map_err(|_| Refusal::shutting_down())
     }
 
     async fn stop(&self) -> Result<Snapshot> {
         self.cancel.cancel();
         let message = "the tournament has stopped, but its end cannot be stored yet; the server keeps trying";
-        timeout(CANCEL_TIME, self.until_over()).await.map_err(|_| Error::new(Reason::StorageFailed, message))?
+        timeout(CANCEL_TIME, self.until_over()).await.map_err(|_| Refusal::new(ErrorCode::StorageFailed, message))?
     }
 }
 
@@ -216,7 +217,7 @@ impl Runtime {
 
 async fn find(store: &Store, id: &str) -> Result<SavedTournament> {
     let found = store.tournaments(TournamentFilter::Id(id.to_owned())).await?.pop();
-    found.ok_or_else(|| Error::new(Reason::TournamentNotFound, format!("there is no tournament {}", excerpt(id))))
+    found.ok_or_else(|| Refusal::new(ErrorCode::TournamentNotFound, format!("there is no tournament {}", excerpt(id))))
 }
 
 async fn scoreboard(store: &Store, saved: &SavedTournament) -> Result<Scoreboard> {

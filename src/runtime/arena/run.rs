@@ -15,7 +15,8 @@ use crate::{
         Played, Schedule, Scoreboard,
         report::{State, Status},
     },
-    runtime::{Error, Reason, Result, Runtime, builtin::STORE_RETRY},
+    request::{ErrorCode, Refusal, Result},
+    runtime::{Runtime, builtin::STORE_RETRY},
     store::SavedTournament,
 };
 
@@ -52,11 +53,13 @@ impl Run {
         let hall = self.hall.clone();
         let ended = match same_agents {
             true => self.play(&cancel).await,
-            false => Err(Error::new(Reason::InvalidAgent, "a built-in agent has changed since the tournament began")),
+            false => {
+                Err(Refusal::new(ErrorCode::InvalidAgent, "a built-in agent has changed since the tournament began"))
+            }
         };
         (self.status.state, self.status.failure) = match ended {
             Ok(state) => (state, String::new()),
-            Err(error) if error.reason == Reason::ShuttingDown => (State::Running, String::new()),
+            Err(error) if error.reason == ErrorCode::ShuttingDown => (State::Running, String::new()),
             Err(error) => (State::Failed, error.message),
         };
         // If this fails, the server is stopping, and the tournament resumes from its last save.
@@ -100,7 +103,7 @@ impl Run {
             tokio::select! {
                 // A server that stops, or a revoked key, drops bots, which is no fault of theirs.
                 biased;
-                () = stopping.cancelled() => return Err(Error::shutting_down()),
+                () = stopping.cancelled() => return Err(Refusal::shutting_down()),
                 () = cancel.cancelled() => break,
                 () = revoked.cancelled() => break,
                 _ = saves.tick(), if !self.unsaved.is_empty() => self.save().await?,
@@ -147,7 +150,7 @@ impl Run {
             tracing::error!(tournament = record.id, %error, "cannot store results; trying again");
             if runtime.stopping.run_until_cancelled(sleep(STORE_RETRY)).await.is_none() {
                 self.unsaved = Arc::unwrap_or_clone(games);
-                return Err(Error::shutting_down());
+                return Err(Refusal::shutting_down());
             }
         }
         let results = Arc::new(self.board.results(&record.schedule));
@@ -164,7 +167,8 @@ async fn patiently<T>(
     wait: impl Future<Output = T>,
 ) -> Result<Option<T>> {
     let idle = hall.runtime.limits.tournament_idle;
-    let too_long = |_| Error::new(Reason::LimitExceeded, format!("it waited {} seconds for {what}", idle.as_secs()));
+    let too_long =
+        |_| Refusal::new(ErrorCode::LimitExceeded, format!("it waited {} seconds for {what}", idle.as_secs()));
     let waiting = hall.runtime.unless_stopping(async { timeout(idle, wait).await.map_err(too_long) });
     cancel.run_until_cancelled(waiting).await.transpose()
 }

@@ -12,8 +12,9 @@ use crate::{
     arena::tournament::{Fault, Forfeit, Mode, Played},
     formats::hle,
     game::{Game, Move, State},
+    request::{Refusal, Result},
     runtime::{
-        Error, Pool, Result, Runtime,
+        Pool, Runtime,
         builtin::{Sitter, searches},
         keys::Holder,
     },
@@ -87,7 +88,7 @@ struct Table<'a> {
 
 pub(super) async fn play(hall: &Hall, number: u32) -> Result<Played> {
     let schedule = &hall.record.schedule;
-    let deal = schedule.deal(number).map_err(Error::internal)?;
+    let deal = schedule.deal(number).map_err(Refusal::internal)?;
     let mut sitters = Vec::new();
     for (seat, bot) in schedule.seats(number).enumerate() {
         sitters.push(bot.agent().map(|spec| Sitter::new(spec, seat, deal.agent_seed(seat))).transpose()?);
@@ -100,7 +101,7 @@ pub(super) async fn play(hall: &Hall, number: u32) -> Result<Played> {
         if let Some(sitter) = sitters[seat].take() {
             let (action, sitter) = sitter.think(pool, table.game.clone()).await?;
             sitters[seat] = Some(sitter);
-            table.apply(action).map_err(Error::internal)?;
+            table.apply(action).map_err(Refusal::internal)?;
         } else if let Err((fault, cause)) = table.take_turn(seat, deal.agent_seed(seat)).await {
             let detail = format!("on turn {}, {cause}", table.game.table().turn());
             forfeit = Some(Forfeit { seat: seat as u8, fault, detail });

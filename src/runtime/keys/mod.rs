@@ -13,7 +13,7 @@ use parking_lot::RwLock;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::{Error, Reason, Result};
+use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     store::{Hash, Store},
     text::excerpt,
@@ -125,7 +125,7 @@ impl Keys {
     }
 
     /// Ends once a new key of the bot's name has taken the name from `holder`.
-    pub async fn until_name_is_lost(&self, holder: &str, bot: &str) -> Error {
+    pub async fn until_name_is_lost(&self, holder: &str, bot: &str) -> Refusal {
         let name = bot.to_lowercase();
         while name == holder || !self.has(&name) {
             sleep(RELOAD_EVERY).await;
@@ -140,12 +140,15 @@ impl Keys {
         if holder.is_some_and(|holder| !self.may_seat(owner, &holder)) {
             let message =
                 format!("the bot {} belongs to another key; only an organiser's key may seat it", excerpt(bot));
-            return Err(Error::new(Reason::NotOwner, message));
+            return Err(Refusal::new(ErrorCode::NotOwner, message));
         }
         Ok(())
     }
 }
 
-fn name_taken(bot: &str) -> Error {
-    Error::new(Reason::NotOwner, format!("the bot name {} belongs to another key; choose another name", excerpt(bot)))
+fn name_taken(bot: &str) -> Refusal {
+    Refusal::new(
+        ErrorCode::NotOwner,
+        format!("the bot name {} belongs to another key; choose another name", excerpt(bot)),
+    )
 }

@@ -6,13 +6,11 @@ use std::{
     time::Duration,
 };
 
-use super::{Error, Reason, Result};
-use crate::{
-    agent::{AgentSpec, search::Budget},
-    formats::MAX_FILE_BYTES,
-    logic,
-    text::excerpt,
-};
+use super::{ErrorCode, Refusal, Result};
+use crate::agent::{AgentSpec, search::Budget};
+use crate::formats::MAX_FILE_BYTES;
+use crate::logic;
+use crate::text::excerpt;
 
 #[derive(Clone, Debug)]
 pub struct Limits {
@@ -119,7 +117,7 @@ type Setting = (&'static str, u64, fn(&mut Limits, u64));
 const LARGE: u64 = 2_000_000_000;
 /// Short of tokio's pool for blocking work, which all of ours share with the store.
 const MOST_THREADS: u64 = 256;
-/// What [`super::STACK_BYTES`] holds.
+/// What `runtime::STACK_BYTES` holds.
 const MOST_DEPTH: u64 = 4000;
 
 /// Users write these names, so they never change.
@@ -180,7 +178,7 @@ impl Limits {
     pub fn check_text(&self, field: &str, text: &str) -> Result<()> {
         if text.len() > self.text_bytes {
             let message = format!("`{field}` has {} bytes; the limit is {}", text.len(), self.text_bytes);
-            return Err(Error::new(Reason::LimitExceeded, message));
+            return Err(Refusal::new(ErrorCode::LimitExceeded, message));
         }
         Ok(())
     }
@@ -196,6 +194,6 @@ impl Limits {
         } else {
             return Ok(());
         };
-        Err(Error::new(Reason::LimitExceeded, message))
+        Err(Refusal::new(ErrorCode::LimitExceeded, message))
     }
 }

@@ -1,0 +1,11 @@
+//! What a caller may ask, and how it is refused. The server and the Python extension share this, so that
+//! they refuse alike.
+
+mod environment;
+pub mod fields;
+mod limits;
+mod refusal;
+
+pub use environment::NewEnvironment;
+pub use limits::Limits;
+pub use refusal::{ErrorCode, GrpcCode, Refusal, Result};
