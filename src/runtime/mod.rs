@@ -10,6 +10,7 @@ mod create;
 pub mod environments;
 mod expiry;
 pub mod keys;
+mod observations;
 mod refusals;
 mod table;
 
@@ -27,6 +28,7 @@ use tokio_util::sync::CancellationToken;
 pub use access::{Caller, Role, digest, random_bytes};
 pub use compute::Pool;
 pub use create::{Cards, Created, NewGame, NewSeat};
+pub use observations::{ObservationCache, ObservationParts};
 pub use table::{LiveTable, Visit};
 
 use crate::{

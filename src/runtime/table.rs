@@ -4,17 +4,16 @@ use std::sync::Arc;
 
 use tokio::sync::{Mutex, OwnedMutexGuard, watch};
 
-use super::{Role, Runtime, not_found};
+use super::{ObservationCache, Role, Runtime, not_found};
 use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     game::{Deal, Game, Move, seat_name},
     store::{GameRecord, SavedGame},
-    wire::encoded::Shown,
 };
 
 pub struct LiveTable {
     pub record: Arc<GameRecord>,
-    pub shown: Shown,
+    pub observations: ObservationCache,
     /// Only the agents' seeds are used: the deck may have come from elsewhere.
     deal: Deal,
     /// `None` once the game is deleted.
@@ -28,7 +27,7 @@ impl LiveTable {
         let deal = record.seed.deal(*game.rules(), record.deal).map_err(ErrorCode::InvalidRules.wrap())?;
         Ok(Arc::new(Self {
             record,
-            shown: Shown::default(),
+            observations: ObservationCache::default(),
             deal,
             stored: watch::Sender::new(Some(game)),
             writer: Arc::default(),

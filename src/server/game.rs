@@ -40,7 +40,9 @@ impl pb::game_service_server::GameService for Games {
         let (caller, request) = accept(request);
         let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
         let game = if request.wait { visit.until_own_turn().await? } else { visit.table.game()? };
-        Ok(Response::new(encoded::ObserveResponse { observation: encoded::observation(&visit, &game, request.brief) }))
+        Ok(Response::new(encoded::ObserveResponse {
+            observation: encoded::callers_observation(&visit, &game, request.brief),
+        }))
     }
 
     async fn act(&self, request: Request<pb::ActRequest>) -> Reply<encoded::ActResponse> {
@@ -54,7 +56,7 @@ impl pb::game_service_server::GameService for Games {
         }
         Ok(Response::new(encoded::ActResponse {
             event,
-            observation: encoded::observation(&visit, &game, request.brief),
+            observation: encoded::callers_observation(&visit, &game, request.brief),
         }))
     }
 

@@ -41,7 +41,8 @@ fn turn(turn: &Turn, encoding: pb::BotEncoding) -> Vec<u8> {
     .encode_to_vec();
     if encoding != pb::BotEncoding::Hle {
         let brief = encoding == pb::BotEncoding::Brief;
-        let observation = turn.shown.observation(&turn.game_id, &turn.game, Some((seat, turn.agent_seed)), brief);
+        let seat = Some((seat, turn.agent_seed));
+        let observation = encoded::observation(&turn.observations, &turn.game_id, &turn.game, seat, brief);
         prost::encoding::bytes::encode(encoded::BOT_TURN_OBSERVATION, &observation, &mut bytes);
     }
     bytes

@@ -3,14 +3,16 @@
 //! On the wire, a message in a field is the same as its bytes, and two encodings of a message, one
 //! after the other, are the message with the fields of both.
 
-use parking_lot::Mutex;
 use prost::{Message, encoding::message};
 
 use super::{
     encode::{Viewer, event_count},
     pb,
 };
-use crate::{game::Game, runtime::Visit};
+use crate::{
+    game::Game,
+    runtime::{ObservationCache, ObservationParts, Visit},
+};
 
 // Field numbers.
 const OBSERVATION_VARIANT: u32 = 4;
@@ -41,52 +43,41 @@ pub struct ConnectResponse {
     pub warnings: Vec<String>,
 }
 
-/// What was last shown of one game: to spectators, and then to each seat.
-#[derive(Default)]
-pub struct Shown(Mutex<Vec<Parts>>);
-
-#[derive(Default)]
-struct Parts {
-    /// A brief observation, and how many events there were by then.
-    table: Vec<u8>,
-    table_events: usize,
-    /// What a full observation adds, and how many events that holds.
-    history: Vec<u8>,
-    history_events: usize,
-}
-
-impl Shown {
-    /// An encoded `Observation`, for a seat with its agent's seed or for a spectator. `game` is this
-    /// game at any point.
-    pub fn observation(&self, game_id: &str, game: &Game, seat: Option<(usize, u64)>, brief: bool) -> Vec<u8> {
-        let (viewer, count) = (Viewer::from(seat.map(|(seat, _)| seat)), event_count(game));
-        let mut all = self.0.lock();
-        all.resize_with(1 + game.table().players(), Parts::default);
-        let (latest, mut earlier) = (&mut all[seat.map_or(0, |(seat, _)| 1 + seat)], Parts::default());
-        // A repeated call may look back.
-        let parts = if count < latest.table_events { &mut earlier } else { latest };
-        if parts.table_events != count {
-            let agent_seed = seat.map(|(_, seed)| seed.to_string()).unwrap_or_default();
-            let table = pb::Observation { game_id: game_id.to_owned(), agent_seed, ..viewer.observation(game, true) };
-            (parts.table, parts.table_events) = (table.encode_to_vec(), count);
-        }
-        if brief {
-            return parts.table.clone();
-        }
-        if parts.history_events == 0 {
-            message::encode(OBSERVATION_VARIANT, &pb::Variant::from(game.rules().variant), &mut parts.history);
-        }
-        if parts.history_events != count {
-            let events = viewer.events(game, parts.history_events);
-            message::encode_repeated(OBSERVATION_EVENTS, &events, &mut parts.history);
-            parts.history_events = count;
-        }
-        [&parts.table[..], &parts.history].concat()
+/// An encoded `Observation`, for a seat with its agent's seed or for a spectator. `game` is the game of `cache`
+/// at any point.
+pub fn observation(
+    cache: &ObservationCache,
+    game_id: &str,
+    game: &Game,
+    seat: Option<(usize, u64)>,
+    brief: bool,
+) -> Vec<u8> {
+    let (seat, agent_seed) = seat.unzip();
+    let (viewer, count) = (Viewer::from(seat), event_count(game));
+    let (mut latest, mut earlier) = (cache.lock(seat), ObservationParts::default());
+    // A repeated call may look back.
+    let parts = if count < latest.table_events { &mut earlier } else { &mut *latest };
+    if parts.table_events != count {
+        let agent_seed = agent_seed.map(|seed| seed.to_string()).unwrap_or_default();
+        let table = pb::Observation { game_id: game_id.to_owned(), agent_seed, ..viewer.observation(game, true) };
+        (parts.table, parts.table_events) = (table.encode_to_vec(), count);
     }
+    if brief {
+        return parts.table.clone();
+    }
+    if parts.history_events == 0 {
+        message::encode(OBSERVATION_VARIANT, &pb::Variant::from(game.rules().variant), &mut parts.history);
+    }
+    if parts.history_events != count {
+        let events = viewer.events(game, parts.history_events);
+        message::encode_repeated(OBSERVATION_EVENTS, &events, &mut parts.history);
+        parts.history_events = count;
+    }
+    [&parts.table[..], &parts.history].concat()
 }
 
 /// What a caller at a table sees of `game`.
-pub fn observation(visit: &Visit, game: &Game, brief: bool) -> Vec<u8> {
+pub fn callers_observation(visit: &Visit, game: &Game, brief: bool) -> Vec<u8> {
     let seat = visit.role.seat().map(|seat| (seat, visit.table.agent_seed(seat)));
-    visit.table.shown.observation(&visit.table.record.id, game, seat, brief)
+    observation(&visit.table.observations, &visit.table.record.id, game, seat, brief)
 }

@@ -1,7 +1,11 @@
+use std::collections::BTreeSet;
 use std::path::Path;
 
-/// Each synchronous module, and the modules of ours that it may use besides `text`.
-const LAYERS: &[(&str, &[&str])] = &[
+use crate::sources::{first_name, sources};
+
+/// The modules that build without a server, each with the others that it may use besides `text`.
+const CORE: &[(&str, &[&str])] = &[
+    ("text", &[]),
     ("game", &[]),
     ("logic", &[]),
     ("stats", &[]),
@@ -9,31 +13,70 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("formats", &["game"]),
     ("agent", &["game", "logic", "knowledge"]),
     ("arena", &["game", "logic", "knowledge", "agent", "stats", "formats"]),
+    ("request", &["game", "logic", "agent", "formats", "arena"]),
 ];
 
-fn sources(folder: &Path) -> Vec<(String, String)> {
-    let paths = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let read = |path: std::path::PathBuf| match path.is_dir() {
-        true => sources(&path),
-        false => vec![(path.display().to_string(), std::fs::read_to_string(&path).unwrap_or_default())],
-    };
-    paths.flat_map(read).collect()
+/// The modules of the feature `server`, each with those that it may use besides the core.
+const SERVER: &[(&str, &[&str])] = &[
+    ("store", &[]),
+    ("runtime", &["store"]),
+    ("wire", &["store", "runtime"]),
+    ("server", &["store", "runtime", "wire"]),
+    ("client", &["wire"]),
+    ("cli", &["store", "runtime", "wire", "server", "client"]),
+];
+
+fn module_of(path: &Path) -> &str {
+    first_name(path.to_str().unwrap())
 }
 
-#[test]
-fn the_core_is_synchronous_and_its_imports_point_one_way() {
-    let mut files = 0;
-    for (module, allowed) in LAYERS {
-        for (path, source) in sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module)) {
-            files += 1;
-            for banned in ["tokio::", "tonic::", "prost::", "async fn", "crate::{"] {
-                assert!(!source.contains(banned), "{path} uses {banned}");
-            }
-            for rest in source.split("crate::").skip(1) {
-                let used = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
-                assert!([*module, "text"].contains(&used) || allowed.contains(&used), "{path} uses {used}");
+/// The first name of each path that follows `prefix`: `a` and `c` for `crate::{a::{b}, c}`.
+fn names_after<'a>(prefix: &str, code: &'a str) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for rest in code.split(prefix).skip(1) {
+        names.push(first_name(rest));
+        let mut depth = 0;
+        for (index, c) in rest.char_indices() {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            match (depth, c) {
+                (..=0, _) => break,
+                (1, '{' | ',') => names.push(first_name(&rest[index + 1..])),
+                _ => {}
             }
         }
     }
-    assert!(files > 20);
+    names
+}
+
+#[test]
+fn every_module_has_a_layer() {
+    let sources = sources();
+    let found: BTreeSet<_> = sources.iter().map(|(path, _)| module_of(path)).collect();
+    let listed = CORE.iter().chain(SERVER).map(|(module, _)| *module);
+    assert_eq!(found, listed.chain(["lib", "main"]).collect());
+}
+
+#[test]
+fn imports_point_one_way() {
+    let layers: Vec<_> = CORE.iter().chain(SERVER).collect();
+    let rank = |name: &str| layers.iter().position(|(module, _)| *module == name);
+    for (path, code) in sources() {
+        let Some(own) = rank(module_of(&path)) else { continue };
+        let depth = path.iter().count() - usize::from(path.ends_with("mod.rs"));
+        let through_super = names_after(&"super::".repeat(depth), &code).into_iter().filter(|it| rank(it).is_some());
+        for used in names_after("crate::", &code).into_iter().filter(|it| !it.is_empty()).chain(through_super) {
+            let other = rank(used).unwrap_or_else(|| panic!("{path:?} uses crate::{used}; name it by its module"));
+            let allowed = used == "text" || layers[own].1.contains(&used) || (other < CORE.len() && own >= CORE.len());
+            assert!(other == own || (other < own && allowed), "{path:?} uses {used}");
+        }
+    }
+}
+
+#[test]
+fn the_core_is_synchronous() {
+    for (path, code) in sources().iter().filter(|(path, _)| CORE.iter().any(|(module, _)| *module == module_of(path))) {
+        for banned in ["tokio::", "tonic::", "prost::", "async fn"] {
+            assert!(!code.contains(banned), "{path:?} uses {banned}");
+        }
+    }
 }

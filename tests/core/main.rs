@@ -11,6 +11,7 @@ mod positions;
 mod properties;
 mod rules;
 mod search;
+mod sources;
 mod strength;
 #[cfg(feature = "server")]
 mod study;

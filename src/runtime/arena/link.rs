@@ -19,7 +19,7 @@ use crate::{
     arena::tournament::{Fault, Forfeit},
     game::{Game, Move},
     request::{ErrorCode, Refusal, Result},
-    runtime::keys::Holder,
+    runtime::{ObservationCache, keys::Holder},
 };
 
 /// Turns in one message, which keeps it well under the 4 MiB that clients accept.
@@ -35,7 +35,7 @@ pub struct Turn {
     pub id: u64,
     pub game_id: Arc<str>,
     pub game: Arc<Game>,
-    pub shown: Arc<crate::wire::encoded::Shown>,
+    pub observations: Arc<ObservationCache>,
     pub agent_seed: u64,
     pub move_time: Duration,
     pub advice_allowed: bool,

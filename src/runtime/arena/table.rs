@@ -14,12 +14,11 @@ use crate::{
     game::{Game, Move, State},
     request::{Refusal, Result},
     runtime::{
-        Pool, Runtime,
+        ObservationCache, Pool, Runtime,
         builtin::{Sitter, searches},
         keys::Holder,
     },
     store::TournamentRecord,
-    wire::encoded::Shown,
 };
 
 /// Connections that may end while a bot holds one turn.
@@ -81,7 +80,7 @@ struct Table<'a> {
     number: u32,
     id: Arc<str>,
     game: Arc<Game>,
-    encoded: Arc<Shown>,
+    observations: Arc<ObservationCache>,
     /// Every connection that has been shown a seat's view, with that seat. A seat's last is its current one.
     shown: Vec<(usize, Arc<Link>)>,
 }
@@ -94,7 +93,7 @@ pub(super) async fn play(hall: &Hall, number: u32) -> Result<Played> {
         sitters.push(bot.agent().map(|spec| Sitter::new(spec, seat, deal.agent_seed(seat))).transpose()?);
     }
     let (id, game) = (format!("{}-{number}", hall.record.id).into(), Arc::new(Game::new(State::from_deal(&deal))));
-    let mut table = Table { hall, number, id, game, encoded: Arc::default(), shown: Vec::new() };
+    let mut table = Table { hall, number, id, game, observations: Arc::default(), shown: Vec::new() };
     let (mut forfeit, pool) = (None, hall.pool());
     while forfeit.is_none() && !table.game.table().is_over() {
         let seat = table.game.table().to_move();
@@ -151,8 +150,8 @@ impl Table<'_> {
                 None => self.connect(seat).await?,
             };
             let (game_id, game, move_time) = (self.id.clone(), self.game.clone(), roster.move_time);
-            let (shown, advice_allowed) = (self.encoded.clone(), roster.advice);
-            let turn = Turn { id, game_id, game, shown, agent_seed, move_time, advice_allowed };
+            let (observations, advice_allowed) = (self.observations.clone(), roster.advice);
+            let turn = Turn { id, game_id, game, observations, agent_seed, move_time, advice_allowed };
             match link.ask(turn, losses > 0).await {
                 Outcome::Answered(choice) => return Ok(choice),
                 Outcome::TimedOut => return Err((Fault::Timeout, format!("no answer came within {move_time:?}"))),
