@@ -5,7 +5,7 @@ use std::{
     task::{Context, Poll},
 };
 
-use hanabi_arena::{request::Limits, runtime::Runtime, server, store::Store};
+use hanabi_arena::{request::ServiceLimits, runtime::Runtime, server, store::Store};
 use tempfile::TempDir;
 use tokio::net::TcpListener;
 use tonic::{
@@ -25,7 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 pub async fn serve() -> anyhow::Result<(String, TempDir)> {
     // Not the system's temporary folder, which may be in memory.
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let runtime = Runtime::start(Store::open(&folder.path().join("bench.db"))?, Limits::default()).await?;
+    let runtime = Runtime::start(Store::open(&folder.path().join("bench.db"))?, ServiceLimits::default()).await?;
     let listener = TcpListener::bind("127.0.0.1:0").await?;
     let address = listener.local_addr()?.to_string();
     tokio::spawn(server::serve_with(runtime, listener, Routes::new(Echo)));

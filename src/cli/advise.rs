@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::{
-    input::{self, Moment},
+    input::{self, FileTurn},
     show,
 };
 use crate::{
@@ -22,9 +22,9 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AdviseArgs {
     #[command(flatten)]
-    moment: Moment,
+    moment: FileTurn,
     #[command(flatten)]
     adviser: Adviser,
     /// Print one JSON object
@@ -61,7 +61,7 @@ pub fn file_situation(text: String, turn: Option<u32>) -> pb::Situation {
     pb::Situation { source, turn: turn.unwrap_or_default(), ..Default::default() }
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: AdviseArgs) -> Result<()> {
     let name = || input::name(&args.moment.file);
     let text = input::text(&args.moment.file)?;
     let record = formats::read(&text).with_context(name)?;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::{
-    input::{self, Moment},
+    input::{self, FileTurn},
     limits,
 };
 use crate::{
@@ -19,9 +19,9 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AskArgs {
     #[command(flatten)]
-    moment: Moment,
+    moment: FileTurn,
     /// Such as "K[a] K[b] playable(b,1)" or "P[a] is(a,2,R5)"
     formula: String,
     /// Answer from what this seat can see [default: from above, with every card known]
@@ -32,7 +32,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: AskArgs) -> Result<()> {
     let record = input::record(&args.moment.file)?;
     let situation =
         args.moment.situation(&record)?.seen_from(args.seat).with_context(|| input::name(&args.moment.file))?;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::{agent::AgentSpec, client::run_bot};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct BotArgs {
     /// The agent that plays, as NAME[:key=value]...
     #[arg(long, default_value_t)]
     agent: AgentSpec,
@@ -22,7 +22,7 @@ pub struct Args {
     retry_seconds: u64,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: BotArgs) -> Result<()> {
     args.agent.build()?;
     let (name, patience) =
         (args.name.unwrap_or_else(|| args.agent.to_string()), Duration::from_secs(args.retry_seconds));

@@ -20,7 +20,7 @@ use crate::{
     game::Variant,
     runtime::{
         Caller, Runtime,
-        arena::{NewTournament, Presence},
+        tournament::{BotConnections, NewTournament},
     },
 };
 
@@ -28,7 +28,7 @@ const DEALS: u32 = 6;
 const RECONNECT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct CheckBotArgs {
     /// The command that starts the bot. Without one, start the bot yourself
     #[arg(trailing_var_arg = true, required_unless_present = "name")]
     command: Vec<String>,
@@ -53,7 +53,7 @@ pub struct Args {
     access: AccessArgs,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: CheckBotArgs) -> Result<()> {
     super::block_on(async {
         let (stop, name) = (stop_signal()?, args.name.as_deref().unwrap_or("bot"));
         // Bad flags are refused before the bot is started.
@@ -71,25 +71,25 @@ pub fn run(args: Args) -> Result<()> {
             };
             programs.start(Program { bot: name.to_owned(), words, restarts: 0 })?;
         }
-        let (runtime, presence) = (host.runtime.clone(), host.runtime.arena.lobby.presence(name));
-        let mut exam = Exam { args: &args, name, runtime, presence, topic: String::new(), failures: 0 };
+        let (runtime, connected) = (host.runtime.clone(), host.runtime.tournaments.lobby.connected(name));
+        let mut check = BotCheck { args: &args, name, runtime, connected, topic: String::new(), failures: 0 };
         let exited = tokio::select! {
             biased;
             () = stop => bail!("interrupted"),
-            done = exam.run() => done.map(|()| None)?,
+            done = check.run() => done.map(|()| None)?,
             exited = programs.exited() => Some(exited?.1),
         };
         if let Some(status) = exited {
-            exam.mark(Some(format!("the command ended ({status}); see what it printed above")))?;
+            check.mark(Some(format!("the command ended ({status}); see what it printed above")))?;
         }
         host.close(&mut programs).await;
-        ensure!(exam.failures == 0, "the bot failed {} of the checks", exam.failures);
+        ensure!(check.failures == 0, "the bot failed {} of the checks", check.failures);
         Ok(())
     })
 }
 
 /// Self-play, or with `partnered` play beside an agent that makes every kind of move.
-fn roster(args: &Args, name: &str, players: u8, partnered: bool) -> Result<Roster> {
+fn roster(args: &CheckBotArgs, name: &str, players: u8, partnered: bool) -> Result<Roster> {
     let (format, partner) = match partnered {
         true => ("pool", "[[bot]]\nname = 'the partner'\nagent = 'random'\npartner = true"),
         false => ("self-play", ""),
@@ -102,17 +102,17 @@ fn roster(args: &Args, name: &str, players: u8, partnered: bool) -> Result<Roste
     Roster::parse(&text).map_err(|cause| anyhow!("these flags make no game: {cause}"))
 }
 
-struct Exam<'a> {
-    args: &'a Args,
+struct BotCheck<'a> {
+    args: &'a CheckBotArgs,
     name: &'a str,
     runtime: Arc<Runtime>,
-    presence: Arc<Presence>,
+    connected: Arc<BotConnections>,
     /// What is being checked.
     topic: String,
     failures: u32,
 }
 
-impl Exam<'_> {
+impl BotCheck<'_> {
     async fn run(&mut self) -> Result<()> {
         let advice = format!("it must call Connect at $HANABI_SERVER, and send a hello with the name {}", self.name);
         if !self.connects("connects", Duration::from_secs(self.args.start_seconds), &advice).await? {
@@ -140,10 +140,10 @@ impl Exam<'_> {
         }
 
         self.topic = "answers each turn once, and in time".to_owned();
-        let strays = self.presence.stray_answers();
+        let strays = self.connected.stray_answers();
         self.mark((strays > 0).then(|| format!("{strays} answers came twice, late, or with a wrong `turn_id`")))?;
 
-        self.presence.interrupt();
+        self.connected.interrupt();
         let advice = "when its stream ends with UNAVAILABLE, it must call Connect again";
         if self.connects("connects again after a break", RECONNECT_TIME, advice).await? && self.failures == 0 {
             self.topic = "repeats its moves on the same deals".to_owned();
@@ -160,7 +160,7 @@ impl Exam<'_> {
     async fn connects(&mut self, topic: &str, within: Duration, advice: &str) -> Result<bool> {
         self.topic = topic.to_owned();
         let arrival = async {
-            while self.presence.connections() == 0 {
+            while self.connected.connections() == 0 {
                 sleep(Duration::from_millis(20)).await;
             }
         };

@@ -15,7 +15,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct EncodeArgs {
     /// hanab.live games or positions; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -24,7 +24,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: EncodeArgs) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     let encoded =
         input::each_record(&args.files, |path, index, record| encode(&mut out, path, index.unwrap_or(0), &record.game));

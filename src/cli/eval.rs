@@ -22,7 +22,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct EvalArgs {
     #[arg(long = "agent", value_name = "AGENT", required = true, help = agent_help())]
     agents: Vec<AgentSpec>,
     /// Seats at the table
@@ -59,7 +59,7 @@ fn agent_help() -> String {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct EvalReport<'a> {
     #[serde(flatten)]
     summary: Summary,
     agents: Vec<AgentUsed>,
@@ -75,7 +75,7 @@ struct AgentUsed {
     ceiling: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: EvalArgs) -> Result<()> {
     let seed = args.seed.map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
     let evaluation = Evaluation { rules: args.rules.for_players(args.players)?, agents: args.agents, seed };
     if let Some(folder) = &args.save_worst {
@@ -102,7 +102,7 @@ pub fn run(args: Args) -> Result<()> {
         agent_version: spec.info().version,
         ceiling: spec.is_ceiling(),
     };
-    let report = Report {
+    let report = EvalReport {
         summary: tally.summary(),
         agents: evaluation.agents.iter().map(used).collect(),
         rules: evaluation.rules,
@@ -125,7 +125,7 @@ fn save(evaluation: &Evaluation, deals: &[u64], folder: &Path) -> Result<()> {
     Ok(())
 }
 
-impl Report<'_> {
+impl EvalReport<'_> {
     fn text(&self) -> String {
         let Summary { games, mean, mean_stack_sum, mean_turns, points_lost: lost, .. } = self.summary;
         let label = |used: &AgentUsed| {

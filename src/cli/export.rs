@@ -11,7 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{input, show::plain};
 use crate::{
     client::{Client, ClientError},
-    runtime::arena::{Export, Tournament},
+    runtime::tournament::{Export, Tournament},
     store::{Store, TournamentFilter},
     wire::{pb, tournament},
 };
@@ -20,7 +20,7 @@ const FORMATS: [&str; 7] = ["table", "json", "html", "csv", "jsonl", "hanab-live
 const LISTED: u32 = 1000;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExportArgs {
     /// The tournament's id [default: the newest]
     tournament: Option<String>,
     /// Results (table, json, html), games (csv, jsonl, hanab-live), or the roster that repeats the run
@@ -51,7 +51,7 @@ fn format() -> impl TypedValueParser<Value = pb::ExportFormat> {
     })
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: ExportArgs) -> Result<()> {
     let (out, limit) = (&mut io::stdout(), if args.list { LISTED } else { 1 });
     let (format, game, for_site) = (args.format.into(), args.game, args.for_site);
     let request_for = |tournament_id| pb::ExportResultsRequest { tournament_id, format, game, for_site };
@@ -69,7 +69,8 @@ pub fn run(args: Args) -> Result<()> {
         let listed = store.tournaments(TournamentFilter::Page { owner: None, before_key: i64::MAX, limit });
         let listed: Vec<_> = listed.await?.iter().map(|it| tournament::summary(&it.record, &it.status)).collect();
         let Some(id) = choose(&args, &listed, out)? else { return Ok(()) };
-        let mut export = Export::new(&Tournament::load(&store, &id).await?, tournament::wanted(&request_for(id))?)?;
+        let mut export =
+            Export::new(&Tournament::load(&store, &id).await?, tournament::export_options(&request_for(id))?)?;
         while let Some(piece) = export.next_piece(&store).await? {
             out.write_all(piece.as_bytes())?;
         }
@@ -78,7 +79,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The tournament to export, or with `--list` none, after listing them.
-fn choose(args: &Args, listed: &[pb::Tournament], out: &mut impl Write) -> Result<Option<String>> {
+fn choose(args: &ExportArgs, listed: &[pb::Tournament], out: &mut impl Write) -> Result<Option<String>> {
     if args.list {
         for it in listed {
             let state = it.state().as_str_name().trim_start_matches("TOURNAMENT_STATE_").to_lowercase();

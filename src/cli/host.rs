@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// How long bots may take to leave by themselves.
-const FAREWELL: Duration = Duration::from_secs(2);
+const EXIT_TIME: Duration = Duration::from_secs(2);
 
 pub struct Host {
     pub runtime: Arc<Runtime>,
@@ -35,7 +35,7 @@ pub struct Host {
 
 impl Host {
     pub async fn start(listen: &str, flags: &AccessArgs, db: &Path) -> Result<Self> {
-        let (key, hash) = keys::file::mint()?;
+        let (key, hash) = keys::file::generate()?;
         let (access, keys) = flags.load(Some(hash))?;
         let (runtime, listener) = serve::open(listen, flags, db, keys).await?;
         let (mut address, mut serving) = (listener.local_addr()?, JoinSet::new());
@@ -56,12 +56,12 @@ impl Host {
         Ok(Self { runtime, public_address, local, serving })
     }
 
-    /// Sends the bots home, and gives them a moment to go.
+    /// Tells the bots that they are no longer needed, and gives them a moment to exit.
     pub async fn close(self, programs: &mut Programs) {
-        self.runtime.arena.lobby.dismissed.cancel();
-        let _ = timeout(FAREWELL, async { while programs.running.join_next().await.is_some() {} }).await;
+        self.runtime.tournaments.lobby.dismissed.cancel();
+        let _ = timeout(EXIT_TIME, async { while programs.running.join_next().await.is_some() {} }).await;
         self.runtime.stopping.cancel();
-        let _ = timeout(FAREWELL, self.serving.join_all()).await;
+        let _ = timeout(EXIT_TIME, self.serving.join_all()).await;
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
 
 /// A moment in a game or position on disk.
 #[derive(clap::Args)]
-pub struct Moment {
+pub struct FileTurn {
     /// A hanab.live game or a position; `-` is standard input
     pub file: PathBuf,
     /// The position before this move, from 1 [default: after the last move]
@@ -25,7 +25,7 @@ pub struct Moment {
     pub turn: Option<u32>,
 }
 
-impl Moment {
+impl FileTurn {
     pub fn situation(&self, record: &Record) -> Result<Situation> {
         Situation::new(&record.game, None, self.turn.map(|turn| turn as usize)).with_context(|| name(&self.file))
     }

@@ -7,10 +7,10 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::runtime::keys::file::{self as keys, Entry, key_name};
+use crate::runtime::keys::file::{self as keys, KeyEntry, key_name};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct KeysArgs {
     #[command(subcommand)]
     action: Action,
     /// The file of keys, which `hanabi serve --keys` reads
@@ -38,14 +38,14 @@ enum Action {
     },
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: KeysArgs) -> Result<()> {
     let path = args.keys.context("name the file of keys, with --keys FILE or HANABI_KEYS")?;
     let mut out = io::stdout();
     match args.action {
         Action::Add { name, organiser } => {
-            let (key, hash) = keys::mint()?;
+            let (key, hash) = keys::generate()?;
             keys::edit(&path, |entries| {
-                let former = entries.insert(name.clone(), Entry { hash, organiser });
+                let former = entries.insert(name.clone(), KeyEntry { hash, organiser });
                 ensure!(former.is_none(), "{name} has a key; to replace it, revoke it");
                 Ok(())
             })?;

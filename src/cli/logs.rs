@@ -14,11 +14,11 @@ pub struct LogArgs {
     log: String,
     /// How to write each line of the log
     #[arg(long, value_name = "FORMAT", env = "HANABI_LOG_FORMAT", default_value = "text", ignore_case = true)]
-    log_format: Format,
+    log_format: LogFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum LogFormat {
     Text,
     Json,
 }
@@ -35,8 +35,8 @@ impl LogArgs {
         // A failed write would be reported with `eprintln!`, which panics on the same full disk.
         let log = log.log_internal_errors(false);
         match self.log_format {
-            Format::Text => log.with_ansi(io::stderr().is_terminal()).init(),
-            Format::Json => log.json().flatten_event(true).init(),
+            LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+            LogFormat::Json => log.json().flatten_event(true).init(),
         }
         Ok(())
     }

@@ -49,35 +49,35 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Serve games and advice over gRPC
-    Serve(serve::Args),
+    Serve(serve::ServeArgs),
     /// Play many games between agents, and sum them up
-    Eval(eval::Args),
+    Eval(eval::EvalArgs),
     /// Play in the terminal, with people and agents in any mix
-    Play(play::Args),
+    Play(play::PlayArgs),
     /// Rank the moves of the seat to move, with reasons
-    Advise(advise::Args),
+    Advise(advise::AdviseArgs),
     /// Ask what holds, or who knows what, in a game or position
-    Ask(ask::Args),
+    Ask(ask::AskArgs),
     /// Decide formulas of multi-agent S5
-    Prove(prove::Args),
+    Prove(prove::ProveArgs),
     /// Check and summarise recorded games
-    Replay(replay::Args),
+    Replay(replay::ReplayArgs),
     /// Go through a game move by move: what the mover knew, the better move, and what cost most
-    Review(review::Args),
+    Review(review::ReviewArgs),
     /// Run or resume a tournament between agents and bots
-    Tournament(tournament::Args),
+    Tournament(tournament::TournamentArgs),
     /// Write a stored tournament's results or replays
-    Export(export::Args),
+    Export(export::ExportArgs),
     /// Join tournaments as a remote bot, played by a built-in agent
-    Bot(bot::Args),
+    Bot(bot::BotArgs),
     /// Test a bot, and say what it does wrong
-    CheckBot(check_bot::Args),
+    CheckBot(check_bot::CheckBotArgs),
     /// Turn games into HLE's vectors and action numbers, a line of JSON for each turn
-    Encode(encode::Args),
+    Encode(encode::EncodeArgs),
     /// Repeat the published experiments, and measure what each layer of reasoning is worth
-    Study(study::Args),
+    Study(study::StudyArgs),
     /// Make, list and revoke a server's API keys
-    Keys(keys::Args),
+    Keys(keys::KeysArgs),
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -115,7 +115,7 @@ pub fn main() -> ExitCode {
     // The main thread's stack differs between systems.
     let worker = thread::Builder::new()
         .stack_size(STACK_BYTES)
-        .spawn(move || limits::settle(&cli.limits).and_then(|()| cli.command.run()));
+        .spawn(move || limits::load(&cli.limits).and_then(|()| cli.command.run()));
     let finished =
         worker.map_err(Into::into).and_then(|worker| worker.join().map_err(|_| anyhow!("internal error"))?);
     match finished {

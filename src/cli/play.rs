@@ -26,7 +26,7 @@ Also: hint, help, quit. Slot 1 is the oldest card.
 `?=RB:5` is a card whose clues leave red or blue, and rank 5.";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PlayArgs {
     /// Who takes the next seat: `human`, or an agent as NAME[:key=value]... [default: human]
     #[arg(long = "seat", value_name = "WHO")]
     seats: Vec<Occupant>,
@@ -63,7 +63,7 @@ impl FromStr for Occupant {
     }
 }
 
-struct Sitting {
+struct TerminalGame {
     game: Game,
     names: Vec<String>,
     /// `None` for a person.
@@ -72,7 +72,7 @@ struct Sitting {
     saved: Option<File>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: PlayArgs) -> Result<()> {
     let adviser = args.agent.clone().unwrap_or_else(default_adviser);
     adviser.build()?;
     let mut seats = if args.seats.is_empty() { vec![Occupant::Human] } else { args.seats };
@@ -87,34 +87,34 @@ pub fn run(args: Args) -> Result<()> {
 
     let seed = args.seed.map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
     let deal = seed.deal(rules, args.deal)?;
-    let mut sitting =
-        Sitting { game: Game::new(State::from_deal(&deal)), names: vec![], agents: vec![], adviser, saved: None };
+    let mut terminal =
+        TerminalGame { game: Game::new(State::from_deal(&deal)), names: vec![], agents: vec![], adviser, saved: None };
     for (seat, occupant) in seats.iter().enumerate() {
         let (name, mut agent) = match occupant {
             Occupant::Human => ("human".to_owned(), None),
             Occupant::Agent(spec) => (spec.to_string(), Some(spec.build()?)),
         };
         if let Some(agent) = &mut agent {
-            agent.start(&sitting.game.state().view(seat), deal.agent_seed(seat));
+            agent.start(&terminal.game.state().view(seat), deal.agent_seed(seat));
         }
-        sitting.names.push(name);
-        sitting.agents.push(agent);
+        terminal.names.push(name);
+        terminal.agents.push(agent);
     }
     // Created first, so that a bad path does not cost a whole game.
     let create =
         |path: PathBuf| File::create_new(&path).with_context(|| format!("cannot save to {}", input::name(&path)));
-    sitting.saved = args.save.map(create).transpose()?;
-    sitting.save()?;
+    terminal.saved = args.save.map(create).transpose()?;
+    terminal.save()?;
 
     let mut out = io::stdout();
-    sitting.play(&mut out)?;
+    terminal.play(&mut out)?;
     writeln!(out)?;
-    show::table(&mut out, &sitting.game, &sitting.names, None)?;
-    writeln!(out, "\n{} {}", style("Result:").bold(), show::outcome(&sitting.game))?;
+    show::table(&mut out, &terminal.game, &terminal.names, None)?;
+    writeln!(out, "\n{} {}", style("Result:").bold(), show::outcome(&terminal.game))?;
     Ok(writeln!(out, "Seed {}, deal {}", show::plain(seed.text()), args.deal)?)
 }
 
-impl Sitting {
+impl TerminalGame {
     fn people(&self) -> usize {
         self.agents.iter().filter(|agent| agent.is_none()).count()
     }

@@ -10,10 +10,10 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::{input, limits};
-use crate::logic::{self, Model, Verdict};
+use crate::logic::{self, Model, ProofResult};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ProveArgs {
     /// Such as "K[a] p -> p"
     #[arg(required_unless_present = "file", conflicts_with = "file")]
     formula: Option<String>,
@@ -28,7 +28,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: ProveArgs) -> Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
     match &args.file {
         Some(path) => prove_file(&mut out, path, &args)?,
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// Stops at the first bad formula, so that the answers never slip against their lines.
-fn prove_file(out: &mut impl Write, path: &Path, args: &Args) -> Result<()> {
+fn prove_file(out: &mut impl Write, path: &Path, args: &ProveArgs) -> Result<()> {
     let text = input::text(path)?;
     let is_formula = |line: &str| line.trim_start().chars().next().is_some_and(|first| first != '#');
     ensure!(text.lines().any(is_formula), "{}: there is no formula; write one on each line", input::name(path));
@@ -48,8 +48,9 @@ fn prove_file(out: &mut impl Write, path: &Path, args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn prove(out: &mut impl Write, formula: &str, args: &Args) -> Result<()> {
-    let Verdict { status, witness, countermodel } = logic::prove(formula, &limits::get().for_formula(&Arc::default()))?;
+fn prove(out: &mut impl Write, formula: &str, args: &ProveArgs) -> Result<()> {
+    let ProofResult { status, witness, countermodel } =
+        logic::prove(formula, &limits::get().for_formula(&Arc::default()))?;
     let models = [("model", witness), ("countermodel", countermodel)].into_iter().filter(|_| args.model);
     if args.json {
         let mut line = json!({ "formula": formula.trim(), "validity": status.name() });

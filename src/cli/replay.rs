@@ -15,7 +15,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReplayArgs {
     /// hanab.live games or positions; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub struct Args {
     for_site: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: ReplayArgs) -> Result<()> {
     let mut out = io::stdout().lock();
     input::each_record(&args.files, |path, index, record| {
         let game = &record.game;

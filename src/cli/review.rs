@@ -28,7 +28,7 @@ use crate::{
 const COSTLIEST: usize = 5;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReviewArgs {
     /// A hanab.live game or share link; `-` is standard input
     file: PathBuf,
     /// Review only this seat's moves
@@ -44,7 +44,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: ReviewArgs) -> Result<()> {
     let name = || input::name(&args.file);
     let text = input::text(&args.file)?;
     let record = formats::read(&text).with_context(name)?;
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The reply that a server would give.
-fn review_here(situation: &Situation, args: &Args) -> Result<pb::ReviewResponse> {
+fn review_here(situation: &Situation, args: &ReviewArgs) -> Result<pb::ReviewResponse> {
     let (agent, turns) = (args.adviser.agent(), situation.turns_to_review(args.seat)?);
     let bar = ProgressBar::new(turns.len() as u64).with_finish(ProgressFinish::AndClear);
     let judge = |turn| {

@@ -20,7 +20,7 @@ use crate::{
 const OPEN_FILES: u64 = 1 << 16;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ServeArgs {
     /// Where to listen; port 0 takes any free port
     #[arg(long, value_name = "HOST:PORT", env = "HANABI_LISTEN", default_value = "127.0.0.1:50051")]
     listen: String,
@@ -33,12 +33,12 @@ pub struct Args {
     access: AccessArgs,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: ServeArgs) -> Result<()> {
     args.logs.start()?;
     super::block_on(serve(args))
 }
 
-async fn serve(args: Args) -> Result<()> {
+async fn serve(args: ServeArgs) -> Result<()> {
     // Before the port opens, so that no signal after that can kill the server outright.
     let mut stop = Box::pin(stop_signal()?);
     let (access, keys) = args.access.load(None)?;

@@ -16,7 +16,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct StudyArgs {
     /// The folder for report.html, study.json, data/ and plots/
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -31,7 +31,7 @@ pub struct Args {
     threads: Option<NonZeroUsize>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: StudyArgs) -> Result<()> {
     // A folder that cannot be made should fail now, not after the games.
     for folder in ["data", "plots"].map(|name| args.out.join(name)) {
         fs::create_dir_all(&folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;

@@ -19,7 +19,7 @@ use super::{
     show::plain,
 };
 use crate::{
-    arena::tournament::{Roster, Source},
+    arena::tournament::{BotSource, Roster},
     client::{Client, ClientError, Target},
     request::ErrorCode,
     runtime::Caller,
@@ -30,7 +30,7 @@ use crate::{
 const MAX_RESTARTS: u32 = 20;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct TournamentArgs {
     /// A TOML roster; its commands run in its folder
     roster: PathBuf,
     /// The SQLite database, created if it is missing; `:memory:` keeps nothing
@@ -55,7 +55,7 @@ pub struct Args {
     access: AccessArgs,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: TournamentArgs) -> Result<()> {
     let roster = Roster::parse(&input::text(&args.roster)?).with_context(|| input::name(&args.roster))?;
     super::block_on(async {
         let stop = stop_signal()?;
@@ -67,11 +67,11 @@ pub fn run(args: Args) -> Result<()> {
     })
 }
 
-async fn conduct(args: &Args, roster: &Roster) -> Result<()> {
+async fn conduct(args: &TournamentArgs, roster: &Roster) -> Result<()> {
     let (target, host) = match &args.server {
         Some(address) => (Target::new(address), None),
         None => {
-            let has_remote = roster.bots.iter().any(|bot| bot.source == Source::Remote);
+            let has_remote = roster.bots.iter().any(|bot| bot.source == BotSource::Remote);
             let usual = if has_remote && args.merge.is_empty() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
             let host = Host::start(args.listen.as_deref().unwrap_or(usual), &args.access, &args.db).await?;
             if !args.merge.is_empty() {
@@ -91,7 +91,7 @@ async fn conduct(args: &Args, roster: &Roster) -> Result<()> {
         eprintln!("Resuming after {} of {} games.", last.games_played(), last.games_planned);
     }
     let played = async {
-        summon(roster, &last.waiting_for, address, &mut programs)?;
+        start_bots(roster, &last.waiting_for, address, &mut programs)?;
         follow(&client, &mut last, &mut programs).await
     };
     if let Err(error) = played.await {
@@ -119,10 +119,10 @@ async fn conduct(args: &Args, roster: &Roster) -> Result<()> {
 }
 
 /// Starts the commands of the bots that are `wanted`, and asks for the others.
-fn summon(roster: &Roster, wanted: &[String], address: &str, programs: &mut Programs) -> Result<()> {
+fn start_bots(roster: &Roster, wanted: &[String], address: &str, programs: &mut Programs) -> Result<()> {
     for name in wanted {
         match roster.bots.iter().find(|bot| bot.name == *name).map(|bot| &bot.source) {
-            Some(Source::Command(words)) => {
+            Some(BotSource::Command(words)) => {
                 programs.start(Program { bot: name.clone(), words: words.clone(), restarts: 0 })?;
             }
             _ => eprintln!("Waiting for {} to connect to {address}.", plain(name)),

@@ -18,7 +18,7 @@ const ATOMS: [(&str, &str); 7] = [
 
 /// The card at a seat's hand index is one of `cards`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Claim {
+pub struct CardClaim {
     pub seat: usize,
     pub index: usize,
     pub cards: CardSet,
@@ -38,9 +38,9 @@ impl Vocabulary<'_> {
         })
     }
 
-    pub fn claim(&self, atom: &Atom<'_>) -> Result<Claim, SyntaxError> {
+    pub fn claim(&self, atom: &Atom<'_>) -> Result<CardClaim, SyntaxError> {
         let (seat, index, fact) = self.fact(atom)?;
-        Ok(Claim { seat, index, cards: fact.cards(self.table) })
+        Ok(CardClaim { seat, index, cards: fact.cards(self.table) })
     }
 
     /// The seat and hand index that an atom speaks of, and what it says.

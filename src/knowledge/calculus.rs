@@ -1,9 +1,9 @@
 //! The Hanabi calculus: the S5 tableau, with every branch closed whose world breaks the game's rules.
 
-use super::atoms::{Claim, Vocabulary};
+use super::atoms::{CardClaim, Vocabulary};
 use super::{Copies, Masks, fits};
 use crate::game::{CardSet, View, seat_name};
-use crate::logic::{self, Limits, Node, NodeId, Verdict};
+use crate::logic::{self, Limits, Node, NodeId, ProofResult};
 
 /// How far the calculus counts copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +82,12 @@ impl Calculus {
     ///
     /// # Errors
     /// As [`logic::prove`], and for an atom that is not about a card of this hand.
-    pub fn decide(view: &View, counting: Counting, text: &str, limits: &Limits) -> Result<Verdict, logic::Error> {
+    pub fn decide(
+        view: &View,
+        counting: Counting,
+        text: &str,
+        limits: &Limits,
+    ) -> Result<ProofResult, logic::ProofError> {
         let formula = logic::parse(text, limits.depth)?;
         let vocabulary = Vocabulary { formula: &formula, table: view };
         let mut claims = vec![None; formula.nodes().len()];
@@ -104,11 +109,11 @@ impl Calculus {
 struct HandRules {
     calculus: Calculus,
     /// By node of the formula.
-    claims: Vec<Option<Claim>>,
+    claims: Vec<Option<CardClaim>>,
     blank: Masks,
 }
 
-impl logic::Rules for HandRules {
+impl logic::WorldRules for HandRules {
     fn broken_by(&self, literals: impl Iterator<Item = (NodeId, bool)>) -> bool {
         let mut branch = self.blank.clone();
         for (claim, truth) in literals.filter_map(|(node, truth)| Some((self.claims[node]?, truth))) {

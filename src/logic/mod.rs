@@ -16,11 +16,11 @@ pub use model::Model;
 pub(crate) use normal::Signed;
 pub use parse::parse;
 pub use syntax_error::SyntaxError;
-pub use tableau::{NoRules, Rules};
+pub use tableau::{NoRules, WorldRules};
 
 /// Why a formula got no verdict.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub enum ProofError {
     #[error(transparent)]
     Syntax(#[from] SyntaxError),
     #[error(transparent)]
@@ -54,7 +54,7 @@ impl fmt::Display for Status {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
+pub struct ProofResult {
     pub status: Status,
     /// The formula is true at world 0 of this model. Absent only if it is unsatisfiable.
     pub witness: Option<Model>,
@@ -66,7 +66,7 @@ pub struct Verdict {
 ///
 /// # Errors
 /// The text does not parse, or uses `C`, `P` or an announcement; or `limits` stopped the work.
-pub fn prove(text: &str, limits: &Limits) -> Result<Verdict, Error> {
+pub fn prove(text: &str, limits: &Limits) -> Result<ProofResult, ProofError> {
     decide(&parse(text, limits.depth)?, &NoRules, limits)
 }
 
@@ -74,14 +74,14 @@ pub fn prove(text: &str, limits: &Limits) -> Result<Verdict, Error> {
 ///
 /// # Errors
 /// As [`prove`].
-pub fn decide(formula: &Formula, rules: &impl Rules, limits: &Limits) -> Result<Verdict, Error> {
+pub fn decide(formula: &Formula, rules: &impl WorldRules, limits: &Limits) -> Result<ProofResult, ProofError> {
     let (graph, root) = normal::normalise(formula)?;
     let mut meter = Meter::new(limits);
-    let mut model_where = |truth: bool| -> Result<Option<Model>, Error> {
+    let mut model_where = |truth: bool| -> Result<Option<Model>, ProofError> {
         let goal = if truth { root } else { !root };
         let model = tableau::satisfy(&graph, goal, rules, &mut meter)?;
         match &model {
-            Some(model) if model.evaluate(formula, &mut meter)? != Some(truth) => Err(Error::Unconfirmed),
+            Some(model) if model.evaluate(formula, &mut meter)? != Some(truth) => Err(ProofError::Unconfirmed),
             _ => Ok(model),
         }
     };
@@ -91,5 +91,5 @@ pub fn decide(formula: &Formula, rules: &impl Rules, limits: &Limits) -> Result<
         (_, None) => Status::Valid,
         _ => Status::Contingent,
     };
-    Ok(Verdict { status, witness, countermodel })
+    Ok(ProofResult { status, witness, countermodel })
 }

@@ -39,7 +39,7 @@ impl Not for Signed {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Term {
+pub enum NormalTerm {
     Atom(usize),
     All(Vec<Signed>),
     Knows { agent: usize, body: Signed },
@@ -47,18 +47,18 @@ pub enum Term {
 
 #[derive(Default)]
 pub struct Graph<'t> {
-    pub terms: Vec<Term>,
+    pub terms: Vec<NormalTerm>,
     /// For each term, the conjunctions that hold it, and with which sign.
     pub parents: Vec<Vec<(usize, Signed)>>,
     /// Each atom's text, and a node of the formula that is that atom.
     pub atoms: Vec<(String, NodeId)>,
     pub agents: Vec<&'t str>,
-    index: FxHashMap<Term, Signed>,
+    index: FxHashMap<NormalTerm, Signed>,
 }
 
 pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), SyntaxError> {
     let mut graph = Graph::default();
-    graph.intern(Term::All(Vec::new()));
+    graph.intern(NormalTerm::All(Vec::new()));
     let mut atoms = FxHashMap::default();
     let mut agents = FxHashMap::default();
     let mut done: Vec<Signed> = Vec::with_capacity(formula.nodes().len());
@@ -78,7 +78,7 @@ pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), Synta
             Node::Constant(false) => !Signed::TRUE,
             Node::Atom(atom) => *atoms.entry(atom.to_string()).or_insert_with_key(|text| {
                 graph.atoms.push((text.clone(), id));
-                graph.intern(Term::Atom(graph.atoms.len() - 1))
+                graph.intern(NormalTerm::Atom(graph.atoms.len() - 1))
             }),
             Node::Not(body) => !done[*body],
             Node::And(parts) => graph.all(parts.iter().map(|&part| done[part])),
@@ -101,10 +101,10 @@ pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), Synta
 }
 
 impl Graph<'_> {
-    fn intern(&mut self, term: Term) -> Signed {
+    fn intern(&mut self, term: NormalTerm) -> Signed {
         *self.index.entry(term).or_insert_with_key(|term| {
             let id = self.terms.len();
-            if let Term::All(parts) = term {
+            if let NormalTerm::All(parts) = term {
                 for &part in parts {
                     self.parents[part.term()].push((id, part));
                 }
@@ -119,7 +119,7 @@ impl Graph<'_> {
         let mut parts = Vec::new();
         for part in given {
             match &self.terms[part.term()] {
-                Term::All(inner) if part.is_affirmed() && inner.len() <= WIDEST_MERGED => parts.extend(inner),
+                NormalTerm::All(inner) if part.is_affirmed() && inner.len() <= WIDEST_MERGED => parts.extend(inner),
                 _ => parts.push(part),
             }
         }
@@ -130,16 +130,16 @@ impl Graph<'_> {
         }
         match parts[..] {
             [only] => only,
-            _ => self.intern(Term::All(parts)),
+            _ => self.intern(NormalTerm::All(parts)),
         }
     }
 
     fn knows(&mut self, agent: usize, body: Signed) -> Signed {
         // By T, 4 and 5, an agent knows what it knows and what it does not.
-        let introspective = matches!(self.terms[body.term()], Term::Knows { agent: inner, .. } if inner == agent);
+        let introspective = matches!(self.terms[body.term()], NormalTerm::Knows { agent: inner, .. } if inner == agent);
         if introspective || body.term() == Signed::TRUE.term() {
             return body;
         }
-        self.intern(Term::Knows { agent, body })
+        self.intern(NormalTerm::Knows { agent, body })
     }
 }

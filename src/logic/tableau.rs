@@ -7,14 +7,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::normal::{Graph, Signed, Term};
+use super::normal::{Graph, NormalTerm, Signed};
 use super::{Meter, Model, NodeId, Stopped};
 
 /// Bounds memory whatever the budget.
 const MOST_FACTS: usize = 2_000_000;
 
 /// What a calculus on top of S5 demands of each single world.
-pub trait Rules {
+pub trait WorldRules {
     /// False if no set of literals ever breaks the rules.
     const RESTRICTS: bool = true;
 
@@ -25,7 +25,7 @@ pub trait Rules {
 /// Plain S5: atoms are independent.
 pub struct NoRules;
 
-impl Rules for NoRules {
+impl WorldRules for NoRules {
     const RESTRICTS: bool = false;
 
     fn broken_by(&self, _: impl Iterator<Item = (NodeId, bool)>) -> bool {
@@ -34,9 +34,9 @@ impl Rules for NoRules {
 }
 
 type WorldId = usize;
-type FactId = usize;
+type AssertionId = usize;
 
-struct Fact {
+struct Assertion {
     world: WorldId,
     claim: Signed,
     /// Where this fact's premises start in `Tableau::premises`; the next fact's end them.
@@ -45,32 +45,32 @@ struct Fact {
 }
 
 #[derive(Default)]
-struct World {
+struct TableauWorld {
     /// The agent in whose class this world was made, and that class's first world.
     origin: Option<(usize, WorldId)>,
     children: Vec<WorldId>,
     /// Affirmed `K` facts of the classes that start here.
-    necessities: Vec<FactId>,
-    literals: Vec<FactId>,
+    necessities: Vec<AssertionId>,
+    literals: Vec<AssertionId>,
 }
 
 /// Facts before these indexes have had their rule applied.
 #[derive(Clone, Copy, Default)]
-struct Progress {
-    expanded: FactId,
-    branched: FactId,
-    witnessed: FactId,
+struct RuleCursor {
+    expanded: AssertionId,
+    branched: AssertionId,
+    witnessed: AssertionId,
 }
 
 struct Choice {
-    fact: FactId,
+    fact: AssertionId,
     worlds: usize,
-    progress: Progress,
+    progress: RuleCursor,
 }
 
 enum Halt {
     /// These facts contradict each other.
-    Closed(Vec<FactId>),
+    Closed(Vec<AssertionId>),
     Stopped(Stopped),
 }
 
@@ -84,31 +84,31 @@ struct Tableau<'a, 'm, R> {
     graph: &'a Graph<'a>,
     rules: &'a R,
     meter: &'a mut Meter<'m>,
-    worlds: Vec<World>,
-    facts: Vec<Fact>,
-    premises: Vec<FactId>,
-    index: FxHashMap<(WorldId, usize), FactId>,
+    worlds: Vec<TableauWorld>,
+    facts: Vec<Assertion>,
+    premises: Vec<AssertionId>,
+    index: FxHashMap<(WorldId, usize), AssertionId>,
     choices: Vec<Choice>,
-    progress: Progress,
+    progress: RuleCursor,
 }
 
 /// A model of `goal` at world 0, if there is one.
 pub fn satisfy(
     graph: &Graph<'_>,
     goal: Signed,
-    rules: &impl Rules,
+    rules: &impl WorldRules,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Model>, Stopped> {
     let mut tableau = Tableau {
         graph,
         rules,
         meter,
-        worlds: vec![World::default()],
+        worlds: vec![TableauWorld::default()],
         facts: Vec::new(),
         premises: Vec::new(),
         index: FxHashMap::default(),
         choices: Vec::new(),
-        progress: Progress::default(),
+        progress: RuleCursor::default(),
     };
     let mut next = (0, goal, Vec::new());
     loop {
@@ -124,11 +124,11 @@ pub fn satisfy(
     }
 }
 
-impl<R: Rules> Tableau<'_, '_, R> {
+impl<R: WorldRules> Tableau<'_, '_, R> {
     /// Applies rules, the deterministic ones first, until the branch is complete or closed.
     fn saturate(&mut self) -> Result<(), Halt> {
         loop {
-            let Progress { expanded, branched, witnessed } = self.progress;
+            let RuleCursor { expanded, branched, witnessed } = self.progress;
             self.meter.spend(1)?;
             if expanded < self.facts.len() {
                 self.progress.expanded += 1;
@@ -145,19 +145,19 @@ impl<R: Rules> Tableau<'_, '_, R> {
         }
     }
 
-    fn expand(&mut self, fact: FactId) -> Result<(), Halt> {
+    fn expand(&mut self, fact: AssertionId) -> Result<(), Halt> {
         let graph = self.graph;
-        let Fact { world, claim, .. } = self.facts[fact];
+        let Assertion { world, claim, .. } = self.facts[fact];
         match graph.terms[claim.term()] {
-            Term::Atom(_) if R::RESTRICTS => self.check_rules(world)?,
-            Term::Atom(_) => {}
-            Term::All(ref parts) if claim.is_affirmed() => {
+            NormalTerm::Atom(_) if R::RESTRICTS => self.check_rules(world)?,
+            NormalTerm::Atom(_) => {}
+            NormalTerm::All(ref parts) if claim.is_affirmed() => {
                 for &part in parts {
                     self.add(world, part, &[fact])?;
                 }
             }
-            Term::All(_) => self.propagate(fact)?,
-            Term::Knows { agent, body } => {
+            NormalTerm::All(_) => self.propagate(fact)?,
+            NormalTerm::Knows { agent, body } => {
                 for member in self.class(world, agent)? {
                     if claim.is_affirmed() {
                         self.add(member, body, &[fact])?;
@@ -196,14 +196,14 @@ impl<R: Rules> Tableau<'_, '_, R> {
     /// The parts of a fact that denies a conjunction: one of them must fail.
     fn denied_parts<'g>(graph: &'g Graph<'_>, claim: Signed) -> Option<&'g [Signed]> {
         match &graph.terms[claim.term()] {
-            Term::All(parts) if !claim.is_affirmed() => Some(parts),
+            NormalTerm::All(parts) if !claim.is_affirmed() => Some(parts),
             _ => None,
         }
     }
 
     /// Draws the conclusion from a disjunction that has one alternative left, or none.
-    fn propagate(&mut self, fact: FactId) -> Result<(), Halt> {
-        let Fact { world, claim, .. } = self.facts[fact];
+    fn propagate(&mut self, fact: AssertionId) -> Result<(), Halt> {
+        let Assertion { world, claim, .. } = self.facts[fact];
         let parts = Self::denied_parts(self.graph, claim).unwrap_or_default();
         let mut open = None;
         for &part in parts {
@@ -215,7 +215,7 @@ impl<R: Rules> Tableau<'_, '_, R> {
             }
         }
         let confirmed = parts.iter().filter_map(|&part| Some(self.lookup(world, part)?.0));
-        let premises: Vec<FactId> = confirmed.chain([fact]).collect();
+        let premises: Vec<AssertionId> = confirmed.chain([fact]).collect();
         match open {
             Some(part) => self.add(world, !part, &premises),
             None => Err(Halt::Closed(premises)),
@@ -223,8 +223,8 @@ impl<R: Rules> Tableau<'_, '_, R> {
     }
 
     /// Chooses an alternative of a disjunction that nothing satisfies yet.
-    fn branch(&mut self, fact: FactId) -> Result<(), Halt> {
-        let Fact { world, claim, .. } = self.facts[fact];
+    fn branch(&mut self, fact: AssertionId) -> Result<(), Halt> {
+        let Assertion { world, claim, .. } = self.facts[fact];
         let Some(parts) = Self::denied_parts(self.graph, claim) else { return Ok(()) };
         self.meter.spend(parts.len())?;
         let mut open = None;
@@ -244,9 +244,9 @@ impl<R: Rules> Tableau<'_, '_, R> {
     }
 
     /// Gives a denied `K` a world where its body fails, unless its class has one.
-    fn witness(&mut self, fact: FactId) -> Result<(), Halt> {
-        let Fact { world: first, claim, .. } = self.facts[fact];
-        let Term::Knows { agent, body } = self.graph.terms[claim.term()] else { return Ok(()) };
+    fn witness(&mut self, fact: AssertionId) -> Result<(), Halt> {
+        let Assertion { world: first, claim, .. } = self.facts[fact];
+        let NormalTerm::Knows { agent, body } = self.graph.terms[claim.term()] else { return Ok(()) };
         if claim.is_affirmed() {
             return Ok(());
         }
@@ -254,14 +254,14 @@ impl<R: Rules> Tableau<'_, '_, R> {
             return Ok(());
         }
         let world = self.worlds.len();
-        self.worlds.push(World { origin: Some((agent, first)), ..World::default() });
+        self.worlds.push(TableauWorld { origin: Some((agent, first)), ..TableauWorld::default() });
         self.worlds[first].children.push(world);
         self.add(world, !body, &[fact])?;
         self.meter.spend(self.worlds[first].necessities.len())?;
         for position in 0..self.worlds[first].necessities.len() {
             let necessity = self.worlds[first].necessities[position];
             match self.graph.terms[self.facts[necessity].claim.term()] {
-                Term::Knows { agent: knower, body } if knower == agent => self.add(world, body, &[necessity])?,
+                NormalTerm::Knows { agent: knower, body } if knower == agent => self.add(world, body, &[necessity])?,
                 _ => {}
             }
         }
@@ -278,18 +278,18 @@ impl<R: Rules> Tableau<'_, '_, R> {
     /// The world at which a claim made at `world` is kept.
     fn home(&self, world: WorldId, claim: Signed) -> WorldId {
         match (&self.graph.terms[claim.term()], self.worlds[world].origin) {
-            (Term::Knows { agent, .. }, Some((maker, first))) if *agent == maker => first,
+            (NormalTerm::Knows { agent, .. }, Some((maker, first))) if *agent == maker => first,
             _ => world,
         }
     }
 
     /// The fact that settles a claim, and whether it agrees.
-    fn lookup(&self, world: WorldId, claim: Signed) -> Option<(FactId, bool)> {
+    fn lookup(&self, world: WorldId, claim: Signed) -> Option<(AssertionId, bool)> {
         let fact = *self.index.get(&(self.home(world, claim), claim.term()))?;
         Some((fact, self.facts[fact].claim == claim))
     }
 
-    fn add(&mut self, world: WorldId, claim: Signed, premises: &[FactId]) -> Result<(), Halt> {
+    fn add(&mut self, world: WorldId, claim: Signed, premises: &[AssertionId]) -> Result<(), Halt> {
         self.meter.spend(1)?;
         match self.lookup(world, claim) {
             Some((_, true)) => return Ok(()),
@@ -299,11 +299,11 @@ impl<R: Rules> Tableau<'_, '_, R> {
         }
         let (world, fact) = (self.home(world, claim), self.facts.len());
         self.index.insert((world, claim.term()), fact);
-        self.facts.push(Fact { world, claim, premises: self.premises.len(), chosen: false });
+        self.facts.push(Assertion { world, claim, premises: self.premises.len(), chosen: false });
         self.premises.extend(premises);
         match self.graph.terms[claim.term()] {
-            Term::Atom(_) => self.worlds[world].literals.push(fact),
-            Term::Knows { .. } if claim.is_affirmed() => self.worlds[world].necessities.push(fact),
+            NormalTerm::Atom(_) => self.worlds[world].literals.push(fact),
+            NormalTerm::Knows { .. } if claim.is_affirmed() => self.worlds[world].necessities.push(fact),
             _ => {}
         }
         Ok(())
@@ -311,7 +311,10 @@ impl<R: Rules> Tableau<'_, '_, R> {
 
     /// Undoes the latest choice that a clash rests on. Returns the opposite of that choice, with the
     /// earlier choices that force it, or nothing if the clash rests on no choice.
-    fn backjump(&mut self, mut pending: Vec<FactId>) -> Result<Option<(WorldId, Signed, Vec<FactId>)>, Stopped> {
+    fn backjump(
+        &mut self,
+        mut pending: Vec<AssertionId>,
+    ) -> Result<Option<(WorldId, Signed, Vec<AssertionId>)>, Stopped> {
         let mut seen = FxHashSet::default();
         let mut culprits = Vec::new();
         while let Some(fact) = pending.pop() {
@@ -327,7 +330,7 @@ impl<R: Rules> Tableau<'_, '_, R> {
         }
         culprits.sort_unstable();
         let Some(latest) = culprits.pop() else { return Ok(None) };
-        let Fact { world, claim, .. } = self.facts[latest];
+        let Assertion { world, claim, .. } = self.facts[latest];
         while let Some(choice) = self.choices.pop_if(|choice| choice.fact >= latest) {
             self.undo(&choice);
         }
@@ -343,7 +346,7 @@ impl<R: Rules> Tableau<'_, '_, R> {
             world.necessities.pop_if(|kept| *kept >= choice.fact);
         }
         while self.worlds.len() > choice.worlds {
-            if let Some(World { origin: Some((_, first)), .. }) = self.worlds.pop() {
+            if let Some(TableauWorld { origin: Some((_, first)), .. }) = self.worlds.pop() {
                 self.worlds[first].children.pop();
             }
         }
@@ -354,7 +357,7 @@ impl<R: Rules> Tableau<'_, '_, R> {
         self.worlds[world].literals.iter().filter_map(|&fact| {
             let claim = self.facts[fact].claim;
             match self.graph.terms[claim.term()] {
-                Term::Atom(atom) => Some((atom, claim.is_affirmed())),
+                NormalTerm::Atom(atom) => Some((atom, claim.is_affirmed())),
                 _ => None,
             }
         })

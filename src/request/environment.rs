@@ -1,6 +1,6 @@
 //! A request for an environment.
 
-use super::{ErrorCode, Limits, Refusal, Result};
+use super::{ErrorCode, Refusal, Result, ServiceLimits};
 use crate::arena::environment::{Environment, Setup};
 use crate::game::Seed;
 
@@ -11,7 +11,7 @@ pub struct NewEnvironment {
 }
 
 impl NewEnvironment {
-    pub fn check(&self, limits: &Limits) -> Result<()> {
+    pub fn check(&self, limits: &ServiceLimits) -> Result<()> {
         let setup = &self.setup;
         limits.check_text("seed", self.seed.as_ref().map_or("", Seed::text))?;
         limits.check_text("request_id", self.request_id.as_deref().unwrap_or_default())?;

@@ -13,7 +13,7 @@ use crate::logic;
 use crate::text::excerpt;
 
 #[derive(Clone, Debug)]
-pub struct Limits {
+pub struct ServiceLimits {
     /// Bytes in a file that the command line reads.
     pub file_bytes: usize,
     /// Bytes in a request. A request can take 100 times its size once decoded.
@@ -72,7 +72,7 @@ pub struct Limits {
     pub drain: Duration,
 }
 
-impl Default for Limits {
+impl Default for ServiceLimits {
     fn default() -> Self {
         let cores = available_parallelism().map_or(1, usize::from);
         // One core is left for moves.
@@ -111,7 +111,7 @@ impl Default for Limits {
 }
 
 /// A limit's name, its highest value, and how to set it.
-type Setting = (&'static str, u64, fn(&mut Limits, u64));
+type Setting = (&'static str, u64, fn(&mut ServiceLimits, u64));
 
 /// Fits every integer type here, with room to add to it.
 const LARGE: u64 = 2_000_000_000;
@@ -152,7 +152,7 @@ const SETTINGS: [Setting; 28] = [
     ("drain_seconds", LARGE, |it, value| it.drain = Duration::from_secs(value)),
 ];
 
-impl Limits {
+impl ServiceLimits {
     pub fn names() -> impl Iterator<Item = &'static str> {
         SETTINGS.iter().map(|(name, ..)| *name)
     }

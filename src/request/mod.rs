@@ -7,5 +7,5 @@ mod limits;
 mod refusal;
 
 pub use environment::NewEnvironment;
-pub use limits::Limits;
+pub use limits::ServiceLimits;
 pub use refusal::{ErrorCode, GrpcCode, Refusal, Result};

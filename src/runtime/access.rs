@@ -91,12 +91,12 @@ pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {
 /// Derives a game's tokens from a stored salt and a secret that is not stored: the request id, if
 /// there is one. A repeated request thus gets its tokens again, which neither the database nor
 /// the request id gives alone.
-pub struct Mint<'a> {
+pub struct TokenMaker<'a> {
     pub salt: &'a Hash,
     pub secret: &'a [u8],
 }
 
-impl Mint<'_> {
+impl TokenMaker<'_> {
     pub fn host(&self) -> String {
         self.token(b"host")
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, atomic::AtomicBool};
 
-use super::{Visit, digest, table::not_your_turn};
+use super::{GameAccess, digest, table::not_your_turn};
 use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     agent::{
@@ -42,10 +42,10 @@ impl Situation {
     }
 
     /// A game on the server, as far as the visitor may see it.
-    pub fn of_visit(visit: &Visit, turn: Option<usize>) -> Result<Self> {
-        let seat = visit.role.seat();
-        let game = if seat.is_some() { visit.table.game()? } else { visit.face_up()? };
-        let names = visit.table.record.seats.iter().map(|player| player.name.clone()).collect();
+    pub fn of_visit(access: &GameAccess, turn: Option<usize>) -> Result<Self> {
+        let seat = access.role.seat();
+        let game = if seat.is_some() { access.table.game()? } else { access.face_up()? };
+        let names = access.table.record.seats.iter().map(|player| player.name.clone()).collect();
         Ok(Self { names, ..Self::new(&game, seat, turn)? })
     }
 

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{LiveTable, Pool, Role, Runtime, Visit};
+use super::{GameAccess, LiveTable, Pool, Role, Runtime};
 use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     agent::{Agent, AgentSpec, search::Budget},
@@ -16,12 +16,12 @@ pub(super) const STORE_RETRY: Duration = Duration::from_secs(1);
 pub(super) fn start(runtime: &Arc<Runtime>, table: Arc<LiveTable>) {
     for (seat, player) in table.record.seats.iter().enumerate() {
         let Some(spec) = &player.agent else { continue };
-        let visit = Visit { runtime: runtime.clone(), table: table.clone(), role: Role::Seat(seat) };
-        tokio::spawn(visit.play_with(spec.build().map_err(Refusal::internal)));
+        let access = GameAccess { runtime: runtime.clone(), table: table.clone(), role: Role::Seat(seat) };
+        tokio::spawn(access.play_with(spec.build().map_err(Refusal::internal)));
     }
 }
 
-impl Visit {
+impl GameAccess {
     /// Lets `agent` play this seat. If it fails, the game is abandoned: the others would wait for ever.
     pub async fn play_with(self, agent: Result<Box<dyn Agent>>) {
         let Err(error) = play(&self, agent).await else { return };
@@ -48,24 +48,24 @@ async fn until_stored<T, F: Future<Output = Result<T>>>(runtime: &Runtime, chang
     }
 }
 
-async fn play(visit: &Visit, agent: Result<Box<dyn Agent>>) -> Result<()> {
-    let (runtime, seat) = (&visit.runtime, visit.seat()?);
-    let mut sitter = Box::new(Sitter { agent: agent?, seat, seed: visit.table.agent_seed(seat), seen: None });
-    let searching = visit.table.record.seats[seat].agent.as_ref().is_some_and(searches);
+async fn play(access: &GameAccess, agent: Result<Box<dyn Agent>>) -> Result<()> {
+    let (runtime, seat) = (&access.runtime, access.seat()?);
+    let mut seated = Box::new(SeatedAgent { agent: agent?, seat, seed: access.table.agent_seed(seat), seen: None });
+    let searching = access.table.record.seats[seat].agent.as_ref().is_some_and(searches);
     let pool = if searching { &runtime.searches } else { &runtime.moves };
     loop {
-        let game = visit.until_own_turn().await?;
+        let game = access.until_own_turn().await?;
         if game.end().is_some() || runtime.stopping.is_cancelled() {
             return Ok(());
         }
         let turn = game.table().turn();
-        let thinking = sitter.think(pool, game);
+        let thinking = seated.think(pool, game);
         let action;
-        (action, sitter) = tokio::select! {
+        (action, seated) = tokio::select! {
             chosen = thinking => chosen?,
-            over = visit.until(|_| false) => return over.map(drop),
+            over = access.until(|_| false) => return over.map(drop),
         };
-        until_stored(runtime, || visit.act(turn, action)).await?;
+        until_stored(runtime, || access.act(turn, action)).await?;
     }
 }
 
@@ -74,14 +74,14 @@ pub(super) fn searches(agent: &AgentSpec) -> bool {
 }
 
 /// An agent, and how far it has followed the game.
-pub(super) struct Sitter {
+pub(super) struct SeatedAgent {
     agent: Box<dyn Agent>,
     seat: usize,
     seed: u64,
     seen: Option<State>,
 }
 
-impl Sitter {
+impl SeatedAgent {
     pub fn new(spec: &AgentSpec, seat: usize, seed: u64) -> Result<Box<Self>> {
         Ok(Box::new(Self { agent: spec.build().map_err(Refusal::internal)?, seat, seed, seen: None }))
     }

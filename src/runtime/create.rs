@@ -4,14 +4,14 @@ use std::sync::{Arc, atomic::Ordering};
 
 use super::{
     Caller, LiveTable, Runtime,
-    access::{Mint, digest, hash_token, random_bytes},
+    access::{TokenMaker, digest, hash_token, random_bytes},
     builtin, now_ms,
 };
 use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     agent::AgentSpec,
     game::{Card, Game, Rules, Seed, State, seat_name},
-    store::{GameRecord, Hash, Player, SavedGame},
+    store::{GameRecord, Hash, SavedGame, SeatRecord},
 };
 
 pub struct NewGame {
@@ -47,10 +47,10 @@ pub struct Created {
 
 impl Created {
     fn new(saved: SavedGame, secret: &[u8]) -> Self {
-        let mint = Mint { salt: &saved.record.salt, secret };
+        let tokens = TokenMaker { salt: &saved.record.salt, secret };
         let seats = saved.record.seats.iter().enumerate();
-        let seat_tokens = seats.map(|(seat, player)| player.token_hash.map(|_| mint.seat(seat))).collect();
-        Self { host_token: mint.host(), seat_tokens, saved }
+        let seat_tokens = seats.map(|(seat, player)| player.token_hash.map(|_| tokens.seat(seat))).collect();
+        Self { host_token: tokens.host(), seat_tokens, saved }
     }
 }
 
@@ -67,7 +67,7 @@ impl Runtime {
             None => random_bytes::<32>()?.to_vec(),
         };
         let salt = random_bytes()?;
-        let mint = Mint { salt: &salt, secret: &secret };
+        let tokens = TokenMaker { salt: &salt, secret: &secret };
         let record = GameRecord {
             key: self.last_key.fetch_add(1, Ordering::Relaxed) + 1,
             id: hex::encode(random_bytes::<10>()?),
@@ -75,9 +75,9 @@ impl Runtime {
             created_ms: now_ms(),
             request_key: new.request_id.as_deref().map(|id| request_key(caller, id)),
             request_hash: new.request_hash,
-            host_hash: hash_token(&mint.host()),
+            host_hash: hash_token(&tokens.host()),
             supplied: new.seed.is_some() || !matches!(new.cards, Cards::Shuffled(_)),
-            seats: players(&new.seats, game.rules(), &mint)?,
+            seats: players(&new.seats, game.rules(), &tokens)?,
             deal: new.deal,
             seed,
             salt,
@@ -125,7 +125,7 @@ impl Runtime {
                 State::from_deck(*rules, &deck).map(Game::new).map_err(ErrorCode::InvalidDeck.wrap())
             }
             Cards::ForkOfGame { game_id, token, turn } => {
-                fork(&*self.visit(caller, game_id, token).await?.face_up()?, *turn)
+                fork(&*self.access(caller, game_id, token).await?.face_up()?, *turn)
             }
             Cards::ForkOfRecord { game, turn } => fork(game, *turn),
         }
@@ -171,7 +171,7 @@ fn fork(original: &Game, turn: Option<usize>) -> Result<Game> {
     Ok(game)
 }
 
-fn players(seats: &[NewSeat], rules: &Rules, mint: &Mint) -> Result<Vec<Player>> {
+fn players(seats: &[NewSeat], rules: &Rules, tokens: &TokenMaker) -> Result<Vec<SeatRecord>> {
     let count = usize::from(rules.players);
     if !seats.is_empty() && seats.len() != count {
         let message = format!("`seats` lists {} seats, but the game has {count} players", seats.len());
@@ -179,9 +179,9 @@ fn players(seats: &[NewSeat], rules: &Rules, mint: &Mint) -> Result<Vec<Player>>
     }
     let player = |seat: usize| {
         let NewSeat { name, agent } = seats.get(seat).cloned().unwrap_or_default();
-        Player {
+        SeatRecord {
             name: name.or(agent.as_ref().map(AgentSpec::to_string)).unwrap_or(seat_name(seat).into()),
-            token_hash: agent.is_none().then(|| hash_token(&mint.seat(seat))),
+            token_hash: agent.is_none().then(|| hash_token(&tokens.seat(seat))),
             agent_version: agent.as_ref().map(|agent| agent.info().version),
             agent,
         }

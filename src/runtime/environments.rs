@@ -7,7 +7,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::sync::Mutex as Turnstile;
+use tokio::sync::Mutex as AsyncMutex;
 
 use super::{Caller, Runtime, digest};
 use crate::request::{ErrorCode, NewEnvironment, Refusal, Result};
@@ -62,13 +62,13 @@ impl Stepper {
     }
 }
 
-struct Entry {
+struct OpenEnvironment {
     owner: Caller,
     request_hash: Hash,
     games: usize,
     quick: bool,
     used: Instant,
-    stepper: Arc<Turnstile<Stepper>>,
+    stepper: Arc<AsyncMutex<Stepper>>,
 }
 
 /// The games, and the number of the next step.
@@ -78,7 +78,7 @@ pub struct Environments {
     runtime: Arc<Runtime>,
     /// Keeps ids that come from request ids unguessable.
     salt: Seed,
-    open: Mutex<HashMap<String, Entry>>,
+    open: Mutex<HashMap<String, OpenEnvironment>>,
 }
 
 impl Environments {
@@ -99,8 +99,11 @@ impl Environments {
             let mut open = self.open.lock();
             // Others may have come in while this one was dealt.
             if self.admit(&mut open, &id, request_hash, games)? {
-                let (owner, stepper) = (caller.clone(), Arc::new(Turnstile::new(stepper)));
-                open.insert(id.clone(), Entry { owner, request_hash, games, quick, used: Instant::now(), stepper });
+                let (owner, stepper) = (caller.clone(), Arc::new(AsyncMutex::new(stepper)));
+                open.insert(
+                    id.clone(),
+                    OpenEnvironment { owner, request_hash, games, quick, used: Instant::now(), stepper },
+                );
             }
         }
         let stepped = self.change(caller, &id, |_| Ok(())).await?;
@@ -129,7 +132,13 @@ impl Environments {
     }
 
     /// Whether `id` is new and has room. Idle environments go first.
-    fn admit(&self, open: &mut HashMap<String, Entry>, id: &str, request_hash: Hash, games: usize) -> Result<bool> {
+    fn admit(
+        &self,
+        open: &mut HashMap<String, OpenEnvironment>,
+        id: &str,
+        request_hash: Hash,
+        games: usize,
+    ) -> Result<bool> {
         let limits = &self.runtime.limits;
         open.retain(|_, entry| entry.used.elapsed() < limits.env_idle);
         match open.get(id) {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use tokio::time::{Instant, sleep};
 
-use super::{Role, Runtime, Visit};
+use super::{GameAccess, Role, Runtime};
 
 /// The longest time between two looks at the games.
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
@@ -24,10 +24,10 @@ impl Runtime {
                 let since = earlier.get(&turn).copied().unwrap_or_else(Instant::now);
                 first_seen.insert(turn, since);
                 if since.elapsed() >= idle {
-                    let visit = Visit { runtime: self.clone(), table, role: Role::Host };
+                    let access = GameAccess { runtime: self.clone(), table, role: Role::Host };
                     // After a failure, which the store logs, the next sweep tries again.
-                    if visit.abandon().await.is_ok() {
-                        tracing::info!(game = visit.table.record.id, "abandoned an idle game");
+                    if access.abandon().await.is_ok() {
+                        tracing::info!(game = access.table.record.id, "abandoned an idle game");
                     }
                 }
             }

@@ -3,7 +3,6 @@
 
 mod access;
 pub mod advisor;
-pub mod arena;
 mod builtin;
 mod compute;
 mod create;
@@ -13,6 +12,7 @@ pub mod keys;
 mod observations;
 mod refusals;
 mod table;
+pub mod tournament;
 
 use std::{
     collections::HashMap,
@@ -29,10 +29,10 @@ pub use access::{Caller, Role, digest, random_bytes};
 pub use compute::Pool;
 pub use create::{Cards, Created, NewGame, NewSeat};
 pub use observations::{ObservationCache, ObservationParts};
-pub use table::{LiveTable, Visit};
+pub use table::{GameAccess, LiveTable};
 
 use crate::{
-    request::{ErrorCode, Limits, Refusal, Result},
+    request::{ErrorCode, Refusal, Result, ServiceLimits},
     store::{GameFilter, SavedGame, Store, now_ms},
     text::excerpt,
 };
@@ -41,7 +41,7 @@ use crate::{
 pub const STACK_BYTES: usize = 16 << 20;
 
 pub struct Runtime {
-    pub limits: Limits,
+    pub limits: ServiceLimits,
     pub store: Store,
     /// For built-in seats. Its queue needs no bound, since a game has one seat to move.
     pub moves: Pool,
@@ -53,7 +53,7 @@ pub struct Runtime {
     pub steps: Pool,
     /// `None` on a server whose callers are all one.
     pub keys: Option<Arc<keys::Keys>>,
-    pub arena: arena::Arena,
+    pub tournaments: tournament::Tournaments,
     /// Cancelled when the server starts to drain, which ends every wait and stream.
     pub stopping: CancellationToken,
     /// Every game that is not over. A game enters before it is stored and leaves after its end
@@ -64,11 +64,15 @@ pub struct Runtime {
 
 impl Runtime {
     /// Takes up the store's unfinished games, whose built-in seats play on.
-    pub async fn start(store: Store, limits: Limits) -> Result<Arc<Self>> {
+    pub async fn start(store: Store, limits: ServiceLimits) -> Result<Arc<Self>> {
         Self::start_with_keys(store, limits, None).await
     }
 
-    pub async fn start_with_keys(store: Store, limits: Limits, keys: Option<Arc<keys::Keys>>) -> Result<Arc<Self>> {
+    pub async fn start_with_keys(
+        store: Store,
+        limits: ServiceLimits,
+        keys: Option<Arc<keys::Keys>>,
+    ) -> Result<Arc<Self>> {
         let unfinished = store.open_games().await?;
         let runtime = Arc::new(Self {
             moves: Pool::new(limits.move_threads, usize::MAX),
@@ -76,7 +80,7 @@ impl Runtime {
             advice: Pool::confined("advice", limits.advice_threads, limits.advice_queue)?,
             steps: Pool::confined("step", limits.advice_threads, limits.advice_queue)?,
             keys,
-            arena: arena::Arena::new(&limits),
+            tournaments: tournament::Tournaments::new(&limits),
             stopping: CancellationToken::new(),
             open: RwLock::default(),
             last_key: AtomicI64::new(store.last_game_key().await?),
@@ -97,7 +101,7 @@ impl Runtime {
     }
 
     /// Finds a game, and what `token` makes the caller in it.
-    pub async fn visit(self: &Arc<Self>, caller: &Caller, game_id: &str, token: &str) -> Result<Visit> {
+    pub async fn access(self: &Arc<Self>, caller: &Caller, game_id: &str, token: &str) -> Result<GameAccess> {
         let open = self.open.read().get(game_id).cloned();
         let table = match open {
             Some(table) => table,
@@ -112,7 +116,7 @@ impl Runtime {
                 "the key that made this game was revoked, and its guests with it",
             ));
         }
-        Ok(Visit { runtime: self.clone(), table, role })
+        Ok(GameAccess { runtime: self.clone(), table, role })
     }
 
     /// Runs `job` on the advice pool, in its turn. Its flag turns true once nobody waits for it.

@@ -56,11 +56,11 @@ impl From<tokio::task::JoinError> for Refusal {
     }
 }
 
-impl From<logic::Error> for Refusal {
-    fn from(cause: logic::Error) -> Self {
+impl From<logic::ProofError> for Refusal {
+    fn from(cause: logic::ProofError) -> Self {
         match cause {
-            logic::Error::Syntax(_) => Self::new(ErrorCode::InvalidFormula, cause),
-            logic::Error::Stopped(_) => Self::new(ErrorCode::BudgetExhausted, cause),
+            logic::ProofError::Syntax(_) => Self::new(ErrorCode::InvalidFormula, cause),
+            logic::ProofError::Stopped(_) => Self::new(ErrorCode::BudgetExhausted, cause),
             _ => Self::internal(cause),
         }
     }

@@ -53,13 +53,13 @@ impl LiveTable {
 
 /// A caller at a table.
 #[derive(Clone)]
-pub struct Visit {
+pub struct GameAccess {
     pub(super) runtime: Arc<Runtime>,
     pub table: Arc<LiveTable>,
     pub role: Role,
 }
 
-impl Visit {
+impl GameAccess {
     /// Waits until the game is `ready` or over.
     pub async fn until(&self, ready: impl Fn(&Game) -> bool) -> Result<Arc<Game>> {
         self.runtime.unless_stopping(self.table.until(ready)).await

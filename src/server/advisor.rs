@@ -44,7 +44,7 @@ impl Advisor {
             Source::GameId(id) => Pending::Game { id, token: given.token, turn },
             Source::FileText(text) => Pending::File { text, turn },
             Source::Observation(seen) => {
-                self.0.arena.check_advice(&seen.game_id)?;
+                self.0.tournaments.check_advice(&seen.game_id)?;
                 let (game, seat) = (history::from_observation(&seen)?, seen.seat.map(|seat| seat as usize));
                 Pending::Ready(Box::new(Situation::new(&game, seat, turn)?))
             }
@@ -54,7 +54,7 @@ impl Advisor {
     async fn settle(&self, caller: &Caller, pending: Result<Pending>) -> Result<Situation> {
         match pending? {
             Pending::Ready(situation) => Ok(*situation),
-            Pending::Game { id, token, turn } => Situation::of_visit(&self.0.visit(caller, &id, &token).await?, turn),
+            Pending::Game { id, token, turn } => Situation::of_visit(&self.0.access(caller, &id, &token).await?, turn),
             Pending::File { text, turn } => {
                 let read = move || formats::read(&text).map_err(ErrorCode::InvalidSituation.wrap());
                 self.0.think(move |_| Situation::of_record(&read()?, turn)).await

@@ -8,15 +8,15 @@ use tonic::{Request, Response, Streaming, codegen::BoxStream};
 
 use super::{
     Reply, accept, page,
-    streams::{Outlet, Streams, revoked},
+    streams::{StreamSender, Streams, revoked},
 };
 use crate::{
-    arena::tournament::{Roster, check_name, report::State},
+    arena::tournament::{Roster, check_name, report::TournamentState},
     request::{ErrorCode, Refusal, fields},
     runtime::{
         Runtime,
-        arena::{Batch, Export, NewTournament, Tournament},
-        keys::Holder,
+        keys::KeyHolder,
+        tournament::{BotBatch, Export, NewTournament, Tournament},
     },
     wire::{bot, decode, pb, tournament},
 };
@@ -47,8 +47,8 @@ impl pb::arena_service_server::ArenaService for Arena {
         if let (Some(keys), Ok(name)) = (&runtime.keys, check_name(&hello.name)) {
             keys.claim_bot_name(&runtime.store, &caller.name, &name).await?;
         }
-        let holder = Holder { name: caller.name.clone(), revoked: revoked.0.clone() };
-        let connection = runtime.arena.lobby.admit(&hello.name, &hello.version, holder)?;
+        let holder = KeyHolder { name: caller.name.clone(), revoked: revoked.0.clone() };
+        let connection = runtime.tournaments.lobby.admit(&hello.name, &hello.version, holder)?;
         tracing::debug!(bot = hello.name.trim(), "connected");
 
         let answers = incoming.map(|message| match message {
@@ -57,8 +57,8 @@ impl pb::arena_service_server::ArenaService for Arena {
             Err(status) => Err(Refusal::new(ErrorCode::InvalidRequest, status.message())),
         });
         let serve = |outgoing: mpsc::Sender<_>| async move {
-            let _ = outgoing.send(Ok(Batch::default())).await;
-            let serving = connection.serve(answers, &outgoing, &runtime.arena.lobby.dismissed);
+            let _ = outgoing.send(Ok(BotBatch::default())).await;
+            let serving = connection.serve(answers, &outgoing, &runtime.tournaments.lobby.dismissed);
             let Some(keys) = &runtime.keys else { return serving.await };
             tokio::select! {
                 served = serving => served,
@@ -94,11 +94,11 @@ impl pb::arena_service_server::ArenaService for Arena {
         let (revoked, (caller, request)) = (revoked(&request), accept(request));
         let found = self.runtime.own_tournament(&caller, &request.tournament_id).await?;
         let mut now = found.subscribe();
-        let watch = |outlet: Outlet<_>| async move {
+        let watch = |stream_sender: StreamSender<_>| async move {
             loop {
                 let snapshot = now.borrow_and_update().clone();
-                let over = snapshot.status.state != State::Running;
-                outlet.send(snapshot).await?;
+                let over = snapshot.status.state != TournamentState::Running;
+                stream_sender.send(snapshot).await?;
                 if over {
                     return Ok(());
                 }
@@ -145,12 +145,12 @@ impl pb::arena_service_server::ArenaService for Arena {
 
     async fn export_results(&self, request: Request<pb::ExportResultsRequest>) -> Reply<Self::ExportResultsStream> {
         let (revoked, (caller, request), runtime) = (revoked(&request), accept(request), self.runtime.clone());
-        let wanted = tournament::wanted(&request)?;
+        let export_options = tournament::export_options(&request)?;
         let found = runtime.own_tournament(&caller, &request.tournament_id).await?;
-        let mut export = Export::new(&found, wanted)?;
-        let write = |outlet: Outlet<_>| async move {
+        let mut export = Export::new(&found, export_options)?;
+        let write = |stream_sender: StreamSender<_>| async move {
             while let Some(text) = export.next_piece(&runtime.store).await? {
-                outlet.send(text).await?;
+                stream_sender.send(text).await?;
             }
             Ok(())
         };

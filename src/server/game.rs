@@ -6,13 +6,13 @@ use tonic::{Request, Response, codegen::BoxStream};
 
 use super::{
     Reply, accept, page,
-    streams::{Outlet, Streams, revoked},
+    streams::{StreamSender, Streams, revoked},
 };
 use crate::{
     formats::hanab_live,
     game::Game,
     request::{ErrorCode, Refusal, Result},
-    runtime::{Runtime, Visit},
+    runtime::{GameAccess, Runtime},
     wire::{
         decode,
         encode::{self, Viewer, event_count},
@@ -38,25 +38,25 @@ impl pb::game_service_server::GameService for Games {
 
     async fn observe(&self, request: Request<pb::ObserveRequest>) -> Reply<encoded::ObserveResponse> {
         let (caller, request) = accept(request);
-        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
-        let game = if request.wait { visit.until_own_turn().await? } else { visit.table.game()? };
+        let access = self.0.access(&caller, &request.game_id, &request.token).await?;
+        let game = if request.wait { access.until_own_turn().await? } else { access.table.game()? };
         Ok(Response::new(encoded::ObserveResponse {
-            observation: encoded::callers_observation(&visit, &game, request.brief),
+            observation: encoded::callers_observation(&access, &game, request.brief),
         }))
     }
 
     async fn act(&self, request: Request<pb::ActRequest>) -> Reply<encoded::ActResponse> {
         let (caller, request) = accept(request);
-        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
+        let access = self.0.access(&caller, &request.game_id, &request.token).await?;
         let turn = request.turn as usize;
-        let mut game = visit.act(turn, decode::action(request.r#move)?).await?;
-        let event = viewer(&visit).events(&game, turn).into_iter().next();
+        let mut game = access.act(turn, decode::action(request.r#move)?).await?;
+        let event = viewer(&access).events(&game, turn).into_iter().next();
         if request.wait {
-            game = visit.until_turn_after(turn).await?;
+            game = access.until_turn_after(turn).await?;
         }
         Ok(Response::new(encoded::ActResponse {
             event,
-            observation: encoded::callers_observation(&visit, &game, request.brief),
+            observation: encoded::callers_observation(&access, &game, request.brief),
         }))
     }
 
@@ -64,29 +64,30 @@ impl pb::game_service_server::GameService for Games {
 
     async fn watch(&self, request: Request<pb::WatchRequest>) -> Reply<Self::WatchStream> {
         let (revoked, (caller, request)) = (revoked(&request), accept(request));
-        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
-        let (from, count) = (request.from_number() as usize, event_count(&*visit.table.game()?));
+        let access = self.0.access(&caller, &request.game_id, &request.token).await?;
+        let (from, count) = (request.from_number() as usize, event_count(&*access.table.game()?));
         if from > count {
             let message = format!("`from_number` is {from}, but the next event is number {count}");
             return Err(Refusal::new(ErrorCode::InvalidRequest, message).into());
         }
-        let send = |outlet| async move { send_events(&visit, from, request.with_observations, outlet).await };
+        let send =
+            |stream_sender| async move { send_events(&access, from, request.with_observations, stream_sender).await };
         self.1.limited(revoked, send, |reply| reply)
     }
 
     async fn abandon_game(&self, request: Request<pb::AbandonGameRequest>) -> Reply<pb::AbandonGameResponse> {
         let (caller, request) = accept(request);
-        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
-        let game = visit.abandon().await?;
-        Ok(Response::new(pb::AbandonGameResponse { game: Some(encode::summary(&visit.table.record, &game)) }))
+        let access = self.0.access(&caller, &request.game_id, &request.token).await?;
+        let game = access.abandon().await?;
+        Ok(Response::new(pb::AbandonGameResponse { game: Some(encode::summary(&access.table.record, &game)) }))
     }
 
     async fn get_replay(&self, request: Request<pb::GetReplayRequest>) -> Reply<pb::GetReplayResponse> {
         let (caller, request) = accept(request);
-        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
-        let (game, record) = (visit.face_up()?, &visit.table.record);
+        let access = self.0.access(&caller, &request.game_id, &request.token).await?;
+        let (game, record) = (access.face_up()?, &access.table.record);
         let names: Vec<String> = record.seats.iter().map(|player| player.name.clone()).collect();
-        let seeded = visit.may_know_seed().then_some(record);
+        let seeded = access.may_know_seed().then_some(record);
         let file = match request.for_site {
             true => hanab_live::write_for_site(&game, &names).map_err(ErrorCode::InvalidRules.wrap())?,
             false => hanab_live::write(&game, &names).map_err(Refusal::internal)?,
@@ -113,41 +114,41 @@ impl pb::game_service_server::GameService for Games {
 
     async fn delete_game(&self, request: Request<pb::DeleteGameRequest>) -> Reply<pb::DeleteGameResponse> {
         let (caller, request) = accept(request);
-        let visit = self.0.visit(&caller, &request.game_id, &request.token).await?;
-        caller.check_owns("game", &visit.table.record.owner)?;
-        visit.delete().await?;
+        let access = self.0.access(&caller, &request.game_id, &request.token).await?;
+        caller.check_owns("game", &access.table.record.owner)?;
+        access.delete().await?;
         Ok(Response::new(pb::DeleteGameResponse {}))
     }
 }
 
-fn viewer(visit: &Visit) -> Viewer {
-    visit.role.seat().into()
+fn viewer(access: &GameAccess) -> Viewer {
+    access.role.seat().into()
 }
 
-fn brief_observation(visit: &Visit, game: &Game) -> pb::Observation {
+fn brief_observation(access: &GameAccess, game: &Game) -> pb::Observation {
     pb::Observation {
-        game_id: visit.table.record.id.clone(),
-        agent_seed: visit.role.seat().map(|seat| visit.table.agent_seed(seat).to_string()).unwrap_or_default(),
-        ..viewer(visit).observation(game, true)
+        game_id: access.table.record.id.clone(),
+        agent_seed: access.role.seat().map(|seat| access.table.agent_seed(seat).to_string()).unwrap_or_default(),
+        ..viewer(access).observation(game, true)
     }
 }
 
 /// Sends the events from number `next` until the game ends.
 async fn send_events(
-    visit: &Visit,
+    access: &GameAccess,
     mut next: usize,
     with_observations: bool,
-    outlet: Outlet<pb::WatchResponse>,
+    stream_sender: StreamSender<pb::WatchResponse>,
 ) -> Result<()> {
-    let mut about = Some(encode::summary(&visit.table.record, &*visit.table.game()?));
+    let mut about = Some(encode::summary(&access.table.record, &*access.table.game()?));
     loop {
-        let game = visit.until(move |game| event_count(game) > next).await?;
-        for event in viewer(visit).events(&game, next) {
+        let game = access.until(move |game| event_count(game) > next).await?;
+        for event in viewer(access).events(&game, next) {
             next += 1;
             // Only the end has no turn after it.
-            let observe = || brief_observation(visit, game.at_turn(next).as_ref().unwrap_or(&game));
+            let observe = || brief_observation(access, game.at_turn(next).as_ref().unwrap_or(&game));
             let observation = with_observations.then(observe);
-            outlet.send(pb::WatchResponse { event: Some(event), observation, game: about.take() }).await?;
+            stream_sender.send(pb::WatchResponse { event: Some(event), observation, game: about.take() }).await?;
         }
         if game.end().is_some() {
             return Ok(());

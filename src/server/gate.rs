@@ -19,7 +19,7 @@ use tonic::{
 
 use super::{
     metrics::{self, Metrics},
-    rate::{Rate, Source},
+    rate::{Rate, RateKey},
 };
 use crate::{
     request::{ErrorCode, Refusal, Result},
@@ -56,7 +56,7 @@ impl Gate {
         let given = request.headers().get(AUTHORIZATION).map(|value| bearer(value.as_bytes()));
         let given = given.filter(|key| !key.is_empty());
         let holder = self.keys.as_ref().zip(given).and_then(|(keys, key)| keys.holder(key));
-        self.rate.count(holder.as_ref().map_or_else(|| address(request), |it| Source::Key(it.name.clone())))?;
+        self.rate.count(holder.as_ref().map_or_else(|| address(request), |it| RateKey::Key(it.name.clone())))?;
         let caller = match holder {
             Some(holder) => {
                 request.extensions_mut().insert(Revoked(holder.revoked));
@@ -80,11 +80,11 @@ fn bearer(value: &[u8]) -> &[u8] {
     }
 }
 
-fn address(request: &Request) -> Source {
+fn address(request: &Request) -> RateKey {
     let extensions = request.extensions();
     let secured = || extensions.get::<TlsConnectInfo<TcpConnectInfo>>().map(TlsConnectInfo::get_ref);
     let peer = extensions.get::<TcpConnectInfo>().or_else(secured).and_then(TcpConnectInfo::remote_addr);
-    Source::Address(peer.map(|peer| peer.ip()))
+    RateKey::Address(peer.map(|peer| peer.ip()))
 }
 
 /// Neither the log nor the metrics get any text that the caller wrote, since that may hold a secret.

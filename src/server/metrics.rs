@@ -21,16 +21,16 @@ use crate::{runtime::Runtime, wire::DESCRIPTORS};
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 type Labels<const N: usize> = [(&'static str, String); N];
-type Reading = fn(&Runtime, &Streams) -> usize;
+type GaugeSource = fn(&Runtime, &Streams) -> usize;
 
-const GAUGES: [(&str, &str, Reading); 4] = [
+const GAUGES: [(&str, &str, GaugeSource); 4] = [
     ("open_games", "Games that are not over", |runtime, _| runtime.open_games()),
-    ("open_tournaments", "Tournaments that are not over", |runtime, _| runtime.arena.open_tournaments()),
-    ("bot_connections", "Connected bots", |runtime, _| runtime.arena.lobby.connections()),
+    ("open_tournaments", "Tournaments that are not over", |runtime, _| runtime.tournaments.open_tournaments()),
+    ("bot_connections", "Connected bots", |runtime, _| runtime.tournaments.lobby.connections()),
     ("open_streams", "Watches and exports", |_, streams| streams.open()),
 ];
 
-pub struct Method {
+pub struct MethodMetrics {
     pub name: String,
     calls: Counter,
     seconds: Histogram,
@@ -43,8 +43,8 @@ pub struct Metrics {
     gauges: [Gauge; GAUGES.len()],
     refusals: Family<Labels<2>, Counter>,
     /// By path.
-    methods: HashMap<String, Method>,
-    other: Method,
+    methods: HashMap<String, MethodMetrics>,
+    other: MethodMetrics,
 }
 
 impl Metrics {
@@ -55,7 +55,7 @@ impl Metrics {
         let method = |name: &str| {
             let labels = [("method", name.to_owned())];
             let (calls, seconds) = (calls.get_or_create_owned(&labels), seconds.get_or_create_owned(&labels));
-            Method { name: name.to_owned(), calls, seconds }
+            MethodMetrics { name: name.to_owned(), calls, seconds }
         };
         let (mut methods, other) = (HashMap::new(), method("other"));
         for file in FileDescriptorSet::decode(DESCRIPTORS)?.file {
@@ -76,11 +76,11 @@ impl Metrics {
         Ok(Self { runtime, streams, registry, gauges, refusals, methods, other })
     }
 
-    pub fn method(&self, path: &str) -> &Method {
+    pub fn method(&self, path: &str) -> &MethodMetrics {
         self.methods.get(path).unwrap_or(&self.other)
     }
 
-    pub fn record(&self, method: &Method, refusal: Option<&str>, seconds: f64) {
+    pub fn record(&self, method: &MethodMetrics, refusal: Option<&str>, seconds: f64) {
         method.calls.inc();
         method.seconds.observe(seconds);
         if let Some(reason) = refusal {

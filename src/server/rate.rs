@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use crate::request::{ErrorCode, Refusal, Result};
 
 #[derive(PartialEq, Eq, Hash)]
-pub enum Source {
+pub enum RateKey {
     Key(String),
     Address(Option<IpAddr>),
 }
@@ -19,7 +19,7 @@ pub enum Source {
 pub struct Rate {
     per_second: u32,
     /// When this second began, and its calls. All are forgotten with it, which bounds their memory.
-    second: Mutex<(Instant, HashMap<Source, u32>)>,
+    second: Mutex<(Instant, HashMap<RateKey, u32>)>,
 }
 
 impl Rate {
@@ -27,7 +27,7 @@ impl Rate {
         Self { per_second, second: Mutex::new((Instant::now(), HashMap::new())) }
     }
 
-    pub fn count(&self, source: Source) -> Result<()> {
+    pub fn count(&self, source: RateKey) -> Result<()> {
         let mut second = self.second.lock();
         if second.0.elapsed() >= Duration::from_secs(1) {
             *second = (Instant::now(), HashMap::new());

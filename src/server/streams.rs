@@ -25,12 +25,12 @@ pub struct Streams {
 }
 
 /// Where a watch or an export puts its messages.
-pub struct Outlet<T> {
+pub struct StreamSender<T> {
     sender: mpsc::Sender<Result<T>>,
     patience: Duration,
 }
 
-impl<T> Outlet<T> {
+impl<T> StreamSender<T> {
     pub async fn send(&self, message: T) -> Result<()> {
         // If the reader has left, the whole task is about to end.
         timeout(self.patience, self.sender.send(Ok(message))).await.map(drop).map_err(|_| {
@@ -57,7 +57,7 @@ impl Streams {
     pub fn limited<T: Send + 'static, U, F: Future<Output = Result<()>> + Send + 'static>(
         &self,
         revoked: Revoked,
-        produce: impl FnOnce(Outlet<T>) -> F,
+        produce: impl FnOnce(StreamSender<T>) -> F,
         encode: impl Fn(T) -> U + Send + 'static,
     ) -> Reply<BoxStream<U>> {
         let limits = &self.runtime.limits;
@@ -66,7 +66,7 @@ impl Streams {
             Refusal::new(ErrorCode::LimitExceeded, message)
         })?;
         let produce = |sender| {
-            let producing = produce(Outlet { sender, patience: limits.stream_stall });
+            let producing = produce(StreamSender { sender, patience: limits.stream_stall });
             async move {
                 let _place = place;
                 producing.await

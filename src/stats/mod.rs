@@ -4,4 +4,4 @@ mod interval;
 mod sequential;
 
 pub use interval::{Estimate, Moments, wilson};
-pub use sequential::{SequentialTest, TestSettings, Verdict};
+pub use sequential::{SequentialTest, TestSettings, TestVerdict};

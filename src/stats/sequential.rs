@@ -27,7 +27,7 @@ impl Default for TestSettings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum TestVerdict {
     Inconclusive,
     FirstBetter,
     SecondBetter,
@@ -67,7 +67,7 @@ impl SequentialTest {
 
     /// Takes the first's score minus the second's. Once there is a verdict, it changes nothing.
     pub fn add(&mut self, difference: f64) {
-        if self.verdict() != Verdict::Inconclusive {
+        if self.verdict() != TestVerdict::Inconclusive {
             return;
         }
         // Stakes depend on earlier differences alone, starting from a guess at their spread.
@@ -85,12 +85,12 @@ impl SequentialTest {
         self.seen.count()
     }
 
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> TestVerdict {
         match self.bets.map(|bet| bet.to_gain <= 0.0) {
-            [true, ..] => Verdict::FirstBetter,
-            [_, true, ..] => Verdict::SecondBetter,
-            [_, _, true, true] => Verdict::Equivalent,
-            _ => Verdict::Inconclusive,
+            [true, ..] => TestVerdict::FirstBetter,
+            [_, true, ..] => TestVerdict::SecondBetter,
+            [_, _, true, true] => TestVerdict::Equivalent,
+            _ => TestVerdict::Inconclusive,
         }
     }
 }

@@ -27,11 +27,11 @@ pub struct GameRecord {
     pub deal: u64,
     /// Whether the host chose the cards, as a seed, a deck or a fork, and so knows them.
     pub supplied: bool,
-    pub seats: Vec<Player>,
+    pub seats: Vec<SeatRecord>,
 }
 
 #[derive(Debug)]
-pub struct Player {
+pub struct SeatRecord {
     pub name: String,
     pub agent: Option<AgentSpec>,
     pub agent_version: Option<u32>,
@@ -200,7 +200,12 @@ fn rebuild(row: &Row, seats: Vec<SeatRow>, moves: Vec<String>) -> std::result::R
 
     let mut players = Vec::new();
     for (name, agent, agent_version, token_hash) in seats {
-        players.push(Player { name, agent: agent.map(|agent| agent.parse()).transpose()?, agent_version, token_hash });
+        players.push(SeatRecord {
+            name,
+            agent: agent.map(|agent| agent.parse()).transpose()?,
+            agent_version,
+            token_hash,
+        });
     }
     let record = GameRecord {
         key: row.get("key")?,

@@ -20,7 +20,7 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use tokio::sync::{Semaphore, oneshot};
 
 pub use error::{Result, StoreError};
-pub use games::{GameFilter, GameRecord, Hash, Player, SavedGame};
+pub use games::{GameFilter, GameRecord, Hash, SavedGame, SeatRecord};
 pub use tournaments::{SavedTournament, TournamentFilter, TournamentRecord};
 
 /// The most writes in one transaction, which bounds how long the first of them waits.

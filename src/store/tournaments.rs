@@ -9,7 +9,7 @@ use super::{Hash, Result, Store, StoreError, now_ms};
 use crate::{
     arena::tournament::{
         Ending, Forfeit, Played, Roster, Schedule,
-        report::{State, Status},
+        report::{TournamentState, TournamentStatus},
     },
     game::Seed,
 };
@@ -33,7 +33,7 @@ pub struct TournamentRecord {
 #[derive(Clone)]
 pub struct SavedTournament {
     pub record: Arc<TournamentRecord>,
-    pub status: Status,
+    pub status: TournamentStatus,
 }
 
 /// Which tournaments to read. They come newest first.
@@ -69,7 +69,7 @@ impl Store {
     }
 
     /// Stores the next games together with the status that they lead to.
-    pub async fn update_tournament(&self, key: i64, status: Status, games: Arc<Vec<Played>>) -> Result<()> {
+    pub async fn update_tournament(&self, key: i64, status: TournamentStatus, games: Arc<Vec<Played>>) -> Result<()> {
         self.write(move |db| {
             let mut insert = db.prepare_cached(
                 "INSERT INTO tournament_games (tournament, game, ending, score, stack_sum, moves,
@@ -96,7 +96,10 @@ impl Store {
 
     pub async fn mark_cancelled(&self, key: i64) -> Result<()> {
         let sql = "UPDATE tournaments SET state = ?, ended_ms = coalesce(ended_ms, ?) WHERE key = ?";
-        self.write(move |db| Ok(db.execute(sql, params![State::Cancelled.name(), now_ms(), key]).map(drop)?)).await
+        self.write(move |db| {
+            Ok(db.execute(sql, params![TournamentState::Cancelled.name(), now_ms(), key]).map(drop)?)
+        })
+        .await
     }
 
     /// Its last games go first, so that a crash leaves a shorter, cancelled tournament that still opens.
@@ -166,9 +169,9 @@ impl Store {
     }
 }
 
-fn set_status(db: &Connection, key: i64, status: &Status) -> Result<()> {
+fn set_status(db: &Connection, key: i64, status: &TournamentStatus) -> Result<()> {
     let versions = serde_json::to_string(&status.versions).map_err(std::io::Error::from)?;
-    let ended_ms = (status.state != State::Running).then(now_ms);
+    let ended_ms = (status.state != TournamentState::Running).then(now_ms);
     db.prepare_cached(
         "UPDATE tournaments SET versions = ?, state = ?, ended_ms = ?, failure = ?, games = ? WHERE key = ?",
     )?
@@ -190,7 +193,7 @@ fn tournament(row: &Row) -> Parsed<SavedTournament> {
         request_key: row.get("request_key")?,
         schedule: Schedule::new(Roster::parse(text("roster")?)?, Seed::new(text("seed")?)),
     };
-    let status = Status {
+    let status = TournamentStatus {
         state: named(text("state")?)?,
         failure: row.get("failure")?,
         games: row.get("games")?,

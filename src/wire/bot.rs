@@ -6,19 +6,19 @@ use super::{decode, encode, encoded, pb, tournament};
 use crate::{
     formats::hle,
     game::Game,
-    runtime::arena::{Answer, Batch, Choice, GameOver, Turn},
+    runtime::tournament::{BotAnswer, BotBatch, BotChoice, GameOver, Turn},
 };
 
-pub fn answer(given: pb::BotAnswer) -> Answer {
+pub fn answer(given: pb::BotAnswer) -> BotAnswer {
     let choice = match given.choice {
-        Some(pb::bot_answer::Choice::HleAction(number)) => Ok(Choice::HleAction(number)),
-        Some(pb::bot_answer::Choice::Move(action)) => decode::action(Some(action)).map(Choice::Move),
+        Some(pb::bot_answer::Choice::HleAction(number)) => Ok(BotChoice::HleAction(number)),
+        Some(pb::bot_answer::Choice::Move(action)) => decode::action(Some(action)).map(BotChoice::Move),
         None => decode::required("move` or `hle_action", None),
     };
-    Answer { turn_id: given.turn_id, choice: choice.unwrap_or_else(|error| Choice::Malformed(error.message)) }
+    BotAnswer { turn_id: given.turn_id, choice: choice.unwrap_or_else(|error| BotChoice::Malformed(error.message)) }
 }
 
-pub fn batch(batch: Batch, encoding: pb::BotEncoding) -> encoded::ConnectResponse {
+pub fn batch(batch: BotBatch, encoding: pb::BotEncoding) -> encoded::ConnectResponse {
     encoded::ConnectResponse {
         turns: batch.turns.iter().map(|it| turn(it, encoding)).collect(),
         games_over: batch.games_over.iter().map(game_over).collect(),

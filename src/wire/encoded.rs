@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     game::Game,
-    runtime::{ObservationCache, ObservationParts, Visit},
+    runtime::{GameAccess, ObservationCache, ObservationParts},
 };
 
 // Field numbers.
@@ -77,7 +77,7 @@ pub fn observation(
 }
 
 /// What a caller at a table sees of `game`.
-pub fn callers_observation(visit: &Visit, game: &Game, brief: bool) -> Vec<u8> {
-    let seat = visit.role.seat().map(|seat| (seat, visit.table.agent_seed(seat)));
-    observation(&visit.table.observations, &visit.table.record.id, game, seat, brief)
+pub fn callers_observation(access: &GameAccess, game: &Game, brief: bool) -> Vec<u8> {
+    let seat = access.role.seat().map(|seat| (seat, access.table.agent_seed(seat)));
+    observation(&access.table.observations, &access.table.record.id, game, seat, brief)
 }

@@ -4,7 +4,7 @@ use super::pb;
 use crate::{
     game::Card,
     knowledge::{Answer, Value},
-    logic::{Model, Status, Verdict},
+    logic::{Model, ProofResult, Status},
 };
 
 impl From<Answer> for pb::AskResponse {
@@ -29,8 +29,8 @@ impl From<Answer> for pb::AskResponse {
     }
 }
 
-impl From<Verdict> for pb::ProveResponse {
-    fn from(verdict: Verdict) -> Self {
+impl From<ProofResult> for pb::ProveResponse {
+    fn from(verdict: ProofResult) -> Self {
         let validity = match verdict.status {
             Status::Valid => pb::Validity::Valid,
             Status::Contingent => pb::Validity::Contingent,

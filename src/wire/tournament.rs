@@ -4,22 +4,22 @@ use super::{decode, encode, pb};
 use crate::{
     arena::tournament::{
         Fault, Figures, Forfeit, Results,
-        report::{State, Status},
+        report::{TournamentState, TournamentStatus},
     },
     request::Result,
-    runtime::arena::{ExportFormat, Snapshot, Wanted},
-    stats::{Estimate, Verdict},
+    runtime::tournament::{ExportFormat, ExportOptions, Snapshot},
+    stats::{Estimate, TestVerdict},
     store::TournamentRecord,
 };
 
 /// A tournament without its results.
-pub fn summary(record: &TournamentRecord, status: &Status) -> pb::Tournament {
+pub fn summary(record: &TournamentRecord, status: &TournamentStatus) -> pb::Tournament {
     let (schedule, roster) = (&record.schedule, &record.schedule.roster);
     let state = match status.state {
-        State::Running => pb::TournamentState::Running,
-        State::Finished => pb::TournamentState::Finished,
-        State::Cancelled => pb::TournamentState::Cancelled,
-        State::Failed => pb::TournamentState::Failed,
+        TournamentState::Running => pb::TournamentState::Running,
+        TournamentState::Finished => pb::TournamentState::Finished,
+        TournamentState::Cancelled => pb::TournamentState::Cancelled,
+        TournamentState::Failed => pb::TournamentState::Failed,
     };
     pb::Tournament {
         tournament_id: record.id.clone(),
@@ -32,7 +32,7 @@ pub fn summary(record: &TournamentRecord, status: &Status) -> pb::Tournament {
         state: state.into(),
         games_played: Some(status.games),
         games_planned: schedule.games().len() as u32,
-        seed: if status.state == State::Running { "" } else { schedule.seed.text() }.to_owned(),
+        seed: if status.state == TournamentState::Running { "" } else { schedule.seed.text() }.to_owned(),
         failure: status.failure.clone(),
         ..Default::default()
     }
@@ -116,20 +116,20 @@ impl From<Estimate> for pb::Estimate {
     }
 }
 
-impl From<Verdict> for pb::TestVerdict {
-    fn from(verdict: Verdict) -> Self {
+impl From<TestVerdict> for pb::TestVerdict {
+    fn from(verdict: TestVerdict) -> Self {
         match verdict {
-            Verdict::Inconclusive => Self::Inconclusive,
-            Verdict::FirstBetter => Self::FirstBetter,
-            Verdict::SecondBetter => Self::SecondBetter,
-            Verdict::Equivalent => Self::Equivalent,
+            TestVerdict::Inconclusive => Self::Inconclusive,
+            TestVerdict::FirstBetter => Self::FirstBetter,
+            TestVerdict::SecondBetter => Self::SecondBetter,
+            TestVerdict::Equivalent => Self::Equivalent,
         }
     }
 }
 
-pub fn wanted(request: &pb::ExportResultsRequest) -> Result<Wanted> {
+pub fn export_options(request: &pb::ExportResultsRequest) -> Result<ExportOptions> {
     let format: pb::ExportFormat = decode::known("format", request.format)?;
-    Ok(Wanted { format: format.into(), only: request.game, for_site: request.for_site })
+    Ok(ExportOptions { format: format.into(), only: request.game, for_site: request.for_site })
 }
 
 impl From<pb::ExportFormat> for ExportFormat {

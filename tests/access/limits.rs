@@ -2,7 +2,7 @@ use std::fs;
 
 use hanabi_arena::{
     client,
-    request::Limits,
+    request::ServiceLimits,
     wire::pb::{self, game_service_client::GameServiceClient},
 };
 use tempfile::TempDir;
@@ -14,19 +14,19 @@ use crate::{harness::*, support::*};
 fn the_manual_lists_every_limit_with_its_default() {
     let manual = include_str!("../../docs/operations.md").split("\n## ").find(|part| part.starts_with("Limits"));
     let rows = manual.unwrap().lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
-    let (mut names, mut documented) = (Vec::new(), Limits::default());
+    let (mut names, mut documented) = (Vec::new(), ServiceLimits::default());
     for (name, rest) in rows {
         names.push(name);
         let default = rest.split(" | ").next().unwrap().replace(',', "");
         if !default.starts_with("cores") {
             documented.set(&format!("{name}={default}")).unwrap();
         }
-        let mut changed = Limits::default();
+        let mut changed = ServiceLimits::default();
         changed.set(&format!("{name}=255")).unwrap();
         assert!(format!("{changed:?}").contains(&format!(" {}: 255", name.trim_end_matches("_seconds"))), "{name}");
     }
-    assert_eq!(names, Limits::names().collect::<Vec<_>>());
-    assert_eq!(format!("{documented:?}"), format!("{:?}", Limits::default()));
+    assert_eq!(names, ServiceLimits::names().collect::<Vec<_>>());
+    assert_eq!(format!("{documented:?}"), format!("{:?}", ServiceLimits::default()));
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::{
     process::{Command, Output},
 };
 
-use hanabi_arena::{client::Client, request::Limits, runtime::Runtime, server, store::Store, wire::pb};
+use hanabi_arena::{client::Client, request::ServiceLimits, runtime::Runtime, server, store::Store, wire::pb};
 use tempfile::TempDir;
 use tokio::{net::TcpListener, sync::mpsc};
 use tokio_stream::wrappers::UnboundedReceiverStream;
@@ -14,7 +14,8 @@ pub struct Arena(pub Client);
 
 impl Arena {
     pub async fn start() -> Self {
-        let runtime = Runtime::start(Store::open(Path::new(":memory:")).unwrap(), Limits::default()).await.unwrap();
+        let runtime =
+            Runtime::start(Store::open(Path::new(":memory:")).unwrap(), ServiceLimits::default()).await.unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap().to_string();
         tokio::spawn(server::serve(runtime, listener));

@@ -1,6 +1,6 @@
 use hanabi_arena::{
     game::SplitMix,
-    stats::{Moments, SequentialTest, TestSettings, Verdict, wilson},
+    stats::{Moments, SequentialTest, TestSettings, TestVerdict, wilson},
 };
 
 /// The mean of `score`.
@@ -42,9 +42,9 @@ fn intervals_cover_the_truth_95_times_in_100() {
     assert!(share(4000, |random| sample(random, 100).estimate().unwrap().holds(MEAN)) > 0.88);
 }
 
-fn verdict(random: &mut SplitMix, lead: f64) -> Verdict {
+fn verdict(random: &mut SplitMix, lead: f64) -> TestVerdict {
     let mut test = SequentialTest::new(TestSettings { margin: 1.0, ..Default::default() }, 26.0);
-    while test.verdict() == Verdict::Inconclusive && test.count() < 20_000 {
+    while test.verdict() == TestVerdict::Inconclusive && test.count() < 20_000 {
         test.add(score(random) + lead - score(random));
     }
     test.verdict()
@@ -52,7 +52,7 @@ fn verdict(random: &mut SplitMix, lead: f64) -> Verdict {
 
 #[test]
 fn the_sequential_test_keeps_its_error_rates() {
-    assert!(share(2000, |random| verdict(random, 0.0) != Verdict::Equivalent) <= 0.05);
-    assert!(share(2000, |random| verdict(random, 1.0) != Verdict::FirstBetter) <= 0.05);
-    assert!(share(2000, |random| verdict(random, -1.0) != Verdict::SecondBetter) <= 0.05);
+    assert!(share(2000, |random| verdict(random, 0.0) != TestVerdict::Equivalent) <= 0.05);
+    assert!(share(2000, |random| verdict(random, 1.0) != TestVerdict::FirstBetter) <= 0.05);
+    assert!(share(2000, |random| verdict(random, -1.0) != TestVerdict::SecondBetter) <= 0.05);
 }

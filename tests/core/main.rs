@@ -7,6 +7,7 @@ mod deals;
 mod evaluation;
 mod games;
 mod layers;
+mod names;
 mod positions;
 mod properties;
 mod rules;

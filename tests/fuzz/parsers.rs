@@ -9,7 +9,7 @@ use hanabi_arena::{
     formats::{self, hanab_live},
     game::{Game, Move, Rules, Seed, SplitMix, State, Variant},
     knowledge, logic,
-    request::Limits,
+    request::ServiceLimits,
     runtime::keys,
     server::host_name,
     wire::{encode::Viewer, history, pb},
@@ -195,7 +195,9 @@ fn key_files() {
 
 #[test]
 fn limits() {
-    fuzz_text(&["open_games=100_000", " Formula-Depth = 40"], |text| accepted(Limits::default().set(text)).is_some());
+    fuzz_text(&["open_games=100_000", " Formula-Depth = 40"], |text| {
+        accepted(ServiceLimits::default().set(text)).is_some()
+    });
 }
 
 #[test]

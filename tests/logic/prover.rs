@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use hanabi_arena::logic::{Error, Limits, Meter, Model, Status, Stopped, parse, prove};
+use hanabi_arena::logic::{Limits, Meter, Model, ProofError, Status, Stopped, parse, prove};
 use proptest::prelude::*;
 
 fn status(text: &str) -> Status {
@@ -80,9 +80,9 @@ fn deep_and_long_formulas_need_little_stack() {
 fn the_budget_and_the_cancel_flag_stop_a_proof() {
     let text = "K[a] (p -> q) -> K[a] p -> K[a] q";
     let poor = Limits { work: 5, ..Limits::default() };
-    assert_eq!(prove(text, &poor), Err(Error::Stopped(Stopped::OutOfBudget(5))));
+    assert_eq!(prove(text, &poor), Err(ProofError::Stopped(Stopped::OutOfBudget(5))));
     let cancelled = Limits { cancel: Some(Arc::new(AtomicBool::new(true))), ..Limits::default() };
-    assert_eq!(prove(text, &cancelled), Err(Error::Stopped(Stopped::Cancelled)));
+    assert_eq!(prove(text, &cancelled), Err(ProofError::Stopped(Stopped::Cancelled)));
 }
 
 fn formulas() -> impl Strategy<Value = String> {

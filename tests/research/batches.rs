@@ -1,6 +1,6 @@
 use hanabi_arena::{
     agent::{DEFAULT_ADVISER, DEFAULT_AGENT},
-    request::Limits,
+    request::ServiceLimits,
     wire::pb::{self, batch_result::Outcome},
 };
 
@@ -8,7 +8,7 @@ use crate::support::{file, json_lines, played_by, refusal, run, serve, to_text};
 
 #[tokio::test]
 async fn a_batch_gives_what_single_calls_give_and_a_bad_position_spoils_only_itself() {
-    let (client, _) = serve(Limits::default()).await;
+    let (client, _) = serve(ServiceLimits::default()).await;
     let game = played_by("epistemic", 3, 0);
     let situations = vec![file("hands = 3"), file(to_text(&game))];
     let request = pb::BatchRecommendRequest { situations, every_turn: true, with_reasons: true, ..Default::default() };
@@ -33,7 +33,7 @@ async fn a_batch_gives_what_single_calls_give_and_a_bad_position_spoils_only_its
 
 #[tokio::test]
 async fn advice_searches_by_default_and_gives_expected_scores() {
-    let (client, _) = serve(Limits::default()).await;
+    let (client, _) = serve(ServiceLimits::default()).await;
     let text = to_text(&played_by("epistemic", 2, 0).at_turn(30).unwrap());
     let request = pb::RecommendRequest { situation: Some(file(&text)), ..Default::default() };
     let advice = client.advisor().recommend(request).await.unwrap().into_inner();
@@ -45,8 +45,9 @@ async fn advice_searches_by_default_and_gives_expected_scores() {
 
 #[tokio::test]
 async fn too_much_search_and_too_large_a_batch_are_refused() {
-    let limits = Limits { search_budget: 1000, search_per_call: 5000, batch_positions: 100, ..Limits::default() };
-    let (client, _) = serve(Limits { reply_bytes: 50_000, ..limits }).await;
+    let limits =
+        ServiceLimits { search_budget: 1000, search_per_call: 5000, batch_positions: 100, ..ServiceLimits::default() };
+    let (client, _) = serve(ServiceLimits { reply_bytes: 50_000, ..limits }).await;
     let game = file(to_text(&played_by("epistemic", 2, 0)));
     let single = pb::RecommendRequest { agent: "hat:search=1001".into(), ..Default::default() };
     assert!(refusal(client.advisor().recommend(single).await).contains("limit of search=1000"));

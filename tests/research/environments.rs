@@ -5,7 +5,7 @@ use hanabi_arena::{
     client::Client,
     formats::hle,
     game::{Game, Rules, Seed, SplitMix, State, Variant},
-    request::Limits,
+    request::ServiceLimits,
     wire::pb::{self, env_service_client::EnvServiceClient},
 };
 use tonic::Status;
@@ -65,7 +65,7 @@ impl Model {
 #[tokio::test]
 async fn an_environment_plays_the_numbered_deals_and_its_rewards_add_up_to_the_scores() {
     const GAMES: usize = 5;
-    let (client, _) = serve(Limits::default()).await;
+    let (client, _) = serve(ServiceLimits::default()).await;
     for (seats, all_seats) in [(&["", ""][..], false), (&["epistemic", ""], false), (&["", "random", ""], true)] {
         let env = create(&client, pb::CreateEnvRequest { all_seats, ..request(seats, GAMES as u32) }).await.unwrap();
         let mut models: Vec<_> = (0..GAMES as u64).map(|deal| Model::new(seats, deal)).collect();
@@ -108,7 +108,7 @@ async fn an_environment_plays_the_numbered_deals_and_its_rewards_add_up_to_the_s
 
 #[tokio::test]
 async fn a_step_is_safe_to_repeat_and_a_refused_one_changes_nothing() {
-    let (client, _) = serve(Limits::default()).await;
+    let (client, _) = serve(ServiceLimits::default()).await;
     let (env, untouched) = (create(&client, request(&["", ""], 2)).await, create(&client, request(&["", ""], 2)).await);
     let (id, untouched) = (env.unwrap().env_id, untouched.unwrap());
     for (number, actions, cause) in [
@@ -138,7 +138,7 @@ async fn a_step_is_safe_to_repeat_and_a_refused_one_changes_nothing() {
 
 #[tokio::test]
 async fn creating_is_safe_to_repeat_and_bounded() {
-    let (client, _) = serve(Limits { env_games: 10, ..Limits::default() }).await;
+    let (client, _) = serve(ServiceLimits { env_games: 10, ..ServiceLimits::default() }).await;
     let named =
         |games| pb::CreateEnvRequest { request_id: "once".into(), seed: "".into(), ..request(&["", ""], games) };
     assert_eq!(create(&client, named(6)).await.unwrap(), create(&client, named(6)).await.unwrap());
@@ -154,7 +154,8 @@ async fn creating_is_safe_to_repeat_and_bounded() {
         assert!(message.contains(cause), "{message}");
     }
 
-    let (client, _) = serve(Limits { env_games: 10, env_idle: Duration::from_millis(300), ..Limits::default() }).await;
+    let (client, _) =
+        serve(ServiceLimits { env_games: 10, env_idle: Duration::from_millis(300), ..ServiceLimits::default() }).await;
     let idle = create(&client, request(&["", ""], 10)).await.unwrap();
     tokio::time::sleep(Duration::from_millis(350)).await;
     create(&client, request(&["", ""], 10)).await.unwrap();
@@ -163,7 +164,7 @@ async fn creating_is_safe_to_repeat_and_bounded() {
 
 #[tokio::test]
 async fn games_that_partners_end_before_the_first_turn_are_counted() {
-    let (client, _) = serve(Limits::default()).await;
+    let (client, _) = serve(ServiceLimits::default()).await;
     let rules = Some(pb::Rules { variant: "small".into(), ..Default::default() });
     let env = create(&client, pb::CreateEnvRequest { rules, ..request(&["random", ""], 100) }).await.unwrap();
     let batch = env.batch.unwrap();

@@ -2,7 +2,7 @@ use hanabi_arena::{
     agent::review::{Judgement, Verdict, judge},
     formats,
     game::{Game, Move, SplitMix, State},
-    request::Limits,
+    request::ServiceLimits,
     wire::{encode::Viewer, pb},
 };
 
@@ -32,7 +32,7 @@ fn twin(game: &Game, random: &mut SplitMix) -> Game {
 
 #[tokio::test]
 async fn a_move_is_judged_alike_in_worlds_that_its_seat_cannot_tell_apart() {
-    let (client, _) = serve(Limits::default()).await;
+    let (client, _) = serve(ServiceLimits::default()).await;
     let (mut random, mut other_outcomes) = (SplitMix::new(7, 0), 0);
     for deal in 0..6 {
         let turn = 4 + random.below(20);
@@ -85,7 +85,7 @@ fn noise_is_not_called_a_mistake() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn one_seats_history_gets_the_judgements_of_the_whole_game_and_shows_no_more() {
-    let (client, address) = serve(Limits::default()).await;
+    let (client, address) = serve(ServiceLimits::default()).await;
     let game = played_by("modal", 3, 1).at_turn(13).unwrap();
     let review = |situation, seat| {
         let (situation, agent) = (Some(situation), SEARCHER.to_owned());

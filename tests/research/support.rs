@@ -8,7 +8,7 @@ use hanabi_arena::{
     client::{self, Client},
     formats::{hanab_live, seat_letters},
     game::{Game, Rules, Seed, SplitMix, State, Variant},
-    request::Limits,
+    request::ServiceLimits,
     runtime::Runtime,
     server,
     store::Store,
@@ -16,7 +16,7 @@ use hanabi_arena::{
 };
 
 /// Starts a server in this process, which ends with the test. Gives a client and the address.
-pub async fn serve(limits: Limits) -> (Client, String) {
+pub async fn serve(limits: ServiceLimits) -> (Client, String) {
     let runtime = Runtime::start(Store::open(":memory:".as_ref()).unwrap(), limits).await.unwrap();
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap().to_string();

@@ -8,8 +8,8 @@ use std::{
 use hanabi_arena::{
     agent::{Agent, RankedMove},
     game::{End, Move, Rules, View},
-    request::{ErrorCode, Limits, Result},
-    runtime::{Caller, Cards, NewGame, NewSeat, Runtime, Visit},
+    request::{ErrorCode, Result, ServiceLimits},
+    runtime::{Caller, Cards, GameAccess, NewGame, NewSeat, Runtime},
     store::Store,
 };
 use tempfile::TempDir;
@@ -20,16 +20,16 @@ const PATIENCE: Duration = Duration::from_secs(30);
 async fn start() -> (Arc<Runtime>, TempDir) {
     let folder = TempDir::new().unwrap();
     let store = Store::open(&folder.path().join("games.db")).unwrap();
-    (Runtime::start(store, Limits::default()).await.unwrap(), folder)
+    (Runtime::start(store, ServiceLimits::default()).await.unwrap(), folder)
 }
 
 /// Seat 0 of a new game.
-async fn sit_with(runtime: &Arc<Runtime>, partner: &str) -> Result<Visit> {
+async fn sit_with(runtime: &Arc<Runtime>, partner: &str) -> Result<GameAccess> {
     let seats = vec![NewSeat::default(), NewSeat { name: None, agent: Some(partner.parse().unwrap()) }];
     let cards = Cards::Shuffled(Rules::new("standard".parse().unwrap(), 2));
     let new = NewGame { request_id: None, request_hash: [0; 32], seats, seed: None, deal: 0, cards };
     let created = runtime.create_game(&Caller::default(), new).await?;
-    runtime.visit(&Caller::default(), &created.saved.record.id, created.seat_tokens[0].as_ref().unwrap()).await
+    runtime.access(&Caller::default(), &created.saved.record.id, created.seat_tokens[0].as_ref().unwrap()).await
 }
 
 async fn run_sql(runtime: &Runtime, sql: &'static str) {
@@ -56,13 +56,13 @@ async fn a_full_disk_refuses_games_until_there_is_room() {
 #[tokio::test]
 async fn a_built_in_seat_waits_out_a_database_that_fails() {
     let (runtime, _folder) = start().await;
-    let visit = sit_with(&runtime, "random").await.unwrap();
+    let access = sit_with(&runtime, "random").await.unwrap();
     let fail = "CREATE TRIGGER fail BEFORE INSERT ON moves WHEN new.turn = 2 BEGIN SELECT raise(FAIL, 'no'); END";
     run_sql(&runtime, fail).await;
-    visit.act(1, Move::Play(0)).await.unwrap();
-    assert!(timeout(Duration::from_millis(500), visit.until_own_turn()).await.is_err());
+    access.act(1, Move::Play(0)).await.unwrap();
+    assert!(timeout(Duration::from_millis(500), access.until_own_turn()).await.is_err());
     run_sql(&runtime, "DROP TRIGGER fail").await;
-    let game = timeout(PATIENCE, visit.until_own_turn()).await.unwrap().unwrap();
+    let game = timeout(PATIENCE, access.until_own_turn()).await.unwrap().unwrap();
     assert_eq!((game.table().turn(), game.end()), (3, None));
 }
 
@@ -85,13 +85,13 @@ async fn an_agent_that_panics_ends_its_own_game_alone() {
     let (runtime, _folder) = start().await;
     // More of them than the pool has places, which each must give back.
     for _ in 0..=runtime.limits.move_threads {
-        let visit = sit_with(&runtime, "random").await.unwrap();
-        timeout(PATIENCE, visit.clone().play_with(Ok(Box::new(Panicker)))).await.unwrap();
-        assert_eq!(visit.table.game().unwrap().end(), Some(End::Terminated));
+        let access = sit_with(&runtime, "random").await.unwrap();
+        timeout(PATIENCE, access.clone().play_with(Ok(Box::new(Panicker)))).await.unwrap();
+        assert_eq!(access.table.game().unwrap().end(), Some(End::Terminated));
     }
-    let visit = sit_with(&runtime, "random").await.unwrap();
-    visit.act(1, Move::Play(0)).await.unwrap();
-    assert_eq!(timeout(PATIENCE, visit.until_own_turn()).await.unwrap().unwrap().table().turn(), 3);
+    let access = sit_with(&runtime, "random").await.unwrap();
+    access.act(1, Move::Play(0)).await.unwrap();
+    assert_eq!(timeout(PATIENCE, access.until_own_turn()).await.unwrap().unwrap().table().turn(), 3);
     assert_eq!(runtime.store.open_games().await.unwrap().len(), 1);
 }
 

@@ -16,7 +16,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use arena::environment::{Batch, Environment};
 use arrays::Layout;
-use request::{ErrorCode, Limits, Refusal, Result};
+use request::{ErrorCode, Refusal, Result, ServiceLimits};
 use wire::{env, pb};
 
 /// Rises, here and in `env.py`, whenever their calls change.
@@ -49,7 +49,7 @@ impl Open {
     fn new(request: &[u8]) -> Result<Self> {
         let request = pb::CreateEnvRequest::decode(request).map_err(ErrorCode::InvalidRequest.wrap())?;
         let new = env::new_environment(request)?;
-        new.check(&Limits::default())?;
+        new.check(&ServiceLimits::default())?;
         let pool = new.setup.has_partners().then(|| ThreadPoolBuilder::new().build());
         let pool = pool.transpose().map_err(ErrorCode::Internal.wrap())?;
         Ok(Self { environment: within(pool.as_ref(), || new.deal())?, pool })

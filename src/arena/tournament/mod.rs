@@ -8,6 +8,6 @@ mod schedule;
 mod scoreboard;
 
 pub use played::{Ending, Fault, Forfeit, Played};
-pub use roster::{Entrant, Format, Mode, Roster, Source, check_name};
-pub use schedule::{Lineup, Schedule};
+pub use roster::{BotSource, Entrant, Format, Mode, Roster, check_name};
+pub use schedule::{Pairing, Schedule};
 pub use scoreboard::{Difference, Faults, Figures, Results, Scoreboard};

@@ -62,7 +62,7 @@ impl Mode {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Source {
+pub enum BotSource {
     Agent(AgentSpec),
     Remote,
     /// A program and its arguments. To a server this is a remote bot.
@@ -72,14 +72,14 @@ pub enum Source {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entrant {
     pub name: String,
-    pub source: Source,
+    pub source: BotSource,
     /// A member of the pool, which is not ranked.
     pub partner: bool,
 }
 
 impl Entrant {
     pub fn agent(&self) -> Option<&AgentSpec> {
-        if let Source::Agent(spec) = &self.source { Some(spec) } else { None }
+        if let BotSource::Agent(spec) = &self.source { Some(spec) } else { None }
     }
 }
 
@@ -200,9 +200,9 @@ impl Roster {
             text += "\n[[bot]]\n";
             text += &line("name", bot.name.as_str().into());
             match &bot.source {
-                Source::Agent(spec) => text += &line("agent", spec.to_string().into()),
-                Source::Command(words) => text += &line("command", words.clone().into()),
-                Source::Remote => {}
+                BotSource::Agent(spec) => text += &line("agent", spec.to_string().into()),
+                BotSource::Command(words) => text += &line("command", words.clone().into()),
+                BotSource::Remote => {}
             }
             if bot.partner {
                 text += &line("partner", true.into());
@@ -271,9 +271,9 @@ fn entrant(table: &Table, place: String) -> Result<Entrant, ArenaError> {
     let name = keys.parse("name", check_name)?.or(agent.as_ref().map(AgentSpec::to_string));
     let source = match (agent, command(&keys)?) {
         (Some(_), Some(_)) => return Err(keys.error("agent", "and `command` are both given; keep one")),
-        (Some(spec), None) => Source::Agent(spec),
-        (None, Some(words)) => Source::Command(words),
-        (None, None) => Source::Remote,
+        (Some(spec), None) => BotSource::Agent(spec),
+        (None, Some(words)) => BotSource::Command(words),
+        (None, None) => BotSource::Remote,
     };
     let name = name.ok_or_else(|| keys.error("name", "is missing; only a built-in `agent` may do without"))?;
     Ok(Entrant { name, source, partner: keys.flag("partner")?.unwrap_or(false) })

@@ -12,27 +12,27 @@ use crate::game::{Deal, Seed};
 
 /// `bot` holds one seat, and `partner` all the others. Both are places in the roster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Lineup {
+pub struct Pairing {
     pub bot: usize,
     pub partner: usize,
 }
 
 impl Roster {
     /// Row by row. Each ranked bot has a row, and all rows are equally long.
-    pub fn lineups(&self) -> Vec<Lineup> {
+    pub fn lineups(&self) -> Vec<Pairing> {
         let (pool, ranked): (Vec<usize>, Vec<usize>) = (0..self.bots.len()).partition(|&bot| self.bots[bot].partner);
         let partners = |bot| match self.format {
             Format::CrossPlay => ranked.clone(),
             _ if pool.is_empty() => vec![bot],
             _ => pool.clone(),
         };
-        ranked.iter().flat_map(|&bot| partners(bot).into_iter().map(move |partner| Lineup { bot, partner })).collect()
+        ranked.iter().flat_map(|&bot| partners(bot).into_iter().map(move |partner| Pairing { bot, partner })).collect()
     }
 
     /// How many connections an outside bot must have for its games.
     pub fn connections(&self, bot: usize) -> usize {
         let others = usize::from(self.rules.players) - 1;
-        let seats = |lineup: &Lineup| usize::from(lineup.bot == bot) + others * usize::from(lineup.partner == bot);
+        let seats = |lineup: &Pairing| usize::from(lineup.bot == bot) + others * usize::from(lineup.partner == bot);
         match self.mode {
             _ if self.bots[bot].agent().is_some() => 0,
             Mode::Trusted => 1,
@@ -46,7 +46,7 @@ impl Roster {
 pub struct Schedule {
     pub roster: Roster,
     pub seed: Seed,
-    pub lineups: Vec<Lineup>,
+    pub lineups: Vec<Pairing>,
 }
 
 impl Schedule {
@@ -59,7 +59,7 @@ impl Schedule {
         first * width..(first + self.roster.deals) * width
     }
 
-    pub fn lineup(&self, game: u32) -> Lineup {
+    pub fn lineup(&self, game: u32) -> Pairing {
         self.lineups[game as usize % self.lineups.len()]
     }
 

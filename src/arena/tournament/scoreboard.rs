@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Ending, Fault, Forfeit, Format, Mode, Played, Schedule};
 use crate::game::End;
-use crate::stats::{Estimate, Moments, SequentialTest, Verdict, wilson};
+use crate::stats::{Estimate, Moments, SequentialTest, TestVerdict, wilson};
 
 const WORST_GAMES: usize = 10;
 
@@ -69,7 +69,7 @@ impl Scoreboard {
 
     /// The number of the game to add next, or `None` if the tournament needs no more.
     pub fn wanted(&self, schedule: &Schedule) -> Option<u32> {
-        let decided = self.test.as_ref().is_some_and(|test| test.verdict() != Verdict::Inconclusive);
+        let decided = self.test.as_ref().is_some_and(|test| test.verdict() != TestVerdict::Inconclusive);
         (!decided && self.next < schedule.games().end).then_some(self.next)
     }
 
@@ -271,7 +271,7 @@ pub struct WorstGame {
 pub struct TestResult {
     pub first: String,
     pub second: String,
-    pub verdict: Verdict,
+    pub verdict: TestVerdict,
     pub deals: u32,
     pub margin: f64,
 }

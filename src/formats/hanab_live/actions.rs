@@ -1,12 +1,12 @@
 //! The site's actions, in all three shapes, as our moves.
 
-use super::json::Node;
+use super::json::JsonNode;
 use crate::formats::FormatError;
 use crate::game::{CardId, Clue, Game, IllegalMove, Move, Table, seat_name};
 use crate::text::{excerpt, fold};
 
 /// Makes the move that `action` describes.
-pub fn replay(action: &Node, game: &mut Game) -> Result<(), FormatError> {
+pub fn replay(action: &JsonNode, game: &mut Game) -> Result<(), FormatError> {
     let kind = action.require(&["type"])?;
     let name = kind.integer().map(|number| number.to_string()).or_else(|_| kind.text())?;
     match fold(&name).as_str() {
@@ -26,7 +26,7 @@ pub fn replay(action: &Node, game: &mut Game) -> Result<(), FormatError> {
     }
 }
 
-fn read_clue(clue: &Node, game: &Game) -> Result<Clue, FormatError> {
+fn read_clue(clue: &JsonNode, game: &Game) -> Result<Clue, FormatError> {
     let kind = clue.require(&["type"])?;
     match fold(&kind.text()?).as_str() {
         "0" | "color" | "colour" => Ok(Clue::Colour(read_colour(&clue.get(&["value", "color", "colour"]), game)?)),
@@ -36,7 +36,7 @@ fn read_clue(clue: &Node, game: &Game) -> Result<Clue, FormatError> {
 }
 
 /// The site leaves out a value of 0.
-fn read_colour(value: &Option<Node>, game: &Game) -> Result<u8, FormatError> {
+fn read_colour(value: &Option<JsonNode>, game: &Game) -> Result<u8, FormatError> {
     let Some(value) = value else { return Ok(0) };
     value.byte().or_else(|_| {
         let suit = game.rules().variant.parse_suit(&value.text()?);
@@ -44,7 +44,7 @@ fn read_colour(value: &Option<Node>, game: &Game) -> Result<u8, FormatError> {
     })
 }
 
-fn replay_card(action: &Node, game: &mut Game, is_play: bool) -> Result<(), FormatError> {
+fn replay_card(action: &JsonNode, game: &mut Game, is_play: bool) -> Result<(), FormatError> {
     let id = action.require(&["target", "order"])?.integer()?;
     let table = game.table();
     let hand = table.hand(table.to_move());
@@ -72,7 +72,7 @@ fn not_held(table: &Table, id: i64) -> FormatError {
     ))
 }
 
-fn replay_clue(action: &Node, game: &mut Game, clue: Clue) -> Result<(), FormatError> {
+fn replay_clue(action: &JsonNode, game: &mut Game, clue: Clue) -> Result<(), FormatError> {
     let to = action.require(&["target", "receiverIndex"])?.byte()?;
     let clue_move = Move::Clue { to, clue };
     let result = match action.get(&["touched"]) {
@@ -85,7 +85,7 @@ fn replay_clue(action: &Node, game: &mut Game, clue: Clue) -> Result<(), FormatE
     result.map(drop).map_err(|illegal| refused(game.table(), clue_move, illegal))
 }
 
-fn read_touched(touched: &Node, hand: &[CardId]) -> Result<u8, FormatError> {
+fn read_touched(touched: &JsonNode, hand: &[CardId]) -> Result<u8, FormatError> {
     touched.items()?.try_fold(0, |bits, id| {
         let wanted = id.byte()?;
         let index = hand.iter().position(|&held| held == wanted);

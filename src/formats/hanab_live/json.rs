@@ -34,14 +34,14 @@ fn without_trailing_commas(json: &str) -> Vec<u8> {
     bytes
 }
 
-pub struct Node<'a> {
+pub struct JsonNode<'a> {
     pub value: &'a Value,
     path: String,
 }
 
-impl<'a> Node<'a> {
-    pub fn root(value: &'a Value) -> Node<'a> {
-        Node { value, path: String::new() }
+impl<'a> JsonNode<'a> {
+    pub fn root(value: &'a Value) -> JsonNode<'a> {
+        JsonNode { value, path: String::new() }
     }
 
     pub fn error(&self, cause: impl Display) -> FormatError {
@@ -61,19 +61,19 @@ impl<'a> Node<'a> {
     }
 
     /// The member under the first of `names` that is present and not null.
-    pub fn get(&self, names: &[&str]) -> Option<Node<'a>> {
+    pub fn get(&self, names: &[&str]) -> Option<JsonNode<'a>> {
         let object = self.value.as_object()?;
         names.iter().find_map(|&name| {
             let loosely = || object.iter().find(|(key, _)| fold(key) == fold(name)).map(|(_, value)| value);
             let value = object.get(name).or_else(loosely).filter(|value| !value.is_null())?;
-            Some(Node {
+            Some(JsonNode {
                 value,
                 path: if self.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.path) },
             })
         })
     }
 
-    pub fn require(&self, names: &[&str]) -> Result<Node<'a>, FormatError> {
+    pub fn require(&self, names: &[&str]) -> Result<JsonNode<'a>, FormatError> {
         if !self.value.is_object() {
             return Err(self.expected("an object"));
         }
@@ -85,10 +85,10 @@ impl<'a> Node<'a> {
         })
     }
 
-    pub fn items(&self) -> Result<impl Iterator<Item = Node<'a>> + use<'a>, FormatError> {
+    pub fn items(&self) -> Result<impl Iterator<Item = JsonNode<'a>> + use<'a>, FormatError> {
         let items = self.value.as_array().ok_or_else(|| self.expected("a list"))?;
         let path = self.path.clone();
-        Ok(items.iter().enumerate().map(move |(index, value)| Node { value, path: format!("{path}[{index}]") }))
+        Ok(items.iter().enumerate().map(move |(index, value)| JsonNode { value, path: format!("{path}[{index}]") }))
     }
 
     pub fn text(&self) -> Result<String, FormatError> {

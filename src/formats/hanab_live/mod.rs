@@ -9,7 +9,7 @@ mod options;
 pub use export::{write, write_for_site};
 pub use link::{is_link, read_link};
 
-use json::Node;
+use json::JsonNode;
 use serde_json::Value;
 
 use super::{FormatError, Record, at};
@@ -36,7 +36,7 @@ pub fn read_all(text: &str) -> Result<Vec<Result<Record, FormatError>>, FormatEr
 }
 
 fn read_game(value: &Value) -> Result<Record, FormatError> {
-    let root = Node::root(value);
+    let root = JsonNode::root(value);
     let names = root.require(&["players", "playerNames"])?.items()?.map(|name| name.text());
     let names: Vec<String> = names.collect::<Result<_, _>>()?;
     let rules = options::read_rules(&root, names.len())?;
@@ -50,7 +50,7 @@ fn read_game(value: &Value) -> Result<Record, FormatError> {
     Ok(Record { names, game })
 }
 
-fn read_card(card: &Node, variant: Variant) -> Result<Option<Card>, FormatError> {
+fn read_card(card: &JsonNode, variant: Variant) -> Result<Option<Card>, FormatError> {
     if card.is_null() {
         return Ok(None);
     }

@@ -1,7 +1,7 @@
 //! The site's options as our rules.
 
 use super::OWN_KEY;
-use super::json::Node;
+use super::json::JsonNode;
 use crate::formats::FormatError;
 use crate::game::{MAX_PLAYERS, Rules, Variant};
 use crate::text::{excerpt, fold, suggest};
@@ -22,7 +22,7 @@ const READ: [&str; 8] =
 /// The keys of a game that change its rules, and that nothing would miss if they were misspelt.
 const OPTIONAL_KEYS: [&str; 6] = ["options", "variant", "variantName", "variantId", "characters", OWN_KEY];
 
-pub fn read_rules(root: &Node, players: usize) -> Result<Rules, FormatError> {
+pub fn read_rules(root: &JsonNode, players: usize) -> Result<Rules, FormatError> {
     if !(2..=MAX_PLAYERS).contains(&players) {
         return Err(FormatError(format!("`players` lists {players} names, but a game has 2 to 6 players")));
     }
@@ -55,7 +55,7 @@ pub fn read_rules(root: &Node, players: usize) -> Result<Rules, FormatError> {
 }
 
 /// Unknown keys are the site's business, such as its clocks, unless one is a slip for a key that counts.
-fn check_spelling(object: &Node, known: &[&str]) -> Result<(), FormatError> {
+fn check_spelling(object: &JsonNode, known: &[&str]) -> Result<(), FormatError> {
     if !object.value.is_object() {
         return Err(object.error("expected an object"));
     }
@@ -69,7 +69,7 @@ fn check_spelling(object: &Node, known: &[&str]) -> Result<(), FormatError> {
     Ok(())
 }
 
-fn read_variant(name: &Node) -> Result<Variant, FormatError> {
+fn read_variant(name: &JsonNode) -> Result<Variant, FormatError> {
     let by_id = |id| VARIANT_IDS.iter().find(|known| known.0 == id).map(|known| known.1);
     match name.integer().ok().and_then(by_id) {
         Some(variant) => Ok(variant),
@@ -78,7 +78,7 @@ fn read_variant(name: &Node) -> Result<Variant, FormatError> {
 }
 
 /// An unknown key is refused, since it may be a later release's rule.
-fn with_own_rules(mut rules: Rules, own: &Node) -> Result<Rules, FormatError> {
+fn with_own_rules(mut rules: Rules, own: &JsonNode) -> Result<Rules, FormatError> {
     let counts = [
         ("hand_size", &mut rules.hand_size),
         ("max_clue_tokens", &mut rules.max_clue_tokens),

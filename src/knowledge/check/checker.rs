@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use arrayvec::ArrayVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::search::{Outcome, Search};
+use super::search::{SearchOutcome, WorldSearch};
 use super::terms::{Group, Term, Terms};
 use super::worlds::{BLANK, Multisets, World, decides, representatives, split};
 use crate::game::{CardSet, MAX_HAND, MAX_PLAYERS};
-use crate::knowledge::atoms::Claim;
+use crate::knowledge::atoms::CardClaim;
 use crate::knowledge::{Masks, count_hands, fits};
 use crate::logic::{Meter, Signed, Stopped};
 
@@ -22,10 +22,10 @@ const SHORT_ROUNDS: usize = 3;
 
 /// What a set of one seat's hands makes of a term.
 #[derive(Clone, Copy)]
-enum Verdict {
+enum TermValue {
     Settled(bool),
     /// It turns on this atom.
-    Split(Claim),
+    Split(CardClaim),
     /// It turns on what the other seats see in the hand.
     Open,
 }
@@ -33,7 +33,7 @@ enum Verdict {
 pub struct Checker<'a, 'm> {
     pub terms: &'a Terms<'a>,
     pub meter: Meter<'m>,
-    claims: FxHashMap<(usize, usize), Vec<Claim>>,
+    claims: FxHashMap<(usize, usize), Vec<CardClaim>>,
     remembered: FxHashMap<(usize, World), bool>,
 }
 
@@ -46,7 +46,7 @@ impl<'a, 'm> Checker<'a, 'm> {
         self.meter.spend(1)?;
         let terms = self.terms;
         let truth = match *terms.get(signed) {
-            Term::Claim(claim) => claim.cards.contains(world[claim.seat][claim.index]),
+            Term::CardClaim(claim) => claim.cards.contains(world[claim.seat][claim.index]),
             Term::All(ref parts) => {
                 for &part in parts {
                     if !self.holds(part, world)? {
@@ -94,10 +94,10 @@ impl<'a, 'm> Checker<'a, 'm> {
             return Ok(self.holds(body, world)?.then_some(*world));
         }
         let start = self.exactly(world);
-        match Search::new(self.terms, &mut self.meter, world, &start).run(&[seat], Signed::TRUE, body)? {
-            Outcome::Found(found) => Ok(Some(found)),
-            Outcome::Impossible => Ok(None),
-            Outcome::GaveUp => Ok(self.enumerate(seat, body, world, true)?.1),
+        match WorldSearch::new(self.terms, &mut self.meter, world, &start).run(&[seat], Signed::TRUE, body)? {
+            SearchOutcome::Found(found) => Ok(Some(found)),
+            SearchOutcome::Impossible => Ok(None),
+            SearchOutcome::GaveUp => Ok(self.enumerate(seat, body, world, true)?.1),
         }
     }
 
@@ -120,13 +120,13 @@ impl<'a, 'm> Checker<'a, 'm> {
         while let Some(masks) = cases.pop() {
             self.meter.spend(2 * WORLD_COST)?;
             match self.settle(body, seat, &masks, world)? {
-                Verdict::Settled(false) => {}
-                Verdict::Settled(true) if first_only => return Ok((0, space.refill(world, seat, &masks))),
-                Verdict::Settled(true) => deals += count_hands(&masks, unseen),
-                Verdict::Split(claim) => {
+                TermValue::Settled(false) => {}
+                TermValue::Settled(true) if first_only => return Ok((0, space.refill(world, seat, &masks))),
+                TermValue::Settled(true) => deals += count_hands(&masks, unseen),
+                TermValue::Split(claim) => {
                     cases.extend(split(masks, claim).into_iter().filter(|half| fits(half, unseen)))
                 }
-                Verdict::Open => {
+                TermValue::Open => {
                     for (other, weight) in Multisets::new(space, world, seat, masks) {
                         self.meter.spend(WORLD_COST)?;
                         match self.holds(body, &other)? {
@@ -141,19 +141,19 @@ impl<'a, 'm> Checker<'a, 'm> {
         Ok((deals, None))
     }
 
-    fn settle(&mut self, signed: Signed, seat: usize, masks: &Masks, world: &World) -> Result<Verdict, Stopped> {
+    fn settle(&mut self, signed: Signed, seat: usize, masks: &Masks, world: &World) -> Result<TermValue, Stopped> {
         self.meter.spend(1)?;
         let terms = self.terms;
         if !terms.depends_on(signed, seat) {
-            return Ok(Verdict::Settled(self.holds(signed, world)?));
+            return Ok(TermValue::Settled(self.holds(signed, world)?));
         }
         let verdict = match *terms.get(signed) {
-            Term::Claim(claim) => decides(masks, claim).map_or(Verdict::Split(claim), Verdict::Settled),
+            Term::CardClaim(claim) => decides(masks, claim).map_or(TermValue::Split(claim), TermValue::Settled),
             Term::All(ref parts) => {
-                let mut verdict = Verdict::Settled(true);
+                let mut verdict = TermValue::Settled(true);
                 for &part in parts {
                     verdict = match self.settle(part, seat, masks, world)? {
-                        Verdict::Settled(false) => return Ok(Verdict::Settled(!signed.is_affirmed())),
+                        TermValue::Settled(false) => return Ok(TermValue::Settled(!signed.is_affirmed())),
                         other => less_settled(verdict, other),
                     };
                 }
@@ -161,7 +161,7 @@ impl<'a, 'm> Checker<'a, 'm> {
             }
             Term::Same(left, right) => {
                 match (self.settle(left, seat, masks, world)?, self.settle(right, seat, masks, world)?) {
-                    (Verdict::Settled(left), Verdict::Settled(right)) => Verdict::Settled(left == right),
+                    (TermValue::Settled(left), TermValue::Settled(right)) => TermValue::Settled(left == right),
                     (left, right) => less_settled(left, right),
                 }
             }
@@ -176,11 +176,11 @@ impl<'a, 'm> Checker<'a, 'm> {
                 claims
                     .iter()
                     .find(|&&claim| decides(masks, claim).is_none())
-                    .map_or(Verdict::Open, |&claim| Verdict::Split(claim))
+                    .map_or(TermValue::Open, |&claim| TermValue::Split(claim))
             }
         };
         Ok(match verdict {
-            Verdict::Settled(truth) => Verdict::Settled(truth == signed.is_affirmed()),
+            TermValue::Settled(truth) => TermValue::Settled(truth == signed.is_affirmed()),
             unsettled => unsettled,
         })
     }
@@ -193,16 +193,16 @@ impl<'a, 'm> Checker<'a, 'm> {
         let seats: Vec<usize> = (0..self.terms.space.masks.len()).filter(|seat| group >> seat & 1 != 0).collect();
         let start = self.exactly(world);
         for rounds in 1..=SHORT_ROUNDS {
-            let search = Search::new(self.terms, &mut self.meter, world, &start);
-            if let Outcome::Found(found) = search.run(&seats.repeat(rounds), path, goal)? {
+            let search = WorldSearch::new(self.terms, &mut self.meter, world, &start);
+            if let SearchOutcome::Found(found) = search.run(&seats.repeat(rounds), path, goal)? {
                 return Ok(Some(found));
             }
         }
         let bound = self.ever_held(&seats, world)?;
-        let mut search = Search::new(self.terms, &mut self.meter, world, &bound);
+        let mut search = WorldSearch::new(self.terms, &mut self.meter, world, &bound);
         search.assume_at_start(path);
         match search.run(&[], Signed::TRUE, goal)? {
-            Outcome::Impossible => Ok(None),
+            SearchOutcome::Impossible => Ok(None),
             _ => self.explore(&seats, path, goal, world),
         }
     }
@@ -243,7 +243,7 @@ impl<'a, 'm> Checker<'a, 'm> {
         world: &World,
     ) -> Result<Option<World>, Stopped> {
         let terms = self.terms;
-        let claims: Vec<Vec<Claim>> =
+        let claims: Vec<Vec<CardClaim>> =
             (0..terms.space.masks.len()).map(|seat| terms.claims_on(&[path, goal], seat).0).collect();
         self.meter.spend(terms.count())?;
         let mut queue: VecDeque<(usize, World)> = seats.iter().map(|&seat| (seat, without(world, seat))).collect();
@@ -277,9 +277,9 @@ impl<'a, 'm> Checker<'a, 'm> {
 }
 
 /// An atom to split on comes first, since it may settle the whole term.
-fn less_settled(first: Verdict, second: Verdict) -> Verdict {
+fn less_settled(first: TermValue, second: TermValue) -> TermValue {
     match (first, second) {
-        (Verdict::Split(_), _) | (_, Verdict::Settled(_)) => first,
+        (TermValue::Split(_), _) | (_, TermValue::Settled(_)) => first,
         _ => second,
     }
 }

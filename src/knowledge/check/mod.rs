@@ -11,7 +11,7 @@ mod worlds;
 
 pub use answer::{Answer, AskError, Fraction, Value};
 
-use super::atoms::{Claim, Vocabulary};
+use super::atoms::{CardClaim, Vocabulary};
 use crate::game::{CardSet, Invalid, MAX_HAND, MAX_PLAYERS, State, seat_name};
 use crate::logic::{self, Limits, Meter, Signed, Stopped};
 use checker::Checker;
@@ -94,7 +94,7 @@ fn starting_world(state: &State, blind: Option<usize>, terms: &mut Terms) -> Res
     for (index, &id) in table.hand(seat).iter().enumerate() {
         if let Some(cards) = state.card(id).map(CardSet::of) {
             masks[index] = cards;
-            given.push(terms.claim(Claim { seat, index, cards }));
+            given.push(terms.claim(CardClaim { seat, index, cards }));
         }
     }
     match space.refill(&world, seat, &masks) {

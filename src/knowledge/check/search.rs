@@ -16,7 +16,7 @@ const LARGEST_SEARCHED: usize = 4_096;
 /// Guesses fail in numbers only where cards are scarce, and there enumeration is quick.
 const MOST_WRONG_GUESSES: usize = 12;
 
-pub enum Outcome {
+pub enum SearchOutcome {
     Found(World),
     Impossible,
     GaveUp,
@@ -33,7 +33,7 @@ struct Mark {
     choices: usize,
 }
 
-pub struct Search<'a, 'm> {
+pub struct WorldSearch<'a, 'm> {
     terms: &'a Terms<'a>,
     meter: &'a mut Meter<'m>,
     /// Guessed first, so that a world found differs little from it.
@@ -50,10 +50,10 @@ pub struct Search<'a, 'm> {
     wrong_guesses: usize,
 }
 
-impl<'a, 'm> Search<'a, 'm> {
+impl<'a, 'm> WorldSearch<'a, 'm> {
     /// Starts from any world whose hands fit `start`.
     pub fn new(terms: &'a Terms<'a>, meter: &'a mut Meter<'m>, actual: &'a World, start: &[Masks]) -> Self {
-        Search {
+        WorldSearch {
             terms,
             meter,
             actual,
@@ -67,10 +67,10 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// Looks for the world at the end of `steps`, each a seat's doubt, with `path` true all along and `goal` there.
-    pub fn run(mut self, steps: &[usize], path: Signed, goal: Signed) -> Result<Outcome, Stopped> {
+    pub fn run(mut self, steps: &[usize], path: Signed, goal: Signed) -> Result<SearchOutcome, Stopped> {
         let size = self.terms.size(path).saturating_mul(steps.len()).saturating_add(self.terms.size(goal));
         if !self.terms.is_existential(path) || !self.terms.is_existential(goal) || size > LARGEST_SEARCHED {
-            return Ok(Outcome::GaveUp);
+            return Ok(SearchOutcome::GaveUp);
         }
         self.meter.spend(20 + size)?;
         let (mut frame, mut open) = (0, true);
@@ -79,7 +79,7 @@ impl<'a, 'm> Search<'a, 'm> {
             open &= self.assume(frame, path);
         }
         if !(open && self.assume(frame, goal) && self.choose(0)?) {
-            return Ok(if self.gave_up() { Outcome::GaveUp } else { Outcome::Impossible });
+            return Ok(if self.gave_up() { SearchOutcome::GaveUp } else { SearchOutcome::Impossible });
         }
         let mut world = *self.actual;
         for (cards, &hand) in world.iter_mut().zip(&self.frames[frame]) {
@@ -88,7 +88,7 @@ impl<'a, 'm> Search<'a, 'm> {
                 .zip(self.hands[hand].1.iter().filter_map(|mask| mask.single()))
                 .for_each(|(card, found)| *card = found);
         }
-        Ok(Outcome::Found(world))
+        Ok(SearchOutcome::Found(world))
     }
 
     /// Demands `signed` of the starting world too, if it is of a kind that the search can use.

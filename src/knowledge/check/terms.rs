@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::worlds::Space;
 use crate::game::{CardSet, MAX_HAND, MAX_PLAYERS};
 use crate::knowledge::Masks;
-use crate::knowledge::atoms::Claim;
+use crate::knowledge::atoms::CardClaim;
 use crate::logic::Signed;
 
 /// Wider connectives are left as they are, so that rewriting stays linear.
@@ -16,7 +16,7 @@ pub type Group = u8;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
-    Claim(Claim),
+    CardClaim(CardClaim),
     All(Vec<Signed>),
     Same(Signed, Signed),
     /// The seat considers `body` possible.
@@ -35,7 +35,7 @@ pub enum Term {
 impl Term {
     fn operands(&self) -> Vec<Signed> {
         match *self {
-            Term::Claim(_) => Vec::new(),
+            Term::CardClaim(_) => Vec::new(),
             Term::All(ref parts) => parts.clone(),
             Term::Same(left, right) | Term::Reach { path: left, goal: right, .. } => vec![left, right],
             Term::May { body, .. } => vec![body],
@@ -43,7 +43,7 @@ impl Term {
     }
 }
 
-struct Entry {
+struct TermEntry {
     term: Term,
     /// The seats whose hands may change its truth.
     depends: Group,
@@ -56,7 +56,7 @@ struct Entry {
 
 pub struct Terms<'s> {
     pub space: &'s Space,
-    entries: Vec<Entry>,
+    entries: Vec<TermEntry>,
     index: FxHashMap<Term, Signed>,
 }
 
@@ -94,11 +94,11 @@ impl<'s> Terms<'s> {
 
     /// A literal as the identities that it allows.
     #[inline]
-    pub fn as_claim(&self, signed: Signed) -> Option<Claim> {
-        let Term::Claim(claim) = *self.get(signed) else { return None };
+    pub fn as_claim(&self, signed: Signed) -> Option<CardClaim> {
+        let Term::CardClaim(claim) = *self.get(signed) else { return None };
         let cards =
             if signed.is_affirmed() { claim.cards } else { self.space.masks[claim.seat][claim.index] - claim.cards };
-        Some(Claim { cards, ..claim })
+        Some(CardClaim { cards, ..claim })
     }
 
     /// A conjunction of literals on the seat's own cards, as the masks that it leaves.
@@ -120,7 +120,7 @@ impl<'s> Terms<'s> {
     }
 
     /// The atoms under `roots` that may be read off the seat's present hand, and the work of finding them.
-    pub fn claims_on(&self, roots: &[Signed], seat: usize) -> (Vec<Claim>, usize) {
+    pub fn claims_on(&self, roots: &[Signed], seat: usize) -> (Vec<CardClaim>, usize) {
         let (mut pending, mut seen, mut claims) = (roots.to_vec(), FxHashSet::default(), Vec::new());
         while let Some(signed) = pending.pop() {
             if self.depends_on(signed, seat) && seen.insert(signed.term()) {
@@ -131,12 +131,13 @@ impl<'s> Terms<'s> {
         (claims, seen.len())
     }
 
-    pub fn claim(&mut self, claim: Claim) -> Signed {
+    pub fn claim(&mut self, claim: CardClaim) -> Signed {
         let possible = self.space.masks[claim.seat][claim.index];
         // Of a claim and its negation, the one that holds for the lowest identity is the negated one.
         let negated = possible.iter().next().is_some_and(|lowest| claim.cards.contains(lowest));
         let cards = if negated { possible - claim.cards } else { possible & claim.cards };
-        let signed = if cards.is_empty() { !Signed::TRUE } else { self.intern(Term::Claim(Claim { cards, ..claim })) };
+        let signed =
+            if cards.is_empty() { !Signed::TRUE } else { self.intern(Term::CardClaim(CardClaim { cards, ..claim })) };
         if negated { !signed } else { signed }
     }
 
@@ -233,7 +234,7 @@ impl<'s> Terms<'s> {
         let denied = operands.iter().all(|&operand| self.is_existential(!operand));
         let inherited = entries.clone().fold(0, |depends, entry| depends | entry.depends);
         let (depends, existential) = match term {
-            Term::Claim(claim) => (1 << claim.seat, [true; 2]),
+            Term::CardClaim(claim) => (1 << claim.seat, [true; 2]),
             Term::All(_) => (inherited, [affirmed, denied]),
             Term::Same(..) => (inherited, [affirmed && denied; 2]),
             Term::May { seat, .. } => (!(1 << seat), [affirmed, false]),
@@ -245,7 +246,7 @@ impl<'s> Terms<'s> {
         let depth = 1 + entries.map(|entry| entry.depth).max().unwrap_or(0);
         let signed = Signed::affirming(self.entries.len());
         self.index.insert(term.clone(), signed);
-        self.entries.push(Entry { term, depends, existential, size, depth });
+        self.entries.push(TermEntry { term, depends, existential, size, depth });
         signed
     }
 }

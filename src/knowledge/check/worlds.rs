@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::game::{Card, CardSet, MAX_HAND, MAX_PLAYERS, Table};
-use crate::knowledge::atoms::Claim;
+use crate::knowledge::atoms::CardClaim;
 use crate::knowledge::{Copies, Masks, clue_masks, fill, fits};
 
 pub const BLANK: Card = Card::from_index(0);
@@ -47,7 +47,7 @@ impl Space {
 }
 
 /// Splits the hands of `masks` into those where `claim` holds and those where it fails.
-pub fn split(masks: Masks, claim: Claim) -> [Masks; 2] {
+pub fn split(masks: Masks, claim: CardClaim) -> [Masks; 2] {
     let mut halves = [masks.clone(), masks];
     halves[0][claim.index] &= claim.cards;
     halves[1][claim.index] -= claim.cards;
@@ -55,7 +55,7 @@ pub fn split(masks: Masks, claim: Claim) -> [Masks; 2] {
 }
 
 /// Whether `claim` holds in all the hands of `masks`, or in none; nothing if they differ.
-pub fn decides(masks: &[CardSet], claim: Claim) -> Option<bool> {
+pub fn decides(masks: &[CardSet], claim: CardClaim) -> Option<bool> {
     let cards = masks[claim.index];
     if cards.is_subset(claim.cards) { Some(true) } else { (!cards.intersects(claim.cards)).then_some(false) }
 }
@@ -162,7 +162,7 @@ pub fn representatives<'a>(
     space: &'a Space,
     world: World,
     seat: usize,
-    claims: &'a [Claim],
+    claims: &'a [CardClaim],
 ) -> impl Iterator<Item = World> + 'a {
     let mut cases = vec![space.masks[seat].clone()];
     let unseen = space.unseen(&world, seat);

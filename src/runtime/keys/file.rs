@@ -20,16 +20,16 @@ const MAX_NAME_BYTES: usize = 40;
 const HEADING: &str = "# The API keys of a hanabi server, as names and hashes. `hanabi keys` changes them.\n";
 
 /// By name.
-pub type Entries = BTreeMap<String, Entry>;
+pub type KeyEntries = BTreeMap<String, KeyEntry>;
 
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct KeyEntry {
     pub hash: Hash,
     /// Whether its tournaments may seat the bots of other keys.
     pub organiser: bool,
 }
 
-impl Entry {
+impl KeyEntry {
     /// What ends the key's line, in the file and in a list.
     pub fn role(&self) -> &'static str {
         if self.organiser { " organiser" } else { "" }
@@ -48,7 +48,7 @@ pub fn key_name(text: &str) -> Result<String> {
 }
 
 /// A new key, and its hash.
-pub fn mint() -> Result<(String, Hash)> {
+pub fn generate() -> Result<(String, Hash)> {
     let key = format!("hanabi_{}", hex::encode(random_bytes::<24>()?));
     let hash = hash(key.as_bytes());
     Ok((key, hash))
@@ -59,14 +59,14 @@ pub(super) fn hash(key: &[u8]) -> Hash {
     digest(&[b"key", key])
 }
 
-pub fn read(path: &Path) -> Result<Entries> {
+pub fn read(path: &Path) -> Result<KeyEntries> {
     let bytes = fs::read(path).map_err(|cause| anyhow!("{cause}; `hanabi keys add NAME` makes the file"));
     let entries = bytes.and_then(|bytes| parse(&formats::decode(&bytes)?));
     entries.with_context(|| format!("cannot read the keys in {}", path.display()))
 }
 
-fn parse(text: &str) -> Result<Entries> {
-    let mut entries = Entries::new();
+fn parse(text: &str) -> Result<KeyEntries> {
+    let mut entries = KeyEntries::new();
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or_default().trim();
         if line.is_empty() {
@@ -80,17 +80,17 @@ fn parse(text: &str) -> Result<Entries> {
     Ok(entries)
 }
 
-fn parse_line(line: &str) -> Option<(String, Entry)> {
+fn parse_line(line: &str) -> Option<(String, KeyEntry)> {
     let (name, hash, organiser) = match line.split_whitespace().collect::<Vec<_>>()[..] {
         [name, hash] => (name, hash, false),
         [name, hash, role] if role.eq_ignore_ascii_case("organiser") => (name, hash, true),
         _ => return None,
     };
-    Some((key_name(name).ok()?, Entry { hash: hex::decode(hash).ok()?.try_into().ok()?, organiser }))
+    Some((key_name(name).ok()?, KeyEntry { hash: hex::decode(hash).ok()?.try_into().ok()?, organiser }))
 }
 
 /// Changes the file, which need not exist, whole or not at all.
-pub fn edit(path: &Path, change: impl FnOnce(&mut Entries) -> Result<()>) -> Result<()> {
+pub fn edit(path: &Path, change: impl FnOnce(&mut KeyEntries) -> Result<()>) -> Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let beside = |suffix: &str| {
         let mut name = path.clone().into_os_string();
@@ -100,7 +100,7 @@ pub fn edit(path: &Path, change: impl FnOnce(&mut Entries) -> Result<()>) -> Res
     let failed = || format!("cannot write the keys to {}", path.display());
     let lock = File::create(beside("-lock")).with_context(failed)?;
     lock.lock().with_context(failed)?;
-    let mut entries = if path.exists() { read(&path)? } else { Entries::new() };
+    let mut entries = if path.exists() { read(&path)? } else { KeyEntries::new() };
     change(&mut entries)?;
     let replace = || {
         let mut file = File::create(beside("-new"))?;

@@ -18,13 +18,13 @@ use crate::{
     store::{Hash, Store},
     text::excerpt,
 };
-use file::Entry;
+use file::KeyEntry;
 
 const RELOAD_EVERY: Duration = Duration::from_secs(1);
 
 /// Whoever has a key.
 #[derive(Clone)]
-pub struct Holder {
+pub struct KeyHolder {
     pub name: String,
     pub revoked: CancellationToken,
 }
@@ -33,8 +33,8 @@ pub struct Keys {
     path: PathBuf,
     /// The process's own key, which is in no file and has no name.
     own: Option<Hash>,
-    holders: RwLock<HashMap<Hash, Holder>>,
-    by_name: RwLock<file::Entries>,
+    holders: RwLock<HashMap<Hash, KeyHolder>>,
+    by_name: RwLock<file::KeyEntries>,
 }
 
 impl Keys {
@@ -60,12 +60,12 @@ impl Keys {
 
     fn reload(&self) -> anyhow::Result<()> {
         let mut entries = file::read(&self.path)?;
-        entries.extend(self.own.map(|hash| (String::new(), Entry { hash, organiser: true })));
+        entries.extend(self.own.map(|hash| (String::new(), KeyEntry { hash, organiser: true })));
         let mut holders = self.holders.write();
         let mut former = std::mem::take(&mut *holders);
-        for (name, Entry { hash, .. }) in &entries {
+        for (name, KeyEntry { hash, .. }) in &entries {
             let revoked = former.remove(hash).map(|holder| holder.revoked).unwrap_or_default();
-            holders.insert(*hash, Holder { name: name.clone(), revoked });
+            holders.insert(*hash, KeyHolder { name: name.clone(), revoked });
         }
         // First, so that a tournament pauses before it can find its bots forbidden.
         for holder in former.into_values() {
@@ -77,7 +77,7 @@ impl Keys {
     }
 
     /// Looks up a hash, so the time taken says nothing of any key.
-    pub fn holder(&self, key: &[u8]) -> Option<Holder> {
+    pub fn holder(&self, key: &[u8]) -> Option<KeyHolder> {
         self.holders.read().get(&file::hash(key)).cloned()
     }
 

@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Report;
-use super::words::{Matrix, Sheet, interval, value};
+use super::words::{Matrix, TextTable, interval, value};
 
 impl Report<'_> {
     pub fn html(&self) -> String {
@@ -39,7 +39,7 @@ impl Report<'_> {
     }
 }
 
-fn sheet(sheet: &Sheet) -> Markup {
+fn sheet(sheet: &TextTable) -> Markup {
     html! {
         h2 { (sheet.title) }
         .scroll { table {

@@ -14,20 +14,20 @@ use crate::game::Seed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum State {
+pub enum TournamentState {
     Running,
     Finished,
     Cancelled,
     Failed,
 }
 
-impl State {
+impl TournamentState {
     pub fn name(self) -> &'static str {
         match self {
-            State::Running => "running",
-            State::Finished => "finished",
-            State::Cancelled => "cancelled",
-            State::Failed => "failed",
+            TournamentState::Running => "running",
+            TournamentState::Finished => "finished",
+            TournamentState::Cancelled => "cancelled",
+            TournamentState::Failed => "failed",
         }
     }
 }
@@ -49,8 +49,8 @@ impl Versions {
 
 /// How far a tournament has come.
 #[derive(Clone, Debug)]
-pub struct Status {
-    pub state: State,
+pub struct TournamentStatus {
+    pub state: TournamentState,
     pub failure: String,
     pub games: u32,
     pub versions: Versions,
@@ -59,14 +59,14 @@ pub struct Status {
 pub struct Report<'a> {
     pub id: &'a str,
     pub schedule: &'a Schedule,
-    pub status: &'a Status,
+    pub status: &'a TournamentStatus,
     pub results: &'a Results,
 }
 
 impl Report<'_> {
     /// The seed gives away every deck, so it is shown only once nobody plays.
     pub fn seed(&self) -> Option<&Seed> {
-        (self.status.state != State::Running).then_some(&self.schedule.seed)
+        (self.status.state != TournamentState::Running).then_some(&self.schedule.seed)
     }
 
     /// The manifest: a roster that repeats the run, under comments that say what played.

@@ -1,12 +1,12 @@
 //! The sentences and tables that the terminal and the page share.
 
-use super::{Report, State};
+use super::{Report, TournamentState};
 use crate::arena::tournament::scoreboard::Cell;
 use crate::arena::tournament::{Difference, Faults, Mode};
 use crate::game::seat_name;
-use crate::stats::{Estimate, Verdict};
+use crate::stats::{Estimate, TestVerdict};
 
-pub(super) struct Sheet {
+pub(super) struct TextTable {
     pub title: &'static str,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
@@ -15,9 +15,15 @@ pub(super) struct Sheet {
     pub notes: Vec<String>,
 }
 
-impl Sheet {
-    fn new(title: &'static str, header: &[&str], text_columns: usize, rows: Vec<Vec<String>>) -> Sheet {
-        Sheet { title, header: header.iter().map(|&it| it.to_owned()).collect(), rows, text_columns, notes: Vec::new() }
+impl TextTable {
+    fn new(title: &'static str, header: &[&str], text_columns: usize, rows: Vec<Vec<String>>) -> TextTable {
+        TextTable {
+            title,
+            header: header.iter().map(|&it| it.to_owned()).collect(),
+            rows,
+            text_columns,
+            notes: Vec::new(),
+        }
     }
 }
 
@@ -27,12 +33,12 @@ pub(super) struct Matrix<'a>(pub Vec<&'a [Cell]>);
 impl Matrix<'_> {
     pub const TITLE: &'static str = "Mean score of each row's bot, with the column's bot in the other seats";
 
-    pub fn sheet(&self) -> Sheet {
+    pub fn sheet(&self) -> TextTable {
         let header: Vec<&str> = [""].into_iter().chain(self.0[0].iter().map(|cell| cell.partner.as_str())).collect();
         let row = |cells: &&[Cell]| {
             [cells[0].bot.clone()].into_iter().chain(cells.iter().map(|cell| value(cell.figures.mean))).collect()
         };
-        Sheet::new(Matrix::TITLE, &header, 1, self.0.iter().map(row).collect())
+        TextTable::new(Matrix::TITLE, &header, 1, self.0.iter().map(row).collect())
     }
 }
 
@@ -71,20 +77,22 @@ impl Report<'_> {
             ),
             format!("{mode} Advice is {}.", if roster.advice { "allowed" } else { "not allowed" }),
         ];
-        lines.extend((status.state == State::Failed).then(|| format!("It failed: {}.", status.failure)));
+        lines.extend((status.state == TournamentState::Failed).then(|| format!("It failed: {}.", status.failure)));
         lines.extend(self.results.test.iter().map(|test| {
             let verdict = match test.verdict {
-                Verdict::FirstBetter => format!("{} is better than {}", test.first, test.second),
-                Verdict::SecondBetter => format!("{} is better than {}", test.second, test.first),
-                Verdict::Equivalent => format!("{} and {} are within {} points", test.first, test.second, test.margin),
-                Verdict::Inconclusive => "inconclusive".to_owned(),
+                TestVerdict::FirstBetter => format!("{} is better than {}", test.first, test.second),
+                TestVerdict::SecondBetter => format!("{} is better than {}", test.second, test.first),
+                TestVerdict::Equivalent => {
+                    format!("{} and {} are within {} points", test.first, test.second, test.margin)
+                }
+                TestVerdict::Inconclusive => "inconclusive".to_owned(),
             };
             format!("Sequential test, after {} deals: {verdict}.", test.deals)
         }));
         lines
     }
 
-    pub(super) fn ranking(&self) -> Sheet {
+    pub(super) fn ranking(&self) -> TextTable {
         let standings = &self.results.standings;
         let rows = standings.iter().map(|standing| {
             let shared = standings.iter().filter(|other| other.rank == standing.rank).count() > 1;
@@ -100,7 +108,7 @@ impl Report<'_> {
             ]
         });
         let header = ["Rank", "Bot", "Games", "Mean", "95% interval", "Perfect", "Strike-outs"];
-        Sheet::new("Ranking", &header, 2, rows.collect())
+        TextTable::new("Ranking", &header, 2, rows.collect())
     }
 
     /// `None` if every bot plays only with itself.
@@ -110,7 +118,7 @@ impl Report<'_> {
         mixed.then(|| Matrix(cells.chunk_by(|one, next| one.bot == next.bot).collect()))
     }
 
-    pub(super) fn differences(&self) -> Option<Sheet> {
+    pub(super) fn differences(&self) -> Option<TextTable> {
         let row = |difference: &Difference| {
             let (Difference { bot, other, points, .. }, tie) = (difference, if difference.tied { "tie" } else { "" });
             vec![bot.clone(), other.clone(), value(Some(*points)), interval(Some(*points)), tie.to_owned()]
@@ -118,10 +126,10 @@ impl Report<'_> {
         let against_next = self.results.differences.chunk_by(|one, next| one.bot == next.bot);
         let rows: Vec<_> = against_next.map(|differences| row(&differences[0])).collect();
         let header = ["Bot", "Over", "Points", "95% interval", ""];
-        (!rows.is_empty()).then(|| Sheet::new("Each bot's lead over the next", &header, 2, rows))
+        (!rows.is_empty()).then(|| TextTable::new("Each bot's lead over the next", &header, 2, rows))
     }
 
-    pub(super) fn faults(&self) -> Option<Sheet> {
+    pub(super) fn faults(&self) -> Option<TextTable> {
         let faults = &self.results.faults;
         let row = |it: &Faults| {
             vec![it.bot.clone(), it.timeouts.to_string(), it.disconnects.to_string(), it.illegal_moves.to_string()]
@@ -133,15 +141,19 @@ impl Report<'_> {
             })
         });
         let title = "Forfeits, which count as 0 for the bot at fault and not at all for its partner";
-        let sheet = Sheet::new(title, &["Bot", "Timeouts", "Disconnects", "Illegal moves"], 1, Vec::new());
-        (!faults.is_empty()).then(|| Sheet { rows: faults.iter().map(row).collect(), notes: notes.collect(), ..sheet })
+        let sheet = TextTable::new(title, &["Bot", "Timeouts", "Disconnects", "Illegal moves"], 1, Vec::new());
+        (!faults.is_empty()).then(|| TextTable {
+            rows: faults.iter().map(row).collect(),
+            notes: notes.collect(),
+            ..sheet
+        })
     }
 
-    pub(super) fn worst_games(&self) -> Option<Sheet> {
+    pub(super) fn worst_games(&self) -> Option<TextTable> {
         let games = self.results.worst_games.iter();
         let rows: Vec<_> = games
             .map(|it| vec![it.names.join(", "), it.game.to_string(), it.score.to_string(), it.stack_sum.to_string()])
             .collect();
-        (!rows.is_empty()).then(|| Sheet::new("Worst games", &["Seats", "Game", "Score", "Stack sum"], 1, rows))
+        (!rows.is_empty()).then(|| TextTable::new("Worst games", &["Seats", "Game", "Score", "Stack sum"], 1, rows))
     }
 }

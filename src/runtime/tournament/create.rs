@@ -6,7 +6,7 @@ use super::{PAGE, Tournament, find, run::Run, scoreboard};
 use crate::{
     arena::tournament::{
         Roster, Schedule,
-        report::{State, Status, Versions, read_game},
+        report::{TournamentState, TournamentStatus, Versions, read_game},
     },
     game::Seed,
     request::{ErrorCode, Refusal, Result},
@@ -32,7 +32,7 @@ impl Runtime {
         let (runtime, caller) = (self.clone(), caller.clone());
         // In a task of its own, so that a cancelled call cannot leave a stored tournament unattended.
         let creating = async move {
-            let last_deleted = runtime.arena.creating.lock().await;
+            let last_deleted = runtime.tournaments.creating.lock().await;
             let (saved, found) = runtime.find_or_store(&caller, new, *last_deleted).await?;
             Ok((runtime.take_up(&saved.record.id).await?, found))
         };
@@ -41,7 +41,7 @@ impl Runtime {
 
     /// Plays on every unfinished tournament in the store.
     pub async fn resume_tournaments(self: &Arc<Self>) -> Result<()> {
-        let _creating = self.arena.creating.lock().await;
+        let _creating = self.tournaments.creating.lock().await;
         for saved in self.store.tournaments(TournamentFilter::Running).await? {
             if let Err(error) = self.take_up(&saved.record.id).await {
                 tracing::error!(tournament = saved.record.id, %error, "cannot resume");
@@ -61,7 +61,7 @@ impl Runtime {
         if roster.seed.is_none() {
             return Err(Refusal::new(ErrorCode::InvalidRoster, "slices can be merged only if the roster has a `seed`"));
         }
-        let mut last_deleted = self.arena.creating.lock().await;
+        let mut last_deleted = self.tournaments.creating.lock().await;
         let new = NewTournament { roster, request_id: None, resume: true };
         let (saved, found) = self.find_or_store(caller, new, *last_deleted).await?;
         let imported = self.import_into(&saved, lines).await;
@@ -93,7 +93,7 @@ impl Runtime {
                 games.push(played);
             }
             if games.len() >= 16 * PAGE as usize || lines.peek().is_none() || board.wanted(&record.schedule).is_none() {
-                let status = Status { games: board.games(&record.schedule), ..saved.status.clone() };
+                let status = TournamentStatus { games: board.games(&record.schedule), ..saved.status.clone() };
                 self.store.update_tournament(record.key, status, Arc::new(std::mem::take(&mut games))).await?;
             }
         }
@@ -147,13 +147,17 @@ impl Runtime {
                 return Ok((saved, true));
             }
         }
-        let running = self.arena.running.read().len();
+        let running = self.tournaments.running.read().len();
         if running >= self.limits.open_tournaments {
             let message = format!("{running} tournaments are running, which is the limit; cancel some, or wait");
             return Err(Refusal::new(ErrorCode::LimitExceeded, message));
         }
-        let status =
-            Status { state: State::Running, failure: String::new(), games: 0, versions: Versions::of(&roster) };
+        let status = TournamentStatus {
+            state: TournamentState::Running,
+            failure: String::new(),
+            games: 0,
+            versions: Versions::of(&roster),
+        };
         let seed = roster.seed.clone().map_or_else(Seed::secret, Ok).map_err(Refusal::internal)?;
         let record = TournamentRecord {
             key: self.store.last_tournament_key().await?.max(last_deleted) + 1,
@@ -170,12 +174,12 @@ impl Runtime {
 
     /// Makes a stored tournament play, unless it does or is over. The caller holds `creating`.
     pub(super) async fn take_up(self: &Arc<Self>, id: &str) -> Result<Tournament> {
-        let running = self.arena.running.read().get(id).cloned();
+        let running = self.tournaments.running.read().get(id).cloned();
         if let Some(tournament) = running {
             return Ok(tournament);
         }
         let saved = find(&self.store, id).await?;
-        if saved.status.state != State::Running {
+        if saved.status.state != TournamentState::Running {
             return self.stored_tournament(saved).await;
         }
         let board = scoreboard(&self.store, &saved).await?;

@@ -1,12 +1,13 @@
 //! Tournaments as they run, and the bots that are connected.
 
+mod context;
 mod create;
-mod dealer;
 mod export;
+mod game;
 mod link;
 mod lobby;
 mod run;
-mod table;
+mod scheduler;
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -19,16 +20,16 @@ use tokio::{sync::watch, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 pub use create::NewTournament;
-pub use export::{Export, ExportFormat, Wanted};
-pub use link::{Answer, Batch, Choice, Connection, GameOver, Turn};
-pub use lobby::{Lobby, Presence};
+pub use export::{Export, ExportFormat, ExportOptions};
+pub use link::{BotAnswer, BotBatch, BotChoice, Connection, GameOver, Turn};
+pub use lobby::{BotConnections, Lobby};
 
 use super::{Caller, Pool, Runtime};
-use crate::request::{ErrorCode, Limits, Refusal, Result};
+use crate::request::{ErrorCode, Refusal, Result, ServiceLimits};
 use crate::{
     arena::tournament::{
         Results, Scoreboard,
-        report::{State, Status},
+        report::{TournamentState, TournamentStatus},
     },
     store::{SavedTournament, Store, TournamentFilter, TournamentRecord},
     text::excerpt,
@@ -41,7 +42,7 @@ const REMEMBERED: usize = 16;
 /// How long a caller waits for a cancelled tournament's end to be stored.
 const CANCEL_TIME: Duration = Duration::from_secs(10);
 
-pub struct Arena {
+pub struct Tournaments {
     pub lobby: Lobby,
     /// For built-in seats, apart from those of live games, which a tournament would starve.
     moves: Pool,
@@ -54,8 +55,8 @@ pub struct Arena {
     creating: tokio::sync::Mutex<i64>,
 }
 
-impl Arena {
-    pub(super) fn new(limits: &Limits) -> Self {
+impl Tournaments {
+    pub(super) fn new(limits: &ServiceLimits) -> Self {
         Self {
             lobby: Lobby::new(limits.bot_connections),
             moves: Pool::new(limits.move_threads, usize::MAX),
@@ -84,7 +85,7 @@ impl Arena {
 /// A tournament at one moment. It shows only games that are on disk.
 #[derive(Clone)]
 pub struct Snapshot {
-    pub status: Status,
+    pub status: TournamentStatus,
     pub results: Arc<Results>,
     pub waiting_for: Vec<String>,
 }
@@ -120,7 +121,7 @@ impl Tournament {
     /// The last snapshot.
     pub async fn until_over(&self) -> Result<Snapshot> {
         let mut now = self.subscribe();
-        let over = now.wait_for(|snapshot| snapshot.status.state != State::Running).await;
+        let over = now.wait_for(|snapshot| snapshot.status.state != TournamentState::Running).await;
         over.map(|snapshot| snapshot.clone()).map_err(|_| Refusal::shutting_down())
     }
 
@@ -134,7 +135,7 @@ impl Tournament {
 impl Runtime {
     /// A tournament that is the caller's.
     pub async fn own_tournament(&self, caller: &Caller, id: &str) -> Result<Tournament> {
-        let running = self.arena.running.read().get(id).cloned();
+        let running = self.tournaments.running.read().get(id).cloned();
         if let Some(tournament) = running {
             return caller.check_owns("tournament", &tournament.record.owner).map(|()| tournament);
         }
@@ -145,13 +146,13 @@ impl Runtime {
 
     async fn stored_tournament(&self, saved: SavedTournament) -> Result<Tournament> {
         let is_it = |it: &&Tournament| it.record.id == saved.record.id;
-        if let Some(tournament) = self.arena.remembered.lock().iter().find(is_it) {
+        if let Some(tournament) = self.tournaments.remembered.lock().iter().find(is_it) {
             return Ok(tournament.clone());
         }
-        let over = saved.status.state != State::Running;
+        let over = saved.status.state != TournamentState::Running;
         let tournament = Tournament::of_saved(&self.store, saved).await?;
         if over {
-            let mut remembered = self.arena.remembered.lock();
+            let mut remembered = self.tournaments.remembered.lock();
             remembered.push_front(tournament.clone());
             remembered.truncate(REMEMBERED);
         }
@@ -177,9 +178,9 @@ impl Runtime {
     pub async fn cancel_tournament(self: &Arc<Self>, caller: &Caller, id: &str) -> Result<Tournament> {
         let mut tournament = self.own_tournament(caller, id).await?;
         let status = tournament.snapshot().status;
-        if status.state == State::Running {
+        if status.state == TournamentState::Running {
             // It may be stored without having been taken up by this process.
-            let _creating = self.arena.creating.lock().await;
+            let _creating = self.tournaments.creating.lock().await;
             tournament = self.take_up(id).await?;
         }
         tournament.stop().await?;
@@ -190,10 +191,10 @@ impl Runtime {
         let SavedTournament { record, status } = find(&self.store, id).await?;
         caller.check_owns("tournament", &record.owner)?;
         let running = {
-            let mut last_deleted = self.arena.creating.lock().await;
+            let mut last_deleted = self.tournaments.creating.lock().await;
             *last_deleted = record.key.max(*last_deleted);
-            let running = self.arena.running.read().get(id).cloned();
-            if status.state == State::Running && running.is_none() {
+            let running = self.tournaments.running.read().get(id).cloned();
+            if status.state == TournamentState::Running && running.is_none() {
                 // Its games may be too damaged to play on, and nobody may take it up now.
                 self.store.mark_cancelled(record.key).await?;
             }
@@ -210,7 +211,7 @@ impl Runtime {
     /// `creating` must hold this key or a later one.
     async fn forget(&self, key: i64) -> Result<()> {
         let deleted = self.store.delete_tournament(key).await;
-        self.arena.remembered.lock().retain(|it| it.record.key != key);
+        self.tournaments.remembered.lock().retain(|it| it.record.key != key);
         Ok(deleted?)
     }
 }

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{task::JoinSet, time::Instant};
 
-use super::table::{self, Hall};
+use super::{context::TournamentContext, game};
 use crate::{
     arena::tournament::Played,
     request::{Refusal, Result},
@@ -18,11 +18,11 @@ const RUNS_A_THREAD: usize = 8;
 const SEARCHES_A_THREAD: usize = 2;
 /// More games with outside bots are opened while they end within this time. Fast bots so get large
 /// batches, and slow ones few games at once, of which a restart loses little.
-const BRISK_GAME: Duration = Duration::from_secs(10);
+const SHORT_GAME: Duration = Duration::from_secs(10);
 
 /// Starts games in order, as many at once as keep the threads and the bots busy. Dropping it ends them.
-pub(super) struct Dealer {
-    hall: Arc<Hall>,
+pub(super) struct GameScheduler {
+    context: Arc<TournamentContext>,
     next: u32,
     /// Runs of built-in games, and the time that each took.
     runs: JoinSet<Result<(u32, Vec<Played>, Duration)>>,
@@ -31,37 +31,38 @@ pub(super) struct Dealer {
     table_count: u32,
 }
 
-impl Dealer {
-    pub fn new(hall: Arc<Hall>, next: u32) -> Self {
-        let table_count = hall.record.schedule.roster.concurrency.min(32);
-        Self { hall, next, runs: JoinSet::new(), run_length: 1, tables: JoinSet::new(), table_count }
+impl GameScheduler {
+    pub fn new(context: Arc<TournamentContext>, next: u32) -> Self {
+        let table_count = context.record.schedule.roster.concurrency.min(32);
+        Self { context, next, runs: JoinSet::new(), run_length: 1, tables: JoinSet::new(), table_count }
     }
 
-    pub fn deal(&mut self, end: u32) {
-        let schedule = &self.hall.record.schedule;
+    pub fn start_games(&mut self, end: u32) {
+        let schedule = &self.context.record.schedule;
         while self.next < end {
-            let (first, hall) = (self.next, self.hall.clone());
-            let runs_a_thread = if hall.searching { SEARCHES_A_THREAD } else { RUNS_A_THREAD };
+            let (first, context) = (self.next, self.context.clone());
+            let runs_a_thread = if context.searching { SEARCHES_A_THREAD } else { RUNS_A_THREAD };
             let started = Instant::now();
             if !schedule.is_built_in(first) {
                 if self.tables.len() >= self.table_count as usize {
                     return;
                 }
-                self.tables.spawn(async move { Ok((table::play(&hall, first).await?, started.elapsed())) });
+                self.tables.spawn(async move { Ok((game::play(&context, first).await?, started.elapsed())) });
                 self.next += 1;
-            } else if self.runs.len() >= runs_a_thread * hall.runtime.limits.move_threads {
+            } else if self.runs.len() >= runs_a_thread * context.runtime.limits.move_threads {
                 return;
-            } else if hall.searching {
+            } else if context.searching {
                 // A search takes the pool for a move at a time, so that tournaments take turns with it.
-                self.runs.spawn(async move { Ok((first, vec![table::play(&hall, first).await?], started.elapsed())) });
+                self.runs
+                    .spawn(async move { Ok((first, vec![game::play(&context, first).await?], started.elapsed())) });
                 self.next += 1;
             } else {
                 let run = (first..end).take(self.run_length as usize).take_while(|&game| schedule.is_built_in(game));
                 let games = first..first + run.count() as u32;
                 self.next = games.end;
                 self.runs.spawn(async move {
-                    let record = hall.record.clone();
-                    let playing = hall.pool().run(move |cancelled| {
+                    let record = context.record.clone();
+                    let playing = context.pool().run(move |cancelled| {
                         let started = Instant::now();
                         let played = record.schedule.play(games, cancelled).map_err(Refusal::internal)?;
                         Ok((first, played, started.elapsed()))
@@ -82,8 +83,8 @@ impl Dealer {
             }
             Some(table) = self.tables.join_next() => {
                 let (played, took) = table??;
-                let count = if took < BRISK_GAME { self.table_count + 2 } else { self.table_count - 1 };
-                self.table_count = count.clamp(1, self.hall.record.schedule.roster.concurrency);
+                let count = if took < SHORT_GAME { self.table_count + 2 } else { self.table_count - 1 };
+                self.table_count = count.clamp(1, self.context.record.schedule.roster.concurrency);
                 Ok((played.game, vec![played]))
             }
             else => Err(Refusal::internal("a tournament waits for a game that nobody plays")),

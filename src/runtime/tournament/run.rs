@@ -9,11 +9,11 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{Snapshot, Tournament, create::same_agents, dealer::Dealer, table::Hall};
+use super::{Snapshot, Tournament, context::TournamentContext, create::same_agents, scheduler::GameScheduler};
 use crate::{
     arena::tournament::{
         Played, Schedule, Scoreboard,
-        report::{State, Status},
+        report::{TournamentState, TournamentStatus},
     },
     request::{ErrorCode, Refusal, Result},
     runtime::{Runtime, builtin::STORE_RETRY},
@@ -23,13 +23,13 @@ use crate::{
 /// How often games are stored and watchers told.
 const SAVE_EVERY: Duration = Duration::from_millis(250);
 /// How often a tournament looks whether its bots have come.
-const ROLL_CALL_EVERY: Duration = Duration::from_millis(20);
+const CHECK_BOTS_EVERY: Duration = Duration::from_millis(20);
 /// How far play may run ahead of the oldest unfinished game, which bounds memory.
 const MAX_AHEAD: u32 = 1 << 16;
 
 pub(super) struct Run {
-    hall: Arc<Hall>,
-    status: Status,
+    context: Arc<TournamentContext>,
+    status: TournamentStatus,
     board: Scoreboard,
     unsaved: Vec<Played>,
     now: watch::Sender<Snapshot>,
@@ -38,19 +38,19 @@ pub(super) struct Run {
 impl Run {
     pub fn start(runtime: Arc<Runtime>, saved: SavedTournament, board: Scoreboard) -> Tournament {
         let (record, same_agents) = (saved.record.clone(), same_agents(&saved));
-        let hall = Arc::new(Hall::new(runtime, record.clone()));
+        let context = Arc::new(TournamentContext::new(runtime, record.clone()));
         let results = Arc::new(board.results(&record.schedule));
-        let waiting_for = if board.wanted(&record.schedule).is_some() { hall.missing() } else { Vec::new() };
+        let waiting_for = if board.wanted(&record.schedule).is_some() { context.missing() } else { Vec::new() };
         let (sender, now) = watch::channel(Snapshot { status: saved.status.clone(), results, waiting_for });
         let tournament = Tournament { record, now, cancel: CancellationToken::new() };
-        hall.runtime.arena.running.write().insert(tournament.record.id.clone(), tournament.clone());
-        let run = Self { hall, status: saved.status, board, unsaved: Vec::new(), now: sender };
-        tokio::spawn(run.direct(same_agents, tournament.cancel.clone()));
+        context.runtime.tournaments.running.write().insert(tournament.record.id.clone(), tournament.clone());
+        let run = Self { context, status: saved.status, board, unsaved: Vec::new(), now: sender };
+        tokio::spawn(run.run_to_end(same_agents, tournament.cancel.clone()));
         tournament
     }
 
-    async fn direct(mut self, same_agents: bool, cancel: CancellationToken) {
-        let hall = self.hall.clone();
+    async fn run_to_end(mut self, same_agents: bool, cancel: CancellationToken) {
+        let context = self.context.clone();
         let ended = match same_agents {
             true => self.play(&cancel).await,
             false => {
@@ -59,39 +59,40 @@ impl Run {
         };
         (self.status.state, self.status.failure) = match ended {
             Ok(state) => (state, String::new()),
-            Err(error) if error.reason == ErrorCode::ShuttingDown => (State::Running, String::new()),
-            Err(error) => (State::Failed, error.message),
+            Err(error) if error.reason == ErrorCode::ShuttingDown => (TournamentState::Running, String::new()),
+            Err(error) => (TournamentState::Failed, error.message),
         };
         // If this fails, the server is stopping, and the tournament resumes from its last save.
         let _ = self.save().await;
-        hall.runtime.arena.running.write().remove(&hall.record.id);
+        context.runtime.tournaments.running.write().remove(&context.record.id);
     }
 
-    async fn play(&mut self, cancel: &CancellationToken) -> Result<State> {
-        let hall = self.hall.clone();
-        while let Some(first) = self.board.wanted(&hall.record.schedule) {
-            let Some(revoked) = patiently(&hall, cancel, "its revoked key to be replaced", hall.until_owned()).await?
+    async fn play(&mut self, cancel: &CancellationToken) -> Result<TournamentState> {
+        let context = self.context.clone();
+        while let Some(first) = self.board.wanted(&context.record.schedule) {
+            let Some(revoked) =
+                within_idle_limit(&context, cancel, "its revoked key to be replaced", context.until_owned()).await?
             else {
-                return Ok(State::Cancelled);
+                return Ok(TournamentState::Cancelled);
             };
-            if patiently(&hall, cancel, "its bots to connect", self.wait_for_bots()).await?.is_none() {
-                return Ok(State::Cancelled);
+            if within_idle_limit(&context, cancel, "its bots to connect", self.wait_for_bots()).await?.is_none() {
+                return Ok(TournamentState::Cancelled);
             }
             self.play_from(first, cancel, &revoked).await?;
             if cancel.is_cancelled() {
-                return Ok(State::Cancelled);
+                return Ok(TournamentState::Cancelled);
             } else if revoked.is_cancelled() {
                 self.save().await?;
             }
         }
-        Ok(State::Finished)
+        Ok(TournamentState::Finished)
     }
 
     /// Plays to the end, or until either token is cancelled. Games that are open then are not counted.
     async fn play_from(&mut self, first: u32, cancel: &CancellationToken, revoked: &CancellationToken) -> Result<()> {
-        let hall = self.hall.clone();
-        let (schedule, stopping) = (&hall.record.schedule, &hall.runtime.stopping);
-        let (mut dealer, mut early) = (Dealer::new(hall.clone(), first), BTreeMap::new());
+        let context = self.context.clone();
+        let (schedule, stopping) = (&context.record.schedule, &context.runtime.stopping);
+        let (mut scheduler, mut early) = (GameScheduler::new(context.clone(), first), BTreeMap::new());
         let mut saves = interval(SAVE_EVERY);
         saves.set_missed_tick_behavior(MissedTickBehavior::Delay);
         while let Some(wanted) = self.board.wanted(schedule) {
@@ -99,7 +100,7 @@ impl Run {
                 self.count(schedule, games);
                 continue;
             }
-            dealer.deal(schedule.games().end.min(wanted.saturating_add(MAX_AHEAD)));
+            scheduler.start_games(schedule.games().end.min(wanted.saturating_add(MAX_AHEAD)));
             tokio::select! {
                 // A server that stops, or a revoked key, drops bots, which is no fault of theirs.
                 biased;
@@ -107,7 +108,7 @@ impl Run {
                 () = cancel.cancelled() => break,
                 () = revoked.cancelled() => break,
                 _ = saves.tick(), if !self.unsaved.is_empty() => self.save().await?,
-                finished = dealer.finished() => {
+                finished = scheduler.finished() => {
                     let (first, games) = finished?;
                     early.insert(first, games);
                 }
@@ -118,14 +119,14 @@ impl Run {
 
     async fn wait_for_bots(&mut self) {
         loop {
-            let missing = self.hall.missing();
+            let missing = self.context.missing();
             self.now.send_if_modified(|now| mem::replace(&mut now.waiting_for, missing.clone()) != missing);
             if missing.is_empty() {
                 break;
             }
-            sleep(ROLL_CALL_EVERY).await;
+            sleep(CHECK_BOTS_EVERY).await;
         }
-        for (version, bot) in iter::zip(&mut self.status.versions.bots, &self.hall.bots) {
+        for (version, bot) in iter::zip(&mut self.status.versions.bots, &self.context.bots) {
             if version.is_empty() {
                 *version = bot.version();
             }
@@ -143,7 +144,7 @@ impl Run {
 
     /// Stores the games counted so far, and then shows them. It waits out a database that fails.
     async fn save(&mut self) -> Result<()> {
-        let Hall { runtime, record, .. } = &*self.hall;
+        let TournamentContext { runtime, record, .. } = &*self.context;
         self.status.games = self.board.games(&record.schedule);
         let games = Arc::new(mem::take(&mut self.unsaved));
         while let Err(error) = runtime.store.update_tournament(record.key, self.status.clone(), games.clone()).await {
@@ -160,15 +161,15 @@ impl Run {
 }
 
 /// Waits as long as a tournament may be idle. Gives `None` if it is cancelled first.
-async fn patiently<T>(
-    hall: &Hall,
+async fn within_idle_limit<T>(
+    context: &TournamentContext,
     cancel: &CancellationToken,
     what: &str,
     wait: impl Future<Output = T>,
 ) -> Result<Option<T>> {
-    let idle = hall.runtime.limits.tournament_idle;
+    let idle = context.runtime.limits.tournament_idle;
     let too_long =
         |_| Refusal::new(ErrorCode::LimitExceeded, format!("it waited {} seconds for {what}", idle.as_secs()));
-    let waiting = hall.runtime.unless_stopping(async { timeout(idle, wait).await.map_err(too_long) });
+    let waiting = context.runtime.unless_stopping(async { timeout(idle, wait).await.map_err(too_long) });
     cancel.run_until_cancelled(waiting).await.transpose()
 }

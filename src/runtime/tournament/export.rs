@@ -25,7 +25,7 @@ pub enum ExportFormat {
 
 /// What to write of a tournament.
 #[derive(Clone, Copy)]
-pub struct Wanted {
+pub struct ExportOptions {
     pub format: ExportFormat,
     /// The one game that a list of games should have.
     pub only: Option<u32>,
@@ -43,7 +43,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn new(tournament: &Tournament, Wanted { format, only, for_site }: Wanted) -> Result<Self> {
+    pub fn new(tournament: &Tournament, ExportOptions { format, only, for_site }: ExportOptions) -> Result<Self> {
         if for_site && format != ExportFormat::HanabLive {
             return Err(Refusal::new(ErrorCode::InvalidRequest, "an export for the site needs the format hanab-live"));
         }

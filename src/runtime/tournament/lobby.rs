@@ -20,14 +20,14 @@ use super::link::{Connection, Link};
 use crate::{
     arena::tournament::{Fault, check_name},
     request::{ErrorCode, Refusal, Result},
-    runtime::keys::Holder,
+    runtime::keys::KeyHolder,
 };
 
 pub struct Lobby {
     /// Cancelled to tell every bot that it is no longer needed.
     pub dismissed: CancellationToken,
     /// By name in lower case. A name is kept while a connection or a tournament holds it.
-    names: Mutex<HashMap<String, Weak<Presence>>>,
+    names: Mutex<HashMap<String, Weak<BotConnections>>>,
     room: Arc<Semaphore>,
     places: usize,
 }
@@ -43,18 +43,18 @@ impl Lobby {
         self.places - self.room.available_permits()
     }
 
-    pub fn presence(&self, name: &str) -> Arc<Presence> {
+    pub fn connected(&self, name: &str) -> Arc<BotConnections> {
         let (mut names, name) = (self.names.lock(), name.to_lowercase());
         names.get(&name).and_then(Weak::upgrade).unwrap_or_else(|| {
-            names.retain(|_, presence| presence.strong_count() > 0);
-            let presence = Arc::default();
-            names.insert(name, Arc::downgrade(&presence));
-            presence
+            names.retain(|_, connected| connected.strong_count() > 0);
+            let connected = Arc::default();
+            names.insert(name, Arc::downgrade(&connected));
+            connected
         })
     }
 
     /// Lets a bot in. It is there until the connection is dropped.
-    pub fn admit(&self, name: &str, version: &str, holder: Holder) -> Result<Connection> {
+    pub fn admit(&self, name: &str, version: &str, holder: KeyHolder) -> Result<Connection> {
         let checked = |field, text| {
             check_name(text)
                 .map_err(|cause| Refusal::new(ErrorCode::InvalidRequest, format!("`hello.{field}`: {cause}")))
@@ -63,12 +63,12 @@ impl Lobby {
         let version = if version.trim().is_empty() { String::new() } else { checked("version", version)? };
         let full = |_| Refusal::new(ErrorCode::LimitExceeded, "as many bots are connected as the server allows");
         let place = self.room.clone().try_acquire_owned().map_err(full)?;
-        Ok(Connection::new(self.presence(&name), version, holder, place))
+        Ok(Connection::new(self.connected(&name), version, holder, place))
     }
 }
 
 #[derive(Default)]
-pub(super) struct Roll {
+pub(super) struct LinkList {
     pub links: Vec<Arc<Link>>,
     /// When a connection last ended, and what its games are charged with if none takes its place.
     pub left: Option<(Instant, Fault)>,
@@ -76,19 +76,19 @@ pub(super) struct Roll {
 
 /// The connections of one name.
 #[derive(Default)]
-pub struct Presence {
-    pub(super) roll: watch::Sender<Roll>,
+pub struct BotConnections {
+    pub(super) list: watch::Sender<LinkList>,
     pub(super) stray_answers: AtomicUsize,
     picks: AtomicUsize,
 }
 
-impl Presence {
+impl BotConnections {
     pub fn connections(&self) -> usize {
-        self.roll.borrow().links.len()
+        self.list.borrow().links.len()
     }
 
     pub(super) fn count(&self, eligible: impl Fn(&Link) -> bool) -> usize {
-        self.roll.borrow().links.iter().filter(|link| eligible(link)).count()
+        self.list.borrow().links.iter().filter(|link| eligible(link)).count()
     }
 
     /// The answers so far that came twice, late, or to no turn.
@@ -98,11 +98,11 @@ impl Presence {
 
     /// Ends every connection as a network failure would, to see whether the bot comes back.
     pub fn interrupt(&self) {
-        self.roll.send_modify(|roll| roll.links.drain(..).for_each(|link| link.interrupted.cancel()));
+        self.list.send_modify(|list| list.links.drain(..).for_each(|link| link.interrupted.cancel()));
     }
 
     pub(super) fn version(&self) -> String {
-        self.roll.borrow().links.last().map(|link| link.version.clone()).unwrap_or_default()
+        self.list.borrow().links.last().map(|link| link.version.clone()).unwrap_or_default()
     }
 
     /// Takes each `eligible` connection in turn. The wait for one ends `patience` after the last one left,
@@ -112,18 +112,18 @@ impl Presence {
         eligible: impl Fn(&Arc<Link>) -> bool,
         patience: Duration,
     ) -> std::result::Result<Arc<Link>, Fault> {
-        let mut roll = self.roll.subscribe();
+        let mut list = self.list.subscribe();
         loop {
             let (left, fault) = {
-                let roll = roll.borrow_and_update();
-                let links: Vec<_> = roll.links.iter().filter(|link| eligible(link)).collect();
+                let list = list.borrow_and_update();
+                let links: Vec<_> = list.links.iter().filter(|link| eligible(link)).collect();
                 if !links.is_empty() {
                     return Ok(links[self.picks.fetch_add(1, Ordering::Relaxed) % links.len()].clone());
                 }
-                roll.left.unwrap_or((Instant::now(), Fault::Disconnect))
+                list.left.unwrap_or((Instant::now(), Fault::Disconnect))
             };
             // A timer takes a millisecond even when it is past, which adds up over a schedule.
-            if left.elapsed() >= patience || timeout_at(left + patience, roll.changed()).await.is_err() {
+            if left.elapsed() >= patience || timeout_at(left + patience, list.changed()).await.is_err() {
                 return Err(fault);
             }
         }

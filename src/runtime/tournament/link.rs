@@ -14,12 +14,12 @@ use tokio::{
 use tokio_stream::{Stream, StreamExt};
 use tokio_util::sync::CancellationToken;
 
-use super::Presence;
+use super::BotConnections;
 use crate::{
     arena::tournament::{Fault, Forfeit},
     game::{Game, Move},
     request::{ErrorCode, Refusal, Result},
-    runtime::{ObservationCache, keys::Holder},
+    runtime::{ObservationCache, keys::KeyHolder},
 };
 
 /// Turns in one message, which keeps it well under the 4 MiB that clients accept.
@@ -50,26 +50,26 @@ pub struct GameOver {
 
 /// One message to a bot.
 #[derive(Default)]
-pub struct Batch {
+pub struct BotBatch {
     pub turns: Vec<Turn>,
     pub games_over: Vec<GameOver>,
     pub warnings: Vec<String>,
 }
 
-pub struct Answer {
+pub struct BotAnswer {
     pub turn_id: u64,
-    pub choice: Choice,
+    pub choice: BotChoice,
 }
 
-pub enum Choice {
+pub enum BotChoice {
     Move(Move),
     HleAction(u32),
     /// Not a move at all, for this reason.
     Malformed(String),
 }
 
-pub(super) enum Outcome {
-    Answered(Choice),
+pub(super) enum TurnOutcome {
+    Answered(BotChoice),
     TimedOut,
     /// The connection ended, while the bot had the turn or before.
     Lost {
@@ -77,15 +77,15 @@ pub(super) enum Outcome {
     },
 }
 
-struct Ask {
+struct TurnRequest {
     turn: Turn,
     /// To be the only open turn, so that a crash can be laid to it.
     alone: bool,
-    reply: oneshot::Sender<Outcome>,
+    reply: oneshot::Sender<TurnOutcome>,
 }
 
-enum Order {
-    Ask(Ask),
+enum LinkCommand {
+    TurnRequest(TurnRequest),
     Over(GameOver),
 }
 
@@ -93,21 +93,21 @@ enum Order {
 pub(super) struct Link {
     pub version: String,
     /// Of the key that made the connection.
-    pub holder: Holder,
+    pub holder: KeyHolder,
     pub interrupted: CancellationToken,
     /// Unbounded in type only: a game has one turn open, and a tournament bounds its games.
-    orders: mpsc::UnboundedSender<Order>,
+    commands: mpsc::UnboundedSender<LinkCommand>,
 }
 
 impl Link {
-    pub async fn ask(&self, turn: Turn, alone: bool) -> Outcome {
+    pub async fn ask(&self, turn: Turn, alone: bool) -> TurnOutcome {
         let (reply, outcome) = oneshot::channel();
-        let _ = self.orders.send(Order::Ask(Ask { turn, alone, reply }));
-        outcome.await.unwrap_or(Outcome::Lost { sent: false })
+        let _ = self.commands.send(LinkCommand::TurnRequest(TurnRequest { turn, alone, reply }));
+        outcome.await.unwrap_or(TurnOutcome::Lost { sent: false })
     }
 
     pub fn tell(&self, over: GameOver) {
-        let _ = self.orders.send(Order::Over(over));
+        let _ = self.commands.send(LinkCommand::Over(over));
     }
 }
 
@@ -115,37 +115,42 @@ struct OpenTurn {
     id: u64,
     move_time: Duration,
     alone: bool,
-    reply: oneshot::Sender<Outcome>,
+    reply: oneshot::Sender<TurnOutcome>,
 }
 
-/// The bot's end. Dropping it takes the connection off the roll.
+/// The bot's end. Dropping it ends the connection.
 pub struct Connection {
-    presence: Arc<Presence>,
+    connected: Arc<BotConnections>,
     link: Arc<Link>,
-    orders: mpsc::UnboundedReceiver<Order>,
-    queued: VecDeque<Ask>,
+    commands: mpsc::UnboundedReceiver<LinkCommand>,
+    queued: VecDeque<TurnRequest>,
     /// Sent and not settled, oldest first. Only the oldest is on the clock.
     open: VecDeque<OpenTurn>,
     clock_started: Instant,
     timeouts_in_a_row: u32,
-    unsent: Batch,
+    unsent: BotBatch,
     _place: OwnedSemaphorePermit,
 }
 
 impl Connection {
-    pub(super) fn new(presence: Arc<Presence>, version: String, holder: Holder, place: OwnedSemaphorePermit) -> Self {
-        let (sender, orders) = mpsc::unbounded_channel();
-        let link = Arc::new(Link { version, holder, interrupted: CancellationToken::new(), orders: sender });
-        presence.roll.send_modify(|roll| roll.links.push(link.clone()));
+    pub(super) fn new(
+        connected: Arc<BotConnections>,
+        version: String,
+        holder: KeyHolder,
+        place: OwnedSemaphorePermit,
+    ) -> Self {
+        let (sender, commands) = mpsc::unbounded_channel();
+        let link = Arc::new(Link { version, holder, interrupted: CancellationToken::new(), commands: sender });
+        connected.list.send_modify(|list| list.links.push(link.clone()));
         Self {
-            presence,
+            connected,
             link,
-            orders,
+            commands,
             queued: VecDeque::new(),
             open: VecDeque::new(),
             clock_started: Instant::now(),
             timeouts_in_a_row: 0,
-            unsent: Batch::default(),
+            unsent: BotBatch::default(),
             _place: place,
         }
     }
@@ -153,15 +158,15 @@ impl Connection {
     /// Trades turns for answers until the bot leaves, or is `dismissed` and has been told all.
     pub async fn serve(
         mut self,
-        mut incoming: impl Stream<Item = Result<Vec<Answer>>> + Unpin,
-        outgoing: &mpsc::Sender<Result<Batch>>,
+        mut incoming: impl Stream<Item = Result<Vec<BotAnswer>>> + Unpin,
+        outgoing: &mpsc::Sender<Result<BotBatch>>,
         dismissed: &CancellationToken,
     ) -> Result<()> {
-        let (mut orders, interrupted) = (Vec::new(), self.link.interrupted.clone());
+        let (mut commands, interrupted) = (Vec::new(), self.link.interrupted.clone());
         loop {
             self.open_turns();
             let deadline = self.open.front().map(|oldest| self.clock_started + oldest.move_time);
-            let Batch { turns, games_over, warnings } = &self.unsent;
+            let BotBatch { turns, games_over, warnings } = &self.unsent;
             let has_news = !(turns.is_empty() && games_over.is_empty() && warnings.is_empty());
             tokio::select! {
                 // An answer that has arrived is in time, even if the server was slow to look.
@@ -181,8 +186,8 @@ impl Connection {
                         self.time_out()?;
                     }
                 }
-                _ = self.orders.recv_many(&mut orders, 4 * MAX_BATCH) => {
-                    orders.drain(..).for_each(|order| self.note(order));
+                _ = self.commands.recv_many(&mut commands, 4 * MAX_BATCH) => {
+                    commands.drain(..).for_each(|command| self.note(command));
                 }
                 () = async { sleep_until(deadline.unwrap_or_else(Instant::now)).await }, if deadline.is_some() => {
                     self.time_out()?;
@@ -193,11 +198,13 @@ impl Connection {
         }
     }
 
-    fn note(&mut self, order: Order) {
-        match order {
-            Order::Ask(ask) => self.queued.push_back(ask),
-            Order::Over(over) if self.unsent.games_over.len() < MAX_GAMES_OVER => self.unsent.games_over.push(over),
-            Order::Over(_) => {}
+    fn note(&mut self, command: LinkCommand) {
+        match command {
+            LinkCommand::TurnRequest(ask) => self.queued.push_back(ask),
+            LinkCommand::Over(over) if self.unsent.games_over.len() < MAX_GAMES_OVER => {
+                self.unsent.games_over.push(over)
+            }
+            LinkCommand::Over(_) => {}
         }
     }
 
@@ -211,7 +218,9 @@ impl Connection {
         }
         while self.unsent.turns.len() < MAX_BATCH {
             let idle = self.open.is_empty();
-            let Some(Ask { turn, alone, reply }) = self.queued.pop_front_if(|ask| idle || !ask.alone) else { break };
+            let Some(TurnRequest { turn, alone, reply }) = self.queued.pop_front_if(|ask| idle || !ask.alone) else {
+                break;
+            };
             if !reply.is_closed() {
                 self.open.push_back(OpenTurn { id: turn.id, move_time: turn.move_time, alone, reply });
                 self.unsent.turns.push(turn);
@@ -223,9 +232,9 @@ impl Connection {
     }
 
     /// Returns whether the answer was to an open turn.
-    fn take(&mut self, answer: Answer) -> bool {
+    fn take(&mut self, answer: BotAnswer) -> bool {
         let Some(place) = self.open.iter().position(|turn| turn.id == answer.turn_id) else {
-            self.presence.stray_answers.fetch_add(1, Ordering::Relaxed);
+            self.connected.stray_answers.fetch_add(1, Ordering::Relaxed);
             let id = answer.turn_id;
             self.warn(format!(
                 "an answer to turn {id} is ignored: that turn is answered, timed out, or was never sent"
@@ -233,12 +242,12 @@ impl Connection {
             return false;
         };
         self.timeouts_in_a_row = 0;
-        self.settle(place, Outcome::Answered(answer.choice));
+        self.settle(place, TurnOutcome::Answered(answer.choice));
         true
     }
 
     fn time_out(&mut self) -> Result<()> {
-        self.settle(0, Outcome::TimedOut);
+        self.settle(0, TurnOutcome::TimedOut);
         self.timeouts_in_a_row += 1;
         if self.timeouts_in_a_row >= STALLED_AFTER {
             let message = format!("{STALLED_AFTER} turns in a row timed out; connect again to go on");
@@ -247,7 +256,7 @@ impl Connection {
         Ok(())
     }
 
-    fn settle(&mut self, place: usize, outcome: Outcome) {
+    fn settle(&mut self, place: usize, outcome: TurnOutcome) {
         if place == 0 {
             self.clock_started = Instant::now();
         }
@@ -267,13 +276,13 @@ impl Drop for Connection {
     fn drop(&mut self) {
         let fault = if self.timeouts_in_a_row >= STALLED_AFTER { Fault::Timeout } else { Fault::Disconnect };
         // First, so that no game picks this connection again.
-        self.presence.roll.send_modify(|roll| {
-            roll.links.retain(|link| !Arc::ptr_eq(link, &self.link));
-            roll.left = Some((Instant::now(), fault));
+        self.connected.list.send_modify(|list| {
+            list.links.retain(|link| !Arc::ptr_eq(link, &self.link));
+            list.left = Some((Instant::now(), fault));
         });
         // A stall has had its timeouts, and is no sign that these turns crash the bot.
         for turn in self.open.drain(..) {
-            let _ = turn.reply.send(Outcome::Lost { sent: fault == Fault::Disconnect });
+            let _ = turn.reply.send(TurnOutcome::Lost { sent: fault == Fault::Disconnect });
         }
     }
 }
