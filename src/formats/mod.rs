@@ -4,6 +4,7 @@ pub mod hanab_live;
 pub mod hle;
 pub mod position;
 mod text;
+pub mod toml_file;
 
 pub use text::{MAX_FILE_BYTES, decode};
 
@@ -62,17 +63,4 @@ fn is_json(text: &str) -> bool {
 /// Names for a game whose players have none.
 pub fn seat_letters(game: &Game) -> Vec<String> {
     (0..game.table().players()).map(|seat| crate::game::seat_name(seat).to_string()).collect()
-}
-
-/// Parses TOML. An error gives the line and a short excerpt, where the library's would quote the whole line.
-pub fn parse_toml(text: &str) -> Result<toml::Table, FormatError> {
-    // A word processor or a web page puts in no-break spaces and curly quotes.
-    let retyped = || text.replace('\u{a0}', " ").replace(['“', '”'], "\"").parse();
-    text.parse().or_else(|error| retyped().map_err(|_| error)).map_err(|error: toml::de::Error| {
-        let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
-        let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
-        let cause: String = error.message().chars().take(200).collect();
-        let number = before.matches('\n').count() + 1;
-        FormatError(format!("line {number} is not valid TOML: {cause}, in {}", crate::text::excerpt(line.trim())))
-    })
 }

@@ -1,28 +1,48 @@
 //! Position files: TOML with stacks, discards and hands.
 
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::Value;
 
-use super::{FormatError, at};
+use super::{FormatError, at, toml_file};
 use crate::game::{
     Card, CardSet, HeldCard, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant, parse_seat, seat_name,
 };
-use crate::text::{excerpt, fold, suggest};
+use crate::text::excerpt;
 
-const KEYS: [&str; 8] = ["stacks", "discards", "hands", "variant", "clue_tokens", "strikes", "to_move", "turns_left"];
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct PositionFile {
+    #[serde(deserialize_with = "text")]
+    stacks: Option<String>,
+    #[serde(deserialize_with = "text")]
+    discards: Option<String>,
+    hands: Option<Value>,
+    #[serde(deserialize_with = "text")]
+    variant: Option<String>,
+    #[serde(deserialize_with = "number")]
+    clue_tokens: Option<u8>,
+    #[serde(deserialize_with = "number")]
+    strikes: Option<u8>,
+    #[serde(deserialize_with = "text")]
+    to_move: Option<String>,
+    #[serde(deserialize_with = "number")]
+    turns_left: Option<u8>,
+}
 
 /// Reads and checks a position.
 pub fn read(text: &str) -> Result<State, FormatError> {
-    let fields = Fields::parse(text)?;
-    let variant = match fields.text("variant")? {
+    let file: PositionFile = toml_file::read(toml_file::parse(text)?)?;
+    let variant = match file.variant {
         Some(name) => at("`variant`", name.parse())?,
         None => Variant::Standard,
     };
-    let hands = read_hands(fields.get("hands"), variant)?;
+    let hands = read_hands(file.hands.as_ref(), variant)?;
     let mut rules = Rules::new(variant, hands.len() as u8);
     rules.hand_size = hands.iter().map(Vec::len).max().unwrap_or(0).clamp(1, MAX_HAND) as u8;
 
     let mut stacks = vec![0; variant.suits()];
-    for word in words(&fields.text("stacks")?.unwrap_or_default()) {
+    for word in words(&file.stacks.unwrap_or_default()) {
         let (suit, top) = match word.strip_suffix('0').map(|suit| variant.parse_suit(suit)) {
             Some(Ok(suit)) => (suit, 0),
             _ => at("`stacks`", variant.parse_card(&word)).map(|card| (card.suit(), card.rank() as u8))?,
@@ -32,52 +52,27 @@ pub fn read(text: &str) -> Result<State, FormatError> {
             return Err(FormatError(format!("`stacks`: {name} is given twice; give only each stack's top card")));
         }
     }
-    let discards = words(&fields.text("discards")?.unwrap_or_default());
+    let discards = words(&file.discards.unwrap_or_default());
     let position = Position {
         rules,
         stacks,
         discards: discards.iter().map(|word| at("`discards`", variant.parse_card(word))).collect::<Result<_, _>>()?,
         hands,
-        clue_tokens: fields.number("clue_tokens")?.unwrap_or(rules.max_clue_tokens),
-        strikes: fields.number("strikes")?.unwrap_or(0),
-        to_move: fields.text("to_move")?.map_or(Ok(0), |seat| at("`to_move`", parse_seat(&seat)))? as u8,
-        turns_left: fields.number("turns_left")?,
+        clue_tokens: file.clue_tokens.unwrap_or(rules.max_clue_tokens),
+        strikes: file.strikes.unwrap_or(0),
+        to_move: file.to_move.map_or(Ok(0), |seat| at("`to_move`", parse_seat(&seat)))? as u8,
+        turns_left: file.turns_left,
     };
     Ok(position.to_state()?)
 }
 
-/// The file's values, in the order of [`KEYS`].
-struct Fields([Option<Value>; KEYS.len()]);
+fn text<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    as_text(&Value::deserialize(value)?).map(Some).map_err(D::Error::custom)
+}
 
-impl Fields {
-    fn parse(text: &str) -> Result<Fields, FormatError> {
-        let mut fields = Fields(Default::default());
-        for (key, value) in super::parse_toml(text)? {
-            let Some(index) = KEYS.iter().position(|known| fold(known) == fold(&key)) else {
-                return Err(FormatError(format!("a position has no key {}; {}", excerpt(&key), suggest(&key, &KEYS))));
-            };
-            if fields.0[index].replace(value).is_some() {
-                return Err(FormatError(format!("`{}` is given twice; keep one", KEYS[index])));
-            }
-        }
-        Ok(fields)
-    }
-
-    fn get(&self, key: &str) -> Option<&Value> {
-        KEYS.iter().zip(&self.0).find(|(known, _)| **known == key)?.1.as_ref()
-    }
-
-    fn text(&self, key: &str) -> Result<Option<String>, FormatError> {
-        self.get(key).map(|value| at(format!("`{key}`"), as_text(value))).transpose()
-    }
-
-    fn number(&self, key: &str) -> Result<Option<u8>, FormatError> {
-        let parse = |text: String| {
-            let number = text.trim().parse();
-            number.map_err(|_| FormatError(format!("`{key}`: {} is not a small whole number", excerpt(&text))))
-        };
-        self.text(key)?.map(parse).transpose()
-    }
+fn number<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u8>, D::Error> {
+    let wrong = |text: &str| D::Error::custom(format!("{} is not a small whole number", excerpt(text)));
+    text(value)?.map(|text| text.trim().parse().map_err(|_| wrong(&text))).transpose()
 }
 
 /// A list of words reads like one string of them.

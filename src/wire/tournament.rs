@@ -24,8 +24,8 @@ pub fn summary(record: &TournamentRecord, status: &TournamentStatus) -> pb::Tour
     pb::Tournament {
         tournament_id: record.id.clone(),
         name: roster.name.clone(),
-        format: roster.format.name().to_owned(),
-        mode: roster.mode.name().to_owned(),
+        format: roster.format.to_string(),
+        mode: roster.mode.to_string(),
         advice_allowed: roster.advice,
         rules: Some(roster.rules.into()),
         create_time: Some(encode::timestamp(record.created_ms)),

@@ -1,6 +1,5 @@
 //! Tournaments, apart from connections and clocks: who plays what, and what the games show.
 
-mod keys;
 mod played;
 pub mod report;
 mod roster;

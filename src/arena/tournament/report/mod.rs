@@ -89,8 +89,8 @@ impl Report<'_> {
         let report = json!({
             "tournament_id": self.id,
             "name": roster.name,
-            "format": roster.format.name(),
-            "mode": roster.mode.name(),
+            "format": roster.format,
+            "mode": roster.mode,
             "advice_allowed": roster.advice,
             "rules": roster.rules,
             "state": self.status.state,

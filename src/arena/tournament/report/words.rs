@@ -61,7 +61,7 @@ fn rate(estimate: Option<Estimate>) -> String {
 impl Report<'_> {
     pub(super) fn preamble(&self) -> Vec<String> {
         let (roster, status) = (&self.schedule.roster, self.status);
-        let (format, rules, planned) = (roster.format.name(), &roster.rules, self.schedule.games().len());
+        let (format, rules, planned) = (roster.format, &roster.rules, self.schedule.games().len());
         let mode = match roster.mode {
             Mode::Trusted => "Trusted: the same deals for all, and paired statistics.",
             Mode::Untrusted => "Untrusted: secret deals that never repeat, and unpaired statistics.",

@@ -1,0 +1,266 @@
+//! A roster as a TOML file.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use toml::{Table, Value};
+
+use super::values::{Given, choice, command, flag, from_text, number, parsed};
+use super::{BotSource, Entrant, Format, Mode, Roster, check_name, key_error};
+use crate::agent::AgentSpec;
+use crate::arena::ArenaError;
+use crate::formats::{FormatError, toml_file};
+use crate::game::{Rules, Seed, Variant, parse_seat};
+use crate::stats::TestSettings;
+use crate::text::{excerpt, fold};
+
+const MAX_BOTS: usize = 64;
+const DAY_SECONDS: f64 = 86_400.0;
+
+/// Users write these keys, and stored rosters hold them, so they never change.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct RosterFile {
+    #[serde(deserialize_with = "name")]
+    name: Option<String>,
+    #[serde(deserialize_with = "choice")]
+    format: Option<Format>,
+    #[serde(deserialize_with = "choice")]
+    mode: Option<Mode>,
+    #[serde(deserialize_with = "flag")]
+    advice_allowed: Option<bool>,
+    #[serde(deserialize_with = "games::<_, 1, { u32::MAX }>")]
+    deals: Option<u32>,
+    #[serde(deserialize_with = "games::<_, 0, { u32::MAX }>")]
+    first_deal: Option<u32>,
+    #[serde(deserialize_with = "move_seconds")]
+    move_seconds: Option<f64>,
+    #[serde(deserialize_with = "reconnect_seconds")]
+    reconnect_seconds: Option<f64>,
+    #[serde(deserialize_with = "games::<_, 1, 4096>")]
+    concurrency: Option<u32>,
+    #[serde(deserialize_with = "from_text")]
+    variant: Option<Variant>,
+    #[serde(deserialize_with = "players")]
+    players: Option<u8>,
+    #[serde(deserialize_with = "count")]
+    hand_size: Option<u8>,
+    #[serde(deserialize_with = "count")]
+    max_clue_tokens: Option<u8>,
+    #[serde(deserialize_with = "count")]
+    lives: Option<u8>,
+    #[serde(deserialize_with = "seat")]
+    first_seat: Option<u8>,
+    #[serde(deserialize_with = "flag")]
+    empty_clues: Option<bool>,
+    #[serde(deserialize_with = "flag")]
+    discard_at_max: Option<bool>,
+    #[serde(deserialize_with = "flag")]
+    keep_score: Option<bool>,
+    #[serde(deserialize_with = "flag")]
+    deck_plays: Option<bool>,
+    #[serde(deserialize_with = "from_text")]
+    seed: Option<String>,
+    #[serde(deserialize_with = "margin")]
+    margin: Option<f64>,
+    #[serde(deserialize_with = "error_rate")]
+    alpha: Option<f64>,
+    #[serde(deserialize_with = "error_rate")]
+    beta: Option<f64>,
+    /// Read one by one, so that an error can give the bot's number.
+    #[serde(skip_deserializing)]
+    bot: Vec<BotFile>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct BotFile {
+    #[serde(deserialize_with = "name")]
+    name: Option<String>,
+    #[serde(deserialize_with = "from_text")]
+    agent: Option<String>,
+    #[serde(deserialize_with = "command")]
+    command: Option<Vec<String>>,
+    #[serde(deserialize_with = "flag")]
+    partner: Option<bool>,
+}
+
+impl Roster {
+    /// Stored rosters are read with this too, so it must go on accepting whatever `to_toml` has written.
+    pub fn parse(text: &str) -> Result<Roster, ArenaError> {
+        let (file, bots) = split(text).map_err(|error| ArenaError(error.to_string()))?;
+        let (format, mode) = (file.format.unwrap_or(Format::SelfPlay), file.mode.unwrap_or(Mode::Trusted));
+        let usual = TestSettings::default();
+        let roster = Roster {
+            rules: file.rules()?,
+            name: file.name.unwrap_or_else(|| "Tournament".to_owned()),
+            format,
+            deals: file.deals.unwrap_or(1000),
+            first_deal: file.first_deal.unwrap_or(0),
+            seed: file.seed.filter(|seed| !seed.is_empty()).map(Seed::new),
+            mode,
+            advice: file.advice_allowed.unwrap_or(mode == Mode::Trusted),
+            move_time: Duration::from_secs_f64(file.move_seconds.unwrap_or(10.0)),
+            reconnect_time: Duration::from_secs_f64(file.reconnect_seconds.unwrap_or(30.0)),
+            concurrency: file.concurrency.unwrap_or(512),
+            test: TestSettings {
+                margin: file.margin.unwrap_or(usual.margin),
+                alpha: file.alpha.unwrap_or(usual.alpha),
+                beta: file.beta.unwrap_or(usual.beta),
+            },
+            bots: entrants(bots)?,
+        };
+        roster.check()?;
+        let mut of_test = [("margin", file.margin), ("alpha", file.alpha), ("beta", file.beta)].into_iter();
+        if let Some((key, _)) = of_test.find(|(_, value)| value.is_some() && format != Format::Versus) {
+            return Err(key_error(key, "is for the sequential test; add format = \"versus\", or drop it"));
+        }
+        Ok(roster)
+    }
+
+    /// The roster with every default spelt out, so that it means the same in any release.
+    pub fn to_toml(&self) -> String {
+        let (rules, test) = (&self.rules, (self.format == Format::Versus).then_some(&self.test));
+        let file = RosterFile {
+            name: Some(self.name.clone()),
+            format: Some(self.format),
+            mode: Some(self.mode),
+            advice_allowed: Some(self.advice),
+            deals: Some(self.deals),
+            first_deal: Some(self.first_deal),
+            move_seconds: Some(self.move_time.as_secs_f64()),
+            reconnect_seconds: Some(self.reconnect_time.as_secs_f64()),
+            concurrency: Some(self.concurrency),
+            variant: Some(rules.variant),
+            players: Some(rules.players),
+            hand_size: Some(rules.hand_size),
+            max_clue_tokens: Some(rules.max_clue_tokens),
+            lives: Some(rules.lives),
+            first_seat: Some(rules.first_seat),
+            empty_clues: Some(rules.empty_clues),
+            discard_at_max: Some(rules.discard_at_max),
+            keep_score: Some(rules.keep_score),
+            deck_plays: Some(rules.deck_plays),
+            seed: self.seed.as_ref().map(|seed| seed.text().to_owned()),
+            margin: test.map(|test| test.margin),
+            alpha: test.map(|test| test.alpha),
+            beta: test.map(|test| test.beta),
+            bot: self.bots.iter().map(BotFile::of).collect(),
+        };
+        toml::to_string(&file).expect("a roster holds only values that TOML has")
+    }
+}
+
+/// The settings, and the value that should list the bots.
+fn split(text: &str) -> Result<(RosterFile, Option<Value>), FormatError> {
+    let table = toml_file::parse(text.trim_start_matches('\u{feff}'))?;
+    // `deal` is not `deals`, but either form of `bot` names the list.
+    let singular = |(key, value): (String, _)| (if fold(&key) == "bots" { "bot".to_owned() } else { key }, value);
+    let mut table = toml_file::respell::<RosterFile>(table.into_iter().map(singular))?;
+    let bots = table.remove("bot");
+    Ok((toml_file::read(table)?, bots))
+}
+
+impl RosterFile {
+    fn rules(&self) -> Result<Rules, ArenaError> {
+        let usual = Rules::new(self.variant.unwrap_or_default(), self.players.unwrap_or(2));
+        let rules = Rules {
+            hand_size: self.hand_size.unwrap_or(usual.hand_size),
+            max_clue_tokens: self.max_clue_tokens.unwrap_or(usual.max_clue_tokens),
+            lives: self.lives.unwrap_or(usual.lives),
+            first_seat: self.first_seat.unwrap_or(usual.first_seat),
+            empty_clues: self.empty_clues.unwrap_or(usual.empty_clues),
+            discard_at_max: self.discard_at_max.unwrap_or(usual.discard_at_max),
+            keep_score: self.keep_score.unwrap_or(usual.keep_score),
+            deck_plays: self.deck_plays.unwrap_or(usual.deck_plays),
+            ..usual
+        };
+        rules.validate()?;
+        Ok(rules)
+    }
+}
+
+fn entrants(listed: Option<Value>) -> Result<Vec<Entrant>, ArenaError> {
+    let shape = || key_error("bot", "must list the bots: for each, a line [[bot]] and then its `agent` or `name`");
+    let listed: Option<Vec<Table>> = listed.and_then(|listed| listed.try_into().ok());
+    let listed = listed.filter(|listed| !listed.is_empty()).ok_or_else(shape)?;
+    if listed.len() > MAX_BOTS {
+        return Err(key_error("bot", format!("lists {} bots; the limit is {MAX_BOTS}", listed.len())));
+    }
+    let mut bots: Vec<Entrant> = Vec::new();
+    for (number, table) in (1..).zip(listed) {
+        let bot = BotFile::read(table).map_err(|cause| ArenaError(format!("bot {number}: {cause}")))?;
+        if bots.iter().any(|other| other.name.to_lowercase() == bot.name.to_lowercase()) {
+            let name = excerpt(&bot.name);
+            return Err(ArenaError(format!("bot {number}: an earlier bot is called {name}; give it another `name`")));
+        }
+        bots.push(bot);
+    }
+    Ok(bots)
+}
+
+impl BotFile {
+    fn of(bot: &Entrant) -> BotFile {
+        BotFile {
+            name: Some(bot.name.clone()),
+            agent: bot.agent().map(AgentSpec::to_string),
+            command: if let BotSource::Command(words) = &bot.source { Some(words.clone()) } else { None },
+            partner: bot.partner.then_some(true),
+        }
+    }
+
+    fn read(table: Table) -> Result<Entrant, ArenaError> {
+        let settings = toml_file::keys::<RosterFile>();
+        if let Some(key) = table.keys().find(|key| fold(key) != "name" && settings.contains(&key.to_lowercase())) {
+            return Err(key_error(key, "is for the whole tournament; move it above the first [[bot]]"));
+        }
+        let file: BotFile = toml_file::read(table).map_err(|error| ArenaError(error.to_string()))?;
+        let agent = file.agent.map(|text| text.parse().and_then(|spec: AgentSpec| spec.build().map(|_| spec)));
+        let agent = agent.transpose().map_err(|cause| key_error("agent", format!("is wrong: {cause}")))?;
+        let name = file.name.or(agent.as_ref().map(AgentSpec::to_string));
+        let source = match (agent, file.command) {
+            (Some(_), Some(_)) => return Err(key_error("agent", "and `command` are both given; keep one")),
+            (Some(spec), None) => BotSource::Agent(spec),
+            (None, Some(words)) => BotSource::Command(words),
+            (None, None) => BotSource::Remote,
+        };
+        let name = name.ok_or_else(|| key_error("name", "is missing; only a built-in `agent` may do without"))?;
+        Ok(Entrant { name, source, partner: file.partner.unwrap_or(false) })
+    }
+}
+
+fn name<'de, D: Deserializer<'de>>(value: D) -> Given<'de, String, D> {
+    parsed(value, check_name)
+}
+
+fn seat<'de, D: Deserializer<'de>>(value: D) -> Given<'de, u8, D> {
+    parsed(value, |text| parse_seat(text).map(|seat| seat as u8))
+}
+
+fn games<'de, D: Deserializer<'de>, const LEAST: u32, const MOST: u32>(value: D) -> Given<'de, u32, D> {
+    number(value, LEAST..=MOST)
+}
+
+fn players<'de, D: Deserializer<'de>>(value: D) -> Given<'de, u8, D> {
+    number(value, 2..=6)
+}
+
+fn count<'de, D: Deserializer<'de>>(value: D) -> Given<'de, u8, D> {
+    number(value, 1..=u8::MAX)
+}
+
+fn move_seconds<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
+    number(value, 0.01..=DAY_SECONDS)
+}
+
+fn reconnect_seconds<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
+    number(value, 0.0..=DAY_SECONDS)
+}
+
+fn margin<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
+    number(value, 0.001..=5.0)
+}
+
+fn error_rate<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
+    number(value, 1e-9..=0.5)
+}

@@ -1,0 +1,122 @@
+//! What a tournament plays, and who plays in it.
+
+mod file;
+mod values;
+
+use std::time::Duration;
+
+use serde::Serialize;
+use strum::{Display, VariantArray};
+
+use crate::agent::AgentSpec;
+use crate::arena::ArenaError;
+use crate::game::{Rules, Seed};
+use crate::stats::TestSettings;
+
+const MAX_NAME_CHARS: usize = 64;
+/// A shorter seed could be found from the cards that a bot sees.
+const MIN_SECRET_CHARS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray, Serialize)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    SelfPlay,
+    CrossPlay,
+    Pool,
+    Versus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray, Serialize)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    /// Every line-up plays the same deals.
+    Trusted,
+    /// No deal is played twice, and no connection holds two seats of a game.
+    Untrusted,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BotSource {
+    Agent(AgentSpec),
+    Remote,
+    /// A program and its arguments. To a server this is a remote bot.
+    Command(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entrant {
+    pub name: String,
+    pub source: BotSource,
+    /// A member of the pool, which is not ranked.
+    pub partner: bool,
+}
+
+impl Entrant {
+    pub fn agent(&self) -> Option<&AgentSpec> {
+        if let BotSource::Agent(spec) = &self.source { Some(spec) } else { None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roster {
+    pub name: String,
+    pub format: Format,
+    pub rules: Rules,
+    /// Games for each line-up.
+    pub deals: u32,
+    pub first_deal: u32,
+    pub seed: Option<Seed>,
+    pub mode: Mode,
+    pub advice: bool,
+    pub move_time: Duration,
+    pub reconnect_time: Duration,
+    /// The most games with outside bots that are open at once.
+    pub concurrency: u32,
+    pub test: TestSettings,
+    pub bots: Vec<Entrant>,
+}
+
+impl Roster {
+    fn check(&self) -> Result<(), ArenaError> {
+        let partners = self.bots.iter().filter(|bot| bot.partner).count();
+        let need = match (self.format, self.bots.len() - partners, partners) {
+            (Format::SelfPlay | Format::CrossPlay, _, 1..) => Some("has no partners; use \"pool\", or drop `partner`"),
+            (Format::CrossPlay, 1, _) => Some("needs two bots or more"),
+            (Format::Pool, 0, _) | (Format::Pool, _, 0) => Some("needs a bot with `partner = true`, and one without"),
+            (Format::Versus, 0 | 1 | 3.., _) => Some("needs exactly two bots, besides any with `partner = true`"),
+            _ => None,
+        };
+        if let Some(need) = need {
+            return Err(key_error("format", format!("is \"{}\", which {need}", self.format)));
+        }
+        let guessable = self.seed.as_ref().is_some_and(|seed| seed.text().chars().count() < MIN_SECRET_CHARS);
+        if guessable && self.mode == Mode::Untrusted {
+            let fix = format!("drop it to get a secret one, or give {MIN_SECRET_CHARS} random characters or more");
+            return Err(key_error("seed", format!("is short enough for an untrusted bot to guess; {fix}")));
+        }
+        let games = (u64::from(self.first_deal) + u64::from(self.deals)) * self.lineups().len() as u64;
+        if games > u32::MAX.into() {
+            return Err(key_error("deals", format!("leads to game {games}, but the last is {}; play fewer", u32::MAX)));
+        }
+        Ok(())
+    }
+}
+
+fn key_error(key: &str, cause: impl std::fmt::Display) -> ArenaError {
+    ArenaError(format!("`{key}` {cause}"))
+}
+
+/// A name that shows as it is in a terminal, trimmed.
+pub fn check_name(name: &str) -> Result<String, String> {
+    let name = name.trim();
+    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if name.contains(steers) {
+        return Err("it holds a control character; use printable ones".to_owned());
+    }
+    match name.chars().count() {
+        1..=MAX_NAME_CHARS => Ok(name.to_owned()),
+        count => Err(format!("it has {count} characters; use 1 to {MAX_NAME_CHARS}")),
+    }
+}

@@ -1,0 +1,67 @@
+//! How serde reads a roster's values. Each may be in quotes or not, with spaces around it.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use strum::VariantArray;
+use toml::Value;
+
+use crate::text::{excerpt, fold, suggest};
+
+pub type Given<'de, T, D> = Result<Option<T>, <D as Deserializer<'de>>::Error>;
+
+/// Any single value, as `parse` reads its text.
+pub fn parsed<'de, D: Deserializer<'de>, T, E: Display>(
+    value: D,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Given<'de, T, D> {
+    let text = match Value::deserialize(value)? {
+        Value::String(text) => text,
+        Value::Array(_) | Value::Table(_) => return Err(D::Error::custom("it takes one value, not a list or a table")),
+        value => value.to_string(),
+    };
+    parse(text.trim()).map(Some).map_err(D::Error::custom)
+}
+
+pub fn from_text<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(value: D) -> Given<'de, T, D> {
+    parsed(value, str::parse)
+}
+
+pub fn number<'de, D: Deserializer<'de>, T: FromStr + PartialOrd + Display>(
+    value: D,
+    range: RangeInclusive<T>,
+) -> Given<'de, T, D> {
+    parsed(value, |text| {
+        let number = text.strip_suffix(".0").unwrap_or(text).parse().ok().filter(|number| range.contains(number));
+        let kind = if "0.5".parse::<T>().is_ok() { "number" } else { "whole number" };
+        number.ok_or_else(|| format!("{} is not a {kind} from {} to {}", excerpt(text), range.start(), range.end()))
+    })
+}
+
+pub fn choice<'de, D: Deserializer<'de>, T: VariantArray + Copy + Display>(value: D) -> Given<'de, T, D> {
+    parsed(value, |text| one_of(T::VARIANTS, text))
+}
+
+pub fn flag<'de, D: Deserializer<'de>>(value: D) -> Given<'de, bool, D> {
+    parsed(value, |text| one_of(&[true, false], text))
+}
+
+fn one_of<T: Copy + Display>(choices: &[T], text: &str) -> Result<T, String> {
+    let names: Vec<String> = choices.iter().map(T::to_string).collect();
+    let hint = || suggest(text, &Vec::from_iter(names.iter().map(String::as_str)));
+    let chosen = names.iter().position(|name| fold(name) == fold(text));
+    chosen.map(|index| choices[index]).ok_or_else(|| format!("it is {}; {}", excerpt(text), hint()))
+}
+
+/// A program and its arguments, as a shell's line or as a list.
+pub fn command<'de, D: Deserializer<'de>>(value: D) -> Given<'de, Vec<String>, D> {
+    let words: Option<Vec<String>> = match Value::deserialize(value)? {
+        Value::String(line) => shell_words::split(&line).ok(),
+        list => list.try_into().ok(),
+    };
+    let shape = "it must be a line with its quotes closed, or a list of strings such as [\"python3\", \"bot.py\"]";
+    words.filter(|words| !words.is_empty()).map(Some).ok_or_else(|| D::Error::custom(shape))
+}
