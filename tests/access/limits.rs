@@ -25,7 +25,7 @@ fn the_manual_lists_every_limit_with_its_default() {
         changed.set(&format!("{name}=255")).unwrap();
         assert!(format!("{changed:?}").contains(&format!(" {}: 255", name.trim_end_matches("_seconds"))), "{name}");
     }
-    assert_eq!(names, ServiceLimits::names().collect::<Vec<_>>());
+    assert_eq!(names, ServiceLimits::names());
     assert_eq!(format!("{documented:?}"), format!("{:?}", ServiceLimits::default()));
 }
 
