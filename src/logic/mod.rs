@@ -8,8 +8,6 @@ mod parse;
 mod syntax_error;
 mod tableau;
 
-use std::fmt;
-
 pub use budget::{Limits, Meter, Stopped};
 pub use formula::{Atom, Formula, Name, Node, NodeId};
 pub use model::Model;
@@ -30,7 +28,8 @@ pub enum ProofError {
     Unconfirmed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Status {
     Valid,
     Contingent,
@@ -39,17 +38,7 @@ pub enum Status {
 
 impl Status {
     pub fn name(self) -> &'static str {
-        match self {
-            Status::Valid => "valid",
-            Status::Contingent => "contingent",
-            Status::Unsatisfiable => "unsatisfiable",
-        }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 

@@ -1,4 +1,12 @@
-use hanabi_arena::wire::pb;
+use std::collections::BTreeSet;
+
+use hanabi_arena::{
+    client,
+    request::{ErrorCode, Refusal},
+    text::fold,
+    wire::pb,
+};
+use strum::VariantArray;
 use tonic::Code;
 use tonic_types::StatusExt;
 
@@ -72,4 +80,20 @@ async fn of_two_moves_for_one_turn_exactly_one_is_made() {
     let (first, second) = tokio::join!(table.act(0, 1, play(1), false), table.act(0, 1, play(2), false));
     assert_ne!(first.is_ok(), second.is_ok());
     assert_eq!(table.observe(0).await.turn, 2);
+}
+
+#[test]
+fn the_manual_lists_every_reason_under_its_status() {
+    let table = include_str!("../../docs/service.md").split("| Status | Reasons |").nth(1).unwrap();
+    let mut documented = BTreeSet::new();
+    for row in table.split("\n\n").next().unwrap().lines() {
+        let mut names = row.split('`').skip(1).step_by(2);
+        let status = names.next().map(fold).unwrap_or_default();
+        documented.extend(names.map(|reason| (status.clone(), reason.to_owned())));
+    }
+    let sent = ErrorCode::VARIANTS.iter().map(|&code| {
+        let status = tonic::Status::from(Refusal::new(code, ""));
+        (fold(&format!("{:?}", status.code())), client::reason(&status).unwrap().to_owned())
+    });
+    assert_eq!(sent.collect::<BTreeSet<_>>(), documented);
 }

@@ -6,8 +6,9 @@ use super::Schedule;
 use crate::arena::ArenaError;
 use crate::game::{Clue, End, Game, Move, State, Table};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Fault {
     Timeout,
     Disconnect,
@@ -15,14 +16,8 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub const ALL: [Fault; 3] = [Fault::Timeout, Fault::Disconnect, Fault::IllegalMove];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Fault::Timeout => "timeout",
-            Fault::Disconnect => "disconnect",
-            Fault::IllegalMove => "illegal_move",
-        }
+        self.into()
     }
 }
 

@@ -12,8 +12,9 @@ pub use games::{GameFormat, read_game};
 use super::{Results, Roster, Schedule};
 use crate::game::Seed;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum TournamentState {
     Running,
     Finished,
@@ -23,12 +24,7 @@ pub enum TournamentState {
 
 impl TournamentState {
     pub fn name(self) -> &'static str {
-        match self {
-            TournamentState::Running => "running",
-            TournamentState::Finished => "finished",
-            TournamentState::Cancelled => "cancelled",
-            TournamentState::Failed => "failed",
-        }
+        self.into()
     }
 }
 
