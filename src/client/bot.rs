@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use backon::{ConstantBuilder, Retryable};
+use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
 
@@ -21,23 +23,25 @@ pub async fn run_bot(
     spec: &AgentSpec,
     patience: Duration,
 ) -> std::result::Result<(), ClientError> {
-    let mut last_heard = Instant::now();
-    loop {
+    let last_heard = Mutex::new(Instant::now());
+    let play = || async {
         let mut connected = false;
         let played = async { Client::connect(address).await?.play_as(name, spec, &mut connected).await }.await;
         if connected {
-            last_heard = Instant::now();
+            *last_heard.lock() = Instant::now();
         }
-        let lost = match &played {
-            Err(ClientError::Unreachable { .. }) => true,
-            // A broken connection has no reason, and any of several codes.
-            Err(ClientError::Refused(status)) => status.code() == tonic::Code::Unavailable || reason(status).is_none(),
-            _ => false,
-        };
-        if !lost || last_heard.elapsed() >= patience {
-            return played;
-        }
-        tokio::time::sleep(RETRY_EVERY).await;
+        played
+    };
+    let retries = play.retry(ConstantBuilder::new().with_delay(RETRY_EVERY).without_max_times());
+    retries.when(|error| is_lost(error) && last_heard.lock().elapsed() < patience).await
+}
+
+fn is_lost(error: &ClientError) -> bool {
+    match error {
+        ClientError::Unreachable { .. } => true,
+        // A broken connection has no reason, and any of several codes.
+        ClientError::Refused(status) => status.code() == tonic::Code::Unavailable || reason(status).is_none(),
+        _ => false,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Built-in seats, which move by themselves.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use super::{GameAccess, LiveTable, Pool, Role, Runtime};
 use crate::request::{ErrorCode, Refusal, Result};
@@ -8,9 +8,6 @@ use crate::{
     agent::{Agent, AgentSpec, search::Budget},
     game::{Game, Move, State},
 };
-
-/// How long a seat waits before it offers its move again to a database that failed.
-pub(super) const STORE_RETRY: Duration = Duration::from_secs(1);
 
 /// Starts a task for each built-in seat. It ends with the game, or when the server stops.
 pub(super) fn start(runtime: &Arc<Runtime>, table: Arc<LiveTable>) {
@@ -28,23 +25,8 @@ impl GameAccess {
         if !matches!(error.reason, ErrorCode::GameOver | ErrorCode::GameNotFound | ErrorCode::ShuttingDown) {
             let (game, seat) = (&self.table.record.id, self.role.seat());
             tracing::error!(game, seat, %error, "an agent failed; abandoning its game");
-            let _ = until_stored(&self.runtime, || self.abandon()).await;
+            let _ = self.runtime.until_stored(|| self.abandon()).await;
         }
-    }
-}
-
-/// Repeats `change` for as long as the database fails.
-async fn until_stored<T, F: Future<Output = Result<T>>>(runtime: &Runtime, change: impl Fn() -> F) -> Result<T> {
-    loop {
-        match change().await {
-            Err(error) if error.reason == ErrorCode::StorageFailed => {}
-            result => return result,
-        }
-        runtime
-            .stopping
-            .run_until_cancelled(tokio::time::sleep(STORE_RETRY))
-            .await
-            .ok_or_else(Refusal::shutting_down)?;
     }
 }
 
@@ -65,7 +47,7 @@ async fn play(access: &GameAccess, agent: Result<Box<dyn Agent>>) -> Result<()> 
             chosen = thinking => chosen?,
             over = access.until(|_| false) => return over.map(drop),
         };
-        until_stored(runtime, || access.act(turn, action)).await?;
+        runtime.until_stored(|| access.act(turn, action)).await?;
     }
 }
 

@@ -20,8 +20,10 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicI64},
     },
+    time::Duration,
 };
 
+use backon::{ConstantBuilder, Retryable};
 use parking_lot::RwLock;
 use tokio_util::sync::CancellationToken;
 
@@ -39,6 +41,9 @@ use crate::{
 
 /// The stack that a thread needs for the deepest formula that the limits allow.
 pub const STACK_BYTES: usize = 16 << 20;
+
+/// The wait before a write is offered again to a database that failed.
+const STORE_RETRY: Duration = Duration::from_secs(1);
 
 pub struct Runtime {
     pub limits: ServiceLimits,
@@ -137,6 +142,20 @@ impl Runtime {
     ) -> Result<(Vec<SavedGame>, Option<i64>)> {
         let limit = page_size.min(self.limits.page_size);
         Ok(self.store.list_games(GameFilter { owner: caller.name.clone(), finished, before_key, limit }).await?)
+    }
+
+    /// Repeats `write` for as long as the database fails, or until the server starts to drain.
+    async fn until_stored<T, F: Future<Output = Result<T>>>(&self, write: impl FnMut() -> F) -> Result<T> {
+        let failed = |error: &Refusal| error.reason == ErrorCode::StorageFailed;
+        // A write that has begun is never cut short.
+        let stopping = self.stopping.clone();
+        let pause = move |time| {
+            let waiting = stopping.clone().run_until_cancelled_owned(tokio::time::sleep(time));
+            async { _ = waiting.await }
+        };
+        let retries = write.retry(ConstantBuilder::new().with_delay(STORE_RETRY).without_max_times());
+        let written = retries.sleep(pause).when(|error| failed(error) && !self.stopping.is_cancelled()).await;
+        written.map_err(|error| if failed(&error) { Refusal::shutting_down() } else { error })
     }
 
     /// Runs `work` unless the server starts to drain first.

@@ -16,7 +16,7 @@ use crate::{
         report::{TournamentState, TournamentStatus},
     },
     request::{ErrorCode, Refusal, Result},
-    runtime::{Runtime, builtin::STORE_RETRY},
+    runtime::Runtime,
     store::SavedTournament,
 };
 
@@ -147,12 +147,16 @@ impl Run {
         let TournamentContext { runtime, record, .. } = &*self.context;
         self.status.games = self.board.games(&record.schedule);
         let games = Arc::new(mem::take(&mut self.unsaved));
-        while let Err(error) = runtime.store.update_tournament(record.key, self.status.clone(), games.clone()).await {
-            tracing::error!(tournament = record.id, %error, "cannot store results; trying again");
-            if runtime.stopping.run_until_cancelled(sleep(STORE_RETRY)).await.is_none() {
-                self.unsaved = Arc::unwrap_or_clone(games);
-                return Err(Refusal::shutting_down());
-            }
+        let write = || async {
+            let stored = runtime.store.update_tournament(record.key, self.status.clone(), games.clone()).await;
+            stored.map_err(|error| {
+                tracing::error!(tournament = record.id, %error, "cannot store results; trying again");
+                Refusal::new(ErrorCode::StorageFailed, error)
+            })
+        };
+        if let Err(error) = runtime.until_stored(write).await {
+            self.unsaved = Arc::unwrap_or_clone(games);
+            return Err(error);
         }
         let results = Arc::new(self.board.results(&record.schedule));
         self.now.send_replace(Snapshot { status: self.status.clone(), results, waiting_for: Vec::new() });
