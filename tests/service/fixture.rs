@@ -1,5 +1,7 @@
-//! A database of the first schema, which every later release must open whole. It was made by
-//! `HANABI_WRITE_FIXTURE=1 cargo test --test service fixture`, and must never be made again.
+//! A database of the first schema, which every later release must open whole. It must never be made again.
+//!
+//! Its games, in order: one with a built-in seat, an open one, an abandoned fork, a finished one, and one that the
+//! key `club` owns. Its tournaments: a finished one, one lost to a timeout, and one that waits for the bot `late`.
 
 use std::{fs, process::Stdio};
 
@@ -78,57 +80,6 @@ async fn game_ids(client: &Client) -> Vec<String> {
     page.games.into_iter().map(|game| game.game_id).collect()
 }
 
-async fn write_fixture() {
-    let server = Server::start().await;
-    let rules = pb::Rules { variant: "rainbow-6".into(), empty_clues: true, ..Default::default() };
-    let with_agent = server.create(repeatable()).await;
-    with_agent.act(0, 1, play(1), true).await.unwrap();
-    let open = server.create(pb::CreateGameRequest { rules: Some(rules), ..game(&["", "", ""], "seed") }).await;
-    for _ in 0..12 {
-        open.step().await.unwrap();
-    }
-    let abandoned = server.create(fork(&open, &open.host, 5)).await;
-    abandoned.abandon(&abandoned.host).await.unwrap();
-    let finished = server.create(game(&["", ""], "")).await;
-    while finished.step().await.unwrap().is_some() {}
-    let mut games = Vec::new();
-    for table in [with_agent, open, abandoned, finished] {
-        games.push(describe_game(&table).await);
-    }
-
-    let _mute = silent_bot(&server.client, "mute").await.unwrap();
-    let mut tournaments = Vec::new();
-    for roster in [
-        "format = 'cross-play'\ndeals = 2\nbot = [{agent = 'random'}, {agent = 'modal'}]",
-        "deals = 1\nmove_seconds = 0.1\nbot = [{name = 'mute'}]",
-        "deals = 3\nbot = [{name = 'late'}]",
-    ] {
-        let request = pb::CreateTournamentRequest { roster: roster.into(), ..Default::default() };
-        let created = server.client.arena().create_tournament(request).await.unwrap().into_inner();
-        let id = created.tournament.unwrap().tournament_id;
-        if !roster.contains("late") {
-            until_finished(&server, &id).await;
-        }
-        tournaments.push(describe_tournament(&server, &id).await);
-    }
-
-    let file = server.folder.path().join("keys");
-    let keys = [("club", None), ("lab", Some("--organiser"))].map(|(name, role)| {
-        let added = hanabi().args(["keys", "add", name, "--keys"]).arg(&file).args(role).output().unwrap();
-        String::from_utf8(added.stdout).unwrap().trim().to_owned()
-    });
-    let (server, [club, _]) = require_keys(server, keys.clone()).await;
-    let owned = Table::create(&club, repeatable()).await.unwrap();
-    silent_bot(&club, "champion").await.unwrap();
-    let keyed = json!({ "file": fs::read_to_string(file).unwrap(), "club": keys[0], "lab": keys[1], "game": owned.id });
-
-    let _ = fs::remove_file(DATABASE);
-    let db = rusqlite::Connection::open(server.folder.path().join("games.db")).unwrap();
-    db.execute("VACUUM INTO ?", [DATABASE]).unwrap();
-    let contents = json!({ "games": games, "tournaments": tournaments, "keyed": keyed });
-    fs::write(CONTENTS, format!("{contents:#}\n")).unwrap();
-}
-
 /// Later releases may add keys.
 #[track_caller]
 fn assert_holds(now: &Value, then: &Value) {
@@ -143,9 +94,6 @@ fn assert_holds(now: &Value, then: &Value) {
 
 #[tokio::test]
 async fn a_database_of_the_first_schema_opens_whole_and_plays_on() {
-    if std::env::var_os("HANABI_WRITE_FIXTURE").is_some() {
-        write_fixture().await;
-    }
     let folder = TempDir::new().unwrap();
     fs::copy(DATABASE, folder.path().join("games.db")).unwrap();
     let server = Server::start_in(folder, hanabi()).await;
