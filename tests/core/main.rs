@@ -5,6 +5,7 @@ mod conformance;
 mod conventions;
 mod deals;
 mod evaluation;
+mod fingerprints;
 mod games;
 mod layers;
 mod names;
