@@ -27,7 +27,10 @@ const ROWS: &[(&str, &[u8], u64)] = &[
 ];
 
 fn play(agents: &str, players: u8, games: u64) -> Summary {
-    let agents = agents.split(',').map(|agent| agent.parse().expect("a built-in agent")).collect();
+    let agents = agents
+        .split(',')
+        .map(|agent| agent.parse::<hanabi_arena::agent::AgentSpec>().expect("a built-in agent"))
+        .collect();
     let evaluation = Evaluation { rules: Rules::new(Variant::Standard, players), agents, seed: Seed::new("report") };
     evaluation.run(0..games, &|_| {}).expect("the agents fit the table").summary()
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use enumeration::{Enumeration, actual_world, each_alternative};
 use hanabi_arena::agent::AgentSpec;
+use hanabi_arena::arena::Evaluation;
 use hanabi_arena::game::{CardSet, Rules, Seed, State, Variant};
 use hanabi_arena::knowledge::{Copies, Fact, Odds, ask, clue_masks, count_hands, known_masks};
 use hanabi_arena::logic::{Limits, Node, parse, prove};
@@ -44,17 +45,10 @@ fn prover() {
 
 /// Every sixth position of some games of `modal`, from the unclued opening on.
 fn positions(players: u8) -> Vec<State> {
-    let mut agent = "modal".parse::<AgentSpec>().unwrap().build().unwrap();
-    let mut positions = Vec::new();
-    for number in 0..GAMES {
-        let mut state =
-            State::from_deal(&Seed::new("bench").deal(Rules::new(Variant::Standard, players), number).unwrap());
-        while !state.table().is_over() {
-            positions.extend((state.table().turn() % 6 == 1).then_some(state));
-            state.apply(agent.act(&state.view(state.table().to_move()))).unwrap();
-        }
-    }
-    positions
+    let (agents, seed) = (vec!["modal".parse::<AgentSpec>().unwrap()], Seed::new("bench"));
+    let evaluation = Evaluation { rules: Rules::new(Variant::Standard, players), agents, seed };
+    let games: Vec<_> = (0..GAMES).map(|number| evaluation.record(number).unwrap()).collect();
+    games.iter().flat_map(|game| game.steps().map(|(state, _)| state).step_by(6)).collect()
 }
 
 /// Goals about a seat's first card: one that is mostly false, one that the seat does know, and one

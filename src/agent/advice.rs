@@ -85,10 +85,10 @@ pub fn advise(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<Atomi
             0 => String::new(),
             last => format!("; ask about a turn from 1 to {last}"),
         };
-        return Err(AgentError(format!("the game is over, so there is no move to advise{hint}")));
+        return Err(AgentError::NoAdvice(format!("the game is over, so there is no move to advise{hint}")));
     }
     let seat = game.table().to_move();
-    game.state().check_shows(seat).map_err(|invalid| AgentError(invalid.to_string()))?;
+    game.state().check_shows(seat).map_err(|invalid| AgentError::NoAdvice(invalid.to_string()))?;
     let history = game.seen_by(Some(seat));
     let mut agent = spec.build()?;
     if let Some(flag) = cancel {

@@ -1,4 +1,4 @@
-//! A ceiling for evaluations. It sees every hand, though not the deck, and so is no [`Agent`](super::Agent).
+//! A full-sight baseline for evaluations. It sees every hand, though not the deck, and so is no [`Agent`](super::Agent).
 
 use crate::game::{Card, CardSet, Move, State, Table};
 
@@ -27,7 +27,7 @@ pub fn choose(state: &State) -> Move {
     };
     let (cost, index) = own().map(|(index, card)| (cost(card), index)).min().unwrap_or_default();
     let wait = cost > 2 || (elsewhere.intersects(table.playable()) && spare_discards(table) < table.players() as isize);
-    let stall = state.legal_moves().into_iter().find(|action| matches!(action, Move::Clue { .. }));
+    let stall = state.legal_moves().iter().copied().find(|action| matches!(action, Move::Clue { .. }));
     match stall {
         Some(clue) if wait || !table.may_discard() => clue,
         _ if table.may_discard() => Move::Discard(index),

@@ -1,43 +1,62 @@
 //! Agents: what they are given, what they answer, and the built-in ones.
 
 mod advice;
-pub mod cheat;
-pub mod epistemic;
-pub mod hat;
-pub mod playbook;
+pub mod cards;
+mod cheat;
+pub mod conventions;
+mod epistemic;
+mod error;
+mod explain;
+mod hat;
+mod history;
+pub mod learned;
+pub mod lineup;
+mod player;
+mod policy;
 mod published;
 mod random;
 mod registry;
 pub mod review;
+pub mod rules;
 pub mod search;
+mod slips;
 mod spec;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use advice::{Advice, RankedMove, Reason, ReasonKind, advise};
-pub use registry::{AGENTS, AgentInfo, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo};
+pub use error::AgentError;
+pub use history::History;
+pub use player::Player;
+pub use policy::{Candidate, Policy};
+pub use registry::{AGENTS, AgentInfo, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, Takes};
 pub use spec::AgentSpec;
 
 use crate::game::{Event, Game, Move, View};
 
-/// A player of one seat. It sees views and public events, never the state.
+/// A player of one seat. It sees views and public events, never its own cards or the deck.
 ///
-/// The same seed, views and events must give the same answers, however often and whenever it is asked.
+/// For results to repeat, the same seed, views and events must give the same moves.
 pub trait Agent: Send {
-    /// Forgets any earlier game and starts one, from a deal or from a bare position.
-    fn start(&mut self, view: &View, seed: u64);
+    /// Forgets any earlier game and starts one. `seed` is for the agent's own random choices.
+    fn start(&mut self, _view: &View, _seed: u64) {}
 
-    /// Follows a move of any seat, its own too, whoever chose it. `view` is the view after the move.
+    /// Follows a move of any seat, its own too. `view` is the view after the move.
     fn observe(&mut self, _event: &Event, _view: &View) {}
 
     /// Chooses a legal move. Called only on the seat's turn.
     fn act(&mut self, view: &View) -> Move;
 
     /// Ranks every legal move, best first, with reasons. The first is what [`Agent::act`] chooses.
-    fn rank(&mut self, view: &View) -> Vec<RankedMove>;
+    #[doc(hidden)]
+    fn rank(&mut self, view: &View) -> Vec<RankedMove> {
+        let candidates = Candidate::from_scores(view, [(self.act(view), 0.0)]);
+        candidates.into_iter().map(|candidate| RankedMove::new(candidate.action, 0.0, Vec::new())).collect()
+    }
 
     /// Gives the agent a flag that, once set, makes it cut long thinking short. The answer is then void.
+    #[doc(hidden)]
     fn cancel_on(&mut self, _flag: Arc<AtomicBool>) {}
 }
 
@@ -50,8 +69,3 @@ pub fn catch_up(agent: &mut dyn Agent, game: &Game, seat: usize, seed: u64) {
         agent.observe(event, &state.view(seat));
     }
 }
-
-/// An agent that cannot be built, or a record that it cannot advise on. The message names the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct AgentError(pub(crate) String);

@@ -73,7 +73,11 @@ pub fn judge(
 ) -> Result<Judgement, AgentError> {
     let mut advice = advise(before, spec, seed, cancel.clone())?;
     let played = advice.moves.iter().position(|ranked| ranked.action == action).ok_or_else(|| {
-        AgentError(format!("`{}` is not legal on turn {}", action.text(before.rules().variant), before.table().turn()))
+        AgentError::NoAdvice(format!(
+            "`{}` is not legal on turn {}",
+            action.text(before.rules().variant),
+            before.table().turn()
+        ))
     })?;
     let cost_in = |advice: &Advice| Cost::between(&advice.moves[0], &advice.moves[played]);
     // The first search picked out both the best move and the suspect, so its gap between them is too large on average.

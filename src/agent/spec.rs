@@ -1,25 +1,67 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{AGENTS, Agent, AgentError, AgentInfo, DEFAULT_AGENT, OptionInfo};
-use crate::text::{excerpt, suggest};
+use super::search::Search;
+use super::slips::{self, Slips};
+use super::{AGENTS, Agent, AgentError, AgentInfo, DEFAULT_AGENT, OptionInfo, Player, Policy, Takes};
 
 /// A built-in agent with its options, parsed from `NAME[:key=value]...`.
+///
+/// The options after `partner=NAME` are the partner's, except those that only the agent itself can mean.
 #[derive(Clone, Debug)]
 pub struct AgentSpec {
     info: &'static AgentInfo,
     /// The values given, in the order of the agent's options.
     values: Vec<Option<String>>,
+    partner: Option<Box<AgentSpec>>,
 }
 
 impl AgentSpec {
+    fn named(name: &str) -> Result<AgentSpec, AgentError> {
+        let info = AGENTS.iter().find(|info| info.name == name).ok_or_else(|| AgentError::UnknownAgent {
+            name: name.to_owned(),
+            known: AGENTS.iter().map(|info| info.name).collect(),
+        })?;
+        Ok(AgentSpec { info, values: vec![None; info.options.len()], partner: None })
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), AgentError> {
+        let (agent, options) = (self.info.name, self.info.options);
+        let index = options.iter().position(|option| option.key == key);
+        if let Some(partner) = self.partner.as_mut().filter(|_| index.is_none() || key == slips::OPTION.key) {
+            return partner.set(key, value);
+        }
+        let index = index.ok_or_else(|| AgentError::UnknownOption {
+            agent,
+            key: key.to_owned(),
+            known: options.iter().map(|option| option.key).collect(),
+        })?;
+        let option = &options[index];
+        let checked = match option.takes {
+            _ if option.values.contains(&value) => Some(value.to_owned()),
+            Takes::Word => None,
+            Takes::Number { most } => value.parse::<u32>().ok().filter(|&it| it <= most).map(|it| it.to_string()),
+            Takes::Agent => {
+                let partner = AgentSpec::named(value)?;
+                partner.policy()?;
+                self.partner = Some(Box::new(partner));
+                Some(value.to_owned())
+            }
+        };
+        let invalid = || AgentError::InvalidValue { key: option.key, value: value.into(), expected: option.expected() };
+        match self.values[index].replace(checked.ok_or_else(invalid)?) {
+            Some(_) => Err(AgentError::RepeatedOption { agent, key: option.key }),
+            None => Ok(()),
+        }
+    }
+
     pub fn info(&self) -> &'static AgentInfo {
         self.info
     }
 
     /// Whether the agent sees its own hand.
-    pub fn is_ceiling(&self) -> bool {
-        self.info.build.is_none()
+    pub fn has_full_sight(&self) -> bool {
+        self.info.policy.is_none()
     }
 
     /// An option's value or default; empty if the agent has no such option.
@@ -30,17 +72,40 @@ impl AgentSpec {
             .map_or("", |(option, value)| value.as_deref().unwrap_or(option.values[0]))
     }
 
-    /// A fresh agent.
+    /// The value of an option whose words are the names of an enum.
+    pub(super) fn choice<T: FromStr + Default>(&self, option: &OptionInfo) -> T {
+        self.option(option.key).parse().unwrap_or_default()
+    }
+
+    /// Who the agent is told that its partners are.
+    pub fn partner(&self) -> Option<&AgentSpec> {
+        self.partner.as_deref()
+    }
+
+    /// As [`AgentSpec::partner`], unless they are of its own kind.
+    pub fn stranger(&self) -> Option<&AgentSpec> {
+        self.partner().filter(|partner| partner.info.name != self.info.name)
+    }
+
+    /// A fresh policy that moves as the agent does without search.
     ///
     /// # Errors
     /// For `cheat`, which cannot play from a seat's view.
+    pub fn policy(&self) -> Result<Box<dyn Policy>, AgentError> {
+        Ok(Slips::of(self).added_to(self.policy_without_slips()?))
+    }
+
+    fn policy_without_slips(&self) -> Result<Box<dyn Policy>, AgentError> {
+        let policy = self.info.policy.ok_or_else(|| AgentError::NeedsFullSight { agent: self.to_string() })?;
+        Ok(policy(self))
+    }
+
+    /// A fresh agent.
+    ///
+    /// # Errors
+    /// As [`AgentSpec::policy`].
     pub fn build(&self) -> Result<Box<dyn Agent>, AgentError> {
-        let build = self.info.build.ok_or_else(|| {
-            AgentError(format!(
-                "`{self}` sees its own hand, so it runs only in local evaluations; choose another agent"
-            ))
-        })?;
-        Ok(build(self))
+        Ok(Box::new(Player::new(self.policy_without_slips()?, Search::of(self)?).with_slips(Slips::of(self))))
     }
 }
 
@@ -52,7 +117,7 @@ impl Default for AgentSpec {
 
 impl PartialEq for AgentSpec {
     fn eq(&self, other: &AgentSpec) -> bool {
-        self.info.name == other.info.name && self.values == other.values
+        self.info.name == other.info.name && self.values == other.values && self.partner == other.partner
     }
 }
 
@@ -64,40 +129,12 @@ impl FromStr for AgentSpec {
     fn from_str(text: &str) -> Result<AgentSpec, AgentError> {
         let lower = text.to_lowercase();
         let mut parts = lower.split(':').map(str::trim);
-        let name = parts.next().unwrap_or_default();
-        let info = AGENTS.iter().find(|info| info.name == name).ok_or_else(|| {
-            let names: Vec<&str> = AGENTS.iter().map(|info| info.name).collect();
-            AgentError(format!("there is no agent {}; {}", excerpt(name), suggest(name, &names)))
-        })?;
-        let mut values = vec![None; info.options.len()];
+        let mut spec = AgentSpec::named(parts.next().unwrap_or_default())?;
         for part in parts {
             let (key, value) = part.split_once('=').unwrap_or((part, ""));
-            let (key, value) = (key.trim(), value.trim());
-            let index = info.options.iter().position(|option| option.key == key).ok_or_else(|| {
-                let keys: Vec<&str> = info.options.iter().map(|option| option.key).collect();
-                AgentError(format!("`{name}` has no option {}; {}", excerpt(key), suggest(key, &keys)))
-            })?;
-            if values[index].replace(checked(&info.options[index], value)?).is_some() {
-                return Err(AgentError(format!("the option `{key}` of `{name}` is given twice; keep one")));
-            }
+            spec.set(key.trim(), value.trim())?;
         }
-        Ok(AgentSpec { info, values })
-    }
-}
-
-fn checked(option: &OptionInfo, value: &str) -> Result<String, AgentError> {
-    if option.values.contains(&value) {
-        return Ok(value.to_owned());
-    }
-    match value.parse::<u32>() {
-        Ok(number) if option.takes_number => Ok(number.to_string()),
-        _ => Err(AgentError(format!(
-            "{} is no value of the option `{key}`; write {key}=VALUE with one of {}{}",
-            excerpt(value),
-            option.values.join(", "),
-            if option.takes_number { ", or a whole number up to 4294967295" } else { "" },
-            key = option.key,
-        ))),
+        Ok(spec)
     }
 }
 
@@ -105,8 +142,10 @@ impl fmt::Display for AgentSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.info.name)?;
         for (option, value) in self.info.options.iter().zip(&self.values) {
-            if let Some(value) = value {
-                write!(f, ":{}={value}", option.key)?;
+            match (value, &self.partner) {
+                (Some(_), Some(partner)) if option.takes == Takes::Agent => write!(f, ":{}={partner}", option.key)?,
+                (Some(value), _) => write!(f, ":{}={value}", option.key)?,
+                (None, _) => {}
             }
         }
         Ok(())

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::ArenaError;
-use crate::agent::{Agent, AgentSpec};
+use crate::agent::AgentSpec;
+use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::formats::hle::{self, Encoder};
 use crate::game::{Move, Rules, Seed, State, seat_name};
 
@@ -73,7 +74,7 @@ pub struct Batch {
 struct Lane {
     state: State,
     encoder: Encoder,
-    partners: Vec<(usize, Box<dyn Agent>)>,
+    seats: Seats,
     next_deal: u64,
     /// The part of the score that was paid as rewards.
     paid: u8,
@@ -86,11 +87,8 @@ impl Lane {
         for _ in 0..MOST_SKIPS {
             let deal = seed.deal(setup.rules, self.next_deal)?;
             self.next_deal = self.next_deal.wrapping_add(setup.games as u64);
-            self.state = State::from_deal(&deal);
+            self.state = self.seats.start(&deal);
             (self.encoder, self.paid) = (Encoder::new(self.state.table()), 0);
-            for (seat, agent) in &mut self.partners {
-                agent.start(&self.state.view(*seat), deal.agent_seed(*seat));
-            }
             self.let_partners_move()?;
             if !self.state.table().is_over() {
                 return Ok(());
@@ -100,25 +98,17 @@ impl Lane {
         Err(ArenaError(format!("the partners ended {MOST_SKIPS} games before your first turn; take an earlier seat")))
     }
 
+    /// Makes the caller's move, and lets the partners answer.
     #[inline]
     fn make(&mut self, action: Move) -> Result<(), ArenaError> {
-        let event = self.state.apply(action).map_err(|illegal| ArenaError(format!("an agent failed: {illegal}")))?;
+        let event = self.seats.make(&mut self.state, action)?;
         self.encoder.observe(&event, self.state.table());
-        for (seat, agent) in &mut self.partners {
-            agent.observe(&event, &self.state.view(*seat));
-        }
-        Ok(())
+        self.let_partners_move()
     }
 
     #[inline]
     fn let_partners_move(&mut self) -> Result<(), ArenaError> {
-        while !self.state.table().is_over() {
-            let mover = self.state.table().to_move();
-            let Some((_, agent)) = self.partners.iter_mut().find(|(seat, _)| *seat == mover) else { break };
-            let action = agent.act(&self.state.view(mover));
-            self.make(action)?;
-        }
-        Ok(())
+        Ok(self.seats.play(&mut self.state, |event, state| self.encoder.observe(event, state.table()))?)
     }
 }
 
@@ -144,9 +134,9 @@ impl Environment {
         }
         let state = State::from_deal(&seed.deal(setup.rules, 0)?);
         let lane = |_| {
-            let specs = setup.partners.iter().enumerate().filter_map(|(seat, spec)| Some((seat, spec.as_ref()?)));
-            let partners = specs.map(|(seat, spec)| Ok((seat, spec.build()?))).collect::<Result<_, ArenaError>>()?;
-            Ok(Lane { state, encoder: Encoder::new(state.table()), partners, next_deal: 0, paid: 0, skipped: 0 })
+            let occupant = |spec: &Option<AgentSpec>| spec.as_ref().map_or(Ok(Occupant::Caller), Occupant::fair);
+            let seats = setup.partners.iter().map(occupant).collect::<Result<_, _>>()?;
+            Ok(Lane { state, encoder: Encoder::new(state.table()), seats, next_deal: 0, paid: 0, skipped: 0 })
         };
         let lanes = (0..setup.games).map(lane).collect::<Result<_, ArenaError>>()?;
         let mut environment = Environment { setup, seed: seed.clone(), lanes };
@@ -196,7 +186,7 @@ impl Environment {
     /// Makes the moves, lets the partners answer, and deals again where a game ends.
     pub fn step(&mut self, Moves(moves): Moves) -> Result<Batch, ArenaError> {
         let Environment { setup, seed, lanes } = self;
-        for_each(setup, lanes, |game, lane| lane.make(moves[game]).and_then(|()| lane.let_partners_move()))?;
+        for_each(setup, lanes, |game, lane| lane.make(moves[game]))?;
         let mut batch = Batch::default();
         for lane in lanes.iter_mut() {
             let (table, score) = (lane.state.table(), lane.state.table().score() as u8);

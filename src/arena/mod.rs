@@ -2,16 +2,17 @@
 
 pub mod environment;
 mod evaluation;
-mod players;
+mod factory;
 pub mod study;
 mod summary;
 pub mod tournament;
 
-pub use evaluation::{Evaluation, Progress};
-pub use players::Players;
+pub use evaluation::{Evaluation, EvaluationError, Progress};
+pub use factory::{AgentFactory, evaluate};
 pub use summary::{GameResult, Losses, Summary, Tally};
 
 use crate::agent::AgentError;
+use crate::agent::lineup::IllegalChoice;
 use crate::game::Invalid;
 
 /// Games that cannot be run. The message names the cause.
@@ -19,14 +20,14 @@ use crate::game::Invalid;
 #[error("{0}")]
 pub struct ArenaError(pub(crate) String);
 
-impl From<Invalid> for ArenaError {
-    fn from(invalid: Invalid) -> ArenaError {
-        ArenaError(invalid.to_string())
-    }
+macro_rules! arena_error_from {
+    ($($cause:ty),*) => {$(
+        impl From<$cause> for ArenaError {
+            fn from(cause: $cause) -> ArenaError {
+                ArenaError(cause.to_string())
+            }
+        }
+    )*};
 }
 
-impl From<AgentError> for ArenaError {
-    fn from(error: AgentError) -> ArenaError {
-        ArenaError(error.to_string())
-    }
-}
+arena_error_from!(Invalid, AgentError, IllegalChoice, EvaluationError);

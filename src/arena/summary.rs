@@ -109,15 +109,23 @@ impl Tally {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
+    /// The number of games.
     pub games: u64,
+    /// The mean score. A strike-out scores 0 unless the rules keep the score.
     pub mean: f64,
     /// The standard error of `mean`; one game has none.
     pub std_error: Option<f64>,
+    /// The fraction of games with the full score.
     pub perfect_rate: f64,
+    /// The fraction of games that lost every life.
     pub strikeout_rate: f64,
+    /// The mean number of cards on the stacks at the end, strike-out or not.
     pub mean_stack_sum: f64,
+    /// The mean number of moves.
     pub mean_turns: f64,
+    /// The mean number of misplays.
     pub mean_strikes: f64,
+    /// Where the rest of the full score went.
     pub points_lost: Losses,
 }
 

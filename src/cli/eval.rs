@@ -100,7 +100,7 @@ pub fn run(args: EvalArgs) -> Result<()> {
     let used = |spec: &AgentSpec| AgentUsed {
         agent: spec.to_string(),
         agent_version: spec.info().version,
-        ceiling: spec.is_ceiling(),
+        ceiling: spec.has_full_sight(),
     };
     let report = EvalReport {
         summary: tally.summary(),
@@ -129,7 +129,7 @@ impl EvalReport<'_> {
     fn text(&self) -> String {
         let Summary { games, mean, mean_stack_sum, mean_turns, points_lost: lost, .. } = self.summary;
         let label = |used: &AgentUsed| {
-            format!("{}{}", used.agent, if used.ceiling { " (a ceiling: it sees its hand)" } else { "" })
+            format!("{}{}", used.agent, if used.ceiling { " (a full-sight baseline: it sees its hand)" } else { "" })
         };
         let error = self.summary.std_error.map(|error| format!(" ± {error:.3} (standard error)")).unwrap_or_default();
         [

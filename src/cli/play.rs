@@ -12,9 +12,12 @@ use console::{Term, style};
 
 use super::{advise, input, rules::RuleArgs, show};
 use crate::{
-    agent::{Agent, AgentError, AgentSpec},
+    agent::{
+        AgentError, AgentSpec,
+        lineup::{Lineup, Occupant, Seats},
+    },
     formats::hanab_live,
-    game::{Game, Move, Seed, State, seat_name},
+    game::{Game, Move, Seed, seat_name},
     runtime::advisor::{Situation, default_adviser},
 };
 
@@ -29,7 +32,7 @@ Also: hint, help, quit. Slot 1 is the oldest card.
 pub struct PlayArgs {
     /// Who takes the next seat: `human`, or an agent as NAME[:key=value]... [default: human]
     #[arg(long = "seat", value_name = "WHO")]
-    seats: Vec<Occupant>,
+    seats: Vec<SeatChoice>,
     /// Seats at the table [default: one for each --seat, and at least 2]
     #[arg(long, value_name = "N")]
     players: Option<u8>,
@@ -50,12 +53,12 @@ pub struct PlayArgs {
 }
 
 #[derive(Clone)]
-enum Occupant {
+enum SeatChoice {
     Human,
     Agent(AgentSpec),
 }
 
-impl FromStr for Occupant {
+impl FromStr for SeatChoice {
     type Err = AgentError;
 
     fn from_str(text: &str) -> Result<Self, AgentError> {
@@ -66,8 +69,8 @@ impl FromStr for Occupant {
 struct TerminalGame {
     game: Game,
     names: Vec<String>,
-    /// `None` for a person.
-    agents: Vec<Option<Box<dyn Agent>>>,
+    seats: Seats,
+    people: usize,
     adviser: AgentSpec,
     saved: Option<File>,
 }
@@ -75,7 +78,7 @@ struct TerminalGame {
 pub fn run(args: PlayArgs) -> Result<()> {
     let adviser = args.agent.clone().unwrap_or_else(default_adviser);
     adviser.build()?;
-    let mut seats = if args.seats.is_empty() { vec![Occupant::Human] } else { args.seats };
+    let mut seats = if args.seats.is_empty() { vec![SeatChoice::Human] } else { args.seats };
     let players = args.players.unwrap_or(seats.len().clamp(2, u8::MAX.into()) as u8);
     let rules = args.rules.for_players(players)?;
     ensure!(
@@ -83,23 +86,18 @@ pub fn run(args: PlayArgs) -> Result<()> {
         "{} seats are named for {players} players; raise --players",
         seats.len()
     );
-    seats.resize(players.into(), Occupant::Agent(args.agent.unwrap_or_default()));
+    seats.resize(players.into(), SeatChoice::Agent(args.agent.unwrap_or_default()));
 
     let seed = args.seed.map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
     let deal = seed.deal(rules, args.deal)?;
-    let mut terminal =
-        TerminalGame { game: Game::new(State::from_deal(&deal)), names: vec![], agents: vec![], adviser, saved: None };
-    for (seat, occupant) in seats.iter().enumerate() {
-        let (name, mut agent) = match occupant {
-            Occupant::Human => ("human".to_owned(), None),
-            Occupant::Agent(spec) => (spec.to_string(), Some(spec.build()?)),
-        };
-        if let Some(agent) = &mut agent {
-            agent.start(&terminal.game.state().view(seat), deal.agent_seed(seat));
-        }
-        terminal.names.push(name);
-        terminal.agents.push(agent);
-    }
+    let seated = |choice: &SeatChoice| match choice {
+        SeatChoice::Human => Ok(("human".to_owned(), Occupant::Caller)),
+        SeatChoice::Agent(spec) => Occupant::fair(spec).map(|occupant| (spec.to_string(), occupant)),
+    };
+    let people = seats.iter().filter(|choice| matches!(choice, SeatChoice::Human)).count();
+    let (names, occupants): (Vec<_>, Vec<_>) = seats.iter().map(seated).collect::<Result<_, _>>()?;
+    let mut seats: Seats = occupants.into_iter().collect();
+    let mut terminal = TerminalGame { game: Game::new(seats.start(&deal)), names, seats, people, adviser, saved: None };
     // Created first, so that a bad path does not cost a whole game.
     let create =
         |path: PathBuf| File::create_new(&path).with_context(|| format!("cannot save to {}", input::name(&path)));
@@ -115,10 +113,6 @@ pub fn run(args: PlayArgs) -> Result<()> {
 }
 
 impl TerminalGame {
-    fn people(&self) -> usize {
-        self.agents.iter().filter(|agent| agent.is_none()).count()
-    }
-
     /// After every move, so that Ctrl-C loses nothing. The text only grows, so it covers the last.
     fn save(&mut self) -> Result<()> {
         let Some(file) = &mut self.saved else { return Ok(()) };
@@ -128,22 +122,17 @@ impl TerminalGame {
 
     /// Plays until the game ends or a person quits.
     fn play(&mut self, out: &mut impl Write) -> Result<()> {
-        if self.people() > 0 {
+        if self.people > 0 {
             writeln!(out, "{HELP}")?;
         }
         while self.game.end().is_none() {
-            let seat = self.game.table().to_move();
-            let action = match &mut self.agents[seat] {
-                Some(agent) => Some(agent.act(&self.game.state().view(seat))),
-                None => self.ask_person(out, seat)?,
+            let mut state = *self.game.state();
+            let action = match self.seats.choose(&state) {
+                None => self.ask_person(out, state.table().to_move())?,
+                chosen => chosen,
             };
             let Some(action) = action else { break };
-            let event = self.game.apply(action)?;
-            for (seat, agent) in self.agents.iter_mut().enumerate() {
-                if let Some(agent) = agent {
-                    agent.observe(&event, &self.game.state().view(seat));
-                }
-            }
+            self.game.redo(&self.seats.make(&mut state, action)?);
             self.save()?;
             self.tell_moves(out, 1)?;
         }
@@ -159,12 +148,12 @@ impl TerminalGame {
     /// A legal move, or `None` if the person quits.
     fn ask_person(&self, out: &mut impl Write, seat: usize) -> Result<Option<Move>> {
         let letter = seat_name(seat);
-        if self.people() > 1 && io::stdout().is_terminal() {
+        if self.people > 1 && io::stdout().is_terminal() {
             // The last person's screen shows this person's cards.
             if !self.game.events().is_empty() {
                 Term::stdout().clear_screen()?;
                 write!(out, "{ERASE_SCROLLBACK}")?;
-                self.tell_moves(out, self.agents.len())?;
+                self.tell_moves(out, self.names.len())?;
             }
             if prompt(out, &format!("Pass the keyboard to seat {letter}, then press Enter. "))?.is_none() {
                 return Ok(None);

@@ -21,18 +21,21 @@ impl Card {
     pub(super) const UNSEEN: Card = Card(31);
 
     /// The card of a suit (from 0) and a rank (from 1). [`Variant::card`](super::Variant::card) checks its input.
+    #[doc(hidden)]
     pub const fn new(suit: usize, rank: usize) -> Card {
         debug_assert!(suit < MAX_SUITS && rank >= 1 && rank <= RANKS);
         Card((suit * RANKS + rank - 1) as u8)
     }
 
     /// The inverse of [`Card::index`].
+    #[doc(hidden)]
     pub const fn from_index(index: usize) -> Card {
         debug_assert!(index < IDENTITIES);
         Card(index as u8)
     }
 
     /// `5 * suit + rank - 1`.
+    #[doc(hidden)]
     pub const fn index(self) -> usize {
         (self.0 & 31) as usize
     }
@@ -52,42 +55,66 @@ impl Card {
     }
 }
 
-/// A set of identities; bit `i` is the card of [index](Card::index) `i`.
+/// A set of identities, with the operators `&`, `|` and `-`.
+// Bit `i` is the card of index `i`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CardSet(pub u32);
+pub struct CardSet(#[doc(hidden)] pub u32);
 
 impl CardSet {
+    #[doc(hidden)]
     pub const EMPTY: CardSet = CardSet(0);
 
+    #[doc(hidden)]
     pub const fn of(card: Card) -> CardSet {
         CardSet(1 << card.index())
     }
 
+    #[doc(hidden)]
     pub const fn of_suit(suit: usize) -> CardSet {
         CardSet(0b11111 << (suit * RANKS))
     }
 
     /// The cards of a rank in all six suits.
+    #[doc(hidden)]
     pub const fn of_rank(rank: usize) -> CardSet {
         CardSet(0x0210_8421 << (rank - 1))
     }
 
+    /// This set or the empty one, without a branch.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn only_if(self, condition: bool) -> CardSet {
+        CardSet(self.0 * condition as u32)
+    }
+
+    /// What a clue that touches these identities allows a card to be, given whether it touched that card.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn or_complement(self, touched: bool) -> CardSet {
+        CardSet(self.0 ^ (touched as u32).wrapping_sub(1))
+    }
+
+    /// Whether `card` is in the set.
     pub const fn contains(self, card: Card) -> bool {
         self.0 >> card.index() & 1 != 0
     }
 
+    /// Whether the set has no identity.
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// The number of identities.
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    /// Whether every member is in `other` too.
     pub const fn is_subset(self, other: CardSet) -> bool {
         self.0 & !other.0 == 0
     }
 
+    /// Whether some member is in `other` too.
     pub const fn intersects(self, other: CardSet) -> bool {
         self.0 & other.0 != 0
     }
@@ -97,6 +124,7 @@ impl CardSet {
         if self.0 != 0 && self.0 & (self.0 - 1) == 0 { Some(Card(self.0.trailing_zeros() as u8)) } else { None }
     }
 
+    /// The members, by suit and then rank.
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
         let mut rest = self.0;
         std::iter::from_fn(move || {
@@ -107,17 +135,20 @@ impl CardSet {
     }
 
     /// The suits that some member has.
+    #[doc(hidden)]
     pub fn suits(self) -> impl Iterator<Item = usize> {
         (0..MAX_SUITS).filter(move |&suit| self.intersects(CardSet::of_suit(suit)))
     }
 
     /// Bit `r - 1` is set if some member has rank `r`.
+    #[doc(hidden)]
     pub const fn rank_bits(self) -> u32 {
         let folded = self.0 | self.0 >> 15;
         (folded | folded >> 5 | folded >> 10) & 31
     }
 
     /// The ranks that some member has.
+    #[doc(hidden)]
     pub fn ranks(self) -> impl Iterator<Item = usize> {
         (1..=RANKS).filter(move |&rank| self.intersects(CardSet::of_rank(rank)))
     }
@@ -129,25 +160,30 @@ impl FromIterator<Card> for CardSet {
     }
 }
 
-macro_rules! set_operator {
-    ($op:ident $method:ident $assign_op:ident $assign:ident, |$a:ident, $b:ident| $bits:expr) => {
-        impl $op for CardSet {
-            type Output = CardSet;
+/// Gives a set of bits `&`, `|` and `-`, and their assigning forms.
+macro_rules! set_operators {
+    ($set:ident) => {
+        set_operators!($set BitAnd bitand BitAndAssign bitand_assign, |a, b| a & b);
+        set_operators!($set BitOr bitor BitOrAssign bitor_assign, |a, b| a | b);
+        set_operators!($set Sub sub SubAssign sub_assign, |a, b| a & !b);
+    };
+    ($set:ident $op:ident $method:ident $assign_op:ident $assign:ident, |$a:ident, $b:ident| $bits:expr) => {
+        impl $op for $set {
+            type Output = $set;
             #[inline]
-            fn $method(self, other: CardSet) -> CardSet {
+            fn $method(self, other: $set) -> $set {
                 let ($a, $b) = (self.0, other.0);
-                CardSet($bits)
+                $set($bits)
             }
         }
-        impl $assign_op for CardSet {
+        impl $assign_op for $set {
             #[inline]
-            fn $assign(&mut self, other: CardSet) {
+            fn $assign(&mut self, other: $set) {
                 *self = $op::$method(*self, other);
             }
         }
     };
 }
+pub(super) use set_operators;
 
-set_operator!(BitAnd bitand BitAndAssign bitand_assign, |a, b| a & b);
-set_operator!(BitOr bitor BitOrAssign bitor_assign, |a, b| a | b);
-set_operator!(Sub sub SubAssign sub_assign, |a, b| a & !b);
+set_operators!(CardSet);

@@ -1,4 +1,4 @@
-use super::{Card, CardId, Clue, Move, Variant, seat_name};
+use super::{Card, CardId, Clue, Move, SlotSet, Variant, seat_name};
 
 /// A move and what came of it. All of it is public: a drawn card appears by id only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -6,7 +6,9 @@ use super::{Card, CardId, Clue, Move, Variant, seat_name};
 pub struct Event {
     /// The seat that moved.
     pub seat: usize,
+    /// What it chose.
     pub action: Move,
+    /// What came of it.
     pub outcome: Outcome,
     /// The card that the mover drew.
     pub drawn: Option<CardId>,
@@ -16,24 +18,14 @@ pub struct Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
-    Played {
-        id: CardId,
-        card: Card,
-    },
-    Misplayed {
-        id: CardId,
-        card: Card,
-    },
-    Discarded {
-        id: CardId,
-        card: Card,
-    },
-    /// Bit `i` of `touched` is set if the clue touched the card at hand index `i`.
-    Clued {
-        to: usize,
-        clue: Clue,
-        touched: u8,
-    },
+    /// The card went on its stack.
+    Played { id: CardId, card: Card },
+    /// The card did not fit, and cost a life.
+    Misplayed { id: CardId, card: Card },
+    /// The card was discarded, for a token.
+    Discarded { id: CardId, card: Card },
+    /// The clue touched these hand indexes of seat `to`.
+    Clued { to: usize, clue: Clue, touched: SlotSet },
 }
 
 impl Event {
@@ -55,8 +47,7 @@ impl Event {
             Outcome::Misplayed { card, .. } => format!("{mover} misplays the {}", variant.card_name(card)),
             Outcome::Discarded { card, .. } => format!("{mover} discards the {}", variant.card_name(card)),
             Outcome::Clued { to, clue, touched } => {
-                let slots: Vec<String> =
-                    (0..8).filter(|i| touched >> i & 1 != 0).map(|i| (i + 1).to_string()).collect();
+                let slots: Vec<String> = touched.iter().map(|index| (index + 1).to_string()).collect();
                 let slots = match slots.len() {
                     0 => "nothing".to_owned(),
                     1 => format!("slot {}", slots[0]),

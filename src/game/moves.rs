@@ -1,3 +1,5 @@
+use std::ops::{Deref, DerefMut};
+
 use arrayvec::ArrayVec;
 
 use super::{Invalid, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Variant};
@@ -14,6 +16,7 @@ pub enum Clue {
 
 impl Clue {
     /// `red` or `5`.
+    #[doc(hidden)]
     pub fn text(self, variant: Variant) -> String {
         match self {
             Clue::Colour(colour) if usize::from(colour) < variant.suits() => {
@@ -39,8 +42,36 @@ pub enum Move {
     PlayDeck,
 }
 
-/// Room for every legal move, on the stack.
-pub type MoveList = ArrayVec<Move, { 2 * MAX_HAND + (MAX_PLAYERS - 1) * (MAX_SUITS + RANKS) + 1 }>;
+/// The most legal moves that a turn can have.
+pub const MAX_MOVES: usize = 2 * MAX_HAND + (MAX_PLAYERS - 1) * (MAX_SUITS + RANKS) + 1;
+
+/// A list of moves that needs no allocation. It dereferences to a slice.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MoveList(pub(super) ArrayVec<Move, MAX_MOVES>);
+
+impl Deref for MoveList {
+    type Target = [Move];
+
+    #[inline]
+    fn deref(&self) -> &[Move] {
+        &self.0
+    }
+}
+
+impl DerefMut for MoveList {
+    fn deref_mut(&mut self) -> &mut [Move] {
+        &mut self.0
+    }
+}
+
+impl IntoIterator for MoveList {
+    type Item = Move;
+    type IntoIter = arrayvec::IntoIter<Move, MAX_MOVES>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
 
 impl Move {
     /// `play 1`, `discard 3`, `clue b red`, `clue b 5` or `play deck`.
@@ -54,6 +85,7 @@ impl Move {
     }
 
     /// Reads [`Move::text`]'s notation in any letter case; a verb may be cut to its first letter.
+    #[doc(hidden)]
     pub fn parse(text: &str, variant: Variant) -> Result<Move, Invalid> {
         let not_a_move = || {
             Invalid(format!("{} is not a move; write `play 1`, `discard 3`, `clue b red` or `clue b 5`", excerpt(text)))

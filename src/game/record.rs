@@ -1,10 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Card, CardId, Clue, Event, IllegalMove, Invalid, Move, Rules, State, Table};
+use super::{Card, CardId, Clue, Event, IllegalMove, Invalid, Move, Rules, SlotSet, State, Table};
 
 /// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum End {
     Perfect,
@@ -20,13 +21,7 @@ pub enum End {
 impl End {
     /// The word for it in JSON and in reports.
     pub fn name(self) -> &'static str {
-        match self {
-            End::Perfect => "perfect",
-            End::Strikeout => "strikeout",
-            End::FinalRound => "final_round",
-            End::NoPlayableLeft => "no_playable_left",
-            End::Terminated => "terminated",
-        }
+        self.into()
     }
 }
 
@@ -93,8 +88,14 @@ impl Game {
     }
 
     /// Records a clue to a hand that may be unseen, as [`State::apply_clue`] does.
-    pub fn apply_clue(&mut self, to: u8, clue: Clue, touched: u8) -> Result<Event, IllegalMove> {
+    pub fn apply_clue(&mut self, to: u8, clue: Clue, touched: SlotSet) -> Result<Event, IllegalMove> {
         self.record(|state| state.apply_clue(to, clue, touched))
+    }
+
+    /// Repeats an event that was recorded from the present state.
+    pub fn redo(&mut self, event: &Event) {
+        self.state.redo(event);
+        self.events.push(*event);
     }
 
     fn record(&mut self, step: impl FnOnce(&mut State) -> Result<Event, IllegalMove>) -> Result<Event, IllegalMove> {

@@ -9,18 +9,22 @@ pub const MAX_HAND: usize = 6;
 const MAX_CLUE_TOKENS: u8 = 32;
 const MAX_LIVES: u8 = 32;
 
-/// A variant, a table size and the rule options. Stored games hold it as JSON, so a new field needs a
-/// `#[serde(default)]`.
+/// A variant, a table size and the rule options. Start from [`Rules::new`], and set the fields that differ.
+// Stored games hold it as JSON, so a new field needs a `#[serde(default)]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rules {
+    /// The suits in play.
     pub variant: Variant,
+    /// From 2 to 6.
     pub players: u8,
+    /// From 1 to 6.
     pub hand_size: u8,
     /// The tokens at the start, and the most that the team can hold.
     pub max_clue_tokens: u8,
     /// The number of strikes that ends the game.
     pub lives: u8,
+    /// The seat that moves first.
     pub first_seat: u8,
     /// A clue may touch nothing.
     pub empty_clues: bool,
@@ -56,6 +60,7 @@ impl Rules {
     }
 
     /// Checks that a game can be dealt under these rules.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<(), Invalid> {
         self.check_ranges()?;
         let (dealt, cards) = (self.cards_dealt(), self.variant.deck().len());

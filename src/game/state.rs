@@ -1,6 +1,8 @@
+use arrayvec::ArrayVec;
+
 use super::{
-    Card, CardId, CardSet, Clue, Deal, Event, IllegalMove, Invalid, Move, MoveList, Outcome, RANKS, Rules, Table, View,
-    seat_name,
+    Card, CardId, CardSet, Clue, Deal, Event, IllegalMove, Invalid, Move, MoveList, Outcome, RANKS, Rules, SlotSet,
+    Table, View, seat_name,
 };
 
 /// A [`Table`] and the faces of its cards. In a position or in one seat's history, some faces are unseen.
@@ -91,21 +93,21 @@ impl State {
         self.cards[usize::from(id & 63)]
     }
 
-    /// The hand indexes of `to` that a clue touches, as bits. An unseen card is not touched.
+    /// The hand indexes of `to` that a clue touches. An unseen card is not touched.
     #[inline]
-    pub(super) fn touches(&self, to: usize, clue: Clue) -> u8 {
+    pub(super) fn touches(&self, to: usize, clue: Clue) -> SlotSet {
         let fitting = self.table.variant().touched_by(clue);
-        let hits = self.table.hand(to).iter().map(|&id| u8::from(fitting.contains(self.face(id))));
-        hits.enumerate().fold(0, |bits, (index, hit)| bits | hit << index)
+        let hand = self.table.hand(to);
+        SlotSet::matching(hand.len(), |index| fitting.contains(self.face(hand[index])))
     }
 
     /// The mover's legal moves: plays, discards, then clues by seat, colours before ranks.
     #[inline]
     pub fn legal_moves(&self) -> MoveList {
         let table = &self.table;
-        let mut moves = MoveList::new();
+        let mut moves = ArrayVec::new();
         if table.is_over() {
-            return moves;
+            return MoveList(moves);
         }
         let held = table.hand(table.to_move()).len() as u8;
         moves.extend((0..held).map(Move::Play));
@@ -123,7 +125,7 @@ impl State {
         if table.rules().deck_plays && table.deck_left() == 1 {
             moves.push(Move::PlayDeck);
         }
-        moves
+        MoveList(moves)
     }
 
     /// Checks a move of the seat to move.
@@ -161,8 +163,8 @@ impl State {
     }
 
     #[inline]
-    fn check_touch(&self, touched: u8) -> Result<(), IllegalMove> {
-        if touched == 0 && !self.table.rules().empty_clues { Err(IllegalMove::EmptyClue) } else { Ok(()) }
+    fn check_touch(&self, touched: SlotSet) -> Result<(), IllegalMove> {
+        if touched.is_empty() && !self.table.rules().empty_clues { Err(IllegalMove::EmptyClue) } else { Ok(()) }
     }
 
     /// Makes a move for the seat to move.
@@ -189,19 +191,19 @@ impl State {
         Ok(self.advance(action, outcome))
     }
 
-    /// Gives a clue to a hand that may be unseen; bit `i` of `touched` says that it touched hand index `i`.
-    pub fn apply_clue(&mut self, to: u8, clue: Clue, touched: u8) -> Result<Event, IllegalMove> {
+    /// Gives a clue to a hand that may be unseen, and so says which cards it touched.
+    pub fn apply_clue(&mut self, to: u8, clue: Clue, touched: SlotSet) -> Result<Event, IllegalMove> {
         let action = Move::Clue { to, clue };
         self.check_on_table(action)?;
         self.check_touch(touched)?;
         let hand = self.table.hand(to.into());
-        if touched >> hand.len() != 0 {
-            return Err(IllegalMove::NoSuchSlot { slot: touched.ilog2() as usize + 1, held: hand.len() });
+        if let Some(index) = (touched - SlotSet::all(hand.len())).newest() {
+            return Err(IllegalMove::NoSuchSlot { slot: index + 1, held: hand.len() });
         }
         let fitting = self.table.variant().touched_by(clue);
         for (index, &id) in hand.iter().enumerate() {
             let known = self.card(id).map_or(self.table.possible(id), CardSet::of);
-            let left = if touched >> index & 1 != 0 { known & fitting } else { known - fitting };
+            let left = known & fitting.or_complement(touched.contains(index));
             if left.is_empty() {
                 return Err(IllegalMove::WrongTouch { slot: index + 1 });
             }

@@ -1,4 +1,4 @@
-use super::{Card, CardId, CardSet, Clue, End, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Rules, Variant};
+use super::{Card, CardId, CardSet, Clue, End, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Rules, SlotSet, Variant};
 
 /// Card ids, oldest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,16 +64,19 @@ impl Table {
         }
     }
 
+    /// The rules of the game.
     #[inline]
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
+    /// The suits in play.
     #[inline]
     pub fn variant(&self) -> Variant {
         self.rules.variant
     }
 
+    /// The number of seats.
     #[inline]
     pub fn players(&self) -> usize {
         self.rules.players.into()
@@ -85,6 +88,7 @@ impl Table {
         self.turn.into()
     }
 
+    /// The seat whose turn it is.
     #[inline]
     pub fn to_move(&self) -> usize {
         self.to_move.into()
@@ -122,12 +126,29 @@ impl Table {
         self.touched >> id & 1 != 0
     }
 
+    /// The cards of a seat's hand that a clue has pointed at.
+    #[doc(hidden)]
+    #[inline]
+    pub fn touched(&self, seat: usize) -> SlotSet {
+        let hand = self.hand(seat);
+        SlotSet::matching(hand.len(), |index| self.is_touched(hand[index]))
+    }
+
+    /// The cards of a seat's hand whose clues allow them to be `card`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn may_be(&self, seat: usize, card: Card) -> SlotSet {
+        let hand = self.hand(seat);
+        SlotSet::matching(hand.len(), |index| self.possible(hand[index]).contains(card))
+    }
+
     /// Each suit's top rank.
     #[inline]
     pub fn stacks(&self) -> &[u8] {
         &self.stacks[..self.variant().suits()]
     }
 
+    #[doc(hidden)]
     #[inline]
     pub fn stack_sum(&self) -> usize {
         self.stack_sum.into()
@@ -140,6 +161,7 @@ impl Table {
     }
 
     /// The best stack sum that the discards still allow.
+    #[doc(hidden)]
     #[inline]
     pub fn reachable_score(&self) -> usize {
         self.stack_sum() + self.useful().len()
@@ -158,18 +180,21 @@ impl Table {
     }
 
     /// Copies of `card` in hands or in the deck.
+    #[doc(hidden)]
     #[inline]
     pub fn left(&self, card: Card) -> u8 {
         self.left[card.index()]
     }
 
     /// [`Table::left`] by [`Card::index`].
+    #[doc(hidden)]
     #[inline]
     pub fn all_left(&self) -> &[u8; 32] {
         &self.left
     }
 
     /// The identities on the stacks.
+    #[doc(hidden)]
     #[inline]
     pub fn played(&self) -> CardSet {
         self.played
@@ -194,21 +219,25 @@ impl Table {
     }
 
     /// Identities that can still be played at some time.
+    #[doc(hidden)]
     #[inline]
     pub fn useful(&self) -> CardSet {
         self.variant().cards() - self.trash - self.lost
     }
 
+    /// The clue tokens that the team holds.
     #[inline]
     pub fn clue_tokens(&self) -> usize {
         self.clue_tokens.into()
     }
 
+    #[doc(hidden)]
     #[inline]
     pub fn strikes(&self) -> usize {
         self.strikes.into()
     }
 
+    /// The strikes that it would take to end the game.
     #[inline]
     pub fn lives_left(&self) -> usize {
         usize::from(self.rules.lives - self.strikes)
@@ -221,11 +250,13 @@ impl Table {
     }
 
     /// Cards that have left the deck; also the id of the next card.
+    #[doc(hidden)]
     #[inline]
     pub fn drawn(&self) -> usize {
         self.drawn.into()
     }
 
+    /// The cards in the deck.
     #[inline]
     pub fn deck_left(&self) -> usize {
         usize::from(self.deck_size - self.drawn)
@@ -238,11 +269,13 @@ impl Table {
     }
 
     /// How the rules ended the game, if they have.
+    #[doc(hidden)]
     #[inline]
     pub fn end(&self) -> Option<End> {
         self.end
     }
 
+    /// Whether the game has ended.
     #[inline]
     pub fn is_over(&self) -> bool {
         self.end.is_some()
@@ -297,12 +330,12 @@ impl Table {
     }
 
     #[inline]
-    pub(super) fn mark_clue(&mut self, to: usize, clue: Clue, touched: u8) {
+    pub(super) fn mark_clue(&mut self, to: usize, clue: Clue, touched: SlotSet) {
         let fitting = self.variant().touched_by(clue);
         let hand = self.hands[to];
         for (index, &id) in hand.ids[..usize::from(hand.len & 7)].iter().enumerate() {
-            let hit = touched >> index & 1;
-            self.possible[usize::from(id & 63)].0 &= fitting.0 ^ u32::from(hit).wrapping_sub(1);
+            let hit = touched.contains(index);
+            self.possible[usize::from(id & 63)] &= fitting.or_complement(hit);
             self.touched |= u64::from(hit) << id;
         }
     }

@@ -114,6 +114,7 @@ pub enum Variant {
 
 impl Variant {
     /// Every variant.
+    #[doc(hidden)]
     pub const ALL: &'static [Variant] = &[
         Variant::Standard,
         Variant::Small,
@@ -132,15 +133,18 @@ impl Variant {
         &DEFINITIONS[self as usize]
     }
 
+    #[doc(hidden)]
     pub fn id(self) -> &'static str {
         self.definition().id
     }
 
     /// The name on hanab.live, for the variants that come from there.
+    #[doc(hidden)]
     pub fn site_name(self) -> Option<&'static str> {
         self.definition().site_name
     }
 
+    /// The number of suits.
     #[inline]
     pub fn suits(self) -> usize {
         self.definition().suits.len()
@@ -152,6 +156,7 @@ impl Variant {
         self.definition().colours
     }
 
+    /// The score of a perfect game.
     #[inline]
     pub fn max_score(self) -> usize {
         self.suits() * RANKS
@@ -164,23 +169,27 @@ impl Variant {
     }
 
     /// The identities that have one copy.
+    #[doc(hidden)]
     #[inline]
     pub fn unique(self) -> CardSet {
         self.definition().unique
     }
 
+    /// The copies of `card` in the deck.
     #[inline]
     pub fn copies(self, card: Card) -> u8 {
         self.definition().copies[card.index()]
     }
 
     /// Copies by [`Card::index`].
+    #[doc(hidden)]
     #[inline]
     pub fn all_copies(self) -> &'static [u8; 32] {
         &self.definition().copies
     }
 
     /// Every physical card, by suit and then rank.
+    #[doc(hidden)]
     #[inline]
     pub fn deck(self) -> &'static [Card] {
         let definition = self.definition();
@@ -197,6 +206,7 @@ impl Variant {
     }
 
     /// Every clue: colours, then ranks.
+    #[doc(hidden)]
     #[inline]
     pub fn clues(self) -> impl Iterator<Item = Clue> + Clone {
         let colours = (0..self.colours() as u8).map(Clue::Colour);
@@ -204,6 +214,7 @@ impl Variant {
     }
 
     /// The clues that touch any of `cards`: colours, then ranks.
+    #[doc(hidden)]
     #[inline]
     pub fn clues_touching(self, cards: CardSet) -> impl Iterator<Item = Clue> {
         let by_colour = self.definition().touched_by_colour;
@@ -222,15 +233,18 @@ impl Variant {
         (suit < self.suits() && (1..=RANKS).contains(&rank)).then(|| Card::new(suit, rank))
     }
 
+    #[doc(hidden)]
     pub fn suit_name(self, suit: usize) -> &'static str {
         self.definition().suits[suit].name
     }
 
+    #[doc(hidden)]
     pub fn suit_letter(self, suit: usize) -> char {
         self.definition().suits[suit].letter
     }
 
     /// `R5`.
+    #[doc(hidden)]
     pub fn card_code(self, card: Card) -> String {
         format!("{}{}", self.suit_letter(card.suit()), card.rank())
     }
@@ -241,6 +255,7 @@ impl Variant {
     }
 
     /// Reads a suit's letter or name, in any letter case.
+    #[doc(hidden)]
     pub fn parse_suit(self, text: &str) -> Result<usize, Invalid> {
         let text = text.trim();
         let suits = self.definition().suits;
@@ -254,6 +269,7 @@ impl Variant {
     }
 
     /// Reads `R5`, `r5` or `red 5`.
+    #[doc(hidden)]
     pub fn parse_card(self, text: &str) -> Result<Card, Invalid> {
         let text = text.trim();
         let suit = text.trim_end_matches(|c: char| c.is_ascii_digit());

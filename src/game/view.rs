@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use super::{Card, CardId, Clue, IllegalMove, Move, MoveList, State, Table};
+use super::{Card, CardId, Clue, IllegalMove, Move, MoveList, SlotSet, State, Table};
 
 /// What one seat sees: the [`Table`], to which it dereferences, and the faces in the other hands.
 ///
@@ -18,11 +18,13 @@ impl<'a> View<'a> {
         View { state, seat }
     }
 
+    /// Whose view it is.
     #[inline]
     pub fn seat(&self) -> usize {
         self.seat
     }
 
+    #[doc(hidden)]
     #[inline]
     pub fn table(&self) -> &'a Table {
         &self.state.table
@@ -49,6 +51,7 @@ impl<'a> View<'a> {
     }
 
     /// Copies that may be in the seat's own hand or in the deck, by [`Card::index`].
+    #[doc(hidden)]
     #[inline]
     pub fn unseen(&self) -> [u8; 32] {
         let mut unseen = *self.all_left();
@@ -60,16 +63,16 @@ impl<'a> View<'a> {
         unseen
     }
 
-    /// The hand indexes of another seat that a clue would touch, as bits.
+    /// The hand indexes of another seat that a clue would touch.
     #[inline]
-    pub fn touches(&self, to: usize, clue: Clue) -> u8 {
-        if to == self.seat { 0 } else { self.state.touches(to, clue) }
+    pub fn touches(&self, to: usize, clue: Clue) -> SlotSet {
+        if to == self.seat { SlotSet::EMPTY } else { self.state.touches(to, clue) }
     }
 
     /// The seat's legal moves. Empty on another seat's turn, whose legal clues would reveal this seat's hand.
     #[inline]
     pub fn legal_moves(&self) -> MoveList {
-        if self.to_move() == self.seat { self.state.legal_moves() } else { MoveList::new() }
+        if self.to_move() == self.seat { self.state.legal_moves() } else { MoveList::default() }
     }
 
     /// Checks a move of this seat.
@@ -79,6 +82,7 @@ impl<'a> View<'a> {
     }
 
     /// A copy of the state in which every card that this seat cannot see is unseen.
+    #[doc(hidden)]
     #[inline]
     pub fn to_state(&self) -> State {
         let mut state = *self.state;

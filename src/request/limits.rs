@@ -11,7 +11,7 @@ use serde_json::json;
 use smart_default::SmartDefault;
 
 use super::{ErrorCode, Refusal, Result};
-use crate::agent::{AgentSpec, search::Budget};
+use crate::agent::{AgentSpec, search::SearchBudget};
 use crate::formats::{MAX_FILE_BYTES, toml_file};
 use crate::logic;
 use crate::text::excerpt;
@@ -182,7 +182,7 @@ impl ServiceLimits {
 
     /// Refuses a call in which `agent` would search too much, for one decision or for all of them.
     pub fn check_search(&self, agent: &AgentSpec, decisions: usize) -> Result<()> {
-        let Budget(budget) = Budget::of(agent);
+        let SearchBudget(budget) = SearchBudget::of(agent);
         let message = if budget > self.search_budget {
             format!("`{agent}` is over the limit of search={} (search_budget)", self.search_budget)
         } else if budget.saturating_mul(decisions as u64) > self.search_per_call {

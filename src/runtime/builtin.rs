@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{GameAccess, LiveTable, Pool, Role, Runtime};
 use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
-    agent::{Agent, AgentSpec, search::Budget},
+    agent::{Agent, AgentSpec, search::SearchBudget},
     game::{Game, Move, State},
 };
 
@@ -52,7 +52,7 @@ async fn play(access: &GameAccess, agent: Result<Box<dyn Agent>>) -> Result<()> 
 }
 
 pub(super) fn searches(agent: &AgentSpec) -> bool {
-    Budget::of(agent).0 > 0
+    SearchBudget::of(agent).0 > 0
 }
 
 /// An agent, and how far it has followed the game.

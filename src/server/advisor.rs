@@ -10,7 +10,7 @@ use tonic::{Request, Response, Status};
 
 use super::{Reply, accept};
 use crate::{
-    agent::{review::SECOND_LOOKS, search::Budget},
+    agent::{review::SECOND_LOOKS, search::SearchBudget},
     formats, logic,
     request::{ErrorCode, Refusal, Result, fields},
     runtime::{
@@ -118,7 +118,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let agent = fields::agent(&request.agent)?.unwrap_or_else(default_adviser);
         self.0.limits.check_search(&agent, 1)?;
         // A guest may search no more than the default adviser does.
-        if Budget::of(&agent).0 > Budget::of(&default_adviser()).0 {
+        if SearchBudget::of(&agent).0 > SearchBudget::of(&default_adviser()).0 {
             caller.check_key()?;
         }
         let situation = self.situation(&caller, request.situation).await?;

@@ -2,7 +2,9 @@
 
 use super::pb;
 use crate::{
-    agent::{AGENTS, Advice, AgentSpec, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, RankedMove, Reason, ReasonKind},
+    agent::{
+        AGENTS, Advice, AgentSpec, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, RankedMove, Reason, ReasonKind, Takes,
+    },
     formats::hle,
     game::{Card, CardSet, Table},
 };
@@ -77,9 +79,9 @@ pub fn agents() -> pb::ListAgentsResponse {
         name: option.key.to_owned(),
         description: option.summary.to_owned(),
         values: option.values.iter().map(|&value| value.to_owned()).collect(),
-        takes_number: option.takes_number,
+        takes_number: matches!(option.takes, Takes::Number { .. }),
     };
-    let seated = AGENTS.iter().filter(|info| info.name.parse().is_ok_and(|spec: AgentSpec| !spec.is_ceiling()));
+    let seated = AGENTS.iter().filter(|info| info.name.parse().is_ok_and(|spec: AgentSpec| !spec.has_full_sight()));
     let agents = seated.map(|info| pb::AgentInfo {
         name: info.name.to_owned(),
         version: info.version,

@@ -86,7 +86,7 @@ impl Viewer {
             moved.card = Some(pb::Card { slot, ..face_up(id, card) });
         }
         if let Outcome::Clued { to, touched, .. } = event.outcome {
-            for (index, &id) in (0..).zip(&hands[to]).filter(|(index, _)| touched >> index & 1 != 0) {
+            for (index, &id) in (0..).zip(&hands[to]).filter(|(index, _)| touched.contains(*index as usize)) {
                 moved.touched_slots.push(index + 1);
                 moved.touched_ids.push(id.into());
             }

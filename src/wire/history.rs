@@ -6,7 +6,7 @@ use super::{
     rules,
 };
 use crate::{
-    game::{Card, Game, MAX_HAND, Move, Rules, State, Variant},
+    game::{Card, Game, MAX_HAND, Move, Rules, SlotSet, State, Variant},
     request::{ErrorCode, Refusal, Result},
 };
 
@@ -72,12 +72,12 @@ fn note(deck: &mut [Option<Card>], card: &pb::Card, variant: Variant) -> std::re
 fn redo(game: &mut Game, moved: &pb::Moved) -> std::result::Result<(), String> {
     let action = decode::action(moved.r#move).map_err(|error| error.message)?;
     let event = if let Move::Clue { to, clue } = action {
-        let mut touched = 0;
+        let mut touched = SlotSet::EMPTY;
         for &slot in &moved.touched_slots {
             if !(1..=MAX_HAND as u32).contains(&slot) {
                 return Err(format!("there is no slot {slot}"));
             }
-            touched |= 1 << (slot - 1);
+            touched |= SlotSet::of(slot as usize - 1);
         }
         game.apply_clue(to, clue, touched)
     } else {

@@ -5,8 +5,14 @@ use proptest::prelude::*;
 use crate::support::{any_rules, game_in_progress, other_world, position, seeded, spec};
 
 fn seated_agents() -> impl Iterator<Item = AgentSpec> {
-    let with_options = ["epistemic:reasoning=card", "epistemic:search=300", "hat:search=300"];
-    AGENTS.iter().map(|info| info.name).chain(with_options).map(spec).filter(|spec| !spec.is_ceiling())
+    let with_options = [
+        "epistemic:reasoning=card",
+        "epistemic:search=300",
+        "hat:search=300",
+        "epistemic:search=300:partner=piers",
+        "rules:warnings=on:slips=30",
+    ];
+    AGENTS.iter().map(|info| info.name).chain(with_options).map(spec).filter(|spec| !spec.has_full_sight())
 }
 
 proptest! {

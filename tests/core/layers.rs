@@ -13,6 +13,7 @@ const CORE: &[(&str, &[&str])] = &[
     ("formats", &["game"]),
     ("agent", &["game", "logic", "knowledge"]),
     ("arena", &["game", "logic", "knowledge", "agent", "stats", "formats"]),
+    ("train", &["game", "formats", "agent", "arena"]),
     ("request", &["game", "logic", "agent", "formats", "arena"]),
 ];
 
@@ -53,7 +54,7 @@ fn every_module_has_a_layer() {
     let sources = sources();
     let found: BTreeSet<_> = sources.iter().map(|(path, _)| module_of(path)).collect();
     let listed = CORE.iter().chain(SERVER).map(|(module, _)| *module);
-    assert_eq!(found, listed.chain(["lib", "main"]).collect());
+    assert_eq!(found, listed.chain(["bin", "lib", "main"]).collect());
 }
 
 #[test]

@@ -9,6 +9,8 @@ mod fingerprints;
 mod games;
 mod layers;
 mod names;
+mod partners;
+mod policies;
 mod positions;
 mod properties;
 mod rules;
@@ -18,3 +20,4 @@ mod strength;
 #[cfg(feature = "server")]
 mod study;
 mod support;
+mod training;

@@ -10,9 +10,7 @@ fn defined(line: &str) -> Option<&str> {
 
 #[test]
 fn no_type_name_has_two_meanings() {
-    let mut sources = sources();
-    // TEMPORARY FILTER: remove this line once the names in `src/agent` are unique.
-    sources.retain(|(path, _)| !path.starts_with("agent"));
+    let sources = sources();
     let mut places = BTreeMap::<_, Vec<_>>::new();
     for (path, code) in &sources {
         code.lines().filter_map(defined).for_each(|name| places.entry(name).or_default().push(path));

@@ -1,6 +1,6 @@
-use hanabi_arena::agent::epistemic::{self, Ground, Reasoning};
-use hanabi_arena::agent::hat::{self, Code};
-use hanabi_arena::agent::playbook::{HIDDEN, Playbook};
+use hanabi_arena::agent::conventions::Conventions;
+use hanabi_arena::agent::conventions::hat::HatCode;
+use hanabi_arena::agent::conventions::natural::{CommonBeliefs, Reasoning};
 use hanabi_arena::agent::{ReasonKind, advise};
 use hanabi_arena::game::{Game, Move, Rules, Variant};
 use hanabi_arena::knowledge::{Value, ask};
@@ -12,18 +12,21 @@ use crate::support::{any_rules, evaluate, evaluation, game_in_progress, seeded, 
 
 #[test]
 fn self_play_reaches_its_scores() {
-    for (agent, players, least) in [
-        ("epistemic", 2, 24.1),
-        ("epistemic", 3, 23.4),
-        ("epistemic", 4, 23.0),
-        ("epistemic", 5, 22.0),
-        ("hat", 3, 24.9),
-        ("hat", 4, 24.93),
-        ("hat", 5, 24.9),
-        ("hat", 6, 24.85),
+    for (agent, players, reported) in [
+        ("epistemic", 2, 24.42),
+        ("epistemic", 3, 24.61),
+        ("epistemic", 4, 24.33),
+        ("epistemic", 5, 23.45),
+        ("epistemic", 6, 23.73),
+        ("hat", 3, 24.968),
+        ("hat", 4, 24.971),
+        ("hat", 5, 24.954),
+        ("hat", 6, 24.941),
     ] {
-        let summary = evaluate(standard(players), &[agent], 500);
-        assert!(summary.mean > least, "{agent}, {players}: {summary:?}");
+        // Three standard errors are about 0.1 for `epistemic` and 0.02 for `hat`.
+        let summary = evaluate(standard(players), &[agent], 1500);
+        assert!(summary.mean > reported - 3.0 * summary.std_error.unwrap(), "{agent}, {players}: {summary:?}");
+        assert!(summary.std_error.unwrap() < 0.05, "{agent}, {players}: {summary:?}");
     }
 }
 
@@ -59,18 +62,6 @@ fn hat_gives_up_the_code_beside_strangers() {
     let (mixed, strangers) = (["hat", "probability", "probability"], ["probability"]);
     let (mixed, strangers) = (evaluate(standard(3), &mixed, 200), evaluate(standard(3), &strangers, 200));
     assert!(mixed.mean > strangers.mean - 1.5, "{mixed:?} {strangers:?}");
-}
-
-#[test]
-fn the_stored_weights_fit_the_features() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/agent/weights");
-    let files: Vec<_> = std::fs::read_dir(folder).unwrap().map(Result::unwrap).collect();
-    assert!(!files.is_empty());
-    for file in files {
-        let features =
-            if file.file_name().to_string_lossy().starts_with("hat") { hat::FEATURES } else { epistemic::FEATURES };
-        assert_eq!(file.metadata().unwrap().len(), (2 * HIDDEN * (features + 1)) as u64, "{file:?}");
-    }
 }
 
 fn check_known_reasons(game: &Game, agent: &str) -> (Move, usize) {
@@ -113,7 +104,7 @@ proptest! {
 fn in_self_play_every_seat_decodes_the_same_true_table() {
     for (players, deal) in (3..=6).flat_map(|players| (0..25).map(move |deal| (players, deal))) {
         let game = evaluation(standard(players), &["hat"]).record(deal).unwrap();
-        let mut codes = vec![Code::new(game.start().table()); players.into()];
+        let mut codes = vec![HatCode::new(game.start().table()); players.into()];
         for (mut state, event) in game.steps() {
             state.redo(event);
             codes.iter_mut().enumerate().for_each(|(seat, code)| code.observe(event, &state.view(seat)));
@@ -133,7 +124,8 @@ fn trust_lasts_in_self_play_and_is_lost_beside_a_stranger() {
     let trusting_games = |agents: &[&str]| {
         let trusts = |&deal: &u64| {
             let game = evaluation(standard(3), agents).record(deal).unwrap();
-            let mut ground = Ground::new(game.start().table(), Reasoning::Conventions);
+            let mut ground = CommonBeliefs::new(Reasoning::Conventions);
+            ground.start(game.start().table());
             game.steps().all(|(mut state, event)| {
                 state.redo(event);
                 ground.follow(event, state.table());

@@ -32,7 +32,8 @@ pub fn refusal<T>(result: Result<T, tonic::Status>) -> String {
 }
 
 pub fn played_by(agent: &str, players: u8, deal: u64) -> Game {
-    let (rules, agents) = (Rules::new(Variant::Standard, players), vec![agent.parse().unwrap()]);
+    let (rules, agents) =
+        (Rules::new(Variant::Standard, players), vec![agent.parse::<hanabi_arena::agent::AgentSpec>().unwrap()]);
     Evaluation { rules, agents, seed: Seed::new("research") }.record(deal).unwrap()
 }
 

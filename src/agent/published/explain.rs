@@ -1,24 +1,26 @@
 //! Reasons for a move. What they call known or probable is exact, whatever the agent itself counts.
 
-use super::simulate::Outlook;
+use super::simulate::Lookahead;
 use crate::agent::Reason;
 use crate::game::{Clue, Move, View, seat_name};
 use crate::knowledge::{Fact, Odds, known};
 
-pub fn reasons(view: &View, outlook: &Outlook, action: Move) -> Vec<Reason> {
+pub fn reasons(view: &View, lookahead: &Lookahead, action: Move) -> Vec<Reason> {
     match action {
-        Move::Play(index) => own_card(view, outlook, index.into(), Fact::Playable, &[Fact::Playable, Fact::Unplayable]),
+        Move::Play(index) => {
+            own_card(view, lookahead, index.into(), Fact::Playable, &[Fact::Playable, Fact::Unplayable])
+        }
         Move::Discard(index) => {
             let decisive = [Fact::Trash, Fact::Critical, Fact::Playable, Fact::NotCritical];
-            own_card(view, outlook, index.into(), Fact::Critical, &decisive)
+            own_card(view, lookahead, index.into(), Fact::Critical, &decisive)
         }
-        Move::Clue { to, clue } => clue_effects(view, outlook, to, clue),
+        Move::Clue { to, clue } => clue_effects(view, lookahead, to, clue),
         Move::PlayDeck => vec![Reason::believed("The deck's last card is weighed like any unseen card.", None)],
     }
 }
 
 /// The first decisive fact that is known, or else the odds of the fact at stake.
-fn own_card(view: &View, outlook: &Outlook, index: usize, at_stake: Fact, decisive: &[Fact]) -> Vec<Reason> {
+fn own_card(view: &View, lookahead: &Lookahead, index: usize, at_stake: Fact, decisive: &[Fact]) -> Vec<Reason> {
     let (variant, seat, cards) = (view.variant(), view.seat(), at_stake.cards(view));
     let odds = Odds::of(view);
     let exact = (odds.weight(index, cards) * 1_000 / odds.total().max(1)) as u32;
@@ -29,7 +31,7 @@ fn own_card(view: &View, outlook: &Outlook, index: usize, at_stake: Fact, decisi
             Some(format!("P[{}] {}", seat_name(seat), at_stake.formula(variant, seat, index))),
         ),
     }];
-    let alone = outlook.mind(seat).odds(index, cards, 1_000);
+    let alone = lookahead.mind(seat).odds(index, cards, 1_000);
     if alone.abs_diff(exact) >= 50 {
         let text = format!(
             "This agent counts the card alone, and so takes it for {} at {}.",
@@ -45,9 +47,9 @@ fn percent(thousandths: u32) -> String {
     format!("{}.{}%", thousandths / 10, thousandths % 10)
 }
 
-fn clue_effects(view: &View, outlook: &Outlook, to: u8, clue: Clue) -> Vec<Reason> {
+fn clue_effects(view: &View, lookahead: &Lookahead, to: u8, clue: Clue) -> Vec<Reason> {
     let (variant, seat) = (view.variant(), usize::from(to));
-    let (before, (_, after)) = (outlook.mind(seat), outlook.after_clue(Move::Clue { to, clue }, seat));
+    let (before, (_, after)) = (lookahead.mind(seat), lookahead.after_clue(Move::Clue { to, clue }, seat));
     let (name, announced) = (seat_name(seat), announcement(view, seat, clue));
     let mut reasons = Vec::new();
     for (index, (old, new)) in before.masks.iter().zip(&after.masks).enumerate() {
@@ -87,7 +89,7 @@ fn announcement(view: &View, seat: usize, clue: Clue) -> String {
     };
     let literal = |index: usize| {
         let atoms: Vec<String> = facts.iter().map(|fact| fact.formula(variant, seat, index)).collect();
-        let sign = if touched >> index & 1 == 0 { "!" } else { "" };
+        let sign = if touched.contains(index) { "" } else { "!" };
         if atoms.len() == 1 { format!("{sign}{}", atoms[0]) } else { format!("{sign}({})", atoms.join(" | ")) }
     };
     (0..view.hand(seat).len()).map(literal).collect::<Vec<_>>().join(" & ")

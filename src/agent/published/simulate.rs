@@ -3,35 +3,35 @@
 use arrayvec::ArrayVec;
 
 use super::Method;
-use super::utility::{self, Mind};
+use super::utility::{self, SeatKnowledge};
 use crate::game::{Card, CardId, CardSet, MAX_PLAYERS, Move, State, Table, View};
 use crate::knowledge::Copies;
 
 /// The present state as the mover sees it, from which each move is simulated.
-pub struct Outlook {
+pub struct Lookahead {
     method: Method,
     seat: usize,
     state: State,
     /// By seat. Another seat's mind leaves out what it sees in the mover's hand.
-    minds: ArrayVec<Mind, MAX_PLAYERS>,
+    minds: ArrayVec<SeatKnowledge, MAX_PLAYERS>,
     utility: i64,
 }
 
-impl Outlook {
-    pub fn new(view: &View, method: Method) -> Outlook {
+impl Lookahead {
+    pub fn new(view: &View, method: Method) -> Lookahead {
         let unseen = Copies::new(&view.unseen());
         let mind = |seat| {
             let faces: ArrayVec<Card, _> = view.cards(seat).map(|(_, card)| card).collect();
             let mut unseen = unseen;
             faces.iter().for_each(|&card| unseen.add(card));
-            Mind::new(view, seat, unseen, faces, method)
+            SeatKnowledge::new(view, seat, unseen, faces, method)
         };
-        let minds: ArrayVec<Mind, MAX_PLAYERS> = (0..view.players()).map(mind).collect();
+        let minds: ArrayVec<SeatKnowledge, MAX_PLAYERS> = (0..view.players()).map(mind).collect();
         let utility = utility::of(view, minds.iter(), method);
-        Outlook { method, seat: view.seat(), state: view.to_state(), minds, utility }
+        Lookahead { method, seat: view.seat(), state: view.to_state(), minds, utility }
     }
 
-    pub fn mind(&self, seat: usize) -> &Mind {
+    pub fn mind(&self, seat: usize) -> &SeatKnowledge {
         &self.minds[seat]
     }
 
@@ -54,11 +54,11 @@ impl Outlook {
     }
 
     /// The state after a clue, and its receiver's mind.
-    pub fn after_clue(&self, action: Move, to: usize) -> (State, Mind) {
+    pub fn after_clue(&self, action: Move, to: usize) -> (State, SeatKnowledge) {
         let mut state = self.state;
         state.apply(action).expect("a legal clue touches only cards in sight");
         let before = self.mind(to);
-        (state, Mind::new(state.table(), to, before.unseen, before.faces.clone(), self.method))
+        (state, SeatKnowledge::new(state.table(), to, before.unseen, before.faces.clone(), self.method))
     }
 
     /// Weighs each card that `id` may be, and each that may be drawn, by its unseen copies.
@@ -73,7 +73,8 @@ impl Outlook {
             state.apply(action).expect("a legal move stays legal whatever the card is");
             let (table, mut rest) = (state.table(), unseen);
             rest.remove(card);
-            let gain = self.gain(table, self.seat, &Mind::new(table, self.seat, rest, ArrayVec::new(), self.method));
+            let gain =
+                self.gain(table, self.seat, &SeatKnowledge::new(table, self.seat, rest, ArrayVec::new(), self.method));
             // The mover does not see the drawn card, so it changes one term alone, summed here over all draws.
             let (draw_sum, ways) =
                 if draws { (utility::of_draws(table, rest), rest.count(rest.cards())) } else { (0, 1) };
@@ -84,7 +85,7 @@ impl Outlook {
         (sum, total)
     }
 
-    fn gain(&self, table: &Table, changed: usize, mind: &Mind) -> i64 {
+    fn gain(&self, table: &Table, changed: usize, mind: &SeatKnowledge) -> i64 {
         let minds = self.minds.iter().enumerate().map(|(seat, before)| if seat == changed { mind } else { before });
         utility::of(table, minds, self.method) - self.utility
     }

@@ -28,7 +28,7 @@ const PLAYABLE_DRAW: i64 = 50;
 const FORMULA: i64 = 3;
 
 /// What a seat knows of its hand, as far as the mover can tell.
-pub struct Mind {
+pub struct SeatKnowledge {
     /// What the knowledge base and the cards in sight leave to each slot.
     pub masks: Masks,
     pub unseen: Copies,
@@ -37,15 +37,21 @@ pub struct Mind {
     pub formulas: usize,
 }
 
-impl Mind {
+impl SeatKnowledge {
     #[inline]
-    pub fn new(table: &Table, seat: usize, unseen: Copies, faces: ArrayVec<Card, MAX_HAND>, method: Method) -> Mind {
+    pub fn new(
+        table: &Table,
+        seat: usize,
+        unseen: Copies,
+        faces: ArrayVec<Card, MAX_HAND>,
+        method: Method,
+    ) -> SeatKnowledge {
         let mut base = KnowledgeBase::from_clues(table, seat);
         if let Some(counting) = method.closure {
             base.close(&Calculus { unseen, counting });
         }
         let masks = base.masks().iter().map(|&cards| cards & unseen.cards()).collect();
-        Mind { masks, unseen, faces, formulas: base.size() }
+        SeatKnowledge { masks, unseen, faces, formulas: base.size() }
     }
 
     /// The card's odds on its own, as a part of `whole`.
@@ -56,7 +62,7 @@ impl Mind {
 }
 
 #[inline]
-pub fn of<'a>(table: &Table, minds: impl Iterator<Item = &'a Mind> + Clone, method: Method) -> i64 {
+pub fn of<'a>(table: &Table, minds: impl Iterator<Item = &'a SeatKnowledge> + Clone, method: Method) -> i64 {
     let score = POINT * table.score() as i64;
     if table.end() == Some(End::Strikeout) {
         return score - STRIKEOUT;
@@ -74,7 +80,7 @@ pub fn of<'a>(table: &Table, minds: impl Iterator<Item = &'a Mind> + Clone, meth
 
 /// The worth of knowing cards to be playable, trash or critical. Two copies of a playable card count once.
 #[inline]
-fn knowledge<'a>(table: &Table, minds: impl Iterator<Item = &'a Mind> + Clone, method: Method) -> i64 {
+fn knowledge<'a>(table: &Table, minds: impl Iterator<Item = &'a SeatKnowledge> + Clone, method: Method) -> i64 {
     let (playable, mut utility) = (table.playable(), 0);
     let mut uncounted = playable;
     for mind in minds.clone() {

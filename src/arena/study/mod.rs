@@ -85,7 +85,7 @@ impl Bench<'_> {
     }
 
     fn play(&self, agent: &str, rules: Rules, games: u64) -> Result<Vec<GameResult>, ArenaError> {
-        self.evaluation(agent, rules)?.results(0..games, self.progress)
+        Ok(self.evaluation(agent, rules)?.results(0..games, self.progress)?)
     }
 }
 

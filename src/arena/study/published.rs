@@ -125,7 +125,10 @@ pub(super) fn probability_against_modal(bench: &Bench) -> Result<Finding, ArenaE
 
 fn record(bench: &Bench, agent: &str, deals: usize) -> Result<Vec<Game>, ArenaError> {
     let evaluation = bench.evaluation(agent, published_rules(2))?;
-    (0..deals as u64).into_par_iter().map(|deal| evaluation.record(deal).inspect(|_| (bench.progress)(1))).collect()
+    (0..deals as u64)
+        .into_par_iter()
+        .map(|deal| Ok(evaluation.record(deal).inspect(|_| (bench.progress)(1))?))
+        .collect()
 }
 
 pub(super) fn knowledge_base_size(bench: &Bench) -> Result<Finding, ArenaError> {

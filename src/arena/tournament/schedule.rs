@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Entrant, Format, Mode, Played, Roster};
-use crate::arena::{ArenaError, Players};
+use crate::agent::lineup::{Lineup, Occupant, Seats};
+use crate::arena::ArenaError;
 use crate::game::{Deal, Seed};
 
 /// `bot` holds one seat, and `partner` all the others. Both are places in the roster.
@@ -105,18 +106,18 @@ impl Schedule {
         for game in games.take_while(|_| !cancelled.load(Ordering::Relaxed)) {
             let lineup = self.lineup(game);
             let seating = (lineup, (lineup.bot != lineup.partner).then(|| self.lone_seat(game)));
-            let players = match tables.entry(seating) {
+            let seats: &mut Seats = match tables.entry(seating) {
                 Entry::Occupied(seated) => seated.into_mut(),
                 Entry::Vacant(empty) => {
-                    let agents = self.seats(game).filter_map(Entrant::agent).map(|spec| spec.build());
-                    let mut agents = agents.collect::<Result<Vec<_>, _>>()?;
-                    agents.iter_mut().for_each(|agent| agent.cancel_on(cancelled.clone()));
-                    empty.insert(Players::from_agents(agents))
+                    let agents = self.seats(game).filter_map(Entrant::agent).map(Occupant::fair);
+                    let seats = empty.insert(agents.collect::<Result<Seats, _>>()?);
+                    seats.cancel_on(cancelled);
+                    seats
                 }
             };
-            let mut moves = Vec::with_capacity(96);
-            let end = players.play(&self.deal(game)?, |event| moves.push(Played::pack(event.action)))?;
-            played.push(Played::new(game, end.table(), moves, None));
+            let (mut state, mut moves) = (seats.start(&self.deal(game)?), Vec::with_capacity(96));
+            seats.play(&mut state, |event, _| moves.push(Played::pack(event.action)))?;
+            played.push(Played::new(game, state.table(), moves, None));
         }
         Ok(played)
     }

@@ -2,7 +2,7 @@
 
 use super::json::JsonNode;
 use crate::formats::FormatError;
-use crate::game::{CardId, Clue, Game, IllegalMove, Move, Table, seat_name};
+use crate::game::{CardId, Clue, Game, IllegalMove, Move, SlotSet, Table, seat_name};
 use crate::text::{excerpt, fold};
 
 /// Makes the move that `action` describes.
@@ -85,12 +85,12 @@ fn replay_clue(action: &JsonNode, game: &mut Game, clue: Clue) -> Result<(), For
     result.map(drop).map_err(|illegal| refused(game.table(), clue_move, illegal))
 }
 
-fn read_touched(touched: &JsonNode, hand: &[CardId]) -> Result<u8, FormatError> {
-    touched.items()?.try_fold(0, |bits, id| {
+fn read_touched(touched: &JsonNode, hand: &[CardId]) -> Result<SlotSet, FormatError> {
+    touched.items()?.try_fold(SlotSet::EMPTY, |slots, id| {
         let wanted = id.byte()?;
         let index = hand.iter().position(|&held| held == wanted);
         let index = index.ok_or_else(|| id.error(format!("the clued seat holds cards {hand:?}, not card {wanted}")))?;
-        Ok(bits | 1 << index)
+        Ok(slots | SlotSet::of(index))
     })
 }
 

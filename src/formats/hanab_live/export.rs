@@ -78,7 +78,7 @@ fn write_action(before: &State, event: &Event, list_touched: bool) -> Value {
             };
             if list_touched {
                 let hand = before.table().hand(to).iter().enumerate();
-                action["touched"] = hand.filter(|(index, _)| touched >> index & 1 != 0).map(|(_, &id)| id).collect();
+                action["touched"] = hand.filter(|(index, _)| touched.contains(*index)).map(|(_, &id)| id).collect();
             }
             action
         }

@@ -63,7 +63,7 @@ impl Encoder {
     pub fn observe(&mut self, event: &Event, table: &Table) {
         if let Outcome::Clued { to, clue, touched } = event.outcome {
             for (index, &id) in table.hand(to).iter().enumerate() {
-                if touched >> index & 1 != 0 {
+                if touched.contains(index) {
                     self.name(table, id, clue);
                 }
             }
@@ -104,7 +104,7 @@ impl Encoder {
             None => (None, None),
         };
         let (target, clue, touched) = match outcome {
-            Some(Outcome::Clued { to, clue, touched }) => (Some(offset(to)), Some(clue_index(view, clue)), touched),
+            Some(Outcome::Clued { to, clue, touched }) => (Some(offset(to)), Some(clue_index(view, clue)), touched.0),
             _ => (None, None, 0),
         };
         let scored = matches!(outcome, Some(Outcome::Played { .. }));

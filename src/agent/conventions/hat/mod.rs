@@ -1,0 +1,41 @@
+//! The hat code: one clue tells every other seat about its hand, as a sum modulo the number of clues.
+
+mod beliefs;
+mod channel;
+mod code;
+mod question;
+mod reasons;
+
+pub use beliefs::HatBeliefs;
+pub use code::HatCode;
+
+use super::Conventions;
+use crate::agent::Reason;
+use crate::game::{CardSet, Event, Move, Table, View};
+
+impl Conventions for HatCode {
+    fn start(&mut self, table: &Table) {
+        *self = HatCode::new(table);
+    }
+
+    #[inline]
+    fn observe(&mut self, event: &Event, view: &View) {
+        self.follow(event, view);
+    }
+
+    fn belief(&self, seat: usize, index: usize) -> CardSet {
+        self.hand(seat)[index]
+    }
+
+    fn is_followed(&self) -> bool {
+        !self.is_broken()
+    }
+
+    fn explain(&self, view: &View, action: Move) -> Vec<Reason> {
+        reasons::explain(self, view, action)
+    }
+
+    fn stays_common(&self, view: &View, action: Move) -> bool {
+        self.is_in_code(view, action)
+    }
+}

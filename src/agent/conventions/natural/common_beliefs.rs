@@ -1,0 +1,277 @@
+//! The beliefs that the whole table shares. They follow from public events alone.
+
+use super::Reasoning;
+use super::announcements::{Announcement, ClueContext, ClueMeaning, ReceivedClue, finesse_card, read_clue};
+use super::notes::HandNotes;
+use super::trust::Trust;
+use crate::agent::cards::{GAMBLING_DECK, reach, successors};
+use crate::game::{Card, CardId, CardSet, Event, MAX_PLAYERS, Move, Outcome, SlotSet, Table};
+use crate::knowledge::Copies;
+
+/// An announcement, kept until its card is shown so that its giver can be held to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub meaning: ClueMeaning,
+    pub cards: CardSet,
+    pub giver: u8,
+    pub turn: u16,
+    /// Whether the clue alone left room for the claim to be false.
+    pub risky: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CommonBeliefs {
+    pub reasoning: Reasoning,
+    pub notes: [HandNotes; MAX_PLAYERS],
+    /// By card id.
+    pub(super) claims: [Option<Claim>; 64],
+    pub trust: Trust,
+    /// For each seat, the card of a play clue given since its last turn, which may be a finesse.
+    pub(super) fresh_promise: [Option<CardId>; MAX_PLAYERS],
+    /// For each seat, the cards that it is expected to play, now or once others have been.
+    pub queued: [SlotSet; MAX_PLAYERS],
+    /// How a clue by the seat to move would be read.
+    pub(super) context: ClueContext,
+    pub last_event: Option<Event>,
+    /// Seats that lost their trust in the move being followed.
+    doubted: [bool; MAX_PLAYERS],
+}
+
+impl CommonBeliefs {
+    /// The beliefs before any card is dealt.
+    pub fn new(reasoning: Reasoning) -> CommonBeliefs {
+        CommonBeliefs {
+            reasoning,
+            notes: Default::default(),
+            claims: [None; 64],
+            trust: Trust::new(reasoning == Reasoning::Conventions),
+            fresh_promise: [None; MAX_PLAYERS],
+            queued: Default::default(),
+            context: ClueContext::default(),
+            last_event: None,
+            doubted: Default::default(),
+        }
+    }
+
+    /// Notes the hands of a deal or of a bare position, whose clues have no history to be read by.
+    pub(super) fn take_at_face_value(&mut self, table: &Table) {
+        for seat in 0..table.players() {
+            table.hand(seat).iter().for_each(|&id| self.notes[seat].push(table.possible(id)));
+            self.notes[seat].touched = table.touched(seat);
+        }
+        self.settle(table);
+    }
+
+    /// Follows a move; `table` is the table after it.
+    #[inline]
+    pub fn follow(&mut self, event: &Event, table: &Table) {
+        match (event.outcome, event.action) {
+            (Outcome::Clued { to, clue, touched }, _) => {
+                self.follow_clue(
+                    event.seat,
+                    to,
+                    ReceivedClue { clue, fitting: table.variant().touched_by(clue), touched },
+                    table,
+                );
+            }
+            (_, Move::Play(index) | Move::Discard(index)) => self.follow_card(event, index.into(), table),
+            _ => {}
+        }
+        self.fresh_promise[event.seat] = None;
+        self.last_event = Some(*event);
+        self.settle(table);
+    }
+
+    #[inline]
+    pub(super) fn context_for(&self, giver: usize, to: usize) -> ClueContext {
+        ClueContext { binding: self.trust.holds(giver) && self.trust.holds(to), ..self.context }
+    }
+
+    #[inline]
+    fn follow_clue(&mut self, giver: usize, to: usize, received: ReceivedClue, table: &Table) {
+        let (hand, context) = (table.hand(to), self.context_for(giver, to));
+        let (after, announcement) = read_clue(&self.notes[to], hand, |id| table.possible(id), received, &context);
+        self.notes[to] = after;
+        // A clue to a seat that ignores the conventions is not meant to follow them.
+        if let Some(Announcement { meaning, index, cards }) = announcement.filter(|_| self.trust.holds(to)) {
+            let id = hand[index];
+            let risky = !(table.possible(id) - table.trash()).is_subset(cards);
+            self.claims[usize::from(id)] =
+                Some(Claim { meaning, cards, giver: giver as u8, turn: table.turn() as u16 - 1, risky });
+            if meaning == ClueMeaning::PlayClue && context.binding && table.players() > 2 {
+                self.fresh_promise[to] = Some(id);
+            }
+        }
+    }
+
+    #[inline]
+    fn follow_card(&mut self, event: &Event, index: usize, table: &Table) {
+        let Some((id, card)) = event.revealed() else { return };
+        let seat = event.seat;
+        match event.outcome {
+            Outcome::Played { .. } if table.players() > 2 => self.follow_finesse(seat, index, card, table),
+            Outcome::Discarded { .. } if self.is_odd_discard(seat, index) => self.breach(seat),
+            Outcome::Misplayed { .. } if self.is_odd_gamble(seat, index, table) => self.breach(seat),
+            _ => {}
+        }
+        self.notes[seat].remove(index);
+        if event.drawn.is_some() {
+            self.notes[seat].push(table.variant().cards());
+        }
+        if let Some(claim) = self.claims[usize::from(id)].take() {
+            match claim.cards.contains(card) {
+                true if claim.risky => self.trust.confirm(claim.giver.into()),
+                true => {}
+                false => self.breach(claim.giver.into()),
+            }
+        }
+        let next = &mut self.notes[table.seat_after(seat, 1)];
+        if let (true, Some(chop)) = (self.context.could_clue && self.trust.holds(seat), next.chop()) {
+            next.unwarned |= SlotSet::of(chop);
+        }
+    }
+
+    /// A seat that follows the conventions discards no unclued card but its chop, and not that while a promise waits.
+    #[inline]
+    pub(super) fn is_odd_discard(&self, seat: usize, index: usize) -> bool {
+        let (notes, context) = (&self.notes[seat], &self.context);
+        if notes.touched.contains(index) || notes.masks[index].is_subset(context.trash) {
+            return false;
+        }
+        let waits = |index| notes.belief(index, context.trash).is_subset(context.playable);
+        notes.chop() != Some(index) || (context.could_clue && notes.promised.iter().any(waits))
+    }
+
+    /// Before the last draws, a seat that follows the conventions risks no unclued card, unless for a finesse.
+    fn is_odd_gamble(&self, seat: usize, index: usize, table: &Table) -> bool {
+        let notes = &self.notes[seat];
+        let finesse = notes.untouched().newest() == Some(index) && self.fresh_promise.iter().any(Option::is_some);
+        !notes.touched.contains(index) && !finesse && table.deck_left() > GAMBLING_DECK
+    }
+
+    /// A play of a finesse card, between a play clue and its receiver's turn, says that the clued card comes next.
+    fn follow_finesse(&mut self, seat: usize, index: usize, card: Card, table: &Table) {
+        let (played, context) = (CardSet::of(card), self.context);
+        if finesse_card(&self.notes[seat], played, context.playable, context.trash) != Some(index) {
+            return;
+        }
+        let blind = !self.notes[seat].touched.contains(index);
+        for to in table.others(seat) {
+            let Some(id) = self.fresh_promise[to] else { continue };
+            let next = successors(played) & table.possible(id);
+            let place = table.hand(to).iter().position(|&held| held == id);
+            if let (false, Some(place), Some(claim)) = (next.is_empty(), place, &mut self.claims[usize::from(id)]) {
+                // A clued card may have been played for its own sake, so the plain reading stays open.
+                let notes = &mut self.notes[to];
+                notes.masks[place] =
+                    if blind && table.deck_left() > GAMBLING_DECK { next } else { notes.masks[place] | next };
+                notes.promised |= SlotSet::of(place);
+                claim.cards |= next;
+                claim.meaning = ClueMeaning::Finesse;
+            }
+        }
+    }
+
+    /// Notes that `seat` broke the conventions. Once it is no longer trusted, beliefs that involve it are dropped.
+    #[cold]
+    fn breach(&mut self, seat: usize) {
+        self.trust.breach(seat);
+        if self.trust.holds(seat) {
+            return;
+        }
+        self.fresh_promise = [None; MAX_PLAYERS];
+        self.doubted[seat] = true;
+    }
+
+    /// Brings the beliefs in line with the stacks and discards, and works out what is expected to be played.
+    #[inline]
+    fn settle(&mut self, table: &Table) {
+        let (playable, trash) = (table.playable(), table.trash());
+        let alive = Copies::new(table.all_left()).cards();
+        if self.doubted != [false; MAX_PLAYERS] {
+            self.drop_doubted_beliefs(table);
+        }
+        let mut waiting = false;
+        for (seat, notes) in self.notes.iter_mut().enumerate().take(table.players()) {
+            notes.masks.iter_mut().for_each(|mask| *mask &= alive);
+            self.queued[seat] = SlotSet::EMPTY;
+            for (index, &id) in table.hand(seat).iter().enumerate() {
+                if notes.masks[index].is_empty() {
+                    notes.forget(index, table.possible(id) & alive);
+                }
+                let plays = notes.belief(index, trash).is_subset(playable);
+                self.queued[seat] |= SlotSet::of(index).only_if(plays);
+                waiting |= plays;
+            }
+            waiting |= !notes.promised.is_empty();
+        }
+        let (links, pinned) = self.link_up(table, waiting);
+        self.context = ClueContext {
+            playable,
+            trash,
+            ready: reach(playable, links) - pinned,
+            precious: (table.critical() | CardSet::of_rank(2)) - trash - pinned,
+            forced: !table.may_discard(),
+            could_clue: table.clue_tokens() > 0,
+            binding: false,
+        };
+    }
+
+    /// Queues the cards that follow on queued cards, and narrows each promise to what can still follow.
+    ///
+    /// Gives the identities on which the mover can build a play clue, and those that a clued card is believed to be.
+    #[inline]
+    fn link_up(&mut self, table: &Table, any_queued: bool) -> (CardSet, CardSet) {
+        let (playable, trash, mover) = (table.playable(), table.trash(), table.to_move());
+        let (mut links, mut mover_links, mut pinned) = (CardSet::EMPTY, CardSet::EMPTY, CardSet::EMPTY);
+        let mut linked = [SlotSet::EMPTY; MAX_PLAYERS];
+        // A promise that is vague about the rank waits until the plain links are in.
+        let mut narrowing = false;
+        loop {
+            let (mut grew, mut vague) = (false, false);
+            for (seat, notes) in self.notes.iter_mut().enumerate().take(table.players()) {
+                for index in ((notes.touched | self.queued[seat]) - linked[seat]).iter() {
+                    let (mut belief, ahead) = (notes.belief(index, trash), reach(playable, links));
+                    let exact = belief.single().is_some();
+                    pinned |= belief.only_if(exact);
+                    if !belief.is_subset(ahead) {
+                        if !notes.promised.contains(index) || !belief.intersects(ahead) {
+                            continue;
+                        }
+                        if !narrowing {
+                            vague = true;
+                            continue;
+                        }
+                        belief &= ahead;
+                        notes.masks[index] &= ahead | trash;
+                        narrowing = false;
+                    }
+                    linked[seat] |= SlotSet::of(index);
+                    grew |= !belief.is_subset(links);
+                    links |= belief;
+                    mover_links |= belief.only_if(exact || seat != mover);
+                }
+            }
+            if !any_queued || !(grew || vague) {
+                break;
+            }
+            narrowing = !grew;
+        }
+        self.queued = linked;
+        (mover_links, pinned)
+    }
+
+    fn drop_doubted_beliefs(&mut self, table: &Table) {
+        let doubted = std::mem::take(&mut self.doubted);
+        for seat in 0..table.players() {
+            self.notes[seat].presumed = SlotSet::EMPTY;
+            self.notes[seat].unwarned = SlotSet::EMPTY;
+            for (index, &id) in table.hand(seat).iter().enumerate() {
+                let giver = self.claims[usize::from(id)].map_or(seat, |claim| claim.giver.into());
+                if doubted[giver] || doubted[seat] {
+                    self.notes[seat].forget(index, table.possible(id));
+                }
+            }
+        }
+    }
+}

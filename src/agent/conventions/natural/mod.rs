@@ -1,0 +1,71 @@
+//! The conventions of `epistemic`, which docs/conventions.md teaches: play clues, saves, good touch and finesses.
+
+mod allowed;
+mod announcements;
+mod classes;
+mod clues;
+mod common_beliefs;
+mod finesse;
+mod notes;
+mod private_beliefs;
+mod reasons;
+mod trust;
+
+pub use announcements::ClueMeaning;
+pub use classes::{CardStatus, Worth};
+pub use clues::ClueEffect;
+pub use common_beliefs::CommonBeliefs;
+pub use finesse::FinesseDuty;
+pub use notes::HandNotes;
+pub use private_beliefs::PrivateBeliefs;
+use serde::Deserialize;
+use strum::{EnumString, VariantNames};
+
+use super::Conventions;
+use crate::agent::Reason;
+use crate::game::{CardSet, Event, Move, Table, View};
+
+/// The layers of reasoning, each on top of the last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, EnumString, VariantNames)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Reasoning {
+    /// Conventions, with every seat that keeps to them. It comes first, as an option's default does.
+    #[default]
+    Conventions = 3,
+    /// Each card's odds on its own.
+    Card = 0,
+    /// Exact knowledge over the whole hand.
+    Hand = 1,
+    /// What the others know, when choosing clues.
+    Nested = 2,
+}
+
+impl Conventions for CommonBeliefs {
+    fn start(&mut self, table: &Table) {
+        *self = CommonBeliefs::new(self.reasoning);
+        self.take_at_face_value(table);
+    }
+
+    #[inline]
+    fn observe(&mut self, event: &Event, view: &View) {
+        self.follow(event, view);
+    }
+
+    fn belief(&self, seat: usize, index: usize) -> CardSet {
+        self.notes[seat].masks[index]
+    }
+
+    #[inline]
+    fn is_followed(&self) -> bool {
+        self.trust.holds_for_all()
+    }
+
+    fn is_unbroken(&self) -> bool {
+        self.trust.holds_for_all() && self.trust.is_spotless()
+    }
+
+    fn explain(&self, view: &View, action: Move) -> Vec<Reason> {
+        reasons::explain(&PrivateBeliefs::new(self, view), action)
+    }
+}

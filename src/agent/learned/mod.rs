@@ -1,0 +1,105 @@
+//! Policies in which conventions allow some moves, and a trained network chooses among them.
+
+mod clock;
+mod features;
+mod file;
+mod hat;
+mod natural;
+mod network;
+
+pub(crate) use features::features;
+pub use features::{Feature, FeatureGrid, FeatureLayout, MoveFeatures};
+pub use file::{WeightsError, read_weights, write_weights};
+pub use network::{HIDDEN, Network, SCALE, WeightRow};
+
+use super::conventions::Conventions;
+use super::{Candidate, Policy, RankedMove, explain};
+use crate::game::{CardSet, Event, Move, SplitMix, View};
+use crate::knowledge::Odds;
+
+/// How far below the best score a move that the conventions rule out is placed.
+const RULED_OUT_GAP: f64 = 40.0;
+
+/// The network in `weights/NAME.bin`, read on first use.
+macro_rules! shipped {
+    ($name:literal, $layout:expr) => {{
+        static NETWORK: std::sync::LazyLock<Network> = std::sync::LazyLock::new(|| {
+            let bytes = include_bytes!(concat!("../weights/", $name, ".bin"));
+            let rows = $crate::agent::learned::read_weights(bytes, $layout);
+            Network::new(&rows.expect(concat!("the tests check that ", $name, ".bin fits its features")))
+        });
+        &*NETWORK
+    }};
+}
+use shipped;
+
+/// Conventions whose allowed moves a network can score.
+pub trait Scored: Conventions {
+    const LAYOUT: FeatureLayout;
+
+    /// Lists the moves that the conventions allow the mover, at least one, with their features.
+    fn describe(&self, view: &View, features: &mut MoveFeatures);
+
+    /// The weights that go with [`Scored::describe`].
+    fn network(&self, view: &View) -> &'static Network;
+
+    #[inline]
+    fn best_move(&self, view: &View) -> Move {
+        let mut features = MoveFeatures::default();
+        self.describe(view, &mut features);
+        self.network(view).best(&features)
+    }
+}
+
+/// Always makes the allowed move that scores best.
+#[derive(Clone, Copy)]
+pub struct Learned<C>(pub C);
+
+impl<C: Scored> Policy for Learned<C> {
+    fn start(&mut self, view: &View) {
+        self.0.start(view);
+    }
+
+    #[inline]
+    fn observe(&mut self, event: &Event, view: &View) {
+        self.0.observe(event, view);
+    }
+
+    #[inline]
+    fn choose(&self, view: &View, _rng: &mut SplitMix) -> Move {
+        self.0.best_move(view)
+    }
+
+    fn likelihood(&self, view: &View, action: Move) -> f64 {
+        f64::from(self.0.best_move(view) == action)
+    }
+
+    fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
+        let mut features = MoveFeatures::default();
+        self.0.describe(view, &mut features);
+        let scores: Vec<f64> = self.0.network(view).scores(&features).collect();
+        Candidate::from_scores(view, features.moves().iter().copied().zip(scores))
+    }
+
+    fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
+        let odds = Odds::of(view);
+        let ranked = |Candidate { action, gap }| {
+            let ruled_out = RULED_OUT_GAP + explain::risk(view, &odds, action);
+            let value = 0.0 - gap.map_or(ruled_out, |gap| gap.min(RULED_OUT_GAP - 1.0));
+            RankedMove::new(action, value, explain::reasons(view, &odds, action, self.0.explain(view, action)))
+        };
+        self.candidates(view, rng).into_iter().map(ranked).collect()
+    }
+
+    fn belief(&self, view: &View, index: usize) -> CardSet {
+        self.0.belief(view.seat(), index)
+    }
+
+    fn fits_all_seats(&self) -> bool {
+        self.0.is_unbroken()
+    }
+
+    fn stays_common(&self, view: &View, action: Move) -> bool {
+        self.0.stays_common(view, action)
+    }
+}

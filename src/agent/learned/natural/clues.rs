@@ -1,0 +1,101 @@
+//! The features of the clues that the natural conventions allow.
+
+use super::hands::{HandClasses, PartnerHands};
+use super::layout::*;
+use crate::agent::cards::successors;
+use crate::agent::conventions::natural::{CardStatus, ClueEffect, ClueMeaning, PrivateBeliefs, Worth};
+use crate::agent::learned::MoveFeatures;
+use crate::game::{CardSet, Clue, Move};
+
+#[inline]
+pub fn offer(beliefs: &PrivateBeliefs, hands: &PartnerHands, features: &mut MoveFeatures) {
+    let view = beliefs.view;
+    // The mover's clued cards that are known to one of two identities, to one of three, and at all.
+    let mut own = [CardSet::EMPTY; 3];
+    for cards in beliefs.own_notes().touched.iter().map(|index| beliefs.believed[index]) {
+        own[cards.len().clamp(2, 4) - 2] |= cards & view.useful();
+    }
+    for (distance, to) in view.others(view.seat()).enumerate() {
+        let (classes, notes) = (&hands.0[to], &beliefs.common.notes[to]);
+        let before = classes.summary(HAND_BEFORE, notes, distance);
+        let stranger = (!beliefs.common.trust.holds(to))
+            .then(|| classes.leanings([SAFEST_BEFORE, BOLDEST_BEFORE], beliefs, to, notes));
+        beliefs.for_allowed_clues(to, |effect| {
+            features.offer(Move::Clue { to: to as u8, clue: effect.received.clue });
+            features.add(before);
+            if let Some(before) = stranger {
+                let after = classes.leanings([SAFEST_AFTER, BOLDEST_AFTER], beliefs, to, &effect.after);
+                before.into_iter().chain(after).for_each(|feature| features.add(feature));
+            }
+            add_features(beliefs, effect, classes, distance, &own, features);
+        });
+    }
+}
+
+#[inline]
+fn add_features(
+    beliefs: &PrivateBeliefs,
+    effect: &ClueEffect,
+    classes: &HandClasses,
+    distance: usize,
+    own: &[CardSet; 3],
+    features: &mut MoveFeatures,
+) {
+    let (view, to, after) = (beliefs.view, effect.to, &effect.after);
+    let (before, hand) = (&beliefs.common.notes[to], &beliefs.hands[to]);
+    let fresh = after.touched - before.touched;
+    let kind = match effect.announcement.map(|announcement| announcement.meaning) {
+        _ if effect.finesse.is_some() => ClueKind::Finesse,
+        Some(ClueMeaning::SaveClue) => ClueKind::Save,
+        Some(_) => ClueKind::Play,
+        None if fresh.is_empty() => ClueKind::NoNewCard,
+        None => ClueKind::NoAnnouncement,
+    };
+    features.add(CLUE_KIND.cell(kind as usize, distance));
+    features.add(CLUE_FRESH.cell(fresh.len(), matches!(effect.received.clue, Clue::Rank(_)).into()));
+    if let Some((seat, index)) = effect.finesse {
+        let blind = !beliefs.common.notes[seat].touched.contains(index);
+        features.add(FINESSE.cell(view.others(view.seat()).take_while(|&other| other != seat).count(), blind.into()));
+    }
+
+    let mut changed = *classes;
+    let mut newly_clued = CardSet::EMPTY;
+    let narrowed = after.matching(|index, mask| mask != before.masks[index]);
+    // An unclued card's status changes only once it is seen to be trash or playable.
+    let telling = after.matching(|_, mask| {
+        let mask = mask - hand.ruled_out;
+        mask.is_subset(view.trash()) | mask.is_subset(view.playable())
+    });
+    // Newest first, so that of two equal cards the older counts as the copy.
+    for index in (fresh | narrowed & (after.touched | telling)).newest_first() {
+        let face = hand.faces[index];
+        let is_focus = effect.announcement.is_some_and(|announcement| announcement.index == index);
+        let now =
+            if is_focus && effect.finesse.is_some() { CardStatus::Queued } else { beliefs.status(to, after, index) };
+        let (worth, was) = (classes.worths[index], classes.statuses[index]);
+        if now == was {
+            continue;
+        }
+        changed.statuses[index] = now;
+        let worth_now = if worth != Worth::Trash && newly_clued.contains(face) { Worth::CluedElsewhere } else { worth };
+        features.add(CARD_BEFORE.cell(worth as usize, was as usize));
+        features.add(CARD_AFTER.cell(worth_now as usize, now as usize));
+        if now.is_coming() && !was.is_coming() {
+            let successor = match successors(CardSet::of(face)) {
+                next if next.intersects(beliefs.clued) => Successor::Clued,
+                next if next.intersects(hand.cards) => Successor::SameHand,
+                next if next.intersects(beliefs.in_sight) => Successor::OtherHand,
+                _ => Successor::Unseen,
+            };
+            features.add(NEW_PLAY.cell(face.rank() - 1, successor as usize));
+        }
+        if fresh.contains(index) {
+            newly_clued |= CardSet::of(face);
+            if let Some(risk) = own.iter().position(|cards| cards.contains(face)) {
+                features.add(COPY_RISK.at(risk));
+            }
+        }
+    }
+    features.add(NARROWED.at((narrowed & before.touched).len()));
+    features.add(changed.summary(HAND_AFTER, after, distance));
+}

@@ -1,0 +1,90 @@
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::search::Search;
+use super::slips::Slips;
+use super::{Agent, Policy, RankedMove, Reason};
+use crate::game::{Event, Move, SplitMix, View};
+
+/// An agent that plays a policy, and may search on top of it.
+pub struct Player {
+    policy: Box<dyn Policy>,
+    search: Option<Search>,
+    slips: Slips,
+    /// `None` until a game starts.
+    seed: Option<u64>,
+}
+
+impl Player {
+    pub fn new(policy: Box<dyn Policy>, search: Option<Search>) -> Player {
+        Player { policy, search, slips: Slips::NONE, seed: None }
+    }
+
+    pub(super) fn with_slips(self, slips: Slips) -> Player {
+        Player { slips, ..self }
+    }
+
+    /// Each turn has its own generator, so that being asked twice changes nothing.
+    #[inline]
+    fn rng(&mut self, view: &View) -> SplitMix {
+        if self.seed.is_none() {
+            self.start(view, 0);
+        }
+        SplitMix::new(self.seed.unwrap_or_default(), view.turn() as u64)
+    }
+}
+
+impl Agent for Player {
+    fn start(&mut self, view: &View, seed: u64) {
+        self.seed = Some(seed);
+        self.policy.start(view);
+        if let Some(search) = &mut self.search {
+            search.start(view);
+        }
+    }
+
+    #[inline]
+    fn observe(&mut self, event: &Event, view: &View) {
+        self.policy.observe(event, view);
+        if let Some(search) = &mut self.search {
+            search.observe(event);
+        }
+    }
+
+    #[inline]
+    fn act(&mut self, view: &View) -> Move {
+        let mut rng = self.rng(view);
+        self.slips.draw(view, rng).unwrap_or_else(|| match &self.search {
+            Some(search) => search.choose(&*self.policy, view, rng),
+            None => self.policy.choose(view, &mut rng),
+        })
+    }
+
+    fn rank(&mut self, view: &View) -> Vec<RankedMove> {
+        let (choice, rng) = (self.act(view), self.rng(view));
+        let mut moves = self.policy.rank(view, &mut { rng });
+        let usual = moves[0].action;
+        if let Some(search) = &self.search {
+            search.survey(&*self.policy, view, rng, &mut moves);
+        }
+        moves.sort_by(|a, b| (b.action == choice).cmp(&(a.action == choice)).then(b.value.total_cmp(&a.value)));
+        moves[0].value = moves.iter().map(|ranked| ranked.value).fold(f64::MIN, f64::max);
+        if choice != usual {
+            let usual = usual.text(view.variant());
+            let text = match self.slips.draw(view, rng) {
+                Some(_) => format!("This is a slip, made at random in place of {usual}."),
+                None => {
+                    format!("In games played out from here, this scores clearly more than the usual choice, {usual}.")
+                }
+            };
+            moves[0].reasons.push(Reason::believed(text, None));
+        }
+        moves
+    }
+
+    fn cancel_on(&mut self, flag: Arc<AtomicBool>) {
+        if let Some(search) = &mut self.search {
+            search.cancel_on(flag);
+        }
+    }
+}

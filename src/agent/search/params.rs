@@ -1,0 +1,80 @@
+//! Every number that steers the search.
+
+pub struct SearchParams {
+    /// With this few cards in the deck, every allowed move is tried, in every world if the budget reaches.
+    pub ending_deck: usize,
+    /// With this few, decisions gain most from search, and get `late_share` of the budget in place of `early_share`.
+    pub late_deck: usize,
+    /// What one decision may spend, in budgets. Both exceed 1, since most decisions spend nothing or stop early.
+    pub early_share: f64,
+    pub late_share: f64,
+    /// Before the ending, so many moves are tried.
+    pub most_candidates: usize,
+    /// Before the ending, a move whose score falls short of the best by this much is not tried.
+    pub close_gap: f64,
+    /// The points that a move must be expected to gain to replace the policy's.
+    pub least_gain: f64,
+    pub prior: GainPrior,
+    /// The partners' latest moves that weigh a sampled hand.
+    pub moves_as_evidence: usize,
+    /// How likely a partner is to leave its policy's move, as one that searches too sometimes does.
+    pub stray_chance: f64,
+    /// Hands that show how likely a partner's move can be at best.
+    pub pilot_hands: u64,
+    /// Hands tried for one sample before the best of them has to do.
+    pub most_hands: usize,
+    /// Draws that take one card twice before a hand is filled in any way that fits.
+    pub most_clashes: usize,
+    /// Fewer sampled worlds than this seldom tell two close moves apart, so the search does not start.
+    pub fewest_worlds: u64,
+    /// Bounds the memory of one decision.
+    pub most_worlds: u64,
+    /// Worlds between two chances to drop a move: first few, so that bad moves cost little, then many, for the threads.
+    pub first_batch: u64,
+    pub largest_batch: u64,
+}
+
+/// What a move is expected to gain over the policy's choice before any game is played, as a normal distribution.
+pub struct GainPrior {
+    /// The points that it loses, and how many more for each unit by which its score falls short.
+    pub loss: f64,
+    pub loss_per_gap: f64,
+    /// The standard deviation, likewise.
+    pub spread: f64,
+    pub spread_per_gap: f64,
+    /// The standard deviation in the ending, where the policy's scores are no guide.
+    pub ending_spread: f64,
+}
+
+/// Beside its own kind a policy was trained, so its choice is seldom far wrong.
+pub const SELF_PLAY: SearchParams = SearchParams {
+    ending_deck: 3,
+    late_deck: 10,
+    early_share: 1.5,
+    late_share: 6.0,
+    most_candidates: 4,
+    close_gap: 6.0,
+    least_gain: 0.005,
+    prior: GainPrior { loss: 0.005, loss_per_gap: 0.015, spread: 0.04, spread_per_gap: 0.015, ending_spread: 0.15 },
+    moves_as_evidence: 4,
+    stray_chance: 0.03,
+    pilot_hands: 0,
+    most_hands: 40,
+    most_clashes: 2000,
+    fewest_worlds: 100,
+    most_worlds: 200_000,
+    first_batch: 24,
+    largest_batch: 4096,
+};
+
+/// Beside other policies, moves differ by more and a few worlds already tell.
+pub const CROSS_PLAY: SearchParams = SearchParams {
+    late_share: 3.0,
+    most_candidates: 8,
+    close_gap: 12.0,
+    prior: GainPrior { loss: 0.05, loss_per_gap: 0.04, spread: 0.35, spread_per_gap: 0.02, ending_spread: 0.35 },
+    pilot_hands: 24,
+    fewest_worlds: 8,
+    first_batch: 12,
+    ..SELF_PLAY
+};

@@ -1,0 +1,133 @@
+//! Plays candidate moves out in the same worlds.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rayon::prelude::*;
+
+use super::worlds::Worlds;
+use crate::agent::lineup::{IllegalChoice, Lineup, Simulation};
+use crate::game::{Card, Move, SplitMix, State};
+
+/// The final scores of one move, and their differences from the first move's in the same worlds.
+#[derive(Clone, Copy, Debug)]
+pub struct MoveStats {
+    pub action: Move,
+    /// How far the policy's score for it falls short of the best.
+    pub gap: f64,
+    weight: f64,
+    score: f64,
+    score_squared: f64,
+    gain: f64,
+    gain_squared: f64,
+    exact: bool,
+}
+
+impl MoveStats {
+    pub fn new(action: Move, gap: f64) -> MoveStats {
+        MoveStats {
+            action,
+            gap,
+            weight: 0.0,
+            score: 0.0,
+            score_squared: 0.0,
+            gain: 0.0,
+            gain_squared: 0.0,
+            exact: false,
+        }
+    }
+
+    fn add(&mut self, score: f64, baseline: f64, weight: f64) {
+        self.weight += weight;
+        self.score += weight * score;
+        self.score_squared += weight * score * score;
+        self.gain += weight * (score - baseline);
+        self.gain_squared += weight * (score - baseline) * (score - baseline);
+    }
+
+    /// The mean score and its standard error, if any game was played.
+    pub fn score(&self) -> Option<(f64, f64)> {
+        (self.weight > 0.0).then(|| {
+            let (mean, variance) = self.estimate(self.score, self.score_squared);
+            (mean, variance.sqrt())
+        })
+    }
+
+    /// The mean gain, and the variance of that mean.
+    pub fn gain(&self) -> (f64, f64) {
+        self.estimate(self.gain, self.gain_squared)
+    }
+
+    fn estimate(&self, sum: f64, squares: f64) -> (f64, f64) {
+        let mean = sum / self.weight.max(f64::MIN_POSITIVE);
+        // One imagined game that differs by a point keeps a run of ties from looking like certainty.
+        let spread = (squares + 1.0 - sum * mean).max(0.0) / (self.weight * (self.weight - 1.0)).max(1.0);
+        (mean, if self.exact { 0.0 } else { spread })
+    }
+}
+
+pub struct Rollouts<'a> {
+    pub worlds: Worlds<'a>,
+    pub seed: u64,
+    pub cancel: Option<&'a AtomicBool>,
+}
+
+/// The moves' scores in one world.
+struct WorldScores {
+    scores: Result<Vec<u8>, IllegalChoice>,
+    weight: f64,
+    /// The moves simulated.
+    work: u64,
+}
+
+impl Rollouts<'_> {
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    /// Plays every move in the sampled worlds of these numbers. Gives the moves simulated.
+    pub fn sample(&self, numbers: Range<u64>, moves: &mut [MoveStats]) -> u64 {
+        let play = |number| {
+            let (mut rng, mut work) = (SplitMix::new(self.seed, number), 0);
+            let world = self.worlds.sample(&mut rng, &mut work);
+            self.play_all(&world, rng.next_u64(), moves, 1.0, work)
+        };
+        let games: Vec<_> = numbers.into_par_iter().filter(|_| !self.is_cancelled()).map(play).collect();
+        tally(moves, &games)
+    }
+
+    /// Plays every move in every world. Gives the moves simulated.
+    pub fn exhaust(&self, orders: &[(Vec<Card>, f64)], moves: &mut [MoveStats]) -> u64 {
+        let play = |(number, (cards, weight)): (usize, &(Vec<Card>, f64))| {
+            let (world, likelihood) = self.worlds.weigh(cards);
+            let seed = SplitMix::new(self.seed, number as u64).next_u64();
+            self.play_all(&world, seed, moves, weight * likelihood, self.worlds.evidence() as u64)
+        };
+        let games: Vec<_> = orders.par_iter().enumerate().filter(|_| !self.is_cancelled()).map(play).collect();
+        moves.iter_mut().for_each(|stats| stats.exact = true);
+        tally(moves, &games)
+    }
+
+    fn play_all(&self, world: &State, seed: u64, moves: &[MoveStats], weight: f64, mut work: u64) -> WorldScores {
+        let policies = self.worlds.policies_in(world);
+        let play_out = |stats: &MoveStats| {
+            let (mut state, mut table) = (*world, Simulation { policies: policies.as_ref().clone(), seed });
+            work += 1;
+            table.make(&mut state, stats.action)?;
+            table.play(&mut state, |_, _| work += 1)?;
+            Ok(state.table().score() as u8)
+        };
+        WorldScores { scores: moves.iter().map(play_out).collect(), weight, work }
+    }
+}
+
+/// A world in which a policy moved illegally has no final score, so it counts for no move.
+fn tally(moves: &mut [MoveStats], worlds: &[WorldScores]) -> u64 {
+    for world in worlds {
+        let Ok(scores) = &world.scores else { continue };
+        for (stats, &score) in moves.iter_mut().zip(scores) {
+            stats.add(score.into(), scores[0].into(), world.weight);
+        }
+    }
+    worlds.iter().map(|world| world.work).sum()
+}

@@ -1,0 +1,222 @@
+//! The worlds that the searching seat considers possible, and how well each explains its partners' moves.
+
+use std::borrow::Cow;
+
+use arrayvec::ArrayVec;
+
+use super::params::SearchParams;
+use crate::agent::cards::prefer;
+use crate::agent::lineup::Policies;
+use crate::agent::{History, Policy};
+use crate::game::{Card, CardId, CardSet, MAX_CARDS, MAX_HAND, Move, SplitMix, State, View};
+use crate::knowledge::{Copies, Masks, clue_masks, fill, narrow};
+
+/// A partner's move, with its policy and the state as they stood before.
+struct PastMove {
+    policy: Box<dyn Policy>,
+    state: State,
+    action: Move,
+    /// The move's likelihood under the hands that explain it best.
+    best_likelihood: f64,
+}
+
+pub struct Worlds<'a> {
+    pub params: &'static SearchParams,
+    policies: Policies,
+    history: &'a History,
+    /// The present, with the own hand and the deck unseen.
+    state: State,
+    own_ids: &'a [CardId],
+    masks: Masks,
+    unseen: Copies,
+    /// Every unseen physical card.
+    pool: ArrayVec<Card, MAX_CARDS>,
+    /// For each own card, the places in `pool` that it may be.
+    fitting: ArrayVec<ArrayVec<u8, MAX_CARDS>, MAX_HAND>,
+    /// Newest first.
+    evidence: Vec<PastMove>,
+}
+
+impl<'a> Worlds<'a> {
+    /// The searcher's policy has followed the game. The others are fresh, and catch up here.
+    pub fn new(
+        mut policies: Policies,
+        view: &View<'a>,
+        history: &'a History,
+        params: &'static SearchParams,
+        mut rng: SplitMix,
+    ) -> Worlds<'a> {
+        let (unseen, known) = (Copies::new(&view.unseen()), clue_masks(view, view.seat()));
+        let believed = |(index, &known)| prefer(known, policies.of(view.seat()).belief(view, index));
+        let mut masks: Masks = known.iter().enumerate().map(believed).collect();
+        let is_blind = matches!(&policies, Policies::Shared(policy) if !policy.fits_all_seats());
+        // The last move is all that is searched beside an unknown partner, and it must not rest on a belief.
+        let on_knowledge = is_blind && view.turns_left() == Some(1);
+        if on_knowledge || !narrow(&mut masks, unseen) {
+            masks = known;
+        }
+        let pool: ArrayVec<Card, MAX_CARDS> =
+            unseen.cards().iter().flat_map(|card| std::iter::repeat_n(card, unseen.of(card) as usize)).collect();
+        let places =
+            |mask: &CardSet| (0..pool.len() as u8).filter(|&place| mask.contains(pool[usize::from(place)])).collect();
+        let mut worlds = Worlds {
+            evidence: if is_blind {
+                Vec::new()
+            } else {
+                follow(&mut policies, view, history, params.moves_as_evidence)
+            },
+            state: view.to_state(),
+            own_ids: view.own_hand(),
+            fitting: masks.iter().map(places).collect(),
+            params,
+            policies,
+            history,
+            masks,
+            unseen,
+            pool,
+        };
+        // A move that is random in every world, such as a coin toss between two clues, is no evidence against any.
+        let pilots: Vec<_> = (0..params.pilot_hands).map(|_| worlds.draw_hand(&mut rng)).collect();
+        for past in &mut worlds.evidence {
+            let likelihoods = pilots.iter().map(|hand| past.likelihood(view.own_hand(), hand));
+            past.best_likelihood = likelihoods.filter(|&likelihood| likelihood > 0.0).reduce(f64::max).unwrap_or(1.0);
+        }
+        worlds
+    }
+
+    /// The policies as they would stand now, had the game been played in `world`.
+    pub fn policies_in(&self, world: &State) -> Cow<'_, Policies> {
+        let mut policies = Cow::Borrowed(&self.policies);
+        for seat in world.table().others(world.table().to_move()) {
+            if matches!(&self.policies, Policies::BySeat(all) if all[seat].remembers_hands())
+                && let Policies::BySeat(all) = policies.to_mut()
+            {
+                self.history.replay(world, seat, &mut *all[seat]);
+            }
+        }
+        policies
+    }
+
+    /// For each recent move of a partner, newest first, from 0 to 1, how well the own hand `hand` explains it.
+    fn fits<'b>(&'b self, hand: &'b [Card]) -> impl Iterator<Item = f64> + 'b {
+        let fit = move |past: &PastMove| past.likelihood(self.own_ids, hand) / past.best_likelihood;
+        self.evidence.iter().map(move |past| fit(past).clamp(self.params.stray_chance, 1.0))
+    }
+
+    /// Draws a world. `work` counts the moves that were simulated to weigh it.
+    pub fn sample(&self, rng: &mut SplitMix, work: &mut u64) -> State {
+        let mut best = (0, ArrayVec::new());
+        for _ in 0..self.params.most_hands {
+            let hand = self.draw_hand(rng);
+            let passed = self.fits(&hand).take_while(|&fit| fit == 1.0 || rng.unit() < fit).count();
+            *work += self.evidence.len().min(passed + 1) as u64;
+            if passed >= best.0 {
+                best = (passed, hand);
+            }
+            if passed == self.evidence.len() {
+                break;
+            }
+        }
+        let mut deck = self.pool.clone();
+        for card in &best.1 {
+            if let Some(place) = deck.iter().position(|other| other == card) {
+                deck.swap_remove(place);
+            }
+        }
+        rng.shuffle(&mut deck);
+        self.world(best.1.into_iter().chain(deck))
+    }
+
+    /// Every deal of physical cards that fits the masks is equally likely.
+    fn draw_hand(&self, rng: &mut SplitMix) -> ArrayVec<Card, MAX_HAND> {
+        for _ in 0..self.params.most_clashes {
+            let mut taken = 0u64;
+            let draw = |places: &ArrayVec<u8, MAX_CARDS>| {
+                let place = *places.get(rng.below(places.len().max(1)))?;
+                let clash = taken >> place & 1 != 0;
+                taken |= 1 << place;
+                (!clash).then(|| self.pool[usize::from(place)])
+            };
+            if let Some(hand) = self.fitting.iter().map(draw).collect() {
+                return hand;
+            }
+        }
+        let mut hand: ArrayVec<Card, MAX_HAND> = self.pool.iter().copied().take(self.masks.len()).collect();
+        fill(&self.masks, self.unseen, &mut hand);
+        hand
+    }
+
+    /// The world whose own hand and then deck are `cards`.
+    fn world(&self, cards: impl Iterator<Item = Card>) -> State {
+        let mut state = self.state;
+        let ids = self.own_ids.iter().copied().chain(state.table().drawn() as CardId..);
+        ids.zip(cards).for_each(|(id, card)| state.suppose(id, card));
+        state
+    }
+
+    /// Every order of the own hand and the deck with its weight, unless there are more than `most`.
+    pub fn orders(&self, most: usize) -> Option<Vec<(Vec<Card>, f64)>> {
+        let mut orders = vec![(Vec::new(), self.unseen, 1.0)];
+        for place in 0..self.pool.len() {
+            let mut longer = Vec::new();
+            for (cards, left, weight) in &orders {
+                for card in self.masks.get(place).map_or(left.cards(), |&mask| mask & left.cards()).iter() {
+                    let mut rest = *left;
+                    rest.remove(card);
+                    longer.push(([&cards[..], &[card]].concat(), rest, weight * f64::from(left.of(card))));
+                }
+                if longer.len() > most {
+                    return None;
+                }
+            }
+            orders = longer;
+        }
+        Some(orders.into_iter().map(|(cards, _, weight)| (cards, weight)).collect())
+    }
+
+    /// The world of one of the [`Worlds::orders`], and how much of its weight the partners' moves leave it.
+    pub fn weigh(&self, cards: &[Card]) -> (State, f64) {
+        (self.world(cards.iter().copied()), self.fits(cards).product())
+    }
+
+    pub fn evidence(&self) -> usize {
+        self.evidence.len()
+    }
+}
+
+impl PastMove {
+    fn likelihood(&self, own_ids: &[CardId], hand: &[Card]) -> f64 {
+        let mut state = self.state;
+        own_ids.iter().zip(hand).for_each(|(&id, &card)| state.suppose(id, card));
+        self.policy.likelihood(&state.view(state.table().to_move()), self.action)
+    }
+}
+
+/// Takes the partners' policies through the game, and gives their last `count` moves, newest first.
+fn follow(policies: &mut Policies, view: &View, history: &History, count: usize) -> Vec<PastMove> {
+    let mut shared;
+    // Each policy that stands for partners, and the seat through whose eyes it follows.
+    let mut followers: Vec<(usize, &mut Box<dyn Policy>)> = match policies {
+        Policies::Shared(policy) => {
+            shared = policy.clone();
+            vec![(view.seat(), &mut shared)]
+        }
+        Policies::BySeat(all) => {
+            all.iter_mut().enumerate().filter(|(seat, it)| *seat != view.seat() && !it.remembers_hands()).collect()
+        }
+    };
+    let events = history.events();
+    let by_partners = (0..events.len()).rev().filter(|&index| events[index].seat != view.seat());
+    let first = by_partners.take(count).last().unwrap_or(0);
+    let (mut state, mut moves) = (history.first_state(&view.to_state()), Vec::new());
+    followers.iter_mut().for_each(|(seat, policy)| policy.start(&state.view(*seat)));
+    for (index, event) in events.iter().enumerate() {
+        let mover = followers.iter().find(|(seat, _)| [view.seat(), event.seat].contains(seat));
+        if let Some((_, policy)) = mover.filter(|_| index >= first && event.seat != view.seat()) {
+            moves.insert(0, PastMove { policy: (**policy).clone(), state, action: event.action, best_likelihood: 1.0 });
+        }
+        state.redo(event);
+        followers.iter_mut().for_each(|(seat, policy)| policy.observe(event, &state.view(*seat)));
+    }
+    moves
+}

@@ -1,0 +1,84 @@
+//! The option `slips`: a share of an agent's moves are a random clue or discard.
+
+use arrayvec::ArrayVec;
+
+use super::{AgentSpec, OptionInfo, Policy, RankedMove, Takes};
+use crate::game::{Event, MAX_MOVES, Move, SplitMix, View};
+
+pub const OPTION: OptionInfo = OptionInfo {
+    key: "slips",
+    values: &["0"],
+    takes: Takes::Number { most: 100 },
+    summary: "The percentage of moves that are a random clue or discard.",
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slips {
+    percent: u8,
+}
+
+impl Slips {
+    pub const NONE: Slips = Slips { percent: 0 };
+
+    pub fn of(spec: &AgentSpec) -> Slips {
+        Slips { percent: spec.option(OPTION.key).parse().unwrap_or(0) }
+    }
+
+    /// The slip of this turn, if there is one. It draws from a fork of `rng`, so that other turns stay as they were.
+    #[inline]
+    pub fn draw(self, view: &View, mut rng: SplitMix) -> Option<Move> {
+        if self == Slips::NONE {
+            return None;
+        }
+        let mut rng = SplitMix::new(rng.next_u64(), 0);
+        let moves = (rng.below(100) < self.percent.into()).then(|| clues_and_discards(view))?;
+        moves.get(rng.below(moves.len().max(1))).copied()
+    }
+
+    /// `policy` with these slips, as a model of a partner.
+    pub fn added_to(self, policy: Box<dyn Policy>) -> Box<dyn Policy> {
+        if self == Slips::NONE { policy } else { Box::new(WithSlips { policy, slips: self }) }
+    }
+}
+
+fn clues_and_discards(view: &View) -> ArrayVec<Move, MAX_MOVES> {
+    view.legal_moves().iter().copied().filter(|action| matches!(action, Move::Clue { .. } | Move::Discard(_))).collect()
+}
+
+#[derive(Clone)]
+struct WithSlips {
+    policy: Box<dyn Policy>,
+    slips: Slips,
+}
+
+impl Policy for WithSlips {
+    fn start(&mut self, view: &View) {
+        self.policy.start(view);
+    }
+
+    fn observe(&mut self, event: &Event, view: &View) {
+        self.policy.observe(event, view);
+    }
+
+    fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
+        self.slips.draw(view, *rng).unwrap_or_else(|| self.policy.choose(view, rng))
+    }
+
+    fn likelihood(&self, view: &View, action: Move) -> f64 {
+        let moves = clues_and_discards(view);
+        let rate = if moves.is_empty() { 0.0 } else { f64::from(self.slips.percent) / 100.0 };
+        let as_slip = if moves.contains(&action) { rate / moves.len() as f64 } else { 0.0 };
+        as_slip + (1.0 - rate) * self.policy.likelihood(view, action)
+    }
+
+    fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
+        let choice = self.choose(view, &mut { *rng });
+        let mut moves = self.policy.rank(view, rng);
+        moves.sort_by_key(|ranked| ranked.action != choice);
+        moves
+    }
+
+    fn remembers_hands(&self) -> bool {
+        self.policy.remembers_hands()
+    }
+}

@@ -1,0 +1,49 @@
+//! Trains one of the agents' networks from a recipe.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use hanabi_arena::formats::decode;
+use hanabi_arena::train::{Recipe, TrainingProgress, train};
+
+/// Trains a network from a recipe, on all cores. The same recipe always gives the same bytes.
+#[derive(Parser)]
+#[command(name = "hanabi-train", version)]
+struct TrainArgs {
+    /// A TOML file, such as recipes/two.toml
+    recipe: PathBuf,
+    /// The weights file to write, at each checkpoint and at the end
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Where to keep the checkpoint. If it exists, the run goes on from it [default: FILE.checkpoint]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+}
+
+fn run(args: TrainArgs) -> Result<(), Box<dyn Error>> {
+    let read = || -> Result<Recipe, Box<dyn Error>> { Ok(Recipe::read(&decode(&std::fs::read(&args.recipe)?)?)?) };
+    let recipe = read().map_err(|cause| format!("{}: {cause}", args.recipe.display()))?;
+    let checkpoint = args.checkpoint.unwrap_or_else(|| args.out.with_added_extension("checkpoint"));
+    let mut written = Ok(());
+    train(&recipe, &checkpoint, |TrainingProgress { games, summary, weights }| {
+        if summary.games > 0 {
+            let (mean, struck_out) = (summary.mean, 100.0 * summary.strikeout_rate);
+            eprintln!("{games:>9} of {} games: {mean:.3} points, {struck_out:.2}% struck out", recipe.games);
+        }
+        written = std::fs::write(&args.out, weights);
+        written.is_ok()
+    })?;
+    Ok(written.map_err(|cause| format!("cannot write {}: {cause}", args.out.display()))?)
+}
+
+fn main() -> ExitCode {
+    run(TrainArgs::parse()).map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,84 @@
+//! The features of the critic, which judges moves in training only, and so may see every hand and know the partners.
+
+use super::trainee::Trainee;
+use crate::agent::AgentSpec;
+use crate::agent::cards::successors;
+use crate::agent::learned::{Feature, FeatureLayout, features};
+use crate::game::{Card, CardSet, State};
+
+features! {
+    after FeatureLayout::EMPTY;
+    DECK_AND_NEED[14, 26];
+    /// A card's class and the holder's belief, for the mover, the next seat and the rest.
+    CARD[3 * 10, 8];
+    CHOP[3, 10];
+    /// A useful identity in no hand: its rank and copies left, by the deck's size.
+    WANTED[5 * 3, 8];
+    CLOCK[9, 9];
+    LIVES[3, 6];
+    /// A partner's name, or one of its options with its value, by hash.
+    PARTNER[256, 1];
+}
+
+/// `left` is the share of the run that is still to come.
+pub fn learning_rate(left: f32) -> f32 {
+    0.0005 + 0.002 * left
+}
+
+/// The features that say who the partners are, numbered from `first`.
+pub fn partner_features(partners: &[AgentSpec], first: usize) -> Vec<Feature> {
+    let words = |spec: &AgentSpec| spec.to_string().split(':').map(str::to_owned).collect::<Vec<_>>();
+    let row = |word: String| xxhash_rust::const_xxh3::xxh3_64(word.as_bytes()) % PARTNER.rows as u64;
+    let mut features: Vec<Feature> =
+        partners.iter().flat_map(words).map(|word| PARTNER.at(row(word) as usize) + first as Feature).collect();
+    features.sort_unstable();
+    features.dedup();
+    features
+}
+
+/// Adds the features of a state, numbered after the trainee's own.
+pub fn describe<T: Trainee>(state: &State, trainee: &T, features: &mut Vec<Feature>) {
+    let table = state.table();
+    let mut add = |feature: Feature| features.push(feature + T::LAYOUT.count as Feature);
+    let (playable, trash, deck) = (table.playable(), table.trash(), table.deck_left());
+    let stage = [0, 1, 2, 3, 4, 4, 5, 5, 5, 5].get(deck).copied().unwrap_or(6 + usize::from(deck > 20));
+    add(DECK_AND_NEED.cell(if deck < 8 { deck } else { 7 + deck / 6 }, table.useful().len()));
+    add(CLOCK.cell(table.clue_tokens(), table.turns_left().map_or(0, |turns| turns + 1)));
+    add(LIVES.cell(table.lives_left() - 1, deck / 7));
+    let (mut held, mut doubled) = (CardSet::EMPTY, CardSet::EMPTY);
+    for card in (0..table.players()).flat_map(|seat| table.hand(seat)).filter_map(|&id| state.card(id)) {
+        doubled |= held & CardSet::of(card);
+        held |= CardSet::of(card);
+    }
+    let class = |card: Card| match card.rank() {
+        _ if trash.contains(card) => 0,
+        _ if doubled.contains(card) => 1 + usize::from(playable.contains(card)),
+        _ if playable.contains(card) => 3 + usize::from(successors(CardSet::of(card)).intersects(held)),
+        5 => 5,
+        _ if table.critical().contains(card) => 6,
+        rank => 5 + rank.max(2),
+    };
+    for distance in 0..table.players() {
+        let seat = table.seat_after(table.to_move(), distance);
+        let mut chop_found = false;
+        for (index, &id) in table.hand(seat).iter().enumerate() {
+            let Some(card) = state.card(id) else { continue };
+            let belief = trainee.common_belief(table, seat, index);
+            let standing = match (belief - trash).len() {
+                0 => 0,
+                _ if (belief - trash).is_subset(playable) => 1 + usize::from(belief.intersects(trash)),
+                1 => 3,
+                2 => 4,
+                3..=5 => 5,
+                _ => 6 + usize::from(table.is_touched(id)),
+            };
+            add(CARD.cell(distance.min(2) * 10 + class(card), standing));
+            if !table.is_touched(id) && !std::mem::replace(&mut chop_found, true) {
+                add(CHOP.cell(distance, class(card)));
+            }
+        }
+    }
+    for card in (table.useful() - held).iter() {
+        add(WANTED.cell((card.rank() - 1) * 3 + usize::from(table.left(card)) - 1, stage));
+    }
+}

@@ -1,0 +1,156 @@
+//! One game of sampled moves, and what it teaches: an actor-critic step with generalised advantages.
+
+use super::model::{FloatRow, Gradients, Learner, Model, add};
+use super::partners::PartnerKind;
+use super::trainee::Trainee;
+use super::{Recipe, critic};
+use crate::agent::learned::{Feature, HIDDEN, MoveFeatures};
+use crate::agent::lineup::{Lineup, Occupant, Seats};
+use crate::arena::{EvaluationError, GameResult};
+use crate::game::{Seed, SplitMix};
+
+/// How far a move's advantage looks ahead before it trusts the critic.
+const LAMBDA: f32 = 0.7;
+/// A smaller gradient is not worth a pass over a move's features.
+const LEAST_GRADIENT: f32 = 1e-4;
+
+#[derive(Default)]
+struct Decision {
+    offered: MoveFeatures,
+    hidden: Vec<FloatRow>,
+    chances: Vec<f32>,
+    chosen: usize,
+    critic_features: Vec<Feature>,
+    critic_hidden: Vec<FloatRow>,
+    /// The expected final score.
+    value: f32,
+}
+
+/// The buffers of a game, kept from one to the next.
+#[derive(Default)]
+pub struct Episode {
+    decisions: Vec<Decision>,
+    length: usize,
+}
+
+impl Episode {
+    /// Plays the recipe's game of this number. With partners the trainee has one seat, and else all.
+    pub fn play<T: Trainee>(
+        &mut self,
+        recipe: &Recipe,
+        number: u64,
+        [actor, critic]: &[Learner; 2],
+    ) -> Result<GameResult, EvaluationError> {
+        let mut rng = recipe.rng(number);
+        let rules = recipe.draw_rules(&mut rng);
+        let (own_seat, mixed) = (rng.below(rules.players.into()), rng.unit() < recipe.mixed_tables);
+        let (mut occupants, mut partners) = (Vec::new(), Vec::new());
+        for seat in 0..rules.players.into() {
+            if seat == own_seat || recipe.partners.is_empty() {
+                occupants.push(Occupant::Caller);
+                continue;
+            }
+            if mixed || partners.is_empty() {
+                partners.push(PartnerKind::draw(&recipe.partners, &mut rng)?);
+            }
+            occupants.push(Occupant::fair(&partners[partners.len() - 1])?);
+        }
+        let partner_features = critic::partner_features(&partners, T::LAYOUT.count);
+        let mut seats: Seats = occupants.into_iter().collect();
+        let mut state = seats.start(&Seed::new(recipe.seed.as_str()).deal(rules, number)?);
+        let mut trainee = T::new(recipe.network, state.table(), &mut rng);
+        trainee.start(&state.view(own_seat));
+        self.length = 0;
+        loop {
+            seats.play(&mut state, |event, state| trainee.observe(event, &state.view(own_seat)))?;
+            if state.table().is_over() {
+                return Ok(GameResult::of(state.table()));
+            }
+            let (view, decision) = (state.view(state.table().to_move()), self.next_decision());
+            trainee.describe(&view, &mut decision.offered);
+            let action = if decision.offered.moves().is_empty() {
+                trainee.choose(&view, &mut rng)
+            } else {
+                decision.critic_features.extend(decision.offered.situation().iter().chain(&partner_features));
+                critic::describe(&state, &trainee, &mut decision.critic_features);
+                decision.critic_hidden.push(critic.model.sum([0.0; HIDDEN], &decision.critic_features));
+                decision.value = view.reachable_score() as f32 + critic.model.output(&decision.critic_hidden[0]);
+                decision.sample(&actor.model, &mut rng);
+                self.length += 1;
+                let decision = &self.decisions[self.length - 1];
+                decision.offered.moves()[decision.chosen]
+            };
+            let event = seats.make(&mut state, action)?;
+            trainee.observe(&event, &state.view(own_seat));
+        }
+    }
+
+    fn next_decision(&mut self) -> &mut Decision {
+        if self.length == self.decisions.len() {
+            self.decisions.push(Decision::default());
+        }
+        let decision = &mut self.decisions[self.length];
+        decision.offered.clear();
+        decision.critic_features.clear();
+        decision.critic_hidden.clear();
+        decision
+    }
+
+    /// Adds the last game's gradients.
+    pub fn learn(&self, reward: f32, entropy_weight: f32, [actor, critic]: &[Learner; 2], gradients: &mut Gradients) {
+        let [actor_gradient, critic_gradient] = &mut gradients.0;
+        let (mut next_value, mut advantage) = (reward, 0.0);
+        for decision in self.decisions[..self.length].iter().rev() {
+            advantage = next_value - decision.value + LAMBDA * advantage;
+            next_value = decision.value;
+            let change = critic.model.back(&decision.critic_hidden[0], advantage, critic_gradient);
+            critic_gradient.spread(&change, &decision.critic_features);
+            decision.learn(advantage, entropy_weight, &actor.model, actor_gradient);
+        }
+    }
+}
+
+impl Decision {
+    fn sample(&mut self, actor: &Model, rng: &mut SplitMix) {
+        let offered = &self.offered;
+        let situation = actor.sum([0.0; HIDDEN], offered.situation());
+        self.hidden.clear();
+        self.hidden.extend((0..offered.moves().len()).map(|index| actor.sum(situation, offered.features(index))));
+        self.chances.clear();
+        self.chances.extend(self.hidden.iter().map(|hidden| actor.output(hidden)));
+        let best = self.chances.iter().copied().fold(f32::MIN, f32::max);
+        self.chances.iter_mut().for_each(|score| *score = libm::expf((*score - best).max(-30.0)));
+        let total: f32 = self.chances.iter().sum();
+        self.chances.iter_mut().for_each(|chance| *chance /= total);
+        let mut left = rng.unit() as f32;
+        let reaches = |chance: &f32| {
+            left -= chance;
+            left < 0.0
+        };
+        self.chosen = self.chances.iter().position(reaches).unwrap_or(0);
+    }
+
+    fn learn(&self, advantage: f32, entropy_weight: f32, actor: &Model, gradients: &mut Model) {
+        let surprise = |chance: f32| -libm::logf(chance + 1e-12);
+        let entropy: f32 = self.chances.iter().map(|&chance| chance * surprise(chance)).sum();
+        let mut shared = [0.0; HIDDEN];
+        let mut back = |index: usize, gradient: f32| {
+            let change = actor.back(&self.hidden[index], gradient, gradients);
+            gradients.spread(&change, self.offered.features(index));
+            add(&mut shared, &change);
+        };
+        // The chosen move balances the rest, or all scores would drift together.
+        let mut balance = 0.0;
+        for (index, &chance) in self.chances.iter().enumerate().filter(|&(index, _)| index != self.chosen) {
+            let gradient = chance * (entropy_weight * (surprise(chance) - entropy) - advantage);
+            if gradient.abs() > LEAST_GRADIENT {
+                back(index, gradient);
+                balance -= gradient;
+            }
+        }
+        if balance != 0.0 {
+            back(self.chosen, balance);
+            gradients.spread(&shared, self.offered.situation());
+        }
+    }
+}

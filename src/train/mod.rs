@@ -1,0 +1,109 @@
+//! Trains the agents' networks from recipes, by actor-critic reinforcement learning.
+//!
+//! A recipe gives the same bytes on every run, at any thread count and on any processor.
+
+mod checkpoint;
+mod critic;
+mod episode;
+mod model;
+mod partners;
+mod recipe;
+mod trainee;
+
+use std::path::{Path, PathBuf};
+
+use episode::Episode;
+use model::{Gradients, Learner};
+pub use partners::is_held_out;
+use rayon::prelude::*;
+use recipe::NetworkKind;
+pub use recipe::Recipe;
+use trainee::Trainee;
+
+use crate::agent::conventions::hat::HatCode;
+use crate::agent::conventions::natural::CommonBeliefs;
+use crate::agent::learned::{Learned, write_weights};
+use crate::arena::{EvaluationError, Summary, Tally};
+use crate::formats::FormatError;
+
+/// A step's games are split into this many fixed shares, so that the threads cannot change the order of any sum.
+const SHARES: u64 = 16;
+const GAMES_A_SHARE: u64 = 8;
+const GAMES_A_STEP: u64 = SHARES * GAMES_A_SHARE;
+
+/// Why training cannot go on.
+#[derive(Debug, thiserror::Error)]
+pub enum TrainError {
+    #[error(transparent)]
+    Recipe(#[from] FormatError),
+    #[error(transparent)]
+    Game(#[from] EvaluationError),
+    #[error("cannot use the checkpoint {}: {cause}", path.display())]
+    Checkpoint { path: PathBuf, cause: String },
+}
+
+/// How far a run has come, given at each checkpoint.
+pub struct TrainingProgress {
+    pub games: u64,
+    /// The games since the last checkpoint, whose moves were sampled and not the best.
+    pub summary: Summary,
+    /// The weights file as it stands.
+    pub weights: Vec<u8>,
+}
+
+/// Runs a recipe, or goes on from `checkpoint` if that file exists. `report` returns whether to go on.
+pub fn train(
+    recipe: &Recipe,
+    checkpoint: &Path,
+    report: impl FnMut(TrainingProgress) -> bool,
+) -> Result<(), TrainError> {
+    match recipe.network {
+        NetworkKind::Natural | NetworkKind::Literal => run::<Learned<CommonBeliefs>>(recipe, checkpoint, report),
+        NetworkKind::Hat => run::<Learned<HatCode>>(recipe, checkpoint, report),
+    }
+}
+
+fn run<T: Trainee>(
+    recipe: &Recipe,
+    checkpoint: &Path,
+    mut report: impl FnMut(TrainingProgress) -> bool,
+) -> Result<(), TrainError> {
+    let mut rng = recipe.rng(u64::MAX);
+    let mut learners =
+        [T::LAYOUT.count, T::LAYOUT.count + critic::LAYOUT.count].map(|count| Learner::new(count, &mut rng));
+    let (steps, identity) = (recipe.games.div_ceil(GAMES_A_STEP), recipe.hash() ^ T::LAYOUT.hash);
+    checkpoint::load(checkpoint, identity, &mut learners)?;
+    let mut shares: Vec<_> = (0..SHARES).map(|_| (Episode::default(), Gradients::for_all(&learners))).collect();
+    let mut tally = Tally::default();
+    loop {
+        let step = learners[0].steps;
+        if step < steps {
+            let left = 1.0 - step as f32 / steps as f32;
+            let play = |(share, (episode, gradients)): (usize, &mut (Episode, Gradients))| {
+                let (first, mut tally) = (step * GAMES_A_STEP + share as u64 * GAMES_A_SHARE, Tally::default());
+                for number in first..first + GAMES_A_SHARE {
+                    let result = episode.play::<T>(recipe, number, &learners)?;
+                    let reward = f32::from(result.score) - recipe.strikeout_cost * f32::from(result.struck_out);
+                    episode.learn(reward, recipe.entropy_weight * left, &learners, gradients);
+                    tally.add(&result);
+                }
+                Ok::<_, EvaluationError>(tally)
+            };
+            let played = shares.par_iter_mut().enumerate().map(play);
+            tally = tally.merged(played.try_reduce(Tally::default, |a, b| Ok(a.merged(b)))?);
+            let rates = [recipe.learning_rate * left, critic::learning_rate(left)];
+            for (index, learner) in learners.iter_mut().enumerate() {
+                learner.step(rates[index], shares.iter_mut().map(|(_, gradients)| &mut gradients.0[index]));
+            }
+        }
+        let step = learners[0].steps;
+        if step == steps || step % recipe.checkpoint_games.div_ceil(GAMES_A_STEP) == 0 {
+            checkpoint::save(checkpoint, identity, &learners)?;
+            let weights = write_weights(&learners[0].model.quantised(), T::LAYOUT);
+            let (games, summary) = (step * GAMES_A_STEP, std::mem::take(&mut tally).summary());
+            if !report(TrainingProgress { games, summary, weights }) || step == steps {
+                return Ok(());
+            }
+        }
+    }
+}

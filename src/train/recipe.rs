@@ -1,0 +1,112 @@
+//! A recipe: the TOML file that states a network and its schedule.
+
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+
+use super::partners::PartnerKind;
+use crate::formats::{FormatError, toml_file};
+use crate::game::{Rules, SplitMix, Variant};
+use crate::text::fold;
+
+/// Which features the network has, and which policy it plays in.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::VariantNames,
+)]
+#[serde(try_from = "String")]
+#[strum(serialize_all = "lowercase")]
+pub enum NetworkKind {
+    /// `epistemic` with its conventions.
+    #[default]
+    Natural,
+    /// `epistemic` with a `reasoning` below the conventions.
+    Literal,
+    Hat,
+}
+
+impl TryFrom<String> for NetworkKind {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<NetworkKind, String> {
+        let known = <NetworkKind as strum::VariantNames>::VARIANTS;
+        fold(&text).parse().map_err(|_| format!("there is no such network; {}", crate::text::suggest(&text, known)))
+    }
+}
+
+/// docs/training.md describes the keys.
+#[derive(Clone, Debug, SmartDefault, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Recipe {
+    pub(super) network: NetworkKind,
+    #[default = "tuning"]
+    pub(super) seed: String,
+    #[default(vec![2])]
+    players: Vec<u8>,
+    #[default(vec![Variant::Standard])]
+    variants: Vec<Variant>,
+    pub(super) partners: Vec<PartnerKind>,
+    #[default = 0.2]
+    pub(super) mixed_tables: f64,
+    #[default = 1_000_000]
+    pub games: u64,
+    #[default = 100_000]
+    pub(super) checkpoint_games: u64,
+    #[default = 0.004]
+    pub(super) learning_rate: f32,
+    #[default = 0.03]
+    pub(super) entropy_weight: f32,
+    pub(super) strikeout_cost: f32,
+}
+
+impl Recipe {
+    pub fn read(text: &str) -> Result<Recipe, FormatError> {
+        let recipe: Recipe = toml_file::read(toml_file::parse(text)?)?;
+        recipe.check().map_err(|(key, cause)| FormatError(format!("`{key}` is wrong: {cause}")))?;
+        Ok(recipe)
+    }
+
+    fn check(&self) -> Result<(), (&'static str, String)> {
+        let demands = [
+            ("players", !self.players.is_empty(), "list at least one table size"),
+            ("variants", !self.variants.is_empty(), "list at least one variant"),
+            ("players", self.network != NetworkKind::Hat || !self.players.contains(&2), "the hat code needs 3 or more"),
+            ("partners", self.partners.iter().all(|kind| kind.weight > 0), "give each a weight of 1 or more"),
+            ("mixed_tables", (0.0..=1.0).contains(&self.mixed_tables), "give a fraction from 0 to 1"),
+            ("games", self.games > 0, "give 1 or more"),
+            ("checkpoint_games", self.checkpoint_games > 0, "give 1 or more"),
+            (
+                "learning_rate",
+                (f32::MIN_POSITIVE..=1.0).contains(&self.learning_rate),
+                "give a number above 0, up to 1",
+            ),
+            ("entropy_weight", (0.0..=1.0).contains(&self.entropy_weight), "give a number from 0 to 1"),
+            ("strikeout_cost", (-100.0..=100.0).contains(&self.strikeout_cost), "give a number from -100 to 100"),
+        ];
+        if let Some((key, _, fix)) = demands.iter().find(|demand| !demand.1) {
+            return Err((key, (*fix).to_owned()));
+        }
+        for (&variant, &players) in self.variants.iter().flat_map(|it| std::iter::repeat(it).zip(&self.players)) {
+            Rules::new(variant, players).validate().map_err(|cause| ("players", cause.to_string()))?;
+        }
+        for kind in &self.partners {
+            for alternative in 0..=kind.agent.matches('|').count() {
+                let spec = kind.with(|count| alternative.min(count - 1));
+                spec.and_then(|spec| spec.policy()).map_err(|cause| ("partners", cause.to_string()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells a checkpoint of this recipe from another's.
+    pub(super) fn hash(&self) -> u64 {
+        let settings = Recipe { checkpoint_games: 0, ..self.clone() };
+        xxhash_rust::const_xxh3::xxh3_64(format!("{settings:?}").as_bytes())
+    }
+
+    pub(super) fn rng(&self, stream: u64) -> SplitMix {
+        SplitMix::new(xxhash_rust::const_xxh3::xxh3_64(self.seed.as_bytes()), stream)
+    }
+
+    pub(super) fn draw_rules(&self, rng: &mut SplitMix) -> Rules {
+        Rules::new(self.variants[rng.below(self.variants.len())], self.players[rng.below(self.players.len())])
+    }
+}

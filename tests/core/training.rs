@@ -1,0 +1,110 @@
+use std::path::Path;
+
+use hanabi_arena::agent::conventions::hat::HatCode;
+use hanabi_arena::agent::conventions::natural::CommonBeliefs;
+use hanabi_arena::agent::learned::{FeatureLayout, Scored, WeightsError, read_weights};
+use hanabi_arena::formats::decode;
+use hanabi_arena::train::{Recipe, TrainingProgress, train};
+
+const SMALL: &str = "network = 'literal'\nplayers = [2, 3]\ngames = 512\ncheckpoint_games = 128\n\
+                     partners = [{ agent = 'rules:clue=newest|literal', weight = 2 }, { agent = 'piers', weight = 1 }]";
+
+/// The reports of a run that stops after `most` checkpoints.
+fn run(recipe: &str, checkpoint: &Path, threads: usize, most: usize) -> Vec<TrainingProgress> {
+    let (recipe, mut reports) = (Recipe::read(recipe).unwrap(), Vec::new());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let report = |progress| {
+        reports.push(progress);
+        reports.len() < most
+    };
+    pool.install(|| train(&recipe, checkpoint, report)).unwrap();
+    reports
+}
+
+#[test]
+fn a_recipe_gives_the_same_bytes_at_any_thread_count_and_across_a_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let (whole, broken) = (folder.path().join("whole"), folder.path().join("broken"));
+    let straight = run(SMALL, &whole, 1, usize::MAX);
+    let first_half = run(SMALL, &broken, 3, 2);
+    let second_half = run(SMALL, &broken, 2, usize::MAX);
+    assert_eq!((straight.len(), first_half.len(), second_half.len()), (4, 2, 2));
+    assert!(straight[3].weights == second_half[1].weights && straight[3].weights != first_half[1].weights);
+    assert!(run(SMALL, &whole, 1, usize::MAX)[0].weights == straight[3].weights);
+    assert!(read_weights(&straight[3].weights, CommonBeliefs::LAYOUT).is_ok());
+}
+
+#[test]
+fn training_from_scratch_raises_the_score() {
+    for recipe in ["network = 'natural'", "network = 'hat'\nplayers = [4]"] {
+        let folder = tempfile::tempdir().unwrap();
+        let reports = run(&format!("{recipe}\ngames = 4096\ncheckpoint_games = 512"), &folder.path().join("c"), 2, 99);
+        let (first, last) = (reports[0].summary.mean, reports[7].summary.mean);
+        assert!(last > first + 1.0, "{recipe}: {first} to {last}");
+    }
+}
+
+#[test]
+fn a_checkpoint_that_does_not_fit_is_refused_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("checkpoint");
+    run(SMALL, &path, 1, 1);
+    let whole = std::fs::read(&path).unwrap();
+    let other = format!("seed = 'other'\n{SMALL}");
+    for (bytes, recipe, cause) in [
+        (&whole[..], other.as_str(), "another recipe"),
+        (&whole[..whole.len() - 4], SMALL, "wrong length"),
+        (b"my notes", SMALL, "no checkpoint"),
+    ] {
+        std::fs::write(&path, bytes).unwrap();
+        let error = train(&Recipe::read(recipe).unwrap(), &path, |_| true).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert!(std::fs::read(&path).unwrap() == bytes);
+    }
+}
+
+#[test]
+fn a_wrong_recipe_names_its_key_and_an_untidy_one_is_read() {
+    for (text, expected) in [
+        ("game = 5", "did you mean `games`?"),
+        ("games = 0", "`games` is wrong"),
+        ("network = 'hats'", "did you mean `hat`?"),
+        ("network = 'hat'", "needs 3 or more"),
+        ("players = [7]", "must be from 2 to 6"),
+        ("learning_rate = nan", "`learning_rate` is wrong"),
+        ("partners = [{ agent = 'rules:clue=all|any', weight = 1 }]", "`any` is no value"),
+        ("partners = [{ agent = 'cheat', weight = 1 }]", "sees its own hand"),
+    ] {
+        let error = Recipe::read(text).unwrap_err().to_string();
+        assert!(error.contains(expected), "{text}: {error}");
+    }
+    let untidy = decode("\u{feff}Network = ' Hat '\r\n  PLAYERS = [3]\r\nGames = 7\r\n".as_bytes()).unwrap();
+    assert_eq!(Recipe::read(&untidy).unwrap().games, 7);
+}
+
+fn layout_of(name: &str) -> FeatureLayout {
+    if name == "hat" { HatCode::LAYOUT } else { CommonBeliefs::LAYOUT }
+}
+
+#[test]
+fn each_shipped_network_has_a_recipe_and_fits_its_features() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files: Vec<_> =
+        root.join("src/agent/learned/weights").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+    assert_eq!(files.len(), root.join("recipes").read_dir().unwrap().count());
+    for file in files {
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        Recipe::read(&std::fs::read_to_string(root.join(format!("recipes/{name}.toml"))).unwrap()).unwrap();
+        assert_eq!(read_weights(&std::fs::read(&file).unwrap(), layout_of(name)).err(), None, "{name}");
+    }
+}
+
+#[test]
+fn weights_that_do_not_fit_are_refused() {
+    let (bytes, layout) = (include_bytes!("../../src/agent/learned/weights/two.bin"), CommonBeliefs::LAYOUT);
+    let refusal = |bytes, layout| read_weights(bytes, layout).unwrap_err();
+    assert_eq!(refusal(&bytes[32..], layout), WeightsError::NoHeader);
+    assert!(matches!(refusal(&bytes[..bytes.len() - 128], layout), WeightsError::WrongLength { .. }));
+    assert!(matches!(refusal(bytes, layout.then("MORE", 1, 1)), WeightsError::OtherCount { .. }));
+    assert_eq!(refusal(bytes, layout.then("RENAMED", 0, 0)), WeightsError::OtherFeatures);
+}
