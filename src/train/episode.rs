@@ -1,6 +1,6 @@
 //! One game of sampled moves, and what it teaches: an actor-critic step with generalised advantages.
 
-use super::model::{FloatRow, Gradients, Learner, Model, add};
+use super::model::{FloatNetwork, FloatRow, Gradients, Learner, add};
 use super::partners::PartnerKind;
 use super::trainee::Trainee;
 use super::{Recipe, critic};
@@ -111,7 +111,7 @@ impl Episode {
 }
 
 impl Decision {
-    fn sample(&mut self, actor: &Model, rng: &mut SplitMix) {
+    fn sample(&mut self, actor: &FloatNetwork, rng: &mut SplitMix) {
         let offered = &self.offered;
         let situation = actor.sum([0.0; HIDDEN], offered.situation());
         self.hidden.clear();
@@ -130,7 +130,7 @@ impl Decision {
         self.chosen = self.chances.iter().position(reaches).unwrap_or(0);
     }
 
-    fn learn(&self, advantage: f32, entropy_weight: f32, actor: &Model, gradients: &mut Model) {
+    fn learn(&self, advantage: f32, entropy_weight: f32, actor: &FloatNetwork, gradients: &mut FloatNetwork) {
         let surprise = |chance: f32| -libm::logf(chance + 1e-12);
         let entropy: f32 = self.chances.iter().map(|&chance| chance * surprise(chance)).sum();
         let mut shared = [0.0; HIDDEN];

@@ -21,17 +21,17 @@ pub type FloatRow = [f32; HIDDEN];
 
 /// Row 0 holds the output weights, and row `f + 1` feature `f`, as in the stored form.
 #[derive(Clone)]
-pub struct Model {
+pub struct FloatNetwork {
     rows: Vec<FloatRow>,
 }
 
-impl Model {
-    fn zeros(features: usize) -> Model {
-        Model { rows: vec![[0.0; HIDDEN]; features + 1] }
+impl FloatNetwork {
+    fn zeros(features: usize) -> FloatNetwork {
+        FloatNetwork { rows: vec![[0.0; HIDDEN]; features + 1] }
     }
 
-    fn random(features: usize, rng: &mut SplitMix) -> Model {
-        let mut model = Model::zeros(features);
+    fn random(features: usize, rng: &mut SplitMix) -> FloatNetwork {
+        let mut model = FloatNetwork::zeros(features);
         model.rows.as_flattened_mut().iter_mut().for_each(|weight| *weight = (rng.unit() as f32 - 0.5) * 0.1);
         model.rows[0] = std::array::from_fn(|unit| if unit % 2 == 0 { 0.15 } else { -0.15 });
         model
@@ -61,7 +61,7 @@ impl Model {
 
     /// Adds `slope` times the output's gradient for the output weights, and gives the same for the hidden sums.
     #[inline]
-    pub fn back(&self, hidden: &FloatRow, slope: f32, gradient: &mut Model) -> FloatRow {
+    pub fn back(&self, hidden: &FloatRow, slope: f32, gradient: &mut FloatNetwork) -> FloatRow {
         add(&mut gradient.rows[0], &hidden.map(|unit| unit.max(0.0) * slope));
         std::array::from_fn(|unit| if hidden[unit] > 0.0 { self.rows[0][unit] * slope } else { 0.0 })
     }
@@ -80,26 +80,26 @@ pub fn add(total: &mut FloatRow, row: &FloatRow) {
 }
 
 /// The actor's and the critic's gradients, summed over some games.
-pub struct Gradients(pub [Model; 2]);
+pub struct Gradients(pub [FloatNetwork; 2]);
 
 impl Gradients {
     pub fn for_all(learners: &[Learner; 2]) -> Gradients {
-        Gradients(learners.each_ref().map(|learner| Model::zeros(learner.model.rows.len() - 1)))
+        Gradients(learners.each_ref().map(|learner| FloatNetwork::zeros(learner.model.rows.len() - 1)))
     }
 }
 
 /// A model that climbs its gradient.
 pub struct Learner {
-    pub model: Model,
-    mean: Model,
-    square: Model,
+    pub model: FloatNetwork,
+    mean: FloatNetwork,
+    square: FloatNetwork,
     pub steps: u64,
 }
 
 impl Learner {
     pub fn new(features: usize, rng: &mut SplitMix) -> Learner {
-        let zeros = Model::zeros(features);
-        Learner { model: Model::random(features, rng), mean: zeros.clone(), square: zeros, steps: 0 }
+        let zeros = FloatNetwork::zeros(features);
+        Learner { model: FloatNetwork::random(features, rng), mean: zeros.clone(), square: zeros, steps: 0 }
     }
 
     /// All that a checkpoint holds besides the steps.
@@ -112,7 +112,7 @@ impl Learner {
     }
 
     /// Takes one step along the sum of `gradients`, and clears them.
-    pub fn step<'a>(&mut self, rate: f32, gradients: impl Iterator<Item = &'a mut Model>) {
+    pub fn step<'a>(&mut self, rate: f32, gradients: impl Iterator<Item = &'a mut FloatNetwork>) {
         self.steps += 1;
         let unbias = |decay: f32| 1.0 - libm::powf(decay, self.steps as f32);
         let rate = rate * unbias(SQUARE_DECAY).sqrt() / unbias(MEAN_DECAY);

@@ -51,7 +51,7 @@ struct Method {
 
 /// Values each move by the expected utility of the state one move ahead.
 #[derive(Clone, Copy)]
-struct Published {
+struct UtilityPolicy {
     method: Method,
     shuffles_ties: bool,
 }
@@ -67,10 +67,10 @@ pub fn modal(spec: &AgentSpec) -> Box<dyn Policy> {
 fn build(spec: &AgentSpec, closure: Option<Counting>) -> Box<dyn Policy> {
     let on = |option: OptionInfo| spec.option(option.key) == "on";
     let method = Method { closure, counts_size: on(SIZE), identity_bonus: on(BONUS) };
-    Box::new(Published { method, shuffles_ties: spec.option(TIES.key) == "shuffled" })
+    Box::new(UtilityPolicy { method, shuffles_ties: spec.option(TIES.key) == "shuffled" })
 }
 
-impl Published {
+impl UtilityPolicy {
     /// Every legal move with its value, best first.
     fn ranking(&self, view: &View, lookahead: &Lookahead, rng: &mut SplitMix) -> Vec<(Move, f64)> {
         let mut moves = view.legal_moves();
@@ -84,7 +84,7 @@ impl Published {
     }
 }
 
-impl Policy for Published {
+impl Policy for UtilityPolicy {
     fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
         self.ranking(view, &Lookahead::new(view, self.method), rng)[0].0
     }
