@@ -3,7 +3,7 @@ use std::sync::atomic::AtomicBool;
 
 use serde::Serialize;
 
-use super::{AgentError, AgentSpec, catch_up};
+use super::{Agent, AgentError, AgentSpec, TableReading, catch_up};
 use crate::game::{Card, Game, Move, View};
 use crate::knowledge::Odds;
 
@@ -52,6 +52,8 @@ pub struct RankedMove {
     /// Only orders the moves; its scale is the agent's own.
     pub value: f64,
     pub reasons: Vec<Reason>,
+    /// Its probability under the policy, without search.
+    pub probability: Option<f64>,
     /// The final score that a search expects.
     pub expected_score: Option<f64>,
     /// The standard error of `expected_score`.
@@ -60,7 +62,7 @@ pub struct RankedMove {
 
 impl RankedMove {
     pub fn new(action: Move, value: f64, reasons: Vec<Reason>) -> RankedMove {
-        RankedMove { action, value, reasons, expected_score: None, std_error: None }
+        RankedMove { action, value, reasons, probability: None, expected_score: None, std_error: None }
     }
 }
 
@@ -73,6 +75,8 @@ pub struct Advice {
     pub moves: Vec<RankedMove>,
     /// For each own card, oldest first, the identities that it may have and their probabilities.
     pub odds: Vec<Vec<(Card, f64)>>,
+    /// `None` from an agent that does not read its partners.
+    pub reading: Option<TableReading>,
 }
 
 /// Asks an agent about the last position of `game`. Only what the seat to move has seen is used.
@@ -80,6 +84,34 @@ pub struct Advice {
 /// # Errors
 /// If the game is over, if the record hides a card that the seat can see, or if the agent cannot sit at a table.
 pub fn advise(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<AtomicBool>>) -> Result<Advice, AgentError> {
+    consult(game, spec, seed, cancel, |agent, view| Advice {
+        seat: view.seat(),
+        moves: agent.rank(view),
+        odds: own_odds(view),
+        reading: agent.reading(view),
+    })
+}
+
+/// As [`advise`], with nothing but the ranking, which is what a label needs.
+pub fn label(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<AtomicBool>>) -> Result<Advice, AgentError> {
+    consult(game, spec, seed, cancel, |agent, view| {
+        let bare = |ranked| RankedMove { reasons: Vec::new(), ..ranked };
+        Advice {
+            seat: view.seat(),
+            moves: agent.rank(view).into_iter().map(bare).collect(),
+            odds: Vec::new(),
+            reading: None,
+        }
+    })
+}
+
+fn consult(
+    game: &Game,
+    spec: &AgentSpec,
+    seed: u64,
+    cancel: Option<Arc<AtomicBool>>,
+    ask: impl FnOnce(&mut dyn Agent, &View) -> Advice,
+) -> Result<Advice, AgentError> {
     if game.end().is_some() {
         let hint = match game.events().len() {
             0 => String::new(),
@@ -95,8 +127,7 @@ pub fn advise(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<Atomi
         agent.cancel_on(flag);
     }
     catch_up(agent.as_mut(), &history, seat, seed);
-    let view = history.state().view(seat);
-    Ok(Advice { seat, moves: agent.rank(&view), odds: own_odds(&view) })
+    Ok(ask(agent.as_mut(), &history.state().view(seat)))
 }
 
 fn own_odds(view: &View) -> Vec<Vec<(Card, f64)>> {

@@ -1,6 +1,6 @@
 //! Arithmetic on cards and on the game's clock.
 
-use crate::game::{CardSet, RANKS, Table};
+use crate::game::{CardSet, Move, RANKS, Table, View};
 use crate::knowledge::Copies;
 
 /// With this few cards in the deck, spare lives are for gambling.
@@ -93,4 +93,13 @@ impl Guess {
 #[inline]
 pub fn lowest_rank(set: CardSet) -> usize {
     (set.rank_bits() | 1 << RANKS).trailing_zeros() as usize
+}
+
+/// Whether a move is a clue that touches a card which is not playable, or two copies of one.
+#[inline]
+pub fn may_mislead(view: &View, action: Move) -> bool {
+    let Move::Clue { to, clue } = action else { return false };
+    let touched =
+        view.cards(to.into()).map(|(_, card)| card).filter(|&card| view.variant().touched_by(clue).contains(card));
+    (touched.clone().collect::<CardSet>() & view.playable()).len() < touched.count()
 }

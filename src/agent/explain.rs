@@ -23,13 +23,17 @@ pub fn reasons(view: &View, odds: &Odds, action: Move, believed: Vec<Reason>) ->
     }
     let chance = odds.chance(index, doubt.cards(view));
     if chance > 0.0 && chance < 1.0 {
-        let (percent, variant) = ((100.0 * chance).clamp(1.0, 99.0), view.variant());
-        let text =
-            format!("By counting alone, slot {} is {} with probability {percent:.0}%.", index + 1, doubt.text(variant));
+        let (odds, variant) = (percent(chance), view.variant());
+        let text = format!("By counting alone, slot {} is {} with probability {odds}.", index + 1, doubt.text(variant));
         let formula = format!("P[{}] {}", seat_name(view.seat()), doubt.formula(variant, view.seat(), index));
         reasons.push(Reason::probable(text, Some(formula)));
     }
     reasons
+}
+
+/// A probability that is no certainty, and so is never shown as 0% or 100%.
+pub fn percent(chance: f64) -> String {
+    format!("{:.0}%", (100.0 * chance).clamp(1.0, 99.0))
 }
 
 /// From 0 to 1, how likely counting makes a move to do harm. It orders the moves that the weights do not score.

@@ -3,6 +3,7 @@
 use super::conventions::Conventions;
 use super::conventions::hat::HatCode;
 use super::learned::Learned;
+use super::partners::TableReading;
 use super::{AgentSpec, Candidate, History, OptionInfo, Policy, RankedMove, epistemic, search, slips};
 use crate::game::{Event, Move, SplitMix, View};
 
@@ -61,6 +62,10 @@ impl Policy for Hat {
 
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         self.current().rank(view, rng)
+    }
+
+    fn reading(&self, view: &View) -> Option<TableReading> {
+        self.current().reading(view)
     }
 
     fn remembers_hands(&self) -> bool {

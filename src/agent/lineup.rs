@@ -163,13 +163,16 @@ impl Policies {
 pub struct Simulation {
     pub policies: Policies,
     pub seed: u64,
+    /// The turn before which play stops.
+    pub stop: Option<usize>,
 }
 
 impl Lineup for Simulation {
     #[inline]
     fn choose(&mut self, state: &State) -> Option<Move> {
         let view = state.view(state.table().to_move());
-        Some(self.policies.of(view.seat()).choose(&view, &mut SplitMix::new(self.seed, view.turn() as u64)))
+        let mut rng = SplitMix::new(self.seed, view.turn() as u64);
+        (self.stop != Some(view.turn())).then(|| self.policies.of(view.seat()).choose(&view, &mut rng))
     }
 
     #[inline]

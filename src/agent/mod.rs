@@ -11,6 +11,7 @@ mod hat;
 mod history;
 pub mod learned;
 pub mod lineup;
+pub mod partners;
 mod player;
 mod policy;
 mod published;
@@ -25,9 +26,10 @@ mod spec;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub use advice::{Advice, RankedMove, Reason, ReasonKind, advise};
+pub use advice::{Advice, RankedMove, Reason, ReasonKind, advise, label};
 pub use error::AgentError;
 pub use history::History;
+pub use partners::{Reading, TableReading};
 pub use player::Player;
 pub use policy::{Candidate, Policy};
 pub use registry::{AGENTS, AgentInfo, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, Takes};
@@ -53,6 +55,12 @@ pub trait Agent: Send {
     fn rank(&mut self, view: &View) -> Vec<RankedMove> {
         let candidates = Candidate::from_scores(view, [(self.act(view), 0.0)]);
         candidates.into_iter().map(|candidate| RankedMove::new(candidate.action, 0.0, Vec::new())).collect()
+    }
+
+    /// What it makes of its partners, if it reads them. Called only on the seat's turn.
+    #[doc(hidden)]
+    fn reading(&self, _view: &View) -> Option<TableReading> {
+        None
     }
 
     /// Gives the agent a flag that, once set, makes it cut long thinking short. The answer is then void.

@@ -3,7 +3,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::search::Search;
 use super::slips::Slips;
-use super::{Agent, Policy, RankedMove, Reason};
+use super::{Agent, Policy, RankedMove, Reason, TableReading};
 use crate::game::{Event, Move, SplitMix, View};
 
 /// An agent that plays a policy, and may search on top of it.
@@ -64,6 +64,12 @@ impl Agent for Player {
         let (choice, rng) = (self.act(view), self.rng(view));
         let mut moves = self.policy.rank(view, &mut { rng });
         let usual = moves[0].action;
+        let mut left = 1.0;
+        for ranked in moves.iter_mut().filter(|ranked| ranked.probability.is_none()) {
+            // Asking may be slow, and most policies have only one choice.
+            left -=
+                *ranked.probability.insert(if left > 0.0 { self.policy.likelihood(view, ranked.action) } else { 0.0 });
+        }
         if let Some(search) = &self.search {
             search.survey(&*self.policy, view, rng, &mut moves);
         }
@@ -80,6 +86,10 @@ impl Agent for Player {
             moves[0].reasons.push(Reason::believed(text, None));
         }
         moves
+    }
+
+    fn reading(&self, view: &View) -> Option<TableReading> {
+        self.policy.reading(view)
     }
 
     fn cancel_on(&mut self, flag: Arc<AtomicBool>) {

@@ -3,7 +3,9 @@
 use dyn_clone::DynClone;
 
 use super::RankedMove;
-use crate::game::{CardSet, Event, Move, SplitMix, View};
+use super::partners::TableReading;
+use super::search::Scenario;
+use crate::game::{CardSet, Event, Move, SplitMix, State, View};
 
 /// A way to play. It can be cloned, so that it can be simulated, searched over, or taken as a model of a partner.
 pub trait Policy: DynClone + Send + Sync {
@@ -34,6 +36,26 @@ pub trait Policy: DynClone + Send + Sync {
     /// The identities that the seat believes its own card at `index` may have.
     fn belief(&self, view: &View, _index: usize) -> CardSet {
         view.variant().cards()
+    }
+
+    /// What it makes of its partners, if it reads them.
+    fn reading(&self, _view: &View) -> Option<TableReading> {
+        None
+    }
+
+    /// Up to `count` tables that may be the real one, if it reads its partners.
+    fn scenarios(&self, _view: &View, _count: usize, _rng: &mut SplitMix) -> Vec<Scenario> {
+        Vec::new()
+    }
+
+    /// The final score to expect in a world that a search has made up, on its own turn, if it can judge that.
+    fn outlook(&self, _world: &State) -> Option<f64> {
+        None
+    }
+
+    /// Whether partners of its own kind may still take it for a stranger, should it leave its usual move.
+    fn is_unproven(&self, _view: &View) -> bool {
+        false
     }
 
     /// Whether every seat seems to play this policy, so that one value can stand in for them all.

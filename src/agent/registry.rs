@@ -87,14 +87,14 @@ pub static AGENTS: &[AgentInfo] = &[
     },
     AgentInfo {
         name: "epistemic",
-        version: 1,
-        summary: "For any table: exact knowledge, what the others know, and natural conventions while they are kept.",
+        version: 2,
+        summary: "For any table: exact knowledge, natural conventions while they are kept, and else a reading of each partner.",
         options: epistemic::OPTIONS,
         policy: Some(epistemic::policy),
     },
     AgentInfo {
         name: "hat",
-        version: 1,
+        version: 2,
         summary: "For 3 to 6 of its own kind: a hat code. Plays as epistemic with two, or once the code is broken.",
         options: hat::OPTIONS,
         policy: Some(hat::policy),

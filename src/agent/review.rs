@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Advice, AgentError, AgentSpec, RankedMove, Reason, advise};
+use super::{Advice, AgentError, AgentSpec, RankedMove, Reason, advise, label};
 use crate::game::{Game, Move, SplitMix};
 use crate::knowledge::known_facts;
 
@@ -82,7 +82,7 @@ pub fn judge(
     let cost_in = |advice: &Advice| Cost::between(&advice.moves[0], &advice.moves[played]);
     // The first search picked out both the best move and the suspect, so its gap between them is too large on average.
     if cost_in(&advice).is_some_and(|cost| cost.clears(1.0)) {
-        let look = |number| advise(before, spec, SplitMix::new(seed, number).next_u64(), cancel.clone());
+        let look = |number| label(before, spec, SplitMix::new(seed, number).next_u64(), cancel.clone());
         let looks = (0..SECOND_LOOKS).map(look).collect::<Result<Vec<_>, _>>()?;
         advice.moves.iter_mut().for_each(|ranked| remeasure(ranked, &looks));
     }

@@ -14,6 +14,8 @@ pub struct AgentSpec {
     /// The values given, in the order of the agent's options.
     values: Vec<Option<String>>,
     partner: Option<Box<AgentSpec>>,
+    /// By seat, the agents that it is told of, which go before `partner`.
+    seated: Vec<Option<AgentSpec>>,
 }
 
 impl AgentSpec {
@@ -22,7 +24,7 @@ impl AgentSpec {
             name: name.to_owned(),
             known: AGENTS.iter().map(|info| info.name).collect(),
         })?;
-        Ok(AgentSpec { info, values: vec![None; info.options.len()], partner: None })
+        Ok(AgentSpec { info, values: vec![None; info.options.len()], partner: None, seated: Vec::new() })
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), AgentError> {
@@ -77,14 +79,20 @@ impl AgentSpec {
         self.option(option.key).parse().unwrap_or_default()
     }
 
-    /// Who the agent is told that its partners are.
-    pub fn partner(&self) -> Option<&AgentSpec> {
-        self.partner.as_deref()
+    /// Who the agent is told sits in `seat`.
+    pub fn partner_in(&self, seat: usize) -> Option<&AgentSpec> {
+        self.seated.get(seat).and_then(Option::as_ref).or(self.partner.as_deref())
     }
 
-    /// As [`AgentSpec::partner`], unless they are of its own kind.
-    pub fn stranger(&self) -> Option<&AgentSpec> {
-        self.partner().filter(|partner| partner.info.name != self.info.name)
+    /// The same agent, told who sits in each seat that is not `None`.
+    ///
+    /// # Errors
+    /// If it has no option `partner`, or if one of them cannot play from a seat's view.
+    pub fn told(self, seated: Vec<Option<AgentSpec>>) -> Result<AgentSpec, AgentError> {
+        for partner in seated.iter().flatten() {
+            AgentSpec::named(self.info.name)?.set("partner", partner.info.name)?;
+        }
+        Ok(AgentSpec { seated, ..self })
     }
 
     /// A fresh policy that moves as the agent does without search.
@@ -117,7 +125,8 @@ impl Default for AgentSpec {
 
 impl PartialEq for AgentSpec {
     fn eq(&self, other: &AgentSpec) -> bool {
-        self.info.name == other.info.name && self.values == other.values && self.partner == other.partner
+        self.info.name == other.info.name
+            && (&self.values, &self.partner, &self.seated) == (&other.values, &other.partner, &other.seated)
     }
 }
 

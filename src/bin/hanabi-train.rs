@@ -17,6 +17,9 @@ struct TrainArgs {
     /// The weights file to write, at each checkpoint and at the end
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Also write the critic's weights, which a search beside strangers uses
+    #[arg(long, value_name = "FILE")]
+    critic: Option<PathBuf>,
     /// Where to keep the checkpoint. If it exists, the run goes on from it [default: FILE.checkpoint]
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -27,15 +30,18 @@ fn run(args: TrainArgs) -> Result<(), Box<dyn Error>> {
     let recipe = read().map_err(|cause| format!("{}: {cause}", args.recipe.display()))?;
     let checkpoint = args.checkpoint.unwrap_or_else(|| args.out.with_added_extension("checkpoint"));
     let mut written = Ok(());
-    train(&recipe, &checkpoint, |TrainingProgress { games, summary, weights }| {
+    train(&recipe, &checkpoint, |TrainingProgress { games, summary, weights, critic }| {
         if summary.games > 0 {
             let (mean, struck_out) = (summary.mean, 100.0 * summary.strikeout_rate);
             eprintln!("{games:>9} of {} games: {mean:.3} points, {struck_out:.2}% struck out", recipe.games);
         }
-        written = std::fs::write(&args.out, weights);
+        let files = [(Some(&args.out), weights), (args.critic.as_ref(), critic)];
+        written = files.into_iter().filter_map(|(path, bytes)| Some((path?, bytes))).try_for_each(|(path, bytes)| {
+            std::fs::write(path, bytes).map_err(|cause| format!("cannot write {}: {cause}", path.display()))
+        });
         written.is_ok()
     })?;
-    Ok(written.map_err(|cause| format!("cannot write {}: {cause}", args.out.display()))?)
+    Ok(written?)
 }
 
 fn main() -> ExitCode {

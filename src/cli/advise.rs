@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::{
@@ -16,7 +16,7 @@ use crate::{
     agent::{AgentSpec, DEFAULT_ADVISER},
     client::{Client, ClientError},
     formats,
-    game::seat_name,
+    game::{parse_seat, seat_name},
     runtime::advisor::{Situation, default_adviser},
     wire::{advice, pb},
 };
@@ -37,6 +37,9 @@ pub struct AdviseArgs {
 pub struct Adviser {
     #[arg(long, help = format!("The adviser, as NAME[:key=value]... [default: {DEFAULT_ADVISER}]"))]
     agent: Option<AgentSpec>,
+    /// Tell the adviser which agent plays a seat, as in b=piers; repeat it for more seats
+    #[arg(long = "partner", value_name = "SEAT=AGENT", value_parser = seated_agent)]
+    partners: Vec<(usize, AgentSpec)>,
     /// Varies the adviser's random choices
     #[arg(long, default_value = "", hide_default_value = true)]
     pub seed: String,
@@ -45,9 +48,24 @@ pub struct Adviser {
     pub server: Option<String>,
 }
 
+fn seated_agent(text: &str) -> Result<(usize, AgentSpec)> {
+    let (seat, agent) = text.split_once('=').context("name the seat too, as in b=piers")?;
+    Ok((parse_seat(seat.trim())?, agent.parse()?))
+}
+
 impl Adviser {
-    pub fn agent(&self) -> AgentSpec {
-        self.agent.clone().unwrap_or_else(default_adviser)
+    pub fn agent(&self, situation: &Situation) -> Result<AgentSpec> {
+        Ok(situation.tell(self.agent.clone().unwrap_or_else(default_adviser), &self.partners()?)?)
+    }
+
+    /// The partners as a request lists them: by seat, and empty where none is named.
+    pub fn partners(&self) -> Result<Vec<String>> {
+        let mut names = vec![String::new(); self.partners.iter().map(|(seat, _)| seat + 1).max().unwrap_or(0)];
+        for (seat, agent) in &self.partners {
+            ensure!(names[*seat].is_empty(), "--partner names seat {} twice; keep one", seat_name(*seat));
+            names[*seat] = agent.to_string();
+        }
+        Ok(names)
     }
 
     /// The name for a request, where an empty one leaves the choice to the server.
@@ -67,12 +85,13 @@ pub fn run(args: AdviseArgs) -> Result<()> {
     let record = formats::read(&text).with_context(name)?;
     let situation = args.moment.situation(&record)?;
     let advice = match &args.adviser.server {
-        None => recommend(&situation, &args.adviser.agent(), &args.adviser.seed).with_context(name)?,
+        None => recommend(&situation, &args.adviser.agent(&situation)?, &args.adviser.seed).with_context(name)?,
         Some(address) => {
             let request = pb::RecommendRequest {
                 situation: Some(file_situation(text, args.moment.turn)),
                 agent: args.adviser.name(),
                 seed: args.adviser.seed.clone(),
+                partners: args.adviser.partners()?,
             };
             super::block_on(async {
                 let reply = Client::connect(address).await?.advisor().recommend(request).await;
@@ -102,7 +121,7 @@ pub fn reason_json(reason: &pb::Reason) -> Value {
 }
 
 pub fn move_json(ranked: &pb::RankedMove) -> Value {
-    let mut entry = json!({ "move": ranked.text, "action": ranked.hle_action, "value": ranked.value });
+    let mut entry = json!({ "move": ranked.text, "action": ranked.hle_action, "value": ranked.value, "probability": ranked.probability });
     if ranked.expected_score.is_some() {
         entry["expected_score"] = ranked.expected_score.into();
         entry["std_error"] = ranked.std_error.into();
@@ -112,13 +131,30 @@ pub fn move_json(ranked: &pb::RankedMove) -> Value {
 }
 
 pub fn card_json(card: &pb::CardOdds) -> Value {
+    let identities =
+        |all: &[pb::IdentityOdds]| Value::from_iter(all.iter().map(|odds| (odds.text.as_str(), odds.probability)));
+    let believed = |odds: &pb::BelievedOdds| {
+        json!({
+            "playable": odds.playable,
+            "trash": odds.trash,
+            "critical": odds.critical,
+            "identities": identities(&odds.identities),
+        })
+    };
     json!({
         "slot": card.slot,
         "playable": card.playable,
         "trash": card.trash,
         "critical": card.critical,
-        "identities": Value::from_iter(card.identities.iter().map(|odds| (odds.text.as_str(), odds.probability))),
+        "identities": identities(&card.identities),
+        "believed": card.believed.as_ref().map(believed),
     })
+}
+
+pub fn partner_json(partner: &pb::PartnerReadings) -> Value {
+    let reading =
+        |it: &pb::PartnerReading| json!({ "model": it.model, "probability": it.probability, "text": it.text });
+    json!({ "seat": partner.seat, "readings": Value::from_iter(partner.readings.iter().map(reading)) })
 }
 
 fn to_json(advice: &pb::RecommendResponse) -> Value {
@@ -129,5 +165,6 @@ fn to_json(advice: &pb::RecommendResponse) -> Value {
         "seat": advice.seat,
         "moves": Value::from_iter(advice.moves.iter().map(move_json)),
         "cards": Value::from_iter(advice.cards.iter().map(card_json)),
+        "partners": Value::from_iter(advice.partners.iter().map(partner_json)),
     })
 }

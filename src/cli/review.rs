@@ -55,6 +55,7 @@ pub fn run(args: ReviewArgs) -> Result<()> {
                 situation: Some(advise::file_situation(text, None)),
                 agent: args.adviser.name(),
                 seed: args.adviser.seed.clone(),
+                partners: args.adviser.partners()?,
                 seat: args.seat.map(|seat| seat as u32),
                 ..Default::default()
             };
@@ -75,7 +76,7 @@ pub fn run(args: ReviewArgs) -> Result<()> {
 
 /// The reply that a server would give.
 fn review_here(situation: &Situation, args: &ReviewArgs) -> Result<pb::ReviewResponse> {
-    let (agent, turns) = (args.adviser.agent(), situation.turns_to_review(args.seat)?);
+    let (agent, turns) = (args.adviser.agent(situation)?, situation.turns_to_review(args.seat)?);
     let bar = ProgressBar::new(turns.len() as u64).with_finish(ProgressFinish::AndClear);
     let judge = |turn| {
         let judgement = situation.judge(turn, &agent, &args.adviser.seed, &Arc::default())?;
@@ -150,6 +151,13 @@ fn write_summary(out: &mut impl Write, reply: &pb::ReviewResponse) -> io::Result
             writeln!(out, "Seat {} ({}): {}", seat_name(seat), plain(name), counts.join(", "))?;
         }
     }
+    // The last move that is judged has seen most of each partner.
+    for seat in 0..reply.names.len() as u32 {
+        let partners = reply.moves.iter().rev().flat_map(|reviewed| &reviewed.partners);
+        if let Some(partner) = partners.into_iter().find(|partner| partner.seat() == seat) {
+            show::readings(out, partner, 1)?;
+        }
+    }
     if reply.moves.iter().all(|reviewed| reviewed.cost.is_none()) {
         return writeln!(out, "No cost was measured, since this adviser does not search; leave out --agent for costs.");
     }
@@ -177,6 +185,7 @@ fn to_json(reply: &pb::ReviewResponse, game: &Game) -> Value {
             "best": best,
             "known": Value::from_iter(reviewed.known.iter().map(advise::reason_json)),
             "cards": Value::from_iter(reviewed.cards.iter().map(advise::card_json)),
+            "partners": Value::from_iter(reviewed.partners.iter().map(advise::partner_json)),
             "outcome": reviewed.outcome,
         })
     };

@@ -14,6 +14,8 @@ const CARD_WIDTH: usize = 13;
 const LABEL_WIDTH: usize = 15;
 /// The likeliest identities shown for a card.
 const SHOWN_IDENTITIES: usize = 5;
+/// The likeliest readings shown for a partner.
+const SHOWN_READINGS: usize = 3;
 
 /// Users' text without the characters that would steer a terminal.
 pub fn plain(text: &str) -> String {
@@ -108,23 +110,53 @@ fn percent(chance: f64) -> String {
     format!("{percent:.0}%")
 }
 
-/// The best `count` moves with their reasons, and the odds of the seat's own cards.
+/// The best `count` moves with their reasons, how the partners are read, and the own cards' odds.
 pub fn advice(out: &mut impl Write, advice: &pb::RecommendResponse, count: usize) -> io::Result<()> {
     for (place, ranked) in (1..).zip(&advice.moves).take(count) {
         let figure = match ranked.expected_score {
             Some(score) => format!("expected score {score:.2} ± {:.2}", ranked.std_error()),
             None => format!("{:>8.3}", ranked.value()),
         };
-        writeln!(out, "{place:>3}. {} {figure}", style(format!("{:<16}", plain(&ranked.text))).bold())?;
+        let name = style(format!("{:<16}", plain(&ranked.text))).bold();
+        writeln!(out, "{place:>3}. {name} {figure}   policy {}", percent(ranked.probability()))?;
         reasons(out, 7, &ranked.reasons)?;
     }
-    writeln!(out, "\nslot  playable  trash  critical  likeliest")?;
-    for card in &advice.cards {
+    for partner in &advice.partners {
+        writeln!(out)?;
+        readings(out, partner, SHOWN_READINGS)?;
+    }
+    let counted = advice.cards.iter().map(|it| ([it.playable(), it.trash(), it.critical()], &it.identities[..]));
+    odds_table(out, "By counting", counted)?;
+    if advice.partners.is_empty() {
+        return Ok(());
+    }
+    let believed = advice.cards.iter().filter_map(|card| card.believed.as_ref());
+    let believed = believed.map(|it| ([it.playable(), it.trash(), it.critical()], &it.identities[..]));
+    odds_table(out, "Believed, as the partners are read", believed)
+}
+
+/// The `count` likeliest readings of a partner.
+pub fn readings(out: &mut impl Write, partner: &pb::PartnerReadings, count: usize) -> io::Result<()> {
+    writeln!(out, "Seat {} is read as", seat_name(partner.seat() as usize))?;
+    partner.readings.iter().take(count).try_for_each(|reading| {
+        let (odds, model) = (percent(reading.probability), style(format!("({})", plain(&reading.model))).dim());
+        writeln!(out, "{odds:>6}  {} {model}", plain(&reading.text))
+    })
+}
+
+/// For each own card, the odds that it is playable, trash and critical, and its identities.
+fn odds_table<'a>(
+    out: &mut impl Write,
+    title: &str,
+    cards: impl Iterator<Item = ([f64; 3], &'a [pb::IdentityOdds])>,
+) -> io::Result<()> {
+    writeln!(out, "\n{title}\nslot  playable  trash  critical  likeliest")?;
+    for (slot, (chances, identities)) in (1..).zip(cards) {
         let odds = |odds: &pb::IdentityOdds| format!("{} {}", plain(&odds.text), percent(odds.probability));
-        let likeliest = card.identities.iter().take(SHOWN_IDENTITIES).map(odds).collect::<Vec<_>>().join(", ");
-        let more = if card.identities.len() > SHOWN_IDENTITIES { ", …" } else { "" };
-        let [playable, trash, critical] = [card.playable(), card.trash(), card.critical()].map(percent);
-        writeln!(out, "{:>4}  {playable:>8}  {trash:>5}  {critical:>8}  {likeliest}{more}", card.slot)?;
+        let likeliest = identities.iter().take(SHOWN_IDENTITIES).map(odds).collect::<Vec<_>>().join(", ");
+        let more = if identities.len() > SHOWN_IDENTITIES { ", …" } else { "" };
+        let [playable, trash, critical] = chances.map(percent);
+        writeln!(out, "{slot:>4}  {playable:>8}  {trash:>5}  {critical:>8}  {likeliest}{more}")?;
     }
     Ok(())
 }

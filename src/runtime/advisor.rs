@@ -3,10 +3,10 @@
 use std::sync::{Arc, atomic::AtomicBool};
 
 use super::{GameAccess, digest, table::not_your_turn};
-use crate::request::{ErrorCode, Refusal, Result};
+use crate::request::{ErrorCode, Refusal, Result, fields};
 use crate::{
     agent::{
-        self, Advice, AgentSpec, DEFAULT_ADVISER,
+        self, Advice, AgentError, AgentSpec, DEFAULT_ADVISER,
         review::{self, Judgement},
     },
     formats::{self, Record},
@@ -121,12 +121,32 @@ impl Situation {
 
     /// Advice for the seat to move.
     pub fn recommend(&self, agent: &AgentSpec, seed: &str, cancelled: &Arc<AtomicBool>) -> Result<Advice> {
+        self.consult(|game| agent::advise(game, agent, advice_seed(seed), Some(cancelled.clone())))
+    }
+
+    /// As [`Situation::recommend`], with nothing but the ranking.
+    pub fn label(&self, agent: &AgentSpec, seed: &str, cancelled: &Arc<AtomicBool>) -> Result<Advice> {
+        self.consult(|game| agent::label(game, agent, advice_seed(seed), Some(cancelled.clone())))
+    }
+
+    /// The adviser, told who plays in each seat whose entry is not empty.
+    pub fn tell(&self, agent: AgentSpec, partners: &[String]) -> Result<AgentSpec> {
+        if partners.len() > self.names.len() {
+            let (named, seats) = (partners.len(), self.names.len());
+            let message = format!("the partners are given for {named} seats, but the game has {seats}");
+            return Err(Refusal::new(ErrorCode::InvalidAgent, message));
+        }
+        let seated = partners.iter().map(|name| fields::agent(name.trim())).collect::<Result<_>>()?;
+        agent.told(seated).map_err(ErrorCode::InvalidAgent.wrap())
+    }
+
+    fn consult(&self, ask: impl FnOnce(&Game) -> std::result::Result<Advice, AgentError>) -> Result<Advice> {
         let over = self.game.end().is_some();
         if let Some(seat) = self.seat.filter(|&seat| !over && seat != self.game.table().to_move()) {
             return Err(not_your_turn(&self.game, seat));
         }
         let reason = if over { ErrorCode::GameOver } else { ErrorCode::InvalidSituation };
-        agent::advise(&self.game, agent, advice_seed(seed), Some(cancelled.clone())).map_err(reason.wrap())
+        ask(&self.game).map_err(reason.wrap())
     }
 }
 

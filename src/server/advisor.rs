@@ -122,6 +122,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
             caller.check_key()?;
         }
         let situation = self.situation(&caller, request.situation).await?;
+        let agent = situation.tell(agent, &request.partners)?;
         let reply = self.0.think(move |cancelled| {
             let advice = situation.recommend(&agent, &request.seed, cancelled)?;
             Ok(advice::recommendation(advice, situation.game().table(), &agent))
@@ -152,8 +153,8 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let results = self.each(positions, move |(index, situation, turn), cancelled| {
             let label = |whole: Arc<Situation>| {
                 let situation = turn.map_or(Ok(whole.clone()), |turn| whole.at_turn(turn).map(Arc::new))?;
-                let advice = situation.recommend(&agent, &request.seed, cancelled)?;
-                let advice = if request.with_reasons { advice } else { advice::without_reasons(advice) };
+                let ask = if request.with_reasons { Situation::recommend } else { Situation::label };
+                let advice = ask(&situation, &agent, &request.seed, cancelled)?;
                 Ok(Outcome::Advice(advice::recommendation(advice, situation.game().table(), &agent)))
             };
             let outcome = situation.and_then(label).unwrap_or_else(|error| Outcome::Refusal(refusal(error)));
@@ -166,6 +167,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let (caller, request) = accept(request);
         let agent = fields::agent(&request.agent)?.unwrap_or_else(default_adviser);
         let situation = Arc::new(self.situation(&caller, request.situation).await?);
+        let agent = situation.tell(agent, &request.partners)?;
         let mut turns = situation.turns_to_review(request.seat.map(|seat| seat as usize))?;
         let last = situation.game().events().len();
         if let Some(turn) = request.turns.iter().find(|&&turn| !(1..=last).contains(&(turn as usize))) {

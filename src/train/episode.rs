@@ -1,10 +1,10 @@
 //! One game of sampled moves, and what it teaches: an actor-critic step with generalised advantages.
 
+use super::Recipe;
 use super::model::{FloatNetwork, FloatRow, Gradients, Learner, add};
 use super::partners::PartnerKind;
 use super::trainee::Trainee;
-use super::{Recipe, critic};
-use crate::agent::learned::{Feature, HIDDEN, MoveFeatures};
+use crate::agent::learned::{Feature, HIDDEN, MoveFeatures, critic};
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::arena::{EvaluationError, GameResult};
 use crate::game::{Seed, SplitMix};
@@ -53,9 +53,10 @@ impl Episode {
             if mixed || partners.is_empty() {
                 partners.push(PartnerKind::draw(&recipe.partners, &mut rng)?);
             }
-            occupants.push(Occupant::fair(&partners[partners.len() - 1])?);
+            occupants.push(partners[partners.len() - 1].occupant()?);
         }
-        let partner_features = critic::partner_features(&partners, T::LAYOUT.count);
+        let names: Vec<String> = partners.iter().map(|partner| partner.spec.to_string()).collect();
+        let partner_features = critic::partner_features(&names, T::LAYOUT);
         let mut seats: Seats = occupants.into_iter().collect();
         let mut state = seats.start(&Seed::new(recipe.seed.as_str()).deal(rules, number)?);
         let mut trainee = T::new(recipe.network, state.table(), &mut rng);
@@ -68,18 +69,14 @@ impl Episode {
             }
             let (view, decision) = (state.view(state.table().to_move()), self.next_decision());
             trainee.describe(&view, &mut decision.offered);
-            let action = if decision.offered.moves().is_empty() {
-                trainee.choose(&view, &mut rng)
-            } else {
-                decision.critic_features.extend(decision.offered.situation().iter().chain(&partner_features));
-                critic::describe(&state, &trainee, &mut decision.critic_features);
-                decision.critic_hidden.push(critic.model.sum([0.0; HIDDEN], &decision.critic_features));
-                decision.value = view.reachable_score() as f32 + critic.model.output(&decision.critic_hidden[0]);
-                decision.sample(&actor.model, &mut rng);
-                self.length += 1;
-                let decision = &self.decisions[self.length - 1];
-                decision.offered.moves()[decision.chosen]
-            };
+            decision.critic_features.extend(decision.offered.situation().iter().chain(&partner_features));
+            let belief = |seat, index| trainee.common_belief(&view, seat, index);
+            critic::describe(&state, T::LAYOUT, belief, |feature| decision.critic_features.push(feature));
+            decision.critic_hidden.push(critic.model.sum([0.0; HIDDEN], &decision.critic_features));
+            decision.value = view.reachable_score() as f32 + critic.model.output(&decision.critic_hidden[0]);
+            decision.sample(&actor.model, &mut rng);
+            let action = decision.offered.moves()[decision.chosen];
+            self.length += 1;
             let event = seats.make(&mut state, action)?;
             trainee.observe(&event, &state.view(own_seat));
         }

@@ -3,7 +3,6 @@
 //! A recipe gives the same bytes on every run, at any thread count and on any processor.
 
 mod checkpoint;
-mod critic;
 mod episode;
 mod model;
 mod partners;
@@ -14,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use episode::Episode;
 use model::{Gradients, Learner};
-pub use partners::is_held_out;
+pub use partners::{PartnerKind, is_held_out};
 use rayon::prelude::*;
 use recipe::NetworkKind;
 pub use recipe::Recipe;
@@ -22,7 +21,7 @@ use trainee::Trainee;
 
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::CommonBeliefs;
-use crate::agent::learned::{Learned, write_weights};
+use crate::agent::learned::{BesideStrangers, Learned, critic, write_weights};
 use crate::arena::{EvaluationError, Summary, Tally};
 use crate::formats::FormatError;
 
@@ -49,6 +48,8 @@ pub struct TrainingProgress {
     pub summary: Summary,
     /// The weights file as it stands.
     pub weights: Vec<u8>,
+    /// The critic's likewise.
+    pub critic: Vec<u8>,
 }
 
 /// Runs a recipe, or goes on from `checkpoint` if that file exists. `report` returns whether to go on.
@@ -59,8 +60,14 @@ pub fn train(
 ) -> Result<(), TrainError> {
     match recipe.network {
         NetworkKind::Natural | NetworkKind::Literal => run::<Learned<CommonBeliefs>>(recipe, checkpoint, report),
+        NetworkKind::Strangers => run::<BesideStrangers>(recipe, checkpoint, report),
         NetworkKind::Hat => run::<Learned<HatCode>>(recipe, checkpoint, report),
     }
+}
+
+/// `left` is the share of the run that is still to come.
+fn critic_rate(left: f32) -> f32 {
+    0.0005 + 0.002 * left
 }
 
 fn run<T: Trainee>(
@@ -69,8 +76,7 @@ fn run<T: Trainee>(
     mut report: impl FnMut(TrainingProgress) -> bool,
 ) -> Result<(), TrainError> {
     let mut rng = recipe.rng(u64::MAX);
-    let mut learners =
-        [T::LAYOUT.count, T::LAYOUT.count + critic::LAYOUT.count].map(|count| Learner::new(count, &mut rng));
+    let mut learners = [T::LAYOUT.count, critic::layout(T::LAYOUT).count].map(|count| Learner::new(count, &mut rng));
     let (steps, identity) = (recipe.games.div_ceil(GAMES_A_STEP), recipe.hash() ^ T::LAYOUT.hash);
     checkpoint::load(checkpoint, identity, &mut learners)?;
     let mut shares: Vec<_> = (0..SHARES).map(|_| (Episode::default(), Gradients::for_all(&learners))).collect();
@@ -91,7 +97,7 @@ fn run<T: Trainee>(
             };
             let played = shares.par_iter_mut().enumerate().map(play);
             tally = tally.merged(played.try_reduce(Tally::default, |a, b| Ok(a.merged(b)))?);
-            let rates = [recipe.learning_rate * left, critic::learning_rate(left)];
+            let rates = [recipe.learning_rate * left, critic_rate(left)];
             for (index, learner) in learners.iter_mut().enumerate() {
                 learner.step(rates[index], shares.iter_mut().map(|(_, gradients)| &mut gradients.0[index]));
             }
@@ -100,8 +106,9 @@ fn run<T: Trainee>(
         if step == steps || step % recipe.checkpoint_games.div_ceil(GAMES_A_STEP) == 0 {
             checkpoint::save(checkpoint, identity, &learners)?;
             let weights = write_weights(&learners[0].model.quantised(), T::LAYOUT);
+            let critic = write_weights(&learners[1].model.quantised(), critic::layout(T::LAYOUT));
             let (games, summary) = (step * GAMES_A_STEP, std::mem::take(&mut tally).summary());
-            if !report(TrainingProgress { games, summary, weights }) || step == steps {
+            if !report(TrainingProgress { games, summary, weights, critic }) || step == steps {
                 return Ok(());
             }
         }

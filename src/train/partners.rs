@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{AgentError, AgentSpec};
-use crate::game::SplitMix;
+use crate::agent::lineup::Occupant;
+use crate::agent::{Agent, AgentError, AgentSpec};
+use crate::game::{Event, Move, SplitMix, View};
 
 /// One setting of `rules` in this many is kept for measuring.
 const HELD_OUT_ONE_IN: u64 = 8;
@@ -17,6 +18,9 @@ pub struct PartnerKind {
     pub agent: String,
     /// Its share of the games, against the other kinds' weights.
     pub weight: u16,
+    /// The share of its moves that are made with one option drawn anew, so that no model fits it exactly.
+    #[serde(default)]
+    pub wavers: f64,
 }
 
 impl PartnerKind {
@@ -32,17 +36,67 @@ impl PartnerKind {
         self.agent.split(':').map(part).collect::<Vec<_>>().join(":").parse()
     }
 
-    pub fn draw(kinds: &[PartnerKind], rng: &mut SplitMix) -> Result<AgentSpec, AgentError> {
+    pub fn draw(kinds: &[PartnerKind], rng: &mut SplitMix) -> Result<DrawnPartner, AgentError> {
         let mut left = rng.below(kinds.iter().map(|kind| usize::from(kind.weight)).sum());
         let is_drawn = |kind: &&PartnerKind| left.checked_sub(kind.weight.into()).map(|rest| left = rest).is_none();
         let kind = kinds.iter().find(is_drawn).unwrap_or(&kinds[0]);
-        for _ in 0..MOST_DRAWS {
-            let spec = kind.with(|count| rng.below(count))?;
-            if !is_held_out(&spec) {
-                return Ok(spec);
-            }
+        let mut picks = Vec::new();
+        let spec = kept_for_training(|| {
+            picks.clear();
+            kind.with(|count| picks.push_mut((rng.below(count), count)).0)
+        })?;
+        let open: Vec<usize> = (0..picks.len()).filter(|&option| picks[option].1 > 1).collect();
+        let variation = kept_for_training(|| {
+            let (changed, mut usual) = (open.get(rng.below(open.len().max(1))), picks.iter().enumerate());
+            kind.with(|count| {
+                usual.next().filter(|it| Some(&it.0) != changed).map_or_else(|| rng.below(count), |it| it.1.0)
+            })
+        })?;
+        Ok(DrawnPartner { spec, variation, wavers: kind.wavers })
+    }
+}
+
+fn kept_for_training(mut draw: impl FnMut() -> Result<AgentSpec, AgentError>) -> Result<AgentSpec, AgentError> {
+    let mut draws = std::iter::repeat_with(&mut draw).take(MOST_DRAWS);
+    draws.find(|spec| !spec.as_ref().is_ok_and(is_held_out)).unwrap_or_else(draw)
+}
+
+/// One partner of a kind.
+pub struct DrawnPartner {
+    pub spec: AgentSpec,
+    variation: AgentSpec,
+    wavers: f64,
+}
+
+impl DrawnPartner {
+    pub fn occupant(&self) -> Result<Occupant, AgentError> {
+        if self.wavers == 0.0 {
+            return Occupant::fair(&self.spec);
         }
-        kind.with(|count| rng.below(count))
+        let agents = [self.spec.build()?, self.variation.build()?];
+        Ok(Occupant::Agent(Box::new(Wavering { agents, share: self.wavers, rng: SplitMix::new(0, 0) })))
+    }
+}
+
+/// Leaves a share of its moves to the second agent.
+struct Wavering {
+    agents: [Box<dyn Agent>; 2],
+    share: f64,
+    rng: SplitMix,
+}
+
+impl Agent for Wavering {
+    fn start(&mut self, view: &View, seed: u64) {
+        self.rng = SplitMix::new(seed, u64::MAX);
+        self.agents.iter_mut().for_each(|agent| agent.start(view, seed));
+    }
+
+    fn observe(&mut self, event: &Event, view: &View) {
+        self.agents.iter_mut().for_each(|agent| agent.observe(event, view));
+    }
+
+    fn act(&mut self, view: &View) -> Move {
+        self.agents[usize::from(self.rng.unit() < self.share)].act(view)
     }
 }
 

@@ -20,6 +20,8 @@ pub enum NetworkKind {
     Natural,
     /// `epistemic` with a `reasoning` below the conventions.
     Literal,
+    /// `epistemic` beside partners that do not keep its conventions.
+    Strangers,
     Hat,
 }
 
@@ -70,6 +72,12 @@ impl Recipe {
             ("variants", !self.variants.is_empty(), "list at least one variant"),
             ("players", self.network != NetworkKind::Hat || !self.players.contains(&2), "the hat code needs 3 or more"),
             ("partners", self.partners.iter().all(|kind| kind.weight > 0), "give each a weight of 1 or more"),
+            ("partners", self.network != NetworkKind::Strangers || !self.partners.is_empty(), "list some strangers"),
+            (
+                "partners",
+                self.partners.iter().all(|kind| (0.0..=1.0).contains(&kind.wavers)),
+                "`wavers` is from 0 to 1",
+            ),
             ("mixed_tables", (0.0..=1.0).contains(&self.mixed_tables), "give a fraction from 0 to 1"),
             ("games", self.games > 0, "give 1 or more"),
             ("checkpoint_games", self.checkpoint_games > 0, "give 1 or more"),

@@ -3,7 +3,8 @@ use crate::agent::Policy;
 use crate::agent::conventions::Conventions;
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::{CommonBeliefs, Reasoning};
-use crate::agent::learned::{FeatureLayout, Learned, MoveFeatures, Scored};
+use crate::agent::learned::{BesideStrangers, FeatureLayout, Learned, MoveFeatures, Scored, strangers};
+use crate::agent::partners::{self, PartnerReader};
 use crate::game::{CardSet, SplitMix, Table, View};
 
 /// A policy whose network is being trained.
@@ -12,7 +13,7 @@ pub trait Trainee: Policy {
 
     fn new(kind: NetworkKind, table: &Table, rng: &mut SplitMix) -> Self;
 
-    /// Lists the moves on offer with their features, or none if this move is not the network's to make.
+    /// Lists the moves on offer with their features.
     fn describe(&self, view: &View, features: &mut MoveFeatures);
 
     /// What the table takes a card in a hand to be, for the critic.
@@ -54,5 +55,23 @@ impl Trainee for Learned<HatCode> {
     #[inline]
     fn common_belief(&self, _table: &Table, seat: usize, index: usize) -> CardSet {
         self.0.belief(seat, index)
+    }
+}
+
+impl Trainee for BesideStrangers {
+    const LAYOUT: FeatureLayout = strangers::LAYOUT;
+
+    fn new(_kind: NetworkKind, _table: &Table, _rng: &mut SplitMix) -> Self {
+        BesideStrangers(PartnerReader::new(partners::strangers(), Default::default()))
+    }
+
+    #[inline]
+    fn describe(&self, view: &View, features: &mut MoveFeatures) {
+        self.describe(view, features);
+    }
+
+    #[inline]
+    fn common_belief(&self, table: &Table, seat: usize, index: usize) -> CardSet {
+        self.common_belief(table, seat, index)
     }
 }

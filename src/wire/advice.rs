@@ -3,7 +3,8 @@
 use super::pb;
 use crate::{
     agent::{
-        AGENTS, Advice, AgentSpec, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, RankedMove, Reason, ReasonKind, Takes,
+        AGENTS, Advice, AgentSpec, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, RankedMove, Reading, Reason, ReasonKind,
+        Takes,
     },
     formats::hle,
     game::{Card, CardSet, Table},
@@ -11,20 +12,14 @@ use crate::{
 
 pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec) -> pb::RecommendResponse {
     pb::RecommendResponse {
+        cards: cards(&advice, table),
+        partners: partners(&advice),
         moves: advice.moves.into_iter().map(|ranked| ranked_move(ranked, table)).collect(),
-        cards: cards(advice.odds, table),
         seat: Some(advice.seat as u32),
         turn: table.turn() as u32,
         agent: agent.to_string(),
         agent_version: agent.info().version,
     }
-}
-
-/// Drops all but the ranking, which is what a label needs.
-pub fn without_reasons(mut advice: Advice) -> Advice {
-    advice.odds.clear();
-    advice.moves.iter_mut().for_each(|ranked| ranked.reasons.clear());
-    advice
 }
 
 pub fn ranked_move(ranked: RankedMove, table: &Table) -> pb::RankedMove {
@@ -35,15 +30,30 @@ pub fn ranked_move(ranked: RankedMove, table: &Table) -> pb::RankedMove {
         reasons: ranked.reasons.into_iter().map(Into::into).collect(),
         expected_score: ranked.expected_score,
         std_error: ranked.std_error,
+        probability: ranked.probability,
         hle_action: Some(hle::action_number(table.rules(), table.to_move(), ranked.action) as u32),
     }
 }
 
-pub fn cards(odds: Vec<Vec<(Card, f64)>>, table: &Table) -> Vec<pb::CardOdds> {
-    (1..).zip(odds).map(|(slot, odds)| card_odds(slot, odds, table)).collect()
+pub fn partners(advice: &Advice) -> Vec<pb::PartnerReadings> {
+    let reading = |Reading { model, probability, text }| pb::PartnerReading { model, probability, text };
+    let partner = |(seat, readings): &(usize, Vec<Reading>)| pb::PartnerReadings {
+        seat: Some(*seat as u32),
+        readings: readings.iter().cloned().map(reading).collect(),
+    };
+    advice.reading.iter().flat_map(|reading| &reading.partners).map(partner).collect()
 }
 
-fn card_odds(slot: u32, mut odds: Vec<(Card, f64)>, table: &Table) -> pb::CardOdds {
+pub fn cards(advice: &Advice, table: &Table) -> Vec<pb::CardOdds> {
+    let card = |(index, odds): (usize, &Vec<_>)| {
+        let pb::BelievedOdds { playable, trash, critical, identities } = summed(odds.clone(), table);
+        let believed = advice.reading.as_ref().map(|reading| summed(reading.believed[index].clone(), table));
+        pb::CardOdds { slot: index as u32 + 1, playable, trash, critical, identities, believed }
+    };
+    advice.odds.iter().enumerate().map(card).collect()
+}
+
+fn summed(mut odds: Vec<(Card, f64)>, table: &Table) -> pb::BelievedOdds {
     odds.sort_by(|a, b| b.1.total_cmp(&a.1));
     let weight = |set: CardSet| odds.iter().filter(|(card, _)| set.contains(*card)).fold(0.0, |sum, (_, p)| sum + p);
     // Dividing by the total makes a certainty exactly 1, whatever the rounding.
@@ -53,8 +63,7 @@ fn card_odds(slot: u32, mut odds: Vec<(Card, f64)>, table: &Table) -> pb::CardOd
         text: table.variant().card_code(card),
         probability,
     };
-    pb::CardOdds {
-        slot,
+    pb::BelievedOdds {
         playable: chance(table.playable()),
         trash: chance(table.trash()),
         critical: chance(table.critical()),

@@ -36,7 +36,8 @@ pub fn reviewed_move(judgement: Judgement, game: &Game, turn: usize) -> Result<p
         cost: cost.map(|cost| cost.points),
         cost_std_error: cost.map(|cost| cost.std_error),
         known: known.into_iter().map(Into::into).collect(),
-        cards: advice::cards(advice.odds, before.table()),
+        cards: advice::cards(&advice, before.table()),
+        partners: advice::partners(&advice),
         outcome: game.events()[turn - 1].text(game.rules().variant),
     })
 }

@@ -6,7 +6,7 @@ fn data(path: &str) -> PathBuf {
     PathBuf::from(std::env::var("HANABI_DATA").expect("HANABI_DATA names the data folder")).join(path)
 }
 
-fn read(path: &str) -> Result<Record, FormatError> {
+pub fn read(path: &str) -> Result<Record, FormatError> {
     formats::read(&formats::decode(&std::fs::read(data(path)).unwrap())?)
 }
 

@@ -64,9 +64,11 @@ fn a_belief_that_the_facts_refute_is_dropped() {
 }
 
 #[test]
-fn a_partner_who_breaks_the_conventions_is_taken_literally() {
+fn a_partner_who_breaks_the_conventions_is_no_longer_taken_to_keep_them() {
     let game = dealt(&["clue b 5", "clue a 4", "discard 5"]);
-    assert!(reasons(&game, "clue a 3").contains("a has not kept to the conventions"));
+    let readings = &advice(&game, "epistemic").reading.unwrap().partners[0].1;
+    assert!(readings.iter().all(|reading| reading.model != "epistemic"), "{readings:?}");
+    assert!(reasons(&game, "clue a 3").contains("a misplays") || reasons(&game, "clue a 3").contains("As a is read"));
 }
 
 #[test]

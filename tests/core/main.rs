@@ -13,6 +13,7 @@ mod partners;
 mod policies;
 mod positions;
 mod properties;
+mod reading;
 mod rules;
 mod search;
 mod sources;

@@ -135,7 +135,7 @@ fn slips_replace_their_share_of_moves_with_clues_and_discards() {
 fn a_partners_options_follow_its_name() {
     let told = spec("Epistemic: slips=1: partner=Rules: clue=oldest: search=light: slips=5");
     assert_eq!(told.to_string(), "epistemic:search=light:slips=1:partner=rules:clue=oldest:slips=5");
-    assert_eq!(told.partner(), Some(&spec("rules:clue=oldest:slips=5")));
+    assert_eq!(told.partner_in(1), Some(&spec("rules:clue=oldest:slips=5")));
     assert_eq!(spec(&told.to_string()), told);
     let error = |text: &str| text.parse::<AgentSpec>().unwrap_err();
     assert!(matches!(error("epistemic:partner=cheat"), AgentError::NeedsFullSight { .. }));

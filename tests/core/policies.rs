@@ -34,8 +34,10 @@ proptest! {
     }
 }
 
+/// For seat a.
 fn searcher(own: &str, partners: Vec<Box<dyn Policy>>, budget: u64) -> Player {
-    Player::new(spec(own).policy().unwrap(), Some(Search::new(SearchBudget(budget), partners)))
+    let by_seat = [None].into_iter().chain(partners.into_iter().map(Some)).collect();
+    Player::new(spec(own).policy().unwrap(), Some(Search::new(SearchBudget(budget), by_seat)))
 }
 
 #[test]
@@ -59,7 +61,7 @@ fn any_policy_gains_by_searching_beside_any_others() {
 #[test]
 fn a_partner_that_remembers_hands_is_simulated_with_them() {
     let game = evaluation(standard(3), &["hat"]).record(0).unwrap().at_turn(31).unwrap();
-    let mut agent = searcher("hat", vec![spec("hat").policy().unwrap()], 20_000);
+    let mut agent = searcher("hat", vec![spec("hat").policy().unwrap(); 2], 20_000);
     catch_up(&mut agent, &game, 0, 0);
     assert!(agent.rank(&game.state().view(0))[0].expected_score.unwrap() > 24.0);
 }

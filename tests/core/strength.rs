@@ -1,6 +1,5 @@
 use hanabi_arena::agent::conventions::Conventions;
 use hanabi_arena::agent::conventions::hat::HatCode;
-use hanabi_arena::agent::conventions::natural::{CommonBeliefs, Reasoning};
 use hanabi_arena::agent::{ReasonKind, advise};
 use hanabi_arena::game::{Game, Move, Rules, Variant};
 use hanabi_arena::knowledge::{Value, ask};
@@ -18,6 +17,7 @@ fn self_play_reaches_its_scores() {
         ("epistemic", 4, 24.33),
         ("epistemic", 5, 23.45),
         ("epistemic", 6, 23.73),
+        ("epistemic:partner=epistemic", 2, 24.42),
         ("hat", 3, 24.968),
         ("hat", 4, 24.971),
         ("hat", 5, 24.954),
@@ -38,16 +38,6 @@ fn both_play_sensibly_in_every_variant() {
             let (ours, baseline) = (evaluate(rules, &[agent], 60), evaluate(rules, &["probability"], 20));
             assert!(ours.mean >= baseline.mean - 0.3, "{agent}, {variant}, {players}: {ours:?} {baseline:?}");
         }
-    }
-}
-
-#[test]
-fn epistemic_lifts_a_stranger() {
-    for partner in ["probability", "modal"] {
-        let (alone, paired) =
-            (evaluate(standard(2), &[partner], 300), evaluate(standard(2), &["epistemic", partner], 300));
-        assert!(paired.mean > alone.mean + 1.0, "{paired:?} {alone:?}");
-        assert!(paired.strikeout_rate <= alone.strikeout_rate + 0.03, "{paired:?}");
     }
 }
 
@@ -117,25 +107,6 @@ fn in_self_play_every_seat_decodes_the_same_true_table() {
             }
         }
     }
-}
-
-#[test]
-fn trust_lasts_in_self_play_and_is_lost_beside_a_stranger() {
-    let trusting_games = |agents: &[&str]| {
-        let trusts = |&deal: &u64| {
-            let game = evaluation(standard(3), agents).record(deal).unwrap();
-            let mut ground = CommonBeliefs::new(Reasoning::Conventions);
-            ground.start(game.start().table());
-            game.steps().all(|(mut state, event)| {
-                state.redo(event);
-                ground.follow(event, state.table());
-                ground.is_followed()
-            })
-        };
-        (0..100).filter(trusts).count()
-    };
-    assert!(trusting_games(&["epistemic"]) >= 98);
-    assert!(trusting_games(&["epistemic", "probability"]) <= 2);
 }
 
 #[test]

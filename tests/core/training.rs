@@ -2,12 +2,15 @@ use std::path::Path;
 
 use hanabi_arena::agent::conventions::hat::HatCode;
 use hanabi_arena::agent::conventions::natural::CommonBeliefs;
-use hanabi_arena::agent::learned::{FeatureLayout, Scored, WeightsError, read_weights};
+use hanabi_arena::agent::learned::{FeatureLayout, Scored, WeightsError, critic, read_weights, strangers};
 use hanabi_arena::formats::decode;
 use hanabi_arena::train::{Recipe, TrainingProgress, train};
 
 const SMALL: &str = "network = 'literal'\nplayers = [2, 3]\ngames = 512\ncheckpoint_games = 128\n\
                      partners = [{ agent = 'rules:clue=newest|literal', weight = 2 }, { agent = 'piers', weight = 1 }]";
+
+const STRANGERS: &str =
+    "network = 'strangers'\npartners = [{ agent = 'rules:clue=newest|literal', weight = 1, wavers = 0.1 }]";
 
 /// The reports of a run that stops after `most` checkpoints.
 fn run(recipe: &str, checkpoint: &Path, threads: usize, most: usize) -> Vec<TrainingProgress> {
@@ -36,7 +39,7 @@ fn a_recipe_gives_the_same_bytes_at_any_thread_count_and_across_a_checkpoint() {
 
 #[test]
 fn training_from_scratch_raises_the_score() {
-    for recipe in ["network = 'natural'", "network = 'hat'\nplayers = [4]"] {
+    for recipe in ["network = 'natural'", "network = 'hat'\nplayers = [4]", STRANGERS] {
         let folder = tempfile::tempdir().unwrap();
         let reports = run(&format!("{recipe}\ngames = 4096\ncheckpoint_games = 512"), &folder.path().join("c"), 2, 99);
         let (first, last) = (reports[0].summary.mean, reports[7].summary.mean);
@@ -73,6 +76,8 @@ fn a_wrong_recipe_names_its_key_and_an_untidy_one_is_read() {
         ("players = [7]", "must be from 2 to 6"),
         ("learning_rate = nan", "`learning_rate` is wrong"),
         ("partners = [{ agent = 'rules:clue=all|any', weight = 1 }]", "`any` is no value"),
+        ("network = 'strangers'", "list some strangers"),
+        ("partners = [{ agent = 'piers', weight = 1, wavers = 2 }]", "`wavers` is from 0 to 1"),
         ("partners = [{ agent = 'cheat', weight = 1 }]", "sees its own hand"),
     ] {
         let error = Recipe::read(text).unwrap_err().to_string();
@@ -83,7 +88,12 @@ fn a_wrong_recipe_names_its_key_and_an_untidy_one_is_read() {
 }
 
 fn layout_of(name: &str) -> FeatureLayout {
-    if name == "hat" { HatCode::LAYOUT } else { CommonBeliefs::LAYOUT }
+    match name {
+        "hat" => HatCode::LAYOUT,
+        "strangers" => strangers::LAYOUT,
+        "strangers-critic" => critic::layout(strangers::LAYOUT),
+        _ => CommonBeliefs::LAYOUT,
+    }
 }
 
 #[test]
@@ -91,10 +101,11 @@ fn each_shipped_network_has_a_recipe_and_fits_its_features() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files: Vec<_> =
         root.join("src/agent/learned/weights").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
-    assert_eq!(files.len(), root.join("recipes").read_dir().unwrap().count());
+    assert_eq!(files.len() - 1, root.join("recipes").read_dir().unwrap().count());
     for file in files {
         let name = file.file_stem().unwrap().to_str().unwrap();
-        Recipe::read(&std::fs::read_to_string(root.join(format!("recipes/{name}.toml"))).unwrap()).unwrap();
+        let recipe = format!("recipes/{}.toml", name.trim_end_matches("-critic"));
+        Recipe::read(&std::fs::read_to_string(root.join(recipe)).unwrap()).unwrap();
         assert_eq!(read_weights(&std::fs::read(&file).unwrap(), layout_of(name)).err(), None, "{name}");
     }
 }

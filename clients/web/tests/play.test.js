@@ -13,7 +13,8 @@ test("a person plays a whole game with an agent, takes advice and reviews it", a
   await settled(page);
   await button(page, "Show advice").click();
   await page.locator(".move .expected").first().waitFor();
-  assert.equal(await page.locator(".odds tbody tr").count(), 5);
+  assert.equal(await page.locator(".odds tbody tr").count(), 10);
+  await page.getByText("How seat b is read").waitFor();
   await button(page, /^What .* knows$/).click();
   await page.locator('.knows[aria-busy="false"]').waitFor();
   assert.equal(await page.locator(".knows tbody tr").count(), 5);

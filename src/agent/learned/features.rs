@@ -61,11 +61,11 @@ pub(crate) use features;
 /// The features of a situation, and of each move on offer in it.
 #[derive(Clone, Default)]
 pub struct MoveFeatures {
-    situation: ArrayVec<Feature, 128>,
+    situation: ArrayVec<Feature, 192>,
     moves: ArrayVec<Move, MAX_MOVES>,
     /// Where each move's features start.
     starts: ArrayVec<u16, MAX_MOVES>,
-    features: ArrayVec<Feature, 2048>,
+    features: ArrayVec<Feature, 3072>,
 }
 
 impl MoveFeatures {

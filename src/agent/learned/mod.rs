@@ -1,19 +1,22 @@
 //! Policies in which conventions allow some moves, and a trained network chooses among them.
 
 mod clock;
+pub mod critic;
 mod features;
 mod file;
 mod hat;
 mod natural;
 mod network;
+pub mod strangers;
 
-pub(crate) use features::features;
+use features::features;
 pub use features::{Feature, FeatureGrid, FeatureLayout, MoveFeatures};
 pub use file::{WeightsError, read_weights, write_weights};
 pub use network::{HIDDEN, Network, SCALE, WeightRow};
+pub use strangers::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE};
 
 use super::conventions::Conventions;
-use super::{Candidate, Policy, RankedMove, explain};
+use super::{Candidate, Policy, RankedMove, Reason, explain};
 use crate::game::{CardSet, Event, Move, SplitMix, View};
 use crate::knowledge::Odds;
 
@@ -82,13 +85,7 @@ impl<C: Scored> Policy for Learned<C> {
     }
 
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
-        let odds = Odds::of(view);
-        let ranked = |Candidate { action, gap }| {
-            let ruled_out = RULED_OUT_GAP + explain::risk(view, &odds, action);
-            let value = 0.0 - gap.map_or(ruled_out, |gap| gap.min(RULED_OUT_GAP - 1.0));
-            RankedMove::new(action, value, explain::reasons(view, &odds, action, self.0.explain(view, action)))
-        };
-        self.candidates(view, rng).into_iter().map(ranked).collect()
+        rank_by_gaps(view, self.candidates(view, rng), |action| self.0.explain(view, action))
     }
 
     fn belief(&self, view: &View, index: usize) -> CardSet {
@@ -102,4 +99,21 @@ impl<C: Scored> Policy for Learned<C> {
     fn stays_common(&self, view: &View, action: Move) -> bool {
         self.0.stays_common(view, action)
     }
+}
+
+/// Gives each candidate a value by its gap, and reasons. `believed` gives those that rest on a reading of partners.
+pub fn rank_by_gaps(
+    view: &View,
+    candidates: Vec<Candidate>,
+    believed: impl Fn(Move) -> Vec<Reason>,
+) -> Vec<RankedMove> {
+    let (odds, weight) = (Odds::of(view), |gap: Option<f64>| gap.map_or(0.0, |gap| libm::exp(-gap)));
+    let total: f64 = candidates.iter().map(|candidate| weight(candidate.gap)).sum();
+    let ranked = |Candidate { action, gap }| {
+        let ruled_out = RULED_OUT_GAP + explain::risk(view, &odds, action);
+        let value = 0.0 - gap.map_or(ruled_out, |gap| gap.min(RULED_OUT_GAP - 1.0));
+        let ranked = RankedMove::new(action, value, explain::reasons(view, &odds, action, believed(action)));
+        RankedMove { probability: Some(weight(gap) / total), ..ranked }
+    };
+    candidates.into_iter().map(ranked).collect()
 }

@@ -10,6 +10,7 @@ use arrayvec::ArrayVec;
 pub use habits::{ClueReading, DiscardRule, Focus, Marks, Obedience, Signals, Stall};
 pub use hand::{ClueFacts, HandFacts};
 use inputs::RuleInputs;
+pub use inputs::{known_rank, known_suit};
 
 use super::{Candidate, Policy, RankedMove, Reason, explain};
 use crate::game::{Event, MAX_HAND, Move, SplitMix, Table, View};

@@ -1,5 +1,12 @@
 //! Every number that steers the search.
 
+/// The draws from the odds over models that one decision plays out.
+pub const SCENARIOS: usize = 12;
+/// The step from one world's draw to the next. It shares no factor with [`SCENARIOS`].
+pub const STRIDE: u64 = 5;
+/// Judging a game after so many moves is cheaper than playing it out, and far less noisy.
+pub const MOVES_BEFORE_JUDGING: usize = 6;
+
 pub struct SearchParams {
     /// With this few cards in the deck, every allowed move is tried, in every world if the budget reaches.
     pub ending_deck: usize,
@@ -12,9 +19,15 @@ pub struct SearchParams {
     pub most_candidates: usize,
     /// Before the ending, a move whose score falls short of the best by this much is not tried.
     pub close_gap: f64,
+    /// The same for a clue that may mislead a partner who only resembles its model.
+    pub risky_gap: f64,
+    /// The same while partners are still finding out whether the searcher is of their kind.
+    pub unproven_gap: f64,
     /// The points that a move must be expected to gain to replace the policy's.
     pub least_gain: f64,
     pub prior: GainPrior,
+    /// What a simulated move counts for in the budget, so that a budget takes about as long at any table.
+    pub work_of_a_move: u64,
     /// The partners' latest moves that weigh a sampled hand.
     pub moves_as_evidence: usize,
     /// How likely a partner is to leave its policy's move, as one that searches too sometimes does.
@@ -54,8 +67,11 @@ pub const SELF_PLAY: SearchParams = SearchParams {
     late_share: 6.0,
     most_candidates: 4,
     close_gap: 6.0,
+    risky_gap: 1.0,
+    unproven_gap: 0.5,
     least_gain: 0.005,
     prior: GainPrior { loss: 0.005, loss_per_gap: 0.015, spread: 0.04, spread_per_gap: 0.015, ending_spread: 0.15 },
+    work_of_a_move: 1,
     moves_as_evidence: 4,
     stray_chance: 0.03,
     pilot_hands: 0,
@@ -73,6 +89,7 @@ pub const CROSS_PLAY: SearchParams = SearchParams {
     most_candidates: 8,
     close_gap: 12.0,
     prior: GainPrior { loss: 0.05, loss_per_gap: 0.04, spread: 0.35, spread_per_gap: 0.02, ending_spread: 0.35 },
+    work_of_a_move: 3,
     pilot_hands: 24,
     fewest_worlds: 8,
     first_batch: 12,

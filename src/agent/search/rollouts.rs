@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
+use super::params::{STRIDE, SearchParams};
 use super::worlds::Worlds;
 use crate::agent::lineup::{IllegalChoice, Lineup, Simulation};
 use crate::game::{Card, Move, SplitMix, State};
@@ -67,16 +68,21 @@ impl MoveStats {
 }
 
 pub struct Rollouts<'a> {
-    pub worlds: Worlds<'a>,
+    /// By scenario.
+    pub worlds: Vec<Worlds<'a>>,
+    /// The scenarios, each as often as its share.
+    pub turns: Vec<usize>,
+    pub params: &'static SearchParams,
+    /// Roughly the work of trying one move in one world.
+    pub cost: u64,
     pub seed: u64,
     pub cancel: Option<&'a AtomicBool>,
 }
 
 /// The moves' scores in one world.
 struct WorldScores {
-    scores: Result<Vec<u8>, IllegalChoice>,
+    scores: Result<Vec<f64>, IllegalChoice>,
     weight: f64,
-    /// The moves simulated.
     work: u64,
 }
 
@@ -85,40 +91,49 @@ impl Rollouts<'_> {
         self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
-    /// Plays every move in the sampled worlds of these numbers. Gives the moves simulated.
+    /// Plays every move in the sampled worlds of these numbers. Gives the work done.
     pub fn sample(&self, numbers: Range<u64>, moves: &mut [MoveStats]) -> u64 {
         let play = |number| {
             let (mut rng, mut work) = (SplitMix::new(self.seed, number), 0);
-            let world = self.worlds.sample(&mut rng, &mut work);
-            self.play_all(&world, rng.next_u64(), moves, 1.0, work)
+            let worlds = &self.worlds[self.turn(number)];
+            let world = worlds.sample(&mut rng, &mut work);
+            play_all(worlds, &world, rng.next_u64(), moves, 1.0, work)
         };
         let games: Vec<_> = numbers.into_par_iter().filter(|_| !self.is_cancelled()).map(play).collect();
         tally(moves, &games)
     }
 
-    /// Plays every move in every world. Gives the moves simulated.
-    pub fn exhaust(&self, orders: &[(Vec<Card>, f64)], moves: &mut [MoveStats]) -> u64 {
+    /// Plays every move in every world. Gives the work done.
+    pub fn exhaust(&self, worlds: &Worlds, orders: &[(Vec<Card>, f64)], moves: &mut [MoveStats]) -> u64 {
         let play = |(number, (cards, weight)): (usize, &(Vec<Card>, f64))| {
-            let (world, likelihood) = self.worlds.weigh(cards);
+            let (world, likelihood) = worlds.weigh(cards);
             let seed = SplitMix::new(self.seed, number as u64).next_u64();
-            self.play_all(&world, seed, moves, weight * likelihood, self.worlds.evidence() as u64)
+            play_all(worlds, &world, seed, moves, weight * likelihood, worlds.evidence() as u64)
         };
         let games: Vec<_> = orders.par_iter().enumerate().filter(|_| !self.is_cancelled()).map(play).collect();
         moves.iter_mut().for_each(|stats| stats.exact = true);
         tally(moves, &games)
     }
 
-    fn play_all(&self, world: &State, seed: u64, moves: &[MoveStats], weight: f64, mut work: u64) -> WorldScores {
-        let policies = self.worlds.policies_in(world);
-        let play_out = |stats: &MoveStats| {
-            let (mut state, mut table) = (*world, Simulation { policies: policies.as_ref().clone(), seed });
-            work += 1;
-            table.make(&mut state, stats.action)?;
-            table.play(&mut state, |_, _| work += 1)?;
-            Ok(state.table().score() as u8)
-        };
-        WorldScores { scores: moves.iter().map(play_out).collect(), weight, work }
+    /// The scenario of a world. The stride spreads even a few worlds over all of them.
+    fn turn(&self, number: u64) -> usize {
+        self.turns[(number * STRIDE % self.turns.len() as u64) as usize]
     }
+}
+
+fn play_all(worlds: &Worlds, world: &State, seed: u64, moves: &[MoveStats], weight: f64, mut work: u64) -> WorldScores {
+    let policies = worlds.policies_in(world);
+    let play_out = |stats: &MoveStats| {
+        let (mut state, mut table) =
+            (*world, Simulation { policies: policies.as_ref().clone(), seed, stop: worlds.horizon });
+        table.make(&mut state, stats.action)?;
+        table.play(&mut state, |_, _| {})?;
+        let end = state.table();
+        work += worlds.params.work_of_a_move * (end.turn() - world.table().turn()) as u64;
+        let outlook = if end.is_over() { None } else { table.policies.of(end.to_move()).outlook(&state) };
+        Ok(outlook.unwrap_or(end.score() as f64))
+    };
+    WorldScores { scores: moves.iter().map(play_out).collect(), weight, work }
 }
 
 /// A world in which a policy moved illegally has no final score, so it counts for no move.
@@ -126,7 +141,7 @@ fn tally(moves: &mut [MoveStats], worlds: &[WorldScores]) -> u64 {
     for world in worlds {
         let Ok(scores) = &world.scores else { continue };
         for (stats, &score) in moves.iter_mut().zip(scores) {
-            stats.add(score.into(), scores[0].into(), world.weight);
+            stats.add(score, scores[0], world.weight);
         }
     }
     worlds.iter().map(|world| world.work).sum()

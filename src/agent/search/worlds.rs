@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use arrayvec::ArrayVec;
 
+use super::Scenario;
 use super::params::SearchParams;
 use crate::agent::cards::prefer;
 use crate::agent::lineup::Policies;
+use crate::agent::partners::{PerIdentity, index_at};
 use crate::agent::{History, Policy};
 use crate::game::{Card, CardId, CardSet, MAX_CARDS, MAX_HAND, Move, SplitMix, State, View};
 use crate::knowledge::{Copies, Masks, clue_masks, fill, narrow};
@@ -22,12 +24,15 @@ struct PastMove {
 
 pub struct Worlds<'a> {
     pub params: &'static SearchParams,
+    /// The turn at which a game is judged, unless it is played out.
+    pub horizon: Option<usize>,
     policies: Policies,
     history: &'a History,
     /// The present, with the own hand and the deck unseen.
     state: State,
     own_ids: &'a [CardId],
     masks: Masks,
+    weights: Option<[PerIdentity; MAX_HAND]>,
     unseen: Copies,
     /// Every unseen physical card.
     pool: ArrayVec<Card, MAX_CARDS>,
@@ -38,20 +43,21 @@ pub struct Worlds<'a> {
 }
 
 impl<'a> Worlds<'a> {
-    /// The searcher's policy has followed the game. The others are fresh, and catch up here.
+    /// `is_told` says which seats' policies are certain.
     pub fn new(
-        mut policies: Policies,
+        scenario: Scenario,
+        is_told: &dyn Fn(usize) -> bool,
         view: &View<'a>,
         history: &'a History,
-        params: &'static SearchParams,
         mut rng: SplitMix,
     ) -> Worlds<'a> {
+        let (params, horizon) = (scenario.params(), scenario.length(view).map(|length| view.turn() + length));
+        let Scenario { policies, hand_weights: weights, is_guess, .. } = scenario;
         let (unseen, known) = (Copies::new(&view.unseen()), clue_masks(view, view.seat()));
         let believed = |(index, &known)| prefer(known, policies.of(view.seat()).belief(view, index));
         let mut masks: Masks = known.iter().enumerate().map(believed).collect();
-        let is_blind = matches!(&policies, Policies::Shared(policy) if !policy.fits_all_seats());
         // The last move is all that is searched beside an unknown partner, and it must not rest on a belief.
-        let on_knowledge = is_blind && view.turns_left() == Some(1);
+        let on_knowledge = is_guess && view.turns_left() == Some(1);
         if on_knowledge || !narrow(&mut masks, unseen) {
             masks = known;
         }
@@ -60,15 +66,17 @@ impl<'a> Worlds<'a> {
         let places =
             |mask: &CardSet| (0..pool.len() as u8).filter(|&place| mask.contains(pool[usize::from(place)])).collect();
         let mut worlds = Worlds {
-            evidence: if is_blind {
+            evidence: if is_guess {
                 Vec::new()
             } else {
-                follow(&mut policies, view, history, params.moves_as_evidence)
+                last_moves(&policies, is_told, view, history, params.moves_as_evidence)
             },
+            weights,
             state: view.to_state(),
             own_ids: view.own_hand(),
             fitting: masks.iter().map(places).collect(),
             params,
+            horizon,
             policies,
             history,
             masks,
@@ -127,23 +135,32 @@ impl<'a> Worlds<'a> {
         self.world(best.1.into_iter().chain(deck))
     }
 
-    /// Every deal of physical cards that fits the masks is equally likely.
+    /// Every deal of physical cards that fits the masks is equally likely, or as likely as its weights say.
     fn draw_hand(&self, rng: &mut SplitMix) -> ArrayVec<Card, MAX_HAND> {
         for _ in 0..self.params.most_clashes {
             let mut taken = 0u64;
-            let draw = |places: &ArrayVec<u8, MAX_CARDS>| {
-                let place = *places.get(rng.below(places.len().max(1)))?;
+            let draw = |(index, places): (usize, &ArrayVec<u8, MAX_CARDS>)| {
+                let place = *places.get(match &self.weights {
+                    Some(weights) => self.draw_place(places, &weights[index], rng),
+                    None => rng.below(places.len().max(1)),
+                })?;
                 let clash = taken >> place & 1 != 0;
                 taken |= 1 << place;
                 (!clash).then(|| self.pool[usize::from(place)])
             };
-            if let Some(hand) = self.fitting.iter().map(draw).collect() {
+            if let Some(hand) = self.fitting.iter().enumerate().map(draw).collect() {
                 return hand;
             }
         }
         let mut hand: ArrayVec<Card, MAX_HAND> = self.pool.iter().copied().take(self.masks.len()).collect();
         fill(&self.masks, self.unseen, &mut hand);
         hand
+    }
+
+    fn draw_place(&self, places: &[u8], weights: &PerIdentity, rng: &mut SplitMix) -> usize {
+        let weights: ArrayVec<f32, MAX_CARDS> =
+            places.iter().map(|&it| weights[self.pool[usize::from(it)].index()]).collect();
+        index_at(&weights, weights.iter().sum::<f32>() * rng.unit() as f32)
     }
 
     /// The world whose own hand and then deck are `cards`.
@@ -176,7 +193,9 @@ impl<'a> Worlds<'a> {
 
     /// The world of one of the [`Worlds::orders`], and how much of its weight the partners' moves leave it.
     pub fn weigh(&self, cards: &[Card]) -> (State, f64) {
-        (self.world(cards.iter().copied()), self.fits(cards).product())
+        let weights = self.weights.iter().flatten().zip(&cards[..self.own_ids.len()]);
+        let weight: f64 = weights.map(|(weights, card)| f64::from(weights[card.index()])).product();
+        (self.world(cards.iter().copied()), weight * self.fits(cards).product::<f64>())
     }
 
     pub fn evidence(&self) -> usize {
@@ -192,17 +211,20 @@ impl PastMove {
     }
 }
 
-/// Takes the partners' policies through the game, and gives their last `count` moves, newest first.
-fn follow(policies: &mut Policies, view: &View, history: &History, count: usize) -> Vec<PastMove> {
-    let mut shared;
+/// The last `count` moves of partners, newest first, of those whose policies are certain and need no hand to follow.
+fn last_moves(
+    policies: &Policies,
+    is_told: &dyn Fn(usize) -> bool,
+    view: &View,
+    history: &History,
+    count: usize,
+) -> Vec<PastMove> {
     // Each policy that stands for partners, and the seat through whose eyes it follows.
-    let mut followers: Vec<(usize, &mut Box<dyn Policy>)> = match policies {
-        Policies::Shared(policy) => {
-            shared = policy.clone();
-            vec![(view.seat(), &mut shared)]
-        }
+    let mut followers: Vec<(usize, Box<dyn Policy>)> = match policies {
+        Policies::Shared(policy) => vec![(view.seat(), policy.clone())],
         Policies::BySeat(all) => {
-            all.iter_mut().enumerate().filter(|(seat, it)| *seat != view.seat() && !it.remembers_hands()).collect()
+            let seats = view.others(view.seat()).filter(|&seat| is_told(seat) && !all[seat].remembers_hands());
+            seats.map(|seat| (seat, all[seat].clone())).collect()
         }
     };
     let events = history.events();
@@ -213,7 +235,7 @@ fn follow(policies: &mut Policies, view: &View, history: &History, count: usize)
     for (index, event) in events.iter().enumerate() {
         let mover = followers.iter().find(|(seat, _)| [view.seat(), event.seat].contains(seat));
         if let Some((_, policy)) = mover.filter(|_| index >= first && event.seat != view.seat()) {
-            moves.insert(0, PastMove { policy: (**policy).clone(), state, action: event.action, best_likelihood: 1.0 });
+            moves.insert(0, PastMove { policy: policy.clone(), state, action: event.action, best_likelihood: 1.0 });
         }
         state.redo(event);
         followers.iter_mut().for_each(|(seat, policy)| policy.observe(event, &state.view(*seat)));

@@ -17,13 +17,13 @@ const HEIGHT: u32 = 340;
 const LEGEND_ROW: u32 = 20;
 
 pub struct Series {
-    label: &'static str,
+    label: String,
     points: Vec<(f64, f64)>,
 }
 
 impl Series {
-    pub fn new(label: &'static str, points: impl Iterator<Item = (f64, f64)>) -> Series {
-        Series { label, points: points.collect() }
+    pub fn new(label: &str, points: impl Iterator<Item = (f64, f64)>) -> Series {
+        Series { label: label.to_owned(), points: points.collect() }
     }
 }
 
@@ -71,7 +71,7 @@ impl Plot {
                 )?;
                 let y = (LEGEND_ROW * row) as i32;
                 legend.draw(&Rectangle::new([(70, y + 4), (94, y + 10)], colour.filled()))?;
-                legend.draw(&Text::new(series.label, (102, y), ("sans-serif", 16)))?;
+                legend.draw(&Text::new(series.label.as_str(), (102, y), ("sans-serif", 16)))?;
             }
             root.present()?;
         }

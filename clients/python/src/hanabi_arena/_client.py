@@ -71,10 +71,17 @@ class Client:
         agent: str | None = None,
         turn: int | None = None,
         seed: Seed = None,
+        partners: Sequence[str | None] = (),
     ) -> advisor_pb2.RecommendResponse:
-        """Ranks the legal moves for a seat, an observation, or a game or position: its text or Path."""
+        """Ranks the legal moves for a seat, an observation, or a game or position: its text or Path.
+
+        `partners` tells the adviser, by seat, which agent plays there. It reads the others from their moves.
+        """
         request = advisor_pb2.RecommendRequest(
-            situation=_situation(situation, turn), agent=agent or "", seed=seed_text(seed)
+            situation=_situation(situation, turn),
+            agent=agent or "",
+            seed=seed_text(seed),
+            partners=_by_seat(partners),
         )
         with translated():
             return self.advisor.Recommend(request)
@@ -86,13 +93,15 @@ class Client:
         agent: str | None = None,
         seat: int | None = None,
         seed: Seed = None,
+        partners: Sequence[str | None] = (),
     ) -> advisor_pb2.ReviewResponse:
-        """Judges a game's moves, or one seat's, each on what its mover had seen."""
+        """Judges a game's moves, or one seat's, each on what its mover had seen. `partners` is as in `recommend`."""
         request = advisor_pb2.ReviewRequest(
             situation=_situation(situation, None),
             agent=agent or "",
             seat=seat,
             seed=seed_text(seed),
+            partners=_by_seat(partners),
         )
         with translated():
             return self.advisor.Review(request)
@@ -189,6 +198,12 @@ class Table:
         request = game_pb2.DeleteGameRequest(game_id=self.game_id, token=self.host_token)
         with translated():
             self.client.games.DeleteGame(request)
+
+
+def _by_seat(partners: Sequence[str | None]) -> list[str]:
+    if isinstance(partners, str):
+        raise TypeError(f"partners is a list by seat, such as [None, {partners!r}]")
+    return [name or "" for name in partners]
 
 
 def _situation(source: Seat | Observation | FilePath, turn: int | None) -> advisor_pb2.Situation:

@@ -4,18 +4,19 @@ import { useState } from "preact/hooks";
 
 import { advisor } from "../api";
 import { Problem, useLoad } from "../calls";
-import type { CardOdds, SituationSchema } from "../gen/hanabi/v1/advisor_pb";
+import type { BelievedOdds, CardOdds, PartnerReadings, SituationSchema } from "../gen/hanabi/v1/advisor_pb";
 import type { Move, Variant } from "../gen/hanabi/v1/types_pb";
 import { Chip } from "../table/Cards";
-import { percent } from "../table/words";
+import { percent, seatLetter } from "../table/words";
 import { MoveCard } from "./Moves";
 
 export type Situation = MessageInitShape<typeof SituationSchema>;
 
 const MOVES_SHOWN = 4;
 const IDENTITIES_SHOWN = 3;
+const READINGS_SHOWN = 2;
 
-export function Odds({ variant, cards }: { variant: Variant; cards: CardOdds[] }): JSX.Element {
+export function Odds({ variant, cards }: { variant: Variant; cards: (CardOdds | BelievedOdds)[] }): JSX.Element {
   return (
     <table class="odds">
       <thead>
@@ -28,9 +29,9 @@ export function Odds({ variant, cards }: { variant: Variant; cards: CardOdds[] }
         </tr>
       </thead>
       <tbody>
-        {cards.map(({ slot, playable = 0, trash = 0, critical = 0, identities }) => (
+        {cards.map(({ playable = 0, trash = 0, critical = 0, identities }, index) => (
           <tr>
-            <th scope="row">{slot}</th>
+            <th scope="row">{index + 1}</th>
             {[playable, trash, critical].map((share) => (
               <td class={share === 0 ? "muted" : ""}>{percent(share)}</td>
             ))}
@@ -46,6 +47,19 @@ export function Odds({ variant, cards }: { variant: Variant; cards: CardOdds[] }
         ))}
       </tbody>
     </table>
+  );
+}
+
+function Readings({ partner: { seat = 0, readings } }: { partner: PartnerReadings }): JSX.Element {
+  return (
+    <>
+      <h3>How seat {seatLetter(seat)} is read</h3>
+      {readings.slice(0, READINGS_SHOWN).map(({ probability, text }) => (
+        <p>
+          <b>{percent(probability)}</b> {text}
+        </p>
+      ))}
+    </>
   );
 }
 
@@ -92,6 +106,11 @@ export function Advice({ variant, situation, due, onMove }: AdviceProps): JSX.El
           )}
           <h3>This hand's odds, by counting</h3>
           <Odds variant={variant} cards={advice.cards} />
+          {advice.partners.map((partner) => (
+            <Readings partner={partner} />
+          ))}
+          <h3>This hand's odds, believed from those readings</h3>
+          <Odds variant={variant} cards={advice.cards.flatMap((card) => card.believed ?? [])} />
         </>
       )}
     </section>

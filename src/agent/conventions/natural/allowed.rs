@@ -9,7 +9,7 @@ impl PrivateBeliefs<'_> {
     #[inline]
     pub fn is_sure_play(&self, index: usize) -> bool {
         // The last life is not staked on a table that has broken its word.
-        let takes_on_trust = self.view.lives_left() > 1 || self.common.trust.is_spotless();
+        let takes_on_trust = self.view.lives_left() > 1 || self.common.is_spotless;
         if takes_on_trust { self.believed[index] } else { self.known[index] }.is_subset(self.view.playable())
     }
 
@@ -19,7 +19,7 @@ impl PrivateBeliefs<'_> {
         let (view, notes) = (self.view, self.own_notes());
         let ending = view.deck_left() <= GAMBLING_DECK;
         // A stranger's misplays cannot be foreseen, so lives are spent more carefully beside one.
-        let least_odds = if self.common.trust.is_spotless() { EVEN_ODDS } else { FOUR_IN_FIVE };
+        let least_odds = if self.common.is_spotless { EVEN_ODDS } else { FOUR_IN_FIVE };
         SlotSet::matching(notes.held(), |index| {
             let cards = self.believed[index];
             let may_gamble = view.lives_left() > 1 && (ending || notes.touched.contains(index));
@@ -38,7 +38,7 @@ impl PrivateBeliefs<'_> {
     #[inline]
     pub fn allowed_discards(&self) -> SlotSet {
         let (seat, notes, spare) = (self.view.seat(), self.own_notes(), self.spare());
-        let bound = self.common.trust.holds(seat) && self.doubted.is_empty();
+        let bound = self.common.is_binding() && self.doubted.is_empty();
         let may_be_spare =
             |cards: CardSet| cards.intersects(spare) && Guess::new(cards, self.unseen).grade(spare) >= EVEN_ODDS;
         let is_allowed = |index| match notes.touched.contains(index) {

@@ -44,7 +44,7 @@ pub struct ClueContext {
     /// The giver holds every token, and so may not discard.
     pub forced: bool,
     pub could_clue: bool,
-    /// Giver and receiver both follow the conventions.
+    /// Conventions are in use.
     pub binding: bool,
 }
 

@@ -10,7 +10,7 @@ pub struct ClueEffect {
     pub to: usize,
     pub received: ReceivedClue,
     pub after: HandNotes,
-    /// What it announces, if giver and receiver both follow the conventions.
+    /// What it announces, if conventions are in use.
     pub announcement: Option<Announcement>,
     /// The seat and hand index of the card that it asks for as a finesse.
     pub finesse: Option<(usize, usize)>,
@@ -25,7 +25,7 @@ impl PrivateBeliefs<'_> {
         let (fitting, notes) = (view.variant().touched_by(clue), &self.common.notes[to]);
         let touched =
             SlotSet::matching(faces.len(), |index| fitting.contains(faces[index])) & SlotSet::all(notes.held());
-        let (received, context) = (ReceivedClue { clue, fitting, touched }, self.common.context_for(view.seat(), to));
+        let (received, context) = (ReceivedClue { clue, fitting, touched }, self.common.context);
         let (after, announcement) = read_clue(notes, view.hand(to), |id| view.possible(id), received, &context);
         let announcement = announcement.filter(|_| context.binding);
         let mut effect = ClueEffect { to, received, after, announcement, finesse: None, misleads: false };

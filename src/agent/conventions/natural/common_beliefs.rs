@@ -3,7 +3,6 @@
 use super::Reasoning;
 use super::announcements::{Announcement, ClueContext, ClueMeaning, ReceivedClue, finesse_card, read_clue};
 use super::notes::HandNotes;
-use super::trust::Trust;
 use crate::agent::cards::{GAMBLING_DECK, reach, successors};
 use crate::game::{Card, CardId, CardSet, Event, MAX_PLAYERS, Move, Outcome, SlotSet, Table};
 use crate::knowledge::Copies;
@@ -15,8 +14,6 @@ pub struct Claim {
     pub cards: CardSet,
     pub giver: u8,
     pub turn: u16,
-    /// Whether the clue alone left room for the claim to be false.
-    pub risky: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +22,8 @@ pub struct CommonBeliefs {
     pub notes: [HandNotes; MAX_PLAYERS],
     /// By card id.
     pub(super) claims: [Option<Claim>; 64],
-    pub trust: Trust,
+    /// Whether no seat has broken the conventions. Only public evidence counts, so all seats agree on it.
+    pub is_spotless: bool,
     /// For each seat, the card of a play clue given since its last turn, which may be a finesse.
     pub(super) fresh_promise: [Option<CardId>; MAX_PLAYERS],
     /// For each seat, the cards that it is expected to play, now or once others have been.
@@ -33,8 +31,6 @@ pub struct CommonBeliefs {
     /// How a clue by the seat to move would be read.
     pub(super) context: ClueContext,
     pub last_event: Option<Event>,
-    /// Seats that lost their trust in the move being followed.
-    doubted: [bool; MAX_PLAYERS],
 }
 
 impl CommonBeliefs {
@@ -44,12 +40,11 @@ impl CommonBeliefs {
             reasoning,
             notes: Default::default(),
             claims: [None; 64],
-            trust: Trust::new(reasoning == Reasoning::Conventions),
+            is_spotless: true,
             fresh_promise: [None; MAX_PLAYERS],
             queued: Default::default(),
             context: ClueContext::default(),
             last_event: None,
-            doubted: Default::default(),
         }
     }
 
@@ -82,23 +77,28 @@ impl CommonBeliefs {
         self.settle(table);
     }
 
+    /// Whether clues mean more than they say.
     #[inline]
-    pub(super) fn context_for(&self, giver: usize, to: usize) -> ClueContext {
-        ClueContext { binding: self.trust.holds(giver) && self.trust.holds(to), ..self.context }
+    pub fn is_binding(&self) -> bool {
+        self.reasoning == Reasoning::Conventions
+    }
+
+    /// What the move before `table` announced about a card of `seat`: its hand index, and what it may be.
+    pub fn latest_announcement(&self, table: &Table, seat: usize) -> Option<(usize, CardSet)> {
+        let latest = |&id: &CardId| self.claims[usize::from(id)].filter(|it| usize::from(it.turn) + 1 == table.turn());
+        table.hand(seat).iter().enumerate().find_map(|(index, id)| Some((index, latest(id)?.cards)))
     }
 
     #[inline]
     fn follow_clue(&mut self, giver: usize, to: usize, received: ReceivedClue, table: &Table) {
-        let (hand, context) = (table.hand(to), self.context_for(giver, to));
+        let (hand, context) = (table.hand(to), self.context);
         let (after, announcement) = read_clue(&self.notes[to], hand, |id| table.possible(id), received, &context);
         self.notes[to] = after;
-        // A clue to a seat that ignores the conventions is not meant to follow them.
-        if let Some(Announcement { meaning, index, cards }) = announcement.filter(|_| self.trust.holds(to)) {
+        if let Some(Announcement { meaning, index, cards }) = announcement.filter(|_| context.binding) {
             let id = hand[index];
-            let risky = !(table.possible(id) - table.trash()).is_subset(cards);
             self.claims[usize::from(id)] =
-                Some(Claim { meaning, cards, giver: giver as u8, turn: table.turn() as u16 - 1, risky });
-            if meaning == ClueMeaning::PlayClue && context.binding && table.players() > 2 {
+                Some(Claim { meaning, cards, giver: giver as u8, turn: table.turn() as u16 - 1 });
+            if meaning == ClueMeaning::PlayClue && table.players() > 2 {
                 self.fresh_promise[to] = Some(id);
             }
         }
@@ -110,23 +110,19 @@ impl CommonBeliefs {
         let seat = event.seat;
         match event.outcome {
             Outcome::Played { .. } if table.players() > 2 => self.follow_finesse(seat, index, card, table),
-            Outcome::Discarded { .. } if self.is_odd_discard(seat, index) => self.breach(seat),
-            Outcome::Misplayed { .. } if self.is_odd_gamble(seat, index, table) => self.breach(seat),
+            Outcome::Discarded { .. } if self.is_odd_discard(seat, index) => self.breach(),
+            Outcome::Misplayed { .. } if self.is_odd_gamble(seat, index, table) => self.breach(),
             _ => {}
         }
         self.notes[seat].remove(index);
         if event.drawn.is_some() {
             self.notes[seat].push(table.variant().cards());
         }
-        if let Some(claim) = self.claims[usize::from(id)].take() {
-            match claim.cards.contains(card) {
-                true if claim.risky => self.trust.confirm(claim.giver.into()),
-                true => {}
-                false => self.breach(claim.giver.into()),
-            }
+        if self.claims[usize::from(id)].take().is_some_and(|claim| !claim.cards.contains(card)) {
+            self.breach();
         }
         let next = &mut self.notes[table.seat_after(seat, 1)];
-        if let (true, Some(chop)) = (self.context.could_clue && self.trust.holds(seat), next.chop()) {
+        if let (true, Some(chop)) = (self.context.could_clue && self.context.binding, next.chop()) {
             next.unwarned |= SlotSet::of(chop);
         }
     }
@@ -172,15 +168,10 @@ impl CommonBeliefs {
         }
     }
 
-    /// Notes that `seat` broke the conventions. Once it is no longer trusted, beliefs that involve it are dropped.
     #[cold]
-    fn breach(&mut self, seat: usize) {
-        self.trust.breach(seat);
-        if self.trust.holds(seat) {
-            return;
-        }
+    fn breach(&mut self) {
+        self.is_spotless = false;
         self.fresh_promise = [None; MAX_PLAYERS];
-        self.doubted[seat] = true;
     }
 
     /// Brings the beliefs in line with the stacks and discards, and works out what is expected to be played.
@@ -188,9 +179,6 @@ impl CommonBeliefs {
     fn settle(&mut self, table: &Table) {
         let (playable, trash) = (table.playable(), table.trash());
         let alive = Copies::new(table.all_left()).cards();
-        if self.doubted != [false; MAX_PLAYERS] {
-            self.drop_doubted_beliefs(table);
-        }
         let mut waiting = false;
         for (seat, notes) in self.notes.iter_mut().enumerate().take(table.players()) {
             notes.masks.iter_mut().for_each(|mask| *mask &= alive);
@@ -213,7 +201,7 @@ impl CommonBeliefs {
             precious: (table.critical() | CardSet::of_rank(2)) - trash - pinned,
             forced: !table.may_discard(),
             could_clue: table.clue_tokens() > 0,
-            binding: false,
+            binding: self.is_binding(),
         };
     }
 
@@ -259,19 +247,5 @@ impl CommonBeliefs {
         }
         self.queued = linked;
         (mover_links, pinned)
-    }
-
-    fn drop_doubted_beliefs(&mut self, table: &Table) {
-        let doubted = std::mem::take(&mut self.doubted);
-        for seat in 0..table.players() {
-            self.notes[seat].presumed = SlotSet::EMPTY;
-            self.notes[seat].unwarned = SlotSet::EMPTY;
-            for (index, &id) in table.hand(seat).iter().enumerate() {
-                let giver = self.claims[usize::from(id)].map_or(seat, |claim| claim.giver.into());
-                if doubted[giver] || doubted[seat] {
-                    self.notes[seat].forget(index, table.possible(id));
-                }
-            }
-        }
     }
 }

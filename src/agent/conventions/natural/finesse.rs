@@ -27,7 +27,7 @@ impl PrivateBeliefs<'_> {
         let (view, common) = (self.view, self.common);
         let holds_it = |seat: usize| {
             let index = finesse_card(&common.notes[seat], needed, view.playable(), view.trash())?;
-            (common.trust.is_spotless() && needed.contains(self.hands[seat].faces[index])).then_some((seat, index))
+            (common.is_spotless && needed.contains(self.hands[seat].faces[index])).then_some((seat, index))
         };
         view.others(view.seat()).take_while(|&seat| seat != to).filter_map(holds_it).last()
     }
@@ -49,7 +49,7 @@ impl PrivateBeliefs<'_> {
         let asks = |to: usize, id: CardId| {
             let (card, claim) = (view.card(id)?, common.claims[usize::from(id)]?);
             let (needed, giver) = (predecessors(CardSet::of(card)) & view.playable(), usize::from(claim.giver));
-            if claim.cards.contains(card) || needed.is_empty() || !common.trust.is_spotless() {
+            if claim.cards.contains(card) || needed.is_empty() || !common.is_spotless {
                 return None;
             }
             // The clue must have come from a seat that moves after its receiver; else the mover is not in between.

@@ -9,7 +9,6 @@ mod finesse;
 mod notes;
 mod private_beliefs;
 mod reasons;
-mod trust;
 
 pub use announcements::ClueMeaning;
 pub use classes::{CardStatus, Worth};
@@ -58,11 +57,11 @@ impl Conventions for CommonBeliefs {
 
     #[inline]
     fn is_followed(&self) -> bool {
-        self.trust.holds_for_all()
+        self.is_binding()
     }
 
     fn is_unbroken(&self) -> bool {
-        self.trust.holds_for_all() && self.trust.is_spotless()
+        self.is_binding() && self.is_spotless
     }
 
     fn explain(&self, view: &View, action: Move) -> Vec<Reason> {

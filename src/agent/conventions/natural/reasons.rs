@@ -43,7 +43,7 @@ fn about_own_card(beliefs: &PrivateBeliefs, index: usize) -> Option<Reason> {
 fn about_chop(beliefs: &PrivateBeliefs, index: usize) -> Option<Reason> {
     let (notes, slot) = (beliefs.own_notes(), index + 1);
     let text = match notes.chop() {
-        _ if !beliefs.common.trust.holds(beliefs.view.seat()) => return None,
+        _ if !beliefs.common.is_binding() => return None,
         Some(chop) if chop == index && notes.unwarned.contains(index) => {
             format!(
                 "Slot {slot} is the chop, the oldest unclued card, and a partner with a token gave no warning of it."
@@ -105,9 +105,6 @@ fn about_clue(beliefs: &PrivateBeliefs, effect: &ClueEffect) -> Vec<Reason> {
     }
     if !informs {
         say(format!("It changes little for {receiver}, and passes the turn without drawing a card."), None);
-    }
-    if beliefs.common.trust.is_lost(to) {
-        say(format!("{receiver} has not kept to the conventions, so the clue means only what it says."), None);
     }
     reasons
 }

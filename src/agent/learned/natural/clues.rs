@@ -18,7 +18,7 @@ pub fn offer(beliefs: &PrivateBeliefs, hands: &PartnerHands, features: &mut Move
     for (distance, to) in view.others(view.seat()).enumerate() {
         let (classes, notes) = (&hands.0[to], &beliefs.common.notes[to]);
         let before = classes.summary(HAND_BEFORE, notes, distance);
-        let stranger = (!beliefs.common.trust.holds(to))
+        let stranger = (!beliefs.common.is_binding())
             .then(|| classes.leanings([SAFEST_BEFORE, BOLDEST_BEFORE], beliefs, to, notes));
         beliefs.for_allowed_clues(to, |effect| {
             features.offer(Move::Clue { to: to as u8, clue: effect.received.clue });

@@ -96,7 +96,7 @@ impl PartnerHands {
                 features.note(grid.cell(classes.worths[index] as usize, classes.statuses[index] as usize));
             }
             features.note(classes.summary(HAND, notes, distance));
-            if !beliefs.common.trust.holds(seat) {
+            if !beliefs.common.is_binding() {
                 classes
                     .leanings([SAFEST, BOLDEST], beliefs, seat, notes)
                     .into_iter()

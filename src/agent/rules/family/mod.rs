@@ -2,6 +2,8 @@
 
 mod rules;
 
+use std::fmt;
+
 use rules::*;
 use strum::{EnumString, IntoStaticStr, VariantArray, VariantNames};
 
@@ -27,12 +29,15 @@ habit! {
     }
 }
 
-/// When a card is played that is not known or told to be playable. It takes a life to spare.
+/// When a card is played that is not known or told to be playable.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gamble {
     Never,
-    /// In the final round, at any odds.
+    /// In the final round, at any odds, with a life to spare.
     Late,
+    /// From the last draw on, at any odds and on any life.
+    Desperate,
+    /// With a life to spare.
     AtOdds(f64),
 }
 
@@ -58,9 +63,9 @@ const WARNINGS: OptionInfo = words(
 );
 const GAMBLE: OptionInfo = OptionInfo {
     key: "gamble",
-    values: &["never", "late"],
+    values: &["never", "late", "desperate"],
     takes: Takes::Number { most: 100 },
-    summary: "When it plays an unsure card with a life to spare: never, in the final round, or at odds of N%.",
+    summary: "When it plays an unsure card: never, in the final round, from the last draw on any life, or at odds of N%.",
 };
 const ORDER: OptionInfo = words("order", <Order as VariantNames>::VARIANTS, "Whether plays or play clues come first.");
 const PREFER: OptionInfo =
@@ -82,6 +87,10 @@ pub struct Habits {
 }
 
 pub fn policy(spec: &AgentSpec) -> Box<dyn Policy> {
+    habits(spec).policy()
+}
+
+pub fn habits(spec: &AgentSpec) -> Habits {
     let discard = spec.choice(&DISCARD);
     let reading = ClueReading {
         focus: spec.choice(&CLUE),
@@ -93,26 +102,64 @@ pub fn policy(spec: &AgentSpec) -> Box<dyn Policy> {
     };
     let gamble = match spec.option(GAMBLE.key) {
         "late" => Gamble::Late,
+        "desperate" => Gamble::Desperate,
         other => other.parse().map_or(Gamble::Never, |percent: f64| Gamble::AtOdds(percent / 100.0)),
     };
-    Habits { reading, discard, gamble, order: spec.choice(&ORDER), preference: spec.choice(&PREFER) }.policy()
+    Habits { reading, discard, gamble, order: spec.choice(&ORDER), preference: spec.choice(&PREFER) }
 }
 
 const WARN: Rule<Notes> = Rule { text: "keep the next seat from discarding a critical card", apply: warn_next_seat };
 const PLAY: Rule<Notes> = Rule { text: "play a card that is known or told to be playable", apply: play_known_or_told };
 const PLAY_CLUE: Rule<Notes> = Rule { text: "give the clue that brings most plays", apply: give_play_clue };
-const GAMBLE_RULE: Rule<Notes> = Rule { text: "gamble a spare life on the likeliest card", apply: gamble };
+const GAMBLE_RULE: Rule<Notes> = Rule { text: "gamble a life on the likeliest card", apply: gamble };
 const HALF_CLUE: Rule<Notes> = Rule { text: "tell half of a playable card", apply: give_half_clue };
 const DISCARD_RULE: Rule<Notes> = Rule { text: "discard known trash, or else the usual card", apply: discard };
 const STALL_RULE: Rule<Notes> = Rule { text: "pass the turn with a clue, since it may not discard", apply: stall };
 
+/// As an agent with all its options.
+impl fmt::Display for Habits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (reading, switch) = (self.reading, |is_on| if is_on { "on" } else { "off" });
+        let gamble = match self.gamble {
+            Gamble::Never => "never".to_owned(),
+            Gamble::Late => "late".to_owned(),
+            Gamble::Desperate => "desperate".to_owned(),
+            Gamble::AtOdds(odds) => format!("{:.0}", 100.0 * odds),
+        };
+        let values: [&str; _] = [
+            reading.focus.into(),
+            reading.signals.into(),
+            reading.obedience.into(),
+            switch(reading.doubts),
+            self.discard.into(),
+            switch(reading.warnings.is_some()),
+            &gamble,
+            self.order.into(),
+            self.preference.into(),
+            reading.stall.into(),
+            "0",
+        ];
+        f.write_str("rules")?;
+        OPTIONS.iter().zip(values).try_for_each(|(option, value)| write!(f, ":{}={value}", option.key))
+    }
+}
+
 impl Habits {
     pub fn policy(self) -> Box<dyn Policy> {
+        self.bot(Default::default(), None)
+    }
+
+    /// The bot in the middle of a game, in which it has made these marks.
+    pub fn policy_with(self, marks: [Marks; MAX_PLAYERS], table: &Table) -> Box<dyn Policy> {
+        self.bot(marks, Some(*table))
+    }
+
+    fn bot(self, marks: [Marks; MAX_PLAYERS], table: Option<Table>) -> Box<dyn Policy> {
         let rules = match self.order {
             Order::Play => &[WARN, PLAY, PLAY_CLUE, GAMBLE_RULE, HALF_CLUE, DISCARD_RULE, STALL_RULE],
             Order::Clue => &[WARN, PLAY_CLUE, PLAY, GAMBLE_RULE, HALF_CLUE, DISCARD_RULE, STALL_RULE],
         };
-        Box::new(RuleBot { rules, memory: Notes { habits: self, marks: Default::default(), table: None } })
+        Box::new(RuleBot { rules, memory: Notes { habits: self, marks, table } })
     }
 }
 

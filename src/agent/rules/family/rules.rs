@@ -145,6 +145,7 @@ pub fn give_play_clue(turn: &RuleInputs, notes: &Notes) -> Choices {
 
 pub fn gamble(turn: &RuleInputs, notes: &Notes) -> Choices {
     let least = match notes.habits.gamble {
+        Gamble::Desperate if turn.view.deck_left() <= 1 => 0.0,
         _ if turn.view.lives_left() == 1 => return Choices::new(),
         Gamble::Late if turn.view.deck_left() == 0 => 0.0,
         Gamble::AtOdds(odds) => odds,

@@ -92,7 +92,7 @@ const (
 	ReasonKind_REASON_KIND_KNOWN ReasonKind = 1
 	// Follows from counting the cards that could be there.
 	ReasonKind_REASON_KIND_PROBABLE ReasonKind = 2
-	// Follows from a convention, which a partner may not keep.
+	// Follows from a convention or from a reading of a partner, and may be wrong.
 	ReasonKind_REASON_KIND_BELIEVED ReasonKind = 3
 )
 
@@ -384,7 +384,10 @@ type RecommendRequest struct {
 	// The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_adviser`.
 	Agent string `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
 	// Varies the adviser's random choices. The same view and seed always get the same advice.
-	Seed          string `protobuf:"bytes,3,opt,name=seed,proto3" json:"seed,omitempty"`
+	Seed string `protobuf:"bytes,3,opt,name=seed,proto3" json:"seed,omitempty"`
+	// By seat, the agent that plays there, as NAME[:key=value]... The adviser reads a seat from its
+	// moves if the entry is empty or missing. Only an adviser with the option `partner` can be told.
+	Partners      []string `protobuf:"bytes,4,rep,name=partners,proto3" json:"partners,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -440,6 +443,13 @@ func (x *RecommendRequest) GetSeed() string {
 	return ""
 }
 
+func (x *RecommendRequest) GetPartners() []string {
+	if x != nil {
+		return x.Partners
+	}
+	return nil
+}
+
 // Advice for one turn.
 type RecommendResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -454,7 +464,9 @@ type RecommendResponse struct {
 	// The adviser, with its options.
 	Agent string `protobuf:"bytes,5,opt,name=agent,proto3" json:"agent,omitempty"`
 	// The adviser's version.
-	AgentVersion  uint32 `protobuf:"varint,6,opt,name=agent_version,json=agentVersion,proto3" json:"agent_version,omitempty"`
+	AgentVersion uint32 `protobuf:"varint,6,opt,name=agent_version,json=agentVersion,proto3" json:"agent_version,omitempty"`
+	// How the adviser reads each other seat, in turn order. Empty if it reads no partners.
+	Partners      []*PartnerReadings `protobuf:"bytes,7,rep,name=partners,proto3" json:"partners,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -531,6 +543,132 @@ func (x *RecommendResponse) GetAgentVersion() uint32 {
 	return 0
 }
 
+func (x *RecommendResponse) GetPartners() []*PartnerReadings {
+	if x != nil {
+		return x.Partners
+	}
+	return nil
+}
+
+// How the adviser reads one seat. It is belief, and may be wrong.
+type PartnerReadings struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The seat.
+	Seat *uint32 `protobuf:"varint,1,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	// Likeliest first. Their probabilities add up to 1.
+	Readings      []*PartnerReading `protobuf:"bytes,2,rep,name=readings,proto3" json:"readings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PartnerReadings) Reset() {
+	*x = PartnerReadings{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PartnerReadings) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PartnerReadings) ProtoMessage() {}
+
+func (x *PartnerReadings) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PartnerReadings.ProtoReflect.Descriptor instead.
+func (*PartnerReadings) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *PartnerReadings) GetSeat() uint32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
+func (x *PartnerReadings) GetReadings() []*PartnerReading {
+	if x != nil {
+		return x.Readings
+	}
+	return nil
+}
+
+// One way in which a seat may play.
+type PartnerReading struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A built-in agent that plays this way, with the options that are likely; or "unknown".
+	Model string `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	// Above 0, and at most 1.
+	Probability float64 `protobuf:"fixed64,2,opt,name=probability,proto3" json:"probability,omitempty"`
+	// Such as "b plays the newest card that a clue touches." The wording may change between releases.
+	Text          string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PartnerReading) Reset() {
+	*x = PartnerReading{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PartnerReading) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PartnerReading) ProtoMessage() {}
+
+func (x *PartnerReading) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PartnerReading.ProtoReflect.Descriptor instead.
+func (*PartnerReading) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *PartnerReading) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *PartnerReading) GetProbability() float64 {
+	if x != nil {
+		return x.Probability
+	}
+	return 0
+}
+
+func (x *PartnerReading) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 // A legal move, and what the adviser thinks of it.
 type RankedMove struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -542,20 +680,22 @@ type RankedMove struct {
 	Value *float64 `protobuf:"fixed64,3,opt,name=value,proto3,oneof" json:"value,omitempty"`
 	// Why. The wording may change between releases.
 	Reasons []*Reason `protobuf:"bytes,4,rep,name=reasons,proto3" json:"reasons,omitempty"`
-	// The mean final score after this move, if every seat then plays as the adviser does. Set only
-	// by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
+	// The mean final score after this move, if the other seats then play as the adviser reads them.
+	// Set only by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
 	ExpectedScore *float64 `protobuf:"fixed64,5,opt,name=expected_score,json=expectedScore,proto3,oneof" json:"expected_score,omitempty"`
 	// The standard error of `expected_score`, and set with it. 0 where every world was played out.
 	StdError *float64 `protobuf:"fixed64,6,opt,name=std_error,json=stdError,proto3,oneof" json:"std_error,omitempty"`
 	// The move's action number in the Hanabi Learning Environment.
-	HleAction     *uint32 `protobuf:"varint,7,opt,name=hle_action,json=hleAction,proto3,oneof" json:"hle_action,omitempty"`
+	HleAction *uint32 `protobuf:"varint,7,opt,name=hle_action,json=hleAction,proto3,oneof" json:"hle_action,omitempty"`
+	// The move's probability under the adviser's policy, before any search. A reply's add up to 1.
+	Probability   *float64 `protobuf:"fixed64,8,opt,name=probability,proto3,oneof" json:"probability,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RankedMove) Reset() {
 	*x = RankedMove{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[3]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -567,7 +707,7 @@ func (x *RankedMove) String() string {
 func (*RankedMove) ProtoMessage() {}
 
 func (x *RankedMove) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[3]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -580,7 +720,7 @@ func (x *RankedMove) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RankedMove.ProtoReflect.Descriptor instead.
 func (*RankedMove) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{3}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *RankedMove) GetMove() *Move {
@@ -632,6 +772,13 @@ func (x *RankedMove) GetHleAction() uint32 {
 	return 0
 }
 
+func (x *RankedMove) GetProbability() float64 {
+	if x != nil && x.Probability != nil {
+		return *x.Probability
+	}
+	return 0
+}
+
 // Asks for advice on many positions.
 type BatchRecommendRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -644,7 +791,7 @@ type BatchRecommendRequest struct {
 	// For a situation with moves: ranks the position before each move whose mover's view it shows,
 	// and not its last position.
 	EveryTurn bool `protobuf:"varint,4,opt,name=every_turn,json=everyTurn,proto3" json:"every_turn,omitempty"`
-	// Keeps each move's `reasons` and the odds in `cards`, which make a reply many times as large.
+	// Keeps each move's `reasons`, `cards` and `partners`, which make a reply many times as large.
 	WithReasons   bool `protobuf:"varint,5,opt,name=with_reasons,json=withReasons,proto3" json:"with_reasons,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -652,7 +799,7 @@ type BatchRecommendRequest struct {
 
 func (x *BatchRecommendRequest) Reset() {
 	*x = BatchRecommendRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[4]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -664,7 +811,7 @@ func (x *BatchRecommendRequest) String() string {
 func (*BatchRecommendRequest) ProtoMessage() {}
 
 func (x *BatchRecommendRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[4]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -677,7 +824,7 @@ func (x *BatchRecommendRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchRecommendRequest.ProtoReflect.Descriptor instead.
 func (*BatchRecommendRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{4}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *BatchRecommendRequest) GetSituations() []*Situation {
@@ -726,7 +873,7 @@ type BatchRecommendResponse struct {
 
 func (x *BatchRecommendResponse) Reset() {
 	*x = BatchRecommendResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[5]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -738,7 +885,7 @@ func (x *BatchRecommendResponse) String() string {
 func (*BatchRecommendResponse) ProtoMessage() {}
 
 func (x *BatchRecommendResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[5]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -751,7 +898,7 @@ func (x *BatchRecommendResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchRecommendResponse.ProtoReflect.Descriptor instead.
 func (*BatchRecommendResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{5}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *BatchRecommendResponse) GetResults() []*BatchResult {
@@ -779,7 +926,7 @@ type BatchResult struct {
 
 func (x *BatchResult) Reset() {
 	*x = BatchResult{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[6]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -791,7 +938,7 @@ func (x *BatchResult) String() string {
 func (*BatchResult) ProtoMessage() {}
 
 func (x *BatchResult) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[6]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -804,7 +951,7 @@ func (x *BatchResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchResult.ProtoReflect.Descriptor instead.
 func (*BatchResult) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{6}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *BatchResult) GetSituation() uint32 {
@@ -870,7 +1017,7 @@ type Refusal struct {
 
 func (x *Refusal) Reset() {
 	*x = Refusal{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[7]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -882,7 +1029,7 @@ func (x *Refusal) String() string {
 func (*Refusal) ProtoMessage() {}
 
 func (x *Refusal) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[7]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -895,7 +1042,7 @@ func (x *Refusal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Refusal.ProtoReflect.Descriptor instead.
 func (*Refusal) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{7}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Refusal) GetReason() string {
@@ -928,14 +1075,16 @@ type ReviewRequest struct {
 	// fetched in pieces.
 	Turns []uint32 `protobuf:"varint,5,rep,packed,name=turns,proto3" json:"turns,omitempty"`
 	// Fills `ReviewResponse.tables`.
-	WithTables    bool `protobuf:"varint,6,opt,name=with_tables,json=withTables,proto3" json:"with_tables,omitempty"`
+	WithTables bool `protobuf:"varint,6,opt,name=with_tables,json=withTables,proto3" json:"with_tables,omitempty"`
+	// As in `RecommendRequest`.
+	Partners      []string `protobuf:"bytes,7,rep,name=partners,proto3" json:"partners,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReviewRequest) Reset() {
 	*x = ReviewRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[8]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -947,7 +1096,7 @@ func (x *ReviewRequest) String() string {
 func (*ReviewRequest) ProtoMessage() {}
 
 func (x *ReviewRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[8]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -960,7 +1109,7 @@ func (x *ReviewRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewRequest.ProtoReflect.Descriptor instead.
 func (*ReviewRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{8}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ReviewRequest) GetSituation() *Situation {
@@ -1005,6 +1154,13 @@ func (x *ReviewRequest) GetWithTables() bool {
 	return false
 }
 
+func (x *ReviewRequest) GetPartners() []string {
+	if x != nil {
+		return x.Partners
+	}
+	return nil
+}
+
 // A game, move by move.
 type ReviewResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1029,7 +1185,7 @@ type ReviewResponse struct {
 
 func (x *ReviewResponse) Reset() {
 	*x = ReviewResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[9]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1041,7 +1197,7 @@ func (x *ReviewResponse) String() string {
 func (*ReviewResponse) ProtoMessage() {}
 
 func (x *ReviewResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[9]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1054,7 +1210,7 @@ func (x *ReviewResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewResponse.ProtoReflect.Descriptor instead.
 func (*ReviewResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{9}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ReviewResponse) GetMoves() []*ReviewedMove {
@@ -1130,14 +1286,16 @@ type ReviewedMove struct {
 	// The odds for the mover's own cards.
 	Cards []*CardOdds `protobuf:"bytes,10,rep,name=cards,proto3" json:"cards,omitempty"`
 	// What came of the move, such as "a misplays the red 3".
-	Outcome       string `protobuf:"bytes,11,opt,name=outcome,proto3" json:"outcome,omitempty"`
+	Outcome string `protobuf:"bytes,11,opt,name=outcome,proto3" json:"outcome,omitempty"`
+	// How the adviser, in the mover's seat, read each other seat.
+	Partners      []*PartnerReadings `protobuf:"bytes,12,rep,name=partners,proto3" json:"partners,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReviewedMove) Reset() {
 	*x = ReviewedMove{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[10]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1149,7 +1307,7 @@ func (x *ReviewedMove) String() string {
 func (*ReviewedMove) ProtoMessage() {}
 
 func (x *ReviewedMove) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[10]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1162,7 +1320,7 @@ func (x *ReviewedMove) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewedMove.ProtoReflect.Descriptor instead.
 func (*ReviewedMove) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{10}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ReviewedMove) GetTurn() uint32 {
@@ -1242,6 +1400,13 @@ func (x *ReviewedMove) GetOutcome() string {
 	return ""
 }
 
+func (x *ReviewedMove) GetPartners() []*PartnerReadings {
+	if x != nil {
+		return x.Partners
+	}
+	return nil
+}
+
 // One ground for or against a move.
 type Reason struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1257,7 +1422,7 @@ type Reason struct {
 
 func (x *Reason) Reset() {
 	*x = Reason{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[11]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1269,7 +1434,7 @@ func (x *Reason) String() string {
 func (*Reason) ProtoMessage() {}
 
 func (x *Reason) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[11]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1282,7 +1447,7 @@ func (x *Reason) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reason.ProtoReflect.Descriptor instead.
 func (*Reason) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{11}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Reason) GetKind() ReasonKind {
@@ -1306,7 +1471,7 @@ func (x *Reason) GetFormula() string {
 	return ""
 }
 
-// What one of the seat's own cards may be.
+// What one of the seat's own cards may be, by counting.
 type CardOdds struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The card's slot.
@@ -1318,14 +1483,16 @@ type CardOdds struct {
 	// The probability that it is needed and is the last copy.
 	Critical *float64 `protobuf:"fixed64,4,opt,name=critical,proto3,oneof" json:"critical,omitempty"`
 	// Each identity that it may have, likeliest first.
-	Identities    []*IdentityOdds `protobuf:"bytes,5,rep,name=identities,proto3" json:"identities,omitempty"`
+	Identities []*IdentityOdds `protobuf:"bytes,5,rep,name=identities,proto3" json:"identities,omitempty"`
+	// The same odds, given how the partners are read. Unset if the adviser reads no partners.
+	Believed      *BelievedOdds `protobuf:"bytes,6,opt,name=believed,proto3" json:"believed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CardOdds) Reset() {
 	*x = CardOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1337,7 +1504,7 @@ func (x *CardOdds) String() string {
 func (*CardOdds) ProtoMessage() {}
 
 func (x *CardOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1350,7 +1517,7 @@ func (x *CardOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CardOdds.ProtoReflect.Descriptor instead.
 func (*CardOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{12}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *CardOdds) GetSlot() uint32 {
@@ -1388,6 +1555,86 @@ func (x *CardOdds) GetIdentities() []*IdentityOdds {
 	return nil
 }
 
+func (x *CardOdds) GetBelieved() *BelievedOdds {
+	if x != nil {
+		return x.Believed
+	}
+	return nil
+}
+
+// A card's odds under the adviser's readings of its partners. They may be wrong.
+type BelievedOdds struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The probability that it can be played now.
+	Playable *float64 `protobuf:"fixed64,1,opt,name=playable,proto3,oneof" json:"playable,omitempty"`
+	// The probability that it can never be played.
+	Trash *float64 `protobuf:"fixed64,2,opt,name=trash,proto3,oneof" json:"trash,omitempty"`
+	// The probability that it is needed and is the last copy.
+	Critical *float64 `protobuf:"fixed64,3,opt,name=critical,proto3,oneof" json:"critical,omitempty"`
+	// Each identity that it may have, likeliest first.
+	Identities    []*IdentityOdds `protobuf:"bytes,4,rep,name=identities,proto3" json:"identities,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BelievedOdds) Reset() {
+	*x = BelievedOdds{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BelievedOdds) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BelievedOdds) ProtoMessage() {}
+
+func (x *BelievedOdds) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BelievedOdds.ProtoReflect.Descriptor instead.
+func (*BelievedOdds) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *BelievedOdds) GetPlayable() float64 {
+	if x != nil && x.Playable != nil {
+		return *x.Playable
+	}
+	return 0
+}
+
+func (x *BelievedOdds) GetTrash() float64 {
+	if x != nil && x.Trash != nil {
+		return *x.Trash
+	}
+	return 0
+}
+
+func (x *BelievedOdds) GetCritical() float64 {
+	if x != nil && x.Critical != nil {
+		return *x.Critical
+	}
+	return 0
+}
+
+func (x *BelievedOdds) GetIdentities() []*IdentityOdds {
+	if x != nil {
+		return x.Identities
+	}
+	return nil
+}
+
 // The chance that a card has one identity.
 type IdentityOdds struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1403,7 +1650,7 @@ type IdentityOdds struct {
 
 func (x *IdentityOdds) Reset() {
 	*x = IdentityOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1415,7 +1662,7 @@ func (x *IdentityOdds) String() string {
 func (*IdentityOdds) ProtoMessage() {}
 
 func (x *IdentityOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1428,7 +1675,7 @@ func (x *IdentityOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentityOdds.ProtoReflect.Descriptor instead.
 func (*IdentityOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{13}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *IdentityOdds) GetIdentity() *Identity {
@@ -1468,7 +1715,7 @@ type AskRequest struct {
 
 func (x *AskRequest) Reset() {
 	*x = AskRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1480,7 +1727,7 @@ func (x *AskRequest) String() string {
 func (*AskRequest) ProtoMessage() {}
 
 func (x *AskRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1493,7 +1740,7 @@ func (x *AskRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskRequest.ProtoReflect.Descriptor instead.
 func (*AskRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{14}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *AskRequest) GetSituation() *Situation {
@@ -1530,7 +1777,7 @@ type Probability struct {
 
 func (x *Probability) Reset() {
 	*x = Probability{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1542,7 +1789,7 @@ func (x *Probability) String() string {
 func (*Probability) ProtoMessage() {}
 
 func (x *Probability) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1555,7 +1802,7 @@ func (x *Probability) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Probability.ProtoReflect.Descriptor instead.
 func (*Probability) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{15}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Probability) GetFraction() string {
@@ -1593,7 +1840,7 @@ type AskResponse struct {
 
 func (x *AskResponse) Reset() {
 	*x = AskResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1605,7 +1852,7 @@ func (x *AskResponse) String() string {
 func (*AskResponse) ProtoMessage() {}
 
 func (x *AskResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1618,7 +1865,7 @@ func (x *AskResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskResponse.ProtoReflect.Descriptor instead.
 func (*AskResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{16}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *AskResponse) GetText() string {
@@ -1667,7 +1914,7 @@ type ProveRequest struct {
 
 func (x *ProveRequest) Reset() {
 	*x = ProveRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1679,7 +1926,7 @@ func (x *ProveRequest) String() string {
 func (*ProveRequest) ProtoMessage() {}
 
 func (x *ProveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1692,7 +1939,7 @@ func (x *ProveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProveRequest.ProtoReflect.Descriptor instead.
 func (*ProveRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{17}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ProveRequest) GetFormula() string {
@@ -1717,7 +1964,7 @@ type ProveResponse struct {
 
 func (x *ProveResponse) Reset() {
 	*x = ProveResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1729,7 +1976,7 @@ func (x *ProveResponse) String() string {
 func (*ProveResponse) ProtoMessage() {}
 
 func (x *ProveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1742,7 +1989,7 @@ func (x *ProveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProveResponse.ProtoReflect.Descriptor instead.
 func (*ProveResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{18}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ProveResponse) GetValidity() Validity {
@@ -1779,7 +2026,7 @@ type KripkeModel struct {
 
 func (x *KripkeModel) Reset() {
 	*x = KripkeModel{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1791,7 +2038,7 @@ func (x *KripkeModel) String() string {
 func (*KripkeModel) ProtoMessage() {}
 
 func (x *KripkeModel) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1804,7 +2051,7 @@ func (x *KripkeModel) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeModel.ProtoReflect.Descriptor instead.
 func (*KripkeModel) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{19}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *KripkeModel) GetWorlds() []*KripkeWorld {
@@ -1832,7 +2079,7 @@ type KripkeWorld struct {
 
 func (x *KripkeWorld) Reset() {
 	*x = KripkeWorld{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1844,7 +2091,7 @@ func (x *KripkeWorld) String() string {
 func (*KripkeWorld) ProtoMessage() {}
 
 func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1857,7 +2104,7 @@ func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeWorld.ProtoReflect.Descriptor instead.
 func (*KripkeWorld) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{20}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *KripkeWorld) GetTrueAtoms() []string {
@@ -1880,7 +2127,7 @@ type KripkeRelation struct {
 
 func (x *KripkeRelation) Reset() {
 	*x = KripkeRelation{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1892,7 +2139,7 @@ func (x *KripkeRelation) String() string {
 func (*KripkeRelation) ProtoMessage() {}
 
 func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1905,7 +2152,7 @@ func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeRelation.ProtoReflect.Descriptor instead.
 func (*KripkeRelation) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{21}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *KripkeRelation) GetAgent() string {
@@ -1933,7 +2180,7 @@ type KripkeClass struct {
 
 func (x *KripkeClass) Reset() {
 	*x = KripkeClass{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1945,7 +2192,7 @@ func (x *KripkeClass) String() string {
 func (*KripkeClass) ProtoMessage() {}
 
 func (x *KripkeClass) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1958,7 +2205,7 @@ func (x *KripkeClass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeClass.ProtoReflect.Descriptor instead.
 func (*KripkeClass) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *KripkeClass) GetWorlds() []uint32 {
@@ -1977,7 +2224,7 @@ type ListAgentsRequest struct {
 
 func (x *ListAgentsRequest) Reset() {
 	*x = ListAgentsRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1989,7 +2236,7 @@ func (x *ListAgentsRequest) String() string {
 func (*ListAgentsRequest) ProtoMessage() {}
 
 func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2002,7 +2249,7 @@ func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsRequest.ProtoReflect.Descriptor instead.
 func (*ListAgentsRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
 }
 
 // The built-in agents.
@@ -2020,7 +2267,7 @@ type ListAgentsResponse struct {
 
 func (x *ListAgentsResponse) Reset() {
 	*x = ListAgentsResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2032,7 +2279,7 @@ func (x *ListAgentsResponse) String() string {
 func (*ListAgentsResponse) ProtoMessage() {}
 
 func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2045,7 +2292,7 @@ func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsResponse.ProtoReflect.Descriptor instead.
 func (*ListAgentsResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListAgentsResponse) GetAgents() []*AgentInfo {
@@ -2086,7 +2333,7 @@ type AgentInfo struct {
 
 func (x *AgentInfo) Reset() {
 	*x = AgentInfo{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2098,7 +2345,7 @@ func (x *AgentInfo) String() string {
 func (*AgentInfo) ProtoMessage() {}
 
 func (x *AgentInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2111,7 +2358,7 @@ func (x *AgentInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentInfo.ProtoReflect.Descriptor instead.
 func (*AgentInfo) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *AgentInfo) GetName() string {
@@ -2159,7 +2406,7 @@ type AgentOption struct {
 
 func (x *AgentOption) Reset() {
 	*x = AgentOption{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2171,7 +2418,7 @@ func (x *AgentOption) String() string {
 func (*AgentOption) ProtoMessage() {}
 
 func (x *AgentOption) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2184,7 +2431,7 @@ func (x *AgentOption) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentOption.ProtoReflect.Descriptor instead.
 func (*AgentOption) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *AgentOption) GetName() string {
@@ -2226,19 +2473,29 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\tfile_text\x18\x03 \x01(\tH\x00R\bfileText\x12\x14\n" +
 	"\x05token\x18\x04 \x01(\tR\x05token\x12\x12\n" +
 	"\x04turn\x18\x05 \x01(\rR\x04turnB\b\n" +
-	"\x06source\"p\n" +
+	"\x06source\"\x8c\x01\n" +
 	"\x10RecommendRequest\x122\n" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
-	"\x04seed\x18\x03 \x01(\tR\x04seed\"\xdc\x01\n" +
+	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x1a\n" +
+	"\bpartners\x18\x04 \x03(\tR\bpartners\"\x94\x02\n" +
 	"\x11RecommendResponse\x12+\n" +
 	"\x05moves\x18\x01 \x03(\v2\x15.hanabi.v1.RankedMoveR\x05moves\x12)\n" +
 	"\x05cards\x18\x02 \x03(\v2\x13.hanabi.v1.CardOddsR\x05cards\x12\x17\n" +
 	"\x04seat\x18\x03 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x12\n" +
 	"\x04turn\x18\x04 \x01(\rR\x04turn\x12\x14\n" +
 	"\x05agent\x18\x05 \x01(\tR\x05agent\x12#\n" +
-	"\ragent_version\x18\x06 \x01(\rR\fagentVersionB\a\n" +
-	"\x05_seat\"\xb9\x02\n" +
+	"\ragent_version\x18\x06 \x01(\rR\fagentVersion\x126\n" +
+	"\bpartners\x18\a \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartnersB\a\n" +
+	"\x05_seat\"j\n" +
+	"\x0fPartnerReadings\x12\x17\n" +
+	"\x04seat\x18\x01 \x01(\rH\x00R\x04seat\x88\x01\x01\x125\n" +
+	"\breadings\x18\x02 \x03(\v2\x19.hanabi.v1.PartnerReadingR\breadingsB\a\n" +
+	"\x05_seat\"\\\n" +
+	"\x0ePartnerReading\x12\x14\n" +
+	"\x05model\x18\x01 \x01(\tR\x05model\x12 \n" +
+	"\vprobability\x18\x02 \x01(\x01R\vprobability\x12\x12\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\"\xf0\x02\n" +
 	"\n" +
 	"RankedMove\x12#\n" +
 	"\x04move\x18\x01 \x01(\v2\x0f.hanabi.v1.MoveR\x04move\x12\x12\n" +
@@ -2248,12 +2505,14 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x0eexpected_score\x18\x05 \x01(\x01H\x01R\rexpectedScore\x88\x01\x01\x12 \n" +
 	"\tstd_error\x18\x06 \x01(\x01H\x02R\bstdError\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"hle_action\x18\a \x01(\rH\x03R\thleAction\x88\x01\x01B\b\n" +
+	"hle_action\x18\a \x01(\rH\x03R\thleAction\x88\x01\x01\x12%\n" +
+	"\vprobability\x18\b \x01(\x01H\x04R\vprobability\x88\x01\x01B\b\n" +
 	"\x06_valueB\x11\n" +
 	"\x0f_expected_scoreB\f\n" +
 	"\n" +
 	"_std_errorB\r\n" +
-	"\v_hle_action\"\xb9\x01\n" +
+	"\v_hle_actionB\x0e\n" +
+	"\f_probability\"\xb9\x01\n" +
 	"\x15BatchRecommendRequest\x124\n" +
 	"\n" +
 	"situations\x18\x01 \x03(\v2\x14.hanabi.v1.SituationR\n" +
@@ -2274,7 +2533,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"_situation\";\n" +
 	"\aRefusal\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage\"\xc6\x01\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\xe2\x01\n" +
 	"\rReviewRequest\x122\n" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
@@ -2282,7 +2541,8 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x04seat\x18\x04 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x14\n" +
 	"\x05turns\x18\x05 \x03(\rR\x05turns\x12\x1f\n" +
 	"\vwith_tables\x18\x06 \x01(\bR\n" +
-	"withTablesB\a\n" +
+	"withTables\x12\x1a\n" +
+	"\bpartners\x18\a \x03(\tR\bpartnersB\a\n" +
 	"\x05_seat\"\x98\x02\n" +
 	"\x0eReviewResponse\x12-\n" +
 	"\x05moves\x18\x01 \x03(\v2\x17.hanabi.v1.ReviewedMoveR\x05moves\x12'\n" +
@@ -2291,7 +2551,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05names\x18\x04 \x03(\tR\x05names\x12-\n" +
 	"\x06result\x18\x05 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x12.\n" +
 	"\x06tables\x18\x06 \x03(\v2\x16.hanabi.v1.ObservationR\x06tables\x12#\n" +
-	"\ragent_version\x18\a \x01(\rR\fagentVersion\"\xb4\x03\n" +
+	"\ragent_version\x18\a \x01(\rR\fagentVersion\"\xec\x03\n" +
 	"\fReviewedMove\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x120\n" +
@@ -2304,14 +2564,15 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05known\x18\t \x03(\v2\x11.hanabi.v1.ReasonR\x05known\x12)\n" +
 	"\x05cards\x18\n" +
 	" \x03(\v2\x13.hanabi.v1.CardOddsR\x05cards\x12\x18\n" +
-	"\aoutcome\x18\v \x01(\tR\aoutcomeB\a\n" +
+	"\aoutcome\x18\v \x01(\tR\aoutcome\x126\n" +
+	"\bpartners\x18\f \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartnersB\a\n" +
 	"\x05_seatB\a\n" +
 	"\x05_costB\x11\n" +
 	"\x0f_cost_std_error\"a\n" +
 	"\x06Reason\x12)\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x15.hanabi.v1.ReasonKindR\x04kind\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x18\n" +
-	"\aformula\x18\x03 \x01(\tR\aformula\"\xd8\x01\n" +
+	"\aformula\x18\x03 \x01(\tR\aformula\"\x8d\x02\n" +
 	"\bCardOdds\x12\x12\n" +
 	"\x04slot\x18\x01 \x01(\rR\x04slot\x12\x1f\n" +
 	"\bplayable\x18\x02 \x01(\x01H\x00R\bplayable\x88\x01\x01\x12\x19\n" +
@@ -2319,6 +2580,17 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\bcritical\x18\x04 \x01(\x01H\x02R\bcritical\x88\x01\x01\x127\n" +
 	"\n" +
 	"identities\x18\x05 \x03(\v2\x17.hanabi.v1.IdentityOddsR\n" +
+	"identities\x123\n" +
+	"\bbelieved\x18\x06 \x01(\v2\x17.hanabi.v1.BelievedOddsR\bbelievedB\v\n" +
+	"\t_playableB\b\n" +
+	"\x06_trashB\v\n" +
+	"\t_critical\"\xc8\x01\n" +
+	"\fBelievedOdds\x12\x1f\n" +
+	"\bplayable\x18\x01 \x01(\x01H\x00R\bplayable\x88\x01\x01\x12\x19\n" +
+	"\x05trash\x18\x02 \x01(\x01H\x01R\x05trash\x88\x01\x01\x12\x1f\n" +
+	"\bcritical\x18\x03 \x01(\x01H\x02R\bcritical\x88\x01\x01\x127\n" +
+	"\n" +
+	"identities\x18\x04 \x03(\v2\x17.hanabi.v1.IdentityOddsR\n" +
 	"identitiesB\v\n" +
 	"\t_playableB\b\n" +
 	"\x06_trashB\v\n" +
@@ -2422,7 +2694,7 @@ func file_hanabi_v1_advisor_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_advisor_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
+var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(MoveVerdict)(0),               // 0: hanabi.v1.MoveVerdict
 	(ReasonKind)(0),                // 1: hanabi.v1.ReasonKind
@@ -2431,88 +2703,96 @@ var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(*Situation)(nil),              // 4: hanabi.v1.Situation
 	(*RecommendRequest)(nil),       // 5: hanabi.v1.RecommendRequest
 	(*RecommendResponse)(nil),      // 6: hanabi.v1.RecommendResponse
-	(*RankedMove)(nil),             // 7: hanabi.v1.RankedMove
-	(*BatchRecommendRequest)(nil),  // 8: hanabi.v1.BatchRecommendRequest
-	(*BatchRecommendResponse)(nil), // 9: hanabi.v1.BatchRecommendResponse
-	(*BatchResult)(nil),            // 10: hanabi.v1.BatchResult
-	(*Refusal)(nil),                // 11: hanabi.v1.Refusal
-	(*ReviewRequest)(nil),          // 12: hanabi.v1.ReviewRequest
-	(*ReviewResponse)(nil),         // 13: hanabi.v1.ReviewResponse
-	(*ReviewedMove)(nil),           // 14: hanabi.v1.ReviewedMove
-	(*Reason)(nil),                 // 15: hanabi.v1.Reason
-	(*CardOdds)(nil),               // 16: hanabi.v1.CardOdds
-	(*IdentityOdds)(nil),           // 17: hanabi.v1.IdentityOdds
-	(*AskRequest)(nil),             // 18: hanabi.v1.AskRequest
-	(*Probability)(nil),            // 19: hanabi.v1.Probability
-	(*AskResponse)(nil),            // 20: hanabi.v1.AskResponse
-	(*ProveRequest)(nil),           // 21: hanabi.v1.ProveRequest
-	(*ProveResponse)(nil),          // 22: hanabi.v1.ProveResponse
-	(*KripkeModel)(nil),            // 23: hanabi.v1.KripkeModel
-	(*KripkeWorld)(nil),            // 24: hanabi.v1.KripkeWorld
-	(*KripkeRelation)(nil),         // 25: hanabi.v1.KripkeRelation
-	(*KripkeClass)(nil),            // 26: hanabi.v1.KripkeClass
-	(*ListAgentsRequest)(nil),      // 27: hanabi.v1.ListAgentsRequest
-	(*ListAgentsResponse)(nil),     // 28: hanabi.v1.ListAgentsResponse
-	(*AgentInfo)(nil),              // 29: hanabi.v1.AgentInfo
-	(*AgentOption)(nil),            // 30: hanabi.v1.AgentOption
-	(*Observation)(nil),            // 31: hanabi.v1.Observation
-	(*Move)(nil),                   // 32: hanabi.v1.Move
-	(*GameResult)(nil),             // 33: hanabi.v1.GameResult
-	(*Identity)(nil),               // 34: hanabi.v1.Identity
-	(*Hand)(nil),                   // 35: hanabi.v1.Hand
+	(*PartnerReadings)(nil),        // 7: hanabi.v1.PartnerReadings
+	(*PartnerReading)(nil),         // 8: hanabi.v1.PartnerReading
+	(*RankedMove)(nil),             // 9: hanabi.v1.RankedMove
+	(*BatchRecommendRequest)(nil),  // 10: hanabi.v1.BatchRecommendRequest
+	(*BatchRecommendResponse)(nil), // 11: hanabi.v1.BatchRecommendResponse
+	(*BatchResult)(nil),            // 12: hanabi.v1.BatchResult
+	(*Refusal)(nil),                // 13: hanabi.v1.Refusal
+	(*ReviewRequest)(nil),          // 14: hanabi.v1.ReviewRequest
+	(*ReviewResponse)(nil),         // 15: hanabi.v1.ReviewResponse
+	(*ReviewedMove)(nil),           // 16: hanabi.v1.ReviewedMove
+	(*Reason)(nil),                 // 17: hanabi.v1.Reason
+	(*CardOdds)(nil),               // 18: hanabi.v1.CardOdds
+	(*BelievedOdds)(nil),           // 19: hanabi.v1.BelievedOdds
+	(*IdentityOdds)(nil),           // 20: hanabi.v1.IdentityOdds
+	(*AskRequest)(nil),             // 21: hanabi.v1.AskRequest
+	(*Probability)(nil),            // 22: hanabi.v1.Probability
+	(*AskResponse)(nil),            // 23: hanabi.v1.AskResponse
+	(*ProveRequest)(nil),           // 24: hanabi.v1.ProveRequest
+	(*ProveResponse)(nil),          // 25: hanabi.v1.ProveResponse
+	(*KripkeModel)(nil),            // 26: hanabi.v1.KripkeModel
+	(*KripkeWorld)(nil),            // 27: hanabi.v1.KripkeWorld
+	(*KripkeRelation)(nil),         // 28: hanabi.v1.KripkeRelation
+	(*KripkeClass)(nil),            // 29: hanabi.v1.KripkeClass
+	(*ListAgentsRequest)(nil),      // 30: hanabi.v1.ListAgentsRequest
+	(*ListAgentsResponse)(nil),     // 31: hanabi.v1.ListAgentsResponse
+	(*AgentInfo)(nil),              // 32: hanabi.v1.AgentInfo
+	(*AgentOption)(nil),            // 33: hanabi.v1.AgentOption
+	(*Observation)(nil),            // 34: hanabi.v1.Observation
+	(*Move)(nil),                   // 35: hanabi.v1.Move
+	(*GameResult)(nil),             // 36: hanabi.v1.GameResult
+	(*Identity)(nil),               // 37: hanabi.v1.Identity
+	(*Hand)(nil),                   // 38: hanabi.v1.Hand
 }
 var file_hanabi_v1_advisor_proto_depIdxs = []int32{
-	31, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
+	34, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
 	4,  // 1: hanabi.v1.RecommendRequest.situation:type_name -> hanabi.v1.Situation
-	7,  // 2: hanabi.v1.RecommendResponse.moves:type_name -> hanabi.v1.RankedMove
-	16, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
-	32, // 4: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
-	15, // 5: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
-	4,  // 6: hanabi.v1.BatchRecommendRequest.situations:type_name -> hanabi.v1.Situation
-	10, // 7: hanabi.v1.BatchRecommendResponse.results:type_name -> hanabi.v1.BatchResult
-	6,  // 8: hanabi.v1.BatchResult.advice:type_name -> hanabi.v1.RecommendResponse
-	11, // 9: hanabi.v1.BatchResult.refusal:type_name -> hanabi.v1.Refusal
-	4,  // 10: hanabi.v1.ReviewRequest.situation:type_name -> hanabi.v1.Situation
-	14, // 11: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
-	33, // 12: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
-	31, // 13: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
-	0,  // 14: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
-	7,  // 15: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
-	7,  // 16: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
-	15, // 17: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
-	16, // 18: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
-	1,  // 19: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
-	17, // 20: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	34, // 21: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
-	4,  // 22: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
-	2,  // 23: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
-	19, // 24: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
-	35, // 25: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
-	3,  // 26: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
-	23, // 27: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
-	23, // 28: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
-	24, // 29: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
-	25, // 30: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
-	26, // 31: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
-	29, // 32: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
-	30, // 33: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
-	5,  // 34: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
-	8,  // 35: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
-	12, // 36: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
-	18, // 37: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
-	21, // 38: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
-	27, // 39: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
-	6,  // 40: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
-	9,  // 41: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
-	13, // 42: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
-	20, // 43: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
-	22, // 44: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
-	28, // 45: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
-	40, // [40:46] is the sub-list for method output_type
-	34, // [34:40] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	9,  // 2: hanabi.v1.RecommendResponse.moves:type_name -> hanabi.v1.RankedMove
+	18, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
+	7,  // 4: hanabi.v1.RecommendResponse.partners:type_name -> hanabi.v1.PartnerReadings
+	8,  // 5: hanabi.v1.PartnerReadings.readings:type_name -> hanabi.v1.PartnerReading
+	35, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
+	17, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
+	4,  // 8: hanabi.v1.BatchRecommendRequest.situations:type_name -> hanabi.v1.Situation
+	12, // 9: hanabi.v1.BatchRecommendResponse.results:type_name -> hanabi.v1.BatchResult
+	6,  // 10: hanabi.v1.BatchResult.advice:type_name -> hanabi.v1.RecommendResponse
+	13, // 11: hanabi.v1.BatchResult.refusal:type_name -> hanabi.v1.Refusal
+	4,  // 12: hanabi.v1.ReviewRequest.situation:type_name -> hanabi.v1.Situation
+	16, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
+	36, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
+	34, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
+	0,  // 16: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
+	9,  // 17: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
+	9,  // 18: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
+	17, // 19: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
+	18, // 20: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
+	7,  // 21: hanabi.v1.ReviewedMove.partners:type_name -> hanabi.v1.PartnerReadings
+	1,  // 22: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
+	20, // 23: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	19, // 24: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
+	20, // 25: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	37, // 26: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
+	4,  // 27: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
+	2,  // 28: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
+	22, // 29: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
+	38, // 30: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
+	3,  // 31: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
+	26, // 32: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
+	26, // 33: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
+	27, // 34: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
+	28, // 35: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
+	29, // 36: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
+	32, // 37: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
+	33, // 38: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
+	5,  // 39: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
+	10, // 40: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
+	14, // 41: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
+	21, // 42: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
+	24, // 43: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
+	30, // 44: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
+	6,  // 45: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
+	11, // 46: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
+	15, // 47: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
+	23, // 48: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
+	25, // 49: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
+	31, // 50: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
+	45, // [45:51] is the sub-list for method output_type
+	39, // [39:45] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_advisor_proto_init() }
@@ -2528,22 +2808,24 @@ func file_hanabi_v1_advisor_proto_init() {
 	}
 	file_hanabi_v1_advisor_proto_msgTypes[2].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[3].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[6].OneofWrappers = []any{
+	file_hanabi_v1_advisor_proto_msgTypes[5].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[8].OneofWrappers = []any{
 		(*BatchResult_Advice)(nil),
 		(*BatchResult_Refusal)(nil),
 	}
-	file_hanabi_v1_advisor_proto_msgTypes[8].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[10].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[12].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[14].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[15].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[17].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[18].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_advisor_proto_rawDesc), len(file_hanabi_v1_advisor_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   27,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

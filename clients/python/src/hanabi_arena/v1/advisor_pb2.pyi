@@ -65,7 +65,7 @@ class _ReasonKindEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._Enu
     REASON_KIND_PROBABLE: _ReasonKind.ValueType  # 2
     """Follows from counting the cards that could be there."""
     REASON_KIND_BELIEVED: _ReasonKind.ValueType  # 3
-    """Follows from a convention, which a partner may not keep."""
+    """Follows from a convention or from a reading of a partner, and may be wrong."""
 
 class ReasonKind(_ReasonKind, metaclass=_ReasonKindEnumTypeWrapper):
     """How far a reason can be trusted."""
@@ -77,7 +77,7 @@ REASON_KIND_KNOWN: ReasonKind.ValueType  # 1
 REASON_KIND_PROBABLE: ReasonKind.ValueType  # 2
 """Follows from counting the cards that could be there."""
 REASON_KIND_BELIEVED: ReasonKind.ValueType  # 3
-"""Follows from a convention, which a partner may not keep."""
+"""Follows from a convention or from a reading of a partner, and may be wrong."""
 global___ReasonKind = ReasonKind
 
 class _Truth:
@@ -185,6 +185,7 @@ class RecommendRequest(google.protobuf.message.Message):
     SITUATION_FIELD_NUMBER: builtins.int
     AGENT_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
+    PARTNERS_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_adviser`."""
     seed: builtins.str
@@ -193,15 +194,22 @@ class RecommendRequest(google.protobuf.message.Message):
     def situation(self) -> global___Situation:
         """Where the advice is for. If it is one seat's view, that seat must be the one to move."""
 
+    @property
+    def partners(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """By seat, the agent that plays there, as NAME[:key=value]... The adviser reads a seat from its
+        moves if the entry is empty or missing. Only an adviser with the option `partner` can be told.
+        """
+
     def __init__(
         self,
         *,
         situation: global___Situation | None = ...,
         agent: builtins.str = ...,
         seed: builtins.str = ...,
+        partners: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["situation", b"situation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "seed", b"seed", "situation", b"situation"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "partners", b"partners", "seed", b"seed", "situation", b"situation"]) -> None: ...
 
 global___RecommendRequest = RecommendRequest
 
@@ -217,6 +225,7 @@ class RecommendResponse(google.protobuf.message.Message):
     TURN_FIELD_NUMBER: builtins.int
     AGENT_FIELD_NUMBER: builtins.int
     AGENT_VERSION_FIELD_NUMBER: builtins.int
+    PARTNERS_FIELD_NUMBER: builtins.int
     seat: builtins.int
     """The seat that is advised."""
     turn: builtins.int
@@ -233,6 +242,10 @@ class RecommendResponse(google.protobuf.message.Message):
     def cards(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___CardOdds]:
         """The odds for each of the seat's own cards, by slot."""
 
+    @property
+    def partners(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PartnerReadings]:
+        """How the adviser reads each other seat, in turn order. Empty if it reads no partners."""
+
     def __init__(
         self,
         *,
@@ -242,12 +255,65 @@ class RecommendResponse(google.protobuf.message.Message):
         turn: builtins.int = ...,
         agent: builtins.str = ...,
         agent_version: builtins.int = ...,
+        partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "agent_version", b"agent_version", "cards", b"cards", "moves", b"moves", "seat", b"seat", "turn", b"turn"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "agent_version", b"agent_version", "cards", b"cards", "moves", b"moves", "partners", b"partners", "seat", b"seat", "turn", b"turn"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___RecommendResponse = RecommendResponse
+
+@typing.final
+class PartnerReadings(google.protobuf.message.Message):
+    """How the adviser reads one seat. It is belief, and may be wrong."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: builtins.int
+    READINGS_FIELD_NUMBER: builtins.int
+    seat: builtins.int
+    """The seat."""
+    @property
+    def readings(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PartnerReading]:
+        """Likeliest first. Their probabilities add up to 1."""
+
+    def __init__(
+        self,
+        *,
+        seat: builtins.int | None = ...,
+        readings: collections.abc.Iterable[global___PartnerReading] | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "readings", b"readings", "seat", b"seat"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
+
+global___PartnerReadings = PartnerReadings
+
+@typing.final
+class PartnerReading(google.protobuf.message.Message):
+    """One way in which a seat may play."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    MODEL_FIELD_NUMBER: builtins.int
+    PROBABILITY_FIELD_NUMBER: builtins.int
+    TEXT_FIELD_NUMBER: builtins.int
+    model: builtins.str
+    """A built-in agent that plays this way, with the options that are likely; or "unknown"."""
+    probability: builtins.float
+    """Above 0, and at most 1."""
+    text: builtins.str
+    """Such as "b plays the newest card that a clue touches." The wording may change between releases."""
+    def __init__(
+        self,
+        *,
+        model: builtins.str = ...,
+        probability: builtins.float = ...,
+        text: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["model", b"model", "probability", b"probability", "text", b"text"]) -> None: ...
+
+global___PartnerReading = PartnerReading
 
 @typing.final
 class RankedMove(google.protobuf.message.Message):
@@ -262,18 +328,21 @@ class RankedMove(google.protobuf.message.Message):
     EXPECTED_SCORE_FIELD_NUMBER: builtins.int
     STD_ERROR_FIELD_NUMBER: builtins.int
     HLE_ACTION_FIELD_NUMBER: builtins.int
+    PROBABILITY_FIELD_NUMBER: builtins.int
     text: builtins.str
     """The move in words, such as "clue b red"."""
     value: builtins.float
     """Higher is better. It orders the moves of one reply, and means nothing else."""
     expected_score: builtins.float
-    """The mean final score after this move, if every seat then plays as the adviser does. Set only
-    by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
+    """The mean final score after this move, if the other seats then play as the adviser reads them.
+    Set only by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
     """
     std_error: builtins.float
     """The standard error of `expected_score`, and set with it. 0 where every world was played out."""
     hle_action: builtins.int
     """The move's action number in the Hanabi Learning Environment."""
+    probability: builtins.float
+    """The move's probability under the adviser's policy, before any search. A reply's add up to 1."""
     @property
     def move(self) -> hanabi_arena.v1.types_pb2.Move:
         """The move, as `Act` takes it."""
@@ -292,13 +361,16 @@ class RankedMove(google.protobuf.message.Message):
         expected_score: builtins.float | None = ...,
         std_error: builtins.float | None = ...,
         hle_action: builtins.int | None = ...,
+        probability: builtins.float | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_expected_score", b"_expected_score", "_hle_action", b"_hle_action", "_std_error", b"_std_error", "_value", b"_value", "expected_score", b"expected_score", "hle_action", b"hle_action", "move", b"move", "std_error", b"std_error", "value", b"value"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_expected_score", b"_expected_score", "_hle_action", b"_hle_action", "_std_error", b"_std_error", "_value", b"_value", "expected_score", b"expected_score", "hle_action", b"hle_action", "move", b"move", "reasons", b"reasons", "std_error", b"std_error", "text", b"text", "value", b"value"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_expected_score", b"_expected_score", "_hle_action", b"_hle_action", "_probability", b"_probability", "_std_error", b"_std_error", "_value", b"_value", "expected_score", b"expected_score", "hle_action", b"hle_action", "move", b"move", "probability", b"probability", "std_error", b"std_error", "value", b"value"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_expected_score", b"_expected_score", "_hle_action", b"_hle_action", "_probability", b"_probability", "_std_error", b"_std_error", "_value", b"_value", "expected_score", b"expected_score", "hle_action", b"hle_action", "move", b"move", "probability", b"probability", "reasons", b"reasons", "std_error", b"std_error", "text", b"text", "value", b"value"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_expected_score", b"_expected_score"]) -> typing.Literal["expected_score"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_hle_action", b"_hle_action"]) -> typing.Literal["hle_action"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_probability", b"_probability"]) -> typing.Literal["probability"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_std_error", b"_std_error"]) -> typing.Literal["std_error"] | None: ...
     @typing.overload
@@ -326,7 +398,7 @@ class BatchRecommendRequest(google.protobuf.message.Message):
     and not its last position.
     """
     with_reasons: builtins.bool
-    """Keeps each move's `reasons` and the odds in `cards`, which make a reply many times as large."""
+    """Keeps each move's `reasons`, `cards` and `partners`, which make a reply many times as large."""
     @property
     def situations(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Situation]:
         """Each as in `RecommendRequest`."""
@@ -433,6 +505,7 @@ class ReviewRequest(google.protobuf.message.Message):
     SEAT_FIELD_NUMBER: builtins.int
     TURNS_FIELD_NUMBER: builtins.int
     WITH_TABLES_FIELD_NUMBER: builtins.int
+    PARTNERS_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_adviser`."""
     seed: builtins.str
@@ -453,6 +526,10 @@ class ReviewRequest(google.protobuf.message.Message):
         fetched in pieces.
         """
 
+    @property
+    def partners(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """As in `RecommendRequest`."""
+
     def __init__(
         self,
         *,
@@ -462,9 +539,10 @@ class ReviewRequest(google.protobuf.message.Message):
         seat: builtins.int | None = ...,
         turns: collections.abc.Iterable[builtins.int] | None = ...,
         with_tables: builtins.bool = ...,
+        partners: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "situation", b"situation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "seat", b"seat", "seed", b"seed", "situation", b"situation", "turns", b"turns", "with_tables", b"with_tables"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "partners", b"partners", "seat", b"seat", "seed", b"seed", "situation", b"situation", "turns", b"turns", "with_tables", b"with_tables"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___ReviewRequest = ReviewRequest
@@ -541,6 +619,7 @@ class ReviewedMove(google.protobuf.message.Message):
     KNOWN_FIELD_NUMBER: builtins.int
     CARDS_FIELD_NUMBER: builtins.int
     OUTCOME_FIELD_NUMBER: builtins.int
+    PARTNERS_FIELD_NUMBER: builtins.int
     turn: builtins.int
     """The move's turn."""
     seat: builtins.int
@@ -571,6 +650,10 @@ class ReviewedMove(google.protobuf.message.Message):
     def cards(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___CardOdds]:
         """The odds for the mover's own cards."""
 
+    @property
+    def partners(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PartnerReadings]:
+        """How the adviser, in the mover's seat, read each other seat."""
+
     def __init__(
         self,
         *,
@@ -585,9 +668,10 @@ class ReviewedMove(google.protobuf.message.Message):
         known: collections.abc.Iterable[global___Reason] | None = ...,
         cards: collections.abc.Iterable[global___CardOdds] | None = ...,
         outcome: builtins.str = ...,
+        partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cost", b"cost", "cost_std_error", b"cost_std_error", "played", b"played", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cards", b"cards", "cost", b"cost", "cost_std_error", b"cost_std_error", "known", b"known", "outcome", b"outcome", "place", b"place", "played", b"played", "seat", b"seat", "turn", b"turn", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cards", b"cards", "cost", b"cost", "cost_std_error", b"cost_std_error", "known", b"known", "outcome", b"outcome", "partners", b"partners", "place", b"place", "played", b"played", "seat", b"seat", "turn", b"turn", "verdict", b"verdict"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_cost", b"_cost"]) -> typing.Literal["cost"] | None: ...
     @typing.overload
@@ -625,7 +709,7 @@ global___Reason = Reason
 
 @typing.final
 class CardOdds(google.protobuf.message.Message):
-    """What one of the seat's own cards may be."""
+    """What one of the seat's own cards may be, by counting."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -634,8 +718,54 @@ class CardOdds(google.protobuf.message.Message):
     TRASH_FIELD_NUMBER: builtins.int
     CRITICAL_FIELD_NUMBER: builtins.int
     IDENTITIES_FIELD_NUMBER: builtins.int
+    BELIEVED_FIELD_NUMBER: builtins.int
     slot: builtins.int
     """The card's slot."""
+    playable: builtins.float
+    """The probability that it can be played now."""
+    trash: builtins.float
+    """The probability that it can never be played."""
+    critical: builtins.float
+    """The probability that it is needed and is the last copy."""
+    @property
+    def identities(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___IdentityOdds]:
+        """Each identity that it may have, likeliest first."""
+
+    @property
+    def believed(self) -> global___BelievedOdds:
+        """The same odds, given how the partners are read. Unset if the adviser reads no partners."""
+
+    def __init__(
+        self,
+        *,
+        slot: builtins.int = ...,
+        playable: builtins.float | None = ...,
+        trash: builtins.float | None = ...,
+        critical: builtins.float | None = ...,
+        identities: collections.abc.Iterable[global___IdentityOdds] | None = ...,
+        believed: global___BelievedOdds | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_critical", b"_critical", "_playable", b"_playable", "_trash", b"_trash", "believed", b"believed", "critical", b"critical", "playable", b"playable", "trash", b"trash"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_critical", b"_critical", "_playable", b"_playable", "_trash", b"_trash", "believed", b"believed", "critical", b"critical", "identities", b"identities", "playable", b"playable", "slot", b"slot", "trash", b"trash"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_critical", b"_critical"]) -> typing.Literal["critical"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_playable", b"_playable"]) -> typing.Literal["playable"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_trash", b"_trash"]) -> typing.Literal["trash"] | None: ...
+
+global___CardOdds = CardOdds
+
+@typing.final
+class BelievedOdds(google.protobuf.message.Message):
+    """A card's odds under the adviser's readings of its partners. They may be wrong."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PLAYABLE_FIELD_NUMBER: builtins.int
+    TRASH_FIELD_NUMBER: builtins.int
+    CRITICAL_FIELD_NUMBER: builtins.int
+    IDENTITIES_FIELD_NUMBER: builtins.int
     playable: builtins.float
     """The probability that it can be played now."""
     trash: builtins.float
@@ -649,14 +779,13 @@ class CardOdds(google.protobuf.message.Message):
     def __init__(
         self,
         *,
-        slot: builtins.int = ...,
         playable: builtins.float | None = ...,
         trash: builtins.float | None = ...,
         critical: builtins.float | None = ...,
         identities: collections.abc.Iterable[global___IdentityOdds] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_critical", b"_critical", "_playable", b"_playable", "_trash", b"_trash", "critical", b"critical", "playable", b"playable", "trash", b"trash"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_critical", b"_critical", "_playable", b"_playable", "_trash", b"_trash", "critical", b"critical", "identities", b"identities", "playable", b"playable", "slot", b"slot", "trash", b"trash"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_critical", b"_critical", "_playable", b"_playable", "_trash", b"_trash", "critical", b"critical", "identities", b"identities", "playable", b"playable", "trash", b"trash"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_critical", b"_critical"]) -> typing.Literal["critical"] | None: ...
     @typing.overload
@@ -664,7 +793,7 @@ class CardOdds(google.protobuf.message.Message):
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_trash", b"_trash"]) -> typing.Literal["trash"] | None: ...
 
-global___CardOdds = CardOdds
+global___BelievedOdds = BelievedOdds
 
 @typing.final
 class IdentityOdds(google.protobuf.message.Message):

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/advisor.proto.
  */
 export const file_hanabi_v1_advisor: GenFile = /*@__PURE__*/
-  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UiWAoQUmVjb21tZW5kUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkirQEKEVJlY29tbWVuZFJlc3BvbnNlEiQKBW1vdmVzGAEgAygLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSIgoFY2FyZHMYAiADKAsyEy5oYW5hYmkudjEuQ2FyZE9kZHMSEQoEc2VhdBgDIAEoDUgAiAEBEgwKBHR1cm4YBCABKA0SDQoFYWdlbnQYBSABKAkSFQoNYWdlbnRfdmVyc2lvbhgGIAEoDUIHCgVfc2VhdCL5AQoKUmFua2VkTW92ZRIdCgRtb3ZlGAEgASgLMg8uaGFuYWJpLnYxLk1vdmUSDAoEdGV4dBgCIAEoCRISCgV2YWx1ZRgDIAEoAUgAiAEBEiIKB3JlYXNvbnMYBCADKAsyES5oYW5hYmkudjEuUmVhc29uEhsKDmV4cGVjdGVkX3Njb3JlGAUgASgBSAGIAQESFgoJc3RkX2Vycm9yGAYgASgBSAKIAQESFwoKaGxlX2FjdGlvbhgHIAEoDUgDiAEBQggKBl92YWx1ZUIRCg9fZXhwZWN0ZWRfc2NvcmVCDAoKX3N0ZF9lcnJvckINCgtfaGxlX2FjdGlvbiKIAQoVQmF0Y2hSZWNvbW1lbmRSZXF1ZXN0EigKCnNpdHVhdGlvbnMYASADKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEgoKZXZlcnlfdHVybhgEIAEoCBIUCgx3aXRoX3JlYXNvbnMYBSABKAgiQQoWQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRInCgdyZXN1bHRzGAEgAygLMhYuaGFuYWJpLnYxLkJhdGNoUmVzdWx0IpUBCgtCYXRjaFJlc3VsdBIWCglzaXR1YXRpb24YASABKA1IAYgBARIuCgZhZHZpY2UYAiABKAsyHC5oYW5hYmkudjEuUmVjb21tZW5kUmVzcG9uc2VIABIlCgdyZWZ1c2FsGAMgASgLMhIuaGFuYWJpLnYxLlJlZnVzYWxIAEIJCgdvdXRjb21lQgwKCl9zaXR1YXRpb24iKgoHUmVmdXNhbBIOCgZyZWFzb24YASABKAkSDwoHbWVzc2FnZRgCIAEoCSKVAQoNUmV2aWV3UmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEQoEc2VhdBgEIAEoDUgAiAEBEg0KBXR1cm5zGAUgAygNEhMKC3dpdGhfdGFibGVzGAYgASgIQgcKBV9zZWF0ItUBCg5SZXZpZXdSZXNwb25zZRImCgVtb3ZlcxgBIAMoCzIXLmhhbmFiaS52MS5SZXZpZXdlZE1vdmUSFwoPY29zdGxpZXN0X3R1cm5zGAIgAygNEg0KBWFnZW50GAMgASgJEg0KBW5hbWVzGAQgAygJEiUKBnJlc3VsdBgFIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiYKBnRhYmxlcxgGIAMoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbhIVCg1hZ2VudF92ZXJzaW9uGAcgASgNIt8CCgxSZXZpZXdlZE1vdmUSDAoEdHVybhgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESJwoHdmVyZGljdBgDIAEoDjIWLmhhbmFiaS52MS5Nb3ZlVmVyZGljdBIlCgZwbGF5ZWQYBCABKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIjCgRiZXN0GAUgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSDQoFcGxhY2UYBiABKA0SEQoEY29zdBgHIAEoAUgBiAEBEhsKDmNvc3Rfc3RkX2Vycm9yGAggASgBSAKIAQESIAoFa25vd24YCSADKAsyES5oYW5hYmkudjEuUmVhc29uEiIKBWNhcmRzGAogAygLMhMuaGFuYWJpLnYxLkNhcmRPZGRzEg8KB291dGNvbWUYCyABKAlCBwoFX3NlYXRCBwoFX2Nvc3RCEQoPX2Nvc3Rfc3RkX2Vycm9yIkwKBlJlYXNvbhIjCgRraW5kGAEgASgOMhUuaGFuYWJpLnYxLlJlYXNvbktpbmQSDAoEdGV4dBgCIAEoCRIPCgdmb3JtdWxhGAMgASgJIqsBCghDYXJkT2RkcxIMCgRzbG90GAEgASgNEhUKCHBsYXlhYmxlGAIgASgBSACIAQESEgoFdHJhc2gYAyABKAFIAYgBARIVCghjcml0aWNhbBgEIAEoAUgCiAEBEisKCmlkZW50aXRpZXMYBSADKAsyFy5oYW5hYmkudjEuSWRlbnRpdHlPZGRzQgsKCV9wbGF5YWJsZUIICgZfdHJhc2hCCwoJX2NyaXRpY2FsIlgKDElkZW50aXR5T2RkcxIlCghpZGVudGl0eRgBIAEoCzITLmhhbmFiaS52MS5JZGVudGl0eRIMCgR0ZXh0GAIgASgJEhMKC3Byb2JhYmlsaXR5GAMgASgBImIKCkFza1JlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIPCgdmb3JtdWxhGAIgASgJEhEKBHNlYXQYAyABKA1IAIgBAUIHCgVfc2VhdCI9CgtQcm9iYWJpbGl0eRIQCghmcmFjdGlvbhgBIAEoCRISCgV2YWx1ZRgCIAEoAUgAiAEBQggKBl92YWx1ZSKnAQoLQXNrUmVzcG9uc2USDAoEdGV4dBgBIAEoCRIfCgV0cnV0aBgCIAEoDjIQLmhhbmFiaS52MS5UcnV0aBIrCgtwcm9iYWJpbGl0eRgDIAEoCzIWLmhhbmFiaS52MS5Qcm9iYWJpbGl0eRITCgtleHBsYW5hdGlvbhgEIAMoCRInCg5jb3VudGVyZXhhbXBsZRgFIAMoCzIPLmhhbmFiaS52MS5IYW5kIh8KDFByb3ZlUmVxdWVzdBIPCgdmb3JtdWxhGAEgASgJIosBCg1Qcm92ZVJlc3BvbnNlEiUKCHZhbGlkaXR5GAEgASgOMhMuaGFuYWJpLnYxLlZhbGlkaXR5EiUKBW1vZGVsGAIgASgLMhYuaGFuYWJpLnYxLktyaXBrZU1vZGVsEiwKDGNvdW50ZXJtb2RlbBgDIAEoCzIWLmhhbmFiaS52MS5Lcmlwa2VNb2RlbCJjCgtLcmlwa2VNb2RlbBImCgZ3b3JsZHMYASADKAsyFi5oYW5hYmkudjEuS3JpcGtlV29ybGQSLAoJcmVsYXRpb25zGAIgAygLMhkuaGFuYWJpLnYxLktyaXBrZVJlbGF0aW9uIiEKC0tyaXBrZVdvcmxkEhIKCnRydWVfYXRvbXMYASADKAkiSAoOS3JpcGtlUmVsYXRpb24SDQoFYWdlbnQYASABKAkSJwoHY2xhc3NlcxgCIAMoCzIWLmhhbmFiaS52MS5Lcmlwa2VDbGFzcyIdCgtLcmlwa2VDbGFzcxIOCgZ3b3JsZHMYASADKA0iEwoRTGlzdEFnZW50c1JlcXVlc3QiagoSTGlzdEFnZW50c1Jlc3BvbnNlEiQKBmFnZW50cxgBIAMoCzIULmhhbmFiaS52MS5BZ2VudEluZm8SFQoNZGVmYXVsdF9hZ2VudBgCIAEoCRIXCg9kZWZhdWx0X2FkdmlzZXIYAyABKAkiaAoJQWdlbnRJbmZvEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoDRITCgtkZXNjcmlwdGlvbhgDIAEoCRInCgdvcHRpb25zGAQgAygLMhYuaGFuYWJpLnYxLkFnZW50T3B0aW9uIlYKC0FnZW50T3B0aW9uEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSDgoGdmFsdWVzGAMgAygJEhQKDHRha2VzX251bWJlchgEIAEoCCqRAQoLTW92ZVZlcmRpY3QSHAoYTU9WRV9WRVJESUNUX1VOU1BFQ0lGSUVEEAASFQoRTU9WRV9WRVJESUNUX0JFU1QQARIWChJNT1ZFX1ZFUkRJQ1RfQ0xPU0UQAhIYChRNT1ZFX1ZFUkRJQ1RfTUlTVEFLRRADEhsKF01PVkVfVkVSRElDVF9VTk1FQVNVUkVEEAQqdAoKUmVhc29uS2luZBIbChdSRUFTT05fS0lORF9VTlNQRUNJRklFRBAAEhUKEVJFQVNPTl9LSU5EX0tOT1dOEAESGAoUUkVBU09OX0tJTkRfUFJPQkFCTEUQAhIYChRSRUFTT05fS0lORF9CRUxJRVZFRBADKlIKBVRydXRoEhUKEVRSVVRIX1VOU1BFQ0lGSUVEEAASDgoKVFJVVEhfVFJVRRABEg8KC1RSVVRIX0ZBTFNFEAISEQoNVFJVVEhfVU5LTk9XThADKm0KCFZhbGlkaXR5EhgKFFZBTElESVRZX1VOU1BFQ0lGSUVEEAASEgoOVkFMSURJVFlfVkFMSUQQARIXChNWQUxJRElUWV9DT05USU5HRU5UEAISGgoWVkFMSURJVFlfVU5TQVRJU0ZJQUJMRRADMqsDCg5BZHZpc29yU2VydmljZRJGCglSZWNvbW1lbmQSGy5oYW5hYmkudjEuUmVjb21tZW5kUmVxdWVzdBocLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZRJVCg5CYXRjaFJlY29tbWVuZBIgLmhhbmFiaS52MS5CYXRjaFJlY29tbWVuZFJlcXVlc3QaIS5oYW5hYmkudjEuQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRI9CgZSZXZpZXcSGC5oYW5hYmkudjEuUmV2aWV3UmVxdWVzdBoZLmhhbmFiaS52MS5SZXZpZXdSZXNwb25zZRI0CgNBc2sSFS5oYW5hYmkudjEuQXNrUmVxdWVzdBoWLmhhbmFiaS52MS5Bc2tSZXNwb25zZRI6CgVQcm92ZRIXLmhhbmFiaS52MS5Qcm92ZVJlcXVlc3QaGC5oYW5hYmkudjEuUHJvdmVSZXNwb25zZRJJCgpMaXN0QWdlbnRzEhwuaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXF1ZXN0Gh0uaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXNwb25zZUIbCgloYW5hYmkudjFCDEFkdmlzb3JQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_types]);
+  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UiagoQUmVjb21tZW5kUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEAoIcGFydG5lcnMYBCADKAki2wEKEVJlY29tbWVuZFJlc3BvbnNlEiQKBW1vdmVzGAEgAygLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSIgoFY2FyZHMYAiADKAsyEy5oYW5hYmkudjEuQ2FyZE9kZHMSEQoEc2VhdBgDIAEoDUgAiAEBEgwKBHR1cm4YBCABKA0SDQoFYWdlbnQYBSABKAkSFQoNYWdlbnRfdmVyc2lvbhgGIAEoDRIsCghwYXJ0bmVycxgHIAMoCzIaLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ3NCBwoFX3NlYXQiWgoPUGFydG5lclJlYWRpbmdzEhEKBHNlYXQYASABKA1IAIgBARIrCghyZWFkaW5ncxgCIAMoCzIZLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ0IHCgVfc2VhdCJCCg5QYXJ0bmVyUmVhZGluZxINCgVtb2RlbBgBIAEoCRITCgtwcm9iYWJpbGl0eRgCIAEoARIMCgR0ZXh0GAMgASgJIqMCCgpSYW5rZWRNb3ZlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJEhIKBXZhbHVlGAMgASgBSACIAQESIgoHcmVhc29ucxgEIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SGwoOZXhwZWN0ZWRfc2NvcmUYBSABKAFIAYgBARIWCglzdGRfZXJyb3IYBiABKAFIAogBARIXCgpobGVfYWN0aW9uGAcgASgNSAOIAQESGAoLcHJvYmFiaWxpdHkYCCABKAFIBIgBAUIICgZfdmFsdWVCEQoPX2V4cGVjdGVkX3Njb3JlQgwKCl9zdGRfZXJyb3JCDQoLX2hsZV9hY3Rpb25CDgoMX3Byb2JhYmlsaXR5IogBChVCYXRjaFJlY29tbWVuZFJlcXVlc3QSKAoKc2l0dWF0aW9ucxgBIAMoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRISCgpldmVyeV90dXJuGAQgASgIEhQKDHdpdGhfcmVhc29ucxgFIAEoCCJBChZCYXRjaFJlY29tbWVuZFJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5oYW5hYmkudjEuQmF0Y2hSZXN1bHQilQEKC0JhdGNoUmVzdWx0EhYKCXNpdHVhdGlvbhgBIAEoDUgBiAEBEi4KBmFkdmljZRgCIAEoCzIcLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZUgAEiUKB3JlZnVzYWwYAyABKAsyEi5oYW5hYmkudjEuUmVmdXNhbEgAQgkKB291dGNvbWVCDAoKX3NpdHVhdGlvbiIqCgdSZWZ1c2FsEg4KBnJlYXNvbhgBIAEoCRIPCgdtZXNzYWdlGAIgASgJIqcBCg1SZXZpZXdSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRIRCgRzZWF0GAQgASgNSACIAQESDQoFdHVybnMYBSADKA0SEwoLd2l0aF90YWJsZXMYBiABKAgSEAoIcGFydG5lcnMYByADKAlCBwoFX3NlYXQi1QEKDlJldmlld1Jlc3BvbnNlEiYKBW1vdmVzGAEgAygLMhcuaGFuYWJpLnYxLlJldmlld2VkTW92ZRIXCg9jb3N0bGllc3RfdHVybnMYAiADKA0SDQoFYWdlbnQYAyABKAkSDQoFbmFtZXMYBCADKAkSJQoGcmVzdWx0GAUgASgLMhUuaGFuYWJpLnYxLkdhbWVSZXN1bHQSJgoGdGFibGVzGAYgAygLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uEhUKDWFnZW50X3ZlcnNpb24YByABKA0ijQMKDFJldmlld2VkTW92ZRIMCgR0dXJuGAEgASgNEhEKBHNlYXQYAiABKA1IAIgBARInCgd2ZXJkaWN0GAMgASgOMhYuaGFuYWJpLnYxLk1vdmVWZXJkaWN0EiUKBnBsYXllZBgEIAEoCzIVLmhhbmFiaS52MS5SYW5rZWRNb3ZlEiMKBGJlc3QYBSABKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRINCgVwbGFjZRgGIAEoDRIRCgRjb3N0GAcgASgBSAGIAQESGwoOY29zdF9zdGRfZXJyb3IYCCABKAFIAogBARIgCgVrbm93bhgJIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SIgoFY2FyZHMYCiADKAsyEy5oYW5hYmkudjEuQ2FyZE9kZHMSDwoHb3V0Y29tZRgLIAEoCRIsCghwYXJ0bmVycxgMIAMoCzIaLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ3NCBwoFX3NlYXRCBwoFX2Nvc3RCEQoPX2Nvc3Rfc3RkX2Vycm9yIkwKBlJlYXNvbhIjCgRraW5kGAEgASgOMhUuaGFuYWJpLnYxLlJlYXNvbktpbmQSDAoEdGV4dBgCIAEoCRIPCgdmb3JtdWxhGAMgASgJItYBCghDYXJkT2RkcxIMCgRzbG90GAEgASgNEhUKCHBsYXlhYmxlGAIgASgBSACIAQESEgoFdHJhc2gYAyABKAFIAYgBARIVCghjcml0aWNhbBgEIAEoAUgCiAEBEisKCmlkZW50aXRpZXMYBSADKAsyFy5oYW5hYmkudjEuSWRlbnRpdHlPZGRzEikKCGJlbGlldmVkGAYgASgLMhcuaGFuYWJpLnYxLkJlbGlldmVkT2Rkc0ILCglfcGxheWFibGVCCAoGX3RyYXNoQgsKCV9jcml0aWNhbCKhAQoMQmVsaWV2ZWRPZGRzEhUKCHBsYXlhYmxlGAEgASgBSACIAQESEgoFdHJhc2gYAiABKAFIAYgBARIVCghjcml0aWNhbBgDIAEoAUgCiAEBEisKCmlkZW50aXRpZXMYBCADKAsyFy5oYW5hYmkudjEuSWRlbnRpdHlPZGRzQgsKCV9wbGF5YWJsZUIICgZfdHJhc2hCCwoJX2NyaXRpY2FsIlgKDElkZW50aXR5T2RkcxIlCghpZGVudGl0eRgBIAEoCzITLmhhbmFiaS52MS5JZGVudGl0eRIMCgR0ZXh0GAIgASgJEhMKC3Byb2JhYmlsaXR5GAMgASgBImIKCkFza1JlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIPCgdmb3JtdWxhGAIgASgJEhEKBHNlYXQYAyABKA1IAIgBAUIHCgVfc2VhdCI9CgtQcm9iYWJpbGl0eRIQCghmcmFjdGlvbhgBIAEoCRISCgV2YWx1ZRgCIAEoAUgAiAEBQggKBl92YWx1ZSKnAQoLQXNrUmVzcG9uc2USDAoEdGV4dBgBIAEoCRIfCgV0cnV0aBgCIAEoDjIQLmhhbmFiaS52MS5UcnV0aBIrCgtwcm9iYWJpbGl0eRgDIAEoCzIWLmhhbmFiaS52MS5Qcm9iYWJpbGl0eRITCgtleHBsYW5hdGlvbhgEIAMoCRInCg5jb3VudGVyZXhhbXBsZRgFIAMoCzIPLmhhbmFiaS52MS5IYW5kIh8KDFByb3ZlUmVxdWVzdBIPCgdmb3JtdWxhGAEgASgJIosBCg1Qcm92ZVJlc3BvbnNlEiUKCHZhbGlkaXR5GAEgASgOMhMuaGFuYWJpLnYxLlZhbGlkaXR5EiUKBW1vZGVsGAIgASgLMhYuaGFuYWJpLnYxLktyaXBrZU1vZGVsEiwKDGNvdW50ZXJtb2RlbBgDIAEoCzIWLmhhbmFiaS52MS5Lcmlwa2VNb2RlbCJjCgtLcmlwa2VNb2RlbBImCgZ3b3JsZHMYASADKAsyFi5oYW5hYmkudjEuS3JpcGtlV29ybGQSLAoJcmVsYXRpb25zGAIgAygLMhkuaGFuYWJpLnYxLktyaXBrZVJlbGF0aW9uIiEKC0tyaXBrZVdvcmxkEhIKCnRydWVfYXRvbXMYASADKAkiSAoOS3JpcGtlUmVsYXRpb24SDQoFYWdlbnQYASABKAkSJwoHY2xhc3NlcxgCIAMoCzIWLmhhbmFiaS52MS5Lcmlwa2VDbGFzcyIdCgtLcmlwa2VDbGFzcxIOCgZ3b3JsZHMYASADKA0iEwoRTGlzdEFnZW50c1JlcXVlc3QiagoSTGlzdEFnZW50c1Jlc3BvbnNlEiQKBmFnZW50cxgBIAMoCzIULmhhbmFiaS52MS5BZ2VudEluZm8SFQoNZGVmYXVsdF9hZ2VudBgCIAEoCRIXCg9kZWZhdWx0X2FkdmlzZXIYAyABKAkiaAoJQWdlbnRJbmZvEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoDRITCgtkZXNjcmlwdGlvbhgDIAEoCRInCgdvcHRpb25zGAQgAygLMhYuaGFuYWJpLnYxLkFnZW50T3B0aW9uIlYKC0FnZW50T3B0aW9uEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSDgoGdmFsdWVzGAMgAygJEhQKDHRha2VzX251bWJlchgEIAEoCCqRAQoLTW92ZVZlcmRpY3QSHAoYTU9WRV9WRVJESUNUX1VOU1BFQ0lGSUVEEAASFQoRTU9WRV9WRVJESUNUX0JFU1QQARIWChJNT1ZFX1ZFUkRJQ1RfQ0xPU0UQAhIYChRNT1ZFX1ZFUkRJQ1RfTUlTVEFLRRADEhsKF01PVkVfVkVSRElDVF9VTk1FQVNVUkVEEAQqdAoKUmVhc29uS2luZBIbChdSRUFTT05fS0lORF9VTlNQRUNJRklFRBAAEhUKEVJFQVNPTl9LSU5EX0tOT1dOEAESGAoUUkVBU09OX0tJTkRfUFJPQkFCTEUQAhIYChRSRUFTT05fS0lORF9CRUxJRVZFRBADKlIKBVRydXRoEhUKEVRSVVRIX1VOU1BFQ0lGSUVEEAASDgoKVFJVVEhfVFJVRRABEg8KC1RSVVRIX0ZBTFNFEAISEQoNVFJVVEhfVU5LTk9XThADKm0KCFZhbGlkaXR5EhgKFFZBTElESVRZX1VOU1BFQ0lGSUVEEAASEgoOVkFMSURJVFlfVkFMSUQQARIXChNWQUxJRElUWV9DT05USU5HRU5UEAISGgoWVkFMSURJVFlfVU5TQVRJU0ZJQUJMRRADMqsDCg5BZHZpc29yU2VydmljZRJGCglSZWNvbW1lbmQSGy5oYW5hYmkudjEuUmVjb21tZW5kUmVxdWVzdBocLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZRJVCg5CYXRjaFJlY29tbWVuZBIgLmhhbmFiaS52MS5CYXRjaFJlY29tbWVuZFJlcXVlc3QaIS5oYW5hYmkudjEuQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRI9CgZSZXZpZXcSGC5oYW5hYmkudjEuUmV2aWV3UmVxdWVzdBoZLmhhbmFiaS52MS5SZXZpZXdSZXNwb25zZRI0CgNBc2sSFS5oYW5hYmkudjEuQXNrUmVxdWVzdBoWLmhhbmFiaS52MS5Bc2tSZXNwb25zZRI6CgVQcm92ZRIXLmhhbmFiaS52MS5Qcm92ZVJlcXVlc3QaGC5oYW5hYmkudjEuUHJvdmVSZXNwb25zZRJJCgpMaXN0QWdlbnRzEhwuaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXF1ZXN0Gh0uaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXNwb25zZUIbCgloYW5hYmkudjFCDEFkdmlzb3JQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_types]);
 
 /**
  * A moment in a game.
@@ -100,6 +100,14 @@ export type RecommendRequest = Message<"hanabi.v1.RecommendRequest"> & {
    * @generated from field: string seed = 3;
    */
   seed: string;
+
+  /**
+   * By seat, the agent that plays there, as NAME[:key=value]... The adviser reads a seat from its
+   * moves if the entry is empty or missing. Only an adviser with the option `partner` can be told.
+   *
+   * @generated from field: repeated string partners = 4;
+   */
+  partners: string[];
 };
 
 /**
@@ -156,6 +164,13 @@ export type RecommendResponse = Message<"hanabi.v1.RecommendResponse"> & {
    * @generated from field: uint32 agent_version = 6;
    */
   agentVersion: number;
+
+  /**
+   * How the adviser reads each other seat, in turn order. Empty if it reads no partners.
+   *
+   * @generated from field: repeated hanabi.v1.PartnerReadings partners = 7;
+   */
+  partners: PartnerReadings[];
 };
 
 /**
@@ -164,6 +179,69 @@ export type RecommendResponse = Message<"hanabi.v1.RecommendResponse"> & {
  */
 export const RecommendResponseSchema: GenMessage<RecommendResponse> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_advisor, 2);
+
+/**
+ * How the adviser reads one seat. It is belief, and may be wrong.
+ *
+ * @generated from message hanabi.v1.PartnerReadings
+ */
+export type PartnerReadings = Message<"hanabi.v1.PartnerReadings"> & {
+  /**
+   * The seat.
+   *
+   * @generated from field: optional uint32 seat = 1;
+   */
+  seat?: number;
+
+  /**
+   * Likeliest first. Their probabilities add up to 1.
+   *
+   * @generated from field: repeated hanabi.v1.PartnerReading readings = 2;
+   */
+  readings: PartnerReading[];
+};
+
+/**
+ * Describes the message hanabi.v1.PartnerReadings.
+ * Use `create(PartnerReadingsSchema)` to create a new message.
+ */
+export const PartnerReadingsSchema: GenMessage<PartnerReadings> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 3);
+
+/**
+ * One way in which a seat may play.
+ *
+ * @generated from message hanabi.v1.PartnerReading
+ */
+export type PartnerReading = Message<"hanabi.v1.PartnerReading"> & {
+  /**
+   * A built-in agent that plays this way, with the options that are likely; or "unknown".
+   *
+   * @generated from field: string model = 1;
+   */
+  model: string;
+
+  /**
+   * Above 0, and at most 1.
+   *
+   * @generated from field: double probability = 2;
+   */
+  probability: number;
+
+  /**
+   * Such as "b plays the newest card that a clue touches." The wording may change between releases.
+   *
+   * @generated from field: string text = 3;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message hanabi.v1.PartnerReading.
+ * Use `create(PartnerReadingSchema)` to create a new message.
+ */
+export const PartnerReadingSchema: GenMessage<PartnerReading> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 4);
 
 /**
  * A legal move, and what the adviser thinks of it.
@@ -200,8 +278,8 @@ export type RankedMove = Message<"hanabi.v1.RankedMove"> & {
   reasons: Reason[];
 
   /**
-   * The mean final score after this move, if every seat then plays as the adviser does. Set only
-   * by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
+   * The mean final score after this move, if the other seats then play as the adviser reads them.
+   * Set only by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
    *
    * @generated from field: optional double expected_score = 5;
    */
@@ -220,6 +298,13 @@ export type RankedMove = Message<"hanabi.v1.RankedMove"> & {
    * @generated from field: optional uint32 hle_action = 7;
    */
   hleAction?: number;
+
+  /**
+   * The move's probability under the adviser's policy, before any search. A reply's add up to 1.
+   *
+   * @generated from field: optional double probability = 8;
+   */
+  probability?: number;
 };
 
 /**
@@ -227,7 +312,7 @@ export type RankedMove = Message<"hanabi.v1.RankedMove"> & {
  * Use `create(RankedMoveSchema)` to create a new message.
  */
 export const RankedMoveSchema: GenMessage<RankedMove> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 3);
+  messageDesc(file_hanabi_v1_advisor, 5);
 
 /**
  * Asks for advice on many positions.
@@ -265,7 +350,7 @@ export type BatchRecommendRequest = Message<"hanabi.v1.BatchRecommendRequest"> &
   everyTurn: boolean;
 
   /**
-   * Keeps each move's `reasons` and the odds in `cards`, which make a reply many times as large.
+   * Keeps each move's `reasons`, `cards` and `partners`, which make a reply many times as large.
    *
    * @generated from field: bool with_reasons = 5;
    */
@@ -277,7 +362,7 @@ export type BatchRecommendRequest = Message<"hanabi.v1.BatchRecommendRequest"> &
  * Use `create(BatchRecommendRequestSchema)` to create a new message.
  */
 export const BatchRecommendRequestSchema: GenMessage<BatchRecommendRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 4);
+  messageDesc(file_hanabi_v1_advisor, 6);
 
 /**
  * Advice on many positions.
@@ -298,7 +383,7 @@ export type BatchRecommendResponse = Message<"hanabi.v1.BatchRecommendResponse">
  * Use `create(BatchRecommendResponseSchema)` to create a new message.
  */
 export const BatchRecommendResponseSchema: GenMessage<BatchRecommendResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 5);
+  messageDesc(file_hanabi_v1_advisor, 7);
 
 /**
  * What `Recommend` gives for one position of a batch.
@@ -342,7 +427,7 @@ export type BatchResult = Message<"hanabi.v1.BatchResult"> & {
  * Use `create(BatchResultSchema)` to create a new message.
  */
 export const BatchResultSchema: GenMessage<BatchResult> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 6);
+  messageDesc(file_hanabi_v1_advisor, 8);
 
 /**
  * Why one part of a call was refused.
@@ -370,7 +455,7 @@ export type Refusal = Message<"hanabi.v1.Refusal"> & {
  * Use `create(RefusalSchema)` to create a new message.
  */
 export const RefusalSchema: GenMessage<Refusal> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 7);
+  messageDesc(file_hanabi_v1_advisor, 9);
 
 /**
  * Asks what was played well and badly.
@@ -421,6 +506,13 @@ export type ReviewRequest = Message<"hanabi.v1.ReviewRequest"> & {
    * @generated from field: bool with_tables = 6;
    */
   withTables: boolean;
+
+  /**
+   * As in `RecommendRequest`.
+   *
+   * @generated from field: repeated string partners = 7;
+   */
+  partners: string[];
 };
 
 /**
@@ -428,7 +520,7 @@ export type ReviewRequest = Message<"hanabi.v1.ReviewRequest"> & {
  * Use `create(ReviewRequestSchema)` to create a new message.
  */
 export const ReviewRequestSchema: GenMessage<ReviewRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 8);
+  messageDesc(file_hanabi_v1_advisor, 10);
 
 /**
  * A game, move by move.
@@ -492,7 +584,7 @@ export type ReviewResponse = Message<"hanabi.v1.ReviewResponse"> & {
  * Use `create(ReviewResponseSchema)` to create a new message.
  */
 export const ReviewResponseSchema: GenMessage<ReviewResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 9);
+  messageDesc(file_hanabi_v1_advisor, 11);
 
 /**
  * One move, judged. Only `outcome` depends on anything that the mover had not seen.
@@ -576,6 +668,13 @@ export type ReviewedMove = Message<"hanabi.v1.ReviewedMove"> & {
    * @generated from field: string outcome = 11;
    */
   outcome: string;
+
+  /**
+   * How the adviser, in the mover's seat, read each other seat.
+   *
+   * @generated from field: repeated hanabi.v1.PartnerReadings partners = 12;
+   */
+  partners: PartnerReadings[];
 };
 
 /**
@@ -583,7 +682,7 @@ export type ReviewedMove = Message<"hanabi.v1.ReviewedMove"> & {
  * Use `create(ReviewedMoveSchema)` to create a new message.
  */
 export const ReviewedMoveSchema: GenMessage<ReviewedMove> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 10);
+  messageDesc(file_hanabi_v1_advisor, 12);
 
 /**
  * One ground for or against a move.
@@ -618,10 +717,10 @@ export type Reason = Message<"hanabi.v1.Reason"> & {
  * Use `create(ReasonSchema)` to create a new message.
  */
 export const ReasonSchema: GenMessage<Reason> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 11);
+  messageDesc(file_hanabi_v1_advisor, 13);
 
 /**
- * What one of the seat's own cards may be.
+ * What one of the seat's own cards may be, by counting.
  *
  * @generated from message hanabi.v1.CardOdds
  */
@@ -660,6 +759,13 @@ export type CardOdds = Message<"hanabi.v1.CardOdds"> & {
    * @generated from field: repeated hanabi.v1.IdentityOdds identities = 5;
    */
   identities: IdentityOdds[];
+
+  /**
+   * The same odds, given how the partners are read. Unset if the adviser reads no partners.
+   *
+   * @generated from field: hanabi.v1.BelievedOdds believed = 6;
+   */
+  believed?: BelievedOdds;
 };
 
 /**
@@ -667,7 +773,49 @@ export type CardOdds = Message<"hanabi.v1.CardOdds"> & {
  * Use `create(CardOddsSchema)` to create a new message.
  */
 export const CardOddsSchema: GenMessage<CardOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 12);
+  messageDesc(file_hanabi_v1_advisor, 14);
+
+/**
+ * A card's odds under the adviser's readings of its partners. They may be wrong.
+ *
+ * @generated from message hanabi.v1.BelievedOdds
+ */
+export type BelievedOdds = Message<"hanabi.v1.BelievedOdds"> & {
+  /**
+   * The probability that it can be played now.
+   *
+   * @generated from field: optional double playable = 1;
+   */
+  playable?: number;
+
+  /**
+   * The probability that it can never be played.
+   *
+   * @generated from field: optional double trash = 2;
+   */
+  trash?: number;
+
+  /**
+   * The probability that it is needed and is the last copy.
+   *
+   * @generated from field: optional double critical = 3;
+   */
+  critical?: number;
+
+  /**
+   * Each identity that it may have, likeliest first.
+   *
+   * @generated from field: repeated hanabi.v1.IdentityOdds identities = 4;
+   */
+  identities: IdentityOdds[];
+};
+
+/**
+ * Describes the message hanabi.v1.BelievedOdds.
+ * Use `create(BelievedOddsSchema)` to create a new message.
+ */
+export const BelievedOddsSchema: GenMessage<BelievedOdds> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 15);
 
 /**
  * The chance that a card has one identity.
@@ -702,7 +850,7 @@ export type IdentityOdds = Message<"hanabi.v1.IdentityOdds"> & {
  * Use `create(IdentityOddsSchema)` to create a new message.
  */
 export const IdentityOddsSchema: GenMessage<IdentityOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 13);
+  messageDesc(file_hanabi_v1_advisor, 16);
 
 /**
  * Asks whether a formula holds, or how likely it is.
@@ -738,7 +886,7 @@ export type AskRequest = Message<"hanabi.v1.AskRequest"> & {
  * Use `create(AskRequestSchema)` to create a new message.
  */
 export const AskRequestSchema: GenMessage<AskRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 14);
+  messageDesc(file_hanabi_v1_advisor, 17);
 
 /**
  * An exact probability.
@@ -766,7 +914,7 @@ export type Probability = Message<"hanabi.v1.Probability"> & {
  * Use `create(ProbabilitySchema)` to create a new message.
  */
 export const ProbabilitySchema: GenMessage<Probability> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 15);
+  messageDesc(file_hanabi_v1_advisor, 18);
 
 /**
  * An exact answer. A question that is too much work is refused, never guessed at.
@@ -817,7 +965,7 @@ export type AskResponse = Message<"hanabi.v1.AskResponse"> & {
  * Use `create(AskResponseSchema)` to create a new message.
  */
 export const AskResponseSchema: GenMessage<AskResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 16);
+  messageDesc(file_hanabi_v1_advisor, 19);
 
 /**
  * A formula to decide.
@@ -838,7 +986,7 @@ export type ProveRequest = Message<"hanabi.v1.ProveRequest"> & {
  * Use `create(ProveRequestSchema)` to create a new message.
  */
 export const ProveRequestSchema: GenMessage<ProveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 17);
+  messageDesc(file_hanabi_v1_advisor, 20);
 
 /**
  * The decision, with its witnesses.
@@ -873,7 +1021,7 @@ export type ProveResponse = Message<"hanabi.v1.ProveResponse"> & {
  * Use `create(ProveResponseSchema)` to create a new message.
  */
 export const ProveResponseSchema: GenMessage<ProveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 18);
+  messageDesc(file_hanabi_v1_advisor, 21);
 
 /**
  * A model of S5.
@@ -901,7 +1049,7 @@ export type KripkeModel = Message<"hanabi.v1.KripkeModel"> & {
  * Use `create(KripkeModelSchema)` to create a new message.
  */
 export const KripkeModelSchema: GenMessage<KripkeModel> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 19);
+  messageDesc(file_hanabi_v1_advisor, 22);
 
 /**
  * One possible world.
@@ -922,7 +1070,7 @@ export type KripkeWorld = Message<"hanabi.v1.KripkeWorld"> & {
  * Use `create(KripkeWorldSchema)` to create a new message.
  */
 export const KripkeWorldSchema: GenMessage<KripkeWorld> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 20);
+  messageDesc(file_hanabi_v1_advisor, 23);
 
 /**
  * One agent's equivalence relation.
@@ -950,7 +1098,7 @@ export type KripkeRelation = Message<"hanabi.v1.KripkeRelation"> & {
  * Use `create(KripkeRelationSchema)` to create a new message.
  */
 export const KripkeRelationSchema: GenMessage<KripkeRelation> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 21);
+  messageDesc(file_hanabi_v1_advisor, 24);
 
 /**
  * Worlds that look the same to one agent.
@@ -971,7 +1119,7 @@ export type KripkeClass = Message<"hanabi.v1.KripkeClass"> & {
  * Use `create(KripkeClassSchema)` to create a new message.
  */
 export const KripkeClassSchema: GenMessage<KripkeClass> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 22);
+  messageDesc(file_hanabi_v1_advisor, 25);
 
 /**
  * Asks for the built-in agents.
@@ -986,7 +1134,7 @@ export type ListAgentsRequest = Message<"hanabi.v1.ListAgentsRequest"> & {
  * Use `create(ListAgentsRequestSchema)` to create a new message.
  */
 export const ListAgentsRequestSchema: GenMessage<ListAgentsRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 23);
+  messageDesc(file_hanabi_v1_advisor, 26);
 
 /**
  * The built-in agents.
@@ -1021,7 +1169,7 @@ export type ListAgentsResponse = Message<"hanabi.v1.ListAgentsResponse"> & {
  * Use `create(ListAgentsResponseSchema)` to create a new message.
  */
 export const ListAgentsResponseSchema: GenMessage<ListAgentsResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 24);
+  messageDesc(file_hanabi_v1_advisor, 27);
 
 /**
  * A built-in agent.
@@ -1063,7 +1211,7 @@ export type AgentInfo = Message<"hanabi.v1.AgentInfo"> & {
  * Use `create(AgentInfoSchema)` to create a new message.
  */
 export const AgentInfoSchema: GenMessage<AgentInfo> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 25);
+  messageDesc(file_hanabi_v1_advisor, 28);
 
 /**
  * A setting of an agent.
@@ -1105,7 +1253,7 @@ export type AgentOption = Message<"hanabi.v1.AgentOption"> & {
  * Use `create(AgentOptionSchema)` to create a new message.
  */
 export const AgentOptionSchema: GenMessage<AgentOption> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 26);
+  messageDesc(file_hanabi_v1_advisor, 29);
 
 /**
  * What the adviser makes of a move.
@@ -1183,7 +1331,7 @@ export enum ReasonKind {
   PROBABLE = 2,
 
   /**
-   * Follows from a convention, which a partner may not keep.
+   * Follows from a convention or from a reading of a partner, and may be wrong.
    *
    * @generated from enum value: REASON_KIND_BELIEVED = 3;
    */

@@ -1,9 +1,14 @@
-//! The `epistemic` agent: exact knowledge, what the others know, and conventions read as announcements.
+//! The `epistemic` agent: its own conventions with partners that seem to keep them, and else a reading of each partner.
 
+mod adaptive;
+mod scenarios;
+
+use adaptive::Adaptive;
 use strum::VariantNames;
 
 use super::conventions::natural::{CommonBeliefs, Reasoning};
 use super::learned::Learned;
+use super::partners::PartnerModel;
 use super::{AgentSpec, OptionInfo, Policy, Takes, search, slips};
 
 const REASONING: OptionInfo = OptionInfo {
@@ -17,16 +22,16 @@ const PARTNER: OptionInfo = OptionInfo {
     key: "partner",
     values: &["unknown"],
     takes: Takes::Agent,
-    summary: "The agent in the other seats, followed by its own options.",
+    summary: "The agent in the other seats, followed by its own options. By default it reads them from their moves.",
 };
 
 pub(super) const OPTIONS: &[OptionInfo] = &[REASONING, search::OPTION, slips::OPTION, PARTNER];
 
 pub(super) fn policy(spec: &AgentSpec) -> Box<dyn Policy> {
-    let reasoning = match spec.choice(&REASONING) {
-        // Conventions would be lost on a partner that is known to have none of ours.
-        Reasoning::Conventions if spec.stranger().is_some() => Reasoning::Nested,
-        reasoning => reasoning,
-    };
-    Box::new(Learned(CommonBeliefs::new(reasoning)))
+    match spec.choice(&REASONING) {
+        Reasoning::Conventions => {
+            Box::new(Adaptive::new(std::array::from_fn(|seat| spec.partner_in(seat).map(PartnerModel::of))))
+        }
+        lower => Box::new(Learned(CommonBeliefs::new(lower))),
+    }
 }

@@ -1,9 +1,9 @@
-//! The features of the critic, which judges moves in training only, and so may see every hand and know the partners.
+//! The features of a critic, which judges how a game will end from every hand and the partners' names.
+//!
+//! It is shown only games in training, and worlds that a search has made up.
 
-use super::trainee::Trainee;
-use crate::agent::AgentSpec;
+use super::{Feature, FeatureLayout, features};
 use crate::agent::cards::successors;
-use crate::agent::learned::{Feature, FeatureLayout, features};
 use crate::game::{Card, CardSet, State};
 
 features! {
@@ -20,26 +20,32 @@ features! {
     PARTNER[256, 1];
 }
 
-/// `left` is the share of the run that is still to come.
-pub fn learning_rate(left: f32) -> f32 {
-    0.0005 + 0.002 * left
+/// A critic's features are those of its actor, and then these.
+pub const fn layout(actor: FeatureLayout) -> FeatureLayout {
+    FeatureLayout { count: actor.count + LAYOUT.count, hash: actor.hash ^ LAYOUT.hash }
 }
 
-/// The features that say who the partners are, numbered from `first`.
-pub fn partner_features(partners: &[AgentSpec], first: usize) -> Vec<Feature> {
-    let words = |spec: &AgentSpec| spec.to_string().split(':').map(str::to_owned).collect::<Vec<_>>();
-    let row = |word: String| xxhash_rust::const_xxh3::xxh3_64(word.as_bytes()) % PARTNER.rows as u64;
+/// The features that say who the partners are, each written `NAME[:key=value]...`.
+pub fn partner_features(partners: &[String], actor: FeatureLayout) -> Vec<Feature> {
+    let row = |word: &str| xxhash_rust::const_xxh3::xxh3_64(word.as_bytes()) % PARTNER.rows as u64;
+    let words = partners.iter().flat_map(|partner| partner.split(':'));
     let mut features: Vec<Feature> =
-        partners.iter().flat_map(words).map(|word| PARTNER.at(row(word) as usize) + first as Feature).collect();
+        words.map(|word| PARTNER.at(row(word) as usize) + actor.count as Feature).collect();
     features.sort_unstable();
     features.dedup();
     features
 }
 
-/// Adds the features of a state, numbered after the trainee's own.
-pub fn describe<T: Trainee>(state: &State, trainee: &T, features: &mut Vec<Feature>) {
+/// Gives `add` the features of a state. `belief` is what the table takes a seat's card at a hand index to be.
+#[inline]
+pub fn describe(
+    state: &State,
+    actor: FeatureLayout,
+    belief: impl Fn(usize, usize) -> CardSet,
+    mut add: impl FnMut(Feature),
+) {
     let table = state.table();
-    let mut add = |feature: Feature| features.push(feature + T::LAYOUT.count as Feature);
+    let mut add = |feature: Feature| add(feature + actor.count as Feature);
     let (playable, trash, deck) = (table.playable(), table.trash(), table.deck_left());
     let stage = [0, 1, 2, 3, 4, 4, 5, 5, 5, 5].get(deck).copied().unwrap_or(6 + usize::from(deck > 20));
     add(DECK_AND_NEED.cell(if deck < 8 { deck } else { 7 + deck / 6 }, table.useful().len()));
@@ -63,7 +69,7 @@ pub fn describe<T: Trainee>(state: &State, trainee: &T, features: &mut Vec<Featu
         let mut chop_found = false;
         for (index, &id) in table.hand(seat).iter().enumerate() {
             let Some(card) = state.card(id) else { continue };
-            let belief = trainee.common_belief(table, seat, index);
+            let belief = belief(seat, index);
             let standing = match (belief - trash).len() {
                 0 => 0,
                 _ if (belief - trash).is_subset(playable) => 1 + usize::from(belief.intersects(trash)),

@@ -1,0 +1,60 @@
+use super::{BesideStrangers, LAYOUT};
+use crate::agent::cards::prefer;
+use crate::agent::learned::{Feature, MoveFeatures, Network, critic, shipped};
+use crate::agent::{Policy, RankedMove};
+use crate::game::{CardSet, Event, Move, SplitMix, State, Table, View};
+
+/// The searcher's stand-in in a supposed world. It can judge how a game will end without playing it out.
+#[derive(Clone)]
+pub struct WithCritic {
+    policy: BesideStrangers,
+    partners: Vec<Feature>,
+}
+
+fn network() -> &'static Network {
+    shipped!("strangers-critic", critic::layout(LAYOUT))
+}
+
+impl BesideStrangers {
+    /// What the table takes a card in a hand to be, by the likeliest model.
+    #[inline]
+    pub fn common_belief(&self, table: &Table, seat: usize, index: usize) -> CardSet {
+        let possible = table.possible(table.hand(seat)[index]);
+        if self.0.is_told_to_play(seat, index) { prefer(possible, table.playable()) } else { possible }
+    }
+
+    /// `partners` are the agents that are supposed to sit at the table, with their options.
+    pub fn with_critic(self, partners: &[String]) -> WithCritic {
+        WithCritic { policy: self, partners: critic::partner_features(partners, LAYOUT) }
+    }
+}
+
+impl Policy for WithCritic {
+    fn observe(&mut self, event: &Event, view: &View) {
+        self.policy.observe(event, view);
+    }
+
+    fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
+        self.policy.choose(view, rng)
+    }
+
+    fn likelihood(&self, view: &View, action: Move) -> f64 {
+        self.policy.likelihood(view, action)
+    }
+
+    fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
+        self.policy.rank(view, rng)
+    }
+
+    fn outlook(&self, world: &State) -> Option<f64> {
+        let (table, mut features) = (world.table(), MoveFeatures::default());
+        let view = world.view(table.to_move());
+        super::note(&view, &self.policy.0, &self.policy.0.assess(&view), &mut features);
+        // The critic's own features take the place of a move's.
+        features.offer(Move::PlayDeck);
+        self.partners.iter().for_each(|&feature| features.add(feature));
+        let belief = |seat, index| self.policy.common_belief(table, seat, index);
+        critic::describe(world, LAYOUT, belief, |feature| features.add(feature));
+        network().scores(&features).next().map(|change| (table.reachable_score() as f64 + change.min(0.0)).max(0.0))
+    }
+}

@@ -1,0 +1,51 @@
+use super::{describe, network};
+use crate::agent::learned::{MoveFeatures, rank_by_gaps};
+use crate::agent::partners::PartnerReader;
+use crate::agent::{Candidate, Policy, RankedMove};
+use crate::game::{Event, Move, SplitMix, View};
+
+/// Reads its partners, and makes the move that the network for strangers scores best.
+#[derive(Clone)]
+pub struct BesideStrangers(pub PartnerReader);
+
+impl BesideStrangers {
+    #[inline]
+    pub fn describe(&self, view: &View, features: &mut MoveFeatures) {
+        describe(view, &self.0, &self.0.assess(view), features);
+    }
+}
+
+impl Policy for BesideStrangers {
+    fn start(&mut self, view: &View) {
+        self.0.start(view);
+    }
+
+    fn observe(&mut self, event: &Event, view: &View) {
+        self.0.observe(event, view, None);
+    }
+
+    fn choose(&self, view: &View, _rng: &mut SplitMix) -> Move {
+        let mut features = MoveFeatures::default();
+        self.describe(view, &mut features);
+        network().best(&features)
+    }
+
+    fn likelihood(&self, view: &View, action: Move) -> f64 {
+        f64::from(self.choose(view, &mut SplitMix::new(0, 0)) == action)
+    }
+
+    fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
+        let mut features = MoveFeatures::default();
+        self.describe(view, &mut features);
+        Candidate::from_scores(view, features.moves().iter().copied().zip(network().scores(&features)))
+    }
+
+    fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
+        let assessment = self.0.assess(view);
+        rank_by_gaps(view, self.candidates(view, rng), |action| assessment.explain(view, action))
+    }
+
+    fn remembers_hands(&self) -> bool {
+        true
+    }
+}

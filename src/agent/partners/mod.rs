@@ -1,0 +1,20 @@
+//! Reading partners: the odds of each model of each partner, and of the own hand, given the moves so far.
+
+mod assessment;
+mod forecast;
+mod habits;
+mod likelihood;
+mod model;
+mod own_hand;
+mod own_kind;
+mod reader;
+mod reasons;
+mod words;
+
+pub use assessment::{Assessment, PartnerPicture};
+pub use forecast::{Forecaster, HandForecast};
+pub use habits::{DiscardHabit, GambleHabit, index_at};
+pub use model::{FEW_MODELS, MODELS, MOST_MODELS, PartnerModel, strangers};
+pub use own_hand::{HandOdds, PerIdentity};
+pub use reader::{PartnerReader, ToldModels};
+pub use words::{Reading, TableReading};

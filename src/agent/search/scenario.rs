@@ -1,0 +1,51 @@
+use super::moves_left;
+use super::params::{CROSS_PLAY, MOVES_BEFORE_JUDGING, SELF_PLAY, SearchParams};
+use crate::agent::Policy;
+use crate::agent::lineup::Policies;
+use crate::agent::partners::PerIdentity;
+use crate::game::{MAX_HAND, MAX_PLAYERS, Table};
+
+/// A table that may be the real one.
+pub struct Scenario {
+    /// Each has followed the game so far.
+    pub policies: Policies,
+    /// For each own card and identity, how well it explains the partners' moves. With none, their policies are asked.
+    pub hand_weights: Option<[PerIdentity; MAX_HAND]>,
+    /// How often it is played, against the other scenarios' shares.
+    pub share: usize,
+    /// Whether nothing suggests that the partners play these policies, so that their moves are no evidence.
+    pub is_guess: bool,
+    /// The seats whose policies only resemble them, in how they read clues too.
+    pub resembled: [bool; MAX_PLAYERS],
+    /// Whether the searcher's policy has an [`outlook`](Policy::outlook) to go by.
+    pub can_judge: bool,
+}
+
+impl Scenario {
+    /// Every seat plays `policy`.
+    pub fn self_play(policy: &(dyn Policy + 'static)) -> Scenario {
+        Scenario {
+            policies: Policies::Shared(dyn_clone::clone_box(policy)),
+            hand_weights: None,
+            share: 1,
+            is_guess: false,
+            resembled: Default::default(),
+            can_judge: false,
+        }
+    }
+
+    pub(super) fn params(&self) -> &'static SearchParams {
+        if matches!(self.policies, Policies::Shared(_)) { &SELF_PLAY } else { &CROSS_PLAY }
+    }
+
+    /// The moves after which a game is judged: whole rounds, so that the searcher is to move. `None` to play it out.
+    pub(super) fn length(&self, table: &Table) -> Option<usize> {
+        let length = MOVES_BEFORE_JUDGING.next_multiple_of(table.players());
+        (self.can_judge && moves_left(table) > 2 * length as u64).then_some(length)
+    }
+
+    /// Roughly the work of trying one move in one world.
+    pub(super) fn cost(&self, table: &Table) -> u64 {
+        self.params().work_of_a_move * self.length(table).map_or(moves_left(table), |length| length as u64)
+    }
+}

@@ -1,0 +1,161 @@
+//! `epistemic` beside partners that are not of its kind, and what it says of them.
+
+use hanabi_arena::agent::partners::{FEW_MODELS, MODELS, MOST_MODELS};
+use hanabi_arena::agent::review::{Verdict, judge};
+use hanabi_arena::agent::{Advice, AgentSpec, DEFAULT_ADVISER, Reading, advise};
+use hanabi_arena::game::{Game, MAX_PLAYERS, Move};
+use proptest::prelude::*;
+
+use crate::conformance::read;
+use crate::support::{any_rules, evaluate, evaluation, game_in_progress, seeded, spec, standard};
+
+/// Advice for seat a, on its last turn with more than five cards in the deck.
+fn late_advice(agents: &[&str], deal: u64, adviser: &AgentSpec) -> Option<Advice> {
+    let game = evaluation(standard(agents.len() as u8), agents).record(deal).unwrap();
+    let moments = (1..=game.events().len()).rev().map(|turn| game.at_turn(turn).unwrap());
+    let late = moments.into_iter().find(|it| it.table().to_move() == 0 && it.table().deck_left() > 5)?;
+    (late.table().turn() > 30).then(|| advise(&late, adviser, 0, None).unwrap())
+}
+
+fn likeliest(advice: &Advice, partner: usize) -> &Reading {
+    &advice.reading.as_ref().unwrap().partners[partner].1[0]
+}
+
+#[test]
+fn a_partner_does_better_with_it_than_with_itself() {
+    for (partner, players, least) in [
+        ("piers", 2, 19.4),
+        ("iggi", 2, 19.3),
+        ("van-den-bergh", 2, 18.4),
+        ("outer", 2, 17.8),
+        ("internal", 2, 16.0),
+        ("probability", 2, 18.0),
+        ("rules:clue=all:obey=blind:doubts=on:discard=oldest:prefer=colour:stall=oldest", 2, 17.0),
+        ("rules:clue=oldest:discard=random", 2, 19.0),
+        ("rules:clue=chop:signals=colours:slips=5", 3, 18.0),
+        ("piers", 4, 18.0),
+    ] {
+        let table = [&["epistemic"][..], &vec![partner; players - 1]].concat();
+        let [alone, joined] = [&[partner][..], &table].map(|agents| evaluate(standard(players as u8), agents, 300));
+        assert!(joined.mean > least && joined.mean > alone.mean, "{partner}: {joined:?} against {}", alone.mean);
+    }
+}
+
+#[test]
+fn it_names_how_a_partner_reads_clues_and_discards() {
+    for (partner, words) in [
+        ("epistemic", "b keeps the conventions"),
+        ("piers", "b takes clues literally"),
+        ("iggi", "discards its oldest card, clued or not"),
+        ("outer", "discards at random"),
+        ("rules:clue=oldest", "b plays the oldest card that a clue touches"),
+        ("rules:clue=newest:discard=newest", "discards its newest unclued card"),
+        ("rules:clue=all:doubts=on", "b plays every card that a clue touches"),
+    ] {
+        let advice: Vec<_> =
+            (0..20).filter_map(|deal| late_advice(&["epistemic", partner], deal, &spec("epistemic"))).collect();
+        let right = advice.iter().filter(|advice| likeliest(advice, 0).text.contains(words)).count();
+        assert!(advice.len() >= 15 && 10 * right >= 6 * advice.len(), "{partner}: {right} of {}", advice.len());
+    }
+}
+
+#[test]
+fn partners_at_one_table_are_read_apart() {
+    let advice = (0..20).filter_map(|deal| late_advice(&["epistemic", "outer", "rules"], deal, &spec("epistemic")));
+    let is_literal = |advice: &Advice, partner| likeliest(advice, partner).text.contains("literally");
+    assert!(advice.filter(|advice| is_literal(advice, 0) && !is_literal(advice, 1)).count() >= 12);
+}
+
+#[test]
+fn it_can_be_told_seat_by_seat() {
+    let told = spec("epistemic").told(vec![None, None, Some(spec("rules:clue=oldest:discard=oldest"))]).unwrap();
+    let advice = late_advice(&["epistemic", "piers", "piers"], 0, &told).unwrap();
+    let reading = likeliest(&advice, 1);
+    assert_eq!((reading.model.as_str(), reading.probability), ("rules:clue=oldest:discard=oldest", 1.0));
+    assert!(likeliest(&advice, 0).text.starts_with("b takes clues literally"));
+    for (adviser, partner, cause) in
+        [("modal", "piers", "has no option `partner`"), ("epistemic", "cheat", "its own hand")]
+    {
+        let error = spec(adviser).told(vec![None, Some(spec(partner))]).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn believed_odds_foresee_the_own_cards_better_than_counting() {
+    for partner in ["epistemic", "piers", "rules:clue=oldest", "rules:clue=all:warnings=on"] {
+        let (mut counted, mut believed) = (0.0, 0.0);
+        for deal in 0..12 {
+            let game = evaluation(standard(2), &["epistemic", partner]).record(deal).unwrap();
+            for turn in (1..=game.events().len()).step_by(6) {
+                let now = game.at_turn(turn).unwrap();
+                let advice = advise(&now, &spec("epistemic"), 0, None).unwrap();
+                for (index, &id) in now.table().hand(0).iter().enumerate() {
+                    let surprise = |odds: &[Vec<(_, f64)>]| {
+                        -odds[index].iter().find(|it| Some(it.0) == now.state().card(id)).unwrap().1.ln()
+                    };
+                    counted += surprise(&advice.odds);
+                    believed += surprise(&advice.reading.as_ref().unwrap().believed);
+                }
+            }
+        }
+        assert!(believed < 0.99 * counted, "{partner}: {believed} against {counted}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn readings_beliefs_and_moves_each_add_up_to_one(rules in any_rules(), seed: u64) {
+        let advice = advise(&game_in_progress(rules, seed), &spec("epistemic:search=300"), 0, None).unwrap();
+        let is_whole = |odds: Vec<f64>| (odds.iter().sum::<f64>() - 1.0).abs() < 1e-9;
+        let reading = advice.reading.unwrap();
+        prop_assert!(is_whole(advice.moves.iter().map(|ranked| ranked.probability.unwrap()).collect()));
+        prop_assert_eq!(reading.partners.len() + 1, usize::from(rules.players));
+        for (_, readings) in &reading.partners {
+            prop_assert!(is_whole(readings.iter().map(|reading| reading.probability).collect()), "{readings:?}");
+            prop_assert!(readings.iter().all(|it| it.model == "unknown" || it.model.parse::<AgentSpec>().is_ok()));
+        }
+        for (believed, counted) in reading.believed.iter().zip(&advice.odds) {
+            prop_assert!(is_whole(believed.iter().map(|odds| odds.1).collect()));
+            // Belief never rules out what knowledge allows, nor allows what it rules out.
+            prop_assert!(believed.iter().map(|it| (it.0, it.1 > 0.0)).eq(counted.iter().map(|it| (it.0, true))));
+        }
+    }
+}
+
+#[test]
+fn every_model_names_an_agent_and_has_room() {
+    for model in MODELS.iter().chain(FEW_MODELS.iter()).filter(|model| model.name != "unknown") {
+        assert!(spec(model.name).policy().is_ok());
+    }
+    assert!(MODELS.len() + MAX_PLAYERS <= MOST_MODELS);
+}
+
+#[test]
+fn expected_scores_are_for_the_table_as_it_is_read() {
+    for (partner, least, most) in [("epistemic", 23.0, 25.0), ("internal", 12.0, 20.0)] {
+        let expected = |deal| {
+            let game = evaluation(standard(2), &["epistemic", partner]).record(deal).unwrap().at_turn(21).unwrap();
+            advise(&game, &spec("epistemic:search=8000"), 0, None).unwrap().moves[0].expected_score.unwrap()
+        };
+        let mean = (0..8).map(expected).sum::<f64>() / 8.0;
+        assert!((least..=most).contains(&mean), "{partner}: {mean}");
+    }
+}
+
+#[test]
+#[ignore = "needs HANABI_DATA"]
+fn the_last_life_is_not_staked_beside_a_literal_partner() {
+    let game: Game = read("reported/last-life.json").unwrap().game;
+    let (before, fatal) = (game.at_turn(game.events().len()).unwrap(), game.events().last().unwrap().action);
+    let judgement = judge(&before, fatal, &spec(DEFAULT_ADVISER), 0, None).unwrap();
+    let advice = &judgement.advice;
+    assert!(
+        !matches!(advice.moves[0].action, Move::Play(_)) && judgement.verdict == Verdict::Mistake,
+        "{judgement:#?}"
+    );
+    assert!(advice.moves[judgement.played].expected_score.unwrap() < 15.0, "{judgement:#?}");
+    assert!(likeliest(advice, 0).text.contains("literally"), "{:#?}", advice.reading);
+}
