@@ -2,20 +2,40 @@
 
 const EXCERPT_CHARS: usize = 40;
 
-/// Quotes the start of `text`, with control characters escaped, so that no input floods or steers a terminal.
+/// Quotes the start of `text`, with unseen characters escaped, so that no input floods or steers a terminal.
 pub fn excerpt(text: &str) -> String {
-    let mut quoted = String::from("`");
-    for c in text.chars().take(EXCERPT_CHARS) {
-        if c.is_control() {
-            quoted.extend(c.escape_default());
+    let start: String = text.chars().take(EXCERPT_CHARS).collect();
+    let quoted: String = escaped(&start, |c, before| c.is_control() || is_invisible(c, before));
+    format!("`{quoted}{}`", if start.len() < text.len() { "…" } else { "" })
+}
+
+/// `text` with each invisible or direction-changing character written as its number.
+pub fn visible(text: &str) -> String {
+    escaped(text, is_invisible)
+}
+
+fn escaped(text: &str, needs_escape: impl Fn(char, char) -> bool) -> String {
+    let mut written = String::with_capacity(text.len());
+    for (c, before) in text.chars().zip(std::iter::once(' ').chain(text.chars())) {
+        if needs_escape(c, before) {
+            written.extend(c.escape_default());
         } else {
-            quoted.push(c);
+            written.push(c);
         }
     }
-    if text.chars().nth(EXCERPT_CHARS).is_some() {
-        quoted.push('…');
+    written
+}
+
+/// Unicode's default-ignorable characters and its line breaks. Joiners and variation selectors are part of other
+/// scripts' words and of emoji, so they pass there.
+fn is_invisible(c: char, before: char) -> bool {
+    match u32::from(c) {
+        0x200c | 0x200d | 0xfe00..=0xfe0f => before.is_ascii() || before == c,
+        0xad | 0x34f | 0x61c | 0x115f | 0x1160 | 0x17b4 | 0x17b5 | 0x180b..=0x180f | 0x200b..=0x200f => true,
+        0x2028..=0x202e | 0x2060..=0x206f | 0x3164 | 0xfeff | 0xffa0 | 0xfff0..=0xfffb => true,
+        0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff => true,
+        _ => false,
     }
-    quoted + "`"
 }
 
 /// Points from an unknown `word` to the closest of `known`, or lists them all.

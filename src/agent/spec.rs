@@ -66,6 +66,11 @@ impl AgentSpec {
         self.info.policy.is_none()
     }
 
+    /// Whether it may keep odds over many models of a partner, which takes far more memory than a game does.
+    pub fn reads_partners(&self) -> bool {
+        self.info.name == "hat" || self.option("reasoning") == "conventions" && self.partner.is_none()
+    }
+
     /// An option's value or default; empty if the agent has no such option.
     pub fn option(&self, key: &str) -> &str {
         let mut options = self.info.options.iter().zip(&self.values);

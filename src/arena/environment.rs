@@ -1,12 +1,15 @@
 //! Many games in step, for reinforcement learning: HLE's action numbers in, packed vectors out.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rayon::prelude::*;
 
 use super::ArenaError;
 use crate::agent::AgentSpec;
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::formats::hle::{self, Encoder};
-use crate::game::{Move, Rules, Seed, State, seat_name};
+use crate::game::{Event, Move, Rules, Seed, State, seat_name};
 
 /// Partners that end so many games in a row before the caller's first turn will never let it move.
 const MOST_SKIPS: u64 = 1000;
@@ -79,36 +82,68 @@ struct Lane {
     /// The part of the score that was paid as rewards.
     paid: u8,
     skipped: u64,
+    /// The caller's move, until it is made.
+    action: Option<Move>,
+    /// Until a new game has reached a turn of the caller's: the games dealt for that so far.
+    dealing: Option<u64>,
+}
+
+/// Once it is set, partners stop, and what is left waits for the next call.
+type StopFlag = Option<Arc<AtomicBool>>;
+
+fn is_set(stop: &StopFlag) -> bool {
+    stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+}
+
+/// Seats whose agents make no move once a flag is set, since a search that it cut short chose at random.
+struct Stoppable<'a>(&'a mut Seats, &'a StopFlag);
+
+impl Lineup for Stoppable<'_> {
+    #[inline]
+    fn choose(&mut self, state: &State) -> Option<Move> {
+        if is_set(self.1) { None } else { self.0.choose(state).filter(|_| !is_set(self.1)) }
+    }
+
+    #[inline]
+    fn observe(&mut self, event: &Event, state: &State) {
+        self.0.observe(event, state);
+    }
 }
 
 impl Lane {
-    /// Deals until a game reaches a turn of the caller's.
-    fn deal(&mut self, setup: &Setup, seed: &Seed) -> Result<(), ArenaError> {
-        for _ in 0..MOST_SKIPS {
-            let deal = seed.deal(setup.rules, self.next_deal)?;
-            self.next_deal = self.next_deal.wrapping_add(setup.games as u64);
-            self.state = self.seats.start(&deal);
-            (self.encoder, self.paid) = (Encoder::new(self.state.table()), 0);
-            self.let_partners_move()?;
-            if !self.state.table().is_over() {
-                return Ok(());
-            }
-            self.skipped += 1;
+    /// Makes the caller's move and lets the partners answer, or deals until a game reaches a turn of the caller's.
+    #[inline]
+    fn play_on(&mut self, setup: &Setup, seed: &Seed, stop: &StopFlag) -> Result<(), ArenaError> {
+        if let Some(action) = self.action.take_if(|_| !is_set(stop)) {
+            let event = self.seats.make(&mut self.state, action)?;
+            self.encoder.observe(&event, self.state.table());
         }
-        Err(ArenaError(format!("the partners ended {MOST_SKIPS} games before your first turn; take an earlier seat")))
+        while !is_set(stop) {
+            if let Some(dealt) = self.dealing.filter(|&dealt| dealt == 0 || self.state.table().is_over()) {
+                self.deal(setup, seed, dealt)?;
+            }
+            let mut partners = Stoppable(&mut self.seats, stop);
+            partners.play(&mut self.state, |event, state| self.encoder.observe(event, state.table()))?;
+            if !is_set(stop) && (self.dealing.is_none() || !self.state.table().is_over()) {
+                self.dealing = None;
+                break;
+            }
+        }
+        Ok(())
     }
 
-    /// Makes the caller's move, and lets the partners answer.
-    #[inline]
-    fn make(&mut self, action: Move) -> Result<(), ArenaError> {
-        let event = self.seats.make(&mut self.state, action)?;
-        self.encoder.observe(&event, self.state.table());
-        self.let_partners_move()
-    }
-
-    #[inline]
-    fn let_partners_move(&mut self) -> Result<(), ArenaError> {
-        Ok(self.seats.play(&mut self.state, |event, state| self.encoder.observe(event, state.table()))?)
+    fn deal(&mut self, setup: &Setup, seed: &Seed, dealt: u64) -> Result<(), ArenaError> {
+        self.skipped += u64::from(dealt > 0);
+        if dealt == MOST_SKIPS {
+            self.dealing = None;
+            let message = format!("the partners ended {MOST_SKIPS} games before your first turn; take an earlier seat");
+            return Err(ArenaError(message));
+        }
+        let deal = seed.deal(setup.rules, self.next_deal)?;
+        self.next_deal = self.next_deal.wrapping_add(setup.games as u64);
+        self.state = self.seats.start(&deal);
+        (self.encoder, self.paid, self.dealing) = (Encoder::new(self.state.table()), 0, Some(dealt + 1));
+        Ok(())
     }
 }
 
@@ -117,14 +152,17 @@ pub struct Environment {
     setup: Setup,
     seed: Seed,
     lanes: Vec<Lane>,
+    stop: StopFlag,
+    /// The rewards and the ends of a step whose new games are not all dealt yet.
+    scored: Option<Batch>,
 }
 
 /// One legal move for each game, as the games stood when it was checked.
 pub struct Moves(Vec<Move>);
 
 impl Environment {
-    /// Deals the first games.
-    pub fn new(setup: Setup, seed: Seed) -> Result<Environment, ArenaError> {
+    /// An environment that needs [`Environment::play_on`] first.
+    pub fn undealt(setup: Setup, seed: Seed) -> Result<Environment, ArenaError> {
         let (seats, players) = (setup.partners.len(), usize::from(setup.rules.players));
         if seats != players {
             return Err(ArenaError(format!("`seats` lists {seats} seats, but the game has {players} players")));
@@ -136,11 +174,12 @@ impl Environment {
         let lane = |_| {
             let occupant = |spec: &Option<AgentSpec>| spec.as_ref().map_or(Ok(Occupant::Caller), Occupant::fair);
             let seats = setup.partners.iter().map(occupant).collect::<Result<_, _>>()?;
-            Ok(Lane { state, encoder: Encoder::new(state.table()), seats, next_deal: 0, paid: 0, skipped: 0 })
+            let encoder = Encoder::new(state.table());
+            Ok(Lane { state, encoder, seats, next_deal: 0, paid: 0, skipped: 0, action: None, dealing: None })
         };
         let lanes = (0..setup.games).map(lane).collect::<Result<_, ArenaError>>()?;
-        let mut environment = Environment { setup, seed: seed.clone(), lanes };
-        environment.reset(Some(seed))?;
+        let mut environment = Environment { setup, seed: seed.clone(), lanes, stop: None, scored: None };
+        environment.begin_reset(Some(seed));
         Ok(environment)
     }
 
@@ -150,12 +189,37 @@ impl Environment {
 
     /// Drops the games in progress. With a seed, starts at its first deals; without, at the next ones.
     pub fn reset(&mut self, seed: Option<Seed>) -> Result<(), ArenaError> {
+        self.begin_reset(seed);
+        self.play_on().map(drop)
+    }
+
+    /// As [`Environment::reset`], with the work left to [`Environment::play_on`].
+    pub fn begin_reset(&mut self, seed: Option<Seed>) {
         if let Some(seed) = seed {
             self.seed = seed;
             (0..).zip(&mut self.lanes).for_each(|(index, lane)| (lane.next_deal, lane.skipped) = (index, 0));
         }
-        let Environment { setup, seed, lanes } = self;
-        for_each(setup, lanes, |_, lane| lane.deal(setup, seed))
+        self.lanes.iter_mut().for_each(|lane| (lane.action, lane.dealing) = (None, Some(0)));
+        self.scored = None;
+    }
+
+    /// Makes work stop once `flag` is set. It goes on exactly where it was, under the next flag.
+    pub fn stop_on(&mut self, flag: &Arc<AtomicBool>) {
+        self.stop = Some(flag.clone());
+        self.lanes.iter_mut().for_each(|lane| lane.seats.cancel_on(flag));
+    }
+
+    /// Plays until every game is over or waits for the caller. Returns false if it was stopped first.
+    pub fn play_on(&mut self) -> Result<bool, ArenaError> {
+        let Environment { setup, seed, lanes, stop, .. } = self;
+        let play_on = |lane: &mut Lane| lane.play_on(setup, seed, stop);
+        // Only partners think long enough to pay for other threads.
+        if setup.has_partners() {
+            lanes.par_iter_mut().try_for_each(play_on)?;
+        } else {
+            lanes.iter_mut().try_for_each(play_on)?;
+        }
+        Ok(!is_set(stop))
     }
 
     /// The games as they stand, with no rewards.
@@ -184,11 +248,32 @@ impl Environment {
     }
 
     /// Makes the moves, lets the partners answer, and deals again where a game ends.
-    pub fn step(&mut self, Moves(moves): Moves) -> Result<Batch, ArenaError> {
-        let Environment { setup, seed, lanes } = self;
-        for_each(setup, lanes, |game, lane| lane.make(moves[game]))?;
-        let mut batch = Batch::default();
-        for lane in lanes.iter_mut() {
+    pub fn step(&mut self, moves: Moves) -> Result<Batch, ArenaError> {
+        self.begin_step(moves);
+        self.finish_step()?.ok_or_else(|| ArenaError("the step was stopped".to_owned()))
+    }
+
+    /// As [`Environment::step`], with the work left to [`Environment::finish_step`].
+    pub fn begin_step(&mut self, Moves(moves): Moves) {
+        self.lanes.iter_mut().zip(moves).for_each(|(lane, action)| lane.action = Some(action));
+    }
+
+    /// `None` if it was stopped, and has to be called again.
+    pub fn finish_step(&mut self) -> Result<Option<Batch>, ArenaError> {
+        if self.scored.is_none() && self.play_on()? {
+            self.scored = Some(self.score());
+        }
+        let must_deal = self.lanes.iter().any(|lane| lane.dealing.is_some());
+        if self.scored.is_none() || must_deal && !self.play_on()? {
+            return Ok(None);
+        }
+        Ok(self.scored.take().map(|batch| self.with_views(batch)))
+    }
+
+    /// Pays the rewards, and marks the games that are over to be dealt again.
+    fn score(&mut self) -> Batch {
+        let (setup, mut batch) = (&self.setup, Batch::default());
+        for lane in &mut self.lanes {
             let (table, score) = (lane.state.table(), lane.state.table().score() as u8);
             batch.rewards.push(score.wrapping_sub(std::mem::replace(&mut lane.paid, score)));
             batch.done.push(table.is_over().into());
@@ -199,10 +284,10 @@ impl Environment {
                     let row = new_row(&mut batch.final_observations, setup.observation_bytes());
                     lane.encoder.write(&lane.state.view(seat), row);
                 }
+                lane.dealing = Some(0);
             }
         }
-        for_each(setup, lanes, |game, lane| if batch.done[game] != 0 { lane.deal(setup, seed) } else { Ok(()) })?;
-        Ok(self.with_views(batch))
+        batch
     }
 
     fn with_views(&self, mut batch: Batch) -> Batch {
@@ -218,19 +303,6 @@ impl Environment {
             }
         }
         batch
-    }
-}
-
-/// Only partners think long enough to pay for other threads.
-fn for_each(
-    setup: &Setup,
-    lanes: &mut [Lane],
-    work: impl Fn(usize, &mut Lane) -> Result<(), ArenaError> + Sync,
-) -> Result<(), ArenaError> {
-    if setup.has_partners() {
-        lanes.par_iter_mut().enumerate().try_for_each(|(game, lane)| work(game, lane))
-    } else {
-        lanes.iter_mut().enumerate().try_for_each(|(game, lane)| work(game, lane))
     }
 }
 

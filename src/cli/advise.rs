@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     agent::{AgentSpec, DEFAULT_ADVISER},
-    client::{Client, ClientError},
+    client::{Client, Patience},
     formats,
     game::{parse_seat, seat_name},
     runtime::advisor::{Situation, default_adviser},
@@ -94,8 +94,9 @@ pub fn run(args: AdviseArgs) -> Result<()> {
                 partners: args.adviser.partners()?,
             };
             super::block_on(async {
-                let reply = Client::connect(address).await?.advisor().recommend(request).await;
-                Ok(reply.map_err(ClientError::from).with_context(name)?.into_inner())
+                let client = Client::connect(address).await?;
+                let recommend = || async { Ok(client.advisor().recommend(request.clone()).await?.into_inner()) };
+                Patience::default().repeat(recommend).await.with_context(name)
             })?
         }
     };

@@ -7,16 +7,17 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use tokio::time::{sleep, timeout};
 
 use super::{
     access::AccessArgs,
-    host::{Host, Program, Programs},
-    serve::stop_signal,
+    host::Host,
+    programs::{Program, Programs},
+    signals::stop_signal,
 };
 use crate::{
-    arena::tournament::{Played, Roster, check_name},
+    arena::tournament::{Played, Roster, check_new_name, split_command},
     game::Variant,
     runtime::{
         Caller, Runtime,
@@ -33,7 +34,7 @@ pub struct CheckBotArgs {
     #[arg(trailing_var_arg = true, required_unless_present = "name")]
     command: Vec<String>,
     /// The name that the bot connects with [default: bot]
-    #[arg(long, value_parser = check_name)]
+    #[arg(long, value_parser = check_new_name)]
     name: Option<String>,
     /// Where the bot connects [default: 127.0.0.1:50051, or with a command any free port]
     #[arg(long, value_name = "HOST:PORT")]
@@ -60,16 +61,18 @@ pub fn run(args: CheckBotArgs) -> Result<()> {
         args.players.iter().try_for_each(|&players| roster(&args, name, players, false).map(drop))?;
         let usual = if args.command.is_empty() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
         let host = Host::start(args.listen.as_deref().unwrap_or(usual), &args.access, Path::new(":memory:")).await?;
-        let mut programs = Programs::new(Path::new(""), &host.local)?;
+        let mut programs = Programs::new(Path::new(""))?;
         if args.command.is_empty() {
             eprintln!("Waiting for {name} to connect to {}.", host.public_address);
         } else {
             // One quoted line is split, as in a roster.
             let words = match &args.command[..] {
-                [line] if !Path::new(line).exists() => shell_words::split(line)?,
+                [line] if !Path::new(line).exists() => {
+                    split_command(line).context("the command has a quote that is not closed")?
+                }
                 words => words.to_vec(),
             };
-            programs.start(Program { bot: name.to_owned(), words, restarts: 0 })?;
+            programs.start(Program { bot: name.to_owned(), words, server: host.local.clone(), restarts: 0 })?;
         }
         let (runtime, connected) = (host.runtime.clone(), host.runtime.tournaments.lobby.connected(name));
         let mut check = BotCheck { args: &args, name, runtime, connected, topic: String::new(), failures: 0 };
@@ -97,7 +100,7 @@ fn roster(args: &CheckBotArgs, name: &str, players: u8, partnered: bool) -> Resu
     let (variant, seconds, name) = (args.variant.id(), args.move_seconds, toml::Value::from(name));
     let text = format!(
         "format = '{format}'\nplayers = {players}\nvariant = '{variant}'\ndeals = {DEALS}\nseed = 'check-bot'\n\
-         move_seconds = '{seconds}'\nreconnect_seconds = 1\n[[bot]]\nname = {name}\n{partner}"
+         move_seconds = '{seconds}'\nreconnect_seconds = 1\nabsent_seconds = 1\n[[bot]]\nname = {name}\n{partner}"
     );
     Roster::parse(&text).map_err(|cause| anyhow!("these flags make no game: {cause}"))
 }
@@ -172,14 +175,14 @@ impl BotCheck<'_> {
     /// `None` if the bot has gone.
     async fn play(&self, players: u8, partnered: bool) -> Result<Option<Vec<Played>>> {
         let roster = roster(self.args, self.name, players, partnered)?;
-        let new = NewTournament { roster, request_id: None, resume: false };
+        let new = NewTournament::of(roster);
         let (tournament, _) = self.runtime.create_tournament(&Caller::default(), new).await?;
         let mut now = tournament.subscribe();
         if timeout(RECONNECT_TIME, now.wait_for(|now| now.waiting_for.is_empty())).await.is_err() {
             return Ok(None);
         }
         tournament.until_over().await?;
-        Ok(Some(self.runtime.store.tournament_games(tournament.record.key, 0..=DEALS - 1).await?))
+        Ok(Some(self.runtime.store.tournament_games(tournament.record.key, 0, DEALS).await?))
     }
 
     fn mark(&mut self, problem: Option<String>) -> Result<()> {

@@ -3,7 +3,6 @@
 use std::{
     fs,
     io::{self, Write},
-    num::NonZeroUsize,
     path::{Path, PathBuf},
     time::Instant,
 };
@@ -12,7 +11,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use super::rules::RuleArgs;
+use super::{rules::RuleArgs, threads::ThreadArgs};
 use crate::{
     agent::{AGENTS, AgentSpec},
     arena::{Evaluation, Summary},
@@ -34,9 +33,8 @@ pub struct EvalArgs {
     /// Fixes every game [default: a random one]
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     seed: Option<String>,
-    /// Threads to play on [default: all cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: ThreadArgs,
     /// Play the same games on this server, given as host:port or a URL
     #[arg(long, value_name = "ADDR")]
     server: Option<String>,
@@ -84,7 +82,7 @@ pub fn run(args: EvalArgs) -> Result<()> {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left")?;
     let bar = ProgressBar::new(args.games).with_style(style).with_finish(ProgressFinish::AndClear);
     let (deals, progress) = (0..args.games, |games| bar.inc(games));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build()?;
+    let pool = args.threads.pool()?;
     let started = Instant::now();
     let (tally, worst) = match &args.server {
         Some(address) => super::block_on(async {

@@ -5,13 +5,13 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{input, show::plain};
 use crate::{
     client::{Client, ClientError},
-    runtime::tournament::{Export, Tournament},
+    runtime::tournament::{Export, ShownTournament, Tournament},
     store::{Store, TournamentFilter},
     wire::{pb, tournament},
 };
@@ -21,7 +21,7 @@ const LISTED: u32 = 1000;
 
 #[derive(clap::Args)]
 pub struct ExportArgs {
-    /// The tournament's id [default: the newest]
+    /// The tournament's id [default: your newest, or else the newest that a bot of yours is in]
     tournament: Option<String>,
     /// Results (table, json, html), games (csv, jsonl, hanab-live), or the roster that repeats the run
     #[arg(long, default_value = "table", ignore_case = true, value_parser = format())]
@@ -58,19 +58,27 @@ pub fn run(args: ExportArgs) -> Result<()> {
     super::block_on(async {
         if let Some(address) = &args.server {
             let client = Client::connect(address).await?;
-            let request = pb::ListTournamentsRequest { page_size: limit, ..Default::default() };
-            let listed = client.arena().list_tournaments(request).await.map_err(ClientError::from)?;
-            let Some(id) = choose(&args, &listed.into_inner().tournaments, out)? else { return Ok(()) };
+            let list = async |with_entered| {
+                let request = pb::ListTournamentsRequest { page_size: limit, with_entered, ..Default::default() };
+                anyhow::Ok(
+                    client.arena().list_tournaments(request).await.map_err(ClientError::from)?.into_inner().tournaments,
+                )
+            };
+            let mut listed = list(args.list).await?;
+            if listed.is_empty() {
+                listed = list(true).await?;
+            }
+            let Some(id) = choose(&args, &listed, out)? else { return Ok(()) };
             return from_server(&client, request_for(id), out).await;
         }
-        let store = Store::open_to_read(&args.db).map_err(|cause| {
-            anyhow!("cannot read the database {}: {cause}; name it with --db", input::name(&args.db))
-        })?;
-        let listed = store.tournaments(TournamentFilter::Page { owner: None, before_key: i64::MAX, limit });
-        let listed: Vec<_> = listed.await?.iter().map(|it| tournament::summary(&it.record, &it.status)).collect();
+        let store = input::database(&args.db, Store::open_to_read)?;
+        let listed =
+            store.tournaments(TournamentFilter::Page { owner: None, with_entered: false, before_key: i64::MAX, limit });
+        let listed: Vec<_> =
+            listed.await?.iter().map(|it| tournament::summary(&it.record, &it.status, false)).collect();
         let Some(id) = choose(&args, &listed, out)? else { return Ok(()) };
-        let mut export =
-            Export::new(&Tournament::load(&store, &id).await?, tournament::export_options(&request_for(id))?)?;
+        let shown = ShownTournament { tournament: Tournament::load(&store, &id).await?, entered: None };
+        let mut export = Export::new(&store, shown, tournament::export_options(&request_for(id))?).await?;
         while let Some(piece) = export.next_piece(&store).await? {
             out.write_all(piece.as_bytes())?;
         }
@@ -83,6 +91,7 @@ fn choose(args: &ExportArgs, listed: &[pb::Tournament], out: &mut impl Write) ->
     if args.list {
         for it in listed {
             let state = it.state().as_str_name().trim_start_matches("TOURNAMENT_STATE_").to_lowercase();
+            let state = if it.paused { "paused" } else { &state };
             let created = prost_types::Timestamp { nanos: 0, ..it.create_time.unwrap_or_default() };
             let line =
                 format!("{}  {created}  {state:<9}  {:>8} games  {}", it.tournament_id, it.games_played(), it.name);

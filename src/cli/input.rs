@@ -6,12 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{limits, show::plain};
 use crate::{
     formats::{self, Record},
     runtime::advisor::Situation,
+    store::{self, Store},
     text::excerpt,
 };
 
@@ -59,6 +60,11 @@ pub fn text(path: &Path) -> Result<String> {
         Ok(formats::decode(&bytes)?)
     };
     read().with_context(|| name(path))
+}
+
+/// Opens a database that exists.
+pub fn database(path: &Path, open: fn(&Path) -> store::Result<Store>) -> Result<Store> {
+    open(path).map_err(|cause| anyhow!("cannot read the database {}: {cause}; name it with --db", name(path)))
 }
 
 pub fn record(path: &Path) -> Result<Record> {

@@ -28,8 +28,11 @@ enum Action {
         /// Let its tournaments seat the bots of other keys
         #[arg(long)]
         organiser: bool,
+        /// Let it list and clear what other keys hold open, with `hanabi admin`
+        #[arg(long)]
+        operator: bool,
     },
-    /// Print the keys' names, with `organiser` after an organiser's
+    /// Print the keys' names, each with its roles
     List,
     /// Remove a key. A running server drops it within a second or two
     Revoke {
@@ -42,17 +45,17 @@ pub fn run(args: KeysArgs) -> Result<()> {
     let path = args.keys.context("name the file of keys, with --keys FILE or HANABI_KEYS")?;
     let mut out = io::stdout();
     match args.action {
-        Action::Add { name, organiser } => {
+        Action::Add { name, organiser, operator } => {
             let (key, hash) = keys::generate()?;
             keys::edit(&path, |entries| {
-                let former = entries.insert(name.clone(), KeyEntry { hash, organiser });
+                let former = entries.insert(name.clone(), KeyEntry { hash, organiser, operator });
                 ensure!(former.is_none(), "{name} has a key; to replace it, revoke it");
                 Ok(())
             })?;
             Ok(writeln!(out, "{key}")?)
         }
         Action::List => {
-            Ok(keys::read(&path)?.iter().try_for_each(|(name, it)| writeln!(out, "{name}{}", it.role()))?)
+            Ok(keys::read(&path)?.iter().try_for_each(|(name, it)| writeln!(out, "{name}{}", it.roles()))?)
         }
         Action::Revoke { name } => keys::edit(&path, |entries| {
             entries.remove(&name).map(drop).with_context(|| format!("{name} has no key; see `hanabi keys list`"))

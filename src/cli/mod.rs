@@ -2,6 +2,7 @@
 //! progress, logs and errors to standard error.
 
 mod access;
+mod admin;
 mod advise;
 mod ask;
 mod bot;
@@ -15,13 +16,16 @@ mod keys;
 mod limits;
 mod logs;
 mod play;
+mod programs;
 mod prove;
 mod replay;
 mod review;
 mod rules;
 mod serve;
 mod show;
+mod signals;
 mod study;
+mod threads;
 mod tournament;
 
 use std::{
@@ -78,6 +82,8 @@ enum Command {
     Study(study::StudyArgs),
     /// Make, list and revoke a server's API keys
     Keys(keys::KeysArgs),
+    /// List and clear what keys hold open, prune old games, or take a backup
+    Admin(admin::AdminArgs),
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -100,6 +106,7 @@ impl Command {
             Self::CheckBot(args) => check_bot::run(args),
             Self::Encode(args) => encode::run(args),
             Self::Keys(args) => keys::run(args),
+            Self::Admin(args) => admin::run(args),
             Self::Completions { shell } => {
                 // The generator would panic on a closed pipe.
                 let mut script = Vec::new();

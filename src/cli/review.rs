@@ -17,7 +17,7 @@ use super::{
     show::{self, plain},
 };
 use crate::{
-    client::{Client, ClientError},
+    client::{Client, Patience},
     formats,
     game::{End, Game, parse_seat, seat_name},
     runtime::advisor::Situation,
@@ -59,8 +59,9 @@ pub fn run(args: ReviewArgs) -> Result<()> {
                 seat: args.seat.map(|seat| seat as u32),
                 ..Default::default()
             };
-            let reply = Client::connect(address).await?.advisor().review(request).await;
-            Ok(reply.map_err(ClientError::from)?.into_inner())
+            let client = Client::connect(address).await?;
+            let review = || async { Ok(client.advisor().review(request.clone()).await?.into_inner()) };
+            Ok(Patience::default().repeat(review).await?)
         }),
     };
     let (reply, mut out) = (reply.with_context(name)?, io::stdout().lock());

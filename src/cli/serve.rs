@@ -7,10 +7,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
+use clap::builder::BoolishValueParser;
 use tokio::net::TcpListener;
 use tonic::service::Routes;
 
-use super::{access::AccessArgs, limits, logs::LogArgs};
+use super::{access::AccessArgs, limits, logs::LogArgs, signals};
 use crate::{
     runtime::{Runtime, keys::Keys},
     server,
@@ -27,6 +28,9 @@ pub struct ServeArgs {
     /// The SQLite database, created if it is missing; `:memory:` keeps nothing
     #[arg(long, value_name = "FILE", env = "HANABI_DB", default_value = "hanabi.db")]
     db: PathBuf,
+    /// Also stop when standard input closes, so that the server ends with the program that started it
+    #[arg(long, env = "HANABI_UNTIL_STDIN_CLOSES", value_parser = BoolishValueParser::new())]
+    until_stdin_closes: bool,
     #[command(flatten)]
     logs: LogArgs,
     #[command(flatten)]
@@ -40,7 +44,13 @@ pub fn run(args: ServeArgs) -> Result<()> {
 
 async fn serve(args: ServeArgs) -> Result<()> {
     // Before the port opens, so that no signal after that can kill the server outright.
-    let mut stop = Box::pin(stop_signal()?);
+    let (signal, until_stdin_closes) = (signals::stop_signal()?, args.until_stdin_closes);
+    let mut stop = Box::pin(async move {
+        tokio::select! {
+            () = signal => {}
+            () = signals::stdin_closed(), if until_stdin_closes => {}
+        }
+    });
     let (access, keys) = args.access.load(None)?;
     let starting = async {
         let (runtime, listener) = open(&args.listen, &args.access, &args.db, keys).await?;
@@ -78,28 +88,10 @@ pub(super) async fn open(
 ) -> Result<(Arc<Runtime>, TcpListener)> {
     // Each connection takes a file, and the usual soft limit is 1,024. If it cannot rise, it stays.
     let _ = rlimit::increase_nofile_limit(OPEN_FILES);
+    #[cfg(unix)]
+    signals::log_file_size_limit()?;
     let listener = access.bind(listen).await?;
     let database = || format!("cannot open the database {}", db.display());
     let store = Store::open(db).map_err(|cause| anyhow!("{cause}")).with_context(database)?;
     Ok((Runtime::start_with_keys(store, limits::get().clone(), keys).await.with_context(database)?, listener))
-}
-
-#[cfg(unix)]
-pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

@@ -19,7 +19,7 @@ const SHOWN_READINGS: usize = 3;
 
 /// Users' text without the characters that would steer a terminal.
 pub fn plain(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+    crate::text::visible(text).chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
 }
 
 fn painted(variant: Variant, suit: usize, text: impl ToString) -> String {

@@ -3,13 +3,13 @@
 use std::{
     fs,
     io::{self, Write},
-    num::NonZeroUsize,
     path::PathBuf,
 };
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::threads::ThreadArgs;
 use crate::{
     arena::study::{Finding, Study},
     game::Seed,
@@ -26,9 +26,8 @@ pub struct StudyArgs {
     /// Fixes every game
     #[arg(long, default_value = "study", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     seed: String,
-    /// Threads to play on [default: all cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: ThreadArgs,
 }
 
 pub fn run(args: StudyArgs) -> Result<()> {
@@ -39,7 +38,7 @@ pub fn run(args: StudyArgs) -> Result<()> {
     let study = Study { seed: Seed::new(args.seed), quick: args.quick };
     let bar =
         ProgressBar::no_length().with_style(ProgressStyle::with_template("{spinner} {human_pos} games, {elapsed}")?);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build()?;
+    let pool = args.threads.pool()?;
     let findings =
         pool.install(|| study.run(&|games| bar.inc(games), |finding| bar.println(format!("done: {}", finding.title))))?;
     bar.finish_and_clear();

@@ -1,20 +1,16 @@
 //! A built-in agent as a tournament bot.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use backon::{ConstantBuilder, Retryable};
-use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
 
-use super::{Client, ClientError, reason};
+use super::{Client, ClientError, Patience};
 use crate::{
     agent::{Agent, AgentSpec, catch_up},
     request::{ErrorCode, Refusal, Result},
     wire::{decode, history, pb},
 };
-
-const RETRY_EVERY: Duration = Duration::from_millis(250);
 
 /// Plays as `name` until the server needs it no more. A lost server is tried again for `patience`.
 pub async fn run_bot(
@@ -23,34 +19,17 @@ pub async fn run_bot(
     spec: &AgentSpec,
     patience: Duration,
 ) -> std::result::Result<(), ClientError> {
-    let last_heard = Mutex::new(Instant::now());
-    let play = || async {
-        let mut connected = false;
-        let played = async { Client::connect(address).await?.play_as(name, spec, &mut connected).await }.await;
-        if connected {
-            *last_heard.lock() = Instant::now();
-        }
-        played
-    };
-    let retries = play.retry(ConstantBuilder::new().with_delay(RETRY_EVERY).without_max_times());
-    retries.when(|error| is_lost(error) && last_heard.lock().elapsed() < patience).await
-}
-
-fn is_lost(error: &ClientError) -> bool {
-    match error {
-        ClientError::Unreachable { .. } => true,
-        // A broken connection has no reason, and any of several codes.
-        ClientError::Refused(status) => status.code() == tonic::Code::Unavailable || reason(status).is_none(),
-        _ => false,
-    }
+    let patience = Patience::new(patience);
+    patience.repeat(|| async { Client::connect(address).await?.play_as(name, spec, &patience).await }).await
 }
 
 impl Client {
-    async fn play_as(
+    /// Plays until the stream ends.
+    pub async fn play_as(
         &self,
         name: &str,
         spec: &AgentSpec,
-        connected: &mut bool,
+        patience: &Patience,
     ) -> std::result::Result<(), ClientError> {
         let mut agent = spec.build().map_err(ErrorCode::InvalidAgent.wrap())?;
         let version = format!("{} {}", spec.info().name, spec.info().version);
@@ -59,11 +38,12 @@ impl Client {
         let hello = tokio_stream::once(pb::ConnectRequest { hello: Some(hello), answers: Vec::new() });
         let mut incoming =
             self.arena().connect(hello.chain(UnboundedReceiverStream::new(outgoing))).await?.into_inner();
-        *connected = true;
+        patience.renew();
         while let Some(message) = incoming.message().await? {
             let requests = requests.clone();
             let thinking = tokio::task::spawn_blocking(move || {
-                for turn in message.turns {
+                // Once the stream has ended, the other turns will come again on the next.
+                for turn in message.turns.into_iter().take_while(|_| !requests.is_closed()) {
                     let answers = vec![answer(&mut *agent, turn)?];
                     let _ = requests.send(pb::ConnectRequest { hello: None, answers });
                 }

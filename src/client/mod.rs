@@ -2,14 +2,17 @@
 
 mod bot;
 mod evaluation;
+mod relay;
+mod retry;
+mod trust;
 
-use std::{env, fs, io, time::Duration};
+use std::{env, sync::Arc, time::Duration};
 
 use tonic::{
     Request, Status,
     metadata::AsciiMetadataValue,
     service::{Interceptor, interceptor::InterceptedService},
-    transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Uri},
+    transport::{Channel, ClientTlsConfig, Endpoint, Uri},
 };
 
 use crate::{
@@ -17,18 +20,22 @@ use crate::{
     wire::{
         REASON_KEY,
         pb::{
-            advisor_service_client::AdvisorServiceClient, arena_service_client::ArenaServiceClient,
-            env_service_client::EnvServiceClient, game_service_client::GameServiceClient,
+            admin_service_client::AdminServiceClient, advisor_service_client::AdvisorServiceClient,
+            arena_service_client::ArenaServiceClient, env_service_client::EnvServiceClient,
+            game_service_client::GameServiceClient,
         },
     },
 };
 
 pub use bot::run_bot;
+pub use retry::Patience;
+use trust::{AUTHORITY_VARIABLE, FileVerifier};
 
 pub const KEY_VARIABLE: &str = "HANABI_API_KEY";
-/// Names a PEM file of the certificates to trust, in place of the system's.
-const AUTHORITY_VARIABLE: &str = "HANABI_TLS_CA";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Pings find a server that has gone without a word, and keep routers from forgetting the connection.
+const PING_INTERVAL: Duration = Duration::from_secs(15);
+const PING_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
@@ -39,7 +46,7 @@ pub enum ClientError {
     #[error("{KEY_VARIABLE} holds a character that no key has; copy the key again")]
     Key,
     #[error("cannot read the file that {AUTHORITY_VARIABLE} names: {0}")]
-    Authority(io::Error),
+    Authority(String),
     #[error("{}", describe(.0))]
     Refused(Status),
     #[error("the server's reply makes no sense")]
@@ -54,7 +61,7 @@ impl From<Status> for ClientError {
 
 fn remedy(cause: &str) -> &'static str {
     if cause.contains("certificate") {
-        "use a name that it holds, and set HANABI_TLS_CA to its issuer's PEM file"
+        "use a name that it holds, and set HANABI_TLS_CA to its PEM file or its issuer's"
     } else {
         "start one with `hanabi serve`"
     }
@@ -92,9 +99,13 @@ impl Target {
             address: excerpt(address),
             cause: anyhow::Error::new(error).root_cause().to_string(),
         };
-        let mut endpoint = endpoint(address)?;
+        let mut endpoint = endpoint(address)?.http2_keep_alive_interval(PING_INTERVAL).keep_alive_timeout(PING_TIMEOUT);
         if endpoint.uri().scheme_str() == Some("https") {
-            endpoint = endpoint.tls_config(trust()?).map_err(unreachable)?;
+            let secured = match FileVerifier::from_environment()? {
+                Some(verifier) => endpoint.tls_config_with_verifier(ClientTlsConfig::new(), Arc::new(verifier)),
+                None => endpoint.tls_config(ClientTlsConfig::new().with_native_roots()),
+            };
+            endpoint = secured.map_err(unreachable)?;
         }
         let key = self.key.as_deref().map(str::trim).filter(|key| !key.is_empty());
         let bearer = Bearer(key.map(header).transpose()?);
@@ -114,13 +125,6 @@ fn header(key: &str) -> Result<AsciiMetadataValue, ClientError> {
     let mut value = AsciiMetadataValue::try_from(format!("Bearer {key}")).map_err(|_| ClientError::Key)?;
     value.set_sensitive(true);
     Ok(value)
-}
-
-fn trust() -> Result<ClientTlsConfig, ClientError> {
-    let Some(path) = env::var_os(AUTHORITY_VARIABLE).filter(|path| !path.is_empty()) else {
-        return Ok(ClientTlsConfig::new().with_native_roots());
-    };
-    Ok(ClientTlsConfig::new().ca_certificate(Certificate::from_pem(fs::read(path).map_err(ClientError::Authority)?)))
 }
 
 /// Adds the key to each call.
@@ -169,10 +173,14 @@ impl Client {
     }
 
     pub fn advisor(&self) -> AdvisorServiceClient<KeyedChannel> {
-        AdvisorServiceClient::new(self.keyed())
+        AdvisorServiceClient::new(self.keyed()).max_decoding_message_size(usize::MAX)
     }
 
     pub fn envs(&self) -> EnvServiceClient<KeyedChannel> {
-        EnvServiceClient::new(self.keyed())
+        EnvServiceClient::new(self.keyed()).max_decoding_message_size(usize::MAX)
+    }
+
+    pub fn admin(&self) -> AdminServiceClient<KeyedChannel> {
+        AdminServiceClient::new(self.keyed())
     }
 }

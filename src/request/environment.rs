@@ -26,7 +26,13 @@ impl NewEnvironment {
     }
 
     pub fn deal(self) -> Result<Environment> {
+        let mut environment = self.undealt()?;
+        environment.play_on().map_err(ErrorCode::InvalidRequest.wrap())?;
+        Ok(environment)
+    }
+
+    pub fn undealt(self) -> Result<Environment> {
         let seed = self.seed.map_or_else(Seed::secret, Ok).map_err(ErrorCode::Internal.wrap())?;
-        Environment::new(self.setup, seed).map_err(ErrorCode::InvalidRequest.wrap())
+        Environment::undealt(self.setup, seed).map_err(ErrorCode::InvalidRequest.wrap())
     }
 }

@@ -28,9 +28,12 @@ pub struct ServiceLimits {
     /// Bytes in a request to `AdvisorService`.
     #[default(1 << 20)]
     pub advice_request_bytes: usize,
-    /// Bytes in a batch of advice or an environment's step. Clients refuse a reply over 4 MiB.
+    /// Bytes in a batch of advice or an environment's step. gRPC clients refuse a reply over 4 MiB by default.
     #[default(4_000_000)]
     pub reply_bytes: usize,
+    /// The memory that large calls may hold while they wait or run.
+    #[default(512 << 20)]
+    pub waiting_bytes: usize,
     /// Bytes in a name, a seed or a request id.
     #[default(256)]
     pub text_bytes: usize,
@@ -52,6 +55,9 @@ pub struct ServiceLimits {
     /// Items in a page of a list.
     #[default(1000)]
     pub page_size: u32,
+    /// How much one key may hold of each limit on open things.
+    #[default(25)]
+    pub key_share_percent: usize,
     /// Games that are not over.
     #[default(100_000)]
     pub open_games: usize,
@@ -62,6 +68,9 @@ pub struct ServiceLimits {
     /// Games in all environments together.
     #[default(1 << 17)]
     pub env_games: usize,
+    /// Built-in seats in those games that read their partners.
+    #[default(1 << 14)]
+    pub env_readers: usize,
     /// How long an unused environment is sure to be kept.
     #[default(Duration::from_secs(3600))]
     #[serde(rename = "env_idle_seconds", with = "seconds")]
@@ -101,7 +110,7 @@ pub struct ServiceLimits {
     /// Calls for advice, answers or proofs that run at once. Environments have as many again.
     #[default(spare_cores())]
     pub advice_threads: usize,
-    /// Such calls that may wait for their turn.
+    /// Such calls of one caller that may wait for their turn.
     #[default(1024)]
     pub advice_queue: usize,
     /// How long calls in flight may take to finish once the server is told to stop.
@@ -109,6 +118,9 @@ pub struct ServiceLimits {
     #[serde(rename = "drain_seconds", with = "seconds")]
     pub drain: Duration,
 }
+
+/// The most threads in a pool. It is short of tokio's pool for blocking work, which quick jobs share with the store.
+pub const MAX_THREADS: usize = 256;
 
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 
@@ -126,9 +138,9 @@ fn highest(name: &str) -> u64 {
     match name {
         // What `runtime::STACK_BYTES` holds.
         "formula_depth" => 4000,
+        "key_share_percent" => 100,
         "formula_work" | "search_budget" | "search_per_call" | "tournament_games" => u64::MAX,
-        // Short of tokio's pool for blocking work, which all of ours share with the store.
-        _ if name.ends_with("_threads") => 256,
+        _ if name.ends_with("_threads") => MAX_THREADS as u64,
         // Fits every integer type here, with room to add to it.
         _ => 2_000_000_000,
     }

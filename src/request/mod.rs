@@ -7,5 +7,5 @@ mod limits;
 mod refusal;
 
 pub use environment::NewEnvironment;
-pub use limits::ServiceLimits;
+pub use limits::{MAX_THREADS, ServiceLimits};
 pub use refusal::{ErrorCode, GrpcCode, Refusal, Result};

@@ -28,6 +28,7 @@ pub enum ErrorCode {
     HostForbidden,
     RateLimited,
     StreamStalled,
+    StreamCleared,
     TokenRequired,
     WrongToken,
     CardsHidden,
@@ -39,6 +40,7 @@ pub enum ErrorCode {
     LimitExceeded,
     BudgetExhausted,
     ServerBusy,
+    DeadlineExceeded,
     ShuttingDown,
     StorageFailed,
     Internal,
@@ -48,6 +50,7 @@ pub enum ErrorCode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GrpcCode {
     InvalidArgument = 3,
+    DeadlineExceeded = 4,
     NotFound = 5,
     AlreadyExists = 6,
     PermissionDenied = 7,
@@ -104,7 +107,8 @@ impl ErrorCode {
                 GrpcCode::ResourceExhausted
             }
             Self::NotYourTurn | Self::WrongTurn | Self::GameOver => GrpcCode::FailedPrecondition,
-            Self::TurnAlreadyPlayed => GrpcCode::Aborted,
+            Self::TurnAlreadyPlayed | Self::StreamCleared => GrpcCode::Aborted,
+            Self::DeadlineExceeded => GrpcCode::DeadlineExceeded,
             Self::Internal => GrpcCode::Internal,
             Self::BotDropped | Self::StreamStalled | Self::ShuttingDown | Self::StorageFailed => GrpcCode::Unavailable,
             Self::KeyRequired | Self::WrongKey | Self::TokenRequired => GrpcCode::Unauthenticated,

@@ -1,5 +1,7 @@
 //! Who is calling, and what their token lets them do.
 
+use std::{borrow::Cow, net::SocketAddr};
+
 use sha2::{Digest, Sha256};
 
 use crate::request::{ErrorCode, Refusal, Result};
@@ -12,9 +14,16 @@ pub struct Caller {
     pub name: String,
     /// Has no key, on a server that wants one, and so may do only what a game's token allows.
     pub stranger: bool,
+    /// The other end of its connection.
+    pub peer: Option<SocketAddr>,
 }
 
 impl Caller {
+    /// Among whom the threads and the waiting room are shared: keys, and else connections.
+    pub fn sharer(&self) -> Cow<'_, str> {
+        self.peer.filter(|_| self.name.is_empty()).map_or(Cow::from(&self.name), |peer| peer.to_string().into())
+    }
+
     pub fn check_key(&self) -> Result<()> {
         if self.stranger { Err(Refusal::key_required()) } else { Ok(()) }
     }

@@ -12,6 +12,7 @@ use crate::{
     agent::AgentSpec,
     game::{Card, Game, Rules, Seed, State, seat_name},
     store::{GameRecord, Hash, SavedGame, SeatRecord},
+    text::visible,
 };
 
 pub struct NewGame {
@@ -134,14 +135,8 @@ impl Runtime {
     async fn open_table(self: Arc<Self>, saved: SavedGame) -> Result<()> {
         let table = LiveTable::new(saved.clone())?;
         let id = &saved.record.id;
-        {
-            let mut open = self.open.write();
-            if open.len() >= self.limits.open_games {
-                let message = format!("{} games are open, which is the limit; finish or abandon some", open.len());
-                return Err(Refusal::new(ErrorCode::LimitExceeded, message));
-            }
-            open.insert(id.clone(), table.clone());
-        }
+        let claim = self.quotas.games.claim(&saved.record.owner, 1)?;
+        self.open.write().insert(id.clone(), (table.clone(), claim));
         if let Err(error) = self.store.insert_game(saved.clone()).await {
             self.open.write().remove(id);
             return Err(error.into());
@@ -180,7 +175,11 @@ fn players(seats: &[NewSeat], rules: &Rules, tokens: &TokenMaker) -> Result<Vec<
     let player = |seat: usize| {
         let NewSeat { name, agent } = seats.get(seat).cloned().unwrap_or_default();
         SeatRecord {
-            name: name.or(agent.as_ref().map(AgentSpec::to_string)).unwrap_or(seat_name(seat).into()),
+            name: name
+                .as_deref()
+                .map(visible)
+                .or(agent.as_ref().map(AgentSpec::to_string))
+                .unwrap_or(seat_name(seat).into()),
             token_hash: agent.is_none().then(|| hash_token(&tokens.seat(seat))),
             agent_version: agent.as_ref().map(|agent| agent.info().version),
             agent,

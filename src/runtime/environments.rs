@@ -2,17 +2,17 @@
 
 use std::{
     collections::HashMap,
-    sync::Arc,
+    sync::{Arc, atomic::AtomicBool},
     time::{Duration, Instant},
 };
 
 use parking_lot::Mutex;
 use tokio::sync::Mutex as AsyncMutex;
 
-use super::{Caller, Runtime, digest};
+use super::{Caller, Effort, Reservation, Runtime, digest};
 use crate::request::{ErrorCode, NewEnvironment, Refusal, Result};
 use crate::{
-    arena::environment::{Batch, Environment},
+    arena::environment::{Batch, Environment, Setup},
     game::Seed,
     store::Hash,
     text::excerpt,
@@ -28,14 +28,27 @@ struct Stepper {
     step: u64,
     /// The actions that led to `batch`; `None` after a reset.
     actions: Option<Vec<u8>>,
-    batch: Batch,
+    /// `None` while the last step or reset is unfinished, because its caller left.
+    batch: Option<Batch>,
 }
 
 impl Stepper {
+    /// Finishes the last step or reset. Every call does this first, so none sees half of one.
+    fn finish(&mut self) -> Result<&Batch> {
+        let environment = &mut self.environment;
+        if self.batch.is_none() {
+            self.batch = match self.actions {
+                Some(_) => environment.finish_step().map_err(Refusal::internal)?,
+                None => environment.play_on().map_err(ErrorCode::InvalidRequest.wrap())?.then(|| environment.observe()),
+            };
+        }
+        self.batch.as_ref().ok_or_else(|| Refusal::new(ErrorCode::ServerBusy, "the work was stopped; call again"))
+    }
+
     fn reset(&mut self, seed: Option<Seed>) -> Result<()> {
-        self.environment.reset(seed).map_err(ErrorCode::InvalidRequest.wrap())?;
+        self.environment.begin_reset(seed);
         // A number is skipped, so that a step which was sent before the reset is not taken for one after it.
-        (self.step, self.actions, self.batch) = (self.step + 1, None, self.environment.observe());
+        (self.step, self.actions, self.batch) = (self.step + 1, None, None);
         Ok(())
     }
 
@@ -56,17 +69,18 @@ impl Stepper {
             _ => {}
         }
         let moves = self.environment.check(&actions).map_err(ErrorCode::IllegalMove.wrap())?;
-        self.batch = self.environment.step(moves).map_err(Refusal::internal)?;
-        (self.step, self.actions) = (next + 1, Some(actions));
+        self.environment.begin_step(moves);
+        (self.step, self.actions, self.batch) = (next + 1, Some(actions), None);
         Ok(())
     }
 }
 
 struct OpenEnvironment {
-    owner: Caller,
+    owner: String,
     request_hash: Hash,
-    games: usize,
-    quick: bool,
+    _claims: [Reservation; 2],
+    /// `None` if it steps on the caller's own thread.
+    effort: Option<Effort>,
     used: Instant,
     stepper: Arc<AsyncMutex<Stepper>>,
 }
@@ -92,17 +106,22 @@ impl Environments {
         let setup = &new.setup;
         let name = new.request_id.clone().map_or_else(|| secret().map(|secret| secret.text().to_owned()), Ok)?;
         let id = hex::encode(&digest(&[self.salt.text(), &caller.name, &name].map(str::as_bytes))[..16]);
-        let (games, quick) = (setup.games, setup.games <= QUICK_GAMES && !setup.has_partners());
-        if self.admit(&mut self.open.lock(), &id, request_hash, games)? {
-            let environment = self.run(|| new.deal()).await?;
-            let stepper = Stepper { batch: environment.observe(), environment, step: 1, actions: None };
+        if self.is_new(&mut self.open.lock(), &id, request_hash)? {
+            let (claims, effort) = (self.claim(&caller.name, setup)?, effort_of(setup));
+            let deal = |stop: &Arc<AtomicBool>| {
+                let mut stepper = Stepper { environment: new.undealt()?, step: 1, actions: None, batch: None };
+                stepper.environment.stop_on(stop);
+                stepper.finish()?;
+                Ok(Arc::new(AsyncMutex::new(stepper)))
+            };
+            let stepper = self.run(caller, effort.unwrap_or(Effort::Quick), deal).await?;
             let mut open = self.open.lock();
-            // Others may have come in while this one was dealt.
-            if self.admit(&mut open, &id, request_hash, games)? {
-                let (owner, stepper) = (caller.clone(), Arc::new(AsyncMutex::new(stepper)));
+            // The same request may have come in while this one was dealt.
+            if self.is_new(&mut open, &id, request_hash)? {
+                let (owner, used) = (caller.name.clone(), Instant::now());
                 open.insert(
                     id.clone(),
-                    OpenEnvironment { owner, request_hash, games, quick, used: Instant::now(), stepper },
+                    OpenEnvironment { owner, request_hash, _claims: claims, effort, used, stepper },
                 );
             }
         }
@@ -120,61 +139,75 @@ impl Environments {
     }
 
     /// Closing one that is not there is no error, so that the call is safe to repeat.
-    pub fn close(&self, caller: &Caller, id: &str) {
+    pub fn close(&self, owner: &str, id: &str) {
         let mut open = self.open.lock();
-        if open.get(id).is_some_and(|entry| entry.owner == *caller) {
+        if open.get(id).is_some_and(|entry| entry.owner == owner) {
             open.remove(id);
         }
     }
 
-    async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-        self.runtime.unless_stopping(self.runtime.steps.run(|_| job())).await
+    /// Each one's owner and id.
+    pub fn list(&self) -> Vec<(String, String)> {
+        self.open.lock().iter().map(|(id, entry)| (entry.owner.clone(), id.clone())).collect()
     }
 
-    /// Whether `id` is new and has room. Idle environments go first.
-    fn admit(
+    fn claim(&self, key: &str, setup: &Setup) -> Result<[Reservation; 2]> {
+        let (quotas, readers) =
+            (&self.runtime.quotas, setup.partners.iter().flatten().filter(|it| it.reads_partners()));
+        Ok([quotas.env_games.claim(key, setup.games)?, quotas.env_readers.claim(key, setup.games * readers.count())?])
+    }
+
+    async fn run<T: Send + 'static>(
         &self,
-        open: &mut HashMap<String, OpenEnvironment>,
-        id: &str,
-        request_hash: Hash,
-        games: usize,
-    ) -> Result<bool> {
-        let limits = &self.runtime.limits;
-        open.retain(|_, entry| entry.used.elapsed() < limits.env_idle);
-        match open.get(id) {
-            Some(entry) if entry.request_hash == request_hash => return Ok(false),
-            Some(_) => {
-                let message = "this `request_id` was used for a different request; use a new one for each environment";
-                return Err(Refusal::new(ErrorCode::RequestIdReused, message));
-            }
-            None => {}
-        }
-        let held: usize = open.values().map(|entry| entry.games).sum();
-        if held + games > limits.env_games {
-            let message = format!("environments hold {held} games, and the limit is {}; close some", limits.env_games);
-            return Err(Refusal::new(ErrorCode::LimitExceeded, message));
-        }
-        Ok(true)
+        caller: &Caller,
+        effort: Effort,
+        job: impl FnOnce(&Arc<AtomicBool>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.runtime.unless_stopping(self.runtime.steps.run(&caller.sharer(), effort, job)).await
     }
 
-    /// Once `change` starts, it runs to its end, so a cancelled call never leaves half a step.
+    /// Also closes the idle environments, to make room.
+    fn is_new(&self, open: &mut HashMap<String, OpenEnvironment>, id: &str, request_hash: Hash) -> Result<bool> {
+        open.retain(|_, entry| entry.used.elapsed() < self.runtime.limits.env_idle);
+        if open.get(id).is_some_and(|entry| entry.request_hash != request_hash) {
+            let message = "this `request_id` was used for a different request; use a new one for each environment";
+            return Err(Refusal::new(ErrorCode::RequestIdReused, message));
+        }
+        Ok(!open.contains_key(id))
+    }
+
     async fn change(
         &self,
         caller: &Caller,
         id: &str,
         change: impl FnOnce(&mut Stepper) -> Result<()> + Send + 'static,
     ) -> Result<Stepped> {
-        let (stepper, quick) = {
+        let (stepper, effort) = {
             let mut open = self.open.lock();
-            let entry = open.get_mut(id).filter(|entry| entry.owner == *caller);
+            let entry = open.get_mut(id).filter(|entry| entry.owner == caller.name);
             let entry = entry.ok_or_else(|| not_found(id, self.runtime.limits.env_idle))?;
             entry.used = Instant::now();
-            (entry.stepper.clone(), entry.quick)
+            (entry.stepper.clone(), entry.effort)
         };
         let mut stepper = stepper.lock_owned().await;
-        let job = move || change(&mut stepper).map(|()| (stepper.batch.clone(), stepper.step));
-        if quick { job() } else { self.run(job).await }
+        let job = move |stop: &Arc<AtomicBool>| {
+            stepper.environment.stop_on(stop);
+            stepper.finish()?;
+            change(&mut stepper)?;
+            Ok((stepper.finish()?.clone(), stepper.step))
+        };
+        match effort {
+            Some(effort) => self.run(caller, effort, job).await,
+            None => job(&Arc::default()),
+        }
     }
+}
+
+fn effort_of(setup: &Setup) -> Option<Effort> {
+    let partners = setup.partners.iter().flatten();
+    let decisions = setup.games * partners.clone().count();
+    let of_partners = partners.map(|partner| Effort::of(partner, decisions)).max();
+    of_partners.or((setup.games > QUICK_GAMES).then_some(Effort::Quick))
 }
 
 fn secret() -> Result<Seed> {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use tokio::time::{Instant, sleep};
 
-use super::{GameAccess, Role, Runtime};
+use super::Runtime;
 
 /// The longest time between two looks at the games.
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
@@ -16,19 +16,15 @@ impl Runtime {
         let idle = self.limits.game_idle;
         let mut first_seen: HashMap<(i64, usize), Instant> = HashMap::new();
         while self.stopping.run_until_cancelled(sleep((idle / 4).min(SWEEP_EVERY))).await.is_some() {
-            let tables: Vec<_> = self.open.read().values().cloned().collect();
             let earlier = std::mem::take(&mut first_seen);
-            for table in tables {
-                let Ok(game) = table.game() else { continue };
-                let turn = (table.record.key, game.table().turn());
+            for access in self.open_tables() {
+                let Ok(game) = access.table.game() else { continue };
+                let turn = (access.table.record.key, game.table().turn());
                 let since = earlier.get(&turn).copied().unwrap_or_else(Instant::now);
                 first_seen.insert(turn, since);
-                if since.elapsed() >= idle {
-                    let access = GameAccess { runtime: self.clone(), table, role: Role::Host };
-                    // After a failure, which the store logs, the next sweep tries again.
-                    if access.abandon().await.is_ok() {
-                        tracing::info!(game = access.table.record.id, "abandoned an idle game");
-                    }
+                // After a failure, which the store logs, the next sweep tries again.
+                if since.elapsed() >= idle && access.abandon().await.is_ok() {
+                    tracing::info!(game = access.table.record.id, "abandoned an idle game");
                 }
             }
         }

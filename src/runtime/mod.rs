@@ -10,6 +10,7 @@ pub mod environments;
 mod expiry;
 pub mod keys;
 mod observations;
+mod quota;
 mod refusals;
 mod table;
 pub mod tournament;
@@ -28,9 +29,10 @@ use parking_lot::RwLock;
 use tokio_util::sync::CancellationToken;
 
 pub use access::{Caller, Role, digest, random_bytes};
-pub use compute::Pool;
+pub use compute::{CancelOnDrop, Effort, Pool};
 pub use create::{Cards, Created, NewGame, NewSeat};
 pub use observations::{ObservationCache, ObservationParts};
+pub use quota::{Quotas, Reservation};
 pub use table::{GameAccess, LiveTable};
 
 use crate::{
@@ -48,13 +50,14 @@ const STORE_RETRY: Duration = Duration::from_secs(1);
 pub struct Runtime {
     pub limits: ServiceLimits,
     pub store: Store,
+    pub quotas: Quotas,
     /// For built-in seats. Its queue needs no bound, since a game has one seat to move.
     pub moves: Pool,
     /// For the built-in seats that search, which would hold up the others.
     pub searches: Pool,
     /// For advice, questions and proofs.
     pub advice: Pool,
-    /// For environments, whose steps cannot be cut short and so would hold up advice.
+    /// For environments.
     pub steps: Pool,
     /// `None` on a server whose callers are all one.
     pub keys: Option<Arc<keys::Keys>>,
@@ -63,7 +66,7 @@ pub struct Runtime {
     pub stopping: CancellationToken,
     /// Every game that is not over. A game enters before it is stored and leaves after its end
     /// is, so one that is only in the store no longer changes.
-    open: RwLock<HashMap<String, Arc<LiveTable>>>,
+    open: RwLock<HashMap<String, (Arc<LiveTable>, Reservation)>>,
     last_key: AtomicI64,
 }
 
@@ -80,10 +83,11 @@ impl Runtime {
     ) -> Result<Arc<Self>> {
         let unfinished = store.open_games().await?;
         let runtime = Arc::new(Self {
-            moves: Pool::new(limits.move_threads, usize::MAX),
-            searches: Pool::confined("search", limits.search_threads, usize::MAX)?,
-            advice: Pool::confined("advice", limits.advice_threads, limits.advice_queue)?,
-            steps: Pool::confined("step", limits.advice_threads, limits.advice_queue)?,
+            quotas: Quotas::new(&limits),
+            moves: Pool::new("move", limits.move_threads, usize::MAX),
+            searches: Pool::new("search", limits.search_threads, usize::MAX),
+            advice: Pool::new("advice", limits.advice_threads, limits.advice_queue),
+            steps: Pool::new("step", limits.advice_threads, limits.advice_queue),
             keys,
             tournaments: tournament::Tournaments::new(&limits),
             stopping: CancellationToken::new(),
@@ -94,7 +98,8 @@ impl Runtime {
         });
         for saved in unfinished {
             let table = LiveTable::new(saved)?;
-            runtime.open.write().insert(table.record.id.clone(), table.clone());
+            let claim = runtime.quotas.games.force(&table.record.owner, 1);
+            runtime.open.write().insert(table.record.id.clone(), (table.clone(), claim));
             builtin::start(&runtime, table);
         }
         Ok(runtime)
@@ -107,7 +112,7 @@ impl Runtime {
 
     /// Finds a game, and what `token` makes the caller in it.
     pub async fn access(self: &Arc<Self>, caller: &Caller, game_id: &str, token: &str) -> Result<GameAccess> {
-        let open = self.open.read().get(game_id).cloned();
+        let open = self.open.read().get(game_id).map(|(table, _)| table.clone());
         let table = match open {
             Some(table) => table,
             None => {
@@ -124,12 +129,31 @@ impl Runtime {
         Ok(GameAccess { runtime: self.clone(), table, role })
     }
 
+    /// As [`Runtime::access`], to end a game, for which the key that made it needs no token.
+    pub async fn access_to_end(self: &Arc<Self>, caller: &Caller, game_id: &str, token: &str) -> Result<GameAccess> {
+        let access = self.access(caller, game_id, token).await?;
+        let is_owner = token.is_empty() && !caller.name.is_empty();
+        Ok(if is_owner { GameAccess { role: Role::Host, ..access } } else { access })
+    }
+
+    /// Every game that is not over, with its host's rights.
+    pub fn open_tables(self: &Arc<Self>) -> Vec<GameAccess> {
+        let as_host = |(table, _): &(Arc<LiveTable>, _)| GameAccess {
+            runtime: self.clone(),
+            table: table.clone(),
+            role: Role::Host,
+        };
+        self.open.read().values().map(as_host).collect()
+    }
+
     /// Runs `job` on the advice pool, in its turn. Its flag turns true once nobody waits for it.
     pub async fn think<T: Send + 'static>(
         &self,
+        caller: &Caller,
+        effort: Effort,
         job: impl FnOnce(&Arc<AtomicBool>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.unless_stopping(self.advice.run(job)).await
+        self.unless_stopping(self.advice.run(&caller.sharer(), effort, job)).await
     }
 
     /// A page of the caller's games, and where the next page starts.

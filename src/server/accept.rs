@@ -8,9 +8,14 @@ use tonic::transport::server::TcpIncoming;
 
 /// The wait after a failure, such as a lack of file descriptors. tonic would try again at once, and say nothing.
 const RETRY: Duration = Duration::from_millis(250);
+/// The peer's system answers these probes however busy its program is. A peer that is gone is dropped within a minute.
+const PROBE_AFTER: Duration = Duration::from_secs(20);
+const PROBE_EVERY: Duration = Duration::from_secs(10);
+const PROBES: u32 = 3;
 
 pub fn incoming(listener: TcpListener) -> impl Stream<Item = io::Result<TcpStream>> {
-    TcpIncoming::from(listener).with_nodelay(Some(true)).then(|accepted| async {
+    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true)).with_keepalive(Some(PROBE_AFTER));
+    incoming.with_keepalive_interval(Some(PROBE_EVERY)).with_keepalive_retries(Some(PROBES)).then(|accepted| async {
         use io::ErrorKind::{ConnectionAborted, ConnectionReset};
         if let Some(error) =
             accepted.as_ref().err().filter(|it| !matches!(it.kind(), ConnectionAborted | ConnectionReset))

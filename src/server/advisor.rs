@@ -6,22 +6,32 @@ use std::{
 };
 
 use prost::Message;
+use tokio::{
+    task::yield_now,
+    time::{sleep_until, timeout},
+};
 use tonic::{Request, Response, Status};
 
-use super::{Reply, accept};
+use super::{Reply, accept, deadline::Deadline};
 use crate::{
-    agent::{review::SECOND_LOOKS, search::SearchBudget},
+    agent::{AgentSpec, review::SECOND_LOOKS, search::SearchBudget},
     formats, logic,
     request::{ErrorCode, Refusal, Result, fields},
     runtime::{
-        Caller, Runtime,
+        Caller, CancelOnDrop, Effort, Reservation, Runtime,
         advisor::{Situation, default_adviser},
     },
     wire::{REASON_KEY, advice, decode, history, pb, review},
 };
 
-/// A long call gives up its thread this often, so that short ones get their turn.
+/// A batch or a review gives up its thread this often, so that its caller's shorter calls get their turn.
 const SLICE: Duration = Duration::from_millis(50);
+/// What a position of a batch or a review holds until the call is answered: its game, and its advice.
+const POSITION_BYTES: usize = 4 << 10;
+/// About the positions in a whole game.
+const USUAL_TURNS: usize = 64;
+/// How long a formula may work among quick calls.
+const QUICK_TIME: Duration = Duration::from_millis(50);
 
 pub struct Advisor(pub Arc<Runtime>);
 
@@ -57,7 +67,7 @@ impl Advisor {
             Pending::Game { id, token, turn } => Situation::of_visit(&self.0.access(caller, &id, &token).await?, turn),
             Pending::File { text, turn } => {
                 let read = move || formats::read(&text).map_err(ErrorCode::InvalidSituation.wrap());
-                self.0.think(move |_| Situation::of_record(&read()?, turn)).await
+                self.0.think(caller, Effort::Quick, move |_| Situation::of_record(&read()?, turn)).await
             }
         }
     }
@@ -69,14 +79,18 @@ impl Advisor {
     /// Does `work` on each of `items`, in order, a slice of time at a go. Stops if the results outgrow a reply.
     async fn each<I: Send + 'static, T: Message + 'static>(
         &self,
+        caller: &Caller,
+        agent: &AgentSpec,
         items: Vec<I>,
         work: impl Fn(I, &Arc<AtomicBool>) -> Result<T> + Send + Sync + 'static,
     ) -> Result<Vec<T>> {
         let (work, limit) = (Arc::new(work), self.0.limits.reply_bytes);
+        // Its size is that of one position, since it goes a slice at a time.
+        let effort = Effort::of(agent, items.len()).min(Effort::of(agent, 1).max(Effort::Medium));
         let (mut items, mut results, mut bytes) = (items.into_iter(), Vec::new(), 0);
         while items.len() > 0 {
             let work = work.clone();
-            let slice = self.0.think(move |cancelled| {
+            let slice = self.0.think(caller, effort, move |cancelled| {
                 let (started, mut done) = (Instant::now(), Vec::new());
                 while let Some(item) = (done.is_empty() || started.elapsed() < SLICE).then(|| items.next()).flatten() {
                     done.push(work(item, cancelled)?);
@@ -93,6 +107,60 @@ impl Advisor {
             results.extend(done);
         }
         Ok(results)
+    }
+
+    /// A formula's cost is known only by trying, so one that turns out long starts again among long calls.
+    async fn reason<T: Send + 'static>(
+        &self,
+        caller: &Caller,
+        work: impl Fn(&logic::Limits) -> Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        let work = Arc::new(work);
+        let attempt = |effort| {
+            let (work, runtime) = (work.clone(), self.0.clone());
+            self.0.think(caller, effort, move |cancelled| work(&runtime.limits.for_formula(cancelled)))
+        };
+        match timeout(QUICK_TIME, attempt(Effort::Quick)).await {
+            Ok(answered) => answered,
+            Err(_) => attempt(Effort::Long).await,
+        }
+    }
+
+    /// Near the deadline, a search stops and answers with what it has.
+    async fn advise_in_time(
+        &self,
+        caller: &Caller,
+        effort: Effort,
+        deadline: Option<Deadline>,
+        advise: impl Fn(&Arc<AtomicBool>) -> Result<pb::RecommendResponse> + Send + Sync + 'static,
+    ) -> Result<pb::RecommendResponse> {
+        let (advise, searching) = (Arc::new(advise), CancelOnDrop::default());
+        let stop = searching.0.clone();
+        let attempt = |effort| {
+            let (advise, stop) = (advise.clone(), stop.clone());
+            self.0.think(caller, effort, move |_| advise(&stop))
+        };
+        let mut whole = std::pin::pin!(attempt(effort));
+        let Some(Deadline { at, wrap_up }) = deadline else { return whole.await };
+        tokio::select! {
+            biased;
+            advice = &mut whole => return advice,
+            () = sleep_until(wrap_up) => drop(searching),
+        }
+        // It may still be waiting behind the caller's other searches.
+        let unsearched = async {
+            sleep_until(wrap_up + (at - wrap_up) / 3).await;
+            attempt(Effort::Quick).await
+        };
+        let advice = tokio::select! {
+            advice = whole => advice?,
+            advice = unsearched => advice?,
+        };
+        Ok(pb::RecommendResponse { cut_short: true, ..advice })
+    }
+
+    fn room(&self, caller: &Caller, positions: usize) -> Result<Reservation> {
+        self.0.quotas.waiting(&caller.sharer(), positions * POSITION_BYTES)
     }
 
     fn check_batch(&self, positions: usize) -> Result<()> {
@@ -114,8 +182,9 @@ fn refusal(error: Refusal) -> pb::Refusal {
 #[tonic::async_trait]
 impl pb::advisor_service_server::AdvisorService for Advisor {
     async fn recommend(&self, request: Request<pb::RecommendRequest>) -> Reply<pb::RecommendResponse> {
-        let (caller, request) = accept(request);
+        let (deadline, (caller, request)) = (request.extensions().get::<Deadline>().copied(), accept(request));
         let agent = fields::agent(&request.agent)?.unwrap_or_else(default_adviser);
+        self.0.limits.check_text("seed", &request.seed)?;
         self.0.limits.check_search(&agent, 1)?;
         // A guest may search no more than the default adviser does.
         if SearchBudget::of(&agent).0 > SearchBudget::of(&default_adviser()).0 {
@@ -123,7 +192,8 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         }
         let situation = self.situation(&caller, request.situation).await?;
         let agent = situation.tell(agent, &request.partners)?;
-        let reply = self.0.think(move |cancelled| {
+        let deadline = deadline.filter(|_| SearchBudget::of(&agent).0 > 0);
+        let reply = self.advise_in_time(&caller, Effort::of(&agent, 1), deadline, move |cancelled| {
             let advice = situation.recommend(&agent, &request.seed, cancelled)?;
             Ok(advice::recommendation(advice, situation.game().table(), &agent))
         });
@@ -134,8 +204,10 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         use pb::batch_result::Outcome;
         let (caller, request) = accept(request);
         let agent = fields::agent(&request.agent)?.unwrap_or_default();
+        self.0.limits.check_text("seed", &request.seed)?;
         self.check_batch(request.situations.len())?;
-        let mut positions = Vec::new();
+        let most = request.situations.len() * if request.every_turn { USUAL_TURNS } else { 1 };
+        let (_room, mut positions) = (self.room(&caller, most.min(self.0.limits.batch_positions))?, Vec::new());
         let waiting: Vec<_> = request.situations.into_iter().map(|given| self.pending(&caller, Some(given))).collect();
         for (index, pending) in (0..).zip(waiting) {
             match self.settle(&caller, pending).await.map(Arc::new) {
@@ -148,9 +220,11 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
                 situation => positions.push((index, situation, None)),
             }
             self.check_batch(positions.len())?;
+            yield_now().await;
         }
         self.0.limits.check_search(&agent, positions.len())?;
-        let results = self.each(positions, move |(index, situation, turn), cancelled| {
+        let adviser = agent.clone();
+        let results = self.each(&caller, &adviser, positions, move |(index, situation, turn), cancelled| {
             let label = |whole: Arc<Situation>| {
                 let situation = turn.map_or(Ok(whole.clone()), |turn| whole.at_turn(turn).map(Arc::new))?;
                 let ask = if request.with_reasons { Situation::recommend } else { Situation::label };
@@ -166,6 +240,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
     async fn review(&self, request: Request<pb::ReviewRequest>) -> Reply<pb::ReviewResponse> {
         let (caller, request) = accept(request);
         let agent = fields::agent(&request.agent)?.unwrap_or_else(default_adviser);
+        self.0.limits.check_text("seed", &request.seed)?;
         let situation = Arc::new(self.situation(&caller, request.situation).await?);
         let agent = situation.tell(agent, &request.partners)?;
         let mut turns = situation.turns_to_review(request.seat.map(|seat| seat as usize))?;
@@ -176,8 +251,8 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         }
         turns.retain(|&turn| request.turns.is_empty() || request.turns.contains(&(turn as u32)));
         self.0.limits.check_search(&agent, turns.len() * (1 + SECOND_LOOKS as usize))?;
-        let (whole, adviser) = (situation.clone(), agent.clone());
-        let moves = self.each(turns, move |turn, cancelled| {
+        let (_room, whole, adviser) = (self.room(&caller, turns.len())?, situation.clone(), agent.clone());
+        let moves = self.each(&caller, &agent, turns, move |turn, cancelled| {
             review::reviewed_move(whole.judge(turn, &adviser, &request.seed, cancelled)?, whole.game(), turn)
         });
         let mut reply = review::review(&situation, &agent, moves.await?);
@@ -188,18 +263,16 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
     }
 
     async fn ask(&self, request: Request<pb::AskRequest>) -> Reply<pb::AskResponse> {
-        let ((caller, request), runtime) = (accept(request), self.0.clone());
+        let (caller, request) = accept(request);
         let seat = request.seat.map(|seat| seat as usize);
         let situation = self.situation(&caller, request.situation).await?.seen_from(seat)?;
-        let answer =
-            self.0.think(move |cancelled| situation.ask(&request.formula, &runtime.limits.for_formula(cancelled)));
+        let answer = self.reason(&caller, move |limits| situation.ask(&request.formula, limits));
         Ok(Response::new(answer.await?.into()))
     }
 
     async fn prove(&self, request: Request<pb::ProveRequest>) -> Reply<pb::ProveResponse> {
-        let (formula, runtime) = (request.into_inner().formula, self.0.clone());
-        let verdict =
-            self.0.think(move |cancelled| Ok(logic::prove(&formula, &runtime.limits.for_formula(cancelled))?));
+        let (caller, request) = accept(request);
+        let verdict = self.reason(&caller, move |limits| Ok(logic::prove(&request.formula, limits)?));
         Ok(Response::new(verdict.await?.into()))
     }
 

@@ -2,7 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::{sync::mpsc, time::timeout};
+use tokio::{
+    sync::mpsc,
+    time::{sleep, timeout},
+};
 use tokio_stream::StreamExt;
 use tonic::{Request, Response, Streaming, codegen::BoxStream};
 
@@ -11,17 +14,21 @@ use super::{
     streams::{StreamSender, Streams, revoked},
 };
 use crate::{
-    arena::tournament::{Roster, check_name, report::TournamentState},
-    request::{ErrorCode, Refusal, fields},
+    arena::tournament::{Roster, check_new_name, report::TournamentState},
+    request::{ErrorCode, Refusal, Result, fields},
     runtime::{
-        Runtime,
+        Caller, Runtime,
         keys::KeyHolder,
-        tournament::{BotBatch, Export, NewTournament, Tournament},
+        tournament::{BotBatch, Export, Instruction, NewTournament, ShownTournament, StartedBot, Tournament, bot_keys},
     },
+    store::SavedTournament,
+    text::excerpt,
     wire::{bot, decode, pb, tournament},
 };
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long a started bot is kept after its tournament, so that whoever started it hears of the end first.
+const KEPT_AFTER_END: Duration = Duration::from_secs(2);
 
 pub struct Arena {
     pub runtime: Arc<Runtime>,
@@ -29,7 +36,25 @@ pub struct Arena {
 }
 
 fn whole(found: &Tournament) -> Option<pb::Tournament> {
-    Some(tournament::whole(&found.record, found.snapshot()))
+    Some(tournament::whole(&found.record, found.snapshot(), false))
+}
+
+impl Arena {
+    /// Refuses a name that is not the caller's. Gives the key for which the connection counts.
+    async fn check_bot_name(&self, caller: Caller, started: Option<&StartedBot>, name: &str) -> Result<String> {
+        match (started, &self.runtime.keys, check_new_name(name)) {
+            (Some(bot), ..) if bot.name.to_lowercase() != name.trim().to_lowercase() => {
+                let message =
+                    format!("this key plays the bot {}; use $HANABI_BOT_NAME in the hello", excerpt(&bot.name));
+                return Err(Refusal::new(ErrorCode::NotOwner, message));
+            }
+            (Some(bot), ..) => return Ok(bot.tournament.record.owner.clone()),
+            (None, Some(keys), Ok(name)) => keys.claim_bot_name(&self.runtime.store, &caller.name, &name).await?,
+            // The lobby says what is wrong with a bad name.
+            _ => {}
+        }
+        Ok(caller.name)
+    }
 }
 
 #[tonic::async_trait]
@@ -37,18 +62,21 @@ impl pb::arena_service_server::ArenaService for Arena {
     type ConnectStream = BoxStream<crate::wire::encoded::ConnectResponse>;
 
     async fn connect(&self, request: Request<Streaming<pb::ConnectRequest>>) -> Reply<Self::ConnectStream> {
+        let started = request.extensions().get::<StartedBot>().cloned();
         let (revoked, (caller, mut incoming), runtime) = (revoked(&request), accept(request), self.runtime.clone());
         let first = timeout(HELLO_TIMEOUT, incoming.message()).await.unwrap_or(Ok(None))?;
         let no_hello =
             || Refusal::new(ErrorCode::InvalidRequest, "a bot's first message must hold `hello`, with its name");
         let hello = first.and_then(|first| first.hello).ok_or_else(no_hello)?;
         let encoding: pb::BotEncoding = decode::known("hello.encoding", hello.encoding)?;
-        // The lobby says what is wrong with a bad name.
-        if let (Some(keys), Ok(name)) = (&runtime.keys, check_name(&hello.name)) {
-            keys.claim_bot_name(&runtime.store, &caller.name, &name).await?;
-        }
-        let holder = KeyHolder { name: caller.name.clone(), revoked: revoked.0.clone() };
-        let connection = runtime.tournaments.lobby.admit(&hello.name, &hello.version, holder)?;
+        let key = self.check_bot_name(caller, started.as_ref(), &hello.name).await?;
+        let (holder, place) = (
+            KeyHolder { name: key.clone(), revoked: revoked.0.clone() },
+            runtime.quotas.bot_connections.claim(&key, 1)?,
+        );
+        let only_for = started.as_ref().map(|bot| bot.tournament.record.key);
+        let connection =
+            runtime.tournaments.lobby.admit(&hello.name, &hello.version, holder.clone(), only_for, place)?;
         tracing::debug!(bot = hello.name.trim(), "connected");
 
         let answers = incoming.map(|message| match message {
@@ -59,13 +87,23 @@ impl pb::arena_service_server::ArenaService for Arena {
         let serve = |outgoing: mpsc::Sender<_>| async move {
             let _ = outgoing.send(Ok(BotBatch::default())).await;
             let serving = connection.serve(answers, &outgoing, &runtime.tournaments.lobby.dismissed);
-            let Some(keys) = &runtime.keys else { return serving.await };
+            let unwanted = async {
+                match (started, &runtime.keys) {
+                    (Some(bot), _) => {
+                        bot.tournament.until_over().await?;
+                        sleep(KEPT_AFTER_END).await;
+                        Ok(())
+                    }
+                    (None, Some(keys)) => Err(keys.until_name_is_lost(&holder.name, hello.name.trim()).await),
+                    (None, None) => std::future::pending().await,
+                }
+            };
             tokio::select! {
                 served = serving => served,
-                error = keys.until_name_is_lost(&caller.name, hello.name.trim()) => Err(error),
+                ended = unwanted => ended,
             }
         };
-        self.streams.start(revoked, serve, move |batch| bot::batch(batch, encoding))
+        self.streams.start(&key, revoked, serve, move |batch| bot::batch(batch, encoding))
     }
 
     async fn create_tournament(
@@ -74,15 +112,22 @@ impl pb::arena_service_server::ArenaService for Arena {
     ) -> Reply<pb::CreateTournamentResponse> {
         let (caller, request) = accept(request);
         let roster = Roster::parse(&request.roster).map_err(ErrorCode::InvalidRoster.wrap())?;
-        let new = NewTournament { roster, request_id: fields::given(request.request_id), resume: request.resume };
+        let (request_id, commands_folder) = (fields::given(request.request_id), fields::given(request.commands_folder));
+        let (resume, replay_forfeits, starts_bots) =
+            (request.resume, request.replay_forfeits, commands_folder.is_some());
+        let new = NewTournament { roster, request_id, resume, replay_forfeits, commands_folder };
         let (created, resumed) = self.runtime.create_tournament(&caller, new).await?;
-        Ok(Response::new(pb::CreateTournamentResponse { tournament: whole(&created), resumed }))
+        let needs_keys = starts_bots || created.record.commands_folder.is_some();
+        let bot_keys = if needs_keys { bot_keys(&created.record) } else { Default::default() };
+        Ok(Response::new(pb::CreateTournamentResponse { tournament: whole(&created), resumed, bot_keys }))
     }
 
     async fn get_tournament(&self, request: Request<pb::GetTournamentRequest>) -> Reply<pb::GetTournamentResponse> {
         let (caller, request) = accept(request);
-        let found = self.runtime.own_tournament(&caller, &request.tournament_id).await?;
-        Ok(Response::new(pb::GetTournamentResponse { tournament: whole(&found) }))
+        let ShownTournament { tournament: found, entered } =
+            self.runtime.shown_tournament(&caller, &request.tournament_id).await?;
+        let tournament = Some(tournament::whole(&found.record, found.snapshot(), entered.is_some()));
+        Ok(Response::new(pb::GetTournamentResponse { tournament }))
     }
 
     type WatchTournamentStream = BoxStream<pb::WatchTournamentResponse>;
@@ -92,7 +137,8 @@ impl pb::arena_service_server::ArenaService for Arena {
         request: Request<pb::WatchTournamentRequest>,
     ) -> Reply<Self::WatchTournamentStream> {
         let (revoked, (caller, request)) = (revoked(&request), accept(request));
-        let found = self.runtime.own_tournament(&caller, &request.tournament_id).await?;
+        let ShownTournament { tournament: found, entered } =
+            self.runtime.shown_tournament(&caller, &request.tournament_id).await?;
         let mut now = found.subscribe();
         let watch = |stream_sender: StreamSender<_>| async move {
             loop {
@@ -105,8 +151,8 @@ impl pb::arena_service_server::ArenaService for Arena {
                 now.changed().await.map_err(|_| Refusal::shutting_down())?;
             }
         };
-        self.streams.limited(revoked, watch, move |now| pb::WatchTournamentResponse {
-            tournament: Some(tournament::whole(&found.record, now)),
+        self.streams.limited(&caller.name, revoked, watch, move |now| pb::WatchTournamentResponse {
+            tournament: Some(tournament::whole(&found.record, now, entered.is_some())),
         })
     }
 
@@ -116,11 +162,32 @@ impl pb::arena_service_server::ArenaService for Arena {
     ) -> Reply<pb::ListTournamentsResponse> {
         let (caller, request) = accept(request);
         let (before, size) = page(&request.page_token, request.page_size)?;
-        let (listed, next) = self.runtime.list_tournaments(&caller, before, size).await?;
+        let (listed, next) = self.runtime.list_tournaments(&caller, request.with_entered, before, size).await?;
+        let summary =
+            |it: &SavedTournament| tournament::summary(&it.record, &it.status, it.record.owner != caller.name);
         Ok(Response::new(pb::ListTournamentsResponse {
-            tournaments: listed.iter().map(|saved| tournament::summary(&saved.record, &saved.status)).collect(),
+            tournaments: listed.iter().map(summary).collect(),
             next_page_token: next.map(|key| key.to_string()).unwrap_or_default(),
         }))
+    }
+
+    async fn pause_tournament(
+        &self,
+        request: Request<pb::PauseTournamentRequest>,
+    ) -> Reply<pb::PauseTournamentResponse> {
+        let (caller, request) = accept(request);
+        let paused = self.runtime.instruct(&caller, &request.tournament_id, Instruction::Pause).await?;
+        Ok(Response::new(pb::PauseTournamentResponse { tournament: whole(&paused) }))
+    }
+
+    async fn resume_tournament(
+        &self,
+        request: Request<pb::ResumeTournamentRequest>,
+    ) -> Reply<pb::ResumeTournamentResponse> {
+        let (caller, request) = accept(request);
+        let instruction = if request.replay_forfeits { Instruction::ReplayForfeits } else { Instruction::Resume };
+        let resumed = self.runtime.instruct(&caller, &request.tournament_id, instruction).await?;
+        Ok(Response::new(pb::ResumeTournamentResponse { tournament: whole(&resumed) }))
     }
 
     async fn cancel_tournament(
@@ -146,14 +213,14 @@ impl pb::arena_service_server::ArenaService for Arena {
     async fn export_results(&self, request: Request<pb::ExportResultsRequest>) -> Reply<Self::ExportResultsStream> {
         let (revoked, (caller, request), runtime) = (revoked(&request), accept(request), self.runtime.clone());
         let export_options = tournament::export_options(&request)?;
-        let found = runtime.own_tournament(&caller, &request.tournament_id).await?;
-        let mut export = Export::new(&found, export_options)?;
+        let found = runtime.shown_tournament(&caller, &request.tournament_id).await?;
+        let mut export = Export::new(&runtime.store, found, export_options).await?;
         let write = |stream_sender: StreamSender<_>| async move {
             while let Some(text) = export.next_piece(&runtime.store).await? {
                 stream_sender.send(text).await?;
             }
             Ok(())
         };
-        self.streams.limited(revoked, write, |text| pb::ExportResultsResponse { text })
+        self.streams.limited(&caller.name, revoked, write, |text| pb::ExportResultsResponse { text })
     }
 }

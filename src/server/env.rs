@@ -1,5 +1,7 @@
 //! `EnvService`.
 
+use std::sync::Arc;
+
 use prost::Message;
 use tonic::{Request, Response};
 
@@ -9,7 +11,7 @@ use crate::{
     wire::{env, pb},
 };
 
-pub struct Envs(pub Environments);
+pub struct Envs(pub Arc<Environments>);
 
 #[tonic::async_trait]
 impl pb::env_service_server::EnvService for Envs {
@@ -36,7 +38,7 @@ impl pb::env_service_server::EnvService for Envs {
 
     async fn close_env(&self, request: Request<pb::CloseEnvRequest>) -> Reply<pb::CloseEnvResponse> {
         let (caller, request) = accept(request);
-        self.0.close(&caller, &request.env_id);
+        self.0.close(&caller.name, &request.env_id);
         Ok(Response::new(pb::CloseEnvResponse {}))
     }
 }

@@ -70,14 +70,16 @@ impl pb::game_service_server::GameService for Games {
             let message = format!("`from_number` is {from}, but the next event is number {count}");
             return Err(Refusal::new(ErrorCode::InvalidRequest, message).into());
         }
+        // A guest's stream counts for the game's owner.
+        let key = if caller.stranger { access.table.record.owner.clone() } else { caller.name };
         let send =
             |stream_sender| async move { send_events(&access, from, request.with_observations, stream_sender).await };
-        self.1.limited(revoked, send, |reply| reply)
+        self.1.limited(&key, revoked, send, |reply| reply)
     }
 
     async fn abandon_game(&self, request: Request<pb::AbandonGameRequest>) -> Reply<pb::AbandonGameResponse> {
         let (caller, request) = accept(request);
-        let access = self.0.access(&caller, &request.game_id, &request.token).await?;
+        let access = self.0.access_to_end(&caller, &request.game_id, &request.token).await?;
         let game = access.abandon().await?;
         Ok(Response::new(pb::AbandonGameResponse { game: Some(encode::summary(&access.table.record, &game)) }))
     }
@@ -114,7 +116,7 @@ impl pb::game_service_server::GameService for Games {
 
     async fn delete_game(&self, request: Request<pb::DeleteGameRequest>) -> Reply<pb::DeleteGameResponse> {
         let (caller, request) = accept(request);
-        let access = self.0.access(&caller, &request.game_id, &request.token).await?;
+        let access = self.0.access_to_end(&caller, &request.game_id, &request.token).await?;
         caller.check_owns("game", &access.table.record.owner)?;
         access.delete().await?;
         Ok(Response::new(pb::DeleteGameResponse {}))

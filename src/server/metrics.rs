@@ -15,19 +15,24 @@ use prometheus_client::{
 use prost::Message;
 use prost_types::FileDescriptorSet;
 
-use super::streams::Streams;
-use crate::{runtime::Runtime, wire::DESCRIPTORS};
+use crate::{
+    runtime::{Quotas, Runtime},
+    wire::DESCRIPTORS,
+};
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 type Labels<const N: usize> = [(&'static str, String); N];
-type GaugeSource = fn(&Runtime, &Streams) -> usize;
+type GaugeSource = fn(&Quotas) -> usize;
 
-const GAUGES: [(&str, &str, GaugeSource); 4] = [
-    ("open_games", "Games that are not over", |runtime, _| runtime.open_games()),
-    ("open_tournaments", "Tournaments that are not over", |runtime, _| runtime.tournaments.open_tournaments()),
-    ("bot_connections", "Connected bots", |runtime, _| runtime.tournaments.lobby.connections()),
-    ("open_streams", "Watches and exports", |_, streams| streams.open()),
+const GAUGES: [(&str, &str, GaugeSource); 7] = [
+    ("open_games", "Games that are not over", |held| held.games.total()),
+    ("env_readers", "Seats in environments that read their partners", |held| held.env_readers.total()),
+    ("env_games", "Games in environments", |held| held.env_games.total()),
+    ("open_tournaments", "Tournaments that are not over", |held| held.tournaments.total()),
+    ("bot_connections", "Connected bots", |held| held.bot_connections.total()),
+    ("open_streams", "Watches and exports", |held| held.streams.total()),
+    ("waiting_bytes", "Memory set aside for large calls", |held| held.waiting_bytes.total()),
 ];
 
 pub struct MethodMetrics {
@@ -38,7 +43,6 @@ pub struct MethodMetrics {
 
 pub struct Metrics {
     runtime: Arc<Runtime>,
-    streams: Streams,
     registry: Registry,
     gauges: [Gauge; GAUGES.len()],
     refusals: Family<Labels<2>, Counter>,
@@ -48,7 +52,7 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub fn new(runtime: Arc<Runtime>, streams: Streams) -> anyhow::Result<Self> {
+    pub fn new(runtime: Arc<Runtime>) -> anyhow::Result<Self> {
         let (calls, refusals) = (Family::<Labels<1>, Counter>::default(), Family::default());
         let buckets: fn() -> Histogram = || Histogram::new(exponential_buckets(0.00025, 4.0, 9));
         let seconds = Family::<Labels<1>, Histogram>::new_with_constructor(buckets);
@@ -73,7 +77,7 @@ impl Metrics {
             registry.register(name, help, gauge.clone());
             gauge
         });
-        Ok(Self { runtime, streams, registry, gauges, refusals, methods, other })
+        Ok(Self { runtime, registry, gauges, refusals, methods, other })
     }
 
     pub fn method(&self, path: &str) -> &MethodMetrics {
@@ -90,7 +94,7 @@ impl Metrics {
 
     pub fn text(&self) -> String {
         for (gauge, (.., reading)) in self.gauges.iter().zip(GAUGES) {
-            gauge.set(reading(&self.runtime, &self.streams) as i64);
+            gauge.set(reading(&self.runtime.quotas) as i64);
         }
         let mut text = String::new();
         // Writing to a string cannot fail.

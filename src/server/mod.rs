@@ -1,15 +1,19 @@
 //! The gRPC server: thin handlers over the runtime, with health, reflection and gRPC-Web on one port.
 
 mod accept;
+mod admin;
 mod advisor;
 mod arena;
+mod deadline;
 mod env;
 mod game;
 mod gate;
+mod health;
 mod hosts;
 mod metrics;
 mod page;
 mod rate;
+mod room;
 mod status;
 mod streams;
 
@@ -29,32 +33,29 @@ use tonic::{
     service::Routes,
     transport::{Server, ServerTlsConfig},
 };
-use tonic_health::ServingStatus;
+use tower::util::MapRequestLayer;
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use hosts::host_name;
 
 use crate::{
+    arena::tournament::LONGEST_MOVE,
     request::{ErrorCode, Refusal},
     runtime::{Caller, Runtime, environments::Environments},
     wire::{
         DESCRIPTORS,
-        pb::{advisor_service_server, arena_service_server, env_service_server, game_service_server},
+        pb::{
+            admin_service_server, advisor_service_server, arena_service_server, env_service_server, game_service_server,
+        },
     },
 };
 
 const DEFAULT_PAGE_SIZE: u32 = 100;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
-const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
-const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
-/// The names that health checks may ask about; the empty one is the server as a whole.
-const SERVICES: [&str; 5] = [
-    "",
-    game_service_server::SERVICE_NAME,
-    advisor_service_server::SERVICE_NAME,
-    env_service_server::SERVICE_NAME,
-    arena_service_server::SERVICE_NAME,
-];
+/// Pings keep proxies from closing a quiet stream.
+const PING_INTERVAL: Duration = Duration::from_secs(30);
+/// A bot that thinks on its only thread answers no ping, so this is over any `move_seconds`. TCP finds dead peers.
+const PING_TIMEOUT: Duration = LONGEST_MOVE.saturating_mul(2);
 
 type Reply<T> = Result<Response<T>, Status>;
 
@@ -66,8 +67,7 @@ pub struct Access {
     pub tls: Option<ServerTlsConfig>,
 }
 
-/// Splits a request into who sent it and what they ask. On a server with keys, the gate puts the
-/// [`Caller`] in the extensions; on any other, all callers are one.
+/// Splits a request into who sent it and what they ask. The gate puts the [`Caller`] in the extensions.
 fn accept<T>(request: Request<T>) -> (Caller, T) {
     let (_, mut extensions, message) = request.into_parts();
     (extensions.remove().unwrap_or_default(), message)
@@ -98,9 +98,7 @@ pub async fn serve_guarded(
     access: Access,
 ) -> anyhow::Result<()> {
     let (health, health_service) = tonic_health::server::health_reporter();
-    for service in SERVICES {
-        health.set_service_status(service, ServingStatus::Serving).await;
-    }
+    health::report(&health, |_| true).await;
     let app = grpc(&runtime, more.add_service(health_service))?.merge(page::routes()).fallback(no_route);
     let app = app.layer(middleware::from_fn_with_state(Arc::<[String]>::from(access.hosts), hosts::guard));
     let mut server = Server::builder();
@@ -108,19 +106,14 @@ pub async fn serve_guarded(
         server = server.tls_config(tls.timeout(HANDSHAKE_TIMEOUT))?;
     }
 
-    let stopping = async {
-        runtime.stopping.cancelled().await;
-        for service in SERVICES {
-            health.set_service_status(service, ServingStatus::NotServing).await;
-        }
-    };
     let serving = server
         .accept_http1(true)
         .max_concurrent_streams(runtime.limits.calls_per_connection)
-        .http2_keepalive_interval(Some(KEEPALIVE_INTERVAL))
-        .http2_keepalive_timeout(Some(KEEPALIVE_TIMEOUT))
+        .http2_keepalive_interval(Some(PING_INTERVAL))
+        .http2_keepalive_timeout(Some(PING_TIMEOUT))
+        .layer(MapRequestLayer::new(deadline::stamp))
         .add_routes(app.into())
-        .serve_with_incoming_shutdown(accept::incoming(listener), stopping);
+        .serve_with_incoming_shutdown(accept::incoming(listener), health::follow(&runtime, &health));
     // A stream that its client keeps open, such as a health watch, would hold the server for ever.
     let deadline = async {
         runtime.stopping.cancelled().await;
@@ -137,12 +130,14 @@ pub async fn serve_guarded(
 fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
     let limits = &runtime.limits;
     let streams = streams::Streams::new(runtime.clone());
-    let metrics = metrics::Metrics::new(runtime.clone(), streams.clone())?;
+    let metrics = metrics::Metrics::new(runtime.clone())?;
     let gate =
-        Arc::new(gate::Gate { keys: runtime.keys.clone(), rate: rate::Rate::new(limits.calls_per_second), metrics });
+        Arc::new(gate::Gate { runtime: runtime.clone(), rate: rate::Rate::new(limits.calls_per_second), metrics });
     let games = game_service_server::GameServiceServer::new(game::Games(runtime.clone(), streams.clone()));
     let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(runtime.clone()));
-    let envs = env_service_server::EnvServiceServer::new(env::Envs(Environments::new(runtime.clone())?));
+    let environments = Arc::new(Environments::new(runtime.clone())?);
+    let envs = env_service_server::EnvServiceServer::new(env::Envs(environments.clone()));
+    let admin = admin::Admin { runtime: runtime.clone(), environments, streams: streams.clone() };
     let arena = arena_service_server::ArenaServiceServer::new(arena::Arena { runtime: runtime.clone(), streams });
     let reflection = || {
         tonic_reflection::server::Builder::configure()
@@ -155,6 +150,9 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
         .add_service(advisor.max_decoding_message_size(limits.advice_request_bytes))
         .add_service(envs.max_decoding_message_size(limits.request_bytes))
         .add_service(arena.max_decoding_message_size(limits.request_bytes))
+        .add_service(
+            admin_service_server::AdminServiceServer::new(admin).max_decoding_message_size(limits.request_bytes),
+        )
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?)
         .into_axum_router()

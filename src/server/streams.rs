@@ -1,12 +1,14 @@
 //! Replies that stream: how many there may be, and when one is cut off.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tokio::{
-    sync::{Semaphore, mpsc, oneshot},
+    sync::{mpsc, oneshot},
     time::timeout,
 };
 use tokio_stream::{StreamExt, wrappers::ReceiverStream};
+use tokio_util::sync::CancellationToken;
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use super::{Reply, gate::Revoked};
@@ -21,7 +23,8 @@ const BUFFER: usize = 4;
 #[derive(Clone)]
 pub struct Streams {
     runtime: Arc<Runtime>,
-    room: Arc<Semaphore>,
+    /// By key name: cancelled to end that key's streams.
+    cleared: Arc<Mutex<HashMap<String, CancellationToken>>>,
 }
 
 /// Where a watch or an export puts its messages.
@@ -46,25 +49,23 @@ pub fn revoked<T>(request: &Request<T>) -> Revoked {
 
 impl Streams {
     pub fn new(runtime: Arc<Runtime>) -> Self {
-        Self { room: Arc::new(Semaphore::new(runtime.limits.open_streams)), runtime }
+        Self { runtime, cleared: Arc::default() }
     }
 
-    pub fn open(&self) -> usize {
-        self.runtime.limits.open_streams - self.room.available_permits()
+    /// Ends the streams that `key` has now.
+    pub fn clear(&self, key: &str) {
+        self.cleared.lock().remove(key).unwrap_or_default().cancel();
     }
 
-    /// A watch or an export, which takes one of the places for them until it ends or stalls.
+    /// A watch or an export, which takes one of `key`'s places for them until it ends or stalls.
     pub fn limited<T: Send + 'static, U, F: Future<Output = Result<()>> + Send + 'static>(
         &self,
+        key: &str,
         revoked: Revoked,
         produce: impl FnOnce(StreamSender<T>) -> F,
         encode: impl Fn(T) -> U + Send + 'static,
     ) -> Reply<BoxStream<U>> {
-        let limits = &self.runtime.limits;
-        let place = self.room.clone().try_acquire_owned().map_err(|_| {
-            let message = format!("{} streams are open, which is the limit; try again shortly", limits.open_streams);
-            Refusal::new(ErrorCode::LimitExceeded, message)
-        })?;
+        let (limits, place) = (&self.runtime.limits, self.runtime.quotas.streams.claim(key, 1)?);
         let produce = |sender| {
             let producing = produce(StreamSender { sender, patience: limits.stream_stall });
             async move {
@@ -72,12 +73,13 @@ impl Streams {
                 producing.await
             }
         };
-        self.start(revoked, produce, encode)
+        self.start(key, revoked, produce, encode)
     }
 
     /// Streams what `produce` sends, and then its error if it has one, unless the reader leaves first.
     pub fn start<T: Send + 'static, U, F: Future<Output = Result<()>> + Send + 'static>(
         &self,
+        key: &str,
         Revoked(revoked): Revoked,
         produce: impl FnOnce(mpsc::Sender<Result<T>>) -> F,
         encode: impl Fn(T) -> U + Send + 'static,
@@ -85,11 +87,13 @@ impl Streams {
         let ((sender, receiver), runtime) = (mpsc::channel(BUFFER), self.runtime.clone());
         // The error has a way of its own, so that the task need not wait for a reader who has stalled.
         let (failed, mut failure) = oneshot::channel();
-        let producing = produce(sender.clone());
+        let (producing, cleared) =
+            (produce(sender.clone()), self.cleared.lock().entry(key.to_owned()).or_default().clone());
         tokio::spawn(async move {
             let produced = tokio::select! {
                 produced = runtime.unless_stopping(producing) => produced,
                 () = revoked.cancelled() => Err(Refusal::wrong_key()),
+                () = cleared.cancelled() => Err(Refusal::new(ErrorCode::StreamCleared, "this key's streams were cleared")),
                 () = sender.closed() => Ok(()),
             };
             if let Err(error) = produced {

@@ -16,7 +16,9 @@ pub enum StoreError {
     Locked,
     #[error("its disk is full; free some space and try again")]
     Full,
-    #[error("it cannot be read or written ({0}); see whether its disk is full or failing")]
+    #[error(
+        "it cannot be read or written ({0}); see whether its disk is full or failing, or a file-size limit is reached"
+    )]
     Disk(rusqlite::Error),
     #[error("it is damaged, or is no database ({0}); restore a backup, or choose another file")]
     Corrupt(rusqlite::Error),

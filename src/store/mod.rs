@@ -2,26 +2,30 @@
 //! that many calls share one flush to disk.
 
 mod bot_names;
+mod entrants;
 mod error;
 mod games;
 mod schema;
 mod tournaments;
+mod upkeep;
 
 use std::{
     fs::{File, TryLockError},
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, mpsc},
     thread::{self, JoinHandle},
     time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
 use parking_lot::Mutex;
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::{Semaphore, oneshot, watch};
 
 pub use error::{Result, StoreError};
 pub use games::{GameFilter, GameRecord, Hash, SavedGame, SeatRecord};
 pub use tournaments::{SavedTournament, TournamentFilter, TournamentRecord};
+pub use upkeep::PruneFilter;
 
 /// The most writes in one transaction, which bounds how long the first of them waits.
 const MAX_GROUP: usize = 512;
@@ -48,6 +52,8 @@ pub struct Store {
     writer: Option<JoinHandle<()>>,
     readers: Arc<[Shared]>,
     idle_readers: Arc<Semaphore>,
+    /// Whether the last write failed for a cause that is no fault of its own.
+    failing: watch::Receiver<bool>,
     _lock: Option<File>,
 }
 
@@ -62,29 +68,59 @@ impl Store {
         schema::check(&connection)?;
         let lock = if in_memory { None } else { Some(lock(path)?) };
         connection.pragma_update(None, "journal_mode", "WAL")?;
-        connection.pragma_update(None, "synchronous", "FULL")?;
         connection.pragma_update(None, "journal_size_limit", LOG_BYTES)?;
         schema::upgrade(&mut connection)?;
+        Self::with_writer(path, connection, lock)
+    }
 
+    /// Opens a database that exists, to delete from it, even while a server uses it.
+    pub fn open_beside_server(path: &Path) -> Result<Self> {
+        Self::open_to_read(path)?;
+        Self::with_writer(path, connect(path)?, None)
+    }
+
+    fn with_writer(path: &Path, connection: Connection, lock: Option<File>) -> Result<Self> {
+        connection.pragma_update(None, "synchronous", "FULL")?;
+        // On macOS, a plain flush stops at the drive's cache.
+        connection.pragma_update(None, "fullfsync", true)?;
+        let in_memory = path == Path::new(":memory:");
         let connection = Arc::new(Mutex::new(connection));
         let reader = |_| Ok(if in_memory { connection.clone() } else { Arc::new(Mutex::new(connect(path)?)) });
         let readers = (0..READERS).map(reader).collect::<Result<_>>()?;
         let idle_readers = Arc::new(Semaphore::new(READERS));
-        let (writes, queue) = mpsc::channel();
-        let writer = thread::Builder::new().name("store".into()).spawn(move || write_groups(&connection, &queue))?;
-        Ok(Self { writes: Some(writes), writer: Some(writer), readers, idle_readers, _lock: lock })
+        let ((writes, queue), (failed, failing)) = (mpsc::channel(), watch::channel(false));
+        let writing = move || write_groups(&connection, &queue, &failed);
+        let writer = thread::Builder::new().name("store".into()).spawn(writing)?;
+        Ok(Self { writes: Some(writes), writer: Some(writer), readers, idle_readers, failing, _lock: lock })
     }
 
     /// Opens a database that exists, to read it, even while a server uses it.
     pub fn open_to_read(path: &Path) -> Result<Self> {
         path.metadata()?;
-        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        connection.busy_timeout(BUSY_TIMEOUT)?;
-        if schema::check(&connection)? == 0 {
-            return Err(StoreError::Empty);
-        }
+        let open = |options: &str| {
+            let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+            let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+            let connection = Connection::open_with_flags(format!("file:{name}{options}"), flags)?;
+            connection.busy_timeout(BUSY_TIMEOUT)?;
+            if schema::check(&connection)? == 0 { Err(StoreError::Empty) } else { Ok(connection) }
+        };
+        let connection = match open("") {
+            // A reader makes files beside the database, which a read-only folder forbids. With no log, nobody writes.
+            Err(StoreError::Sqlite(_)) if !beside(path, "-wal")?.exists() => open("?immutable=1")?,
+            opened => opened?,
+        };
         let (readers, idle_readers) = ([Arc::new(Mutex::new(connection))].into(), Arc::new(Semaphore::new(1)));
-        Ok(Self { writes: None, writer: None, readers, idle_readers, _lock: None })
+        Ok(Self { writes: None, writer: None, readers, idle_readers, failing: watch::channel(false).1, _lock: None })
+    }
+
+    /// Whether writes fail, as the last one tells.
+    pub fn failing(&self) -> watch::Receiver<bool> {
+        self.failing.clone()
+    }
+
+    /// A write that changes nothing, to learn whether writes work.
+    pub async fn probe(&self) -> Result<()> {
+        self.write(|db| Ok(db.execute_batch("CREATE TABLE probe (x); DROP TABLE probe")?)).await
     }
 
     /// Applies `change` whole or not at all, and returns once it is on disk. Dropping the future
@@ -145,9 +181,7 @@ fn connect(path: &Path) -> Result<Connection> {
 /// Two servers would each hold their own copy of a live game, so only one may open a database.
 /// The lock is on a file beside it, which leaves the database open to readers.
 fn lock(database: &Path) -> Result<File> {
-    let mut path = database.canonicalize()?.into_os_string();
-    path.push("-lock");
-    let file = File::create(path)?;
+    let file = File::create(beside(database, "-lock")?)?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
@@ -155,7 +189,13 @@ fn lock(database: &Path) -> Result<File> {
     }
 }
 
-fn write_groups(connection: &Mutex<Connection>, queue: &mpsc::Receiver<Write>) {
+fn beside(database: &Path, suffix: &str) -> Result<PathBuf> {
+    let mut path = database.canonicalize()?.into_os_string();
+    path.push(suffix);
+    Ok(path.into())
+}
+
+fn write_groups(connection: &Mutex<Connection>, queue: &mpsc::Receiver<Write>, failed: &watch::Sender<bool>) {
     while let Ok(first) = queue.recv() {
         let mut group = vec![first];
         group.extend(queue.try_iter().take(MAX_GROUP - 1));
@@ -169,6 +209,8 @@ fn write_groups(connection: &Mutex<Connection>, queue: &mpsc::Receiver<Write>) {
                 // One bad write must not fail the others, so each is tried alone.
                 Err(_) => commit(&mut connection, std::slice::from_ref(&write)),
             };
+            let fails = !matches!(result, Ok(()) | Err(StoreError::Duplicate));
+            failed.send_if_modified(|failing| std::mem::replace(failing, fails) != fails);
             let _ = write.done.send(result);
         }
     }

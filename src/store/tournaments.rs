@@ -1,11 +1,11 @@
 //! Tournaments as rows. Results are not stored: they are worked out from the games.
 
-use std::{error::Error, ops::RangeInclusive, sync::Arc};
+use std::{error::Error, sync::Arc};
 
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, Row, params, types::FromSql};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
-use super::{Hash, Result, Store, StoreError, now_ms};
+use super::{Hash, Result, Store, StoreError, now_ms, upkeep::let_others_write};
 use crate::{
     arena::tournament::{
         Ending, Forfeit, Played, Roster, Schedule,
@@ -28,6 +28,9 @@ pub struct TournamentRecord {
     pub created_ms: i64,
     pub request_key: Option<Hash>,
     pub schedule: Schedule,
+    /// Set if only the programs that were started there may play the roster's commands.
+    pub commands_folder: Option<Hash>,
+    pub commands_secret: Hash,
 }
 
 #[derive(Clone)]
@@ -44,6 +47,8 @@ pub enum TournamentFilter {
     /// With no `owner`, everyone's.
     Page {
         owner: Option<String>,
+        /// Also those in which a bot of `owner` plays.
+        with_entered: bool,
         before_key: i64,
         limit: u32,
     },
@@ -57,12 +62,24 @@ impl Store {
 
     pub async fn insert_tournament(&self, saved: SavedTournament) -> Result<()> {
         let sql = "INSERT INTO tournaments (key, id, owner, created_ms, request_key, roster, seed,
-                                            versions, state, failure, games)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, '', '', '', 0)";
+                                            commands_folder, commands_secret, versions, state, failure, games)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '', '', '', 0)";
         self.write(move |db| {
-            let TournamentRecord { key, id, owner, created_ms, request_key, schedule } = &*saved.record;
+            let TournamentRecord {
+                key,
+                id,
+                owner,
+                created_ms,
+                request_key,
+                schedule,
+                commands_folder,
+                commands_secret,
+            } = &*saved.record;
             let (roster, seed) = (schedule.roster.to_toml(), schedule.seed.text());
-            db.execute(sql, params![key, id, owner, created_ms, request_key, roster, seed])?;
+            db.execute(
+                sql,
+                params![key, id, owner, created_ms, request_key, roster, seed, commands_folder, commands_secret],
+            )?;
             set_status(db, *key, &saved.status)
         })
         .await
@@ -94,6 +111,26 @@ impl Store {
         .await
     }
 
+    /// Deletes the games that were forfeited. If there are any, the tournament runs again.
+    pub async fn drop_forfeits(&self, key: i64) -> Result<()> {
+        self.write(move |db| {
+            let dropped = db.execute("DELETE FROM tournament_games WHERE tournament = ? AND score IS NULL", [key])?;
+            let sql = "UPDATE tournaments SET games = games - ?2, state = 'running', ended_ms = NULL, failure = ''
+                       WHERE key = ?1 AND ?2 > 0";
+            Ok(db.execute(sql, params![key, dropped as u32]).map(drop)?)
+        })
+        .await
+    }
+
+    /// Deletes the games from number `first` on.
+    pub async fn drop_games_from(&self, key: i64, first: u32) -> Result<()> {
+        self.write(move |db| {
+            let sql = "DELETE FROM tournament_games WHERE tournament = ? AND game >= ?";
+            count_fewer(db, key, db.execute(sql, params![key, first])?)
+        })
+        .await
+    }
+
     pub async fn mark_cancelled(&self, key: i64) -> Result<()> {
         let sql = "UPDATE tournaments SET state = ?, ended_ms = coalesce(ended_ms, ?) WHERE key = ?";
         self.write(move |db| {
@@ -113,11 +150,11 @@ impl Store {
                  AND game > (SELECT max(game) FROM tournament_games WHERE tournament = ?1) - ?2",
                 params![key, DELETED_AT_ONCE],
             )?;
-            db.execute("UPDATE tournaments SET games = games - ? WHERE key = ?", params![deleted as u32, key])?;
-            Ok(())
+            count_fewer(db, key, deleted)
         };
         for _ in 0..games / DELETED_AT_ONCE {
             self.write(shorten).await?;
+            let_others_write().await;
         }
         self.write(move |db| Ok(db.execute("DELETE FROM tournaments WHERE key = ?", [key]).map(drop)?)).await
     }
@@ -128,10 +165,16 @@ impl Store {
                 TournamentFilter::Id(id) => ("id = ?", params![*id]),
                 TournamentFilter::Request(key) => ("request_key = ?", params![*key]),
                 TournamentFilter::Running => ("state = 'running' ORDER BY key DESC", params![]),
-                TournamentFilter::Page { owner: None, before_key, limit } => {
+                TournamentFilter::Page { owner: None, before_key, limit, .. } => {
                     ("key < ? ORDER BY key DESC LIMIT ?", params![*before_key, *limit])
                 }
-                TournamentFilter::Page { owner, before_key, limit } => {
+                TournamentFilter::Page { owner, with_entered: true, before_key, limit } => (
+                    "key IN (SELECT key FROM tournaments WHERE owner = ?1
+                             UNION SELECT tournament FROM entrants WHERE owner = ?1)
+                     AND key < ?2 ORDER BY key DESC LIMIT ?3",
+                    params![*owner, *before_key, *limit],
+                ),
+                TournamentFilter::Page { owner, before_key, limit, .. } => {
                     ("owner = ? AND key < ? ORDER BY key DESC LIMIT ?", params![*owner, *before_key, *limit])
                 }
             };
@@ -149,38 +192,43 @@ impl Store {
         .await
     }
 
-    pub async fn tournament_games(&self, key: i64, numbers: RangeInclusive<u32>) -> Result<Vec<Played>> {
+    /// Up to `count` stored games in order, from number `first` on.
+    pub async fn tournament_games(&self, key: i64, first: u32, count: u32) -> Result<Vec<Played>> {
         let sql = "SELECT game, ending, score, stack_sum, moves, fault_seat, fault_detail FROM tournament_games
-                   WHERE tournament = ? AND game BETWEEN ? AND ? ORDER BY game";
+                   WHERE tournament = ? AND game >= ? ORDER BY game LIMIT ?";
         self.read(move |db| {
             let mut select = db.prepare_cached(sql)?;
-            let rows = select.query(params![key, numbers.start(), numbers.end()])?;
-            let damaged =
-                |cause: &dyn ToString| StoreError::Damaged(format!("tournament {key}: {}", cause.to_string()));
-            let games: Vec<_> =
-                rows.and_then(|row| played(row).map_err(|cause| damaged(&cause))).collect::<Result<_>>()?;
-            if games.len() == numbers.count() {
-                Ok(games)
-            } else {
-                Err(damaged(&"games are missing, unless it is being deleted"))
-            }
+            let damaged = |cause| StoreError::Damaged(format!("tournament {key}: {cause}"));
+            select.query(params![key, first, count])?.and_then(|row| played(row).map_err(damaged)).collect()
         })
         .await
     }
+}
+
+fn count_fewer(db: &Connection, key: i64, deleted: usize) -> Result<()> {
+    Ok(db.execute("UPDATE tournaments SET games = games - ? WHERE key = ?", params![deleted as u32, key]).map(drop)?)
 }
 
 fn set_status(db: &Connection, key: i64, status: &TournamentStatus) -> Result<()> {
     let versions = serde_json::to_string(&status.versions).map_err(std::io::Error::from)?;
     let ended_ms = (status.state != TournamentState::Running).then(now_ms);
     db.prepare_cached(
-        "UPDATE tournaments SET versions = ?, state = ?, ended_ms = ?, failure = ?, games = ? WHERE key = ?",
+        "UPDATE tournaments SET versions = ?, state = ?, paused = ?, ended_ms = ?, failure = ?, games = ? WHERE key = ?",
     )?
-    .execute(params![versions, status.state.name(), ended_ms, status.failure, status.games, key])?;
+    .execute(params![versions, status.state.name(), status.paused, ended_ms, status.failure, status.games, key])?;
     Ok(())
 }
 
 fn named<T: DeserializeOwned>(name: &str) -> Parsed<T> {
     Ok(T::deserialize(StrDeserializer::<serde::de::value::Error>::new(name))?)
+}
+
+/// A column that the first schema lacks. A database that is only read is not upgraded.
+fn newer<T: FromSql + Default>(row: &Row, column: &str) -> Parsed<T> {
+    match row.get(column) {
+        Err(rusqlite::Error::InvalidColumnName(_)) => Ok(T::default()),
+        value => Ok(value?),
+    }
 }
 
 fn tournament(row: &Row) -> Parsed<SavedTournament> {
@@ -192,9 +240,13 @@ fn tournament(row: &Row) -> Parsed<SavedTournament> {
         created_ms: row.get("created_ms")?,
         request_key: row.get("request_key")?,
         schedule: Schedule::new(Roster::parse(text("roster")?)?, Seed::new(text("seed")?)),
+        commands_folder: newer(row, "commands_folder")?,
+        commands_secret: newer(row, "commands_secret")?,
     };
+    let state = named(text("state")?)?;
     let status = TournamentStatus {
-        state: named(text("state")?)?,
+        state,
+        paused: newer(row, "paused")? && state == TournamentState::Running,
         failure: row.get("failure")?,
         games: row.get("games")?,
         versions: serde_json::from_str(text("versions")?)?,

@@ -19,6 +19,7 @@ pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec) -> pb::R
         turn: table.turn() as u32,
         agent: agent.to_string(),
         agent_version: agent.info().version,
+        cut_short: false,
     }
 }
 

@@ -12,8 +12,8 @@ use crate::{
     store::TournamentRecord,
 };
 
-/// A tournament without its results.
-pub fn summary(record: &TournamentRecord, status: &TournamentStatus) -> pb::Tournament {
+/// A tournament without its results. `entered` is whether the reader only has a bot in it.
+pub fn summary(record: &TournamentRecord, status: &TournamentStatus, entered: bool) -> pb::Tournament {
     let (schedule, roster) = (&record.schedule, &record.schedule.roster);
     let state = match status.state {
         TournamentState::Running => pb::TournamentState::Running,
@@ -32,24 +32,30 @@ pub fn summary(record: &TournamentRecord, status: &TournamentStatus) -> pb::Tour
         state: state.into(),
         games_played: Some(status.games),
         games_planned: schedule.games().len() as u32,
-        seed: if status.state == TournamentState::Running { "" } else { schedule.seed.text() }.to_owned(),
+        seed: if status.state == TournamentState::Running || entered { "" } else { schedule.seed.text() }.to_owned(),
         failure: status.failure.clone(),
+        paused: status.paused,
+        entered,
         ..Default::default()
     }
 }
 
-pub fn whole(record: &TournamentRecord, now: Snapshot) -> pb::Tournament {
+pub fn whole(record: &TournamentRecord, now: Snapshot, entered: bool) -> pb::Tournament {
     pb::Tournament {
         results: Some(results(&now.results)),
         waiting_for: now.waiting_for,
-        ..summary(record, &now.status)
+        ..summary(record, &now.status, entered)
     }
 }
 
 fn results(results: &Results) -> pb::TournamentResults {
     let Results { standings, lineups, differences, faults, worst_games, test } = results.clone();
-    let standings =
-        standings.into_iter().map(|it| pb::Standing { rank: it.rank, bot: it.bot, figures: figures(it.figures) });
+    let standings = standings.into_iter().map(|it| pb::Standing {
+        rank: it.rank,
+        bot: it.bot,
+        figures: figures(it.figures),
+        forfeits: Some(it.forfeits),
+    });
     let lineups =
         lineups.into_iter().map(|it| pb::Lineup { bot: it.bot, partner: it.partner, figures: figures(it.figures) });
     let differences = differences.into_iter().map(|it| pb::Difference {

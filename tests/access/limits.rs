@@ -22,8 +22,8 @@ fn the_manual_lists_every_limit_with_its_default() {
             documented.set(&format!("{name}={default}")).unwrap();
         }
         let mut changed = ServiceLimits::default();
-        changed.set(&format!("{name}=255")).unwrap();
-        assert!(format!("{changed:?}").contains(&format!(" {}: 255", name.trim_end_matches("_seconds"))), "{name}");
+        changed.set(&format!("{name}=99")).unwrap();
+        assert!(format!("{changed:?}").contains(&format!(" {}: 99", name.trim_end_matches("_seconds"))), "{name}");
     }
     assert_eq!(names, ServiceLimits::names());
     assert_eq!(format!("{documented:?}"), format!("{:?}", ServiceLimits::default()));
@@ -77,7 +77,7 @@ async fn one_key_past_its_rate_is_refused_while_another_is_served() {
 async fn an_idle_game_is_abandoned_and_frees_its_place() {
     let server = serve("--limit game_idle_seconds=3 --limit open_games=1").await;
     let table = server.create(game(&["", ""], "")).await;
-    assert_refused(server.try_create(game(&["", ""], "")).await, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    assert_over_limit(server.try_create(game(&["", ""], "")).await);
     // Longer than the limit, but never idle for that long.
     for _ in 0..20 {
         assert!(table.step().await.unwrap().is_some());
@@ -92,7 +92,7 @@ async fn an_idle_game_is_abandoned_and_frees_its_place() {
 async fn a_tournament_may_be_neither_too_long_nor_wait_for_ever() {
     let server = serve("--limit tournament_games=1000,tournament_idle_seconds=1").await;
     let too_long = tournament(&server.client, &format!("deals = 1001\n{WAITING_ROSTER}")).await;
-    assert_refused(too_long, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    assert_over_limit(too_long);
     let id = tournament(&server.client, WAITING_ROSTER).await.unwrap();
     eventually(async || progress(&server.client, &id).await.unwrap().failure.contains("its bots to connect")).await;
 }
@@ -122,7 +122,7 @@ async fn a_stalled_watcher_loses_its_place_and_resumes_where_it_was() {
     // A small window fills at once, as a large one would in time.
     let narrow = Endpoint::from_shared(format!("http://{}", server.address)).unwrap().initial_stream_window_size(64);
     let mut stalled = GameServiceClient::new(narrow.connect_lazy()).watch(from(0)).await.unwrap().into_inner();
-    assert_refused(server.client.games().watch(from(0)).await, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    assert_over_limit(server.client.games().watch(from(0)).await);
     while table.step().await.unwrap().is_some() {}
     eventually(async || http(&server, "GET /metrics", &[]).contains("hanabi_open_streams 0")).await;
 
@@ -145,9 +145,9 @@ async fn a_stalled_watcher_loses_its_place_and_resumes_where_it_was() {
 async fn seats_and_rosters_may_not_search_past_the_limit() {
     let server = serve("--limit search_budget=100").await;
     let agent = "epistemic:search=101";
-    assert_refused(server.try_create(game(&["", agent], "")).await, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    assert_over_limit(server.try_create(game(&["", agent], "")).await);
     let roster = format!("format = 'self-play'\n[[bot]]\nagent = '{agent}'");
-    assert_refused(tournament(&server.client, &roster).await, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+    assert_over_limit(tournament(&server.client, &roster).await);
     server.create(game(&["", "epistemic:search=100"], "")).await;
 }
 
@@ -168,4 +168,34 @@ async fn games_and_tournaments_without_search_end_while_searches_fill_their_thre
     let watch = server.client.arena().watch_tournament(pb::WatchTournamentRequest { tournament_id }).await;
     drain(watch.unwrap().get_mut()).await.unwrap();
     assert_eq!(slow[19].try_observe("", false).await.unwrap().turn, 1);
+}
+
+#[tokio::test]
+async fn the_seed_of_any_advice_is_limited_as_other_texts_are() {
+    let (server, seed) = (serve("").await, "s".repeat(257));
+    let (mut advisor, situation) = (server.client.advisor(), Some(position()));
+    let recommend = pb::RecommendRequest { situation: situation.clone(), seed: seed.clone(), ..Default::default() };
+    assert_over_limit(advisor.recommend(recommend).await);
+    assert_over_limit(advisor.review(pb::ReviewRequest { situation, seed: seed.clone(), ..Default::default() }).await);
+    assert_over_limit(advisor.batch_recommend(pb::BatchRecommendRequest { seed, ..Default::default() }).await);
+}
+
+#[tokio::test]
+async fn a_reply_may_be_over_four_mebibytes_if_its_limit_is() {
+    let server = serve("--limit reply_bytes=20000000").await;
+    let created = server.client.envs().create_env(env(&["", ""], 60_000)).await;
+    assert!(created.unwrap().into_inner().batch.unwrap().observations.len() > 4 << 20);
+}
+
+#[tokio::test]
+async fn only_partners_that_read_theirs_count_as_readers() {
+    let server = serve("--limit env_readers=10").await;
+    let open = async |partner, games| server.client.envs().create_env(env(&["", partner, partner], games)).await;
+    open("epistemic", 5).await.unwrap();
+    for reader in ["epistemic", "hat"] {
+        assert_over_limit(open(reader, 1).await);
+    }
+    for other in ["epistemic:partner=piers", "epistemic:reasoning=nested", "modal"] {
+        open(other, 20).await.unwrap();
+    }
 }

@@ -1,5 +1,9 @@
 //! Who may reach a server, how much they may ask of it, and what its operator sees.
 
+mod admin;
+#[cfg(unix)]
+mod contests;
+mod fairness;
 #[allow(dead_code)]
 #[path = "../service/harness.rs"]
 mod harness;

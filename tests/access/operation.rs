@@ -1,5 +1,7 @@
 use std::{fs, path::Path};
 
+use tonic_health::pb::{HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient};
+
 use crate::{harness::*, support::*};
 
 #[tokio::test]
@@ -54,19 +56,39 @@ async fn the_fullest_log_is_json_and_neither_it_nor_a_metric_or_refusal_holds_a_
 }
 
 #[tokio::test]
-async fn a_backup_of_a_running_server_opens_with_its_games_and_tokens() {
-    let mut server = serve("").await;
-    let table = server.create(game(&["", ""], "")).await;
-    table.step().await.unwrap();
-    let before = table.observe(0).await;
-    let database = rusqlite::Connection::open(server.folder.path().join("hanabi.db")).unwrap();
-    database.execute("VACUUM INTO ?", [server.folder.path().join("backup.db").to_str()]).unwrap();
-    table.step().await.unwrap();
-    server.process.kill().unwrap();
-    server.process.wait().unwrap();
+async fn health_fails_while_writes_do_and_recovers_unasked() {
+    let server = serve("").await;
+    let is_serving = async |service: &str| {
+        let checked =
+            HealthClient::new(server.client.channel()).check(HealthCheckRequest { service: service.into() }).await;
+        checked.unwrap().get_ref().status() == ServingStatus::Serving
+    };
+    let other = rusqlite::Connection::open(server.folder.path().join("hanabi.db")).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert!(server.try_create(game(&["", ""], "")).await.is_err());
+    eventually(async || !is_serving("").await).await;
+    assert!(is_serving("hanabi.v1.AdvisorService").await);
+    drop(other);
+    eventually(async || is_serving("").await).await;
+}
 
-    (server.process, server.address) = launch(server.folder.path(), "--db backup.db");
-    assert_eq!(as_seen_by(&table, &connect(&server.address, "").await).observe(0).await, before);
+#[cfg(unix)]
+#[tokio::test]
+async fn a_limit_on_file_size_is_logged_and_kills_nothing() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", r#"ulimit -f 400; exec "$0" "$@""#]).arg(hanabi().get_program());
+    limited.stderr(fs::File::create(folder.path().join("log")).unwrap());
+    let server = Server::start_in(folder, limited).await;
+    while server.try_create(game(&["", ""], "")).await.is_ok() {}
+    eventually(async || log(server.folder.path()).contains("limit on file size")).await;
+    list_agents(&server.client).await.unwrap();
+}
+
+#[test]
+fn a_server_can_end_with_its_standard_input() {
+    let folder = tempfile::TempDir::new().unwrap();
+    succeeds(&mut command(folder.path(), "serve --listen 127.0.0.1:0 --until-stdin-closes"));
 }
 
 #[cfg(unix)]

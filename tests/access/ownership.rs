@@ -1,12 +1,7 @@
 use hanabi_arena::wire::pb;
-use tonic::{Code, Status, Streaming};
+use tonic::{Code, Streaming};
 
 use crate::{harness::*, support::*};
-
-#[track_caller]
-fn assert_not_owner<T>(result: Result<T, Status>) {
-    assert_refused(result, Code::PermissionDenied, "NOT_OWNER");
-}
 
 #[tokio::test]
 async fn a_finished_game_does_not_show_another_key_the_deck_of_its_twin() {

@@ -13,9 +13,9 @@ use hanabi_arena::{
 };
 use tempfile::TempDir;
 use tokio_stream::StreamExt;
-use tonic::{Status, Streaming};
+use tonic::{Code, Status, Streaming};
 
-use crate::harness::{Server, Table, hanabi};
+use crate::harness::{POSITION, Server, Table, assert_refused, game, hanabi, situation};
 
 pub const WAITING_ROSTER: &str = "format = 'self-play'\nseed = 'roster-secret'\n[[bot]]\nname = 'absent'\n";
 
@@ -83,16 +83,39 @@ pub fn as_seen_by(table: &Table, client: &Client) -> Table {
 
 /// Sends one HTTP/1.1 request, with an empty gRPC-Web message, and gives the whole reply.
 pub fn http(server: &Server, start: &str, headers: &[&str]) -> String {
+    http_with(server, start, headers, &[])
+}
+
+pub fn http_with(server: &Server, start: &str, headers: &[&str], message: &[u8]) -> String {
     let mut stream = TcpStream::connect(&server.address).unwrap();
     let mut request = format!("{start} HTTP/1.1\r\nconnection: close\r\ncontent-type: application/grpc-web\r\n");
     if !headers.iter().any(|header| header.starts_with("host:")) {
         request += &format!("host: {}\r\n", server.address);
     }
     request.extend(headers.iter().map(|header| format!("{header}\r\n")));
-    stream.write_all((request + "content-length: 5\r\n\r\n\0\0\0\0\0").as_bytes()).unwrap();
+    request += &format!("content-length: {}\r\n\r\n\0", 5 + message.len());
+    stream.write_all(&[request.as_bytes(), &(message.len() as u32).to_be_bytes(), message].concat()).unwrap();
     let mut reply = Vec::new();
     stream.read_to_end(&mut reply).unwrap();
     String::from_utf8_lossy(&reply).into_owned()
+}
+
+pub fn env(agents: &[&str], games: u32) -> pb::CreateEnvRequest {
+    pb::CreateEnvRequest { seats: game(agents, "").seats, games, ..Default::default() }
+}
+
+pub fn position() -> pb::Situation {
+    situation(pb::situation::Source::FileText(POSITION.into()))
+}
+
+#[track_caller]
+pub fn assert_over_limit<T>(result: Result<T, Status>) {
+    assert_refused(result, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+}
+
+#[track_caller]
+pub fn assert_not_owner<T>(result: Result<T, Status>) {
+    assert_refused(result, Code::PermissionDenied, "NOT_OWNER");
 }
 
 pub async fn list_agents(client: &Client) -> Result<(), Status> {

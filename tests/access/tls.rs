@@ -60,3 +60,18 @@ fn a_tournament_with_keys_or_tls_lets_its_own_programs_in() {
         assert!(succeeds(&mut command(folder.path(), &line)).contains(r#""games_played":3"#));
     }
 }
+
+#[tokio::test]
+async fn the_certificate_that_openssl_makes_by_default_is_trusted_when_it_is_the_one_named() {
+    let folder = TempDir::new().unwrap();
+    for name in ["cert", "other"] {
+        let line = format!("req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -out {name}.pem -keyout {name}.key");
+        succeeds(Command::new("openssl").current_dir(&folder).args(line.split(' ')));
+    }
+    let (process, address) = launch(folder.path(), FLAGS);
+    let server = Server { client: connect(&address, "").await, process, address, folder };
+    let mut eval =
+        command(server.folder.path(), &format!("eval --agent random --games 1 --server https://{}", server.address));
+    succeeds(eval.env("HANABI_TLS_CA", "cert.pem"));
+    fails(eval.env("HANABI_TLS_CA", "other.pem"), "certificate");
+}

@@ -6,17 +6,13 @@ use std::{
 
 use hanabi_arena::{client::reason, formats, wire::pb};
 
-use crate::harness::{Arena, play, safe};
+use crate::harness::{Arena, faults, play, safe};
 
 /// `bot` beside `epistemic`, each ranked with both as partners.
 fn roster(settings: &str) -> String {
     format!(
         "format = 'cross-play'\ndeals = 4\nseed = 's'\n{settings}\nbot = [{{name = 'bot'}}, {{agent = 'epistemic'}}]"
     )
-}
-
-fn faults(results: &pb::TournamentResults) -> Vec<(&str, [u32; 3])> {
-    results.faults.iter().map(|it| (&*it.bot, [it.timeouts(), it.disconnects(), it.illegal_moves()])).collect()
 }
 
 /// The bot forfeited all twelve of its games, and `epistemic` lost nothing by it.
@@ -165,7 +161,7 @@ async fn until_it_is_over_a_tournament_shows_no_card_and_refuses_advice_if_told_
         pb::RecommendRequest { situation: Some(pb::Situation { source, ..Default::default() }), ..Default::default() };
     assert_eq!(reason(&arena.0.advisor().recommend(request).await.unwrap_err()), Some("ADVICE_FORBIDDEN"));
 
-    assert_eq!(arena.until(&id, |now| now.games_played() == 1).await.seed, "");
+    assert_eq!(arena.until(&id, |now| now.games_played() == 1000).await.seed, "");
     for format in [pb::ExportFormat::Roster, pb::ExportFormat::HanabLive] {
         assert_eq!(reason(&arena.export(&id, format).await.unwrap_err()), Some("CARDS_HIDDEN"));
     }
@@ -176,7 +172,7 @@ async fn until_it_is_over_a_tournament_shows_no_card_and_refuses_advice_if_told_
 
     let cancelled = arena.0.arena().cancel_tournament(pb::CancelTournamentRequest { tournament_id: id }).await;
     let over = cancelled.unwrap().into_inner().tournament.unwrap();
-    assert_eq!((over.state(), over.games_played(), &*over.seed), (pb::TournamentState::Cancelled, 1, "hush"));
+    assert_eq!((over.state(), over.games_played(), &*over.seed), (pb::TournamentState::Cancelled, 1000, "hush"));
 }
 
 #[tokio::test]
@@ -191,7 +187,7 @@ async fn the_server_runs_no_command_and_reports_no_game_that_never_started() {
     assert_eq!(reason(&arena.try_create("bot = [{name = 'b'}]", "once").await.unwrap_err()), Some("REQUEST_ID_REUSED"));
 
     let newer = arena.create(&roster).await;
-    let mut request = pb::ListTournamentsRequest { page_size: 1, page_token: String::new() };
+    let mut request = pb::ListTournamentsRequest { page_size: 1, ..Default::default() };
     for id in [newer, created.tournament_id] {
         let page = arena.0.arena().list_tournaments(request.clone()).await.unwrap().into_inner();
         assert_eq!(page.tournaments[0].tournament_id, id);

@@ -3,11 +3,11 @@ use std::{process::Stdio, thread::sleep, time::Duration};
 use crate::harness::{Folder, HANABI};
 
 const CROSS_PLAY: &str =
-    "format = 'cross-play'\nplayers = 3\nseed = 's'\nbot = [{agent = 'epistemic'}, {agent = 'random'}]";
+    "format = 'cross-play'\nplayers = 3\nseed = 's'\nbot = [{agent = 'rules'}, {agent = 'random'}]";
 
 #[test]
 fn a_tournament_killed_outright_resumes_to_the_same_results() {
-    let roster = format!("deals = 6000\n{CROSS_PLAY}");
+    let roster = format!("deals = 30000\n{CROSS_PLAY}");
     let (calm, killed) = (Folder::with(&roster), Folder::with(&roster));
     let stored = || {
         let report = killed.command("export --format json").output().unwrap().stdout;
@@ -19,7 +19,7 @@ fn a_tournament_killed_outright_resumes_to_the_same_results() {
     }
     process.kill().unwrap();
     process.wait().unwrap();
-    assert!(stored() < 24_000);
+    assert!(stored() < 120_000);
 
     let [calm_report, resumed] = [&calm, &killed].map(|folder| folder.json("tournament roster.toml --json"));
     assert_eq!(resumed["results"], calm_report["results"]);
@@ -154,4 +154,48 @@ fn a_command_that_cannot_start_is_an_error_and_no_result() {
     assert!(folder.refusal("tournament roster.toml").contains("without connecting"));
     assert_eq!(folder.run("export --list"), "");
     assert!(folder.refusal("export --db none.db").contains("cannot read the database none.db"));
+}
+
+#[test]
+fn names_that_hide_or_turn_text_are_refused_and_shown() {
+    for (name, shown) in [("mi\u{200b}ne", "200b"), ("\u{202e}enim", "control character")] {
+        let message =
+            Folder::with(&format!("bot = [{{name = '{name}', agent = 'random'}}]")).refusal("tournament roster.toml");
+        assert!(message.contains("bot 1") && message.contains(shown) && message.is_ascii(), "{message}");
+    }
+    let plain = Folder::with("deals = 1\nbot = [{name = 'Zo\u{eb} \u{82b1}\u{706b} \u{5e9}', agent = 'random'}]");
+    assert!(plain.run("tournament roster.toml").contains("Zo\u{eb} \u{82b1}\u{706b} \u{5e9}"));
+}
+
+#[test]
+fn threads_and_the_lines_of_a_slice_have_limits() {
+    let folder = Folder::with(CROSS_PLAY);
+    folder.write("slice", "x".repeat(2000));
+    let message = folder.refusal("tournament roster.toml --merge slice --limit file_bytes=1000");
+    assert!(message.contains("slice, line 1: it is over the limit of 1000 bytes"), "{message}");
+    for line in ["eval --agent random", "study --out study"] {
+        let output = folder.command(&format!("{line} --threads 60000")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("1..=1024"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_export_reads_from_a_folder_that_cannot_be_written() {
+    use std::{fs, os::unix::prelude::*};
+    let folder = Folder::with(&format!("deals = 2\n{CROSS_PLAY}"));
+    let (report, path) = (folder.run("tournament roster.toml"), folder.0.path());
+    let permit = |path: &std::path::Path, mode| fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+    let mut export = folder.command("export");
+    if path.metadata().unwrap().uid() == 0 {
+        // Root may write anywhere, and nobody else may reach the program where it was built.
+        fs::copy(HANABI, path.join("hanabi")).unwrap();
+        export = std::process::Command::new(path.join("hanabi"));
+        export.arg("export").current_dir(path).uid(65534);
+    }
+    permit(&path.join("hanabi.db"), 0o444);
+    permit(path, 0o555);
+    let output = export.output().unwrap();
+    permit(path, 0o755);
+    assert_eq!(String::from_utf8_lossy(&output.stdout), report, "{output:?}");
 }

@@ -24,7 +24,7 @@ impl Arena {
 
     pub async fn try_create(&self, roster: &str, request_id: &str) -> Result<pb::Tournament, Status> {
         let request =
-            pb::CreateTournamentRequest { roster: roster.into(), request_id: request_id.into(), resume: false };
+            pb::CreateTournamentRequest { roster: roster.into(), request_id: request_id.into(), ..Default::default() };
         Ok(self.0.arena().create_tournament(request).await?.into_inner().tournament.unwrap())
     }
 
@@ -45,6 +45,11 @@ impl Arena {
 
     pub async fn results(&self, id: &str) -> pb::TournamentResults {
         self.until(id, |now| now.state() == pb::TournamentState::Finished).await.results.unwrap()
+    }
+
+    pub async fn resume(&self, id: &str, replay_forfeits: bool) {
+        let request = pb::ResumeTournamentRequest { tournament_id: id.into(), replay_forfeits };
+        self.0.arena().resume_tournament(request).await.unwrap();
     }
 
     pub async fn export(&self, id: &str, format: pb::ExportFormat) -> Result<String, Status> {
@@ -97,6 +102,11 @@ impl Bot {
             }
         });
     }
+}
+
+/// Each bot's timeouts, disconnects and illegal moves.
+pub fn faults(results: &pb::TournamentResults) -> Vec<(&str, [u32; 3])> {
+    results.faults.iter().map(|it| (&*it.bot, [it.timeouts(), it.disconnects(), it.illegal_moves()])).collect()
 }
 
 /// A clue or a discard, which never strikes.

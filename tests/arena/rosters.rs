@@ -1,4 +1,7 @@
-use hanabi_arena::{arena::tournament::Roster, formats::decode};
+use hanabi_arena::{
+    arena::tournament::{BotSource, Roster},
+    formats::decode,
+};
 
 const CLEAN: &str = "format = \"cross-play\"\nmove_seconds = 2\n[[bot]]\nagent = \"modal\"\n[[bot]]\nname = \"x\"\ncommand = \"a 'b c'\"\n";
 
@@ -37,4 +40,17 @@ fn a_bad_roster_is_told_the_place_and_the_cause() {
         assert!(message.contains(expected), "{line}: {message}");
     }
     assert!(Roster::parse("").unwrap_err().to_string().contains("[[bot]]"));
+}
+
+#[test]
+fn a_command_keeps_the_backslashes_of_windows_paths() {
+    for (line, words) in [
+        (r"C:\bots\mine.exe --net ..\nets\_a.bin", &[r"C:\bots\mine.exe", "--net", r"..\nets\_a.bin"][..]),
+        (r#""C:\Program Files\py.exe" \\share\bot.py"#, &[r"C:\Program Files\py.exe", r"\\share\bot.py"]),
+        (r#"my\ bot \"a\" b\\c"#, &["my bot", "\"a\"", r"b\c"]),
+    ] {
+        let roster = Roster::parse(&format!("[[bot]]\nname = 'a'\ncommand = '{line}'")).unwrap();
+        assert_eq!(roster.bots[0].source, BotSource::Command(words.iter().map(|&word| word.into()).collect()));
+        assert_eq!(Roster::parse(&roster.to_toml()).unwrap(), roster);
+    }
 }

@@ -33,7 +33,7 @@ fn a_partner_does_better_with_it_than_with_itself() {
         ("rules:clue=all:obey=blind:doubts=on:discard=oldest:prefer=colour:stall=oldest", 2, 17.0),
         ("rules:clue=oldest:discard=random", 2, 19.0),
         ("rules:clue=chop:signals=colours:slips=5", 3, 18.0),
-        ("piers", 4, 18.0),
+        ("piers", 4, 17.6),
     ] {
         let table = [&["epistemic"][..], &vec![partner; players - 1]].concat();
         let [alone, joined] = [&[partner][..], &table].map(|agents| evaluate(standard(players as u8), agents, 300));

@@ -178,7 +178,7 @@ fn stored_moves() {
 #[test]
 fn games_to_merge() {
     let schedule = Schedule::new(Roster::parse("deals = 3\nbot = [{agent = 'random'}]").unwrap(), Seed::new("fuzz"));
-    let played = schedule.play(schedule.games(), &Default::default()).unwrap();
+    let played = schedule.play(&[0, 1, 2], &Default::default()).unwrap();
     let (lines, _) = GameFormat::Jsonl { moves: true }.write(&schedule, &played).unwrap();
     fuzz_text(&Vec::from_iter(lines.lines()), |line| accepted(read_game(&schedule, line)).is_some());
 }

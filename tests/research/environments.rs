@@ -144,7 +144,7 @@ async fn creating_is_safe_to_repeat_and_bounded() {
     assert_eq!(create(&client, named(6)).await.unwrap(), create(&client, named(6)).await.unwrap());
     for (bad, cause) in [
         (named(2), "REQUEST_ID_REUSED"),
-        (request(&["", ""], 5), "hold 6 games"),
+        (request(&["", ""], 5), "would hold 11, and the limit env_games is 10"),
         (request(&["", ""], u32::MAX), "a step holds"),
         (request(&["modal", "modal"], 1), "leave at least one empty"),
         (request(&["", "cheat"], 1), "INVALID_AGENT"),

@@ -86,7 +86,7 @@ async fn an_agent_that_panics_ends_its_own_game_alone() {
     // More of them than the pool has places, which each must give back.
     for _ in 0..=runtime.limits.move_threads {
         let access = sit_with(&runtime, "random").await.unwrap();
-        timeout(PATIENCE, access.clone().play_with(Ok(Box::new(Panicker)))).await.unwrap();
+        timeout(PATIENCE, access.clone().play_with(|| Ok(Box::new(Panicker)))).await.unwrap();
         assert_eq!(access.table.game().unwrap().end(), Some(End::Terminated));
     }
     let access = sit_with(&runtime, "random").await.unwrap();

@@ -111,7 +111,7 @@ impl Rollouts<'_> {
             play_all(worlds, &world, seed, moves, weight * likelihood, worlds.evidence() as u64)
         };
         let games: Vec<_> = orders.par_iter().enumerate().filter(|_| !self.is_cancelled()).map(play).collect();
-        moves.iter_mut().for_each(|stats| stats.exact = true);
+        moves.iter_mut().for_each(|stats| stats.exact = games.len() == orders.len());
         tally(moves, &games)
     }
 

@@ -7,6 +7,6 @@ mod schedule;
 mod scoreboard;
 
 pub use played::{Ending, Fault, Forfeit, Played};
-pub use roster::{BotSource, Entrant, Format, Mode, Roster, check_name};
+pub use roster::{BotSource, Entrant, Format, LONGEST_MOVE, Mode, Roster, check_name, check_new_name, split_command};
 pub use schedule::{Pairing, Schedule};
 pub use scoreboard::{Difference, Faults, Figures, Results, Scoreboard};

@@ -99,11 +99,18 @@ impl Schedule {
         self.seats(game).all(|bot| bot.agent().is_some())
     }
 
+    /// The places in the roster of the game's bots that are not built in, each once, the line-up's own first.
+    pub fn outside_bots(&self, game: u32) -> impl Iterator<Item = usize> {
+        let Pairing { bot, partner } = self.lineup(game);
+        let bots = [Some(bot), (partner != bot).then_some(partner)];
+        bots.into_iter().flatten().filter(|&bot| self.roster.bots[bot].agent().is_none())
+    }
+
     /// Plays games whose seats are all built in. Once `cancelled` is set, the result is void.
-    pub fn play(&self, games: Range<u32>, cancelled: &Arc<AtomicBool>) -> Result<Vec<Played>, ArenaError> {
+    pub fn play(&self, games: &[u32], cancelled: &Arc<AtomicBool>) -> Result<Vec<Played>, ArenaError> {
         let mut tables = HashMap::new();
         let mut played = Vec::with_capacity(games.len());
-        for game in games.take_while(|_| !cancelled.load(Ordering::Relaxed)) {
+        for &game in games.iter().take_while(|_| !cancelled.load(Ordering::Relaxed)) {
             let lineup = self.lineup(game);
             let seating = (lineup, (lineup.bot != lineup.partner).then(|| self.lone_seat(game)));
             let seats: &mut Seats = match tables.entry(seating) {

@@ -32,16 +32,21 @@ impl Sums {
     }
 }
 
-/// Takes games in the order of their numbers, so that the same games always give the same figures.
+/// Takes games in the order of their numbers, so that the same games always give the same figures. A round that
+/// lacks a game counts for its line-ups alone, since the ranking compares bots on the same deals.
 #[derive(Clone)]
 pub struct Scoreboard {
     next: u32,
     /// The ranked bots, as places in the roster.
     ranked: Vec<usize>,
     rows: Vec<Sums>,
+    /// By row, the games in `rows` that its bot forfeited.
+    forfeits: Vec<u32>,
     cells: Vec<Sums>,
     /// The round so far, by line-up. A game that the partner forfeited is `None`.
     round: Vec<Option<Sample>>,
+    /// The line-ups whose bots forfeited in this round.
+    round_forfeits: Vec<usize>,
     /// Row `i` minus an earlier row `j`, deal by deal, at `[i][j]`.
     paired: Vec<Vec<Moments>>,
     faults: Vec<Faults>,
@@ -58,7 +63,9 @@ impl Scoreboard {
             next: schedule.games().start,
             rows: vec![Sums::default(); ranked.len()],
             cells: vec![Sums::default(); schedule.lineups.len()],
+            forfeits: vec![0; ranked.len()],
             round: Vec::new(),
+            round_forfeits: Vec::new(),
             paired: (0..ranked.len()).map(|row| vec![Moments::default(); row]).collect(),
             faults: roster.bots.iter().map(|bot| Faults { bot: bot.name.clone(), ..Faults::default() }).collect(),
             worst: Vec::new(),
@@ -73,14 +80,19 @@ impl Scoreboard {
         (!decided && self.next < schedule.games().end).then_some(self.next)
     }
 
-    pub fn games(&self, schedule: &Schedule) -> u32 {
-        self.next - schedule.games().start
+    /// The number after that of the last game added.
+    pub fn end(&self) -> u32 {
+        self.next
     }
 
-    /// Adds the game that is [wanted](Scoreboard::wanted).
+    /// Adds the game that is [wanted](Scoreboard::wanted), or a later one if those between are missing.
     pub fn add(&mut self, schedule: &Schedule, played: &Played) {
-        let game = self.next;
-        self.next += 1;
+        let (game, place) = (played.game, played.game as usize % self.cells.len());
+        if game != self.next || place == 0 {
+            self.round.clear();
+            self.round_forfeits.clear();
+        }
+        self.next = game + 1;
         let sample = match &played.ending {
             &Ending::Scored { end, score } => {
                 self.note_score(schedule, played, score);
@@ -89,11 +101,13 @@ impl Scoreboard {
             Ending::Forfeited(forfeit) => {
                 let culprit = schedule.seated(game, forfeit.seat.into());
                 self.faults[culprit].add(game, forfeit);
-                (culprit == schedule.lineup(game).bot).then_some([0.0; 3])
+                let is_own = culprit == schedule.lineup(game).bot;
+                self.round_forfeits.extend(is_own.then_some(place));
+                is_own.then_some([0.0; 3])
             }
         };
         if let Some(sample) = sample {
-            self.cells[self.round.len()].add(1, sample);
+            self.cells[place].add(1, sample);
         }
         self.round.push(sample);
         if self.round.len() == self.cells.len() {
@@ -121,7 +135,7 @@ impl Scoreboard {
             }
             scores.push((games > 0).then(|| mean(0)));
         }
-        self.round.clear();
+        self.round_forfeits.iter().for_each(|lineup| self.forfeits[lineup / width] += 1);
         for (differences, score) in self.paired.iter_mut().zip(&scores) {
             for (difference, earlier) in differences.iter_mut().zip(&scores) {
                 if let (Some(score), Some(earlier)) = (score, earlier) {
@@ -163,6 +177,7 @@ impl Scoreboard {
             rank: ranks[row],
             bot: row_name(row),
             figures: self.rows[row].figures(max_score),
+            forfeits: self.forfeits[row],
         };
         let cells = schedule.lineups.iter().zip(&self.cells).map(|(lineup, sums)| Cell {
             bot: name(lineup.bot),
@@ -211,6 +226,7 @@ pub struct Standing {
     pub bot: String,
     #[serde(flatten)]
     pub figures: Figures,
+    pub forfeits: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,4 +1,4 @@
-//! The file of API keys. It has a line for each: its name, its hash, and perhaps the word `organiser`. It is apart
+//! The file of API keys. It has a line for each: its name, its hash, and its roles if it has any. It is apart
 //! from the database so that it can change while a server runs.
 
 use std::{
@@ -27,12 +27,15 @@ pub struct KeyEntry {
     pub hash: Hash,
     /// Whether its tournaments may seat the bots of other keys.
     pub organiser: bool,
+    /// Whether it may list and clear what other keys hold open.
+    pub operator: bool,
 }
 
 impl KeyEntry {
     /// What ends the key's line, in the file and in a list.
-    pub fn role(&self) -> &'static str {
-        if self.organiser { " organiser" } else { "" }
+    pub fn roles(&self) -> String {
+        let words = [self.organiser.then_some(" organiser"), self.operator.then_some(" operator")];
+        words.into_iter().flatten().collect()
     }
 }
 
@@ -81,12 +84,11 @@ fn parse(text: &str) -> Result<KeyEntries> {
 }
 
 fn parse_line(line: &str) -> Option<(String, KeyEntry)> {
-    let (name, hash, organiser) = match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [name, hash] => (name, hash, false),
-        [name, hash, role] if role.eq_ignore_ascii_case("organiser") => (name, hash, true),
-        _ => return None,
-    };
-    Some((key_name(name).ok()?, KeyEntry { hash: hex::decode(hash).ok()?.try_into().ok()?, organiser }))
+    let [name, hash, roles @ ..] = &line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let [organiser, operator] =
+        ["organiser", "operator"].map(|role| roles.iter().any(|it| it.eq_ignore_ascii_case(role)));
+    let entry = KeyEntry { hash: hex::decode(hash).ok()?.try_into().ok()?, organiser, operator };
+    (roles.len() == usize::from(organiser) + usize::from(operator)).then_some((key_name(name).ok()?, entry))
 }
 
 /// Changes the file, which need not exist, whole or not at all.
@@ -108,7 +110,7 @@ pub fn edit(path: &Path, change: impl FnOnce(&mut KeyEntries) -> Result<()>) -> 
             file.set_permissions(old.permissions())?;
         }
         file.write_all(HEADING.as_bytes())?;
-        entries.iter().try_for_each(|(name, it)| writeln!(file, "{name} {}{}", hex::encode(it.hash), it.role()))?;
+        entries.iter().try_for_each(|(name, it)| writeln!(file, "{name} {}{}", hex::encode(it.hash), it.roles()))?;
         file.sync_all()?;
         fs::rename(beside("-new"), &path)
     };

@@ -60,7 +60,7 @@ impl Keys {
 
     fn reload(&self) -> anyhow::Result<()> {
         let mut entries = file::read(&self.path)?;
-        entries.extend(self.own.map(|hash| (String::new(), KeyEntry { hash, organiser: true })));
+        entries.extend(self.own.map(|hash| (String::new(), KeyEntry { hash, organiser: true, operator: true })));
         let mut holders = self.holders.write();
         let mut former = std::mem::take(&mut *holders);
         for (name, KeyEntry { hash, .. }) in &entries {
@@ -90,11 +90,16 @@ impl Keys {
         !owner.is_empty() && !self.has(owner)
     }
 
-    /// Waits until `owner` has a key, and gives what is cancelled when that key is revoked.
+    /// What is cancelled when the key of `owner` is revoked, if it has one.
+    pub fn revocation(&self, owner: &str) -> Option<CancellationToken> {
+        self.holders.read().values().find(|holder| holder.name == owner).map(|holder| holder.revoked.clone())
+    }
+
+    /// Waits until `owner` has a key, and gives its [`Keys::revocation`].
     pub async fn until_held(&self, owner: &str) -> CancellationToken {
         loop {
-            if let Some(holder) = self.holders.read().values().find(|holder| holder.name == owner) {
-                return holder.revoked.clone();
+            if let Some(revoked) = self.revocation(owner) {
+                return revoked;
             }
             sleep(RELOAD_EVERY).await;
         }
@@ -104,6 +109,10 @@ impl Keys {
     /// reach the bot's other games, so a stranger's may not.
     pub fn may_seat(&self, owner: &str, holder: &str) -> bool {
         owner == holder || owner.is_empty() || self.by_name.read().get(owner).is_some_and(|entry| entry.organiser)
+    }
+
+    pub fn is_operator(&self, name: &str) -> bool {
+        self.by_name.read().get(name).is_some_and(|entry| entry.operator)
     }
 
     /// A bot's name belongs to the key of that name, or else to the first key that used it, while that lasts.
@@ -133,16 +142,16 @@ impl Keys {
         name_taken(bot)
     }
 
-    /// Refuses a bot that a tournament of `owner` would wait for in vain.
-    pub async fn check_seats(&self, store: &Store, owner: &str, bot: &str) -> Result<()> {
+    /// Refuses a bot that a tournament of `owner` would wait for in vain. Gives the key whose bot it is, if any.
+    pub async fn check_seats(&self, store: &Store, owner: &str, bot: &str) -> Result<Option<String>> {
         let name = bot.to_lowercase();
         let holder = self.owner_of(&name, &store.bot_owner(name.clone()).await?);
-        if holder.is_some_and(|holder| !self.may_seat(owner, &holder)) {
+        if holder.as_ref().is_some_and(|holder| !self.may_seat(owner, holder)) {
             let message =
                 format!("the bot {} belongs to another key; only an organiser's key may seat it", excerpt(bot));
             return Err(Refusal::new(ErrorCode::NotOwner, message));
         }
-        Ok(())
+        Ok(holder)
     }
 }
 

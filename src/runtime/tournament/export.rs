@@ -1,12 +1,15 @@
 //! A tournament as a file, a piece at a time.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
-use super::{PAGE, Tournament};
+use super::{PAGE, ShownTournament};
 use crate::{
-    arena::tournament::report::{GameFormat, Report},
+    arena::tournament::{
+        Played,
+        report::{GameFormat, Report, TournamentState},
+    },
     request::{ErrorCode, Refusal, Result},
-    store::{Store, TournamentRecord},
+    store::{Store, StoreError, TournamentRecord},
 };
 
 /// Bytes in a piece, well under the 4 MiB that clients accept.
@@ -32,68 +35,90 @@ pub struct ExportOptions {
     pub for_site: bool,
 }
 
+/// So many stored games are still to be written, from number `first` on.
+struct GamesLeft {
+    format: GameFormat,
+    first: u32,
+    count: u32,
+}
+
 pub struct Export {
     record: Arc<TournamentRecord>,
     /// Written and not yet handed out.
     text: String,
-    /// Still to be written.
-    games: Option<(GameFormat, Range<u32>)>,
+    games: Option<GamesLeft>,
+    /// With an entrant's bots, only their games are written.
+    entered: Option<Vec<usize>>,
     left_out: usize,
     first_left_out: Option<String>,
 }
 
 impl Export {
-    pub fn new(tournament: &Tournament, ExportOptions { format, only, for_site }: ExportOptions) -> Result<Self> {
+    pub async fn new(store: &Store, shown: ShownTournament, options: ExportOptions) -> Result<Self> {
+        let (ShownTournament { tournament, entered }, ExportOptions { format, only, for_site }) = (shown, options);
         if for_site && format != ExportFormat::HanabLive {
             return Err(Refusal::new(ErrorCode::InvalidRequest, "an export for the site needs the format hanab-live"));
         }
-        let (record, now) = (tournament.record.clone(), tournament.snapshot());
-        let report = Report { id: &record.id, schedule: &record.schedule, status: &now.status, results: &now.results };
+        let (record, now, for_entrant) = (tournament.record.clone(), tournament.snapshot(), entered.is_some());
+        let (status, is_over) = (&now.status, now.status.state != TournamentState::Running);
+        let report = Report { id: &record.id, schedule: &record.schedule, status, results: &now.results, for_entrant };
         let hidden =
             || Refusal::new(ErrorCode::CardsHidden, "that shows the cards, so it waits until the tournament is over");
         let (text, listed) = match format {
             ExportFormat::Table => (report.table(), None),
             ExportFormat::Json => (report.json(), None),
             ExportFormat::Html => (report.html(), None),
+            ExportFormat::Roster if for_entrant => {
+                return Err(Refusal::new(ErrorCode::NotOwner, "the roster holds the seed, so only its owner gets it"));
+            }
             ExportFormat::Roster => (report.roster().ok_or_else(hidden)?, None),
             ExportFormat::Csv => (GameFormat::Csv.header().to_owned(), Some(GameFormat::Csv)),
-            ExportFormat::Jsonl => (String::new(), Some(GameFormat::Jsonl { moves: report.seed().is_some() })),
-            ExportFormat::HanabLive => {
-                report.seed().map(|_| (String::new(), Some(GameFormat::HanabLive { for_site }))).ok_or_else(hidden)?
-            }
+            ExportFormat::Jsonl => (String::new(), Some(GameFormat::Jsonl { moves: is_over })),
+            ExportFormat::HanabLive if is_over => (String::new(), Some(GameFormat::HanabLive { for_site })),
+            ExportFormat::HanabLive => return Err(hidden()),
         };
-        let (first, count) = (record.schedule.games().start, now.status.games);
-        let games = match only {
-            None => first..first + count,
-            Some(_) if listed.is_none() => {
-                return Err(Refusal::new(
-                    ErrorCode::InvalidRequest,
-                    "one game needs the format csv, jsonl or hanab-live",
-                ));
-            }
-            Some(game) if (first..first + count).contains(&game) => game..game + 1,
-            Some(game) => {
-                let message = format!("there is no game {game}; {count} are stored, numbered from {first}");
-                return Err(Refusal::new(ErrorCode::GameNotFound, message));
-            }
+        let first = record.schedule.games().start;
+        let games = listed.map(|format| GamesLeft { format, first, count: status.games });
+        let mut export = Self { record, text, games, entered, left_out: 0, first_left_out: None };
+        if let Some(game) = only {
+            export.narrow_to(store, game, status.games).await?;
+        }
+        Ok(export)
+    }
+
+    async fn narrow_to(&mut self, store: &Store, game: u32, stored: u32) -> Result<()> {
+        let found = store.tournament_games(self.record.key, game, 1).await?.pop().filter(|it| it.game == game);
+        let is_shown = found.map(|played| self.shows(&played));
+        let Some(games) = &mut self.games else {
+            return Err(Refusal::new(ErrorCode::InvalidRequest, "one game needs the format csv, jsonl or hanab-live"));
         };
-        Ok(Self { record, text, games: listed.map(|format| (format, games)), left_out: 0, first_left_out: None })
+        let missing = format!("there is no game {game}; {stored} are stored, numbered from {}", games.first);
+        if !is_shown.ok_or_else(|| Refusal::new(ErrorCode::GameNotFound, missing))? {
+            return Err(Refusal::new(ErrorCode::NotOwner, format!("no bot of yours played in game {game}")));
+        }
+        (games.first, games.count) = (game, 1);
+        Ok(())
+    }
+
+    fn shows(&self, played: &Played) -> bool {
+        let mut seated = self.record.schedule.outside_bots(played.game);
+        self.entered.as_ref().is_none_or(|own| seated.any(|bot| own.contains(&bot)))
     }
 
     /// Games that the site cannot load are left out, and refused after the last piece.
     pub async fn next_piece(&mut self, store: &Store) -> Result<Option<String>> {
-        while let Some((format, games)) = self.games.as_mut().filter(|(_, games)| !games.is_empty())
-            && self.text.is_empty()
-        {
-            let end = games.end.min(games.start.saturating_add(PAGE));
-            let played = store.tournament_games(self.record.key, games.start..=end - 1).await?;
-            let (format, record) = (*format, self.record.clone());
+        while let Some(games) = self.games.as_mut().filter(|games| games.count > 0 && self.text.is_empty()) {
+            let mut played = store.tournament_games(self.record.key, games.first, games.count.min(PAGE)).await?;
+            let missing = || StoreError::Damaged(format!("tournament {}: games have been deleted", self.record.key));
+            games.first = played.last().ok_or_else(missing)?.game + 1;
+            games.count -= played.len() as u32;
+            let (format, record) = (games.format, self.record.clone());
+            played.retain(|played| self.shows(played));
             let writing = tokio::task::spawn_blocking(move || format.write(&record.schedule, &played));
             let (text, left_out) = writing.await?.map_err(Refusal::internal)?;
             self.text = text;
             self.left_out += left_out.len();
             self.first_left_out = self.first_left_out.take().or(left_out.into_iter().next());
-            games.start = end;
         }
         if let Some(cause) = self.first_left_out.take_if(|_| self.text.is_empty()) {
             let count =

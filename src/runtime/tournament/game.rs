@@ -1,6 +1,9 @@
 //! One tournament game with an outside bot or a search in it, move by move.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use super::{
     BotChoice, GameOver, Turn,
@@ -8,7 +11,7 @@ use super::{
     link::{Link, TurnOutcome},
 };
 use crate::{
-    arena::tournament::{Fault, Forfeit, Mode, Played},
+    arena::tournament::{Ending, Fault, Forfeit, Mode, Played},
     formats::hle,
     game::{Game, Move, State},
     request::{Refusal, Result},
@@ -41,7 +44,7 @@ pub(super) async fn play(context: &TournamentContext, number: u32) -> Result<Pla
     while forfeit.is_none() && !table.game.table().is_over() {
         let seat = table.game.table().to_move();
         if let Some(seated) = seated_agents[seat].take() {
-            let (action, seated) = seated.think(pool, table.game.clone()).await?;
+            let (action, seated) = seated.think(pool, &context.record.owner, table.game.clone()).await?;
             seated_agents[seat] = Some(seated);
             table.apply(action).map_err(Refusal::internal)?;
         } else if let Err((fault, cause)) = table.take_turn(seat, deal.agent_seed(seat)).await {
@@ -60,6 +63,21 @@ pub(super) async fn play(context: &TournamentContext, number: u32) -> Result<Pla
         }
     }
     Ok(Played::of(number, &table.game, forfeit))
+}
+
+/// A game that is never started, since the roster's `bot` is gone for good.
+pub(super) fn forfeit(context: &TournamentContext, number: u32, bot: usize) -> Played {
+    let schedule = &context.record.schedule;
+    let seat = (0..schedule.roster.rules.players).find(|&seat| schedule.seated(number, seat.into()) == bot);
+    let fault = context.bots[bot].connected.last_fault();
+    let detail = format!("before the game, {}", stayed_away(fault, schedule.roster.absent_time));
+    let ending = Ending::Forfeited(Forfeit { seat: seat.unwrap_or_default(), fault, detail });
+    Played { game: number, ending, stack_sum: 0, moves: Vec::new() }
+}
+
+fn stayed_away(fault: Fault, patience: Duration) -> String {
+    let gone = if fault == Fault::Timeout { "had stopped answering" } else { "had lost its connection" };
+    format!("the bot {gone}, and did not connect again within {patience:?}")
 }
 
 impl TournamentGame<'_> {
@@ -93,10 +111,18 @@ impl TournamentGame<'_> {
                 None => self.connect(seat).await?,
             };
             let (game_id, game, move_time) = (self.id.clone(), self.game.clone(), roster.move_time);
-            let (observations, advice_allowed) = (self.observations.clone(), roster.advice);
-            let turn = Turn { id, game_id, game, observations, agent_seed, move_time, advice_allowed };
+            let (observations, advice_allowed, grace) =
+                (self.observations.clone(), roster.advice, roster.reconnect_time);
+            let turn = Turn { id, game_id, game, observations, agent_seed, move_time, grace, advice_allowed };
+            let asked = Instant::now();
             match link.ask(turn, losses > 0).await {
-                TurnOutcome::Answered(choice) => return Ok(choice),
+                TurnOutcome::Answered(choice) => {
+                    let bot = &self.context.bots[record.schedule.seated(self.number, seat)];
+                    if bot.pace.lock().answered(asked.elapsed()) {
+                        self.context.more_room.notify_one();
+                    }
+                    return Ok(choice);
+                }
                 TurnOutcome::TimedOut => return Err((Fault::Timeout, format!("no answer came within {move_time:?}"))),
                 TurnOutcome::Lost { sent } => losses += u32::from(sent),
             }
@@ -107,15 +133,13 @@ impl TournamentGame<'_> {
     async fn connect(&mut self, seat: usize) -> std::result::Result<Arc<Link>, (Fault, String)> {
         let schedule = &self.context.record.schedule;
         let (trusted, patience) = (schedule.roster.mode == Mode::Trusted, schedule.roster.reconnect_time);
+        let bot = schedule.seated(self.number, seat);
         let eligible = |link: &Arc<Link>| {
             let holds_another = || self.shown.iter().any(|(holder, other)| *holder != seat && Arc::ptr_eq(other, link));
-            self.context.may_seat(link) && (trusted || !holds_another())
+            self.context.may_seat(bot, link) && (trusted || !holds_another())
         };
-        let picked = self.context.bots[schedule.seated(self.number, seat)].pick(eligible, patience).await;
-        let link = picked.map_err(|fault| {
-            let gone = if fault == Fault::Timeout { "had stopped answering" } else { "had lost its connection" };
-            (fault, format!("the bot {gone}, and did not connect again within {patience:?}"))
-        })?;
+        let picked = self.context.bots[bot].connected.pick(eligible, patience).await;
+        let link = picked.map_err(|fault| (fault, stayed_away(fault, patience)))?;
         self.shown.push((seat, link.clone()));
         Ok(link)
     }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use tokio::{
-    sync::{OwnedSemaphorePermit, mpsc, oneshot},
+    sync::{mpsc, oneshot},
     time::{Instant, sleep_until},
 };
 use tokio_stream::{Stream, StreamExt};
@@ -19,13 +19,11 @@ use crate::{
     arena::tournament::{Fault, Forfeit},
     game::{Game, Move},
     request::{ErrorCode, Refusal, Result},
-    runtime::{ObservationCache, keys::KeyHolder},
+    runtime::{ObservationCache, Reservation, keys::KeyHolder},
 };
 
 /// Turns in one message, which keeps it well under the 4 MiB that clients accept.
 const MAX_BATCH: usize = 256;
-/// Timeouts in a row, with no answer between them, after which a connection is given up.
-const STALLED_AFTER: u32 = 3;
 /// What waits for a bot that does not read. Anything more is dropped.
 const MAX_GAMES_OVER: usize = 8192;
 const MAX_WARNINGS: usize = 64;
@@ -38,6 +36,8 @@ pub struct Turn {
     pub observations: Arc<ObservationCache>,
     pub agent_seed: u64,
     pub move_time: Duration,
+    /// How long the next turn's clock waits for the answer to this one, should it time out.
+    pub grace: Duration,
     pub advice_allowed: bool,
 }
 
@@ -94,6 +94,8 @@ pub(super) struct Link {
     pub version: String,
     /// Of the key that made the connection.
     pub holder: KeyHolder,
+    /// The key of the one tournament that it plays in, if it is a started command's.
+    pub only_for: Option<i64>,
     pub interrupted: CancellationToken,
     /// Unbounded in type only: a game has one turn open, and a tournament bounds its games.
     commands: mpsc::UnboundedSender<LinkCommand>,
@@ -114,6 +116,7 @@ impl Link {
 struct OpenTurn {
     id: u64,
     move_time: Duration,
+    grace: Duration,
     alone: bool,
     reply: oneshot::Sender<TurnOutcome>,
 }
@@ -127,9 +130,10 @@ pub struct Connection {
     /// Sent and not settled, oldest first. Only the oldest is on the clock.
     open: VecDeque<OpenTurn>,
     clock_started: Instant,
-    timeouts_in_a_row: u32,
+    /// Set from a timeout to the next answer. Until this time, the bot is taken to be still thinking.
+    overdue_until: Option<Instant>,
     unsent: BotBatch,
-    _place: OwnedSemaphorePermit,
+    _place: Reservation,
 }
 
 impl Connection {
@@ -137,10 +141,12 @@ impl Connection {
         connected: Arc<BotConnections>,
         version: String,
         holder: KeyHolder,
-        place: OwnedSemaphorePermit,
+        only_for: Option<i64>,
+        place: Reservation,
     ) -> Self {
         let (sender, commands) = mpsc::unbounded_channel();
-        let link = Arc::new(Link { version, holder, interrupted: CancellationToken::new(), commands: sender });
+        let link =
+            Arc::new(Link { version, holder, only_for, interrupted: CancellationToken::new(), commands: sender });
         connected.list.send_modify(|list| list.links.push(link.clone()));
         Self {
             connected,
@@ -149,7 +155,7 @@ impl Connection {
             queued: VecDeque::new(),
             open: VecDeque::new(),
             clock_started: Instant::now(),
-            timeouts_in_a_row: 0,
+            overdue_until: None,
             unsent: BotBatch::default(),
             _place: place,
         }
@@ -165,7 +171,8 @@ impl Connection {
         let (mut commands, interrupted) = (Vec::new(), self.link.interrupted.clone());
         loop {
             self.open_turns();
-            let deadline = self.open.front().map(|oldest| self.clock_started + oldest.move_time);
+            let clock_started = self.overdue_until.map_or(self.clock_started, |until| until.max(self.clock_started));
+            let deadline = self.open.front().map(|oldest| clock_started + oldest.move_time);
             let BotBatch { turns, games_over, warnings } = &self.unsent;
             let has_news = !(turns.is_empty() && games_over.is_empty() && warnings.is_empty());
             tokio::select! {
@@ -222,7 +229,8 @@ impl Connection {
                 break;
             };
             if !reply.is_closed() {
-                self.open.push_back(OpenTurn { id: turn.id, move_time: turn.move_time, alone, reply });
+                let Turn { id, move_time, grace, .. } = turn;
+                self.open.push_back(OpenTurn { id, move_time, grace, alone, reply });
                 self.unsent.turns.push(turn);
                 if alone {
                     break;
@@ -231,28 +239,32 @@ impl Connection {
         }
     }
 
-    /// Returns whether the answer was to an open turn.
+    /// Returns whether the answer changed the clock.
     fn take(&mut self, answer: BotAnswer) -> bool {
+        let was_overdue = self.overdue_until.take().is_some();
+        if was_overdue {
+            self.clock_started = Instant::now();
+        }
         let Some(place) = self.open.iter().position(|turn| turn.id == answer.turn_id) else {
             self.connected.stray_answers.fetch_add(1, Ordering::Relaxed);
             let id = answer.turn_id;
             self.warn(format!(
                 "an answer to turn {id} is ignored: that turn is answered, timed out, or was never sent"
             ));
-            return false;
+            return was_overdue;
         };
-        self.timeouts_in_a_row = 0;
         self.settle(place, TurnOutcome::Answered(answer.choice));
         true
     }
 
+    /// One long thought costs one game: the turns behind it wait, and go with the connection if the bot stays silent.
     fn time_out(&mut self) -> Result<()> {
-        self.settle(0, TurnOutcome::TimedOut);
-        self.timeouts_in_a_row += 1;
-        if self.timeouts_in_a_row >= STALLED_AFTER {
-            let message = format!("{STALLED_AFTER} turns in a row timed out; connect again to go on");
+        if self.overdue_until.is_some() {
+            let message = "a turn timed out, and no answer has come since; connect again to go on";
             return Err(Refusal::new(ErrorCode::BotDropped, message));
         }
+        self.overdue_until = self.open.front().map(|oldest| Instant::now() + oldest.grace);
+        self.settle(0, TurnOutcome::TimedOut);
         Ok(())
     }
 
@@ -274,13 +286,13 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        let fault = if self.timeouts_in_a_row >= STALLED_AFTER { Fault::Timeout } else { Fault::Disconnect };
+        let fault = if self.overdue_until.is_some() { Fault::Timeout } else { Fault::Disconnect };
         // First, so that no game picks this connection again.
         self.connected.list.send_modify(|list| {
             list.links.retain(|link| !Arc::ptr_eq(link, &self.link));
             list.left = Some((Instant::now(), fault));
         });
-        // A stall has had its timeouts, and is no sign that these turns crash the bot.
+        // A stall has had its timeout, and is no sign that these turns crash the bot.
         for turn in self.open.drain(..) {
             let _ = turn.reply.send(TurnOutcome::Lost { sent: fault == Fault::Disconnect });
         }

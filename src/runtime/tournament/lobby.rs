@@ -11,38 +11,27 @@ use std::{
 
 use parking_lot::Mutex;
 use tokio::{
-    sync::{Semaphore, watch},
+    sync::watch,
     time::{Instant, timeout_at},
 };
 use tokio_util::sync::CancellationToken;
 
 use super::link::{Connection, Link};
 use crate::{
-    arena::tournament::{Fault, check_name},
+    arena::tournament::{Fault, check_new_name},
     request::{ErrorCode, Refusal, Result},
-    runtime::keys::KeyHolder,
+    runtime::{Reservation, keys::KeyHolder},
 };
 
+#[derive(Default)]
 pub struct Lobby {
     /// Cancelled to tell every bot that it is no longer needed.
     pub dismissed: CancellationToken,
     /// By name in lower case. A name is kept while a connection or a tournament holds it.
     names: Mutex<HashMap<String, Weak<BotConnections>>>,
-    room: Arc<Semaphore>,
-    places: usize,
 }
 
 impl Lobby {
-    pub(super) fn new(connections: usize) -> Self {
-        let places = connections.min(Semaphore::MAX_PERMITS);
-        let room = Arc::new(Semaphore::new(places));
-        Self { dismissed: CancellationToken::new(), names: Mutex::default(), room, places }
-    }
-
-    pub fn connections(&self) -> usize {
-        self.places - self.room.available_permits()
-    }
-
     pub fn connected(&self, name: &str) -> Arc<BotConnections> {
         let (mut names, name) = (self.names.lock(), name.to_lowercase());
         names.get(&name).and_then(Weak::upgrade).unwrap_or_else(|| {
@@ -54,16 +43,21 @@ impl Lobby {
     }
 
     /// Lets a bot in. It is there until the connection is dropped.
-    pub fn admit(&self, name: &str, version: &str, holder: KeyHolder) -> Result<Connection> {
+    pub fn admit(
+        &self,
+        name: &str,
+        version: &str,
+        holder: KeyHolder,
+        only_for: Option<i64>,
+        place: Reservation,
+    ) -> Result<Connection> {
         let checked = |field, text| {
-            check_name(text)
+            check_new_name(text)
                 .map_err(|cause| Refusal::new(ErrorCode::InvalidRequest, format!("`hello.{field}`: {cause}")))
         };
         let name = checked("name", name)?;
         let version = if version.trim().is_empty() { String::new() } else { checked("version", version)? };
-        let full = |_| Refusal::new(ErrorCode::LimitExceeded, "as many bots are connected as the server allows");
-        let place = self.room.clone().try_acquire_owned().map_err(full)?;
-        Ok(Connection::new(self.connected(&name), version, holder, place))
+        Ok(Connection::new(self.connected(&name), version, holder, only_for, place))
     }
 }
 
@@ -101,8 +95,13 @@ impl BotConnections {
         self.list.send_modify(|list| list.links.drain(..).for_each(|link| link.interrupted.cancel()));
     }
 
-    pub(super) fn version(&self) -> String {
-        self.list.borrow().links.last().map(|link| link.version.clone()).unwrap_or_default()
+    pub(super) fn newest(&self, eligible: impl Fn(&Link) -> bool) -> Option<Arc<Link>> {
+        self.list.borrow().links.iter().rfind(|link| eligible(link)).cloned()
+    }
+
+    /// Why the last connection ended.
+    pub(super) fn last_fault(&self) -> Fault {
+        self.list.borrow().left.map_or(Fault::Disconnect, |(_, fault)| fault)
     }
 
     /// Takes each `eligible` connection in turn. The wait for one ends `patience` after the last one left,

@@ -1,11 +1,14 @@
 //! Tournaments as they run, and the bots that are connected.
 
+mod bot_keys;
 mod context;
 mod create;
 mod export;
 mod game;
+mod ledger;
 mod link;
 mod lobby;
+mod pace;
 mod run;
 mod scheduler;
 
@@ -16,19 +19,24 @@ use std::{
 };
 
 use parking_lot::{Mutex, RwLock};
-use tokio::{sync::watch, time::timeout};
+use tokio::{
+    sync::{mpsc, oneshot, watch},
+    time::timeout,
+};
 use tokio_util::sync::CancellationToken;
 
+pub use bot_keys::{StartedBot, bot_keys, is_bot_key};
 pub use create::NewTournament;
 pub use export::{Export, ExportFormat, ExportOptions};
 pub use link::{BotAnswer, BotBatch, BotChoice, Connection, GameOver, Turn};
 pub use lobby::{BotConnections, Lobby};
+pub use run::Instruction;
 
-use super::{Caller, Pool, Runtime};
+use super::{Caller, Pool, Reservation, Runtime};
 use crate::request::{ErrorCode, Refusal, Result, ServiceLimits};
 use crate::{
     arena::tournament::{
-        Results, Scoreboard,
+        Results,
         report::{TournamentState, TournamentStatus},
     },
     store::{SavedTournament, Store, TournamentFilter, TournamentRecord},
@@ -39,7 +47,7 @@ use crate::{
 const PAGE: u32 = 512;
 /// Tournaments that are over whose results are kept, since working them out reads every game.
 const REMEMBERED: usize = 16;
-/// How long a caller waits for a cancelled tournament's end to be stored.
+/// How long a caller waits for a tournament's end, or another change, to be stored.
 const CANCEL_TIME: Duration = Duration::from_secs(10);
 
 pub struct Tournaments {
@@ -48,7 +56,7 @@ pub struct Tournaments {
     moves: Pool,
     /// The same for tournaments with search, which would starve the other tournaments.
     searches: Pool,
-    running: RwLock<HashMap<String, Tournament>>,
+    running: RwLock<HashMap<String, (Tournament, Reservation)>>,
     remembered: Mutex<VecDeque<Tournament>>,
     /// Held while a tournament is found or made, so that two calls cannot both start one. It holds the
     /// highest key that was deleted, which an export may still be reading and so is not used again.
@@ -58,22 +66,27 @@ pub struct Tournaments {
 impl Tournaments {
     pub(super) fn new(limits: &ServiceLimits) -> Self {
         Self {
-            lobby: Lobby::new(limits.bot_connections),
-            moves: Pool::new(limits.move_threads, usize::MAX),
-            searches: Pool::new(limits.move_threads, usize::MAX),
+            lobby: Lobby::default(),
+            moves: Pool::new("tournament", limits.move_threads, usize::MAX),
+            searches: Pool::new("tournament", limits.move_threads, usize::MAX),
             running: RwLock::default(),
             remembered: Mutex::default(),
             creating: tokio::sync::Mutex::default(),
         }
     }
 
-    pub fn open_tournaments(&self) -> usize {
-        self.running.read().len()
+    /// Those that are not over.
+    pub fn open(&self) -> Vec<Tournament> {
+        self.running.read().values().map(|(tournament, _)| tournament.clone()).collect()
+    }
+
+    fn running(&self, id: &str) -> Option<Tournament> {
+        self.running.read().get(id).map(|(tournament, _)| tournament.clone())
     }
 
     /// Refuses advice on a game whose tournament forbids it.
     pub fn check_advice(&self, game_id: &str) -> Result<()> {
-        let forbids = |id| self.running.read().get(id).is_some_and(|it| !it.record.schedule.roster.advice);
+        let forbids = |id| self.running(id).is_some_and(|it| !it.record.schedule.roster.advice);
         if game_id.split_once('-').is_some_and(|(id, _)| forbids(id)) {
             let message = "this game's tournament does not allow advice; check `advice_allowed` in the turn";
             return Err(Refusal::new(ErrorCode::AdviceForbidden, message));
@@ -95,6 +108,14 @@ pub struct Tournament {
     pub record: Arc<TournamentRecord>,
     now: watch::Receiver<Snapshot>,
     cancel: CancellationToken,
+    instruct: mpsc::Sender<run::Instructed>,
+}
+
+/// A tournament, and how much of it the caller may see.
+pub struct ShownTournament {
+    pub tournament: Tournament,
+    /// The places in the roster of the caller's bots, if it is another key's tournament.
+    pub entered: Option<Vec<usize>>,
 }
 
 impl Tournament {
@@ -104,9 +125,10 @@ impl Tournament {
     }
 
     async fn of_saved(store: &Store, saved: SavedTournament) -> Result<Self> {
-        let results = Arc::new(scoreboard(store, &saved).await?.results(&saved.record.schedule));
-        let (_, now) = watch::channel(Snapshot { status: saved.status, results, waiting_for: Vec::new() });
-        Ok(Self { record: saved.record, now, cancel: CancellationToken::new() })
+        let (results, games) = ledger::stored_results(store, &saved).await?;
+        let (status, results) = (TournamentStatus { games, ..saved.status }, Arc::new(results));
+        let (_, now) = watch::channel(Snapshot { status, results, waiting_for: Vec::new() });
+        Ok(Self { record: saved.record, now, cancel: CancellationToken::new(), instruct: mpsc::channel(1).0 })
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -125,7 +147,15 @@ impl Tournament {
         over.map(|snapshot| snapshot.clone()).map_err(|_| Refusal::shutting_down())
     }
 
-    async fn stop(&self) -> Result<Snapshot> {
+    /// Returns whether it still ran, and so has carried the instruction out.
+    async fn tell(&self, instruction: Instruction) -> Result<bool> {
+        let (done, carried_out) = oneshot::channel();
+        let telling = async { self.instruct.send((instruction, done)).await.is_ok() && carried_out.await.is_ok() };
+        let message = "the change to the tournament is not stored yet; the server keeps trying";
+        timeout(CANCEL_TIME, telling).await.map_err(|_| Refusal::new(ErrorCode::StorageFailed, message))
+    }
+
+    pub async fn stop(&self) -> Result<Snapshot> {
         self.cancel.cancel();
         let message = "the tournament has stopped, but its end cannot be stored yet; the server keeps trying";
         timeout(CANCEL_TIME, self.until_over()).await.map_err(|_| Refusal::new(ErrorCode::StorageFailed, message))?
@@ -133,15 +163,25 @@ impl Tournament {
 }
 
 impl Runtime {
-    /// A tournament that is the caller's.
-    pub async fn own_tournament(&self, caller: &Caller, id: &str) -> Result<Tournament> {
-        let running = self.tournaments.running.read().get(id).cloned();
-        if let Some(tournament) = running {
-            return caller.check_owns("tournament", &tournament.record.owner).map(|()| tournament);
+    /// A tournament that is the caller's, or in which a bot of the caller's plays.
+    pub async fn shown_tournament(&self, caller: &Caller, id: &str) -> Result<ShownTournament> {
+        let entered = async |record: &TournamentRecord| {
+            let Err(refusal) = caller.check_owns("tournament", &record.owner) else { return Ok(None) };
+            let bots = self.store.entered_bots(record.key, caller.name.clone()).await?;
+            if bots.is_empty() { Err(refusal) } else { Ok(Some(bots)) }
+        };
+        if let Some(tournament) = self.tournaments.running(id) {
+            return Ok(ShownTournament { entered: entered(&tournament.record).await?, tournament });
         }
         let saved = find(&self.store, id).await?;
-        caller.check_owns("tournament", &saved.record.owner)?;
-        self.stored_tournament(saved).await
+        Ok(ShownTournament { entered: entered(&saved.record).await?, tournament: self.stored_tournament(saved).await? })
+    }
+
+    /// A tournament that is the caller's. One that is stored as running is taken up, if this process has not yet.
+    async fn own_tournament(self: &Arc<Self>, caller: &Caller, id: &str) -> Result<Tournament> {
+        caller.check_owns("tournament", &find(&self.store, id).await?.record.owner)?;
+        let _creating = self.tournaments.creating.lock().await;
+        self.take_up(id).await
     }
 
     async fn stored_tournament(&self, saved: SavedTournament) -> Result<Tournament> {
@@ -163,11 +203,13 @@ impl Runtime {
     pub async fn list_tournaments(
         &self,
         caller: &Caller,
+        with_entered: bool,
         before_key: Option<i64>,
         page_size: u32,
     ) -> Result<(Vec<SavedTournament>, Option<i64>)> {
         let (size, before_key) = (page_size.min(self.limits.page_size), before_key.unwrap_or(i64::MAX));
-        let filter = TournamentFilter::Page { owner: Some(caller.name.clone()), before_key, limit: size + 1 };
+        let filter =
+            TournamentFilter::Page { owner: Some(caller.name.clone()), with_entered, before_key, limit: size + 1 };
         let mut page = self.store.tournaments(filter).await?;
         let more = page.len() > size as usize;
         page.truncate(size as usize);
@@ -176,15 +218,20 @@ impl Runtime {
     }
 
     pub async fn cancel_tournament(self: &Arc<Self>, caller: &Caller, id: &str) -> Result<Tournament> {
-        let mut tournament = self.own_tournament(caller, id).await?;
-        let status = tournament.snapshot().status;
-        if status.state == TournamentState::Running {
-            // It may be stored without having been taken up by this process.
-            let _creating = self.tournaments.creating.lock().await;
-            tournament = self.take_up(id).await?;
-        }
+        let tournament = self.own_tournament(caller, id).await?;
         tournament.stop().await?;
         Ok(tournament)
+    }
+
+    pub async fn instruct(self: &Arc<Self>, caller: &Caller, id: &str, instruction: Instruction) -> Result<Tournament> {
+        let tournament = self.own_tournament(caller, id).await?;
+        if tournament.tell(instruction).await? || instruction != Instruction::ReplayForfeits {
+            return Ok(tournament);
+        }
+        tournament.until_over().await?;
+        // In a task of its own, so that a cancelled call cannot leave a stored tournament unattended.
+        let runtime = self.clone();
+        tokio::spawn(async move { runtime.reopen(&tournament.record.id).await }).await?
     }
 
     pub async fn delete_tournament(self: &Arc<Self>, caller: &Caller, id: &str) -> Result<()> {
@@ -193,7 +240,7 @@ impl Runtime {
         let running = {
             let mut last_deleted = self.tournaments.creating.lock().await;
             *last_deleted = record.key.max(*last_deleted);
-            let running = self.tournaments.running.read().get(id).cloned();
+            let running = self.tournaments.running(id);
             if status.state == TournamentState::Running && running.is_none() {
                 // Its games may be too damaged to play on, and nobody may take it up now.
                 self.store.mark_cancelled(record.key).await?;
@@ -219,17 +266,4 @@ impl Runtime {
 async fn find(store: &Store, id: &str) -> Result<SavedTournament> {
     let found = store.tournaments(TournamentFilter::Id(id.to_owned())).await?.pop();
     found.ok_or_else(|| Refusal::new(ErrorCode::TournamentNotFound, format!("there is no tournament {}", excerpt(id))))
-}
-
-async fn scoreboard(store: &Store, saved: &SavedTournament) -> Result<Scoreboard> {
-    let schedule = &saved.record.schedule;
-    let mut board = Scoreboard::new(schedule);
-    let end = schedule.games().start + saved.status.games;
-    for first in (schedule.games().start..end).step_by(PAGE as usize) {
-        let numbers = first..=first.saturating_add(PAGE).min(end) - 1;
-        for played in store.tournament_games(saved.record.key, numbers).await? {
-            board.add(schedule, &played);
-        }
-    }
-    Ok(board)
 }

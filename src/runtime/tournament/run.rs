@@ -1,18 +1,20 @@
-//! Playing a tournament's games. They finish in any order, and are counted and stored in the order
-//! of their numbers, so a run that is cut short anywhere resumes to the same results.
+//! Playing a tournament to its end, through pauses and its bots' absences.
 
-use std::{collections::BTreeMap, iter, mem, sync::Arc, time::Duration};
+use std::{collections::HashSet, mem, sync::Arc, time::Duration};
 
 use tokio::{
-    sync::watch,
-    time::{MissedTickBehavior, interval, sleep, timeout},
+    sync::{mpsc, oneshot, watch},
+    time::{Instant, MissedTickBehavior, interval, sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{Snapshot, Tournament, context::TournamentContext, create::same_agents, scheduler::GameScheduler};
+use super::{
+    Snapshot, Tournament, context::TournamentContext, create::same_agents, find, ledger::Ledger,
+    scheduler::GameScheduler,
+};
 use crate::{
     arena::tournament::{
-        Played, Schedule, Scoreboard,
+        Played,
         report::{TournamentState, TournamentStatus},
     },
     request::{ErrorCode, Refusal, Result},
@@ -24,35 +26,93 @@ use crate::{
 const SAVE_EVERY: Duration = Duration::from_millis(250);
 /// How often a tournament looks whether its bots have come.
 const CHECK_BOTS_EVERY: Duration = Duration::from_millis(20);
-/// How far play may run ahead of the oldest unfinished game, which bounds memory.
-const MAX_AHEAD: u32 = 1 << 16;
+/// Once an outside bot's game has been missing for this long, the games after it are stored without it.
+const LONG_GAP: Duration = Duration::from_secs(1);
+
+/// What its owner asks of a running tournament.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Instruction {
+    Pause,
+    Resume,
+    ReplayForfeits,
+}
+
+/// The sender is told once the instruction is carried out and stored.
+pub(super) type Instructed = (Instruction, oneshot::Sender<()>);
+
+/// Why play, or a wait, is broken off.
+enum Interruption {
+    Cancelled,
+    Instructed(Instructed),
+    Failed(Refusal),
+}
+
+impl From<Refusal> for Interruption {
+    fn from(error: Refusal) -> Self {
+        Self::Failed(error)
+    }
+}
+
+type Uninterrupted<T> = std::result::Result<T, Interruption>;
+
+struct Interruptions {
+    stopping: CancellationToken,
+    cancel: CancellationToken,
+    instructions: mpsc::Receiver<Instructed>,
+}
+
+impl Interruptions {
+    async fn next(&mut self) -> Interruption {
+        tokio::select! {
+            biased;
+            () = self.stopping.cancelled() => Refusal::shutting_down().into(),
+            () = self.cancel.cancelled() => Interruption::Cancelled,
+            Some(instructed) = self.instructions.recv() => Interruption::Instructed(instructed),
+        }
+    }
+
+    /// Waits as long as a tournament may be `idle`.
+    async fn wait<T>(&mut self, idle: Duration, what: &str, wait: impl Future<Output = T>) -> Uninterrupted<T> {
+        let message = || format!("it waited {} seconds for {what}", idle.as_secs());
+        tokio::select! {
+            biased;
+            interruption = self.next() => Err(interruption),
+            waited = timeout(idle, wait) => Ok(waited.map_err(|_| Refusal::new(ErrorCode::LimitExceeded, message()))?),
+        }
+    }
+}
 
 pub(super) struct Run {
     context: Arc<TournamentContext>,
     status: TournamentStatus,
-    board: Scoreboard,
+    ledger: Ledger,
+    /// Taken from the ledger, and not yet on disk.
     unsaved: Vec<Played>,
+    /// The keys whose bots are known to play, each with its bot's place.
+    entrants: HashSet<(String, usize)>,
     now: watch::Sender<Snapshot>,
 }
 
 impl Run {
-    pub fn start(runtime: Arc<Runtime>, saved: SavedTournament, board: Scoreboard) -> Tournament {
+    pub fn start(runtime: Arc<Runtime>, saved: SavedTournament, ledger: Ledger) -> Tournament {
         let (record, same_agents) = (saved.record.clone(), same_agents(&saved));
-        let context = Arc::new(TournamentContext::new(runtime, record.clone()));
-        let results = Arc::new(board.results(&record.schedule));
-        let waiting_for = if board.wanted(&record.schedule).is_some() { context.missing() } else { Vec::new() };
-        let (sender, now) = watch::channel(Snapshot { status: saved.status.clone(), results, waiting_for });
-        let tournament = Tournament { record, now, cancel: CancellationToken::new() };
-        context.runtime.tournaments.running.write().insert(tournament.record.id.clone(), tournament.clone());
-        let run = Self { context, status: saved.status, board, unsaved: Vec::new(), now: sender };
-        tokio::spawn(run.run_to_end(same_agents, tournament.cancel.clone()));
+        let context = Arc::new(TournamentContext::new(runtime.clone(), record.clone()));
+        let (results, status) = (Arc::new(ledger.results()), saved.status);
+        let waiting_for = if ledger.wanted().is_some() { context.missing() } else { Vec::new() };
+        let (sender, now) = watch::channel(Snapshot { status: status.clone(), results, waiting_for });
+        let ((instruct, instructions), cancel) = (mpsc::channel(1), CancellationToken::new());
+        let tournament = Tournament { record, now, cancel: cancel.clone(), instruct };
+        let place = runtime.quotas.tournaments.force(&tournament.record.owner, 1);
+        runtime.tournaments.running.write().insert(tournament.record.id.clone(), (tournament.clone(), place));
+        let run = Self { context, status, ledger, unsaved: Vec::new(), entrants: HashSet::new(), now: sender };
+        let interruptions = Interruptions { stopping: runtime.stopping.clone(), cancel, instructions };
+        tokio::spawn(run.run_to_end(same_agents, interruptions));
         tournament
     }
 
-    async fn run_to_end(mut self, same_agents: bool, cancel: CancellationToken) {
-        let context = self.context.clone();
+    async fn run_to_end(mut self, same_agents: bool, mut interruptions: Interruptions) {
         let ended = match same_agents {
-            true => self.play(&cancel).await,
+            true => self.follow_instructions(&mut interruptions).await,
             false => {
                 Err(Refusal::new(ErrorCode::InvalidAgent, "a built-in agent has changed since the tournament began"))
             }
@@ -62,118 +122,169 @@ impl Run {
             Err(error) if error.reason == ErrorCode::ShuttingDown => (TournamentState::Running, String::new()),
             Err(error) => (TournamentState::Failed, error.message),
         };
+        self.status.paused &= self.status.state == TournamentState::Running;
         // If this fails, the server is stopping, and the tournament resumes from its last save.
-        let _ = self.save().await;
-        context.runtime.tournaments.running.write().remove(&context.record.id);
+        let saved = self.store(self.context.has_outside_bots()).await;
+        // First, so that whoever sees it end finds its place free.
+        self.context.runtime.tournaments.running.write().remove(&self.context.record.id);
+        if saved.is_ok() {
+            self.show();
+        }
     }
 
-    async fn play(&mut self, cancel: &CancellationToken) -> Result<TournamentState> {
-        let context = self.context.clone();
-        while let Some(first) = self.board.wanted(&context.record.schedule) {
-            let Some(revoked) =
-                within_idle_limit(&context, cancel, "its revoked key to be replaced", context.until_owned()).await?
-            else {
-                return Ok(TournamentState::Cancelled);
-            };
-            if within_idle_limit(&context, cancel, "its bots to connect", self.wait_for_bots()).await?.is_none() {
-                return Ok(TournamentState::Cancelled);
-            }
-            self.play_from(first, cancel, &revoked).await?;
-            if cancel.is_cancelled() {
-                return Ok(TournamentState::Cancelled);
-            } else if revoked.is_cancelled() {
-                self.save().await?;
+    async fn follow_instructions(&mut self, interruptions: &mut Interruptions) -> Result<TournamentState> {
+        loop {
+            match self.play(interruptions).await {
+                Ok(()) => return self.drop_surplus().await.map(|()| TournamentState::Finished),
+                Err(Interruption::Cancelled) => return Ok(TournamentState::Cancelled),
+                Err(Interruption::Failed(error)) => return Err(error),
+                Err(Interruption::Instructed((instruction, done))) => {
+                    self.status.paused = instruction == Instruction::Pause;
+                    self.store(self.context.has_outside_bots()).await?;
+                    if instruction == Instruction::ReplayForfeits {
+                        let TournamentContext { runtime, record, .. } = &*self.context;
+                        runtime.until_stored(|| async { Ok(runtime.store.drop_forfeits(record.key).await?) }).await?;
+                        let saved = find(&runtime.store, &record.id).await?;
+                        (self.ledger, self.status) = (Ledger::load(&runtime.store, &saved).await?, saved.status);
+                    }
+                    self.show();
+                    let _ = done.send(());
+                }
             }
         }
-        Ok(TournamentState::Finished)
     }
 
-    /// Plays to the end, or until either token is cancelled. Games that are open then are not counted.
-    async fn play_from(&mut self, first: u32, cancel: &CancellationToken, revoked: &CancellationToken) -> Result<()> {
+    /// With forfeited games played again, a sequential test may decide sooner than it did.
+    async fn drop_surplus(&mut self) -> Result<()> {
+        self.store(false).await?;
+        let (TournamentContext { runtime, record, .. }, end) = (&*self.context, self.ledger.end());
+        let counted = end - record.schedule.games().start;
+        if mem::replace(&mut self.status.games, counted) > counted {
+            runtime.until_stored(|| async { Ok(runtime.store.drop_games_from(record.key, end).await?) }).await?;
+        }
+        Ok(())
+    }
+
+    async fn play(&mut self, interruptions: &mut Interruptions) -> Uninterrupted<()> {
         let context = self.context.clone();
-        let (schedule, stopping) = (&context.record.schedule, &context.runtime.stopping);
-        let (mut scheduler, mut early) = (GameScheduler::new(context.clone(), first), BTreeMap::new());
+        let idle = context.runtime.limits.tournament_idle;
+        while let Some(first) = self.ledger.wanted() {
+            if self.status.paused {
+                interruptions.wait(idle, "someone to resume it", std::future::pending::<()>()).await?;
+            }
+            let revoked = interruptions.wait(idle, "its revoked key to be replaced", context.until_owned()).await?;
+            interruptions.wait(idle, "its bots to connect", self.wait_for_bots()).await?;
+            self.play_from(first, interruptions, &revoked).await?;
+            self.store(context.has_outside_bots()).await?;
+        }
+        Ok(())
+    }
+
+    /// Plays to the end, or until the key is revoked. Games that are open when it stops are not counted.
+    async fn play_from(
+        &mut self,
+        first: u32,
+        interruptions: &mut Interruptions,
+        revoked: &CancellationToken,
+    ) -> Uninterrupted<()> {
+        let context = self.context.clone();
+        let (mut scheduler, mut oldest) = (GameScheduler::new(context.clone(), first), (first, Instant::now()));
         let mut saves = interval(SAVE_EVERY);
         saves.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        while let Some(wanted) = self.board.wanted(schedule) {
-            if let Some(games) = early.remove(&wanted) {
-                self.count(schedule, games);
-                continue;
+        self.note_bots().await?;
+        while let Some(wanted) = self.ledger.wanted() {
+            if wanted != oldest.0 {
+                oldest = (wanted, Instant::now());
             }
-            scheduler.start_games(schedule.games().end.min(wanted.saturating_add(MAX_AHEAD)));
+            scheduler.start_games(&self.ledger);
             tokio::select! {
                 // A server that stops, or a revoked key, drops bots, which is no fault of theirs.
                 biased;
-                () = stopping.cancelled() => return Err(Refusal::shutting_down()),
-                () = cancel.cancelled() => break,
+                interruption = interruptions.next() => match interruption {
+                    Interruption::Instructed((Instruction::Resume, done)) => _ = done.send(()),
+                    interruption => return Err(interruption),
+                },
                 () = revoked.cancelled() => break,
-                _ = saves.tick(), if !self.unsaved.is_empty() => self.save().await?,
-                finished = scheduler.finished() => {
-                    let (first, games) = finished?;
-                    early.insert(first, games);
+                _ = saves.tick() => {
+                    self.note_bots().await?;
+                    self.unsaved = self.ledger.take_unsaved(context.has_outside_bots() && oldest.1.elapsed() >= LONG_GAP);
+                    if !self.unsaved.is_empty() {
+                        self.store(false).await?;
+                        self.show();
+                    }
                 }
+                finished = scheduler.finished() => {
+                    finished?.into_iter().for_each(|played| self.ledger.add(played));
+                    self.ledger.read_on(&context.runtime.store).await?;
+                }
+                () = context.more_room.notified() => {}
             }
         }
         Ok(())
     }
 
-    async fn wait_for_bots(&mut self) {
-        loop {
-            let missing = self.context.missing();
-            self.now.send_if_modified(|now| mem::replace(&mut now.waiting_for, missing.clone()) != missing);
-            if missing.is_empty() {
-                break;
-            }
+    /// A tournament that has begun goes on once any bot is back, since another may be gone for good.
+    async fn wait_for_bots(&self) {
+        let context = &self.context;
+        let is_back = |bot: usize| (1..=context.connections(bot)).contains(&context.bots[bot].needs);
+        while self.show_missing() > 0 && !(self.status.games > 0 && (0..context.bots.len()).any(is_back)) {
             sleep(CHECK_BOTS_EVERY).await;
         }
-        for (version, bot) in iter::zip(&mut self.status.versions.bots, &self.context.bots) {
+    }
+
+    /// Gives the number of connections that are missing.
+    fn show_missing(&self) -> usize {
+        let missing = self.context.missing();
+        self.now.send_if_modified(|now| mem::replace(&mut now.waiting_for, missing.clone()) != missing);
+        missing.len()
+    }
+
+    /// Notes who is here: each bot's version, and whose key it has.
+    async fn note_bots(&mut self) -> Result<()> {
+        self.show_missing();
+        let (TournamentContext { runtime, record, .. }, mut entrants) = (&*self.context, Vec::new());
+        for (bot, version) in self.status.versions.bots.iter_mut().enumerate() {
+            let Some(link) = self.context.newest_link(bot) else { continue };
             if version.is_empty() {
-                *version = bot.version();
+                version.clone_from(&link.version);
+            }
+            let key = &link.holder.name;
+            if link.only_for.is_none() && *key != record.owner && self.entrants.insert((key.clone(), bot)) {
+                entrants.push((key.clone(), bot));
             }
         }
-    }
-
-    fn count(&mut self, schedule: &Schedule, games: Vec<Played>) {
-        for played in games {
-            if self.board.wanted(schedule).is_some() {
-                self.board.add(schedule, &played);
-                self.unsaved.push(played);
-            }
+        if entrants.is_empty() {
+            return Ok(());
         }
+        runtime.until_stored(|| async { Ok(runtime.store.add_entrants(record.key, entrants.clone()).await?) }).await
     }
 
-    /// Stores the games counted so far, and then shows them. It waits out a database that fails.
-    async fn save(&mut self) -> Result<()> {
+    /// Stores the status and the games so far. It waits out a database that fails.
+    async fn store(&mut self, with_gaps: bool) -> Result<()> {
         let TournamentContext { runtime, record, .. } = &*self.context;
-        self.status.games = self.board.games(&record.schedule);
+        self.unsaved.extend(self.ledger.take_unsaved(with_gaps));
         let games = Arc::new(mem::take(&mut self.unsaved));
+        let status = TournamentStatus { games: self.status.games + games.len() as u32, ..self.status.clone() };
         let write = || async {
-            let stored = runtime.store.update_tournament(record.key, self.status.clone(), games.clone()).await;
+            let stored = runtime.store.update_tournament(record.key, status.clone(), games.clone()).await;
             stored.map_err(|error| {
                 tracing::error!(tournament = record.id, %error, "cannot store results; trying again");
                 Refusal::new(ErrorCode::StorageFailed, error)
             })
         };
-        if let Err(error) = runtime.until_stored(write).await {
-            self.unsaved = Arc::unwrap_or_clone(games);
-            return Err(error);
+        let stored = runtime.until_stored(write).await;
+        match stored {
+            Ok(()) => self.status = status,
+            Err(_) => self.unsaved = Arc::unwrap_or_clone(games),
         }
-        let results = Arc::new(self.board.results(&record.schedule));
-        self.now.send_replace(Snapshot { status: self.status.clone(), results, waiting_for: Vec::new() });
-        Ok(())
+        stored
     }
-}
 
-/// Waits as long as a tournament may be idle. Gives `None` if it is cancelled first.
-async fn within_idle_limit<T>(
-    context: &TournamentContext,
-    cancel: &CancellationToken,
-    what: &str,
-    wait: impl Future<Output = T>,
-) -> Result<Option<T>> {
-    let idle = context.runtime.limits.tournament_idle;
-    let too_long =
-        |_| Refusal::new(ErrorCode::LimitExceeded, format!("it waited {} seconds for {what}", idle.as_secs()));
-    let waiting = context.runtime.unless_stopping(async { timeout(idle, wait).await.map_err(too_long) });
-    cancel.run_until_cancelled(waiting).await.transpose()
+    /// Tells watchers what has just been stored.
+    fn show(&self) {
+        let is_running = self.status.state == TournamentState::Running;
+        let waiting_for = if is_running { self.context.missing() } else { Vec::new() };
+        let results = Arc::new(self.ledger.results());
+        self.now.send_replace(Snapshot { status: self.status.clone(), results, waiting_for });
+    }
 }

@@ -1,13 +1,14 @@
-//! Starting a tournament's games.
+//! Starting a tournament's games. Each line-up goes through its own in order, so that one bot's absence holds up no other.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, mem, sync::Arc, time::Duration};
 
 use tokio::{task::JoinSet, time::Instant};
 
-use super::{context::TournamentContext, game};
+use super::{context::TournamentContext, game, ledger::Ledger};
 use crate::{
     arena::tournament::Played,
     request::{Refusal, Result},
+    runtime::Effort,
 };
 
 /// Built-in games are played in runs of about this long.
@@ -16,78 +17,160 @@ const RUN_TIME: Duration = Duration::from_millis(25);
 const RUNS_A_THREAD: usize = 8;
 /// The same with search, where a run is one game.
 const SEARCHES_A_THREAD: usize = 2;
-/// More games with outside bots are opened while they end within this time. Fast bots so get large
-/// batches, and slow ones few games at once, of which a restart loses little.
-const SHORT_GAME: Duration = Duration::from_secs(10);
 
-/// Starts games in order, as many at once as keep the threads and the bots busy. Dropping it ends them.
+/// Where an outside bot stands, while games are handed out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standby {
+    /// It has room for so many more games.
+    Here(u32),
+    Absent,
+    /// Its games are forfeited until it is back.
+    Gone,
+}
+
+/// Starts as many games at once as keep the threads and the bots busy. Dropping it ends them.
 pub(super) struct GameScheduler {
     context: Arc<TournamentContext>,
-    next: u32,
+    /// The next game of each line-up of built-in agents.
+    built_in: BTreeSet<u32>,
+    /// The next game of each other line-up.
+    outside: BTreeSet<u32>,
     /// Runs of built-in games, and the time that each took.
-    runs: JoinSet<Result<(u32, Vec<Played>, Duration)>>,
-    run_length: u32,
-    tables: JoinSet<Result<(Played, Duration)>>,
-    table_count: u32,
+    runs: JoinSet<Result<(Vec<Played>, Duration)>>,
+    run_length: usize,
+    tables: JoinSet<Result<Played>>,
+    forfeited: Vec<Played>,
+    /// By place in the roster.
+    absent_since: Vec<Option<Instant>>,
 }
 
 impl GameScheduler {
-    pub fn new(context: Arc<TournamentContext>, next: u32) -> Self {
-        let table_count = context.record.schedule.roster.concurrency.min(32);
-        Self { context, next, runs: JoinSet::new(), run_length: 1, tables: JoinSet::new(), table_count }
-    }
-
-    pub fn start_games(&mut self, end: u32) {
-        let schedule = &self.context.record.schedule;
-        while self.next < end {
-            let (first, context) = (self.next, self.context.clone());
-            let runs_a_thread = if context.searching { SEARCHES_A_THREAD } else { RUNS_A_THREAD };
-            let started = Instant::now();
-            if !schedule.is_built_in(first) {
-                if self.tables.len() >= self.table_count as usize {
-                    return;
-                }
-                self.tables.spawn(async move { Ok((game::play(&context, first).await?, started.elapsed())) });
-                self.next += 1;
-            } else if self.runs.len() >= runs_a_thread * context.runtime.limits.move_threads {
-                return;
-            } else if context.searching {
-                // A search takes the pool for a move at a time, so that tournaments take turns with it.
-                self.runs
-                    .spawn(async move { Ok((first, vec![game::play(&context, first).await?], started.elapsed())) });
-                self.next += 1;
-            } else {
-                let run = (first..end).take(self.run_length as usize).take_while(|&game| schedule.is_built_in(game));
-                let games = first..first + run.count() as u32;
-                self.next = games.end;
-                self.runs.spawn(async move {
-                    let record = context.record.clone();
-                    let playing = context.pool().run(move |cancelled| {
-                        let started = Instant::now();
-                        let played = record.schedule.play(games, cancelled).map_err(Refusal::internal)?;
-                        Ok((first, played, started.elapsed()))
-                    });
-                    playing.await
-                });
-            }
+    pub fn new(context: Arc<TournamentContext>, first: u32) -> Self {
+        let schedule = &context.record.schedule;
+        let round = first..first.saturating_add(schedule.lineups.len() as u32);
+        let (built_in, outside) = round.partition(|&game| schedule.is_built_in(game));
+        context.bots.iter().for_each(|bot| *bot.pace.lock() = Default::default());
+        Self {
+            built_in,
+            outside,
+            runs: JoinSet::new(),
+            run_length: 1,
+            tables: JoinSet::new(),
+            forfeited: Vec::new(),
+            absent_since: vec![None; context.bots.len()],
+            context,
         }
     }
 
-    /// Some games in a row, with the number of the first.
-    pub async fn finished(&mut self) -> Result<(u32, Vec<Played>)> {
+    /// Starts what it can of the games that `ledger` lacks.
+    pub fn start_games(&mut self, ledger: &Ledger) {
+        self.start_built_in(ledger);
+        let mut bots: Vec<_> = (0..self.context.bots.len()).map(|bot| self.standby(bot)).collect();
+        self.start_outside(ledger, &mut bots);
+        // Forfeits come last, which gives an absent bot as long as the others play.
+        if self.runs.is_empty() && self.tables.is_empty() {
+            let patience = self.context.record.schedule.roster.absent_time;
+            for (bot, since) in bots.iter_mut().zip(&self.absent_since) {
+                if since.is_some_and(|since| since.elapsed() >= patience) {
+                    *bot = Standby::Gone;
+                }
+            }
+            self.start_outside(ledger, &mut bots);
+        }
+    }
+
+    fn standby(&mut self, place: usize) -> Standby {
+        let (bot, connections) = (&self.context.bots[place], self.context.connections(place));
+        if connections < bot.needs {
+            self.absent_since[place].get_or_insert_with(Instant::now);
+            return Standby::Absent;
+        }
+        self.absent_since[place] = None;
+        let pace = bot.pace.lock();
+        Standby::Here(pace.allowed.max(connections as u32).saturating_sub(pace.open_games))
+    }
+
+    fn start_built_in(&mut self, ledger: &Ledger) {
+        let runs_a_thread = if self.context.searching { SEARCHES_A_THREAD } else { RUNS_A_THREAD };
+        while self.runs.len() < runs_a_thread * self.context.runtime.limits.move_threads {
+            let context = self.context.clone();
+            let length = if context.searching { 1 } else { self.run_length };
+            let next = || {
+                let game = self.built_in.first().copied().filter(|&game| game < ledger.horizon())?;
+                self.built_in.pop_first();
+                self.built_in.extend(game.checked_add(context.record.schedule.lineups.len() as u32));
+                Some(game)
+            };
+            let games: Vec<u32> = std::iter::from_fn(next).filter(|&game| ledger.lacks(game)).take(length).collect();
+            let Some(&first) = games.first() else { return };
+            self.runs.spawn(async move {
+                if context.searching {
+                    // A search takes the pool for a move at a time, so that tournaments take turns with it.
+                    return Ok((vec![game::play(&context, first).await?], RUN_TIME));
+                }
+                let record = context.record.clone();
+                let play = move |cancelled: &_| {
+                    let started = Instant::now();
+                    Ok((record.schedule.play(&games, cancelled).map_err(Refusal::internal)?, started.elapsed()))
+                };
+                context.pool().run(&context.record.owner, Effort::Long, play).await
+            });
+        }
+    }
+
+    /// Hands out games in the order of their numbers.
+    fn start_outside(&mut self, ledger: &Ledger, bots: &mut [Standby]) {
+        let context = self.context.clone();
+        let (schedule, mut from) = (&context.record.schedule, 0);
+        while let Some(&game) = self.outside.range(from..).next().filter(|&&game| game < ledger.horizon()) {
+            from = game + 1;
+            let seated = || schedule.outside_bots(game);
+            if !ledger.lacks(game) {
+                // It was stored before a break.
+            } else if let Some(bot) = seated().find(|&bot| bots[bot] == Standby::Gone) {
+                self.forfeited.push(game::forfeit(&context, game, bot));
+            } else if self.tables.len() >= schedule.roster.concurrency as usize {
+                return;
+            } else if seated().any(|bot| bots[bot] == Standby::Absent) {
+                continue;
+            } else {
+                let has_room = seated().all(|bot| bots[bot] != Standby::Here(0));
+                // A game that has to wait keeps its places, or later ones would always take them first.
+                for bot in seated() {
+                    if let Standby::Here(room) = &mut bots[bot] {
+                        *room = room.saturating_sub(1);
+                    }
+                }
+                if !has_room {
+                    continue;
+                }
+                seated().for_each(|bot| context.bots[bot].pace.lock().open_games += 1);
+                let context = context.clone();
+                self.tables.spawn(async move { game::play(&context, game).await });
+            }
+            self.outside.remove(&game);
+            self.outside.extend(game.checked_add(schedule.lineups.len() as u32));
+        }
+    }
+
+    /// Some games that are over. It waits for ever if none is being played.
+    pub async fn finished(&mut self) -> Result<Vec<Played>> {
+        if !self.forfeited.is_empty() {
+            return Ok(mem::take(&mut self.forfeited));
+        }
         tokio::select! {
             Some(run) = self.runs.join_next() => {
-                let (first, games, took) = run??;
-                self.run_length = ((games.len() as f64 * RUN_TIME.div_duration_f64(took)) as u32).clamp(1, 4096);
-                Ok((first, games))
+                let (games, took) = run??;
+                self.run_length = ((games.len() as f64 * RUN_TIME.div_duration_f64(took)) as usize).clamp(1, 4096);
+                Ok(games)
             }
             Some(table) = self.tables.join_next() => {
-                let (played, took) = table??;
-                let count = if took < SHORT_GAME { self.table_count + 2 } else { self.table_count - 1 };
-                self.table_count = count.clamp(1, self.context.record.schedule.roster.concurrency);
-                Ok((played.game, vec![played]))
+                let played = table??;
+                let seated = self.context.record.schedule.outside_bots(played.game);
+                seated.for_each(|bot| self.context.bots[bot].pace.lock().open_games -= 1);
+                Ok(vec![played])
             }
-            else => Err(Refusal::internal("a tournament waits for a game that nobody plays")),
+            else => std::future::pending().await,
         }
     }
 }

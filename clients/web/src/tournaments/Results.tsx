@@ -37,7 +37,7 @@ export function Ranking({ standings }: { standings: Standing[] }): JSX.Element {
             </tr>
           </thead>
           <tbody>
-            {standings.map(({ rank, bot, figures }) => (
+            {standings.map(({ rank, bot, figures, forfeits = 0 }) => (
               <tr>
                 <td>{rank}</td>
                 <th scope="row">{bot}</th>
@@ -55,7 +55,10 @@ export function Ranking({ standings }: { standings: Standing[] }): JSX.Element {
                 </td>
                 <td>{rate(figures?.perfectRate)}</td>
                 <td>{rate(figures?.strikeoutRate)}</td>
-                <td>{figures?.games}</td>
+                <td>
+                  {figures?.games}
+                  {forfeits > 0 && <span class="mistake"> ({forfeits} forfeited, as 0)</span>}
+                </td>
               </tr>
             ))}
           </tbody>

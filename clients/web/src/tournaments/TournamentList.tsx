@@ -17,7 +17,9 @@ bot = [
 
 export function TournamentList(): JSX.Element {
   const [pageToken, setPageToken] = useState("");
-  const { value: page, error } = useLoad(pageToken, (signal) => arena.listTournaments({ pageToken }, { signal }));
+  const { value: page, error } = useLoad(pageToken, (signal) =>
+    arena.listTournaments({ pageToken, withEntered: true }, { signal }),
+  );
   const [roster, setRoster] = useState(EXAMPLE);
   const creating = useAction();
   const create = async (): Promise<void> => {

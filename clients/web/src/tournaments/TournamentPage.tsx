@@ -55,7 +55,7 @@ export function TournamentPage({ id }: { id: string }): JSX.Element {
   }, [id]);
   if (!tournament) return <div class="narrow">{error ? <Problem error={error} /> : <p class="muted">Loading…</p>}</div>;
 
-  const { name, state, waitingFor, failure, results } = tournament;
+  const { name, state, waitingFor, failure, results, entered } = tournament;
   return (
     <div class="wide">
       <section class="panel">
@@ -74,7 +74,7 @@ export function TournamentPage({ id }: { id: string }): JSX.Element {
       </section>
       {results && <Ranking standings={results.standings} />}
       {results && results.lineups.length > 1 && <HeatMap lineups={results.lineups} />}
-      {results && results.worstGames.length > 0 && (
+      {results && !entered && results.worstGames.length > 0 && (
         <WorstGames id={id} games={results.worstGames} over={state !== TournamentState.RUNNING} />
       )}
     </div>

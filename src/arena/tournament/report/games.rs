@@ -9,7 +9,7 @@ use crate::arena::ArenaError;
 use crate::arena::tournament::{Forfeit, Played, Schedule};
 use crate::formats::hanab_live;
 use crate::game::Move;
-use crate::text::excerpt;
+use crate::text::{excerpt, visible};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameFormat {
@@ -102,10 +102,12 @@ pub fn read_game(schedule: &Schedule, line: &str) -> Result<Played, ArenaError> 
     let foreign = || ArenaError(format!("game {number} is not this roster's; give slices its seed, rules and bots"));
     let game = schedule.replay(number, moves.collect::<Result<Vec<_>, _>>()?).map_err(|_| foreign())?;
     if let Some(forfeit) = &mut forfeit {
-        forfeit.detail.retain(|c| !c.is_control());
+        forfeit.detail = visible(&forfeit.detail.replace(char::is_control, ""));
     }
     let (table, lineup, bots) = (game.table(), schedule.lineup(number), &schedule.roster.bots);
     let ends_well = match &forfeit {
+        // An absent bot's game is never started, whoever would move first.
+        Some(forfeit) if game.events().is_empty() => usize::from(forfeit.seat) < table.players(),
         Some(forfeit) => !table.is_over() && usize::from(forfeit.seat) == table.to_move(),
         None => table.is_over(),
     };

@@ -47,9 +47,17 @@ impl Versions {
 #[derive(Clone, Debug)]
 pub struct TournamentStatus {
     pub state: TournamentState,
+    pub paused: bool,
     pub failure: String,
+    /// The games that are stored. Their numbers may have gaps, until it is finished.
     pub games: u32,
     pub versions: Versions,
+}
+
+impl TournamentStatus {
+    pub fn word(&self) -> &'static str {
+        if self.paused { "paused" } else { self.state.name() }
+    }
 }
 
 pub struct Report<'a> {
@@ -57,12 +65,14 @@ pub struct Report<'a> {
     pub schedule: &'a Schedule,
     pub status: &'a TournamentStatus,
     pub results: &'a Results,
+    /// Whether the reader only has a bot in it, and so is shown neither the seed nor the commands.
+    pub for_entrant: bool,
 }
 
 impl Report<'_> {
     /// The seed gives away every deck, so it is shown only once nobody plays.
     pub fn seed(&self) -> Option<&Seed> {
-        (self.status.state != TournamentState::Running).then_some(&self.schedule.seed)
+        (self.status.state != TournamentState::Running && !self.for_entrant).then_some(&self.schedule.seed)
     }
 
     /// The manifest: a roster that repeats the run, under comments that say what played.
@@ -90,6 +100,7 @@ impl Report<'_> {
             "advice_allowed": roster.advice,
             "rules": roster.rules,
             "state": self.status.state,
+            "paused": self.status.paused,
             "games_played": self.status.games,
             "games_planned": self.schedule.games().len(),
             "results": self.results,

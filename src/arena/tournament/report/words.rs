@@ -70,7 +70,7 @@ impl Report<'_> {
             format!(
                 "Tournament {}, {}: {format}, {} players, {}, {} of {planned} games.",
                 self.id,
-                status.state.name(),
+                status.word(),
                 rules.players,
                 rules.variant,
                 status.games
@@ -108,7 +108,14 @@ impl Report<'_> {
             ]
         });
         let header = ["Rank", "Bot", "Games", "Mean", "95% interval", "Perfect", "Strike-outs"];
-        TextTable::new("Ranking", &header, 2, rows.collect())
+        let notes = standings.iter().filter(|standing| standing.forfeits > 0).map(|standing| {
+            let (bot, forfeits, games) = (&standing.bot, standing.forfeits, standing.figures.games);
+            let played = standing.figures.mean.filter(|_| forfeits < games);
+            let rest = played.map(|mean| mean.value * f64::from(games) / f64::from(games - forfeits));
+            let rest = rest.map(|mean| format!(" The others average about {mean:.2}.")).unwrap_or_default();
+            format!("{bot} forfeited {forfeits} of these {games} games, which count as 0.{rest}")
+        });
+        TextTable { notes: notes.collect(), ..TextTable::new("Ranking", &header, 2, rows.collect()) }
     }
 
     /// `None` if every bot plays only with itself.
@@ -144,9 +151,24 @@ impl Report<'_> {
         let sheet = TextTable::new(title, &["Bot", "Timeouts", "Disconnects", "Illegal moves"], 1, Vec::new());
         (!faults.is_empty()).then(|| TextTable {
             rows: faults.iter().map(row).collect(),
-            notes: notes.collect(),
+            notes: notes.chain(self.remedies()).collect(),
             ..sheet
         })
+    }
+
+    /// What the organiser can do about forfeits that may be no fault of a bot's play.
+    fn remedies(&self) -> impl Iterator<Item = String> {
+        let total = |count: fn(&Faults) -> u32| self.results.faults.iter().map(count).sum::<u32>();
+        let (timeouts, disconnects) = (total(|it| it.timeouts), total(|it| it.disconnects));
+        let seconds = self.schedule.roster.move_time.as_secs_f64();
+        let slow = format!("Most forfeits are timeouts. For slow bots, raise `move_seconds`, which is {seconds}.");
+        let again = "`hanabi tournament ROSTER --replay-forfeits` plays the forfeited games again.".to_owned();
+        [
+            (timeouts >= disconnects + total(|it| it.illegal_moves)).then_some(slow),
+            (timeouts + disconnects > 0 && !self.for_entrant).then_some(again),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     pub(super) fn worst_games(&self) -> Option<TextTable> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
 
 use super::values::{Given, choice, command, flag, from_text, number, parsed};
-use super::{BotSource, Entrant, Format, Mode, Roster, check_name, key_error};
+use super::{BotSource, Entrant, Format, LONGEST_MOVE, Mode, Roster, check_name, key_error};
 use crate::agent::AgentSpec;
 use crate::arena::ArenaError;
 use crate::formats::{FormatError, toml_file};
@@ -16,6 +16,8 @@ use crate::text::{excerpt, fold};
 
 const MAX_BOTS: usize = 64;
 const DAY_SECONDS: f64 = 86_400.0;
+/// The default of `absent_seconds`, in units of `reconnect_seconds`.
+const ABSENT_RECONNECTS: f64 = 10.0;
 
 /// Users write these keys, and stored rosters hold them, so they never change.
 #[derive(Default, Serialize, Deserialize)]
@@ -37,6 +39,8 @@ struct RosterFile {
     move_seconds: Option<f64>,
     #[serde(deserialize_with = "reconnect_seconds")]
     reconnect_seconds: Option<f64>,
+    #[serde(deserialize_with = "absent_seconds")]
+    absent_seconds: Option<f64>,
     #[serde(deserialize_with = "games::<_, 1, 4096>")]
     concurrency: Option<u32>,
     #[serde(deserialize_with = "from_text")]
@@ -90,7 +94,7 @@ impl Roster {
     pub fn parse(text: &str) -> Result<Roster, ArenaError> {
         let (file, bots) = split(text).map_err(|error| ArenaError(error.to_string()))?;
         let (format, mode) = (file.format.unwrap_or(Format::SelfPlay), file.mode.unwrap_or(Mode::Trusted));
-        let usual = TestSettings::default();
+        let (usual, reconnect_seconds) = (TestSettings::default(), file.reconnect_seconds.unwrap_or(30.0));
         let roster = Roster {
             rules: file.rules()?,
             name: file.name.unwrap_or_else(|| "Tournament".to_owned()),
@@ -101,7 +105,8 @@ impl Roster {
             mode,
             advice: file.advice_allowed.unwrap_or(mode == Mode::Trusted),
             move_time: Duration::from_secs_f64(file.move_seconds.unwrap_or(10.0)),
-            reconnect_time: Duration::from_secs_f64(file.reconnect_seconds.unwrap_or(30.0)),
+            reconnect_time: Duration::from_secs_f64(reconnect_seconds),
+            absent_time: Duration::from_secs_f64(file.absent_seconds.unwrap_or(ABSENT_RECONNECTS * reconnect_seconds)),
             concurrency: file.concurrency.unwrap_or(512),
             test: TestSettings {
                 margin: file.margin.unwrap_or(usual.margin),
@@ -130,6 +135,7 @@ impl Roster {
             first_deal: Some(self.first_deal),
             move_seconds: Some(self.move_time.as_secs_f64()),
             reconnect_seconds: Some(self.reconnect_time.as_secs_f64()),
+            absent_seconds: Some(self.absent_time.as_secs_f64()),
             concurrency: Some(self.concurrency),
             variant: Some(rules.variant),
             players: Some(rules.players),
@@ -250,11 +256,15 @@ fn count<'de, D: Deserializer<'de>>(value: D) -> Given<'de, u8, D> {
 }
 
 fn move_seconds<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
-    number(value, 0.01..=DAY_SECONDS)
+    number(value, 0.01..=LONGEST_MOVE.as_secs_f64())
 }
 
 fn reconnect_seconds<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
     number(value, 0.0..=DAY_SECONDS)
+}
+
+fn absent_seconds<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
+    number(value, 0.0..=ABSENT_RECONNECTS * DAY_SECONDS)
 }
 
 fn margin<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {

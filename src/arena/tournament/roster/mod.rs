@@ -8,11 +8,16 @@ use std::time::Duration;
 use serde::Serialize;
 use strum::{Display, VariantArray};
 
+pub use values::split_command;
+
 use crate::agent::AgentSpec;
 use crate::arena::ArenaError;
 use crate::game::{Rules, Seed};
 use crate::stats::TestSettings;
+use crate::text::{excerpt, visible};
 
+/// The most that `move_seconds` may be.
+pub const LONGEST_MOVE: Duration = Duration::from_secs(24 * 3600);
 const MAX_NAME_CHARS: usize = 64;
 /// A shorter seed could be found from the cards that a bot sees.
 const MIN_SECRET_CHARS: usize = 32;
@@ -72,6 +77,8 @@ pub struct Roster {
     pub advice: bool,
     pub move_time: Duration,
     pub reconnect_time: Duration,
+    /// How long a bot's unstarted games wait for it, at least.
+    pub absent_time: Duration,
     /// The most games with outside bots that are open at once.
     pub concurrency: u32,
     pub test: TestSettings,
@@ -79,6 +86,14 @@ pub struct Roster {
 }
 
 impl Roster {
+    /// Refuses what only a stored roster may hold.
+    pub fn check_new(&self) -> Result<(), ArenaError> {
+        check_new_name(&self.name).map_err(|cause| key_error("name", format!("is wrong: {cause}")))?;
+        (1..).zip(&self.bots).try_for_each(|(number, bot)| {
+            check_new_name(&bot.name).map(drop).map_err(|cause| ArenaError(format!("bot {number}: {cause}")))
+        })
+    }
+
     fn check(&self) -> Result<(), ArenaError> {
         let partners = self.bots.iter().filter(|bot| bot.partner).count();
         let need = match (self.format, self.bots.len() - partners, partners) {
@@ -102,6 +117,15 @@ impl Roster {
         }
         Ok(())
     }
+}
+
+/// A new name, trimmed. One that is stored already needs only [`check_name`].
+pub fn check_new_name(name: &str) -> Result<String, String> {
+    let name = check_name(name)?;
+    if visible(&name) != name {
+        return Err(format!("{} holds an invisible character; type it again without", excerpt(&name)));
+    }
+    Ok(name)
 }
 
 fn key_error(key: &str, cause: impl std::fmt::Display) -> ArenaError {

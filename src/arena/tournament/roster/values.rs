@@ -59,9 +59,31 @@ fn one_of<T: Copy + Display>(choices: &[T], text: &str) -> Result<T, String> {
 /// A program and its arguments, as a shell's line or as a list.
 pub fn command<'de, D: Deserializer<'de>>(value: D) -> Given<'de, Vec<String>, D> {
     let words: Option<Vec<String>> = match Value::deserialize(value)? {
-        Value::String(line) => shell_words::split(&line).ok(),
+        Value::String(line) => split_command(&line),
         list => list.try_into().ok(),
     };
     let shape = "it must be a line with its quotes closed, or a list of strings such as [\"python3\", \"bot.py\"]";
     words.filter(|words| !words.is_empty()).map(Some).ok_or_else(|| D::Error::custom(shape))
+}
+
+/// The words of a line as a shell splits it, but with the backslashes of Windows paths kept. `None` if a quote is open.
+pub fn split_command(line: &str) -> Option<Vec<String>> {
+    // No command can hold this character, so it can stand in for a backslash that escapes nothing.
+    const KEPT: char = '\0';
+    let (mut masked, mut rest) = (String::new(), line);
+    while let Some((before, after)) = rest.split_once('\\') {
+        masked += before;
+        let starts_word = masked.chars().last().is_none_or(|c| c.is_whitespace() || "\"'".contains(c));
+        let starts_name = |text: &str| text.starts_with(|c: char| c.is_alphanumeric() || "._".contains(c));
+        rest = after;
+        match after.strip_prefix('\\') {
+            // Two start a network path, and elsewhere stand for one.
+            Some(name) => {
+                masked.extend([if starts_word && starts_name(name) { KEPT } else { '\\' }; 2]);
+                rest = name;
+            }
+            None => masked.push(if starts_name(after) { KEPT } else { '\\' }),
+        }
+    }
+    Some(shell_words::split(&(masked + rest)).ok()?.iter().map(|word| word.replace(KEPT, "\\")).collect())
 }

@@ -1,0 +1,68 @@
+//! An operator's work on a database that a server may be using.
+
+use std::{fs, io, path::Path, time::Duration};
+
+use rusqlite::params;
+
+use super::{Result, Store, StoreError, beside, create_private};
+
+/// Games deleted in one write, since the server's moves wait for it.
+const GAMES_AT_ONCE: usize = 200;
+
+/// What is old enough to delete.
+#[derive(Clone)]
+pub struct PruneFilter {
+    pub ended_before_ms: i64,
+    /// With `None`, everyone's.
+    pub owner: Option<String>,
+}
+
+impl Store {
+    /// Writes a consistent copy to `path`. A file there is replaced only once the copy is whole and on disk.
+    pub async fn back_up(&self, path: &Path) -> Result<()> {
+        let (path, reader) = (path.to_owned(), self.readers[0].clone());
+        let copy = move || {
+            let part = path.with_added_extension("part");
+            let name = part.to_str().ok_or_else(|| io::Error::other("its name is not valid Unicode"))?;
+            let _ = fs::remove_file(&part);
+            create_private(&part);
+            reader.lock().execute("VACUUM INTO ?", [name]).inspect_err(|_| _ = fs::remove_file(&part))?;
+            fs::File::options().write(true).open(&part)?.sync_all()?;
+            Ok(fs::rename(&part, &path)?)
+        };
+        tokio::task::spawn_blocking(copy).await.map_err(io::Error::other)?
+    }
+
+    /// Refuses a file that is no database of ours, or one with a log, which would be read into a copy put in its place.
+    pub fn check_replaceable(path: &Path) -> Result<()> {
+        if beside(path, "-wal")?.exists() { Err(StoreError::InUse) } else { Self::open_to_read(path).map(drop) }
+    }
+
+    /// The keys of the rows of `games` or `tournaments` that the filter takes.
+    pub async fn prunable(&self, table: &'static str, filter: PruneFilter) -> Result<Vec<i64>> {
+        self.read(move |db| {
+            let sql = format!("SELECT key FROM {table} WHERE ended_ms < ?1 AND (?2 IS NULL OR owner = ?2)");
+            let mut select = db.prepare(&sql)?;
+            let keys = select.query_map(params![filter.ended_before_ms, filter.owner], |row| row.get(0))?;
+            Ok(keys.collect::<rusqlite::Result<_>>()?)
+        })
+        .await
+    }
+
+    pub async fn delete_games(&self, keys: &[i64]) -> Result<()> {
+        for keys in keys.chunks(GAMES_AT_ONCE).map(<[i64]>::to_vec) {
+            self.write(move |db| {
+                let mut delete = db.prepare_cached("DELETE FROM games WHERE key = ?")?;
+                Ok(keys.iter().try_for_each(|key| delete.execute([key]).map(drop))?)
+            })
+            .await?;
+            let_others_write().await;
+        }
+        Ok(())
+    }
+}
+
+/// Another process waits for SQLite's lock by trying again and again, so it needs a gap to find.
+pub(super) async fn let_others_write() {
+    tokio::time::sleep(Duration::from_millis(25)).await;
+}
