@@ -20,13 +20,18 @@ def local_server(
     """Runs `hanabi serve` on a free port for a `with` block, and gives a client of it.
 
     The program is `binary`, or $HANABI_BIN, or `hanabi` on the PATH. Without `db`, no game is kept.
+    The server also stops if this process is killed.
     """
     database = os.fspath(db or ":memory:")
     command = [find_binary(binary), "serve", "--listen", "127.0.0.1:0", "--db", database]
+    # The system closes the pipe however this process dies. An older program ignores the variable,
+    # where it would refuse the flag.
+    environment = {**private_environment(), "HANABI_UNTIL_STDIN_CLOSES": "true"}
+    pipe = subprocess.PIPE
     with (
         tempfile.TemporaryFile("w+") as log,
         subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=log, text=True, env=private_environment()
+            command, stdin=pipe, stdout=pipe, stderr=log, text=True, env=environment
         ) as process,
     ):
         try:
