@@ -12,23 +12,16 @@ import (
 	"log"
 	"os"
 	"strings"
-	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/credentials"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/metadata"
-	"google.golang.org/grpc/status"
 
 	pb "starterbot/gen/hanabi/v1"
 )
 
-const retryFor = 30 * time.Second
-
 type bot struct {
-	conn      *grpc.ClientConn
-	lastHeard time.Time
+	conn     *grpc.ClientConn
+	patience patience
 }
 
 // choose plays a card that its clues prove playable, or else asks for advice, or else clues or discards.
@@ -94,26 +87,29 @@ func (b *bot) playStream(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	// When a Send fails, the next Recv says why.
-	_ = stream.Send(&pb.ConnectRequest{Hello: &pb.BotHello{Name: name, Version: "1"}})
+	// A Send fails once the server has hung up. Recv says why, after any messages that are unread.
+	open := stream.Send(&pb.ConnectRequest{Hello: &pb.BotHello{Name: name, Version: "1"}}) == nil
 	for {
 		message, err := stream.Recv()
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return err
+			return explained(err, stream.Trailer())
 		}
-		b.lastHeard = time.Now()
+		b.patience = patience{}
 		for _, warning := range message.Warnings {
 			log.Print(warning)
 		}
 		for _, turn := range message.Turns {
+			if !open {
+				break
+			}
 			move, err := b.choose(ctx, turn.Observation, turn.AdviceAllowed)
 			if err != nil {
 				return err
 			}
 			answer := &pb.BotAnswer{TurnId: turn.TurnId, Choice: &pb.BotAnswer_Move{Move: move}}
-			_ = stream.Send(&pb.ConnectRequest{Answers: []*pb.BotAnswer{answer}})
+			open = stream.Send(&pb.ConnectRequest{Answers: []*pb.BotAnswer{answer}}) == nil
 		}
 	}
 }
@@ -122,26 +118,11 @@ func (b *bot) playStream(ctx context.Context, name string) error {
 func (b *bot) join(ctx context.Context, name string) error {
 	for {
 		err := b.playStream(ctx, name)
-		if status.Code(err) != codes.Unavailable || time.Since(b.lastHeard) > retryFor {
+		if !mayPass(err) || !b.patience.pause(ctx) {
 			return err
 		}
-		time.Sleep(250 * time.Millisecond)
 		b.conn.ResetConnectBackoff()
 	}
-}
-
-// dial takes host:port or a URL, and uses TLS for https.
-func dial(server string) (conn *grpc.ClientConn, err error) {
-	target, secure := strings.CutPrefix(strings.TrimSuffix(server, "/"), "https://")
-	transport := insecure.NewCredentials()
-	if authority := os.Getenv("HANABI_TLS_CA"); secure && authority != "" {
-		if transport, err = credentials.NewClientTLSFromFile(authority, ""); err != nil {
-			return nil, err
-		}
-	} else if secure {
-		transport = credentials.NewTLS(nil)
-	}
-	return grpc.NewClient(strings.TrimPrefix(target, "http://"), grpc.WithTransportCredentials(transport))
 }
 
 func run(server, name string) error {
@@ -154,7 +135,7 @@ func run(server, name string) error {
 		return err
 	}
 	defer conn.Close()
-	b := &bot{conn: conn, lastHeard: time.Now()}
+	b := &bot{conn: conn}
 	if name == "" {
 		return b.playOneGame(ctx)
 	}
