@@ -16,20 +16,10 @@ import hanabi.v1.ObserveRequest;
 import hanabi.v1.Player;
 import hanabi.v1.RecommendRequest;
 import hanabi.v1.Situation;
-import io.grpc.ChannelCredentials;
-import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
-import io.grpc.Metadata;
 import io.grpc.Status;
-import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
-import io.grpc.TlsChannelCredentials;
-import io.grpc.stub.MetadataUtils;
-import java.io.File;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 
 /**
@@ -38,10 +28,8 @@ import java.util.List;
  * HANABI_API_KEY and HANABI_TLS_CA are read if they are set.
  */
 public final class Bot {
-  private static final Duration RETRY_FOR = Duration.ofSeconds(30);
-
   private final ManagedChannel channel;
-  private Instant lastHeard = Instant.now();
+  private Patience patience = new Patience();
 
   private Bot(ManagedChannel channel) {
     this.channel = channel;
@@ -60,89 +48,77 @@ public final class Bot {
     }
     var situation = Situation.newBuilder().setObservation(seen);
     var request = RecommendRequest.newBuilder().setSituation(situation).setAgent("epistemic");
-    return AdvisorServiceGrpc.newBlockingStub(channel).recommend(request.build()).getMoves(0).getMove();
+    var advisor = AdvisorServiceGrpc.newBlockingStub(channel);
+    return Patience.retryWhenBusy(() -> advisor.recommend(request.build())).getMoves(0).getMove();
   }
 
   private void playOneGame() {
     var games = GameServiceGrpc.newBlockingStub(channel);
     var seats = List.of(Player.getDefaultInstance(), Player.newBuilder().setAgent("epistemic").build());
-    CreateGameResponse created = games.createGame(CreateGameRequest.newBuilder().addAllSeats(seats).build());
+    var create = CreateGameRequest.newBuilder().addAllSeats(seats);
+    CreateGameResponse created = Patience.retryWhenBusy(() -> games.createGame(create.build()));
     String id = created.getGame().getGameId();
     String token = created.getSeatTokens(0);
     var observe = ObserveRequest.newBuilder().setGameId(id).setToken(token).setWait(true);
     var act = ActRequest.newBuilder().setGameId(id).setToken(token).setWait(true);
-    Observation seen = games.observe(observe.build()).getObservation();
+    Observation seen = Patience.retryWhenBusy(() -> games.observe(observe.build())).getObservation();
     while (!seen.hasResult()) {
-      seen = games.act(act.setTurn(seen.getTurn()).setMove(choose(seen, true)).build()).getObservation();
+      act.setTurn(seen.getTurn()).setMove(choose(seen, true));
+      seen = Patience.retryWhenBusy(() -> games.act(act.build())).getObservation();
     }
     System.out.printf("Score %d after %d turns%n", seen.getResult().getScore(), seen.getResult().getTurns());
   }
 
   /** Answers turns on one stream until it ends. */
-  private void playStream(String name) throws InterruptedException, StatusException {
-    var stream = ArenaServiceGrpc.newBlockingV2Stub(channel).connect();
+  private void playStream(String name) throws InterruptedException {
+    var inbox = new Inbox();
+    var requests = ArenaServiceGrpc.newStub(channel).connect(inbox);
     try {
-      stream.write(ConnectRequest.newBuilder().setHello(BotHello.newBuilder().setName(name).setVersion("1")).build());
-      for (ConnectResponse message = stream.read(); message != null; message = stream.read()) {
-        lastHeard = Instant.now();
+      requests.onNext(ConnectRequest.newBuilder().setHello(BotHello.newBuilder().setName(name).setVersion("1")).build());
+      for (ConnectResponse message = inbox.take(); message != null; message = inbox.take()) {
+        patience = new Patience();
         message.getWarningsList().forEach(System.err::println);
         for (BotTurn turn : message.getTurnsList()) {
+          if (inbox.ended()) {
+            break;
+          }
           Move move = choose(turn.getObservation(), turn.getAdviceAllowed());
           var answer = BotAnswer.newBuilder().setTurnId(turn.getTurnId()).setMove(move);
-          stream.write(ConnectRequest.newBuilder().addAnswers(answer).build());
+          requests.onNext(ConnectRequest.newBuilder().addAnswers(answer).build());
         }
       }
     } finally {
-      stream.cancel("the bot has left", null);
+      requests.onError(Status.CANCELLED.withDescription("the bot has left").asException());
     }
   }
 
   /** Plays until the server needs the bot no more, and connects again whenever it is lost. */
-  private void join(String name) throws InterruptedException, StatusException {
+  private void join(String name) throws InterruptedException {
     while (true) {
       try {
         playStream(name);
         return;
-      } catch (StatusException | StatusRuntimeException error) {
-        boolean lost = Status.fromThrowable(error).getCode() == Status.Code.UNAVAILABLE;
-        if (!lost || Instant.now().isAfter(lastHeard.plus(RETRY_FOR))) {
+      } catch (StatusRuntimeException error) {
+        if (!Patience.mayPass(error) || !patience.pause()) {
           throw error;
         }
-        Thread.sleep(250);
         channel.resetConnectBackoff();
       }
     }
-  }
-
-  /** Takes host:port or a URL, and uses TLS for https. */
-  private static ManagedChannel dial(String server) throws IOException {
-    ChannelCredentials transport = InsecureChannelCredentials.create();
-    if (server.startsWith("https://")) {
-      var tls = TlsChannelCredentials.newBuilder();
-      String authority = System.getenv().getOrDefault("HANABI_TLS_CA", "");
-      transport = (authority.isEmpty() ? tls : tls.trustManager(new File(authority))).build();
-    }
-    var headers = new Metadata();
-    String key = System.getenv().getOrDefault("HANABI_API_KEY", "").strip();
-    if (!key.isEmpty()) {
-      headers.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + key);
-    }
-    var channel = Grpc.newChannelBuilder(server.replaceAll("^https?://|/$", ""), transport);
-    return channel.intercept(MetadataUtils.newAttachHeadersInterceptor(headers)).build();
   }
 
   /** Runs the bot. */
   public static void main(String[] args) throws InterruptedException, IOException {
     String server = System.getenv().getOrDefault("HANABI_SERVER", "127.0.0.1:50051");
     String name = args.length > 0 ? args[0] : System.getenv().getOrDefault("HANABI_BOT_NAME", "");
-    Bot bot = new Bot(dial(server));
+    Bot bot = new Bot(Connection.dial(server));
     try {
       if (name.isEmpty()) {
         bot.playOneGame();
       } else {
         bot.join(name);
       }
-    } catch (StatusException | StatusRuntimeException error) {
+    } catch (StatusRuntimeException error) {
       System.err.println(server + ": " + error.getMessage());
       System.exit(1);
     }
