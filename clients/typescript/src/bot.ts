@@ -1,31 +1,18 @@
 // A starter bot. With a name, as its argument or in HANABI_BOT_NAME, it joins tournaments; without
 // one, it plays a game with a built-in agent. The server is at HANABI_SERVER. Change `choose`.
 // HANABI_API_KEY and HANABI_TLS_CA are read if they are set.
-import { readFileSync } from "node:fs";
 import { PassThrough } from "node:stream";
-import { setTimeout as sleep } from "node:timers/promises";
-import { Code, ConnectError, createClient } from "@connectrpc/connect";
-import { createGrpcTransport } from "@connectrpc/connect-node";
+import { ConnectError, createClient } from "@connectrpc/connect";
+import { dial } from "./connection.js";
 import { AdvisorService } from "./gen/hanabi/v1/advisor_pb.js";
 import { ArenaService } from "./gen/hanabi/v1/arena_pb.js";
 import { GameService } from "./gen/hanabi/v1/game_pb.js";
 import type { Move, Observation } from "./gen/hanabi/v1/types_pb.js";
+import { Inbox } from "./inbox.js";
+import { mayPass, Patience } from "./retry.js";
 
-const RETRY_MS = 30_000;
 const server = process.env.HANABI_SERVER ?? "127.0.0.1:50051";
-const [key, authority] = [process.env.HANABI_API_KEY?.trim(), process.env.HANABI_TLS_CA];
-const transport = createGrpcTransport({
-  baseUrl: server.includes("://") ? server : `http://${server}`,
-  nodeOptions: authority ? { ca: readFileSync(authority) } : {},
-  interceptors: [
-    (next) => (request) => {
-      if (key) {
-        request.header.set("authorization", `Bearer ${key}`);
-      }
-      return next(request);
-    },
-  ],
-});
+const transport = dial(server);
 
 /** Plays a card that its clues prove playable, or else asks for advice, or else clues or discards. */
 async function choose(seen: Observation, adviceAllowed: boolean): Promise<Move | undefined> {
@@ -61,11 +48,14 @@ async function playStream(name: string, onMessage: () => void): Promise<void> {
   const hangUp = new AbortController();
   requests.write({ hello: { name, version: "1" } });
   try {
-    const stream = createClient(ArenaService, transport).connect(requests, { signal: hangUp.signal });
-    for await (const message of stream) {
+    const inbox = new Inbox(createClient(ArenaService, transport).connect(requests, { signal: hangUp.signal }));
+    for await (const message of inbox) {
       onMessage();
       message.warnings.forEach((warning) => console.warn(warning));
       for (const { turnId, observation, adviceAllowed } of message.turns) {
+        if (await inbox.hasEnded()) {
+          break;
+        }
         const value = observation && (await choose(observation, adviceAllowed));
         requests.write({ answers: [{ turnId, choice: { case: "move", value } }] });
       }
@@ -78,16 +68,14 @@ async function playStream(name: string, onMessage: () => void): Promise<void> {
 
 /** Plays until the server needs the bot no more, and connects again whenever it is lost. */
 async function join(name: string): Promise<void> {
-  const lost = [Code.Unavailable, Code.Aborted, Code.Canceled, Code.Internal];
-  let lastHeard = Date.now();
+  let patience = new Patience();
   for (;;) {
     try {
-      return await playStream(name, () => (lastHeard = Date.now()));
+      return await playStream(name, () => (patience = new Patience()));
     } catch (error) {
-      if (!(error instanceof ConnectError && lost.includes(error.code)) || Date.now() - lastHeard > RETRY_MS) {
+      if (!mayPass(error) || !(await patience.pause())) {
         throw error;
       }
-      await sleep(250);
     }
   }
 }
