@@ -2,42 +2,19 @@ from __future__ import annotations
 
 import logging
 import os
-import threading
-import time
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 
-import grpc
-
+from ._bot_stream import BotStream
 from ._client import Client
-from ._errors import HanabiError, translated
+from ._errors import HanabiError
+from ._retry import PATIENCE_SECONDS, Patience, may_pass
 from .v1 import arena_pb2
-from .v1.arena_pb2 import BotAnswer, BotGameOver, BotHello, BotTurn, ConnectRequest
+from .v1.arena_pb2 import BotAnswer, BotGameOver, BotHello, BotTurn
 from .v1.types_pb2 import Move, Observation
 
 _log = logging.getLogger("hanabi_arena")
-# Answers wait this long for the rest of their batch, so a slow turn holds up no earlier one.
-_FLUSH_SECONDS = 0.02
-_RETRY_SECONDS = 0.25
-
-
-class _Outbox:
-    """The requests of one stream. gRPC reads them on a thread of its own."""
-
-    def __init__(self, hello: BotHello) -> None:
-        self.hello = hello
-        self.answers: deque[BotAnswer] = deque()
-        self.flush = threading.Event()
-        self.closed = False
-
-    def __iter__(self) -> Iterator[ConnectRequest]:
-        yield ConnectRequest(hello=self.hello)
-        while not self.closed:
-            self.flush.wait(_FLUSH_SECONDS)
-            self.flush.clear()
-            if ready := len(self.answers):
-                yield ConnectRequest(answers=[self.answers.popleft() for _ in range(ready)])
 
 
 class BaseBot(ABC):
@@ -66,51 +43,47 @@ class BaseBot(ABC):
         """Called when a game ends. A bot that remembers its games forgets one here."""
 
     def run(
-        self, name: str | None = None, *, address: str | None = None, retry_seconds: float = 30
+        self,
+        name: str | None = None,
+        *,
+        address: str | None = None,
+        retry_seconds: float = PATIENCE_SECONDS,
     ) -> None:
-        """Plays until the server needs the bot no more, and reconnects for `retry_seconds`.
+        """Plays until the server needs the bot no more, and reconnects when it is cut off.
 
+        It gives up `retry_seconds` after the loss of a connection.
         `name` is $HANABI_BOT_NAME by default, or else the class's name. The address and the API key
         are found as by `Client`. `hanabi tournament` sets all three.
         """
         name = name or os.environ.get("HANABI_BOT_NAME") or type(self).__name__
-        last_heard = time.monotonic()
+        self._play(lambda: Client(address), name, Patience(retry_seconds))
+
+    def _play(self, connect: Callable[[], Client], name: str, patience: Patience) -> None:
         while True:
-            connected = False
             try:
                 # A new channel each time, since an old one waits ever longer between its attempts.
-                with Client(address) as client:
-                    for _ in self._play(client, name):
-                        connected = True
-                return
+                with connect() as client:
+                    return self._play_stream(client, name, patience)
             except HanabiError as error:
-                if connected:
-                    last_heard = time.monotonic()
-                lost = error.code == grpc.StatusCode.UNAVAILABLE
-                if not lost or time.monotonic() - last_heard >= retry_seconds:
+                if not (may_pass(error) and patience.pause()):
                     raise
-            time.sleep(_RETRY_SECONDS)
 
-    def _play(self, client: Client, name: str) -> Iterator[None]:
-        """Plays on one stream, and yields after each of the server's messages."""
+    def _play_stream(self, client: Client, name: str, patience: Patience) -> None:
         self.__client = client
-        outbox = _Outbox(BotHello(name=name, version=self.version, encoding=self._encoding()))
-        stream = client.arena.Connect(iter(outbox))
-        try:
-            with translated():
-                for message in stream:
-                    for warning in message.warnings:
-                        _log.warning("%s: %s", name, warning)
-                    for turn in message.turns:
-                        self.__turn = turn
-                        outbox.answers.append(self._answer(turn))
-                    outbox.flush.set()
-                    for ending in message.games_over:
-                        self.game_over(ending)
-                    yield
-        finally:
-            outbox.closed = True
-            stream.cancel()
+        hello = BotHello(name=name, version=self.version, encoding=self._encoding())
+        with closing(BotStream(client, hello)) as stream:
+            for message in stream:
+                patience.renew()
+                for warning in message.warnings:
+                    _log.warning("%s: %s", name, warning)
+                for turn in message.turns:
+                    if stream.ended:
+                        break
+                    self.__turn = turn
+                    stream.send(self._answer(turn))
+                stream.flush()
+                for ending in message.games_over:
+                    self.game_over(ending)
 
 
 class Bot(BaseBot):

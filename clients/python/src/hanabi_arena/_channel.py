@@ -1,17 +1,22 @@
-"""Channels that speak TLS where asked, and send an API key."""
+"""Opens connections: with TLS where asked, with keepalives, and past any proxy on loopback."""
 
 from __future__ import annotations
 
+import ipaddress
 import os
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
+from urllib.parse import urlsplit
 
 import grpc
 
+from ._calls import Channel, Headers
 
-def authorization(api_key: str) -> tuple[tuple[str, str], ...]:
+KEEPALIVE_SECONDS = 10
+"""The silence before a ping, and the wait for its answer."""
+
+
+def authorization(api_key: str) -> Headers:
     """The headers that carry a key: none for an empty one."""
     if not (api_key.isascii() and api_key.isprintable()):
         raise ValueError("the API key holds a character that no key has; copy it again")
@@ -21,39 +26,33 @@ def authorization(api_key: str) -> tuple[tuple[str, str], ...]:
 def open_channel(address: str, api_key: str) -> grpc.Channel:
     headers = authorization(api_key)
     scheme, _, target = address.rstrip("/").rpartition("://")
+    options = [
+        ("grpc.keepalive_time_ms", 1000 * KEEPALIVE_SECONDS),
+        ("grpc.keepalive_timeout_ms", 1000 * KEEPALIVE_SECONDS),
+        # Some releases of grpcio time a keepalive by this alone.
+        ("grpc.http2.ping_timeout_ms", 1000 * KEEPALIVE_SECONDS),
+        # By default, pings stop after two on a quiet stream.
+        ("grpc.http2.max_pings_without_data", 0),
+        # The server's `reply_bytes` is the limit.
+        ("grpc.max_receive_message_length", -1),
+        ("grpc.enable_http_proxy", int(not _is_this_machine(target))),
+    ]
     if scheme == "https":
         authority = os.environ.get("HANABI_TLS_CA")
         roots = Path(authority).read_bytes() if authority else None
-        channel = grpc.secure_channel(target, grpc.ssl_channel_credentials(roots))
+        channel = grpc.secure_channel(target, grpc.ssl_channel_credentials(roots), options)
     else:
-        channel = grpc.insecure_channel(target)
-    return cast(grpc.Channel, _Keyed(channel, headers)) if headers else channel
+        channel = grpc.insecure_channel(target, options)
+    return cast(grpc.Channel, Channel(channel, headers))
 
 
-class _Keyed:
-    """A channel that adds `headers` to the metadata of each call.
-
-    grpcio's call credentials would refuse a plain connection, such as one on loopback.
-    """
-
-    def __init__(self, channel: grpc.Channel, headers: tuple[tuple[str, str], ...]) -> None:
-        self.close = channel.close
-        self.unary_unary = partial(self._method, channel.unary_unary)
-        self.unary_stream = partial(self._method, channel.unary_stream)
-        self.stream_stream = partial(self._method, channel.stream_stream)
-        self._headers = headers
-
-    def _method(self, make: Callable[..., Any], *args: object, **options: object) -> _KeyedMethod:
-        return _KeyedMethod(make(*args, **options), self._headers)
-
-
-class _KeyedMethod:
-    def __init__(self, method: Callable[..., Any], headers: tuple[tuple[str, str], ...]) -> None:
-        self._method, self._headers = method, headers
-
-    def __call__(self, *args: object, metadata: Any = None, **options: object) -> object:
-        return self._method(*args, metadata=(*self._headers, *(metadata or ())), **options)
-
-    def __getattr__(self, name: str) -> _KeyedMethod:
-        """The other ways to call: `future` and `with_call`."""
-        return _KeyedMethod(getattr(self._method, name), self._headers)
+def _is_this_machine(target: str) -> bool:
+    try:
+        host = urlsplit(f"//{target}").hostname or ""
+        if host.rstrip(".").rpartition(".")[2] == "localhost":
+            return True
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    # A server that listens on every interface prints the unspecified address.
+    return address.is_loopback or address.is_unspecified

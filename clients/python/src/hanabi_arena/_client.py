@@ -2,12 +2,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ._arguments import FilePath, Seed, file_text, seed_text
 from ._channel import open_channel
 from ._errors import translated
+from ._retry import replies
 from .v1 import advisor_pb2, advisor_pb2_grpc, arena_pb2_grpc, env_pb2_grpc, game_pb2, game_pb2_grpc
 from .v1.types_pb2 import Event, Move, Observation, Rules
 
@@ -156,15 +158,12 @@ class Seat:
 
     def watch(self, *, from_number: int = 0) -> Generator[Event, None, None]:
         """Yields the game's events, past and future, until it ends."""
-        stream = self.client.games.Watch(
-            game_pb2.WatchRequest(game_id=self.game_id, token=self.token, from_number=from_number)
+        request = game_pb2.WatchRequest(
+            game_id=self.game_id, token=self.token, from_number=from_number
         )
-        try:
-            with translated():
-                for reply in stream:
-                    yield reply.event
-        finally:
-            stream.cancel()
+        with closing(replies(lambda: self.client.games.Watch(request))) as stream:
+            for reply in stream:
+                yield reply.event
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import grpc
 
@@ -28,6 +29,10 @@ def translated() -> Iterator[None]:
     except grpc.RpcError as error:
         if not isinstance(error, grpc.Call):
             raise
-        trailers = error.trailing_metadata() or ()
-        reason = next((str(value) for key, value in trailers if key == "hanabi-reason"), "")
-        raise HanabiError(error.details() or "", error.code(), reason) from None
+        raise HanabiError(error.details() or "", error.code(), reason_of(error)) from None
+
+
+def reason_of(error: grpc.RpcError) -> str:
+    # The stubs of grpcio do not know that each entry is a pair.
+    trailers: Any = error.trailing_metadata() or ()
+    return next((str(value) for key, value in trailers if key == "hanabi-reason"), "")

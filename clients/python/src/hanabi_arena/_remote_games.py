@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import grpc
 import numpy as np
@@ -18,6 +18,8 @@ from .v1 import env_pb2
 
 Fields = tuple[Any, ...]
 """Those of `Batch`, in order."""
+
+_Reply = TypeVar("_Reply")
 
 _ATTEMPTS = 3
 _CLOSE_SECONDS = 5
@@ -33,17 +35,18 @@ class RemoteGames:
         as_bytes: Callable[[ArrayLike], bytes],
         client: Client | None,
     ) -> None:
+        self._closed = False
+        self._shortcut: Shortcut | None = None
         with ExitStack() as resources:
             client = client or resources.enter_context(local_server())
             self._service = client.envs
-            with translated():
-                self.created = self._service.CreateEnv(request)
+            self.created = self._create(request)
+            self._id = self.created.env_id
+            resources.callback(self._free)
+            self._shortcut = Shortcut.open(
+                client.address, client._api_key, "/hanabi.v1.EnvService/Step"
+            )
             self._resources = resources.pop_all()
-        self._resources.callback(self._free)
-        self._shortcut = Shortcut.open(
-            client.address, client._api_key, "/hanabi.v1.EnvService/Step"
-        )
-        self._id = self.created.env_id
         self._next_step = self.created.batch.next_step
         self._rows = (len(self.created.own_seats),) if request.all_seats else ()
         self._packed = packed
@@ -51,9 +54,11 @@ class RemoteGames:
 
     def first(self) -> Fields:
         """The games as they were dealt. Only before any other call."""
+        self._check_open()
         return self._read(self.created.batch)
 
     def reset(self, seed: str) -> Fields:
+        self._check_open()
         with translated():
             reply = self._service.Reset(env_pb2.ResetRequest(env_id=self._id, seed=seed))
         return self._read(reply.batch)
@@ -62,23 +67,34 @@ class RemoteGames:
         request = env_pb2.StepRequest(
             env_id=self._id, step=self._next_step, actions=self._as_bytes(actions)
         )
+        self._check_open()
         if self._shortcut and (reply := self._shortcut.call(request.SerializeToString())):
             return self._read(env_pb2.StepResponse.FromString(reply).batch)
-        attempts = 1
-        while True:
-            try:
-                with translated():
-                    batch = self._service.Step(request).batch
-                # It failed where gRPC works, so it is of no use with this server.
-                self._drop_shortcut()
-                return self._read(batch)
-            except HanabiError as error:
-                if error.code != grpc.StatusCode.UNAVAILABLE or attempts == _ATTEMPTS:
-                    raise
-                attempts += 1
+        batch = _repeated(lambda: self._service.Step(request)).batch
+        # It failed where gRPC works, so it is of no use with this server.
+        self._drop_shortcut()
+        return self._read(batch)
 
     def close(self) -> None:
+        self._closed = True
         self._resources.close()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise HanabiError(
+                "the environment is closed", grpc.StatusCode.NOT_FOUND, "ENV_NOT_FOUND"
+            )
+
+    def _create(self, request: env_pb2.CreateEnvRequest) -> env_pb2.CreateEnvResponse:
+        try:
+            return _repeated(lambda: self._service.CreateEnv(request))
+        except BaseException as error:
+            # Unless it refused, the server may hold games whose id only the same request can tell.
+            if not (isinstance(error, HanabiError) and error.reason):
+                with suppress(grpc.RpcError, ValueError):
+                    self._id = self._service.CreateEnv(request, timeout=_CLOSE_SECONDS).env_id
+                    self._free()
+            raise
 
     def _drop_shortcut(self) -> None:
         if self._shortcut:
@@ -115,6 +131,19 @@ class RemoteGames:
     def _unpack(self, data: bytes, bits: int) -> NDArray[np.uint8]:
         rows = np.frombuffer(data, np.uint8).reshape(-1, *self._rows, (bits + 7) // 8)
         return np.unpackbits(rows, axis=-1, count=bits)
+
+
+def _repeated(call: Callable[[], _Reply]) -> _Reply:
+    """Makes a call that is safe to repeat, and again if its connection is lost."""
+    attempts = 1
+    while True:
+        try:
+            with translated():
+                return call()
+        except HanabiError as error:
+            if error.code != grpc.StatusCode.UNAVAILABLE or attempts == _ATTEMPTS:
+                raise
+            attempts += 1
 
 
 def _array(data: bytes) -> NDArray[np.uint8]:

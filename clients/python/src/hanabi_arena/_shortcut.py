@@ -9,19 +9,18 @@ from __future__ import annotations
 import socket
 from urllib.parse import urlsplit
 
-from ._channel import authorization
+from ._channel import KEEPALIVE_SECONDS, authorization
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _FRAME_HEADER = 5
-_CONNECT_SECONDS = 5
 
 
 class Shortcut:
     """Handles success alone. For anything else, the caller repeats its call through grpcio."""
 
     def __init__(self, host: str, port: int, api_key: str, method: str) -> None:
-        self._socket = socket.create_connection((host, port), _CONNECT_SECONDS)
-        self._socket.settimeout(None)
+        # Loopback may be a tunnel. After a long silence, grpcio's pings tell slow from dead.
+        self._socket = socket.create_connection((host, port), KEEPALIVE_SECONDS)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._reader = self._socket.makefile("rb")
         authority = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -2,8 +2,8 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Literal
 
 import grpc
@@ -12,12 +12,14 @@ from ._arguments import FilePath, file_text
 from ._bot import BaseBot
 from ._client import Client
 from ._errors import HanabiError, translated
+from ._retry import Patience, may_pass, replies
 from .v1 import arena_pb2
 from .v1.tournament_pb2 import TOURNAMENT_STATE_FAILED, Tournament
 
 ExportFormat = Literal["table", "json", "html", "csv", "jsonl", "hanab-live", "roster"]
 
 _log = logging.getLogger("hanabi_arena")
+_CANCEL_SECONDS = 10
 
 
 def run_tournament(
@@ -26,51 +28,93 @@ def run_tournament(
     """Runs a roster, as TOML or a Path, to its end. Each of `bots` plays under its name, on a thread.
 
     If one of them raises an exception, the tournament is cancelled and the exception passed on.
+    Like the bots, it rides out a lost connection or a restart of the server.
     """
     with translated():
         request = arena_pb2.CreateTournamentRequest(roster=file_text(roster))
         tournament = client.arena.CreateTournament(request).tournament
     tournament_id = tournament.tournament_id
     failures: list[BaseException] = []
-    over = threading.Event()
+    connections = _Connections(client)
 
     def cancel() -> None:
-        with suppress(grpc.RpcError):
+        # After a restart, the caller's channel may still be waiting to reconnect.
+        with suppress(grpc.RpcError), _another(client) as fresh:
             request = arena_pb2.CancelTournamentRequest(tournament_id=tournament_id)
-            client.arena.CancelTournament(request)
+            fresh.arena.CancelTournament(request, timeout=_CANCEL_SECONDS)
 
-    def play(bot: BaseBot, name: str, connection: Client) -> None:
+    def play(bot: BaseBot, name: str) -> None:
         try:
-            for _ in bot._play(connection, name):
-                pass
+            bot._play(connections.open, name, Patience())
         except BaseException as error:  # noqa: BLE001 (raised again by the caller)
-            if not over.is_set():
+            if not connections.closed:
                 failures.append(error)
                 cancel()
 
-    with ExitStack() as connections, translated():
-        try:
-            if elsewhere := absent_bots(tournament, bots or {}):
-                _log.warning(
-                    "waiting for %s to connect to %s", ", ".join(elsewhere), client.address
-                )
-            for name, bot in (bots or {}).items():
-                connection = Client(client.address, api_key=client._api_key)
-                connections.enter_context(connection)
-                threading.Thread(target=play, args=(bot, name, connection), daemon=True).start()
-            watch = arena_pb2.WatchTournamentRequest(tournament_id=tournament_id)
-            for step in client.arena.WatchTournament(watch):
-                tournament = step.tournament
-        except BaseException:
-            cancel()
-            raise
-        finally:
-            over.set()
+    try:
+        if elsewhere := absent_bots(tournament, bots or {}):
+            _log.warning("waiting for %s to connect to %s", ", ".join(elsewhere), client.address)
+        for name, bot in (bots or {}).items():
+            threading.Thread(target=play, args=(bot, name), daemon=True).start()
+        tournament = _follow(client, tournament, failures)
+    except BaseException:
+        cancel()
+        raise
+    finally:
+        connections.close()
     if failures:
         raise failures[0]
     if tournament.state == TOURNAMENT_STATE_FAILED:
         raise HanabiError(tournament.failure, grpc.StatusCode.INTERNAL, "INTERNAL")
     return tournament
+
+
+class _Connections:
+    """Clients for the bots' threads. Closing them is what ends those threads."""
+
+    def __init__(self, like: Client) -> None:
+        self.closed = False
+        self._like = like
+        self._lock = threading.Lock()
+        self._newest: dict[threading.Thread, Client] = {}
+
+    def open(self) -> Client:
+        with self._lock:
+            if self.closed:
+                raise RuntimeError("the tournament is over")
+            client = self._newest[threading.current_thread()] = _another(self._like)
+            return client
+
+    def close(self) -> None:
+        with self._lock:
+            self.closed = True
+            for client in self._newest.values():
+                client.close()
+
+
+def _another(client: Client) -> Client:
+    return Client(client.address, api_key=client._api_key)
+
+
+def _follow(client: Client, tournament: Tournament, failures: Sequence[object]) -> Tournament:
+    """The tournament once it is over, or as last seen if both a bot and the connection fail."""
+    watch = arena_pb2.WatchTournamentRequest(tournament_id=tournament.tournament_id)
+    patience = Patience()
+    connection: AbstractContextManager[Client] = nullcontext(client)
+    while True:
+        try:
+            with connection as watcher, translated():
+                for step in watcher.arena.WatchTournament(watch):
+                    tournament = step.tournament
+                    patience.renew()
+            return tournament
+        except HanabiError as error:
+            if failures:
+                return tournament
+            if not (may_pass(error) and patience.pause()):
+                raise
+        # An old channel waits ever longer between its attempts.
+        connection = _another(client)
 
 
 def absent_bots(tournament: Tournament, bots: Mapping[str, BaseBot]) -> list[str]:
@@ -98,5 +142,4 @@ def export_results(
     request = arena_pb2.ExportResultsRequest(
         tournament_id=tournament_id, format=kind, game=game, for_site=for_site
     )
-    with translated():
-        return "".join(piece.text for piece in client.arena.ExportResults(request))
+    return "".join(piece.text for piece in replies(lambda: client.arena.ExportResults(request)))
