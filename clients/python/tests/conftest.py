@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 
 import pytest
@@ -26,3 +27,16 @@ def guarded(request, tmp_path, monkeypatch):
             yield f"{request.param}://{server.stdout.readline().split()[-1]}", key.strip()
         finally:
             server.kill()
+
+
+@pytest.fixture
+def dead_proxy(monkeypatch):
+    """Names a proxy in the environment: a loopback port that is held, and refuses connections."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{held.getsockname()[1]}"
+        for name in ("grpc_proxy", "https_proxy", "http_proxy", "HTTPS_PROXY", "HTTP_PROXY"):
+            monkeypatch.setenv(name, f"http://{address}")
+        for name in ("no_grpc_proxy", "no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        yield address

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+import uuid
 
 import pytest
 
@@ -111,3 +112,26 @@ def test_an_evaluation_equals_that_of_the_command_line():
 def test_a_missing_bot_is_named():
     with pytest.raises(ValueError, match="`bots` lacks mine"):
         cluster.run_tournament(ROSTER)
+
+
+class Failing(ha.Bot):
+    """Notes each attempt at its task in a folder, and fails in its first move."""
+
+    def __init__(self, folder, crash):
+        self.folder, self.crash = folder, crash
+
+    def act(self, observation):
+        (self.folder / uuid.uuid4().hex).touch()
+        if self.crash:
+            os._exit(1)
+        raise KeyError
+
+
+@pytest.mark.parametrize(
+    ("crash", "error", "attempts"),
+    [(True, ray.exceptions.WorkerCrashedError, 6), (False, KeyError, 1)],
+)
+def test_a_crash_is_retried_five_times_and_an_exception_never(crash, error, attempts, tmp_path):
+    with pytest.raises(error):
+        cluster.evaluate(Failing(tmp_path, crash), games=1)
+    assert len(list(tmp_path.iterdir())) == attempts

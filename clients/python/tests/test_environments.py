@@ -116,3 +116,12 @@ def test_the_example_learns_and_enters_a_tournament():
     played = [float(cards) for cards in re.findall(r"([\d.]+) cards played", output)]
     assert played[-1] > played[0] + 0.5
     assert "trained" in output and "epistemic" in output
+
+
+def test_a_closed_environment_on_its_own_server_is_not_found(monkeypatch):
+    monkeypatch.setattr("hanabi_arena.env._native", lambda: None)
+    env = VectorEnv(2)
+    env.close()
+    for call in (env.reset, lambda: env.reset(1), lambda: env.step([5, 5])):
+        with pytest.raises(ha.HanabiError, match="ENV_NOT_FOUND"):
+            call()
