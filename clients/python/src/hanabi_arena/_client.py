@@ -10,7 +10,15 @@ from ._arguments import FilePath, Seed, file_text, seed_text
 from ._channel import open_channel
 from ._errors import translated
 from ._retry import replies
-from .v1 import advisor_pb2, advisor_pb2_grpc, arena_pb2_grpc, env_pb2_grpc, game_pb2, game_pb2_grpc
+from .v1 import (
+    admin_pb2_grpc,
+    advisor_pb2,
+    advisor_pb2_grpc,
+    arena_pb2_grpc,
+    env_pb2_grpc,
+    game_pb2,
+    game_pb2_grpc,
+)
 from .v1.types_pb2 import Event, Move, Observation, Rules
 
 if TYPE_CHECKING:
@@ -32,6 +40,7 @@ class Client:
         self.advisor = advisor_pb2_grpc.AdvisorServiceStub(self._channel)
         self.arena = arena_pb2_grpc.ArenaServiceStub(self._channel)
         self.envs = env_pb2_grpc.EnvServiceStub(self._channel)
+        self.admin = admin_pb2_grpc.AdminServiceStub(self._channel)
 
     def close(self) -> None:
         """Closes the connection, and ends its open streams."""

@@ -466,7 +466,10 @@ type RecommendResponse struct {
 	// The adviser's version.
 	AgentVersion uint32 `protobuf:"varint,6,opt,name=agent_version,json=agentVersion,proto3" json:"agent_version,omitempty"`
 	// How the adviser reads each other seat, in turn order. Empty if it reads no partners.
-	Partners      []*PartnerReadings `protobuf:"bytes,7,rep,name=partners,proto3" json:"partners,omitempty"`
+	Partners []*PartnerReadings `protobuf:"bytes,7,rep,name=partners,proto3" json:"partners,omitempty"`
+	// Whether the search was stopped early to meet the call's deadline. Such advice may not repeat,
+	// and may lack `expected_score`.
+	CutShort      bool `protobuf:"varint,8,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -548,6 +551,13 @@ func (x *RecommendResponse) GetPartners() []*PartnerReadings {
 		return x.Partners
 	}
 	return nil
+}
+
+func (x *RecommendResponse) GetCutShort() bool {
+	if x != nil {
+		return x.CutShort
+	}
+	return false
 }
 
 // How the adviser reads one seat. It is belief, and may be wrong.
@@ -2478,7 +2488,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x1a\n" +
-	"\bpartners\x18\x04 \x03(\tR\bpartners\"\x94\x02\n" +
+	"\bpartners\x18\x04 \x03(\tR\bpartners\"\xb1\x02\n" +
 	"\x11RecommendResponse\x12+\n" +
 	"\x05moves\x18\x01 \x03(\v2\x15.hanabi.v1.RankedMoveR\x05moves\x12)\n" +
 	"\x05cards\x18\x02 \x03(\v2\x13.hanabi.v1.CardOddsR\x05cards\x12\x17\n" +
@@ -2486,7 +2496,8 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x04turn\x18\x04 \x01(\rR\x04turn\x12\x14\n" +
 	"\x05agent\x18\x05 \x01(\tR\x05agent\x12#\n" +
 	"\ragent_version\x18\x06 \x01(\rR\fagentVersion\x126\n" +
-	"\bpartners\x18\a \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartnersB\a\n" +
+	"\bpartners\x18\a \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\x12\x1b\n" +
+	"\tcut_short\x18\b \x01(\bR\bcutShortB\a\n" +
 	"\x05_seat\"j\n" +
 	"\x0fPartnerReadings\x12\x17\n" +
 	"\x04seat\x18\x01 \x01(\rH\x00R\x04seat\x88\x01\x01\x125\n" +

@@ -370,7 +370,8 @@ func (*BotAnswer_HleAction) isBotAnswer_Choice() {}
 type ConnectResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Turns of different games. A turn's clock starts once all earlier turns on this connection
-	// are answered or lost, so a bot may take them one by one, in order.
+	// are answered or lost, so a bot may take them one by one, in order. After a timeout, it also
+	// waits for the late answer, for up to the roster's `reconnect_seconds`.
 	Turns []*BotTurn `protobuf:"bytes,1,rep,name=turns,proto3" json:"turns,omitempty"`
 	// Games of this connection that have ended.
 	GamesOver []*BotGameOver `protobuf:"bytes,2,rep,name=games_over,json=gamesOver,proto3" json:"games_over,omitempty"`
@@ -658,10 +659,18 @@ type CreateTournamentRequest struct {
 	Roster string `protobuf:"bytes,1,opt,name=roster,proto3" json:"roster,omitempty"`
 	// Makes the call safe to repeat: the same caller, id and request get the same tournament.
 	RequestId string `protobuf:"bytes,2,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// If the caller has a tournament with the same roster that is not over, returns that one.
-	Resume        bool `protobuf:"varint,3,opt,name=resume,proto3" json:"resume,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// If the caller has a tournament with the same roster that is not over, returns that one,
+	// and lets it go on if it is paused.
+	Resume bool `protobuf:"varint,3,opt,name=resume,proto3" json:"resume,omitempty"`
+	// As `resume`, but takes the newest tournament with this roster even if it is over, and has its
+	// forfeited games played again. It is refused if there is none.
+	ReplayForfeits bool `protobuf:"varint,4,opt,name=replay_forfeits,json=replayForfeits,proto3" json:"replay_forfeits,omitempty"`
+	// Set by a caller that starts the roster's commands, to any text that tells their folder from
+	// others. Those bots then connect with `bot_keys`, and no other connection gets their games.
+	// A tournament that was made with another text is not resumed.
+	CommandsFolder string `protobuf:"bytes,5,opt,name=commands_folder,json=commandsFolder,proto3" json:"commands_folder,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *CreateTournamentRequest) Reset() {
@@ -715,13 +724,31 @@ func (x *CreateTournamentRequest) GetResume() bool {
 	return false
 }
 
+func (x *CreateTournamentRequest) GetReplayForfeits() bool {
+	if x != nil {
+		return x.ReplayForfeits
+	}
+	return false
+}
+
+func (x *CreateTournamentRequest) GetCommandsFolder() string {
+	if x != nil {
+		return x.CommandsFolder
+	}
+	return ""
+}
+
 // The tournament that was started or found.
 type CreateTournamentResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The tournament.
 	Tournament *Tournament `protobuf:"bytes,1,opt,name=tournament,proto3" json:"tournament,omitempty"`
 	// Whether it was found, by `resume` or `request_id`, and not made by this call.
-	Resumed       bool `protobuf:"varint,2,opt,name=resumed,proto3" json:"resumed,omitempty"`
+	Resumed bool `protobuf:"varint,2,opt,name=resumed,proto3" json:"resumed,omitempty"`
+	// If it was made with `commands_folder`: by bot name, the API key for each command. Such a key
+	// plays that bot in this tournament and asks for advice, and does nothing else. It is needed on
+	// a server without keys too.
+	BotKeys       map[string]string `protobuf:"bytes,3,rep,name=bot_keys,json=botKeys,proto3" json:"bot_keys,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -768,6 +795,13 @@ func (x *CreateTournamentResponse) GetResumed() bool {
 		return x.Resumed
 	}
 	return false
+}
+
+func (x *CreateTournamentResponse) GetBotKeys() map[string]string {
+	if x != nil {
+		return x.BotKeys
+	}
+	return nil
 }
 
 // Asks for a tournament.
@@ -960,7 +994,9 @@ type ListTournamentsRequest struct {
 	// Default: 100.
 	PageSize uint32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// `next_page_token` of the page before.
-	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Also lists other keys' tournaments in which the caller's bots play.
+	WithEntered   bool `protobuf:"varint,3,opt,name=with_entered,json=withEntered,proto3" json:"with_entered,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1007,6 +1043,13 @@ func (x *ListTournamentsRequest) GetPageToken() string {
 		return x.PageToken
 	}
 	return ""
+}
+
+func (x *ListTournamentsRequest) GetWithEntered() bool {
+	if x != nil {
+		return x.WithEntered
+	}
+	return false
 }
 
 // A page of tournaments.
@@ -1064,6 +1107,200 @@ func (x *ListTournamentsResponse) GetNextPageToken() string {
 	return ""
 }
 
+// Asks to pause a tournament.
+type PauseTournamentRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tournament.
+	TournamentId  string `protobuf:"bytes,1,opt,name=tournament_id,json=tournamentId,proto3" json:"tournament_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PauseTournamentRequest) Reset() {
+	*x = PauseTournamentRequest{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PauseTournamentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PauseTournamentRequest) ProtoMessage() {}
+
+func (x *PauseTournamentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PauseTournamentRequest.ProtoReflect.Descriptor instead.
+func (*PauseTournamentRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *PauseTournamentRequest) GetTournamentId() string {
+	if x != nil {
+		return x.TournamentId
+	}
+	return ""
+}
+
+// The tournament, which is now paused unless it was over.
+type PauseTournamentResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tournament.
+	Tournament    *Tournament `protobuf:"bytes,1,opt,name=tournament,proto3" json:"tournament,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PauseTournamentResponse) Reset() {
+	*x = PauseTournamentResponse{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PauseTournamentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PauseTournamentResponse) ProtoMessage() {}
+
+func (x *PauseTournamentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PauseTournamentResponse.ProtoReflect.Descriptor instead.
+func (*PauseTournamentResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *PauseTournamentResponse) GetTournament() *Tournament {
+	if x != nil {
+		return x.Tournament
+	}
+	return nil
+}
+
+// Asks for a tournament to go on.
+type ResumeTournamentRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tournament.
+	TournamentId string `protobuf:"bytes,1,opt,name=tournament_id,json=tournamentId,proto3" json:"tournament_id,omitempty"`
+	// Drops its forfeited games, so that they are played again, on the same deals. A tournament that
+	// is over then runs again, if it had any.
+	ReplayForfeits bool `protobuf:"varint,2,opt,name=replay_forfeits,json=replayForfeits,proto3" json:"replay_forfeits,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *ResumeTournamentRequest) Reset() {
+	*x = ResumeTournamentRequest{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResumeTournamentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResumeTournamentRequest) ProtoMessage() {}
+
+func (x *ResumeTournamentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResumeTournamentRequest.ProtoReflect.Descriptor instead.
+func (*ResumeTournamentRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ResumeTournamentRequest) GetTournamentId() string {
+	if x != nil {
+		return x.TournamentId
+	}
+	return ""
+}
+
+func (x *ResumeTournamentRequest) GetReplayForfeits() bool {
+	if x != nil {
+		return x.ReplayForfeits
+	}
+	return false
+}
+
+// The tournament as it goes on.
+type ResumeTournamentResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tournament.
+	Tournament    *Tournament `protobuf:"bytes,1,opt,name=tournament,proto3" json:"tournament,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ResumeTournamentResponse) Reset() {
+	*x = ResumeTournamentResponse{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResumeTournamentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResumeTournamentResponse) ProtoMessage() {}
+
+func (x *ResumeTournamentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResumeTournamentResponse.ProtoReflect.Descriptor instead.
+func (*ResumeTournamentResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *ResumeTournamentResponse) GetTournament() *Tournament {
+	if x != nil {
+		return x.Tournament
+	}
+	return nil
+}
+
 // Asks to stop a tournament.
 type CancelTournamentRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1075,7 +1312,7 @@ type CancelTournamentRequest struct {
 
 func (x *CancelTournamentRequest) Reset() {
 	*x = CancelTournamentRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[15]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1087,7 +1324,7 @@ func (x *CancelTournamentRequest) String() string {
 func (*CancelTournamentRequest) ProtoMessage() {}
 
 func (x *CancelTournamentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[15]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1100,7 +1337,7 @@ func (x *CancelTournamentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelTournamentRequest.ProtoReflect.Descriptor instead.
 func (*CancelTournamentRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{15}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *CancelTournamentRequest) GetTournamentId() string {
@@ -1121,7 +1358,7 @@ type CancelTournamentResponse struct {
 
 func (x *CancelTournamentResponse) Reset() {
 	*x = CancelTournamentResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[16]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1133,7 +1370,7 @@ func (x *CancelTournamentResponse) String() string {
 func (*CancelTournamentResponse) ProtoMessage() {}
 
 func (x *CancelTournamentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[16]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1146,7 +1383,7 @@ func (x *CancelTournamentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelTournamentResponse.ProtoReflect.Descriptor instead.
 func (*CancelTournamentResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{16}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *CancelTournamentResponse) GetTournament() *Tournament {
@@ -1167,7 +1404,7 @@ type DeleteTournamentRequest struct {
 
 func (x *DeleteTournamentRequest) Reset() {
 	*x = DeleteTournamentRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1179,7 +1416,7 @@ func (x *DeleteTournamentRequest) String() string {
 func (*DeleteTournamentRequest) ProtoMessage() {}
 
 func (x *DeleteTournamentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1192,7 +1429,7 @@ func (x *DeleteTournamentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteTournamentRequest.ProtoReflect.Descriptor instead.
 func (*DeleteTournamentRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{17}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *DeleteTournamentRequest) GetTournamentId() string {
@@ -1211,7 +1448,7 @@ type DeleteTournamentResponse struct {
 
 func (x *DeleteTournamentResponse) Reset() {
 	*x = DeleteTournamentResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1223,7 +1460,7 @@ func (x *DeleteTournamentResponse) String() string {
 func (*DeleteTournamentResponse) ProtoMessage() {}
 
 func (x *DeleteTournamentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1236,7 +1473,7 @@ func (x *DeleteTournamentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteTournamentResponse.ProtoReflect.Descriptor instead.
 func (*DeleteTournamentResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{18}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{22}
 }
 
 // Asks for a file.
@@ -1257,7 +1494,7 @@ type ExportResultsRequest struct {
 
 func (x *ExportResultsRequest) Reset() {
 	*x = ExportResultsRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1269,7 +1506,7 @@ func (x *ExportResultsRequest) String() string {
 func (*ExportResultsRequest) ProtoMessage() {}
 
 func (x *ExportResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1282,7 +1519,7 @@ func (x *ExportResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportResultsRequest.ProtoReflect.Descriptor instead.
 func (*ExportResultsRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{19}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ExportResultsRequest) GetTournamentId() string {
@@ -1324,7 +1561,7 @@ type ExportResultsResponse struct {
 
 func (x *ExportResultsResponse) Reset() {
 	*x = ExportResultsResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1336,7 +1573,7 @@ func (x *ExportResultsResponse) String() string {
 func (*ExportResultsResponse) ProtoMessage() {}
 
 func (x *ExportResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1349,7 +1586,7 @@ func (x *ExportResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportResultsResponse.ProtoReflect.Descriptor instead.
 func (*ExportResultsResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{20}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ExportResultsResponse) GetText() string {
@@ -1397,17 +1634,23 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\vBotGameOver\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12-\n" +
 	"\x06result\x18\x02 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x12,\n" +
-	"\aforfeit\x18\x03 \x01(\v2\x12.hanabi.v1.ForfeitR\aforfeit\"h\n" +
+	"\aforfeit\x18\x03 \x01(\v2\x12.hanabi.v1.ForfeitR\aforfeit\"\xba\x01\n" +
 	"\x17CreateTournamentRequest\x12\x16\n" +
 	"\x06roster\x18\x01 \x01(\tR\x06roster\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x02 \x01(\tR\trequestId\x12\x16\n" +
-	"\x06resume\x18\x03 \x01(\bR\x06resume\"k\n" +
+	"\x06resume\x18\x03 \x01(\bR\x06resume\x12'\n" +
+	"\x0freplay_forfeits\x18\x04 \x01(\bR\x0ereplayForfeits\x12'\n" +
+	"\x0fcommands_folder\x18\x05 \x01(\tR\x0ecommandsFolder\"\xf4\x01\n" +
 	"\x18CreateTournamentResponse\x125\n" +
 	"\n" +
 	"tournament\x18\x01 \x01(\v2\x15.hanabi.v1.TournamentR\n" +
 	"tournament\x12\x18\n" +
-	"\aresumed\x18\x02 \x01(\bR\aresumed\";\n" +
+	"\aresumed\x18\x02 \x01(\bR\aresumed\x12K\n" +
+	"\bbot_keys\x18\x03 \x03(\v20.hanabi.v1.CreateTournamentResponse.BotKeysEntryR\abotKeys\x1a:\n" +
+	"\fBotKeysEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\";\n" +
 	"\x14GetTournamentRequest\x12#\n" +
 	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\"N\n" +
 	"\x15GetTournamentResponse\x125\n" +
@@ -1419,14 +1662,28 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x17WatchTournamentResponse\x125\n" +
 	"\n" +
 	"tournament\x18\x01 \x01(\v2\x15.hanabi.v1.TournamentR\n" +
-	"tournament\"T\n" +
+	"tournament\"w\n" +
 	"\x16ListTournamentsRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\rR\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x02 \x01(\tR\tpageToken\"z\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\x12!\n" +
+	"\fwith_entered\x18\x03 \x01(\bR\vwithEntered\"z\n" +
 	"\x17ListTournamentsResponse\x127\n" +
 	"\vtournaments\x18\x01 \x03(\v2\x15.hanabi.v1.TournamentR\vtournaments\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\">\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"=\n" +
+	"\x16PauseTournamentRequest\x12#\n" +
+	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\"P\n" +
+	"\x17PauseTournamentResponse\x125\n" +
+	"\n" +
+	"tournament\x18\x01 \x01(\v2\x15.hanabi.v1.TournamentR\n" +
+	"tournament\"g\n" +
+	"\x17ResumeTournamentRequest\x12#\n" +
+	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\x12'\n" +
+	"\x0freplay_forfeits\x18\x02 \x01(\bR\x0ereplayForfeits\"Q\n" +
+	"\x18ResumeTournamentResponse\x125\n" +
+	"\n" +
+	"tournament\x18\x01 \x01(\v2\x15.hanabi.v1.TournamentR\n" +
+	"tournament\">\n" +
 	"\x17CancelTournamentRequest\x12#\n" +
 	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\"Q\n" +
 	"\x18CancelTournamentResponse\x125\n" +
@@ -1457,13 +1714,15 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x11EXPORT_FORMAT_CSV\x10\x04\x12\x17\n" +
 	"\x13EXPORT_FORMAT_JSONL\x10\x05\x12\x1c\n" +
 	"\x18EXPORT_FORMAT_HANAB_LIVE\x10\x06\x12\x18\n" +
-	"\x14EXPORT_FORMAT_ROSTER\x10\a2\xcb\x05\n" +
+	"\x14EXPORT_FORMAT_ROSTER\x10\a2\x82\a\n" +
 	"\fArenaService\x12D\n" +
 	"\aConnect\x12\x19.hanabi.v1.ConnectRequest\x1a\x1a.hanabi.v1.ConnectResponse(\x010\x01\x12[\n" +
 	"\x10CreateTournament\x12\".hanabi.v1.CreateTournamentRequest\x1a#.hanabi.v1.CreateTournamentResponse\x12R\n" +
 	"\rGetTournament\x12\x1f.hanabi.v1.GetTournamentRequest\x1a .hanabi.v1.GetTournamentResponse\x12Z\n" +
 	"\x0fWatchTournament\x12!.hanabi.v1.WatchTournamentRequest\x1a\".hanabi.v1.WatchTournamentResponse0\x01\x12X\n" +
-	"\x0fListTournaments\x12!.hanabi.v1.ListTournamentsRequest\x1a\".hanabi.v1.ListTournamentsResponse\x12[\n" +
+	"\x0fListTournaments\x12!.hanabi.v1.ListTournamentsRequest\x1a\".hanabi.v1.ListTournamentsResponse\x12X\n" +
+	"\x0fPauseTournament\x12!.hanabi.v1.PauseTournamentRequest\x1a\".hanabi.v1.PauseTournamentResponse\x12[\n" +
+	"\x10ResumeTournament\x12\".hanabi.v1.ResumeTournamentRequest\x1a#.hanabi.v1.ResumeTournamentResponse\x12[\n" +
 	"\x10CancelTournament\x12\".hanabi.v1.CancelTournamentRequest\x1a#.hanabi.v1.CancelTournamentResponse\x12[\n" +
 	"\x10DeleteTournament\x12\".hanabi.v1.DeleteTournamentRequest\x1a#.hanabi.v1.DeleteTournamentResponse\x12T\n" +
 	"\rExportResults\x12\x1f.hanabi.v1.ExportResultsRequest\x1a .hanabi.v1.ExportResultsResponse0\x01B\x83\x01\n" +
@@ -1484,7 +1743,7 @@ func file_hanabi_v1_arena_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_arena_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_hanabi_v1_arena_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_hanabi_v1_arena_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_hanabi_v1_arena_proto_goTypes = []any{
 	(BotEncoding)(0),                 // 0: hanabi.v1.BotEncoding
 	(ExportFormat)(0),                // 1: hanabi.v1.ExportFormat
@@ -1503,56 +1762,68 @@ var file_hanabi_v1_arena_proto_goTypes = []any{
 	(*WatchTournamentResponse)(nil),  // 14: hanabi.v1.WatchTournamentResponse
 	(*ListTournamentsRequest)(nil),   // 15: hanabi.v1.ListTournamentsRequest
 	(*ListTournamentsResponse)(nil),  // 16: hanabi.v1.ListTournamentsResponse
-	(*CancelTournamentRequest)(nil),  // 17: hanabi.v1.CancelTournamentRequest
-	(*CancelTournamentResponse)(nil), // 18: hanabi.v1.CancelTournamentResponse
-	(*DeleteTournamentRequest)(nil),  // 19: hanabi.v1.DeleteTournamentRequest
-	(*DeleteTournamentResponse)(nil), // 20: hanabi.v1.DeleteTournamentResponse
-	(*ExportResultsRequest)(nil),     // 21: hanabi.v1.ExportResultsRequest
-	(*ExportResultsResponse)(nil),    // 22: hanabi.v1.ExportResultsResponse
-	(*Move)(nil),                     // 23: hanabi.v1.Move
-	(*Observation)(nil),              // 24: hanabi.v1.Observation
-	(*GameResult)(nil),               // 25: hanabi.v1.GameResult
-	(*Forfeit)(nil),                  // 26: hanabi.v1.Forfeit
-	(*Tournament)(nil),               // 27: hanabi.v1.Tournament
+	(*PauseTournamentRequest)(nil),   // 17: hanabi.v1.PauseTournamentRequest
+	(*PauseTournamentResponse)(nil),  // 18: hanabi.v1.PauseTournamentResponse
+	(*ResumeTournamentRequest)(nil),  // 19: hanabi.v1.ResumeTournamentRequest
+	(*ResumeTournamentResponse)(nil), // 20: hanabi.v1.ResumeTournamentResponse
+	(*CancelTournamentRequest)(nil),  // 21: hanabi.v1.CancelTournamentRequest
+	(*CancelTournamentResponse)(nil), // 22: hanabi.v1.CancelTournamentResponse
+	(*DeleteTournamentRequest)(nil),  // 23: hanabi.v1.DeleteTournamentRequest
+	(*DeleteTournamentResponse)(nil), // 24: hanabi.v1.DeleteTournamentResponse
+	(*ExportResultsRequest)(nil),     // 25: hanabi.v1.ExportResultsRequest
+	(*ExportResultsResponse)(nil),    // 26: hanabi.v1.ExportResultsResponse
+	nil,                              // 27: hanabi.v1.CreateTournamentResponse.BotKeysEntry
+	(*Move)(nil),                     // 28: hanabi.v1.Move
+	(*Observation)(nil),              // 29: hanabi.v1.Observation
+	(*GameResult)(nil),               // 30: hanabi.v1.GameResult
+	(*Forfeit)(nil),                  // 31: hanabi.v1.Forfeit
+	(*Tournament)(nil),               // 32: hanabi.v1.Tournament
 }
 var file_hanabi_v1_arena_proto_depIdxs = []int32{
 	3,  // 0: hanabi.v1.ConnectRequest.hello:type_name -> hanabi.v1.BotHello
 	4,  // 1: hanabi.v1.ConnectRequest.answers:type_name -> hanabi.v1.BotAnswer
 	0,  // 2: hanabi.v1.BotHello.encoding:type_name -> hanabi.v1.BotEncoding
-	23, // 3: hanabi.v1.BotAnswer.move:type_name -> hanabi.v1.Move
+	28, // 3: hanabi.v1.BotAnswer.move:type_name -> hanabi.v1.Move
 	6,  // 4: hanabi.v1.ConnectResponse.turns:type_name -> hanabi.v1.BotTurn
 	8,  // 5: hanabi.v1.ConnectResponse.games_over:type_name -> hanabi.v1.BotGameOver
-	24, // 6: hanabi.v1.BotTurn.observation:type_name -> hanabi.v1.Observation
+	29, // 6: hanabi.v1.BotTurn.observation:type_name -> hanabi.v1.Observation
 	7,  // 7: hanabi.v1.BotTurn.hle:type_name -> hanabi.v1.HleTurn
-	25, // 8: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
-	26, // 9: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
-	27, // 10: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	27, // 11: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	27, // 12: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	27, // 13: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
-	27, // 14: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	1,  // 15: hanabi.v1.ExportResultsRequest.format:type_name -> hanabi.v1.ExportFormat
-	2,  // 16: hanabi.v1.ArenaService.Connect:input_type -> hanabi.v1.ConnectRequest
-	9,  // 17: hanabi.v1.ArenaService.CreateTournament:input_type -> hanabi.v1.CreateTournamentRequest
-	11, // 18: hanabi.v1.ArenaService.GetTournament:input_type -> hanabi.v1.GetTournamentRequest
-	13, // 19: hanabi.v1.ArenaService.WatchTournament:input_type -> hanabi.v1.WatchTournamentRequest
-	15, // 20: hanabi.v1.ArenaService.ListTournaments:input_type -> hanabi.v1.ListTournamentsRequest
-	17, // 21: hanabi.v1.ArenaService.CancelTournament:input_type -> hanabi.v1.CancelTournamentRequest
-	19, // 22: hanabi.v1.ArenaService.DeleteTournament:input_type -> hanabi.v1.DeleteTournamentRequest
-	21, // 23: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
-	5,  // 24: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
-	10, // 25: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
-	12, // 26: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
-	14, // 27: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
-	16, // 28: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
-	18, // 29: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
-	20, // 30: hanabi.v1.ArenaService.DeleteTournament:output_type -> hanabi.v1.DeleteTournamentResponse
-	22, // 31: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
-	24, // [24:32] is the sub-list for method output_type
-	16, // [16:24] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	30, // 8: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
+	31, // 9: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
+	32, // 10: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	27, // 11: hanabi.v1.CreateTournamentResponse.bot_keys:type_name -> hanabi.v1.CreateTournamentResponse.BotKeysEntry
+	32, // 12: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	32, // 13: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	32, // 14: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
+	32, // 15: hanabi.v1.PauseTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	32, // 16: hanabi.v1.ResumeTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	32, // 17: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	1,  // 18: hanabi.v1.ExportResultsRequest.format:type_name -> hanabi.v1.ExportFormat
+	2,  // 19: hanabi.v1.ArenaService.Connect:input_type -> hanabi.v1.ConnectRequest
+	9,  // 20: hanabi.v1.ArenaService.CreateTournament:input_type -> hanabi.v1.CreateTournamentRequest
+	11, // 21: hanabi.v1.ArenaService.GetTournament:input_type -> hanabi.v1.GetTournamentRequest
+	13, // 22: hanabi.v1.ArenaService.WatchTournament:input_type -> hanabi.v1.WatchTournamentRequest
+	15, // 23: hanabi.v1.ArenaService.ListTournaments:input_type -> hanabi.v1.ListTournamentsRequest
+	17, // 24: hanabi.v1.ArenaService.PauseTournament:input_type -> hanabi.v1.PauseTournamentRequest
+	19, // 25: hanabi.v1.ArenaService.ResumeTournament:input_type -> hanabi.v1.ResumeTournamentRequest
+	21, // 26: hanabi.v1.ArenaService.CancelTournament:input_type -> hanabi.v1.CancelTournamentRequest
+	23, // 27: hanabi.v1.ArenaService.DeleteTournament:input_type -> hanabi.v1.DeleteTournamentRequest
+	25, // 28: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
+	5,  // 29: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
+	10, // 30: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
+	12, // 31: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
+	14, // 32: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
+	16, // 33: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
+	18, // 34: hanabi.v1.ArenaService.PauseTournament:output_type -> hanabi.v1.PauseTournamentResponse
+	20, // 35: hanabi.v1.ArenaService.ResumeTournament:output_type -> hanabi.v1.ResumeTournamentResponse
+	22, // 36: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
+	24, // 37: hanabi.v1.ArenaService.DeleteTournament:output_type -> hanabi.v1.DeleteTournamentResponse
+	26, // 38: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
+	29, // [29:39] is the sub-list for method output_type
+	19, // [19:29] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_arena_proto_init() }
@@ -1567,14 +1838,14 @@ func file_hanabi_v1_arena_proto_init() {
 		(*BotAnswer_HleAction)(nil),
 	}
 	file_hanabi_v1_arena_proto_msgTypes[4].OneofWrappers = []any{}
-	file_hanabi_v1_arena_proto_msgTypes[19].OneofWrappers = []any{}
+	file_hanabi_v1_arena_proto_msgTypes[23].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_arena_proto_rawDesc), len(file_hanabi_v1_arena_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   21,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

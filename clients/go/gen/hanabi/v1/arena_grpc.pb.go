@@ -24,6 +24,8 @@ const (
 	ArenaService_GetTournament_FullMethodName    = "/hanabi.v1.ArenaService/GetTournament"
 	ArenaService_WatchTournament_FullMethodName  = "/hanabi.v1.ArenaService/WatchTournament"
 	ArenaService_ListTournaments_FullMethodName  = "/hanabi.v1.ArenaService/ListTournaments"
+	ArenaService_PauseTournament_FullMethodName  = "/hanabi.v1.ArenaService/PauseTournament"
+	ArenaService_ResumeTournament_FullMethodName = "/hanabi.v1.ArenaService/ResumeTournament"
 	ArenaService_CancelTournament_FullMethodName = "/hanabi.v1.ArenaService/CancelTournament"
 	ArenaService_DeleteTournament_FullMethodName = "/hanabi.v1.ArenaService/DeleteTournament"
 	ArenaService_ExportResults_FullMethodName    = "/hanabi.v1.ArenaService/ExportResults"
@@ -44,12 +46,17 @@ type ArenaServiceClient interface {
 	Connect(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ConnectRequest, ConnectResponse], error)
 	// Starts a tournament, which plays once all its bots are connected.
 	CreateTournament(ctx context.Context, in *CreateTournamentRequest, opts ...grpc.CallOption) (*CreateTournamentResponse, error)
-	// Returns a tournament with its results so far.
+	// Returns a tournament with its results so far. A key whose bot plays in it may also get, watch
+	// and export it, without its seed, its roster or the games of other bots.
 	GetTournament(ctx context.Context, in *GetTournamentRequest, opts ...grpc.CallOption) (*GetTournamentResponse, error)
 	// Streams a tournament as it stands, at once and then a few times a second, until it is over.
 	WatchTournament(ctx context.Context, in *WatchTournamentRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchTournamentResponse], error)
 	// Lists the caller's tournaments, newest first.
 	ListTournaments(ctx context.Context, in *ListTournamentsRequest, opts ...grpc.CallOption) (*ListTournamentsResponse, error)
+	// Stops a tournament's play until it is resumed. Its open games are dealt again then, and none is forfeited.
+	PauseTournament(ctx context.Context, in *PauseTournamentRequest, opts ...grpc.CallOption) (*PauseTournamentResponse, error)
+	// Lets a paused tournament go on, and may have forfeited games played again.
+	ResumeTournament(ctx context.Context, in *ResumeTournamentRequest, opts ...grpc.CallOption) (*ResumeTournamentResponse, error)
 	// Stops a tournament for good, and keeps its results. One that is over stays as it is.
 	CancelTournament(ctx context.Context, in *CancelTournamentRequest, opts ...grpc.CallOption) (*CancelTournamentResponse, error)
 	// Removes a tournament and its games for good, and cancels it first if it is not over.
@@ -128,6 +135,26 @@ func (c *arenaServiceClient) ListTournaments(ctx context.Context, in *ListTourna
 	return out, nil
 }
 
+func (c *arenaServiceClient) PauseTournament(ctx context.Context, in *PauseTournamentRequest, opts ...grpc.CallOption) (*PauseTournamentResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PauseTournamentResponse)
+	err := c.cc.Invoke(ctx, ArenaService_PauseTournament_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *arenaServiceClient) ResumeTournament(ctx context.Context, in *ResumeTournamentRequest, opts ...grpc.CallOption) (*ResumeTournamentResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ResumeTournamentResponse)
+	err := c.cc.Invoke(ctx, ArenaService_ResumeTournament_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *arenaServiceClient) CancelTournament(ctx context.Context, in *CancelTournamentRequest, opts ...grpc.CallOption) (*CancelTournamentResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CancelTournamentResponse)
@@ -182,12 +209,17 @@ type ArenaServiceServer interface {
 	Connect(grpc.BidiStreamingServer[ConnectRequest, ConnectResponse]) error
 	// Starts a tournament, which plays once all its bots are connected.
 	CreateTournament(context.Context, *CreateTournamentRequest) (*CreateTournamentResponse, error)
-	// Returns a tournament with its results so far.
+	// Returns a tournament with its results so far. A key whose bot plays in it may also get, watch
+	// and export it, without its seed, its roster or the games of other bots.
 	GetTournament(context.Context, *GetTournamentRequest) (*GetTournamentResponse, error)
 	// Streams a tournament as it stands, at once and then a few times a second, until it is over.
 	WatchTournament(*WatchTournamentRequest, grpc.ServerStreamingServer[WatchTournamentResponse]) error
 	// Lists the caller's tournaments, newest first.
 	ListTournaments(context.Context, *ListTournamentsRequest) (*ListTournamentsResponse, error)
+	// Stops a tournament's play until it is resumed. Its open games are dealt again then, and none is forfeited.
+	PauseTournament(context.Context, *PauseTournamentRequest) (*PauseTournamentResponse, error)
+	// Lets a paused tournament go on, and may have forfeited games played again.
+	ResumeTournament(context.Context, *ResumeTournamentRequest) (*ResumeTournamentResponse, error)
 	// Stops a tournament for good, and keeps its results. One that is over stays as it is.
 	CancelTournament(context.Context, *CancelTournamentRequest) (*CancelTournamentResponse, error)
 	// Removes a tournament and its games for good, and cancels it first if it is not over.
@@ -218,6 +250,12 @@ func (UnimplementedArenaServiceServer) WatchTournament(*WatchTournamentRequest, 
 }
 func (UnimplementedArenaServiceServer) ListTournaments(context.Context, *ListTournamentsRequest) (*ListTournamentsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListTournaments not implemented")
+}
+func (UnimplementedArenaServiceServer) PauseTournament(context.Context, *PauseTournamentRequest) (*PauseTournamentResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method PauseTournament not implemented")
+}
+func (UnimplementedArenaServiceServer) ResumeTournament(context.Context, *ResumeTournamentRequest) (*ResumeTournamentResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ResumeTournament not implemented")
 }
 func (UnimplementedArenaServiceServer) CancelTournament(context.Context, *CancelTournamentRequest) (*CancelTournamentResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CancelTournament not implemented")
@@ -321,6 +359,42 @@ func _ArenaService_ListTournaments_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ArenaService_PauseTournament_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PauseTournamentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ArenaServiceServer).PauseTournament(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ArenaService_PauseTournament_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ArenaServiceServer).PauseTournament(ctx, req.(*PauseTournamentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ArenaService_ResumeTournament_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ResumeTournamentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ArenaServiceServer).ResumeTournament(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ArenaService_ResumeTournament_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ArenaServiceServer).ResumeTournament(ctx, req.(*ResumeTournamentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ArenaService_CancelTournament_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(CancelTournamentRequest)
 	if err := dec(in); err != nil {
@@ -386,6 +460,14 @@ var ArenaService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListTournaments",
 			Handler:    _ArenaService_ListTournaments_Handler,
+		},
+		{
+			MethodName: "PauseTournament",
+			Handler:    _ArenaService_PauseTournament_Handler,
+		},
+		{
+			MethodName: "ResumeTournament",
+			Handler:    _ArenaService_ResumeTournament_Handler,
 		},
 		{
 			MethodName: "CancelTournament",

@@ -934,7 +934,7 @@ type AbandonGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The game.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// The host's token, or any seat's.
+	// The host's token, or any seat's. The API key that made the game needs none.
 	Token         string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1311,7 +1311,7 @@ type DeleteGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The game.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// The host's token.
+	// The host's token. The API key that made the game needs none.
 	Token         string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -30,7 +30,7 @@ type TournamentState int32
 const (
 	// Not used.
 	TournamentState_TOURNAMENT_STATE_UNSPECIFIED TournamentState = 0
-	// It is playing, or waiting for the bots in `Tournament.waiting_for`.
+	// It is playing, paused, or waiting for the bots in `Tournament.waiting_for`.
 	TournamentState_TOURNAMENT_STATE_RUNNING TournamentState = 1
 	// Every game was played, or the sequential test decided.
 	TournamentState_TOURNAMENT_STATE_FINISHED TournamentState = 2
@@ -226,14 +226,18 @@ type Tournament struct {
 	GamesPlayed *uint32 `protobuf:"varint,9,opt,name=games_played,json=gamesPlayed,proto3,oneof" json:"games_played,omitempty"`
 	// The games in the schedule. A sequential test may stop sooner.
 	GamesPlanned uint32 `protobuf:"varint,10,opt,name=games_planned,json=gamesPlanned,proto3" json:"games_planned,omitempty"`
-	// The bots that must still connect, once for each missing connection.
+	// The bots that must connect, or connect again, once for each missing connection.
 	WaitingFor []string `protobuf:"bytes,11,rep,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
 	// What the stored games show.
 	Results *TournamentResults `protobuf:"bytes,12,opt,name=results,proto3" json:"results,omitempty"`
 	// Empty until the tournament is over.
 	Seed string `protobuf:"bytes,13,opt,name=seed,proto3" json:"seed,omitempty"`
 	// Why it failed, if it did.
-	Failure       string `protobuf:"bytes,14,opt,name=failure,proto3" json:"failure,omitempty"`
+	Failure string `protobuf:"bytes,14,opt,name=failure,proto3" json:"failure,omitempty"`
+	// Whether it is running, but plays nothing until it is resumed.
+	Paused bool `protobuf:"varint,15,opt,name=paused,proto3" json:"paused,omitempty"`
+	// Whether it is another key's, in which a bot of the caller's plays. `seed` then stays empty.
+	Entered       bool `protobuf:"varint,16,opt,name=entered,proto3" json:"entered,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -364,6 +368,20 @@ func (x *Tournament) GetFailure() string {
 		return x.Failure
 	}
 	return ""
+}
+
+func (x *Tournament) GetPaused() bool {
+	if x != nil {
+		return x.Paused
+	}
+	return false
+}
+
+func (x *Tournament) GetEntered() bool {
+	if x != nil {
+		return x.Entered
+	}
+	return false
 }
 
 // What a tournament's games show.
@@ -602,7 +620,9 @@ type Standing struct {
 	// The bot.
 	Bot string `protobuf:"bytes,2,opt,name=bot,proto3" json:"bot,omitempty"`
 	// Over all its line-ups.
-	Figures       *ScoreFigures `protobuf:"bytes,3,opt,name=figures,proto3" json:"figures,omitempty"`
+	Figures *ScoreFigures `protobuf:"bytes,3,opt,name=figures,proto3" json:"figures,omitempty"`
+	// The games among `figures` that count as 0 because the bot forfeited them.
+	Forfeits      *uint32 `protobuf:"varint,4,opt,name=forfeits,proto3,oneof" json:"forfeits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -656,6 +676,13 @@ func (x *Standing) GetFigures() *ScoreFigures {
 		return x.Figures
 	}
 	return nil
+}
+
+func (x *Standing) GetForfeits() uint32 {
+	if x != nil && x.Forfeits != nil {
+		return *x.Forfeits
+	}
+	return 0
 }
 
 // One bot in one seat, with one partner in all the others.
@@ -1109,7 +1136,7 @@ var File_hanabi_v1_tournament_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\n" +
-	"\x1ahanabi/v1/tournament.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"\x94\x04\n" +
+	"\x1ahanabi/v1/tournament.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"\xc6\x04\n" +
 	"\n" +
 	"Tournament\x12#\n" +
 	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\x12\x12\n" +
@@ -1128,7 +1155,9 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"waitingFor\x126\n" +
 	"\aresults\x18\f \x01(\v2\x1c.hanabi.v1.TournamentResultsR\aresults\x12\x12\n" +
 	"\x04seed\x18\r \x01(\tR\x04seed\x12\x18\n" +
-	"\afailure\x18\x0e \x01(\tR\afailureB\x0f\n" +
+	"\afailure\x18\x0e \x01(\tR\afailure\x12\x16\n" +
+	"\x06paused\x18\x0f \x01(\bR\x06paused\x12\x18\n" +
+	"\aentered\x18\x10 \x01(\bR\aenteredB\x0f\n" +
 	"\r_games_played\"\xc3\x02\n" +
 	"\x11TournamentResults\x121\n" +
 	"\tstandings\x18\x01 \x03(\v2\x13.hanabi.v1.StandingR\tstandings\x12+\n" +
@@ -1150,11 +1179,13 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\x04mean\x18\x02 \x01(\v2\x13.hanabi.v1.EstimateR\x04mean\x126\n" +
 	"\fperfect_rate\x18\x03 \x01(\v2\x13.hanabi.v1.EstimateR\vperfectRate\x12:\n" +
 	"\x0estrikeout_rate\x18\x04 \x01(\v2\x13.hanabi.v1.EstimateR\rstrikeoutRateB\b\n" +
-	"\x06_games\"c\n" +
+	"\x06_games\"\x91\x01\n" +
 	"\bStanding\x12\x12\n" +
 	"\x04rank\x18\x01 \x01(\rR\x04rank\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x121\n" +
-	"\afigures\x18\x03 \x01(\v2\x17.hanabi.v1.ScoreFiguresR\afigures\"g\n" +
+	"\afigures\x18\x03 \x01(\v2\x17.hanabi.v1.ScoreFiguresR\afigures\x12\x1f\n" +
+	"\bforfeits\x18\x04 \x01(\rH\x00R\bforfeits\x88\x01\x01B\v\n" +
+	"\t_forfeits\"g\n" +
 	"\x06Lineup\x12\x10\n" +
 	"\x03bot\x18\x01 \x01(\tR\x03bot\x12\x18\n" +
 	"\apartner\x18\x02 \x01(\tR\apartner\x121\n" +
@@ -1286,6 +1317,7 @@ func file_hanabi_v1_tournament_proto_init() {
 	file_hanabi_v1_tournament_proto_msgTypes[0].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[2].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[3].OneofWrappers = []any{}
+	file_hanabi_v1_tournament_proto_msgTypes[4].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[7].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[8].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[9].OneofWrappers = []any{}

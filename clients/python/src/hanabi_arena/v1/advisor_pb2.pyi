@@ -226,6 +226,7 @@ class RecommendResponse(google.protobuf.message.Message):
     AGENT_FIELD_NUMBER: builtins.int
     AGENT_VERSION_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
+    CUT_SHORT_FIELD_NUMBER: builtins.int
     seat: builtins.int
     """The seat that is advised."""
     turn: builtins.int
@@ -234,6 +235,10 @@ class RecommendResponse(google.protobuf.message.Message):
     """The adviser, with its options."""
     agent_version: builtins.int
     """The adviser's version."""
+    cut_short: builtins.bool
+    """Whether the search was stopped early to meet the call's deadline. Such advice may not repeat,
+    and may lack `expected_score`.
+    """
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___RankedMove]:
         """Every legal move, best first."""
@@ -256,9 +261,10 @@ class RecommendResponse(google.protobuf.message.Message):
         agent: builtins.str = ...,
         agent_version: builtins.int = ...,
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
+        cut_short: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "agent_version", b"agent_version", "cards", b"cards", "moves", b"moves", "partners", b"partners", "seat", b"seat", "turn", b"turn"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "agent_version", b"agent_version", "cards", b"cards", "cut_short", b"cut_short", "moves", b"moves", "partners", b"partners", "seat", b"seat", "turn", b"turn"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___RecommendResponse = RecommendResponse

@@ -16,7 +16,7 @@ from hanabi_arena.v1 import tournament_pb2 as hanabi_dot_v1_dot_tournament__pb2
 from hanabi_arena.v1 import types_pb2 as hanabi_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15hanabi/v1/arena.proto\x12\thanabi.v1\x1a\x1ahanabi/v1/tournament.proto\x1a\x15hanabi/v1/types.proto\"[\n\x0e\x43onnectRequest\x12\"\n\x05hello\x18\x01 \x01(\x0b\x32\x13.hanabi.v1.BotHello\x12%\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x14.hanabi.v1.BotAnswer\"S\n\x08\x42otHello\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12(\n\x08\x65ncoding\x18\x03 \x01(\x0e\x32\x16.hanabi.v1.BotEncoding\"]\n\tBotAnswer\x12\x0f\n\x07turn_id\x18\x01 \x01(\x04\x12\x1f\n\x04move\x18\x02 \x01(\x0b\x32\x0f.hanabi.v1.MoveH\x00\x12\x14\n\nhle_action\x18\x03 \x01(\rH\x00\x42\x08\n\x06\x63hoice\"r\n\x0f\x43onnectResponse\x12!\n\x05turns\x18\x01 \x03(\x0b\x32\x12.hanabi.v1.BotTurn\x12*\n\ngames_over\x18\x02 \x03(\x0b\x32\x16.hanabi.v1.BotGameOver\x12\x10\n\x08warnings\x18\x03 \x03(\t\"\xc3\x01\n\x07\x42otTurn\x12\x0f\n\x07turn_id\x18\x01 \x01(\x04\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0cmove_seconds\x18\x04 \x01(\x01\x12\x16\n\x0e\x61\x64vice_allowed\x18\x05 \x01(\x08\x12+\n\x0bobservation\x18\x06 \x01(\x0b\x32\x16.hanabi.v1.Observation\x12\x1f\n\x03hle\x18\x07 \x01(\x0b\x32\x12.hanabi.v1.HleTurnB\x07\n\x05_seat\"0\n\x07HleTurn\x12\x0e\n\x06vector\x18\x01 \x01(\x0c\x12\x15\n\rlegal_actions\x18\x02 \x03(\r\"j\n\x0b\x42otGameOver\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12%\n\x06result\x18\x02 \x01(\x0b\x32\x15.hanabi.v1.GameResult\x12#\n\x07\x66orfeit\x18\x03 \x01(\x0b\x32\x12.hanabi.v1.Forfeit\"M\n\x17\x43reateTournamentRequest\x12\x0e\n\x06roster\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0e\n\x06resume\x18\x03 \x01(\x08\"V\n\x18\x43reateTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\x12\x0f\n\x07resumed\x18\x02 \x01(\x08\"-\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"B\n\x15GetTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\"/\n\x16WatchTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"D\n\x17WatchTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\"?\n\x16ListTournamentsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"^\n\x17ListTournamentsResponse\x12*\n\x0btournaments\x18\x01 \x03(\x0b\x32\x15.hanabi.v1.Tournament\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"0\n\x17\x43\x61ncelTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"E\n\x18\x43\x61ncelTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\"0\n\x17\x44\x65leteTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"\x1a\n\x18\x44\x65leteTournamentResponse\"\x84\x01\n\x14\x45xportResultsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\'\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x17.hanabi.v1.ExportFormat\x12\x11\n\x04game\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x10\n\x08\x66or_site\x18\x04 \x01(\x08\x42\x07\n\x05_game\"%\n\x15\x45xportResultsResponse\x12\x0c\n\x04text\x18\x01 \x01(\t*p\n\x0b\x42otEncoding\x12\x1c\n\x18\x42OT_ENCODING_UNSPECIFIED\x10\x00\x12\x15\n\x11\x42OT_ENCODING_FULL\x10\x01\x12\x16\n\x12\x42OT_ENCODING_BRIEF\x10\x02\x12\x14\n\x10\x42OT_ENCODING_HLE\x10\x03*\xde\x01\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n\x13\x45XPORT_FORMAT_TABLE\x10\x01\x12\x16\n\x12\x45XPORT_FORMAT_JSON\x10\x02\x12\x16\n\x12\x45XPORT_FORMAT_HTML\x10\x03\x12\x15\n\x11\x45XPORT_FORMAT_CSV\x10\x04\x12\x17\n\x13\x45XPORT_FORMAT_JSONL\x10\x05\x12\x1c\n\x18\x45XPORT_FORMAT_HANAB_LIVE\x10\x06\x12\x18\n\x14\x45XPORT_FORMAT_ROSTER\x10\x07\x32\xcb\x05\n\x0c\x41renaService\x12\x44\n\x07\x43onnect\x12\x19.hanabi.v1.ConnectRequest\x1a\x1a.hanabi.v1.ConnectResponse(\x01\x30\x01\x12[\n\x10\x43reateTournament\x12\".hanabi.v1.CreateTournamentRequest\x1a#.hanabi.v1.CreateTournamentResponse\x12R\n\rGetTournament\x12\x1f.hanabi.v1.GetTournamentRequest\x1a .hanabi.v1.GetTournamentResponse\x12Z\n\x0fWatchTournament\x12!.hanabi.v1.WatchTournamentRequest\x1a\".hanabi.v1.WatchTournamentResponse0\x01\x12X\n\x0fListTournaments\x12!.hanabi.v1.ListTournamentsRequest\x1a\".hanabi.v1.ListTournamentsResponse\x12[\n\x10\x43\x61ncelTournament\x12\".hanabi.v1.CancelTournamentRequest\x1a#.hanabi.v1.CancelTournamentResponse\x12[\n\x10\x44\x65leteTournament\x12\".hanabi.v1.DeleteTournamentRequest\x1a#.hanabi.v1.DeleteTournamentResponse\x12T\n\rExportResults\x12\x1f.hanabi.v1.ExportResultsRequest\x1a .hanabi.v1.ExportResultsResponse0\x01\x42\x19\n\thanabi.v1B\nArenaProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15hanabi/v1/arena.proto\x12\thanabi.v1\x1a\x1ahanabi/v1/tournament.proto\x1a\x15hanabi/v1/types.proto\"[\n\x0e\x43onnectRequest\x12\"\n\x05hello\x18\x01 \x01(\x0b\x32\x13.hanabi.v1.BotHello\x12%\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x14.hanabi.v1.BotAnswer\"S\n\x08\x42otHello\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12(\n\x08\x65ncoding\x18\x03 \x01(\x0e\x32\x16.hanabi.v1.BotEncoding\"]\n\tBotAnswer\x12\x0f\n\x07turn_id\x18\x01 \x01(\x04\x12\x1f\n\x04move\x18\x02 \x01(\x0b\x32\x0f.hanabi.v1.MoveH\x00\x12\x14\n\nhle_action\x18\x03 \x01(\rH\x00\x42\x08\n\x06\x63hoice\"r\n\x0f\x43onnectResponse\x12!\n\x05turns\x18\x01 \x03(\x0b\x32\x12.hanabi.v1.BotTurn\x12*\n\ngames_over\x18\x02 \x03(\x0b\x32\x16.hanabi.v1.BotGameOver\x12\x10\n\x08warnings\x18\x03 \x03(\t\"\xc3\x01\n\x07\x42otTurn\x12\x0f\n\x07turn_id\x18\x01 \x01(\x04\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0cmove_seconds\x18\x04 \x01(\x01\x12\x16\n\x0e\x61\x64vice_allowed\x18\x05 \x01(\x08\x12+\n\x0bobservation\x18\x06 \x01(\x0b\x32\x16.hanabi.v1.Observation\x12\x1f\n\x03hle\x18\x07 \x01(\x0b\x32\x12.hanabi.v1.HleTurnB\x07\n\x05_seat\"0\n\x07HleTurn\x12\x0e\n\x06vector\x18\x01 \x01(\x0c\x12\x15\n\rlegal_actions\x18\x02 \x03(\r\"j\n\x0b\x42otGameOver\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12%\n\x06result\x18\x02 \x01(\x0b\x32\x15.hanabi.v1.GameResult\x12#\n\x07\x66orfeit\x18\x03 \x01(\x0b\x32\x12.hanabi.v1.Forfeit\"\x7f\n\x17\x43reateTournamentRequest\x12\x0e\n\x06roster\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0e\n\x06resume\x18\x03 \x01(\x08\x12\x17\n\x0freplay_forfeits\x18\x04 \x01(\x08\x12\x17\n\x0f\x63ommands_folder\x18\x05 \x01(\t\"\xca\x01\n\x18\x43reateTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\x12\x0f\n\x07resumed\x18\x02 \x01(\x08\x12\x42\n\x08\x62ot_keys\x18\x03 \x03(\x0b\x32\x30.hanabi.v1.CreateTournamentResponse.BotKeysEntry\x1a.\n\x0c\x42otKeysEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"-\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"B\n\x15GetTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\"/\n\x16WatchTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"D\n\x17WatchTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\"U\n\x16ListTournamentsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x14\n\x0cwith_entered\x18\x03 \x01(\x08\"^\n\x17ListTournamentsResponse\x12*\n\x0btournaments\x18\x01 \x03(\x0b\x32\x15.hanabi.v1.Tournament\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"/\n\x16PauseTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"D\n\x17PauseTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\"I\n\x17ResumeTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x17\n\x0freplay_forfeits\x18\x02 \x01(\x08\"E\n\x18ResumeTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\"0\n\x17\x43\x61ncelTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"E\n\x18\x43\x61ncelTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.Tournament\"0\n\x17\x44\x65leteTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"\x1a\n\x18\x44\x65leteTournamentResponse\"\x84\x01\n\x14\x45xportResultsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\'\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x17.hanabi.v1.ExportFormat\x12\x11\n\x04game\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x10\n\x08\x66or_site\x18\x04 \x01(\x08\x42\x07\n\x05_game\"%\n\x15\x45xportResultsResponse\x12\x0c\n\x04text\x18\x01 \x01(\t*p\n\x0b\x42otEncoding\x12\x1c\n\x18\x42OT_ENCODING_UNSPECIFIED\x10\x00\x12\x15\n\x11\x42OT_ENCODING_FULL\x10\x01\x12\x16\n\x12\x42OT_ENCODING_BRIEF\x10\x02\x12\x14\n\x10\x42OT_ENCODING_HLE\x10\x03*\xde\x01\n\x0c\x45xportFormat\x12\x1d\n\x19\x45XPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n\x13\x45XPORT_FORMAT_TABLE\x10\x01\x12\x16\n\x12\x45XPORT_FORMAT_JSON\x10\x02\x12\x16\n\x12\x45XPORT_FORMAT_HTML\x10\x03\x12\x15\n\x11\x45XPORT_FORMAT_CSV\x10\x04\x12\x17\n\x13\x45XPORT_FORMAT_JSONL\x10\x05\x12\x1c\n\x18\x45XPORT_FORMAT_HANAB_LIVE\x10\x06\x12\x18\n\x14\x45XPORT_FORMAT_ROSTER\x10\x07\x32\x82\x07\n\x0c\x41renaService\x12\x44\n\x07\x43onnect\x12\x19.hanabi.v1.ConnectRequest\x1a\x1a.hanabi.v1.ConnectResponse(\x01\x30\x01\x12[\n\x10\x43reateTournament\x12\".hanabi.v1.CreateTournamentRequest\x1a#.hanabi.v1.CreateTournamentResponse\x12R\n\rGetTournament\x12\x1f.hanabi.v1.GetTournamentRequest\x1a .hanabi.v1.GetTournamentResponse\x12Z\n\x0fWatchTournament\x12!.hanabi.v1.WatchTournamentRequest\x1a\".hanabi.v1.WatchTournamentResponse0\x01\x12X\n\x0fListTournaments\x12!.hanabi.v1.ListTournamentsRequest\x1a\".hanabi.v1.ListTournamentsResponse\x12X\n\x0fPauseTournament\x12!.hanabi.v1.PauseTournamentRequest\x1a\".hanabi.v1.PauseTournamentResponse\x12[\n\x10ResumeTournament\x12\".hanabi.v1.ResumeTournamentRequest\x1a#.hanabi.v1.ResumeTournamentResponse\x12[\n\x10\x43\x61ncelTournament\x12\".hanabi.v1.CancelTournamentRequest\x1a#.hanabi.v1.CancelTournamentResponse\x12[\n\x10\x44\x65leteTournament\x12\".hanabi.v1.DeleteTournamentRequest\x1a#.hanabi.v1.DeleteTournamentResponse\x12T\n\rExportResults\x12\x1f.hanabi.v1.ExportResultsRequest\x1a .hanabi.v1.ExportResultsResponse0\x01\x42\x19\n\thanabi.v1B\nArenaProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -24,10 +24,12 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'hanabi_arena.v1.arena_pb2',
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\thanabi.v1B\nArenaProtoP\001'
-  _globals['_BOTENCODING']._serialized_start=1767
-  _globals['_BOTENCODING']._serialized_end=1879
-  _globals['_EXPORTFORMAT']._serialized_start=1882
-  _globals['_EXPORTFORMAT']._serialized_end=2104
+  _globals['_CREATETOURNAMENTRESPONSE_BOTKEYSENTRY']._options = None
+  _globals['_CREATETOURNAMENTRESPONSE_BOTKEYSENTRY']._serialized_options = b'8\001'
+  _globals['_BOTENCODING']._serialized_start=2221
+  _globals['_BOTENCODING']._serialized_end=2333
+  _globals['_EXPORTFORMAT']._serialized_start=2336
+  _globals['_EXPORTFORMAT']._serialized_end=2558
   _globals['_CONNECTREQUEST']._serialized_start=87
   _globals['_CONNECTREQUEST']._serialized_end=178
   _globals['_BOTHELLO']._serialized_start=180
@@ -43,33 +45,43 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_BOTGAMEOVER']._serialized_start=724
   _globals['_BOTGAMEOVER']._serialized_end=830
   _globals['_CREATETOURNAMENTREQUEST']._serialized_start=832
-  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=909
-  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=911
-  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=997
-  _globals['_GETTOURNAMENTREQUEST']._serialized_start=999
-  _globals['_GETTOURNAMENTREQUEST']._serialized_end=1044
-  _globals['_GETTOURNAMENTRESPONSE']._serialized_start=1046
-  _globals['_GETTOURNAMENTRESPONSE']._serialized_end=1112
-  _globals['_WATCHTOURNAMENTREQUEST']._serialized_start=1114
-  _globals['_WATCHTOURNAMENTREQUEST']._serialized_end=1161
-  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_start=1163
-  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_end=1231
-  _globals['_LISTTOURNAMENTSREQUEST']._serialized_start=1233
-  _globals['_LISTTOURNAMENTSREQUEST']._serialized_end=1296
-  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_start=1298
-  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_end=1392
-  _globals['_CANCELTOURNAMENTREQUEST']._serialized_start=1394
-  _globals['_CANCELTOURNAMENTREQUEST']._serialized_end=1442
-  _globals['_CANCELTOURNAMENTRESPONSE']._serialized_start=1444
-  _globals['_CANCELTOURNAMENTRESPONSE']._serialized_end=1513
-  _globals['_DELETETOURNAMENTREQUEST']._serialized_start=1515
-  _globals['_DELETETOURNAMENTREQUEST']._serialized_end=1563
-  _globals['_DELETETOURNAMENTRESPONSE']._serialized_start=1565
-  _globals['_DELETETOURNAMENTRESPONSE']._serialized_end=1591
-  _globals['_EXPORTRESULTSREQUEST']._serialized_start=1594
-  _globals['_EXPORTRESULTSREQUEST']._serialized_end=1726
-  _globals['_EXPORTRESULTSRESPONSE']._serialized_start=1728
-  _globals['_EXPORTRESULTSRESPONSE']._serialized_end=1765
-  _globals['_ARENASERVICE']._serialized_start=2107
-  _globals['_ARENASERVICE']._serialized_end=2822
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=959
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=962
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=1164
+  _globals['_CREATETOURNAMENTRESPONSE_BOTKEYSENTRY']._serialized_start=1118
+  _globals['_CREATETOURNAMENTRESPONSE_BOTKEYSENTRY']._serialized_end=1164
+  _globals['_GETTOURNAMENTREQUEST']._serialized_start=1166
+  _globals['_GETTOURNAMENTREQUEST']._serialized_end=1211
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_start=1213
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_end=1279
+  _globals['_WATCHTOURNAMENTREQUEST']._serialized_start=1281
+  _globals['_WATCHTOURNAMENTREQUEST']._serialized_end=1328
+  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_start=1330
+  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_end=1398
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_start=1400
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_end=1485
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_start=1487
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_end=1581
+  _globals['_PAUSETOURNAMENTREQUEST']._serialized_start=1583
+  _globals['_PAUSETOURNAMENTREQUEST']._serialized_end=1630
+  _globals['_PAUSETOURNAMENTRESPONSE']._serialized_start=1632
+  _globals['_PAUSETOURNAMENTRESPONSE']._serialized_end=1700
+  _globals['_RESUMETOURNAMENTREQUEST']._serialized_start=1702
+  _globals['_RESUMETOURNAMENTREQUEST']._serialized_end=1775
+  _globals['_RESUMETOURNAMENTRESPONSE']._serialized_start=1777
+  _globals['_RESUMETOURNAMENTRESPONSE']._serialized_end=1846
+  _globals['_CANCELTOURNAMENTREQUEST']._serialized_start=1848
+  _globals['_CANCELTOURNAMENTREQUEST']._serialized_end=1896
+  _globals['_CANCELTOURNAMENTRESPONSE']._serialized_start=1898
+  _globals['_CANCELTOURNAMENTRESPONSE']._serialized_end=1967
+  _globals['_DELETETOURNAMENTREQUEST']._serialized_start=1969
+  _globals['_DELETETOURNAMENTREQUEST']._serialized_end=2017
+  _globals['_DELETETOURNAMENTRESPONSE']._serialized_start=2019
+  _globals['_DELETETOURNAMENTRESPONSE']._serialized_end=2045
+  _globals['_EXPORTRESULTSREQUEST']._serialized_start=2048
+  _globals['_EXPORTRESULTSREQUEST']._serialized_end=2180
+  _globals['_EXPORTRESULTSRESPONSE']._serialized_start=2182
+  _globals['_EXPORTRESULTSRESPONSE']._serialized_end=2219
+  _globals['_ARENASERVICE']._serialized_start=2561
+  _globals['_ARENASERVICE']._serialized_end=3459
 # @@protoc_insertion_point(module_scope)

@@ -188,7 +188,8 @@ class ConnectResponse(google.protobuf.message.Message):
     @property
     def turns(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___BotTurn]:
         """Turns of different games. A turn's clock starts once all earlier turns on this connection
-        are answered or lost, so a bot may take them one by one, in order.
+        are answered or lost, so a bot may take them one by one, in order. After a timeout, it also
+        waits for the late answer, for up to the roster's `reconnect_seconds`.
         """
 
     @property
@@ -324,20 +325,35 @@ class CreateTournamentRequest(google.protobuf.message.Message):
     ROSTER_FIELD_NUMBER: builtins.int
     REQUEST_ID_FIELD_NUMBER: builtins.int
     RESUME_FIELD_NUMBER: builtins.int
+    REPLAY_FORFEITS_FIELD_NUMBER: builtins.int
+    COMMANDS_FOLDER_FIELD_NUMBER: builtins.int
     roster: builtins.str
     """The text of a TOML roster. The server runs no `command`: it waits for that bot to connect."""
     request_id: builtins.str
     """Makes the call safe to repeat: the same caller, id and request get the same tournament."""
     resume: builtins.bool
-    """If the caller has a tournament with the same roster that is not over, returns that one."""
+    """If the caller has a tournament with the same roster that is not over, returns that one,
+    and lets it go on if it is paused.
+    """
+    replay_forfeits: builtins.bool
+    """As `resume`, but takes the newest tournament with this roster even if it is over, and has its
+    forfeited games played again. It is refused if there is none.
+    """
+    commands_folder: builtins.str
+    """Set by a caller that starts the roster's commands, to any text that tells their folder from
+    others. Those bots then connect with `bot_keys`, and no other connection gets their games.
+    A tournament that was made with another text is not resumed.
+    """
     def __init__(
         self,
         *,
         roster: builtins.str = ...,
         request_id: builtins.str = ...,
         resume: builtins.bool = ...,
+        replay_forfeits: builtins.bool = ...,
+        commands_folder: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["request_id", b"request_id", "resume", b"resume", "roster", b"roster"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["commands_folder", b"commands_folder", "replay_forfeits", b"replay_forfeits", "request_id", b"request_id", "resume", b"resume", "roster", b"roster"]) -> None: ...
 
 global___CreateTournamentRequest = CreateTournamentRequest
 
@@ -347,22 +363,47 @@ class CreateTournamentResponse(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class BotKeysEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     TOURNAMENT_FIELD_NUMBER: builtins.int
     RESUMED_FIELD_NUMBER: builtins.int
+    BOT_KEYS_FIELD_NUMBER: builtins.int
     resumed: builtins.bool
     """Whether it was found, by `resume` or `request_id`, and not made by this call."""
     @property
     def tournament(self) -> hanabi_arena.v1.tournament_pb2.Tournament:
         """The tournament."""
 
+    @property
+    def bot_keys(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """If it was made with `commands_folder`: by bot name, the API key for each command. Such a key
+        plays that bot in this tournament and asks for advice, and does nothing else. It is needed on
+        a server without keys too.
+        """
+
     def __init__(
         self,
         *,
         tournament: hanabi_arena.v1.tournament_pb2.Tournament | None = ...,
         resumed: builtins.bool = ...,
+        bot_keys: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["tournament", b"tournament"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["resumed", b"resumed", "tournament", b"tournament"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["bot_keys", b"bot_keys", "resumed", b"resumed", "tournament", b"tournament"]) -> None: ...
 
 global___CreateTournamentResponse = CreateTournamentResponse
 
@@ -452,17 +493,21 @@ class ListTournamentsRequest(google.protobuf.message.Message):
 
     PAGE_SIZE_FIELD_NUMBER: builtins.int
     PAGE_TOKEN_FIELD_NUMBER: builtins.int
+    WITH_ENTERED_FIELD_NUMBER: builtins.int
     page_size: builtins.int
     """Default: 100."""
     page_token: builtins.str
     """`next_page_token` of the page before."""
+    with_entered: builtins.bool
+    """Also lists other keys' tournaments in which the caller's bots play."""
     def __init__(
         self,
         *,
         page_size: builtins.int = ...,
         page_token: builtins.str = ...,
+        with_entered: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["page_size", b"page_size", "page_token", b"page_token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["page_size", b"page_size", "page_token", b"page_token", "with_entered", b"with_entered"]) -> None: ...
 
 global___ListTournamentsRequest = ListTournamentsRequest
 
@@ -489,6 +534,90 @@ class ListTournamentsResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["next_page_token", b"next_page_token", "tournaments", b"tournaments"]) -> None: ...
 
 global___ListTournamentsResponse = ListTournamentsResponse
+
+@typing.final
+class PauseTournamentRequest(google.protobuf.message.Message):
+    """Asks to pause a tournament."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: builtins.int
+    tournament_id: builtins.str
+    """The tournament."""
+    def __init__(
+        self,
+        *,
+        tournament_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["tournament_id", b"tournament_id"]) -> None: ...
+
+global___PauseTournamentRequest = PauseTournamentRequest
+
+@typing.final
+class PauseTournamentResponse(google.protobuf.message.Message):
+    """The tournament, which is now paused unless it was over."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: builtins.int
+    @property
+    def tournament(self) -> hanabi_arena.v1.tournament_pb2.Tournament:
+        """The tournament."""
+
+    def __init__(
+        self,
+        *,
+        tournament: hanabi_arena.v1.tournament_pb2.Tournament | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["tournament", b"tournament"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["tournament", b"tournament"]) -> None: ...
+
+global___PauseTournamentResponse = PauseTournamentResponse
+
+@typing.final
+class ResumeTournamentRequest(google.protobuf.message.Message):
+    """Asks for a tournament to go on."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: builtins.int
+    REPLAY_FORFEITS_FIELD_NUMBER: builtins.int
+    tournament_id: builtins.str
+    """The tournament."""
+    replay_forfeits: builtins.bool
+    """Drops its forfeited games, so that they are played again, on the same deals. A tournament that
+    is over then runs again, if it had any.
+    """
+    def __init__(
+        self,
+        *,
+        tournament_id: builtins.str = ...,
+        replay_forfeits: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["replay_forfeits", b"replay_forfeits", "tournament_id", b"tournament_id"]) -> None: ...
+
+global___ResumeTournamentRequest = ResumeTournamentRequest
+
+@typing.final
+class ResumeTournamentResponse(google.protobuf.message.Message):
+    """The tournament as it goes on."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: builtins.int
+    @property
+    def tournament(self) -> hanabi_arena.v1.tournament_pb2.Tournament:
+        """The tournament."""
+
+    def __init__(
+        self,
+        *,
+        tournament: hanabi_arena.v1.tournament_pb2.Tournament | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["tournament", b"tournament"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["tournament", b"tournament"]) -> None: ...
+
+global___ResumeTournamentResponse = ResumeTournamentResponse
 
 @typing.final
 class CancelTournamentRequest(google.protobuf.message.Message):

@@ -42,6 +42,16 @@ class ArenaServiceStub(object):
                 request_serializer=hanabi_dot_v1_dot_arena__pb2.ListTournamentsRequest.SerializeToString,
                 response_deserializer=hanabi_dot_v1_dot_arena__pb2.ListTournamentsResponse.FromString,
                 )
+        self.PauseTournament = channel.unary_unary(
+                '/hanabi.v1.ArenaService/PauseTournament',
+                request_serializer=hanabi_dot_v1_dot_arena__pb2.PauseTournamentRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_arena__pb2.PauseTournamentResponse.FromString,
+                )
+        self.ResumeTournament = channel.unary_unary(
+                '/hanabi.v1.ArenaService/ResumeTournament',
+                request_serializer=hanabi_dot_v1_dot_arena__pb2.ResumeTournamentRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_arena__pb2.ResumeTournamentResponse.FromString,
+                )
         self.CancelTournament = channel.unary_unary(
                 '/hanabi.v1.ArenaService/CancelTournament',
                 request_serializer=hanabi_dot_v1_dot_arena__pb2.CancelTournamentRequest.SerializeToString,
@@ -83,7 +93,8 @@ class ArenaServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def GetTournament(self, request, context):
-        """Returns a tournament with its results so far.
+        """Returns a tournament with its results so far. A key whose bot plays in it may also get, watch
+        and export it, without its seed, its roster or the games of other bots.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -98,6 +109,20 @@ class ArenaServiceServicer(object):
 
     def ListTournaments(self, request, context):
         """Lists the caller's tournaments, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PauseTournament(self, request, context):
+        """Stops a tournament's play until it is resumed. Its open games are dealt again then, and none is forfeited.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ResumeTournament(self, request, context):
+        """Lets a paused tournament go on, and may have forfeited games played again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -151,6 +176,16 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.ListTournaments,
                     request_deserializer=hanabi_dot_v1_dot_arena__pb2.ListTournamentsRequest.FromString,
                     response_serializer=hanabi_dot_v1_dot_arena__pb2.ListTournamentsResponse.SerializeToString,
+            ),
+            'PauseTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.PauseTournament,
+                    request_deserializer=hanabi_dot_v1_dot_arena__pb2.PauseTournamentRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_arena__pb2.PauseTournamentResponse.SerializeToString,
+            ),
+            'ResumeTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResumeTournament,
+                    request_deserializer=hanabi_dot_v1_dot_arena__pb2.ResumeTournamentRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_arena__pb2.ResumeTournamentResponse.SerializeToString,
             ),
             'CancelTournament': grpc.unary_unary_rpc_method_handler(
                     servicer.CancelTournament,
@@ -262,6 +297,40 @@ class ArenaService(object):
         return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/ListTournaments',
             hanabi_dot_v1_dot_arena__pb2.ListTournamentsRequest.SerializeToString,
             hanabi_dot_v1_dot_arena__pb2.ListTournamentsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def PauseTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/PauseTournament',
+            hanabi_dot_v1_dot_arena__pb2.PauseTournamentRequest.SerializeToString,
+            hanabi_dot_v1_dot_arena__pb2.PauseTournamentResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ResumeTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/ResumeTournament',
+            hanabi_dot_v1_dot_arena__pb2.ResumeTournamentRequest.SerializeToString,
+            hanabi_dot_v1_dot_arena__pb2.ResumeTournamentResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -44,7 +44,9 @@ class ArenaServiceStub:
         hanabi_arena.v1.arena_pb2.GetTournamentRequest,
         hanabi_arena.v1.arena_pb2.GetTournamentResponse,
     ]
-    """Returns a tournament with its results so far."""
+    """Returns a tournament with its results so far. A key whose bot plays in it may also get, watch
+    and export it, without its seed, its roster or the games of other bots.
+    """
 
     WatchTournament: grpc.UnaryStreamMultiCallable[
         hanabi_arena.v1.arena_pb2.WatchTournamentRequest,
@@ -57,6 +59,18 @@ class ArenaServiceStub:
         hanabi_arena.v1.arena_pb2.ListTournamentsResponse,
     ]
     """Lists the caller's tournaments, newest first."""
+
+    PauseTournament: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.PauseTournamentRequest,
+        hanabi_arena.v1.arena_pb2.PauseTournamentResponse,
+    ]
+    """Stops a tournament's play until it is resumed. Its open games are dealt again then, and none is forfeited."""
+
+    ResumeTournament: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.ResumeTournamentRequest,
+        hanabi_arena.v1.arena_pb2.ResumeTournamentResponse,
+    ]
+    """Lets a paused tournament go on, and may have forfeited games played again."""
 
     CancelTournament: grpc.UnaryUnaryMultiCallable[
         hanabi_arena.v1.arena_pb2.CancelTournamentRequest,
@@ -102,7 +116,9 @@ class ArenaServiceAsyncStub:
         hanabi_arena.v1.arena_pb2.GetTournamentRequest,
         hanabi_arena.v1.arena_pb2.GetTournamentResponse,
     ]
-    """Returns a tournament with its results so far."""
+    """Returns a tournament with its results so far. A key whose bot plays in it may also get, watch
+    and export it, without its seed, its roster or the games of other bots.
+    """
 
     WatchTournament: grpc.aio.UnaryStreamMultiCallable[
         hanabi_arena.v1.arena_pb2.WatchTournamentRequest,
@@ -115,6 +131,18 @@ class ArenaServiceAsyncStub:
         hanabi_arena.v1.arena_pb2.ListTournamentsResponse,
     ]
     """Lists the caller's tournaments, newest first."""
+
+    PauseTournament: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.PauseTournamentRequest,
+        hanabi_arena.v1.arena_pb2.PauseTournamentResponse,
+    ]
+    """Stops a tournament's play until it is resumed. Its open games are dealt again then, and none is forfeited."""
+
+    ResumeTournament: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.ResumeTournamentRequest,
+        hanabi_arena.v1.arena_pb2.ResumeTournamentResponse,
+    ]
+    """Lets a paused tournament go on, and may have forfeited games played again."""
 
     CancelTournament: grpc.aio.UnaryUnaryMultiCallable[
         hanabi_arena.v1.arena_pb2.CancelTournamentRequest,
@@ -166,7 +194,9 @@ class ArenaServiceServicer(metaclass=abc.ABCMeta):
         request: hanabi_arena.v1.arena_pb2.GetTournamentRequest,
         context: _ServicerContext,
     ) -> typing.Union[hanabi_arena.v1.arena_pb2.GetTournamentResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.GetTournamentResponse]]:
-        """Returns a tournament with its results so far."""
+        """Returns a tournament with its results so far. A key whose bot plays in it may also get, watch
+        and export it, without its seed, its roster or the games of other bots.
+        """
 
     @abc.abstractmethod
     def WatchTournament(
@@ -183,6 +213,22 @@ class ArenaServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[hanabi_arena.v1.arena_pb2.ListTournamentsResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.ListTournamentsResponse]]:
         """Lists the caller's tournaments, newest first."""
+
+    @abc.abstractmethod
+    def PauseTournament(
+        self,
+        request: hanabi_arena.v1.arena_pb2.PauseTournamentRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.arena_pb2.PauseTournamentResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.PauseTournamentResponse]]:
+        """Stops a tournament's play until it is resumed. Its open games are dealt again then, and none is forfeited."""
+
+    @abc.abstractmethod
+    def ResumeTournament(
+        self,
+        request: hanabi_arena.v1.arena_pb2.ResumeTournamentRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.arena_pb2.ResumeTournamentResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.ResumeTournamentResponse]]:
+        """Lets a paused tournament go on, and may have forfeited games played again."""
 
     @abc.abstractmethod
     def CancelTournament(

@@ -426,7 +426,7 @@ class AbandonGameRequest(google.protobuf.message.Message):
     game_id: builtins.str
     """The game."""
     token: builtins.str
-    """The host's token, or any seat's."""
+    """The host's token, or any seat's. The API key that made the game needs none."""
     def __init__(
         self,
         *,
@@ -597,7 +597,7 @@ class DeleteGameRequest(google.protobuf.message.Message):
     game_id: builtins.str
     """The game."""
     token: builtins.str
-    """The host's token."""
+    """The host's token. The API key that made the game needs none."""
     def __init__(
         self,
         *,

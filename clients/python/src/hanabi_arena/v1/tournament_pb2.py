@@ -16,7 +16,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from hanabi_arena.v1 import types_pb2 as hanabi_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ahanabi/v1/tournament.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"\x8a\x03\n\nTournament\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\x0c\n\x04mode\x18\x04 \x01(\t\x12\x16\n\x0e\x61\x64vice_allowed\x18\x05 \x01(\x08\x12\x1f\n\x05rules\x18\x06 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05state\x18\x08 \x01(\x0e\x32\x1a.hanabi.v1.TournamentState\x12\x19\n\x0cgames_played\x18\t \x01(\rH\x00\x88\x01\x01\x12\x15\n\rgames_planned\x18\n \x01(\r\x12\x13\n\x0bwaiting_for\x18\x0b \x03(\t\x12-\n\x07results\x18\x0c \x01(\x0b\x32\x1c.hanabi.v1.TournamentResults\x12\x0c\n\x04seed\x18\r \x01(\t\x12\x0f\n\x07\x66\x61ilure\x18\x0e \x01(\tB\x0f\n\r_games_played\"\x88\x02\n\x11TournamentResults\x12&\n\tstandings\x18\x01 \x03(\x0b\x32\x13.hanabi.v1.Standing\x12\"\n\x07lineups\x18\x02 \x03(\x0b\x32\x11.hanabi.v1.Lineup\x12*\n\x0b\x64ifferences\x18\x03 \x03(\x0b\x32\x15.hanabi.v1.Difference\x12%\n\x06\x66\x61ults\x18\x04 \x03(\x0b\x32\x15.hanabi.v1.FaultCount\x12+\n\x0bworst_games\x18\x05 \x03(\x0b\x32\x16.hanabi.v1.NotableGame\x12\'\n\x04test\x18\x06 \x01(\x0b\x32\x19.hanabi.v1.SequentialTest\"^\n\x08\x45stimate\x12\x12\n\x05value\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03low\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x11\n\x04high\x18\x03 \x01(\x01H\x02\x88\x01\x01\x42\x08\n\x06_valueB\x06\n\x04_lowB\x07\n\x05_high\"\xa7\x01\n\x0cScoreFigures\x12\x12\n\x05games\x18\x01 \x01(\rH\x00\x88\x01\x01\x12!\n\x04mean\x18\x02 \x01(\x0b\x32\x13.hanabi.v1.Estimate\x12)\n\x0cperfect_rate\x18\x03 \x01(\x0b\x32\x13.hanabi.v1.Estimate\x12+\n\x0estrikeout_rate\x18\x04 \x01(\x0b\x32\x13.hanabi.v1.EstimateB\x08\n\x06_games\"O\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12(\n\x07\x66igures\x18\x03 \x01(\x0b\x32\x17.hanabi.v1.ScoreFigures\"P\n\x06Lineup\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0f\n\x07partner\x18\x02 \x01(\t\x12(\n\x07\x66igures\x18\x03 \x01(\x0b\x32\x17.hanabi.v1.ScoreFigures\"[\n\nDifference\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\r\n\x05other\x18\x02 \x01(\t\x12#\n\x06points\x18\x03 \x01(\x0b\x32\x13.hanabi.v1.Estimate\x12\x0c\n\x04tied\x18\x04 \x01(\x08\"r\n\x07\x46orfeit\x12\x11\n\x04game\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x11\n\x04seat\x18\x02 \x01(\rH\x01\x88\x01\x01\x12\x1f\n\x05\x66\x61ult\x18\x03 \x01(\x0e\x32\x10.hanabi.v1.Fault\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\tB\x07\n\x05_gameB\x07\n\x05_seat\"\xbb\x01\n\nFaultCount\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x15\n\x08timeouts\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x18\n\x0b\x64isconnects\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x1a\n\rillegal_moves\x18\x04 \x01(\rH\x02\x88\x01\x01\x12$\n\x08\x65xamples\x18\x05 \x03(\x0b\x32\x12.hanabi.v1.ForfeitB\x0b\n\t_timeoutsB\x0e\n\x0c_disconnectsB\x10\n\x0e_illegal_moves\"|\n\x0bNotableGame\x12\x11\n\x04game\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05names\x18\x02 \x03(\t\x12\x12\n\x05score\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x16\n\tstack_sum\x18\x04 \x01(\rH\x02\x88\x01\x01\x42\x07\n\x05_gameB\x08\n\x06_scoreB\x0c\n\n_stack_sum\"\x86\x01\n\x0eSequentialTest\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x12\'\n\x07verdict\x18\x03 \x01(\x0e\x32\x16.hanabi.v1.TestVerdict\x12\x12\n\x05\x64\x65\x61ls\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06margin\x18\x05 \x01(\x01\x42\x08\n\x06_deals*\xad\x01\n\x0fTournamentState\x12 \n\x1cTOURNAMENT_STATE_UNSPECIFIED\x10\x00\x12\x1c\n\x18TOURNAMENT_STATE_RUNNING\x10\x01\x12\x1d\n\x19TOURNAMENT_STATE_FINISHED\x10\x02\x12\x1e\n\x1aTOURNAMENT_STATE_CANCELLED\x10\x03\x12\x1b\n\x17TOURNAMENT_STATE_FAILED\x10\x04*_\n\x05\x46\x61ult\x12\x15\n\x11\x46\x41ULT_UNSPECIFIED\x10\x00\x12\x11\n\rFAULT_TIMEOUT\x10\x01\x12\x14\n\x10\x46\x41ULT_DISCONNECT\x10\x02\x12\x16\n\x12\x46\x41ULT_ILLEGAL_MOVE\x10\x03*\xa6\x01\n\x0bTestVerdict\x12\x1c\n\x18TEST_VERDICT_UNSPECIFIED\x10\x00\x12\x1d\n\x19TEST_VERDICT_INCONCLUSIVE\x10\x01\x12\x1d\n\x19TEST_VERDICT_FIRST_BETTER\x10\x02\x12\x1e\n\x1aTEST_VERDICT_SECOND_BETTER\x10\x03\x12\x1b\n\x17TEST_VERDICT_EQUIVALENT\x10\x04\x42\x1e\n\thanabi.v1B\x0fTournamentProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ahanabi/v1/tournament.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"\xab\x03\n\nTournament\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\x0c\n\x04mode\x18\x04 \x01(\t\x12\x16\n\x0e\x61\x64vice_allowed\x18\x05 \x01(\x08\x12\x1f\n\x05rules\x18\x06 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05state\x18\x08 \x01(\x0e\x32\x1a.hanabi.v1.TournamentState\x12\x19\n\x0cgames_played\x18\t \x01(\rH\x00\x88\x01\x01\x12\x15\n\rgames_planned\x18\n \x01(\r\x12\x13\n\x0bwaiting_for\x18\x0b \x03(\t\x12-\n\x07results\x18\x0c \x01(\x0b\x32\x1c.hanabi.v1.TournamentResults\x12\x0c\n\x04seed\x18\r \x01(\t\x12\x0f\n\x07\x66\x61ilure\x18\x0e \x01(\t\x12\x0e\n\x06paused\x18\x0f \x01(\x08\x12\x0f\n\x07\x65ntered\x18\x10 \x01(\x08\x42\x0f\n\r_games_played\"\x88\x02\n\x11TournamentResults\x12&\n\tstandings\x18\x01 \x03(\x0b\x32\x13.hanabi.v1.Standing\x12\"\n\x07lineups\x18\x02 \x03(\x0b\x32\x11.hanabi.v1.Lineup\x12*\n\x0b\x64ifferences\x18\x03 \x03(\x0b\x32\x15.hanabi.v1.Difference\x12%\n\x06\x66\x61ults\x18\x04 \x03(\x0b\x32\x15.hanabi.v1.FaultCount\x12+\n\x0bworst_games\x18\x05 \x03(\x0b\x32\x16.hanabi.v1.NotableGame\x12\'\n\x04test\x18\x06 \x01(\x0b\x32\x19.hanabi.v1.SequentialTest\"^\n\x08\x45stimate\x12\x12\n\x05value\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03low\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x11\n\x04high\x18\x03 \x01(\x01H\x02\x88\x01\x01\x42\x08\n\x06_valueB\x06\n\x04_lowB\x07\n\x05_high\"\xa7\x01\n\x0cScoreFigures\x12\x12\n\x05games\x18\x01 \x01(\rH\x00\x88\x01\x01\x12!\n\x04mean\x18\x02 \x01(\x0b\x32\x13.hanabi.v1.Estimate\x12)\n\x0cperfect_rate\x18\x03 \x01(\x0b\x32\x13.hanabi.v1.Estimate\x12+\n\x0estrikeout_rate\x18\x04 \x01(\x0b\x32\x13.hanabi.v1.EstimateB\x08\n\x06_games\"s\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12(\n\x07\x66igures\x18\x03 \x01(\x0b\x32\x17.hanabi.v1.ScoreFigures\x12\x15\n\x08\x66orfeits\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x0b\n\t_forfeits\"P\n\x06Lineup\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0f\n\x07partner\x18\x02 \x01(\t\x12(\n\x07\x66igures\x18\x03 \x01(\x0b\x32\x17.hanabi.v1.ScoreFigures\"[\n\nDifference\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\r\n\x05other\x18\x02 \x01(\t\x12#\n\x06points\x18\x03 \x01(\x0b\x32\x13.hanabi.v1.Estimate\x12\x0c\n\x04tied\x18\x04 \x01(\x08\"r\n\x07\x46orfeit\x12\x11\n\x04game\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x11\n\x04seat\x18\x02 \x01(\rH\x01\x88\x01\x01\x12\x1f\n\x05\x66\x61ult\x18\x03 \x01(\x0e\x32\x10.hanabi.v1.Fault\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\tB\x07\n\x05_gameB\x07\n\x05_seat\"\xbb\x01\n\nFaultCount\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x15\n\x08timeouts\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x18\n\x0b\x64isconnects\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x1a\n\rillegal_moves\x18\x04 \x01(\rH\x02\x88\x01\x01\x12$\n\x08\x65xamples\x18\x05 \x03(\x0b\x32\x12.hanabi.v1.ForfeitB\x0b\n\t_timeoutsB\x0e\n\x0c_disconnectsB\x10\n\x0e_illegal_moves\"|\n\x0bNotableGame\x12\x11\n\x04game\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05names\x18\x02 \x03(\t\x12\x12\n\x05score\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x16\n\tstack_sum\x18\x04 \x01(\rH\x02\x88\x01\x01\x42\x07\n\x05_gameB\x08\n\x06_scoreB\x0c\n\n_stack_sum\"\x86\x01\n\x0eSequentialTest\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x12\'\n\x07verdict\x18\x03 \x01(\x0e\x32\x16.hanabi.v1.TestVerdict\x12\x12\n\x05\x64\x65\x61ls\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06margin\x18\x05 \x01(\x01\x42\x08\n\x06_deals*\xad\x01\n\x0fTournamentState\x12 \n\x1cTOURNAMENT_STATE_UNSPECIFIED\x10\x00\x12\x1c\n\x18TOURNAMENT_STATE_RUNNING\x10\x01\x12\x1d\n\x19TOURNAMENT_STATE_FINISHED\x10\x02\x12\x1e\n\x1aTOURNAMENT_STATE_CANCELLED\x10\x03\x12\x1b\n\x17TOURNAMENT_STATE_FAILED\x10\x04*_\n\x05\x46\x61ult\x12\x15\n\x11\x46\x41ULT_UNSPECIFIED\x10\x00\x12\x11\n\rFAULT_TIMEOUT\x10\x01\x12\x14\n\x10\x46\x41ULT_DISCONNECT\x10\x02\x12\x16\n\x12\x46\x41ULT_ILLEGAL_MOVE\x10\x03*\xa6\x01\n\x0bTestVerdict\x12\x1c\n\x18TEST_VERDICT_UNSPECIFIED\x10\x00\x12\x1d\n\x19TEST_VERDICT_INCONCLUSIVE\x10\x01\x12\x1d\n\x19TEST_VERDICT_FIRST_BETTER\x10\x02\x12\x1e\n\x1aTEST_VERDICT_SECOND_BETTER\x10\x03\x12\x1b\n\x17TEST_VERDICT_EQUIVALENT\x10\x04\x42\x1e\n\thanabi.v1B\x0fTournamentProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -24,32 +24,32 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'hanabi_arena.v1.tournament_
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\thanabi.v1B\017TournamentProtoP\001'
-  _globals['_TOURNAMENTSTATE']._serialized_start=1853
-  _globals['_TOURNAMENTSTATE']._serialized_end=2026
-  _globals['_FAULT']._serialized_start=2028
-  _globals['_FAULT']._serialized_end=2123
-  _globals['_TESTVERDICT']._serialized_start=2126
-  _globals['_TESTVERDICT']._serialized_end=2292
+  _globals['_TOURNAMENTSTATE']._serialized_start=1922
+  _globals['_TOURNAMENTSTATE']._serialized_end=2095
+  _globals['_FAULT']._serialized_start=2097
+  _globals['_FAULT']._serialized_end=2192
+  _globals['_TESTVERDICT']._serialized_start=2195
+  _globals['_TESTVERDICT']._serialized_end=2361
   _globals['_TOURNAMENT']._serialized_start=98
-  _globals['_TOURNAMENT']._serialized_end=492
-  _globals['_TOURNAMENTRESULTS']._serialized_start=495
-  _globals['_TOURNAMENTRESULTS']._serialized_end=759
-  _globals['_ESTIMATE']._serialized_start=761
-  _globals['_ESTIMATE']._serialized_end=855
-  _globals['_SCOREFIGURES']._serialized_start=858
-  _globals['_SCOREFIGURES']._serialized_end=1025
-  _globals['_STANDING']._serialized_start=1027
-  _globals['_STANDING']._serialized_end=1106
-  _globals['_LINEUP']._serialized_start=1108
-  _globals['_LINEUP']._serialized_end=1188
-  _globals['_DIFFERENCE']._serialized_start=1190
-  _globals['_DIFFERENCE']._serialized_end=1281
-  _globals['_FORFEIT']._serialized_start=1283
-  _globals['_FORFEIT']._serialized_end=1397
-  _globals['_FAULTCOUNT']._serialized_start=1400
-  _globals['_FAULTCOUNT']._serialized_end=1587
-  _globals['_NOTABLEGAME']._serialized_start=1589
-  _globals['_NOTABLEGAME']._serialized_end=1713
-  _globals['_SEQUENTIALTEST']._serialized_start=1716
-  _globals['_SEQUENTIALTEST']._serialized_end=1850
+  _globals['_TOURNAMENT']._serialized_end=525
+  _globals['_TOURNAMENTRESULTS']._serialized_start=528
+  _globals['_TOURNAMENTRESULTS']._serialized_end=792
+  _globals['_ESTIMATE']._serialized_start=794
+  _globals['_ESTIMATE']._serialized_end=888
+  _globals['_SCOREFIGURES']._serialized_start=891
+  _globals['_SCOREFIGURES']._serialized_end=1058
+  _globals['_STANDING']._serialized_start=1060
+  _globals['_STANDING']._serialized_end=1175
+  _globals['_LINEUP']._serialized_start=1177
+  _globals['_LINEUP']._serialized_end=1257
+  _globals['_DIFFERENCE']._serialized_start=1259
+  _globals['_DIFFERENCE']._serialized_end=1350
+  _globals['_FORFEIT']._serialized_start=1352
+  _globals['_FORFEIT']._serialized_end=1466
+  _globals['_FAULTCOUNT']._serialized_start=1469
+  _globals['_FAULTCOUNT']._serialized_end=1656
+  _globals['_NOTABLEGAME']._serialized_start=1658
+  _globals['_NOTABLEGAME']._serialized_end=1782
+  _globals['_SEQUENTIALTEST']._serialized_start=1785
+  _globals['_SEQUENTIALTEST']._serialized_end=1919
 # @@protoc_insertion_point(module_scope)

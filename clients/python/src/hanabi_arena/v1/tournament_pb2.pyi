@@ -30,7 +30,7 @@ class _TournamentStateEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper
     TOURNAMENT_STATE_UNSPECIFIED: _TournamentState.ValueType  # 0
     """Not used."""
     TOURNAMENT_STATE_RUNNING: _TournamentState.ValueType  # 1
-    """It is playing, or waiting for the bots in `Tournament.waiting_for`."""
+    """It is playing, paused, or waiting for the bots in `Tournament.waiting_for`."""
     TOURNAMENT_STATE_FINISHED: _TournamentState.ValueType  # 2
     """Every game was played, or the sequential test decided."""
     TOURNAMENT_STATE_CANCELLED: _TournamentState.ValueType  # 3
@@ -44,7 +44,7 @@ class TournamentState(_TournamentState, metaclass=_TournamentStateEnumTypeWrappe
 TOURNAMENT_STATE_UNSPECIFIED: TournamentState.ValueType  # 0
 """Not used."""
 TOURNAMENT_STATE_RUNNING: TournamentState.ValueType  # 1
-"""It is playing, or waiting for the bots in `Tournament.waiting_for`."""
+"""It is playing, paused, or waiting for the bots in `Tournament.waiting_for`."""
 TOURNAMENT_STATE_FINISHED: TournamentState.ValueType  # 2
 """Every game was played, or the sequential test decided."""
 TOURNAMENT_STATE_CANCELLED: TournamentState.ValueType  # 3
@@ -133,6 +133,8 @@ class Tournament(google.protobuf.message.Message):
     RESULTS_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     FAILURE_FIELD_NUMBER: builtins.int
+    PAUSED_FIELD_NUMBER: builtins.int
+    ENTERED_FIELD_NUMBER: builtins.int
     tournament_id: builtins.str
     """Names the tournament in other calls."""
     name: builtins.str
@@ -153,6 +155,10 @@ class Tournament(google.protobuf.message.Message):
     """Empty until the tournament is over."""
     failure: builtins.str
     """Why it failed, if it did."""
+    paused: builtins.bool
+    """Whether it is running, but plays nothing until it is resumed."""
+    entered: builtins.bool
+    """Whether it is another key's, in which a bot of the caller's plays. `seed` then stays empty."""
     @property
     def rules(self) -> hanabi_arena.v1.types_pb2.Rules:
         """The rules of every game."""
@@ -163,7 +169,7 @@ class Tournament(google.protobuf.message.Message):
 
     @property
     def waiting_for(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The bots that must still connect, once for each missing connection."""
+        """The bots that must connect, or connect again, once for each missing connection."""
 
     @property
     def results(self) -> global___TournamentResults:
@@ -186,9 +192,11 @@ class Tournament(google.protobuf.message.Message):
         results: global___TournamentResults | None = ...,
         seed: builtins.str = ...,
         failure: builtins.str = ...,
+        paused: builtins.bool = ...,
+        entered: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_games_played", b"_games_played", "create_time", b"create_time", "games_played", b"games_played", "results", b"results", "rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_games_played", b"_games_played", "advice_allowed", b"advice_allowed", "create_time", b"create_time", "failure", b"failure", "format", b"format", "games_planned", b"games_planned", "games_played", b"games_played", "mode", b"mode", "name", b"name", "results", b"results", "rules", b"rules", "seed", b"seed", "state", b"state", "tournament_id", b"tournament_id", "waiting_for", b"waiting_for"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_games_played", b"_games_played", "advice_allowed", b"advice_allowed", "create_time", b"create_time", "entered", b"entered", "failure", b"failure", "format", b"format", "games_planned", b"games_planned", "games_played", b"games_played", "mode", b"mode", "name", b"name", "paused", b"paused", "results", b"results", "rules", b"rules", "seed", b"seed", "state", b"state", "tournament_id", b"tournament_id", "waiting_for", b"waiting_for"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_games_played", b"_games_played"]) -> typing.Literal["games_played"] | None: ...
 
 global___Tournament = Tournament
@@ -324,10 +332,13 @@ class Standing(google.protobuf.message.Message):
     RANK_FIELD_NUMBER: builtins.int
     BOT_FIELD_NUMBER: builtins.int
     FIGURES_FIELD_NUMBER: builtins.int
+    FORFEITS_FIELD_NUMBER: builtins.int
     rank: builtins.int
     """One more than the number of bots that are clearly better, so tied bots share a rank."""
     bot: builtins.str
     """The bot."""
+    forfeits: builtins.int
+    """The games among `figures` that count as 0 because the bot forfeited them."""
     @property
     def figures(self) -> global___ScoreFigures:
         """Over all its line-ups."""
@@ -338,9 +349,11 @@ class Standing(google.protobuf.message.Message):
         rank: builtins.int = ...,
         bot: builtins.str = ...,
         figures: global___ScoreFigures | None = ...,
+        forfeits: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["figures", b"figures"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["bot", b"bot", "figures", b"figures", "rank", b"rank"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_forfeits", b"_forfeits", "figures", b"figures", "forfeits", b"forfeits"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_forfeits", b"_forfeits", "bot", b"bot", "figures", b"figures", "forfeits", b"forfeits", "rank", b"rank"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_forfeits", b"_forfeits"]) -> typing.Literal["forfeits"] | None: ...
 
 global___Standing = Standing
 

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/arena.proto.
  */
 export const file_hanabi_v1_arena: GenFile = /*@__PURE__*/
-  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJbCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlciJTCghCb3RIZWxsbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAkSKAoIZW5jb2RpbmcYAyABKA4yFi5oYW5hYmkudjEuQm90RW5jb2RpbmciXQoJQm90QW5zd2VyEg8KB3R1cm5faWQYASABKAQSHwoEbW92ZRgCIAEoCzIPLmhhbmFiaS52MS5Nb3ZlSAASFAoKaGxlX2FjdGlvbhgDIAEoDUgAQggKBmNob2ljZSJyCg9Db25uZWN0UmVzcG9uc2USIQoFdHVybnMYASADKAsyEi5oYW5hYmkudjEuQm90VHVybhIqCgpnYW1lc19vdmVyGAIgAygLMhYuaGFuYWJpLnYxLkJvdEdhbWVPdmVyEhAKCHdhcm5pbmdzGAMgAygJIsMBCgdCb3RUdXJuEg8KB3R1cm5faWQYASABKAQSDwoHZ2FtZV9pZBgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESFAoMbW92ZV9zZWNvbmRzGAQgASgBEhYKDmFkdmljZV9hbGxvd2VkGAUgASgIEisKC29ic2VydmF0aW9uGAYgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uEh8KA2hsZRgHIAEoCzISLmhhbmFiaS52MS5IbGVUdXJuQgcKBV9zZWF0IjAKB0hsZVR1cm4SDgoGdmVjdG9yGAEgASgMEhUKDWxlZ2FsX2FjdGlvbnMYAiADKA0iagoLQm90R2FtZU92ZXISDwoHZ2FtZV9pZBgBIAEoCRIlCgZyZXN1bHQYAiABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBIjCgdmb3JmZWl0GAMgASgLMhIuaGFuYWJpLnYxLkZvcmZlaXQiTQoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSDgoGcm9zdGVyGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSDgoGcmVzdW1lGAMgASgIIlYKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSDwoHcmVzdW1lZBgCIAEoCCItChRHZXRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkIKFUdldFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiLwoWV2F0Y2hUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkQKF1dhdGNoVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCI/ChZMaXN0VG91cm5hbWVudHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIl4KF0xpc3RUb3VybmFtZW50c1Jlc3BvbnNlEioKC3RvdXJuYW1lbnRzGAEgAygLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjAKF0NhbmNlbFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRQoYQ2FuY2VsVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIwChdEZWxldGVUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIhoKGERlbGV0ZVRvdXJuYW1lbnRSZXNwb25zZSKEAQoURXhwb3J0UmVzdWx0c1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRInCgZmb3JtYXQYAiABKA4yFy5oYW5hYmkudjEuRXhwb3J0Rm9ybWF0EhEKBGdhbWUYAyABKA1IAIgBARIQCghmb3Jfc2l0ZRgEIAEoCEIHCgVfZ2FtZSIlChVFeHBvcnRSZXN1bHRzUmVzcG9uc2USDAoEdGV4dBgBIAEoCSpwCgtCb3RFbmNvZGluZxIcChhCT1RfRU5DT0RJTkdfVU5TUEVDSUZJRUQQABIVChFCT1RfRU5DT0RJTkdfRlVMTBABEhYKEkJPVF9FTkNPRElOR19CUklFRhACEhQKEEJPVF9FTkNPRElOR19ITEUQAyreAQoMRXhwb3J0Rm9ybWF0Eh0KGUVYUE9SVF9GT1JNQVRfVU5TUEVDSUZJRUQQABIXChNFWFBPUlRfRk9STUFUX1RBQkxFEAESFgoSRVhQT1JUX0ZPUk1BVF9KU09OEAISFgoSRVhQT1JUX0ZPUk1BVF9IVE1MEAMSFQoRRVhQT1JUX0ZPUk1BVF9DU1YQBBIXChNFWFBPUlRfRk9STUFUX0pTT05MEAUSHAoYRVhQT1JUX0ZPUk1BVF9IQU5BQl9MSVZFEAYSGAoURVhQT1JUX0ZPUk1BVF9ST1NURVIQBzLLBQoMQXJlbmFTZXJ2aWNlEkQKB0Nvbm5lY3QSGS5oYW5hYmkudjEuQ29ubmVjdFJlcXVlc3QaGi5oYW5hYmkudjEuQ29ubmVjdFJlc3BvbnNlKAEwARJbChBDcmVhdGVUb3VybmFtZW50EiIuaGFuYWJpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJSCg1HZXRUb3VybmFtZW50Eh8uaGFuYWJpLnYxLkdldFRvdXJuYW1lbnRSZXF1ZXN0GiAuaGFuYWJpLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZRJaCg9XYXRjaFRvdXJuYW1lbnQSIS5oYW5hYmkudjEuV2F0Y2hUb3VybmFtZW50UmVxdWVzdBoiLmhhbmFiaS52MS5XYXRjaFRvdXJuYW1lbnRSZXNwb25zZTABElgKD0xpc3RUb3VybmFtZW50cxIhLmhhbmFiaS52MS5MaXN0VG91cm5hbWVudHNSZXF1ZXN0GiIuaGFuYWJpLnYxLkxpc3RUb3VybmFtZW50c1Jlc3BvbnNlElsKEENhbmNlbFRvdXJuYW1lbnQSIi5oYW5hYmkudjEuQ2FuY2VsVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuQ2FuY2VsVG91cm5hbWVudFJlc3BvbnNlElsKEERlbGV0ZVRvdXJuYW1lbnQSIi5oYW5hYmkudjEuRGVsZXRlVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuRGVsZXRlVG91cm5hbWVudFJlc3BvbnNlElQKDUV4cG9ydFJlc3VsdHMSHy5oYW5hYmkudjEuRXhwb3J0UmVzdWx0c1JlcXVlc3QaIC5oYW5hYmkudjEuRXhwb3J0UmVzdWx0c1Jlc3BvbnNlMAFCGQoJaGFuYWJpLnYxQgpBcmVuYVByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_tournament, file_hanabi_v1_types]);
+  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJbCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlciJTCghCb3RIZWxsbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAkSKAoIZW5jb2RpbmcYAyABKA4yFi5oYW5hYmkudjEuQm90RW5jb2RpbmciXQoJQm90QW5zd2VyEg8KB3R1cm5faWQYASABKAQSHwoEbW92ZRgCIAEoCzIPLmhhbmFiaS52MS5Nb3ZlSAASFAoKaGxlX2FjdGlvbhgDIAEoDUgAQggKBmNob2ljZSJyCg9Db25uZWN0UmVzcG9uc2USIQoFdHVybnMYASADKAsyEi5oYW5hYmkudjEuQm90VHVybhIqCgpnYW1lc19vdmVyGAIgAygLMhYuaGFuYWJpLnYxLkJvdEdhbWVPdmVyEhAKCHdhcm5pbmdzGAMgAygJIsMBCgdCb3RUdXJuEg8KB3R1cm5faWQYASABKAQSDwoHZ2FtZV9pZBgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESFAoMbW92ZV9zZWNvbmRzGAQgASgBEhYKDmFkdmljZV9hbGxvd2VkGAUgASgIEisKC29ic2VydmF0aW9uGAYgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uEh8KA2hsZRgHIAEoCzISLmhhbmFiaS52MS5IbGVUdXJuQgcKBV9zZWF0IjAKB0hsZVR1cm4SDgoGdmVjdG9yGAEgASgMEhUKDWxlZ2FsX2FjdGlvbnMYAiADKA0iagoLQm90R2FtZU92ZXISDwoHZ2FtZV9pZBgBIAEoCRIlCgZyZXN1bHQYAiABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBIjCgdmb3JmZWl0GAMgASgLMhIuaGFuYWJpLnYxLkZvcmZlaXQifwoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSDgoGcm9zdGVyGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSDgoGcmVzdW1lGAMgASgIEhcKD3JlcGxheV9mb3JmZWl0cxgEIAEoCBIXCg9jb21tYW5kc19mb2xkZXIYBSABKAkiygEKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSDwoHcmVzdW1lZBgCIAEoCBJCCghib3Rfa2V5cxgDIAMoCzIwLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2UuQm90S2V5c0VudHJ5Gi4KDEJvdEtleXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIi0KFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiQgoVR2V0VG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIvChZXYXRjaFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRAoXV2F0Y2hUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50IlUKFkxpc3RUb3VybmFtZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkSFAoMd2l0aF9lbnRlcmVkGAMgASgIIl4KF0xpc3RUb3VybmFtZW50c1Jlc3BvbnNlEioKC3RvdXJuYW1lbnRzGAEgAygLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIi8KFlBhdXNlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJEChdQYXVzZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiSQoXUmVzdW1lVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIXCg9yZXBsYXlfZm9yZmVpdHMYAiABKAgiRQoYUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIwChdDYW5jZWxUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkUKGENhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiMAoXRGVsZXRlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSIaChhEZWxldGVUb3VybmFtZW50UmVzcG9uc2UihAEKFEV4cG9ydFJlc3VsdHNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSJwoGZm9ybWF0GAIgASgOMhcuaGFuYWJpLnYxLkV4cG9ydEZvcm1hdBIRCgRnYW1lGAMgASgNSACIAQESEAoIZm9yX3NpdGUYBCABKAhCBwoFX2dhbWUiJQoVRXhwb3J0UmVzdWx0c1Jlc3BvbnNlEgwKBHRleHQYASABKAkqcAoLQm90RW5jb2RpbmcSHAoYQk9UX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRQk9UX0VOQ09ESU5HX0ZVTEwQARIWChJCT1RfRU5DT0RJTkdfQlJJRUYQAhIUChBCT1RfRU5DT0RJTkdfSExFEAMq3gEKDEV4cG9ydEZvcm1hdBIdChlFWFBPUlRfRk9STUFUX1VOU1BFQ0lGSUVEEAASFwoTRVhQT1JUX0ZPUk1BVF9UQUJMRRABEhYKEkVYUE9SVF9GT1JNQVRfSlNPThACEhYKEkVYUE9SVF9GT1JNQVRfSFRNTBADEhUKEUVYUE9SVF9GT1JNQVRfQ1NWEAQSFwoTRVhQT1JUX0ZPUk1BVF9KU09OTBAFEhwKGEVYUE9SVF9GT1JNQVRfSEFOQUJfTElWRRAGEhgKFEVYUE9SVF9GT1JNQVRfUk9TVEVSEAcyggcKDEFyZW5hU2VydmljZRJECgdDb25uZWN0EhkuaGFuYWJpLnYxLkNvbm5lY3RSZXF1ZXN0GhouaGFuYWJpLnYxLkNvbm5lY3RSZXNwb25zZSgBMAESWwoQQ3JlYXRlVG91cm5hbWVudBIiLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USUgoNR2V0VG91cm5hbWVudBIfLmhhbmFiaS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBogLmhhbmFiaS52MS5HZXRUb3VybmFtZW50UmVzcG9uc2USWgoPV2F0Y2hUb3VybmFtZW50EiEuaGFuYWJpLnYxLldhdGNoVG91cm5hbWVudFJlcXVlc3QaIi5oYW5hYmkudjEuV2F0Y2hUb3VybmFtZW50UmVzcG9uc2UwARJYCg9MaXN0VG91cm5hbWVudHMSIS5oYW5hYmkudjEuTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBoiLmhhbmFiaS52MS5MaXN0VG91cm5hbWVudHNSZXNwb25zZRJYCg9QYXVzZVRvdXJuYW1lbnQSIS5oYW5hYmkudjEuUGF1c2VUb3VybmFtZW50UmVxdWVzdBoiLmhhbmFiaS52MS5QYXVzZVRvdXJuYW1lbnRSZXNwb25zZRJbChBSZXN1bWVUb3VybmFtZW50EiIuaGFuYWJpLnYxLlJlc3VtZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLlJlc3VtZVRvdXJuYW1lbnRSZXNwb25zZRJbChBDYW5jZWxUb3VybmFtZW50EiIuaGFuYWJpLnYxLkNhbmNlbFRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkNhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRJbChBEZWxldGVUb3VybmFtZW50EiIuaGFuYWJpLnYxLkRlbGV0ZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkRlbGV0ZVRvdXJuYW1lbnRSZXNwb25zZRJUCg1FeHBvcnRSZXN1bHRzEh8uaGFuYWJpLnYxLkV4cG9ydFJlc3VsdHNSZXF1ZXN0GiAuaGFuYWJpLnYxLkV4cG9ydFJlc3VsdHNSZXNwb25zZTABQhkKCWhhbmFiaS52MUIKQXJlbmFQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_tournament, file_hanabi_v1_types]);
 
 /**
  * From a bot to the server.
@@ -131,7 +131,8 @@ export const BotAnswerSchema: GenMessage<BotAnswer> = /*@__PURE__*/
 export type ConnectResponse = Message<"hanabi.v1.ConnectResponse"> & {
   /**
    * Turns of different games. A turn's clock starts once all earlier turns on this connection
-   * are answered or lost, so a bot may take them one by one, in order.
+   * are answered or lost, so a bot may take them one by one, in order. After a timeout, it also
+   * waits for the late answer, for up to the roster's `reconnect_seconds`.
    *
    * @generated from field: repeated hanabi.v1.BotTurn turns = 1;
    */
@@ -307,11 +308,29 @@ export type CreateTournamentRequest = Message<"hanabi.v1.CreateTournamentRequest
   requestId: string;
 
   /**
-   * If the caller has a tournament with the same roster that is not over, returns that one.
+   * If the caller has a tournament with the same roster that is not over, returns that one,
+   * and lets it go on if it is paused.
    *
    * @generated from field: bool resume = 3;
    */
   resume: boolean;
+
+  /**
+   * As `resume`, but takes the newest tournament with this roster even if it is over, and has its
+   * forfeited games played again. It is refused if there is none.
+   *
+   * @generated from field: bool replay_forfeits = 4;
+   */
+  replayForfeits: boolean;
+
+  /**
+   * Set by a caller that starts the roster's commands, to any text that tells their folder from
+   * others. Those bots then connect with `bot_keys`, and no other connection gets their games.
+   * A tournament that was made with another text is not resumed.
+   *
+   * @generated from field: string commands_folder = 5;
+   */
+  commandsFolder: string;
 };
 
 /**
@@ -340,6 +359,15 @@ export type CreateTournamentResponse = Message<"hanabi.v1.CreateTournamentRespon
    * @generated from field: bool resumed = 2;
    */
   resumed: boolean;
+
+  /**
+   * If it was made with `commands_folder`: by bot name, the API key for each command. Such a key
+   * plays that bot in this tournament and asks for advice, and does nothing else. It is needed on
+   * a server without keys too.
+   *
+   * @generated from field: map<string, string> bot_keys = 3;
+   */
+  botKeys: { [key: string]: string };
 };
 
 /**
@@ -452,6 +480,13 @@ export type ListTournamentsRequest = Message<"hanabi.v1.ListTournamentsRequest">
    * @generated from field: string page_token = 2;
    */
   pageToken: string;
+
+  /**
+   * Also lists other keys' tournaments in which the caller's bots play.
+   *
+   * @generated from field: bool with_entered = 3;
+   */
+  withEntered: boolean;
 };
 
 /**
@@ -490,6 +525,98 @@ export const ListTournamentsResponseSchema: GenMessage<ListTournamentsResponse> 
   messageDesc(file_hanabi_v1_arena, 14);
 
 /**
+ * Asks to pause a tournament.
+ *
+ * @generated from message hanabi.v1.PauseTournamentRequest
+ */
+export type PauseTournamentRequest = Message<"hanabi.v1.PauseTournamentRequest"> & {
+  /**
+   * The tournament.
+   *
+   * @generated from field: string tournament_id = 1;
+   */
+  tournamentId: string;
+};
+
+/**
+ * Describes the message hanabi.v1.PauseTournamentRequest.
+ * Use `create(PauseTournamentRequestSchema)` to create a new message.
+ */
+export const PauseTournamentRequestSchema: GenMessage<PauseTournamentRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 15);
+
+/**
+ * The tournament, which is now paused unless it was over.
+ *
+ * @generated from message hanabi.v1.PauseTournamentResponse
+ */
+export type PauseTournamentResponse = Message<"hanabi.v1.PauseTournamentResponse"> & {
+  /**
+   * The tournament.
+   *
+   * @generated from field: hanabi.v1.Tournament tournament = 1;
+   */
+  tournament?: Tournament;
+};
+
+/**
+ * Describes the message hanabi.v1.PauseTournamentResponse.
+ * Use `create(PauseTournamentResponseSchema)` to create a new message.
+ */
+export const PauseTournamentResponseSchema: GenMessage<PauseTournamentResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 16);
+
+/**
+ * Asks for a tournament to go on.
+ *
+ * @generated from message hanabi.v1.ResumeTournamentRequest
+ */
+export type ResumeTournamentRequest = Message<"hanabi.v1.ResumeTournamentRequest"> & {
+  /**
+   * The tournament.
+   *
+   * @generated from field: string tournament_id = 1;
+   */
+  tournamentId: string;
+
+  /**
+   * Drops its forfeited games, so that they are played again, on the same deals. A tournament that
+   * is over then runs again, if it had any.
+   *
+   * @generated from field: bool replay_forfeits = 2;
+   */
+  replayForfeits: boolean;
+};
+
+/**
+ * Describes the message hanabi.v1.ResumeTournamentRequest.
+ * Use `create(ResumeTournamentRequestSchema)` to create a new message.
+ */
+export const ResumeTournamentRequestSchema: GenMessage<ResumeTournamentRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 17);
+
+/**
+ * The tournament as it goes on.
+ *
+ * @generated from message hanabi.v1.ResumeTournamentResponse
+ */
+export type ResumeTournamentResponse = Message<"hanabi.v1.ResumeTournamentResponse"> & {
+  /**
+   * The tournament.
+   *
+   * @generated from field: hanabi.v1.Tournament tournament = 1;
+   */
+  tournament?: Tournament;
+};
+
+/**
+ * Describes the message hanabi.v1.ResumeTournamentResponse.
+ * Use `create(ResumeTournamentResponseSchema)` to create a new message.
+ */
+export const ResumeTournamentResponseSchema: GenMessage<ResumeTournamentResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 18);
+
+/**
  * Asks to stop a tournament.
  *
  * @generated from message hanabi.v1.CancelTournamentRequest
@@ -508,7 +635,7 @@ export type CancelTournamentRequest = Message<"hanabi.v1.CancelTournamentRequest
  * Use `create(CancelTournamentRequestSchema)` to create a new message.
  */
 export const CancelTournamentRequestSchema: GenMessage<CancelTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 15);
+  messageDesc(file_hanabi_v1_arena, 19);
 
 /**
  * The tournament, which is now over.
@@ -529,7 +656,7 @@ export type CancelTournamentResponse = Message<"hanabi.v1.CancelTournamentRespon
  * Use `create(CancelTournamentResponseSchema)` to create a new message.
  */
 export const CancelTournamentResponseSchema: GenMessage<CancelTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 16);
+  messageDesc(file_hanabi_v1_arena, 20);
 
 /**
  * Asks to remove a tournament.
@@ -550,7 +677,7 @@ export type DeleteTournamentRequest = Message<"hanabi.v1.DeleteTournamentRequest
  * Use `create(DeleteTournamentRequestSchema)` to create a new message.
  */
 export const DeleteTournamentRequestSchema: GenMessage<DeleteTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 17);
+  messageDesc(file_hanabi_v1_arena, 21);
 
 /**
  * The tournament is gone.
@@ -565,7 +692,7 @@ export type DeleteTournamentResponse = Message<"hanabi.v1.DeleteTournamentRespon
  * Use `create(DeleteTournamentResponseSchema)` to create a new message.
  */
 export const DeleteTournamentResponseSchema: GenMessage<DeleteTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 18);
+  messageDesc(file_hanabi_v1_arena, 22);
 
 /**
  * Asks for a file.
@@ -608,7 +735,7 @@ export type ExportResultsRequest = Message<"hanabi.v1.ExportResultsRequest"> & {
  * Use `create(ExportResultsRequestSchema)` to create a new message.
  */
 export const ExportResultsRequestSchema: GenMessage<ExportResultsRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 19);
+  messageDesc(file_hanabi_v1_arena, 23);
 
 /**
  * A piece of the file.
@@ -629,7 +756,7 @@ export type ExportResultsResponse = Message<"hanabi.v1.ExportResultsResponse"> &
  * Use `create(ExportResultsResponseSchema)` to create a new message.
  */
 export const ExportResultsResponseSchema: GenMessage<ExportResultsResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 20);
+  messageDesc(file_hanabi_v1_arena, 24);
 
 /**
  * How a bot is shown its turns.
@@ -773,7 +900,8 @@ export const ArenaService: GenService<{
     output: typeof CreateTournamentResponseSchema;
   },
   /**
-   * Returns a tournament with its results so far.
+   * Returns a tournament with its results so far. A key whose bot plays in it may also get, watch
+   * and export it, without its seed, its roster or the games of other bots.
    *
    * @generated from rpc hanabi.v1.ArenaService.GetTournament
    */
@@ -801,6 +929,26 @@ export const ArenaService: GenService<{
     methodKind: "unary";
     input: typeof ListTournamentsRequestSchema;
     output: typeof ListTournamentsResponseSchema;
+  },
+  /**
+   * Stops a tournament's play until it is resumed. Its open games are dealt again then, and none is forfeited.
+   *
+   * @generated from rpc hanabi.v1.ArenaService.PauseTournament
+   */
+  pauseTournament: {
+    methodKind: "unary";
+    input: typeof PauseTournamentRequestSchema;
+    output: typeof PauseTournamentResponseSchema;
+  },
+  /**
+   * Lets a paused tournament go on, and may have forfeited games played again.
+   *
+   * @generated from rpc hanabi.v1.ArenaService.ResumeTournament
+   */
+  resumeTournament: {
+    methodKind: "unary";
+    input: typeof ResumeTournamentRequestSchema;
+    output: typeof ResumeTournamentResponseSchema;
   },
   /**
    * Stops a tournament for good, and keeps its results. One that is over stays as it is.

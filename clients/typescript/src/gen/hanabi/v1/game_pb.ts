@@ -527,7 +527,7 @@ export type AbandonGameRequest = Message<"hanabi.v1.AbandonGameRequest"> & {
   gameId: string;
 
   /**
-   * The host's token, or any seat's.
+   * The host's token, or any seat's. The API key that made the game needs none.
    *
    * @generated from field: string token = 2;
    */
@@ -732,7 +732,7 @@ export type DeleteGameRequest = Message<"hanabi.v1.DeleteGameRequest"> & {
   gameId: string;
 
   /**
-   * The host's token.
+   * The host's token. The API key that made the game needs none.
    *
    * @generated from field: string token = 2;
    */
