@@ -89,10 +89,11 @@ async fn near_its_deadline_a_search_answers_with_what_it_has_and_says_so() {
 #[tokio::test]
 async fn an_environments_work_stops_when_its_caller_leaves() {
     let server = serve(LIMITS).await;
-    let with = |partner| env(&[partner, ""], 8);
-    server.client.envs().create_env(within(300, with(ENDLESS))).await.unwrap_err();
+    let with = |partner, games| env(&[partner, ""], games);
+    // Many games, since a search ends early where the move is clear.
+    server.client.envs().create_env(within(300, with(ENDLESS, 400))).await.unwrap_err();
     // This needs the same thread.
-    server.client.envs().create_env(with("epistemic:search=40000")).await.unwrap();
+    server.client.envs().create_env(with("epistemic:search=40000", 8)).await.unwrap();
     assert!(http(&server, "GET /metrics", &[]).contains("hanabi_env_games 8\n"));
 }
 
