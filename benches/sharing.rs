@@ -179,23 +179,29 @@ struct Measurement {
     peak_megabytes: f64,
 }
 
+/// For a client whose work must not be taken for a delay of the server's.
+fn own_runtime() -> tokio::runtime::Runtime {
+    tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap()
+}
+
 /// From the start of the mistake until it is whole, and for no less than [`LEAST_TIME`].
 async fn measure(mistake: String) -> Measurement {
     let (server, keys) = start(&["careless", "careful"]).await;
     let (client, moves) = (keys[1].connect().await, Arc::new(AtomicU32::new(0)));
-    let counted = moves.clone();
-    bots::Arena(keys[1].connect().await).connect("careful").await.play(move |turn| {
-        counted.fetch_add(1, Ordering::Relaxed);
-        vec![bots::safe(turn)]
+    let (counted, careful) = (moves.clone(), keys[1].clone());
+    let [bot_runtime, careless_runtime] = [(); 2].map(|()| own_runtime());
+    bot_runtime.spawn(async move {
+        bots::Arena(careful.connect().await).connect("careful").await.play(move |turn| {
+            counted.fetch_add(1, Ordering::Relaxed);
+            vec![bots::safe(turn)]
+        });
     });
     let roster = "format = 'pool'\ndeals = 10000000\nbot = [{name = 'careful'}, {agent = 'piers', partner = true}]";
     let contest = tournament(&client, roster).await.unwrap();
     sleep(Duration::from_secs(2)).await;
 
     let (started, before, careless) = (Instant::now(), moves.load(Ordering::Relaxed), keys[0].clone());
-    // On a runtime of its own, so that the careless client's work delays none of the other's.
-    let elsewhere = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
-    let (making, mut times) = (elsewhere.spawn(async move { make(&mistake, careless).await }), Vec::new());
+    let (making, mut times) = (careless_runtime.spawn(async move { make(&mistake, careless).await }), Vec::new());
     while started.elapsed() < LEAST_TIME || !making.is_finished() {
         let request =
             pb::RecommendRequest { situation: Some(position()), agent: "epistemic".into(), ..Default::default() };
@@ -208,7 +214,8 @@ async fn measure(mistake: String) -> Measurement {
     let _held = making.await.unwrap();
     open_one_of_each(&client).await;
     let faults = progress(&client, &contest).await.unwrap().results.unwrap().faults;
-    elsewhere.shutdown_background();
+    careless_runtime.shutdown_background();
+    bot_runtime.shutdown_background();
     times.sort();
     Measurement {
         advice_time: times[times.len() * 99 / 100],
