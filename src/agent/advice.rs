@@ -1,48 +1,13 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use serde::Serialize;
-
-use super::{Agent, AgentError, AgentSpec, TableReading, catch_up};
+use super::{Agent, AgentError, AgentSpec, AgentsNotebook, Reason, ReasonKind, TableReading, catch_up, explain};
 use crate::game::{Card, Game, Move, View};
-use crate::knowledge::Odds;
+use crate::knowledge::{Odds, Value, ask_about};
+use crate::logic::Limits;
 
-/// What a reason rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ReasonKind {
-    /// Follows from rules, clues and sight, and is never wrong.
-    Known,
-    /// Follows from counting; the text gives the number.
-    Probable,
-    /// Follows from a convention or from the agent's judgement.
-    Believed,
-}
-
-/// One sentence on why a move is good or bad.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Reason {
-    pub kind: ReasonKind,
-    pub text: String,
-    /// The claim as a formula. A known reason always has one, which is true when asked from the mover's seat.
-    pub formula: Option<String>,
-}
-
-impl Reason {
-    pub fn known(text: impl Into<String>, formula: impl Into<String>) -> Reason {
-        Reason { kind: ReasonKind::Known, text: text.into(), formula: Some(formula.into()) }
-    }
-
-    pub fn probable(text: impl Into<String>, formula: Option<String>) -> Reason {
-        Reason { kind: ReasonKind::Probable, text: text.into(), formula }
-    }
-
-    pub fn believed(text: impl Into<String>, formula: Option<String>) -> Reason {
-        Reason { kind: ReasonKind::Believed, text: text.into(), formula }
-    }
-}
+/// Enough for two uses of `B` that need no listing of worlds.
+const CONFIRMING_WORK: u64 = 220_000;
 
 /// A legal move as an agent sees it.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,50 +49,83 @@ pub struct Advice {
 /// # Errors
 /// If the game is over, if the record hides a card that the seat can see, or if the agent cannot sit at a table.
 pub fn advise(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<AtomicBool>>) -> Result<Advice, AgentError> {
-    consult(game, spec, seed, cancel, |agent, view| Advice {
-        seat: view.seat(),
-        moves: agent.rank(view),
-        odds: own_odds(view),
-        reading: agent.reading(view),
-    })
+    let mut consultation = Consultation::new(game, spec, seed, cancel)?;
+    let mut advice = consultation.advice();
+    consultation.explain(&mut advice, |_| true);
+    Ok(advice)
 }
 
 /// As [`advise`], with nothing but the ranking, which is what a label needs.
 pub fn label(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<AtomicBool>>) -> Result<Advice, AgentError> {
-    consult(game, spec, seed, cancel, |agent, view| {
-        let bare = |ranked| RankedMove { reasons: Vec::new(), ..ranked };
-        Advice {
-            seat: view.seat(),
-            moves: agent.rank(view).into_iter().map(bare).collect(),
-            odds: Vec::new(),
-            reading: None,
-        }
-    })
+    let Consultation { mut agent, history } = Consultation::new(game, spec, seed, cancel)?;
+    let view = history.state().view(history.table().to_move());
+    let moves = agent.rank(&view).into_iter().map(|ranked| RankedMove { reasons: Vec::new(), ..ranked }).collect();
+    Ok(Advice { seat: view.seat(), moves, odds: Vec::new(), reading: None })
 }
 
-fn consult(
-    game: &Game,
-    spec: &AgentSpec,
-    seed: u64,
-    cancel: Option<Arc<AtomicBool>>,
-    ask: impl FnOnce(&mut dyn Agent, &View) -> Advice,
-) -> Result<Advice, AgentError> {
-    if game.end().is_some() {
-        let hint = match game.events().len() {
-            0 => String::new(),
-            last => format!("; ask about a turn from 1 to {last}"),
+/// An agent that has followed a game through the eyes of the seat to move.
+pub(super) struct Consultation {
+    pub agent: Box<dyn Agent>,
+    pub history: Game,
+}
+
+impl Consultation {
+    pub fn new(
+        game: &Game,
+        spec: &AgentSpec,
+        seed: u64,
+        cancel: Option<Arc<AtomicBool>>,
+    ) -> Result<Consultation, AgentError> {
+        let seat = game.table().to_move();
+        let mut history = game.seen_by(Some(seat));
+        history.play_on();
+        if history.end().is_some() {
+            let hint = match game.events().len() {
+                0 => String::new(),
+                last => format!("; ask about a turn from 1 to {last}"),
+            };
+            return Err(AgentError::NoAdvice(format!("the game is over, so there is no move to advise{hint}")));
+        }
+        game.state().check_shows(seat).map_err(|invalid| AgentError::NoAdvice(invalid.to_string()))?;
+        let mut agent = spec.build()?;
+        if let Some(flag) = cancel {
+            agent.cancel_on(flag);
+        }
+        catch_up(agent.as_mut(), &history, seat, seed);
+        Ok(Consultation { agent, history })
+    }
+
+    /// Its reasons are drafts, until [`Consultation::explain`] has been through them.
+    pub fn advice(&mut self) -> Advice {
+        let view = &self.history.state().view(self.history.table().to_move());
+        Advice {
+            seat: view.seat(),
+            moves: self.agent.rank(view),
+            odds: own_odds(view),
+            reading: self.agent.reading(view),
+        }
+    }
+
+    /// For the moves at the `wanted` places, checks each believed reason's formula, and puts the reasons in order.
+    pub fn explain(&self, advice: &mut Advice, wanted: impl Fn(usize) -> bool) {
+        let (view, mut notebook) = (self.history.state().view(advice.seat), AgentsNotebook::new(&self.history));
+        let limits = Limits { work: CONFIRMING_WORK, ..Limits::default() };
+        let mut is_true = |formula: &String| {
+            let answer = ask_about(&self.history, Some(view.seat()), formula, &limits, &mut notebook);
+            answer.is_ok_and(|answer| answer.value == Value::True)
         };
-        return Err(AgentError::NoAdvice(format!("the game is over, so there is no move to advise{hint}")));
+        for (place, ranked) in advice.moves.iter_mut().enumerate().filter(|(place, _)| wanted(*place)) {
+            ranked.reasons.retain_mut(|reason| {
+                let fallback = reason.fallback.take();
+                if reason.kind != ReasonKind::Believed || reason.formula.as_ref().is_none_or(&mut is_true) {
+                    return true;
+                }
+                reason.formula = fallback.filter(&mut is_true);
+                reason.formula.is_some()
+            });
+            explain::arrange(&view, ranked, place == 0);
+        }
     }
-    let seat = game.table().to_move();
-    game.state().check_shows(seat).map_err(|invalid| AgentError::NoAdvice(invalid.to_string()))?;
-    let history = game.seen_by(Some(seat));
-    let mut agent = spec.build()?;
-    if let Some(flag) = cancel {
-        agent.cancel_on(flag);
-    }
-    catch_up(agent.as_mut(), &history, seat, seed);
-    Ok(ask(agent.as_mut(), &history.state().view(seat)))
 }
 
 fn own_odds(view: &View) -> Vec<Vec<(Card, f64)>> {

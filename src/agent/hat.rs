@@ -4,7 +4,7 @@ use super::conventions::Conventions;
 use super::conventions::hat::HatCode;
 use super::learned::Learned;
 use super::partners::TableReading;
-use super::{AgentSpec, Candidate, History, OptionInfo, Policy, RankedMove, epistemic, search, slips};
+use super::{AgentSpec, Candidate, HeldNotes, History, OptionInfo, Policy, RankedMove, epistemic, search, slips};
 use crate::game::{Event, Move, SplitMix, View};
 
 pub(super) const OPTIONS: &[OptionInfo] = &[search::OPTION, slips::OPTION];
@@ -62,6 +62,10 @@ impl Policy for Hat {
 
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         self.current().rank(view, rng)
+    }
+
+    fn notes(&self, view: &View, holder: usize) -> HeldNotes {
+        self.current().notes(view, holder)
     }
 
     fn reading(&self, view: &View) -> Option<TableReading> {

@@ -11,11 +11,13 @@ mod hat;
 mod history;
 pub mod learned;
 pub mod lineup;
+mod notes;
 pub mod partners;
 mod player;
 mod policy;
 mod published;
 mod random;
+mod reason;
 mod registry;
 pub mod review;
 pub mod rules;
@@ -26,12 +28,14 @@ mod spec;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub use advice::{Advice, RankedMove, Reason, ReasonKind, advise, label};
+pub use advice::{Advice, RankedMove, advise, label};
 pub use error::AgentError;
 pub use history::History;
+pub use notes::{AgentsNotebook, CardNote, HeldNotes, ask};
 pub use partners::{Reading, TableReading};
 pub use player::Player;
 pub use policy::{Candidate, Policy};
+pub use reason::{Reason, ReasonKind, Stance};
 pub use registry::{AGENTS, AgentInfo, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, Takes};
 pub use spec::AgentSpec;
 
@@ -60,6 +64,12 @@ pub trait Agent: Send {
     /// What it makes of its partners, if it reads them. Called only on the seat's turn.
     #[doc(hidden)]
     fn reading(&self, _view: &View) -> Option<TableReading> {
+        None
+    }
+
+    /// Measures how far the second of two legal moves falls short of the first, if it searches.
+    #[doc(hidden)]
+    fn compare(&self, _view: &View, _moves: [Move; 2]) -> Option<search::Comparison> {
         None
     }
 

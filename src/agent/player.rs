@@ -1,9 +1,9 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::search::Search;
+use super::search::{Comparison, Search};
 use super::slips::Slips;
-use super::{Agent, Policy, RankedMove, Reason, TableReading};
+use super::{Agent, Policy, RankedMove, Reason, Stance, TableReading};
 use crate::game::{Event, Move, SplitMix, View};
 
 /// An agent that plays a policy, and may search on top of it.
@@ -61,7 +61,7 @@ impl Agent for Player {
     }
 
     fn rank(&mut self, view: &View) -> Vec<RankedMove> {
-        let (choice, rng) = (self.act(view), self.rng(view));
+        let rng = self.rng(view);
         let mut moves = self.policy.rank(view, &mut { rng });
         let usual = moves[0].action;
         let mut left = 1.0;
@@ -70,22 +70,30 @@ impl Agent for Player {
             left -=
                 *ranked.probability.insert(if left > 0.0 { self.policy.likelihood(view, ranked.action) } else { 0.0 });
         }
-        if let Some(search) = &self.search {
-            search.survey(&*self.policy, view, rng, &mut moves);
-        }
+        let best = match &self.search {
+            Some(search) => search.survey(&*self.policy, view, rng, &mut moves),
+            None => self.policy.choose(view, &mut { rng }),
+        };
+        let slip = self.slips.draw(view, rng);
+        let choice = slip.unwrap_or(best);
         moves.sort_by(|a, b| (b.action == choice).cmp(&(a.action == choice)).then(b.value.total_cmp(&a.value)));
         moves[0].value = moves.iter().map(|ranked| ranked.value).fold(f64::MIN, f64::max);
         if choice != usual {
-            let usual = usual.text(view.variant());
-            let text = match self.slips.draw(view, rng) {
-                Some(_) => format!("This is a slip, made at random in place of {usual}."),
-                None => {
-                    format!("In games played out from here, this scores clearly more than the usual choice, {usual}.")
+            let score = |action| moves.iter().find(|ranked| ranked.action == action)?.expected_score;
+            let (gain, usual) = (score(choice).zip(score(usual)).map(|(a, b)| a - b), usual.phrase(view).0);
+            let text = match gain.filter(|&gain| gain >= 0.005) {
+                _ if slip.is_some() => Some(format!("This is a slip, made at random in place of `{usual}`.")),
+                gain => {
+                    gain.map(|gain| format!("Played out from here, it scores {gain:.2} more than the usual `{usual}`."))
                 }
             };
-            moves[0].reasons.push(Reason::believed(text, None));
+            moves[0].reasons.extend(text.map(|text| Reason::opinion(Stance::For, text)));
         }
         moves
+    }
+
+    fn compare(&self, view: &View, moves: [Move; 2]) -> Option<Comparison> {
+        self.search.as_ref()?.compare(&*self.policy, view, SplitMix::new(self.seed?, view.turn() as u64), moves)
     }
 
     fn reading(&self, view: &View) -> Option<TableReading> {

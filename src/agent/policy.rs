@@ -2,9 +2,9 @@
 
 use dyn_clone::DynClone;
 
-use super::RankedMove;
 use super::partners::TableReading;
 use super::search::Scenario;
+use super::{CardNote, HeldNotes, RankedMove};
 use crate::game::{CardSet, Event, Move, SplitMix, State, View};
 
 /// A way to play. It can be cloned, so that it can be simulated, searched over, or taken as a model of a partner.
@@ -33,8 +33,13 @@ pub trait Policy: DynClone + Send + Sync {
     /// Every legal move, the choice first, with reasons.
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove>;
 
-    /// The identities that the seat believes its own card at `index` may have.
-    fn belief(&self, view: &View, _index: usize) -> CardSet {
+    /// What it takes `holder`, which may be its own seat, to believe of each card.
+    fn notes(&self, view: &View, holder: usize) -> HeldNotes {
+        CardNote::of_hand(view, holder, |_, clues| clues)
+    }
+
+    /// What moves have said outright of its own card at `index`. A search draws no hand that goes against it.
+    fn announced(&self, view: &View, _index: usize) -> CardSet {
         view.variant().cards()
     }
 

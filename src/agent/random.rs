@@ -1,4 +1,4 @@
-use super::{Policy, RankedMove, Reason};
+use super::{Policy, RankedMove, Reason, Stance};
 use crate::game::{Clue, Move, RANKS, SplitMix, View};
 
 /// Makes a uniformly random legal move.
@@ -37,7 +37,7 @@ impl Policy for Random {
         let choice = self.choose(view, rng);
         let mut moves = view.legal_moves();
         moves.sort_by_key(|&action| action != choice);
-        let reason = Reason::believed("Every move has utility 0, so chance decides.", None);
+        let reason = Reason::opinion(Stance::For, "Every move has utility 0, so chance decides.");
         moves.iter().map(|&action| RankedMove::new(action, 0.0, vec![reason.clone()])).collect()
     }
 }

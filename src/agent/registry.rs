@@ -1,5 +1,6 @@
 //! The built-in agents. A new agent is one module and one entry here.
 
+use super::learned::HGroup;
 use super::random::Random;
 use super::rules::{classic, family};
 use super::{AgentSpec, Policy, epistemic, hat, published, slips};
@@ -98,6 +99,13 @@ pub static AGENTS: &[AgentInfo] = &[
         summary: "For 3 to 6 of its own kind: a hat code. Plays as epistemic with two, or once the code is broken.",
         options: hat::OPTIONS,
         policy: Some(hat::policy),
+    },
+    AgentInfo {
+        name: "h-group",
+        version: 1,
+        summary: "The conventions that people play on hanab.live: levels 1 to 5, and simple bluffs.",
+        options: &[slips::OPTION],
+        policy: Some(|_| Box::new(HGroup::default())),
     },
     classic("internal", "A classic agent: tells playable cards, and forgets what it has told.", classic::internal),
     classic("outer", "A classic agent: as internal, but tells only what is news.", classic::outer),

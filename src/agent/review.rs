@@ -3,16 +3,31 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Advice, AgentError, AgentSpec, RankedMove, Reason, advise, label};
-use crate::game::{Game, Move, SplitMix};
-use crate::knowledge::known_facts;
+use super::advice::Consultation;
+use super::search::COMPARISON_BUDGETS;
+use super::{Advice, AgentError, AgentSpec, Reason, TableReading};
+use crate::game::{Game, Move, Phrase, who};
+use crate::knowledge::{known_facts, proved_error};
 
 /// A smaller cost is no mistake, however sure it is.
 const LEAST_MISTAKE: f64 = 0.25;
 /// The standard errors by which a mistake's cost clears 0. A game has some 60 moves to raise a false alarm on.
 const SURE: f64 = 3.0;
-/// The fresh searches that measure a move which the first search found costly.
-pub const SECOND_LOOKS: u64 = 3;
+/// The share of a cost that is in doubt when no reading of a partner is likely.
+const DOUBTED_SHARE: f64 = 0.4;
+/// The points, and the share of a cost, that are in doubt at a usual table of people.
+const STRAYING_POINTS: f64 = 0.45;
+const STRAYING_SHARE: f64 = 0.12;
+/// The probability of `unknown` from which a partner counts as unexplained, and the sloppiness from which a table does.
+const UNEXPLAINED: f64 = 0.5;
+const TOO_SLOPPY: f64 = 2.0;
+/// Conventions by which a move is judged too, if the table may keep them, and their names for a player.
+const CONVENTIONS: [(&str, &str); 2] =
+    [("h-group", "the H-Group conventions"), ("epistemic", "the conventions of `epistemic`")];
+/// Their probability at which that is worth doing.
+const MAY_BE_KEPT: std::ops::Range<f64> = 0.02..0.95;
+/// Roughly the decisions of a search that judging one move takes.
+pub const SEARCHES_A_MOVE: u64 = 1 + COMPARISON_BUDGETS;
 
 /// What the adviser makes of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +36,9 @@ pub enum Verdict {
     Best,
     /// Its cost is small, or cannot be told from noise.
     Close,
-    /// It clearly costs points.
+    /// It clearly costs points, or is a proved error.
     Mistake,
-    /// The adviser prefers another move, but has no expected scores to compare.
+    /// The adviser prefers another move, but has no expected scores to compare, or none that it trusts.
     Unmeasured,
 }
 
@@ -35,14 +50,17 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// The errors are added as if independent. Both moves are played in the same worlds, so that errs on the safe side.
-    fn between(best: &RankedMove, played: &RankedMove) -> Option<Cost> {
-        let points = (best.expected_score? - played.expected_score?).max(0.0);
-        Some(Cost { points, std_error: best.std_error?.hypot(played.std_error?) })
+    /// Adds the doubt about how the table plays to the doubt from sampling.
+    fn doubted(self, reading: Option<&TableReading>) -> Cost {
+        let Some(reading) = reading else { return self };
+        let likeliest = reading.partners.iter().filter_map(|(_, readings)| Some(readings.first()?.probability));
+        let by_odds = DOUBTED_SHARE * self.points * (1.0 - likeliest.fold(1.0, f64::min));
+        let by_straying = reading.sloppiness * STRAYING_POINTS.hypot(STRAYING_SHARE * self.points);
+        Cost { std_error: self.std_error.hypot(by_odds).hypot(by_straying), ..self }
     }
 
-    fn clears(self, errors: f64) -> bool {
-        self.points >= LEAST_MISTAKE && self.points > errors * self.std_error
+    fn is_mistake(self) -> bool {
+        self.points >= LEAST_MISTAKE && self.points > SURE * self.std_error
     }
 }
 
@@ -56,14 +74,21 @@ pub struct Judgement {
     /// What the mover knew of its own cards.
     pub known: Vec<Reason>,
     pub verdict: Verdict,
-    /// `None` without expected scores.
+    /// `None` without expected scores, and at a table that is not understood.
     pub cost: Option<Cost>,
+    /// Why the move is an error under any conventions, if it is.
+    pub proof: Option<Reason>,
+    /// What the verdict assumes, where that is not plain.
+    pub note: Option<Phrase>,
 }
 
 /// Judges `action`, made in the last position of `before`. Neither its outcome nor any later move is given.
 ///
+/// The mover knew its table's conventions, and the adviser may not yet. So a move is no mistake if it is sound under
+/// conventions that the table may well keep.
+///
 /// # Errors
-/// As [`advise`], or if `action` is illegal.
+/// As [`advise`](super::advise), or if `action` is illegal.
 pub fn judge(
     before: &Game,
     action: Move,
@@ -71,44 +96,79 @@ pub fn judge(
     seed: u64,
     cancel: Option<Arc<AtomicBool>>,
 ) -> Result<Judgement, AgentError> {
-    let mut advice = advise(before, spec, seed, cancel.clone())?;
-    let played = advice.moves.iter().position(|ranked| ranked.action == action).ok_or_else(|| {
-        AgentError::NoAdvice(format!(
-            "`{}` is not legal on turn {}",
-            action.text(before.rules().variant),
-            before.table().turn()
-        ))
-    })?;
-    let cost_in = |advice: &Advice| Cost::between(&advice.moves[0], &advice.moves[played]);
-    // The first search picked out both the best move and the suspect, so its gap between them is too large on average.
-    if cost_in(&advice).is_some_and(|cost| cost.clears(1.0)) {
-        let look = |number| label(before, spec, SplitMix::new(seed, number).next_u64(), cancel.clone());
-        let looks = (0..SECOND_LOOKS).map(look).collect::<Result<Vec<_>, _>>()?;
-        advice.moves.iter_mut().for_each(|ranked| remeasure(ranked, &looks));
+    let judge_by = |spec: &AgentSpec| judge_as_read(Consultation::new(before, spec, seed, cancel.clone())?, action);
+    let first = judge_by(spec)?;
+    let is_suspect = first.proof.is_none() && first.cost.is_some_and(|cost| cost.points >= LEAST_MISTAKE);
+    let Some(reading) = first.advice.reading.as_ref().filter(|_| is_suspect) else { return Ok(first) };
+    for (name, words) in CONVENTIONS {
+        let odds = reading.partners.iter().map(|&(seat, _)| reading.odds_of(seat, name));
+        if !MAY_BE_KEPT.contains(&odds.fold(1.0, f64::min)) {
+            continue;
+        }
+        let mut second = judge_by(&spec.clone().told(vec![Some(name.parse()?); before.table().players()])?)?;
+        let is_allowed = second.advice.moves[second.played].probability > Some(0.0);
+        if is_allowed && second.cost.zip(first.cost).is_some_and(|(second, first)| second.points < first.points) {
+            second.note =
+                Some(format!("It is judged by {words}, which allow it and which this table may keep.").into());
+            second.advice.reading = first.advice.reading;
+            return Ok(second);
+        }
     }
-    let (verdict, cost) = match cost_in(&advice) {
-        cost if played == 0 => (Verdict::Best, cost.map(|_| Cost::default())),
-        Some(cost) if cost.clears(SURE) => (Verdict::Mistake, Some(cost)),
-        Some(cost) => (Verdict::Close, Some(cost)),
-        None => (Verdict::Unmeasured, None),
-    };
-    let view = before.state().view(advice.seat);
-    let facts = (0..view.own_hand().len()).flat_map(|index| known_facts(&view, index));
-    let known = facts.map(|known| Reason::known(known.text, known.formula)).collect();
-    Ok(Judgement { advice, played, known, verdict, cost })
+    Ok(first)
 }
 
-/// Replaces a move's expected score with its mean over `looks`.
-fn remeasure(ranked: &mut RankedMove, looks: &[Advice]) {
-    let same = looks.iter().filter_map(|look| look.moves.iter().find(|other| other.action == ranked.action));
-    let scores: Vec<(f64, f64)> = same.filter_map(|other| other.expected_score.zip(other.std_error)).collect();
-    if scores.len() < 2 {
-        return;
+fn judge_as_read(mut consultation: Consultation, action: Move) -> Result<Judgement, AgentError> {
+    let mut advice = consultation.advice();
+    let view = consultation.history.state().view(advice.seat);
+    let proof = proved_error(&view, action).map(Reason::from);
+    if proof.is_some() {
+        // An adviser that does not search may make the same error.
+        let sound = advice.moves.iter().position(|ranked| proved_error(&view, ranked.action).is_none());
+        advice.moves[..=sound.unwrap_or(0)].rotate_right(1);
     }
-    let count = scores.len() as f64;
-    let mean = scores.iter().map(|(score, _)| score).sum::<f64>() / count;
-    let claimed = scores.iter().map(|(_, error)| error * error).sum::<f64>() / count;
-    // A search of few worlds may see no spread at all, so the spread between the searches counts too.
-    let seen = scores.iter().map(|(score, _)| (score - mean).powi(2)).sum::<f64>() / (count - 1.0);
-    (ranked.expected_score, ranked.std_error) = (Some(mean), Some((claimed.max(seen) / count).sqrt()));
+    let played = advice.moves.iter().position(|ranked| ranked.action == action).ok_or_else(|| {
+        AgentError::NoAdvice(format!("`{}` is not legal on turn {}", action.text(view.variant()), view.turn()))
+    })?;
+    let note = advice.reading.as_ref().and_then(unexplained);
+    let cost = if note.is_some() { None } else { measure(&consultation, &mut advice, played) };
+    let verdict = match cost {
+        _ if proof.is_some() => Verdict::Mistake,
+        _ if played == 0 => Verdict::Best,
+        Some(cost) if cost.is_mistake() => Verdict::Mistake,
+        Some(_) => Verdict::Close,
+        None => Verdict::Unmeasured,
+    };
+    consultation.explain(&mut advice, |place| place == 0 || place == played);
+    let known = (0..view.own_hand().len()).flat_map(|index| known_facts(&view, index)).map(Reason::from).collect();
+    Ok(Judgement { advice, played, known, verdict, cost, proof, note })
+}
+
+/// Says so, if no reading explains the moves so far.
+fn unexplained(reading: &TableReading) -> Option<Phrase> {
+    let mut seats = reading.partners.iter().map(|partner| partner.0);
+    let seat = seats.find(|&seat| reading.odds_of(seat, "unknown") >= UNEXPLAINED).map(who);
+    let whom = seat.or_else(|| (reading.sloppiness >= TOO_SLOPPY).then(|| "this table".to_owned()))?;
+    Some(format!("The adviser cannot explain how {whom} plays, so it charges no points.").into())
+}
+
+/// The cost of the move at `played`. If that takes a second look, both moves get its figures.
+fn measure(consultation: &Consultation, advice: &mut Advice, played: usize) -> Option<Cost> {
+    let [best, made] = [0, played].map(|place| &advice.moves[place]);
+    let points = best.expected_score? - made.expected_score?;
+    if played == 0 {
+        return Some(Cost::default());
+    }
+    let first = Cost { points, std_error: best.std_error?.hypot(made.std_error?) };
+    // The first look was brief, and picked out the best move among many, so it settles only what cannot be a mistake.
+    let at_worst = Cost { points: points + made.std_error?, std_error: 0.0 }.doubted(advice.reading.as_ref());
+    let is_ruled_out = made.probability == Some(0.0);
+    let view = consultation.history.state().view(advice.seat);
+    let second =
+        (at_worst.is_mistake() || is_ruled_out).then(|| consultation.agent.compare(&view, [best.action, made.action]));
+    let Some(Some(second)) = second else { return Some(first.doubted(advice.reading.as_ref())) };
+    let (score, lower) = (second.score.0, second.score.0 - second.loss.0.max(0.0));
+    for (place, score, error) in [(0, score, second.score.1), (played, lower, second.score.1.hypot(second.loss.1))] {
+        (advice.moves[place].expected_score, advice.moves[place].std_error) = (Some(score), Some(error));
+    }
+    Some(Cost { points: score - lower, std_error: second.loss.1 }.doubted(advice.reading.as_ref()))
 }

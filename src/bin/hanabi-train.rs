@@ -17,7 +17,7 @@ struct TrainArgs {
     /// The weights file to write, at each checkpoint and at the end
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Also write the critic's weights, which a search beside strangers uses
+    /// Also write the critic's weights, which a search uses
     #[arg(long, value_name = "FILE")]
     critic: Option<PathBuf>,
     /// Where to keep the checkpoint. If it exists, the run goes on from it [default: FILE.checkpoint]

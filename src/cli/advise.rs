@@ -16,8 +16,8 @@ use crate::{
     agent::{AgentSpec, DEFAULT_ADVISER},
     client::{Client, Patience},
     formats,
-    game::{parse_seat, seat_name},
-    runtime::advisor::{Situation, default_adviser},
+    game::{Wording, parse_seat, seat_name},
+    runtime::advisor::{self, Situation, default_adviser},
     wire::{advice, pb},
 };
 
@@ -43,6 +43,9 @@ pub struct Adviser {
     /// Varies the adviser's random choices
     #[arg(long, default_value = "", hide_default_value = true)]
     pub seed: String,
+    /// Number slots as hanab.live does, from the newest card [default: slot 1 is the oldest]
+    #[arg(long)]
+    pub newest_first: bool,
     /// Ask this server, given as host:port or a URL
     #[arg(long, value_name = "ADDR")]
     pub server: Option<String>,
@@ -84,14 +87,18 @@ pub fn run(args: AdviseArgs) -> Result<()> {
     let text = input::text(&args.moment.file)?;
     let record = formats::read(&text).with_context(name)?;
     let situation = args.moment.situation(&record)?;
+    let wording = advisor::wording(&record.names, args.adviser.newest_first);
     let advice = match &args.adviser.server {
-        None => recommend(&situation, &args.adviser.agent(&situation)?, &args.adviser.seed).with_context(name)?,
+        None => {
+            recommend(&situation, &args.adviser.agent(&situation)?, &args.adviser.seed, &wording).with_context(name)?
+        }
         Some(address) => {
             let request = pb::RecommendRequest {
                 situation: Some(file_situation(text, args.moment.turn)),
                 agent: args.adviser.name(),
                 seed: args.adviser.seed.clone(),
                 partners: args.adviser.partners()?,
+                newest_first: args.adviser.newest_first,
             };
             super::block_on(async {
                 let client = Client::connect(address).await?;
@@ -105,15 +112,21 @@ pub fn run(args: AdviseArgs) -> Result<()> {
     if args.json {
         return Ok(writeln!(out, "{}", to_json(&advice))?);
     }
-    show::table(&mut out, situation.game(), &record.names, Some(advice.seat() as usize))?;
-    writeln!(out, "\nAdvice from {} for seat {}, best first:", advice.agent, seat_name(advice.seat() as usize))?;
-    Ok(show::advice(&mut out, &advice, usize::MAX)?)
+    let seat = advice.seat() as usize;
+    show::table(&mut out, situation.game(), &Wording::new(&record.names, wording.newest_first), Some(seat))?;
+    writeln!(out, "\nAdvice from {} for {}, best first:", show::plain(&advice.agent), show::player(&wording, seat))?;
+    Ok(show::advice(&mut out, &advice, usize::MAX, &wording)?)
 }
 
 /// The reply that a server would give.
-pub fn recommend(situation: &Situation, agent: &AgentSpec, seed: &str) -> Result<pb::RecommendResponse> {
+pub fn recommend(
+    situation: &Situation,
+    agent: &AgentSpec,
+    seed: &str,
+    wording: &Wording,
+) -> Result<pb::RecommendResponse> {
     let ranked = situation.recommend(agent, seed, &Arc::default())?;
-    Ok(advice::recommendation(ranked, situation.game().table(), agent))
+    Ok(advice::recommendation(ranked, situation.game().table(), agent, wording))
 }
 
 pub fn reason_json(reason: &pb::Reason) -> Value {

@@ -17,7 +17,7 @@ use crate::{
         lineup::{Lineup, Occupant, Seats},
     },
     formats::hanab_live,
-    game::{Game, Move, Seed, seat_name},
+    game::{Game, Move, Seed, Wording, seat_name},
     runtime::advisor::{Situation, default_adviser},
 };
 
@@ -107,7 +107,7 @@ pub fn run(args: PlayArgs) -> Result<()> {
     let mut out = io::stdout();
     terminal.play(&mut out)?;
     writeln!(out)?;
-    show::table(&mut out, &terminal.game, &terminal.names, None)?;
+    show::table(&mut out, &terminal.game, &Wording::new(&terminal.names, false), None)?;
     writeln!(out, "\n{} {}", style("Result:").bold(), show::outcome(&terminal.game))?;
     Ok(writeln!(out, "Seed {}, deal {}", show::plain(seed.text()), args.deal)?)
 }
@@ -160,14 +160,21 @@ impl TerminalGame {
             }
         }
         writeln!(out)?;
-        show::table(out, &self.game, &self.names, Some(seat))?;
+        show::table(out, &self.game, &Wording::new(&self.names, false), Some(seat))?;
         while let Some(line) = prompt(out, &format!("{letter}> "))? {
             match line.trim().to_lowercase().as_str() {
                 "quit" | "q" | "exit" => break,
                 "help" | "?" | "" => writeln!(out, "{HELP}")?,
                 "hint" | "h" => {
                     let situation = Situation::new(&self.game, Some(seat), None)?;
-                    show::advice(out, &advise::recommend(&situation, &self.adviser, "")?, HINTED_MOVES)?;
+                    // A hint shows moves as they are typed.
+                    let wording = &Wording::default();
+                    show::advice(
+                        out,
+                        &advise::recommend(&situation, &self.adviser, "", wording)?,
+                        HINTED_MOVES,
+                        wording,
+                    )?;
                 }
                 text => match self.legal_move(seat, text) {
                     Ok(action) => return Ok(Some(action)),

@@ -23,6 +23,9 @@ pub struct ProveArgs {
     /// Add a model where the formula holds and one where it fails, each at world w0
     #[arg(long)]
     model: bool,
+    /// Print those models as a Graphviz graph, for `dot -Tsvg`
+    #[arg(long, conflicts_with_all = ["model", "json"])]
+    dot: bool,
     /// Print a line of JSON for each formula
     #[arg(long)]
     json: bool,
@@ -49,8 +52,11 @@ fn prove_file(out: &mut impl Write, path: &Path, args: &ProveArgs) -> Result<()>
 }
 
 fn prove(out: &mut impl Write, formula: &str, args: &ProveArgs) -> Result<()> {
-    let ProofResult { status, witness, countermodel } =
-        logic::prove(formula, &limits::get().for_formula(&Arc::default()))?;
+    let result = logic::prove(formula, &limits::get().for_formula(&Arc::default()))?;
+    if args.dot {
+        return Ok(writeln!(out, "{}", result.to_dot(formula))?);
+    }
+    let ProofResult { status, witness, countermodel } = result;
     let models = [("model", witness), ("countermodel", countermodel)].into_iter().filter(|_| args.model);
     if args.json {
         let mut line = json!({ "formula": formula.trim(), "validity": status.name() });

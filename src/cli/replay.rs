@@ -11,7 +11,7 @@ use serde_json::json;
 use super::{input, show};
 use crate::{
     formats::{Record, hanab_live},
-    game::End,
+    game::{End, Wording},
 };
 
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub fn run(args: ReplayArgs) -> Result<()> {
             for (turn, event) in (1..).zip(game.events()) {
                 writeln!(out, "{turn:>4}. {}", event.text(game.rules().variant))?;
             }
-            show::table(&mut out, game, &record.names, None)?;
+            show::table(&mut out, game, &Wording::new(&record.names, false), None)?;
         }
         Ok(())
     })

@@ -1,6 +1,7 @@
 //! `hanabi review`.
 
 use std::{
+    collections::BTreeSet,
     io::{self, Write},
     path::PathBuf,
     sync::Arc,
@@ -19,8 +20,8 @@ use super::{
 use crate::{
     client::{Client, Patience},
     formats,
-    game::{End, Game, parse_seat, seat_name},
-    runtime::advisor::Situation,
+    game::{End, Game, Wording, parse_seat, seat_name},
+    runtime::advisor::{self, Situation},
     wire::{pb, review},
 };
 
@@ -56,6 +57,7 @@ pub fn run(args: ReviewArgs) -> Result<()> {
                 agent: args.adviser.name(),
                 seed: args.adviser.seed.clone(),
                 partners: args.adviser.partners()?,
+                newest_first: args.adviser.newest_first,
                 seat: args.seat.map(|seat| seat as u32),
                 ..Default::default()
             };
@@ -69,10 +71,17 @@ pub fn run(args: ReviewArgs) -> Result<()> {
         return Ok(writeln!(out, "{}", to_json(&reply, &record.game))?);
     }
     writeln!(out, "{}: {}", name(), show::outcome(&record.game))?;
-    writeln!(out, "Each move is judged by {}, on what its seat could see.\n", plain(&reply.agent))?;
+    let wording = &advisor::wording(&reply.names, args.adviser.newest_first);
+    writeln!(out, "Each move is judged by {}, on what its seat could see.", plain(&reply.agent))?;
+    writeln!(out, "Slot 1 is the {} card.\n", show::first_slot(wording))?;
+    if !reply.partners.is_empty() {
+        writeln!(out, "The conventions found, and how sure the adviser is of them:")?;
+        reply.partners.iter().try_for_each(|partner| show::likeliest_reading(&mut out, partner))?;
+        writeln!(out)?;
+    }
     writeln!(out, "{}", style("turn  move                expected  verdict     what happened").dim())?;
-    reply.moves.iter().try_for_each(|reviewed| write_move(&mut out, reviewed, args.all))?;
-    Ok(write_summary(&mut out, &reply)?)
+    reply.moves.iter().try_for_each(|reviewed| write_move(&mut out, reviewed, args.all, wording))?;
+    Ok(write_summary(&mut out, &reply, wording)?)
 }
 
 /// The reply that a server would give.
@@ -81,7 +90,7 @@ fn review_here(situation: &Situation, args: &ReviewArgs) -> Result<pb::ReviewRes
     let bar = ProgressBar::new(turns.len() as u64).with_finish(ProgressFinish::AndClear);
     let judge = |turn| {
         let judgement = situation.judge(turn, &agent, &args.adviser.seed, &Arc::default())?;
-        Ok(review::reviewed_move(judgement, situation.game(), turn)?)
+        Ok(review::reviewed_move(judgement, situation.game(), turn, &situation.wording(args.adviser.newest_first))?)
     };
     let moves = turns.into_iter().progress_with(bar).map(judge).collect::<Result<_>>()?;
     Ok(review::review(situation, &agent, moves))
@@ -101,47 +110,59 @@ fn pair(reviewed: &pb::ReviewedMove) -> [pb::RankedMove; 2] {
     [&reviewed.played, &reviewed.best].map(|ranked| ranked.clone().unwrap_or_default())
 }
 
-fn cost(reviewed: &pb::ReviewedMove) -> String {
-    format!("{:.2} ± {:.2}", reviewed.cost(), reviewed.cost_std_error())
+fn cost(reviewed: &pb::ReviewedMove) -> Option<String> {
+    Some(format!("{:.2} ± {:.2}", reviewed.cost?, reviewed.cost_std_error()))
 }
 
-fn write_move(out: &mut impl Write, reviewed: &pb::ReviewedMove, explain_all: bool) -> io::Result<()> {
+fn write_move(
+    out: &mut impl Write,
+    reviewed: &pb::ReviewedMove,
+    explain_all: bool,
+    wording: &Wording,
+) -> io::Result<()> {
     let [played, best] = pair(reviewed);
-    let faulted = matches!(reviewed.verdict(), pb::MoveVerdict::Mistake | pb::MoveVerdict::Unmeasured);
+    let [made, advised] = [&played, &best].map(|ranked| show::move_name(ranked, wording));
+    let is_mistake = reviewed.verdict() == pb::MoveVerdict::Mistake;
     let word = style(format!("{:<11}", verdict(reviewed)));
     writeln!(
         out,
-        "{:>4}  {}: {:<16} {:>8}  {} {}",
+        "{:>4}  {made:<19} {:>8}  {} {}",
         reviewed.turn,
-        seat_name(reviewed.seat() as usize),
-        plain(&played.text),
         played.expected_score.map(|score| format!("{score:.1}")).unwrap_or_default(),
-        if reviewed.verdict() == pb::MoveVerdict::Mistake { word.red().bold() } else { word },
+        if is_mistake { word.red().bold() } else { word },
         plain(&reviewed.outcome),
     )?;
-    if !faulted && !explain_all {
+    // With a note, the adviser does not understand the table, and so does not fault the move.
+    let is_doubted = reviewed.verdict() == pb::MoveVerdict::Unmeasured && reviewed.note.is_empty();
+    if !(is_mistake || is_doubted || explain_all) {
         return Ok(());
+    }
+    if !reviewed.note.is_empty() {
+        writeln!(out, "      {}", plain(&reviewed.note))?;
     }
     let mut section = |title: String, reasons: &[pb::Reason]| {
         writeln!(out, "      {}", style(title).bold())?;
         show::reasons(out, 8, reasons)
     };
-    if !reviewed.known.is_empty() {
-        section("The mover knew".to_owned(), &reviewed.known)?;
-    }
-    if !played.reasons.is_empty() {
-        section(format!("Made: {}", plain(&played.text)), &played.reasons)?;
-    }
-    match reviewed.verdict() {
-        pb::MoveVerdict::Best => Ok(()),
-        pb::MoveVerdict::Mistake => {
-            section(format!("Better by {}: {}", cost(reviewed), plain(&best.text)), &best.reasons)
+    if let Some(proof) = &reviewed.proof {
+        section(
+            format!("An error under any conventions, since {}", plain(&proof.formula)),
+            std::slice::from_ref(proof),
+        )?;
+    } else {
+        if !reviewed.known.is_empty() {
+            section("The mover knew".to_owned(), &reviewed.known)?;
         }
-        _ => section(format!("The adviser's choice: {}", plain(&best.text)), &best.reasons),
+        section(format!("Made: {made}"), &played.reasons)?;
+    }
+    match cost(reviewed).filter(|_| is_mistake) {
+        _ if reviewed.verdict() == pb::MoveVerdict::Best => Ok(()),
+        Some(cost) => section(format!("Better by {cost}: {advised}"), &best.reasons),
+        None => section(format!("The adviser's choice: {advised}"), &best.reasons),
     }
 }
 
-fn write_summary(out: &mut impl Write, reply: &pb::ReviewResponse) -> io::Result<()> {
+fn write_summary(out: &mut impl Write, reply: &pb::ReviewResponse, wording: &Wording) -> io::Result<()> {
     writeln!(out)?;
     for (seat, name) in reply.names.iter().enumerate() {
         let verdicts = reply.moves.iter().filter(|reviewed| reviewed.seat() as usize == seat).map(verdict);
@@ -152,22 +173,19 @@ fn write_summary(out: &mut impl Write, reply: &pb::ReviewResponse) -> io::Result
             writeln!(out, "Seat {} ({}): {}", seat_name(seat), plain(name), counts.join(", "))?;
         }
     }
-    // The last move that is judged has seen most of each partner.
-    for seat in 0..reply.names.len() as u32 {
-        let partners = reply.moves.iter().rev().flat_map(|reviewed| &reviewed.partners);
-        if let Some(partner) = partners.into_iter().find(|partner| partner.seat() == seat) {
-            show::readings(out, partner, 1)?;
-        }
-    }
-    if reply.moves.iter().all(|reviewed| reviewed.cost.is_none()) {
-        return writeln!(out, "No cost was measured, since this adviser does not search; leave out --agent for costs.");
+    let uncosted = reply.moves.iter().filter(|reviewed| reviewed.cost.is_none());
+    let notes: BTreeSet<&str> = uncosted.map(|reviewed| reviewed.note.as_str()).collect();
+    for note in notes {
+        let no_search = "No cost was measured where the adviser has no expected scores; leave out --agent for costs.";
+        writeln!(out, "{}", if note.is_empty() { no_search.to_owned() } else { plain(note) })?;
     }
     writeln!(out, "{}", if reply.costliest_turns.is_empty() { "No clear mistake." } else { "What cost most:" })?;
     let of_turn = |turn: &u32| reply.moves.iter().find(|reviewed| reviewed.turn == *turn);
     for reviewed in reply.costliest_turns.iter().filter_map(of_turn).take(COSTLIEST) {
-        let [played, best] = pair(reviewed).map(|ranked| plain(&ranked.text));
-        let (turn, seat) = (reviewed.turn, seat_name(reviewed.seat() as usize));
-        writeln!(out, "  turn {turn:>2}  {:>12} points  {seat}: {played}; better was {best}", cost(reviewed))?;
+        let [played, best] = pair(reviewed).map(|ranked| show::move_name(&ranked, wording));
+        let (turn, mover) = (reviewed.turn, plain(&wording.name(reviewed.seat() as usize)));
+        let cost = cost(reviewed).map_or("a proved error".to_owned(), |cost| cost + " points");
+        writeln!(out, "  turn {turn:>2}  {cost:>19}  {mover}: {played}; better was {best}")?;
     }
     Ok(())
 }
@@ -188,6 +206,8 @@ fn to_json(reply: &pb::ReviewResponse, game: &Game) -> Value {
             "cards": Value::from_iter(reviewed.cards.iter().map(advise::card_json)),
             "partners": Value::from_iter(reviewed.partners.iter().map(advise::partner_json)),
             "outcome": reviewed.outcome,
+            "proof": reviewed.proof.as_ref().map(advise::reason_json),
+            "note": Some(&reviewed.note).filter(|note| !note.is_empty()),
         })
     };
     json!({
@@ -199,6 +219,7 @@ fn to_json(reply: &pb::ReviewResponse, game: &Game) -> Value {
         "stack_sum": game.table().stack_sum(),
         "end": game.end().map_or("unfinished", End::name),
         "costliest_turns": reply.costliest_turns,
+        "partners": Value::from_iter(reply.partners.iter().map(advise::partner_json)),
         "moves": Value::from_iter(reply.moves.iter().map(reviewed)),
     })
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use console::{Alignment, Style, pad_str, style};
 
 use crate::{
-    game::{Card, CardId, Game, RANKS, Table, Variant, seat_name},
+    game::{Card, CardId, Game, RANKS, Table, Variant, Wording, parse_seat, seat_name},
     wire::pb,
 };
 
@@ -55,8 +55,31 @@ fn held(table: &Table, id: CardId, card: Option<Card>) -> String {
     format!("{card}={}:{}", or_any(suits, variant.suits()), or_any(ranks, RANKS))
 }
 
+/// Which card slot 1 is.
+pub fn first_slot(wording: &Wording) -> &'static str {
+    if wording.newest_first { "newest" } else { "oldest" }
+}
+
+/// A hand's items, given oldest first, in the order of their slots.
+fn in_order<T>(items: impl DoubleEndedIterator<Item = T>, wording: &Wording) -> Vec<T> {
+    if wording.newest_first { items.rev().collect() } else { items.collect() }
+}
+
+/// A name, or `seat b` for want of one.
+pub fn player(wording: &Wording, seat: usize) -> String {
+    let name = plain(&wording.name(seat));
+    if name == seat_name(seat).to_string() { format!("seat {name}") } else { name }
+}
+
+/// A move's text, with the name of a clue's receiver.
+pub fn move_name(ranked: &pb::RankedMove, wording: &Wording) -> String {
+    let clue = ranked.text.strip_prefix("clue ").and_then(|rest| rest.split_once(' '));
+    let named = clue.and_then(|(seat, value)| Some(format!("clue {} {value}", wording.name(parse_seat(seat).ok()?))));
+    plain(named.as_ref().unwrap_or(&ranked.text))
+}
+
 /// The table, with the faces of `seat`'s cards left out.
-pub fn table(out: &mut impl Write, game: &Game, names: &[String], seat: Option<usize>) -> io::Result<()> {
+pub fn table(out: &mut impl Write, game: &Game, wording: &Wording, seat: Option<usize>) -> io::Result<()> {
     let (table, rules) = (game.table(), game.rules());
     let variant = rules.variant;
     let deck = match table.turns_left() {
@@ -79,13 +102,17 @@ pub fn table(out: &mut impl Write, game: &Game, names: &[String], seat: Option<u
         let cells: Vec<_> = cells.iter().map(|cell| pad_str(cell, CARD_WIDTH - 1, Alignment::Left, None)).collect();
         writeln!(out, "{} {}", pad_str(&label, LABEL_WIDTH, Alignment::Left, Some("…")), cells.join(" ").trim_end())
     };
-    row(String::new(), (1..=rules.hand_size).map(|slot| style(format!("slot {slot}")).dim().to_string()).collect())?;
-    for (holder, name) in names.iter().enumerate() {
+    let heading = |slot| {
+        style(if slot == 1 { format!("1 ({})", first_slot(wording)) } else { format!("{slot}") }).dim().to_string()
+    };
+    row(style(format!("{:>LABEL_WIDTH$}", "slot")).dim().to_string(), (1..=rules.hand_size).map(heading).collect())?;
+    for holder in 0..table.players() {
         let marker = if game.end().is_none() && holder == table.to_move() { '>' } else { ' ' };
         let letter = seat_name(holder).to_string();
         let card = |&id| held(table, id, game.state().card(id).filter(|_| seat != Some(holder)));
-        let name = if *name == letter { String::new() } else { plain(name) };
-        row(format!("{marker} {letter} {name}"), table.hand(holder).iter().map(card).collect())?;
+        let name = Some(wording.name(holder)).filter(|name| *name != letter).unwrap_or_default();
+        let name = plain(name.trim_end_matches(&format!(" ({letter})")));
+        row(format!("{marker} {letter} {name}"), in_order(table.hand(holder).iter().map(card), wording))?;
     }
     Ok(())
 }
@@ -111,45 +138,41 @@ fn percent(chance: f64) -> String {
 }
 
 /// The best `count` moves with their reasons, how the partners are read, and the own cards' odds.
-pub fn advice(out: &mut impl Write, advice: &pb::RecommendResponse, count: usize) -> io::Result<()> {
+pub fn advice(out: &mut impl Write, advice: &pb::RecommendResponse, count: usize, wording: &Wording) -> io::Result<()> {
     for (place, ranked) in (1..).zip(&advice.moves).take(count) {
         let figure = match ranked.expected_score {
             Some(score) => format!("expected score {score:.2} ± {:.2}", ranked.std_error()),
             None => format!("{:>8.3}", ranked.value()),
         };
-        let name = style(format!("{:<16}", plain(&ranked.text))).bold();
+        let name = style(format!("{:<18}", move_name(ranked, wording))).bold();
         writeln!(out, "{place:>3}. {name} {figure}   policy {}", percent(ranked.probability()))?;
         reasons(out, 7, &ranked.reasons)?;
     }
     for partner in &advice.partners {
-        writeln!(out)?;
-        readings(out, partner, SHOWN_READINGS)?;
+        writeln!(out, "\nHow {} is read", player(wording, partner.seat() as usize))?;
+        partner.readings.iter().take(SHOWN_READINGS).try_for_each(|it| reading(out, it))?;
     }
     let counted = advice.cards.iter().map(|it| ([it.playable(), it.trash(), it.critical()], &it.identities[..]));
-    odds_table(out, "By counting", counted)?;
+    odds_table(out, "By counting", in_order(counted, wording))?;
     if advice.partners.is_empty() {
         return Ok(());
     }
     let believed = advice.cards.iter().filter_map(|card| card.believed.as_ref());
     let believed = believed.map(|it| ([it.playable(), it.trash(), it.critical()], &it.identities[..]));
-    odds_table(out, "Believed, as the partners are read", believed)
+    odds_table(out, "Believed, as the partners are read", in_order(believed, wording))
 }
 
-/// The `count` likeliest readings of a partner.
-pub fn readings(out: &mut impl Write, partner: &pb::PartnerReadings, count: usize) -> io::Result<()> {
-    writeln!(out, "Seat {} is read as", seat_name(partner.seat() as usize))?;
-    partner.readings.iter().take(count).try_for_each(|reading| {
-        let (odds, model) = (percent(reading.probability), style(format!("({})", plain(&reading.model))).dim());
-        writeln!(out, "{odds:>6}  {} {model}", plain(&reading.text))
-    })
+fn reading(out: &mut impl Write, reading: &pb::PartnerReading) -> io::Result<()> {
+    let (odds, model) = (percent(reading.probability), style(format!("({})", plain(&reading.model))).dim());
+    writeln!(out, "{odds:>6}  {} {model}", plain(&reading.text))
+}
+
+pub fn likeliest_reading(out: &mut impl Write, partner: &pb::PartnerReadings) -> io::Result<()> {
+    partner.readings.first().map_or(Ok(()), |first| reading(out, first))
 }
 
 /// For each own card, the odds that it is playable, trash and critical, and its identities.
-fn odds_table<'a>(
-    out: &mut impl Write,
-    title: &str,
-    cards: impl Iterator<Item = ([f64; 3], &'a [pb::IdentityOdds])>,
-) -> io::Result<()> {
+fn odds_table(out: &mut impl Write, title: &str, cards: Vec<([f64; 3], &[pb::IdentityOdds])>) -> io::Result<()> {
     writeln!(out, "\n{title}\nslot  playable  trash  critical  likeliest")?;
     for (slot, (chances, identities)) in (1..).zip(cards) {
         let odds = |odds: &pb::IdentityOdds| format!("{} {}", plain(&odds.text), percent(odds.probability));

@@ -1,4 +1,4 @@
-use super::{Card, CardId, Clue, Move, SlotSet, Variant, seat_name};
+use super::{Card, CardId, Clue, Move, Phrase, SlotSet, Variant, slot_number, who};
 
 /// A move and what came of it. All of it is public: a drawn card appears by id only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,20 +41,26 @@ impl Event {
 
     /// A sentence for a game's log, such as `a plays the red 1`.
     pub fn text(&self, variant: Variant) -> String {
-        let mover = seat_name(self.seat);
-        match self.outcome {
+        self.phrase(variant, |_| 0).to_string()
+    }
+
+    /// The same for any wording. `held` gives the number of a seat's cards.
+    #[doc(hidden)]
+    pub fn phrase(&self, variant: Variant, held: impl Fn(usize) -> usize) -> Phrase {
+        let mover = who(self.seat);
+        Phrase(match self.outcome {
             Outcome::Played { card, .. } => format!("{mover} plays the {}", variant.card_name(card)),
             Outcome::Misplayed { card, .. } => format!("{mover} misplays the {}", variant.card_name(card)),
             Outcome::Discarded { card, .. } => format!("{mover} discards the {}", variant.card_name(card)),
             Outcome::Clued { to, clue, touched } => {
-                let slots: Vec<String> = touched.iter().map(|index| (index + 1).to_string()).collect();
+                let slots: Vec<String> = touched.iter().map(|index| slot_number(index, held(to))).collect();
                 let slots = match slots.len() {
                     0 => "nothing".to_owned(),
                     1 => format!("slot {}", slots[0]),
                     _ => format!("slots {}", slots.join(", ")),
                 };
-                format!("{mover} clues {} to {}, touching {slots}", clue.text(variant), seat_name(to))
+                format!("{mover} clues {} to {}, touching {slots}", clue.text(variant), who(to))
             }
-        }
+        })
     }
 }

@@ -4,6 +4,7 @@
 
 mod card;
 mod event;
+mod ids;
 mod moves;
 mod position;
 mod record;
@@ -14,9 +15,11 @@ mod state;
 mod table;
 mod variant;
 mod view;
+mod wording;
 
 pub use card::{Card, CardId, CardSet, IDENTITIES, MAX_CARDS, MAX_SUITS, RANKS};
 pub use event::{Event, Outcome};
+pub use ids::{ById, CardIds};
 pub use moves::{Clue, IllegalMove, MAX_MOVES, Move, MoveList, parse_seat, seat_name};
 pub use position::{HeldCard, Position};
 pub use record::{End, Game};
@@ -27,6 +30,7 @@ pub use state::State;
 pub use table::Table;
 pub use variant::Variant;
 pub use view::View;
+pub use wording::{Phrase, Wording, capitalised, slot_number, who};
 
 /// Rules, cards or notation that cannot describe a game. The message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

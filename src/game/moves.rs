@@ -2,7 +2,7 @@ use std::ops::{Deref, DerefMut};
 
 use arrayvec::ArrayVec;
 
-use super::{Invalid, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Variant};
+use super::{Invalid, MAX_HAND, MAX_PLAYERS, MAX_SUITS, Phrase, RANKS, Table, Variant, slot_number, who};
 use crate::text::excerpt;
 
 /// What a clue names.
@@ -82,6 +82,18 @@ impl Move {
             Move::Clue { to, clue } => format!("clue {} {}", seat_name(to.into()), clue.text(variant)),
             Move::PlayDeck => "play deck".to_owned(),
         }
+    }
+
+    /// [`Move::text`] for any wording, as the seat to move makes it.
+    #[doc(hidden)]
+    pub fn phrase(self, table: &Table) -> Phrase {
+        let number = |index: u8| slot_number(index.into(), table.hand(table.to_move()).len());
+        Phrase(match self {
+            Move::Play(index) => format!("play {}", number(index)),
+            Move::Discard(index) => format!("discard {}", number(index)),
+            Move::Clue { to, clue } => format!("clue {} {}", who(to.into()), clue.text(table.variant())),
+            Move::PlayDeck => self.text(table.variant()),
+        })
     }
 
     /// Reads [`Move::text`]'s notation in any letter case; a verb may be cut to its first letter.

@@ -119,6 +119,17 @@ impl Game {
         }
     }
 
+    /// Lets a game go on that only hanab.live would have stopped.
+    pub fn play_on(&mut self) {
+        self.stopped.take_if(|end| *end == End::NoPlayableLeft);
+    }
+
+    /// Gives an unseen card a face, from the start of the game on.
+    pub fn suppose(&mut self, id: CardId, card: Card) {
+        self.start.suppose(id, card);
+        self.state.suppose(id, card);
+    }
+
     fn stop(&mut self, end: End) {
         if self.end().is_none() {
             self.stopped = Some(end);

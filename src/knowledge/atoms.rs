@@ -6,7 +6,7 @@ use crate::logic::{Atom, Formula, Name, SyntaxError};
 use crate::text::{excerpt, suggest};
 
 /// Each atom's name, with an example of its arguments.
-const ATOMS: [(&str, &str); 7] = [
+const ATOMS: [(&str, &str); 9] = [
     ("is", "a,1,R5"),
     ("colour", "a,1,R"),
     ("color", "a,1,R"),
@@ -14,6 +14,8 @@ const ATOMS: [(&str, &str); 7] = [
     ("playable", "a,1"),
     ("trash", "a,1"),
     ("critical", "a,1"),
+    ("clued", "a,1"),
+    ("chop", "a,1"),
 ];
 
 /// The card at a seat's hand index is one of `cards`.
@@ -22,6 +24,14 @@ pub struct CardClaim {
     pub seat: usize,
     pub index: usize,
     pub cards: CardSet,
+}
+
+/// What an atom says of its card.
+#[derive(Clone, Copy)]
+pub enum AtomMeaning {
+    Identity(Fact),
+    /// Something that every seat sees to be so, or not to be.
+    Public(bool),
 }
 
 /// Reads the names in a formula against a table.
@@ -39,12 +49,16 @@ impl Vocabulary<'_> {
     }
 
     pub fn claim(&self, atom: &Atom<'_>) -> Result<CardClaim, SyntaxError> {
-        let (seat, index, fact) = self.fact(atom)?;
-        Ok(CardClaim { seat, index, cards: fact.cards(self.table) })
+        let (seat, index, meaning) = self.meaning(atom)?;
+        let cards = match meaning {
+            AtomMeaning::Identity(fact) => fact.cards(self.table),
+            AtomMeaning::Public(truth) => self.table.variant().cards().only_if(truth),
+        };
+        Ok(CardClaim { seat, index, cards })
     }
 
     /// The seat and hand index that an atom speaks of, and what it says.
-    pub fn fact(&self, atom: &Atom<'_>) -> Result<(usize, usize, Fact), SyntaxError> {
+    pub fn meaning(&self, atom: &Atom<'_>) -> Result<(usize, usize, AtomMeaning), SyntaxError> {
         let Some((name, example)) = ATOMS.into_iter().find(|(name, _)| atom.name.text.eq_ignore_ascii_case(name))
         else {
             let hint = suggest(atom.name.text, &ATOMS.map(|(name, _)| name));
@@ -58,7 +72,11 @@ impl Vocabulary<'_> {
         let slot =
             self.number(atom.arguments[1], self.table.hand(seat).len(), &format!("slot of seat {}", seat_name(seat)))?;
         let (variant, last) = (self.table.variant(), atom.arguments[arity - 1]);
+        let mut unclued = (1..).zip(self.table.hand(seat)).filter(|&(_, &id)| !self.table.is_touched(id));
+        let public = |truth| Ok((seat, slot - 1, AtomMeaning::Public(truth)));
         let fact = match name {
+            "clued" => return public(unclued.all(|(other, _)| other != slot)),
+            "chop" => return public(unclued.next().is_some_and(|(oldest, _)| oldest == slot)),
             "is" => variant.parse_card(last.text).map(Fact::Is),
             "colour" | "color" => variant.parse_suit(last.text).map(Fact::Suit),
             "rank" => Ok(Fact::Rank(self.number(last, RANKS, "rank")?)),
@@ -66,7 +84,7 @@ impl Vocabulary<'_> {
             "trash" => Ok(Fact::Trash),
             _ => Ok(Fact::Critical),
         };
-        Ok((seat, slot - 1, fact.map_err(|invalid| self.error(last, invalid.to_string()))?))
+        Ok((seat, slot - 1, AtomMeaning::Identity(fact.map_err(|invalid| self.error(last, invalid.to_string()))?)))
     }
 
     fn number(&self, name: Name<'_>, most: usize, what: &str) -> Result<usize, SyntaxError> {

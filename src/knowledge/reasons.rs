@@ -1,7 +1,7 @@
 //! Why a seat knows something about one of its cards, in a sentence and as a formula.
 
 use super::{Copies, clue_masks, known_masks};
-use crate::game::{Card, CardSet, RANKS, Table, Variant, View, seat_name};
+use crate::game::{Card, CardSet, Move, Phrase, RANKS, Table, Variant, View, capitalised, seat_name, slot_number, who};
 
 /// A longer list of cards is summed up, not named.
 const MOST_NAMED: usize = 4;
@@ -70,7 +70,7 @@ impl Fact {
 pub struct Known {
     pub fact: Fact,
     /// One sentence on why.
-    pub text: String,
+    pub text: Phrase,
     /// Such as `K[a] playable(a,3)`; true when asked from that seat.
     pub formula: String,
 }
@@ -86,11 +86,25 @@ pub fn known_facts(view: &View, index: usize) -> Vec<Known> {
     facts
 }
 
+/// The proof that a move is an error under any conventions: it plays a card known not to play, or discards one
+/// known to be critical or playable. A move is none if every legal move would be one.
+pub fn proved_error(view: &View, action: Move) -> Option<Known> {
+    let proof = |action| {
+        let (index, facts) = match action {
+            Move::Play(index) => (index, [Fact::Trash, Fact::Unplayable]),
+            Move::Discard(index) => (index, [Fact::Critical, Fact::Playable]),
+            _ => return None,
+        };
+        facts.into_iter().find_map(|fact| known(view, index.into(), fact))
+    };
+    proof(action).filter(|_| view.legal_moves().iter().any(|&other| proof(other).is_none()))
+}
+
 /// Why the seat knows `fact` of its card at `index`, if it does.
 pub fn known(view: &View, index: usize, fact: Fact) -> Option<Known> {
     let text = why_known(view, index, fact, true)?;
     let formula = format!("K[{}] {}", seat_name(view.seat()), fact.formula(view.variant(), view.seat(), index));
-    Some(Known { fact, text: format!("{}{}.", text[..1].to_uppercase(), &text[1..]), formula })
+    Some(Known { fact, text: Phrase(capitalised(text) + "."), formula })
 }
 
 /// The clauses on why the seat knows that `fact` is true, or false, of its card at `index`.
@@ -101,7 +115,7 @@ pub(super) fn why_known(view: &View, index: usize, fact: Fact, truth: bool) -> O
         return None;
     }
     let id = view.own_hand()[index];
-    let (clued, slot) = (view.possible(id), format!("slot {}", index + 1));
+    let (clued, slot) = (view.possible(id), view.slot(view.seat(), index));
     let mut grounds = Vec::new();
     if clued != variant.cards() {
         let source = if view.is_touched(id) { "clues" } else { "negative clues" };
@@ -136,7 +150,7 @@ fn in_sight(view: &View, cards: CardSet) -> Vec<String> {
         places.extend(view.played().contains(card).then(|| "played".to_owned()));
         places.extend((view.discarded(card) > 0).then(|| "discarded".to_owned()));
         let holders = view.others(view.seat()).filter(|&seat| view.cards(seat).any(|(_, held)| held == card));
-        places.extend(holders.map(|seat| format!("in {}'s hand", seat_name(seat))));
+        places.extend(holders.map(|seat| format!("in {}'s hand", who(seat))));
         let which = if view.variant().copies(card) == 1 { "the only" } else { "every" };
         format!("{which} {} is {}", view.variant().card_name(card), list(places, "or"))
     };
@@ -162,7 +176,7 @@ fn used_up(view: &View, index: usize, mut cards: CardSet, copies: Copies) -> Vec
             (2, _, name) => format!("both unseen {name}s"),
             (_, _, name) => format!("all three {name}s"),
         };
-        let numbers = list(slots.iter().map(|slot| (slot + 1).to_string()), "and");
+        let numbers = list(slots.iter().map(|&slot| slot_number(slot, masks.len())), "and");
         let names = list(union.iter().map(name), "and");
         clauses.push(match (slots.len(), union.len()) {
             (1, _) => format!("slot {numbers} is {names}"),

@@ -20,6 +20,22 @@ pub struct Atom<'t> {
     pub arguments: Vec<Name<'t>>,
 }
 
+/// What stands in the brackets of `B[b:h-group@a]`.
+#[derive(Clone, Copy, Debug)]
+pub struct Believer<'t> {
+    pub agent: Name<'t>,
+    pub conventions: Option<Name<'t>>,
+    /// Whose notes say what fits the conventions.
+    pub keeper: Option<Name<'t>>,
+}
+
+impl Believer<'_> {
+    /// In a model, the atom that marks the worlds which fit this believer's conventions.
+    pub fn fitting_atom(&self) -> String {
+        format!("fits({self})")
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Node<'t> {
     Constant(bool),
@@ -31,6 +47,7 @@ pub enum Node<'t> {
     Iff(NodeId, NodeId),
     Knows(Name<'t>, NodeId),
     Possible(Name<'t>, NodeId),
+    Believes(Believer<'t>, NodeId),
     Common(Vec<Name<'t>>, NodeId),
     /// The announcement, then what holds after it.
     After(NodeId, NodeId),
@@ -41,6 +58,8 @@ pub enum Node<'t> {
 #[derive(Clone, Debug)]
 pub struct Formula<'t> {
     pub(super) text: &'t str,
+    /// The moves that are supposed before all else, as `[clue b red]` writes one.
+    pub supposed: Vec<Name<'t>>,
     pub(super) nodes: Vec<Node<'t>>,
     /// The byte at which each node's operator stands.
     pub(super) places: Vec<usize>,
@@ -94,6 +113,14 @@ impl fmt::Display for Atom<'_> {
     }
 }
 
+impl fmt::Display for Believer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.agent.text)?;
+        let parts = [(':', self.conventions), ('@', self.keeper)];
+        parts.iter().try_for_each(|(sign, name)| name.map_or(Ok(()), |name| write!(f, "{sign}{}", name.text)))
+    }
+}
+
 /// What is still to be printed.
 enum Piece {
     Text(&'static str),
@@ -103,6 +130,7 @@ enum Piece {
 
 impl fmt::Display for Formula<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.supposed.iter().try_for_each(|action| write!(f, "[{}] ", action.text))?;
         let mut pending = vec![Piece::Node(self.root(), 0)];
         while let Some(piece) = pending.pop() {
             let (node, loosest) = match piece {
@@ -127,6 +155,7 @@ impl fmt::Display for Formula<'_> {
                 Node::Not(body) => prefix(format_args!("!"), *body)?,
                 Node::Knows(agent, body) => prefix(format_args!("K[{}] ", agent.text), *body)?,
                 Node::Possible(agent, body) => prefix(format_args!("M[{}] ", agent.text), *body)?,
+                Node::Believes(believer, body) => prefix(format_args!("B[{believer}] "), *body)?,
                 Node::Probability(agent, body) => prefix(format_args!("P[{}] ", agent.text), *body)?,
                 Node::Common(group, body) => prefix(format_args!("C[{}] ", joined(group)), *body)?,
                 Node::After(announced, body) => {

@@ -1,6 +1,8 @@
 //! Formulas, their parser, and a tableau for multi-agent S5. Nothing here knows of Hanabi.
 
+mod announced;
 mod budget;
+mod dot;
 mod formula;
 mod model;
 mod normal;
@@ -8,8 +10,9 @@ mod parse;
 mod syntax_error;
 mod tableau;
 
+pub(crate) use announced::Announced;
 pub use budget::{Limits, Meter, Stopped};
-pub use formula::{Atom, Formula, Name, Node, NodeId};
+pub use formula::{Atom, Believer, Formula, Name, Node, NodeId};
 pub use model::Model;
 pub(crate) use normal::Signed;
 pub use parse::parse;
@@ -51,10 +54,10 @@ pub struct ProofResult {
     pub countermodel: Option<Model>,
 }
 
-/// Decides a formula of multi-agent S5.
+/// Decides a formula of multi-agent S5, with belief and announcements.
 ///
 /// # Errors
-/// The text does not parse, or uses `C`, `P` or an announcement; or `limits` stopped the work.
+/// The text does not parse, or uses `C`, `P` or a supposed move; or `limits` stopped the work.
 pub fn prove(text: &str, limits: &Limits) -> Result<ProofResult, ProofError> {
     decide(&parse(text, limits.depth)?, &NoRules, limits)
 }

@@ -1,11 +1,11 @@
-//! Kripke models, and an evaluator that shares no code with the tableau.
+//! Kripke models, and an evaluator that shares no rule with the tableau.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::{Formula, Meter, Node, Stopped};
+use super::{Announced, Formula, Meter, Node, Stopped};
 
 /// A model of S5. World 0 is the actual one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// The formula's truth at world 0, or nothing if it uses `C`, `P` or an announcement.
+    /// The formula's truth at world 0, or nothing if it uses `C` or `P`.
     ///
     /// # Errors
     /// The meter stopped the work.
@@ -30,20 +30,23 @@ impl Model {
                 holders.entry(atom).or_default().push(world);
             }
         }
+        let row_of = |atom: String| {
+            let mut row = vec![false; size];
+            holders.get(atom.as_str()).into_iter().flatten().for_each(|&world| row[world] = true);
+            row
+        };
         // Each node is the operand of one other, which takes its row and so frees the room.
         let mut rows: Vec<Vec<bool>> = Vec::with_capacity(formula.nodes().len());
-        for node in formula.nodes() {
+        let mut scopes = Announced::new(formula, vec![true; size]);
+        for (id, node) in formula.nodes().iter().enumerate() {
             meter.spend(1 + size)?;
+            let left = scopes.enter(node);
             let mut take = |id: &usize| std::mem::take(&mut rows[*id]);
+            let in_all = |agent, row, among| self.spread(agent, combine(row, among, |row, among| row || !among), false);
+            let in_some = |agent, row| self.spread(agent, combine(row, left, |row, left| row && left), true);
             let row = match node {
                 Node::Constant(truth) => vec![*truth; size],
-                Node::Atom(atom) => {
-                    let mut row = vec![false; size];
-                    for &world in holders.get(atom.to_string().as_str()).into_iter().flatten() {
-                        row[world] = true;
-                    }
-                    row
-                }
+                Node::Atom(atom) => row_of(atom.to_string()),
                 Node::Not(body) => take(body).into_iter().map(|truth| !truth).collect(),
                 Node::And(parts) => {
                     parts.iter().map(take).reduce(|l, r| combine(l, &r, |l, r| l && r)).unwrap_or_default()
@@ -51,12 +54,21 @@ impl Model {
                 Node::Or(parts) => {
                     parts.iter().map(take).reduce(|l, r| combine(l, &r, |l, r| l || r)).unwrap_or_default()
                 }
-                Node::Implies(left, right) => combine(take(left), &take(right), |l, r| !l || r),
+                Node::Implies(first, then) | Node::After(first, then) => {
+                    combine(take(first), &take(then), |l, r| !l || r)
+                }
                 Node::Iff(left, right) => combine(take(left), &take(right), |l, r| l == r),
-                Node::Knows(agent, body) => self.spread(agent.text, take(body), false),
-                Node::Possible(agent, body) => self.spread(agent.text, take(body), true),
-                Node::Common(..) | Node::After(..) | Node::Probability(..) => return Ok(None),
+                Node::Knows(agent, body) => in_all(agent.text, take(body), left),
+                Node::Possible(agent, body) => in_some(agent.text, take(body)),
+                Node::Believes(believer, body) => {
+                    let (agent, fits) = (believer.agent.text, row_of(believer.fitting_atom()));
+                    let credible = combine(in_some(agent, fits.clone()), &fits, |some, fits| fits || !some);
+                    let credible = combine(credible, left, |credible, left| credible && left);
+                    self.spread(agent, combine(take(body), &credible, |body, credible| body || !credible), false)
+                }
+                Node::Common(..) | Node::Probability(..) => return Ok(None),
             };
+            scopes.leave(id, |left| combine(row.clone(), left, |row, left| row && left));
             rows.push(row);
         }
         Ok(rows[formula.root()].first().copied())

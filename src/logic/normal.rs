@@ -4,7 +4,7 @@ use std::ops::Not;
 
 use rustc_hash::FxHashMap;
 
-use super::{Formula, Node, NodeId, SyntaxError};
+use super::{Announced, Formula, Node, NodeId, SyntaxError};
 
 /// Wider conjunctions stay nested: merging them at every level would take quadratic room.
 const WIDEST_MERGED: usize = 32;
@@ -62,28 +62,36 @@ pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), Synta
     let mut atoms = FxHashMap::default();
     let mut agents = FxHashMap::default();
     let mut done: Vec<Signed> = Vec::with_capacity(formula.nodes().len());
+    let refusal = |what: &str| format!("the prover does not take {what}; use `ask` on a position for that");
+    if let Some(&action) = formula.supposed.first() {
+        let message = refusal("a supposed move") + ", or write an announcement as `[! f] g`";
+        return Err(formula.error_at_name(action, message));
+    }
+    let mut scopes = Announced::new(formula, Signed::TRUE);
     for (id, node) in formula.nodes().iter().enumerate() {
-        let refuse = |what: &str| {
-            formula.error_at(id, format!("the prover takes K and M but not {what}; use `ask` on a position for that"))
+        let (refuse, announced) = (|what: &str| formula.error_at(id, refusal(what)), *scopes.enter(node));
+        let mut atom = |graph: &mut Graph<'t>, text: String| {
+            *atoms.entry(text).or_insert_with_key(|text| {
+                graph.atoms.push((text.clone(), id));
+                graph.intern(NormalTerm::Atom(graph.atoms.len() - 1))
+            })
         };
         let mut knows = |graph: &mut Graph<'t>, name: &'t str, body: Signed| {
             let agent = *agents.entry(name).or_insert_with(|| {
                 graph.agents.push(name);
                 graph.agents.len() - 1
             });
-            graph.knows(agent, body)
+            let doubt = graph.all([announced, !body]);
+            graph.knows(agent, !doubt)
         };
         let signed = match node {
             Node::Constant(true) => Signed::TRUE,
             Node::Constant(false) => !Signed::TRUE,
-            Node::Atom(atom) => *atoms.entry(atom.to_string()).or_insert_with_key(|text| {
-                graph.atoms.push((text.clone(), id));
-                graph.intern(NormalTerm::Atom(graph.atoms.len() - 1))
-            }),
+            Node::Atom(written) => atom(&mut graph, written.to_string()),
             Node::Not(body) => !done[*body],
             Node::And(parts) => graph.all(parts.iter().map(|&part| done[part])),
             Node::Or(parts) => !graph.all(parts.iter().map(|&part| !done[part])),
-            Node::Implies(left, right) => !graph.all([done[*left], !done[*right]]),
+            Node::Implies(left, right) | Node::After(left, right) => !graph.all([done[*left], !done[*right]]),
             Node::Iff(left, right) => {
                 let (left, right) = (done[*left], done[*right]);
                 let both_ways = [!graph.all([left, !right]), !graph.all([!left, right])];
@@ -91,11 +99,19 @@ pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), Synta
             }
             Node::Knows(agent, body) => knows(&mut graph, agent.text, done[*body]),
             Node::Possible(agent, body) => !knows(&mut graph, agent.text, !done[*body]),
+            Node::Believes(believer, body) => {
+                let (agent, fits) = (believer.agent.text, atom(&mut graph, believer.fitting_atom()));
+                let counterexample = graph.all([fits, !done[*body]]);
+                let [where_fitting, none_fits, known] =
+                    [!counterexample, !fits, done[*body]].map(|body| knows(&mut graph, agent, body));
+                let fails_anyway = graph.all([none_fits, !known]);
+                graph.all([where_fitting, !fails_anyway])
+            }
             Node::Common(..) => return Err(refuse("common knowledge (C)")),
-            Node::After(..) => return Err(refuse("announcements ([! f])")),
             Node::Probability(..) => return Err(refuse("probability (P)")),
         };
         done.push(signed);
+        scopes.leave(id, |&announced| graph.all([announced, signed]));
     }
     Ok((graph, done[formula.root()]))
 }

@@ -1,6 +1,6 @@
 //! An operator-precedence parser. Its stacks are on the heap, so deep input cannot overflow.
 
-use super::{Atom, Formula, Name, Node, NodeId, SyntaxError};
+use super::{Atom, Believer, Formula, Name, Node, NodeId, SyntaxError};
 use crate::text::excerpt;
 
 /// Parses a formula whose operators, and whose brackets, nest at most `max_depth` deep. A chain of
@@ -10,7 +10,7 @@ use crate::text::excerpt;
 /// The text is not such a formula.
 pub fn parse(text: &str, max_depth: usize) -> Result<Formula<'_>, SyntaxError> {
     let mut parser = Parser {
-        formula: Formula { text, nodes: Vec::new(), places: Vec::new() },
+        formula: Formula { text, supposed: Vec::new(), nodes: Vec::new(), places: Vec::new() },
         at: 0,
         max_depth,
         brackets: 0,
@@ -36,6 +36,7 @@ enum Operator<'t> {
     Not,
     Knows(Name<'t>),
     Possible(Name<'t>),
+    Believes(Believer<'t>),
     Common(Vec<Name<'t>>),
     Probability(Name<'t>),
     After,
@@ -87,7 +88,8 @@ impl<'t> Parser<'t> {
                 Operator::Bracket(')')
             } else if self.eat(&["["]) {
                 if !self.eat(&["!"]) {
-                    return Err(self.expected("`!`, as in the announcement `[! f] g`"));
+                    self.supposed_move(start)?;
+                    continue;
                 }
                 Operator::Bracket(']')
             } else if self.eat(&["□", "◻"]) {
@@ -154,9 +156,10 @@ impl<'t> Parser<'t> {
             "K" | "k" => Operator::Knows(self.agent()?),
             "M" | "m" => Operator::Possible(self.agent()?),
             "P" | "p" => Operator::Probability(self.agent()?),
+            "B" | "b" => Operator::Believes(self.believer()?),
             "C" | "c" => Operator::Common(self.list("an agent's name", "]")?),
             other => {
-                let message = format!("{} is no operator; use K, M, C or P before `[`", excerpt(other));
+                let message = format!("{} is no operator; use K, M, B, C or P before `[`", excerpt(other));
                 return Err(self.error(letter.at, message));
             }
         })
@@ -165,6 +168,28 @@ impl<'t> Parser<'t> {
     fn agent(&mut self) -> Result<Name<'t>, SyntaxError> {
         let agent = self.word("an agent's name")?;
         if self.eat(&["]"]) { Ok(agent) } else { Err(self.expected("`]` after one agent")) }
+    }
+
+    fn believer(&mut self) -> Result<Believer<'t>, SyntaxError> {
+        let agent = self.word("an agent's name")?;
+        let conventions = self.eat(&[":"]).then(|| self.phrase("the conventions, such as `h-group`")).transpose()?;
+        let keeper = self.eat(&["@"]).then(|| self.word("the seat that keeps the notes")).transpose()?;
+        let believer = Believer { agent, conventions, keeper };
+        if self.eat(&["]"]) { Ok(believer) } else { Err(self.expected("`]` after one agent")) }
+    }
+
+    /// Reads what follows a `[` that opens no announcement.
+    fn supposed_move(&mut self, opened: usize) -> Result<(), SyntaxError> {
+        if !self.operators.is_empty() {
+            let message = "write an announcement as `[! f] g`; a supposed move such as `[clue b red]` must come first";
+            return Err(self.error(opened, message.to_owned()));
+        }
+        let action = self.phrase("`!` or a move, as in `[! f] g` or `[clue b red] g`")?;
+        if !self.eat(&["]"]) {
+            return Err(self.expected("`]` after the move; an announcement starts with `[!`"));
+        }
+        self.formula.supposed.push(action);
+        self.check_depth(self.formula.supposed.len(), opened)
     }
 
     /// The agent of `□` or `◇`, which is `a` unless one is named.
@@ -238,6 +263,7 @@ impl<'t> Parser<'t> {
                 Operator::Not => Node::Not(last),
                 Operator::Knows(agent) => Node::Knows(agent, last),
                 Operator::Possible(agent) => Node::Possible(agent, last),
+                Operator::Believes(believer) => Node::Believes(believer, last),
                 Operator::Common(group) => Node::Common(group, last),
                 Operator::Probability(agent) => Node::Probability(agent, last),
                 Operator::After => Node::After(left, last),
@@ -274,6 +300,18 @@ impl<'t> Parser<'t> {
     fn word(&mut self, what: &str) -> Result<Name<'t>, SyntaxError> {
         let at = self.skip_space();
         let text = self.peek_word();
+        if text.is_empty() {
+            return Err(self.expected(what));
+        }
+        self.at += text.len();
+        Ok(Name { text, at })
+    }
+
+    /// Words, with the signs that agents' names and options have.
+    fn phrase(&mut self, what: &str) -> Result<Name<'t>, SyntaxError> {
+        let (at, rest) = (self.skip_space(), self.rest());
+        let end = rest.find(|c: char| !c.is_alphanumeric() && !"_-:=. ".contains(c)).unwrap_or(rest.len());
+        let text = rest[..end].trim_end();
         if text.is_empty() {
             return Err(self.expected(what));
         }

@@ -10,14 +10,20 @@ use crate::{
         review::{self, Judgement},
     },
     formats::{self, Record},
-    game::{Game, seat_name},
-    knowledge::{self, Answer, AskError},
+    game::{End, Game, Wording, seat_name},
+    knowledge::{Answer, AskError},
     logic,
 };
 
 /// The agent that advises a person when none is named.
 pub fn default_adviser() -> AgentSpec {
     DEFAULT_ADVISER.parse().expect("the default adviser is in the registry")
+}
+
+/// Advice calls players by their names, and built-in agents by their seats, as it does in an observation.
+pub fn wording(names: &[String], newest_first: bool) -> Wording {
+    let personal = |name: &String| if name.parse::<AgentSpec>().is_ok() { String::new() } else { name.clone() };
+    Wording::new(&Vec::from_iter(names.iter().map(personal)), newest_first)
 }
 
 /// A game up to some turn. If it is one seat's, it holds no card that the seat could not see then.
@@ -73,6 +79,10 @@ impl Situation {
         &self.names
     }
 
+    pub fn wording(&self, newest_first: bool) -> Wording {
+        wording(&self.names, newest_first)
+    }
+
     /// The same game before an earlier move.
     pub fn at_turn(&self, turn: usize) -> Result<Self> {
         Ok(Self { names: self.names.clone(), ..Self::new(&self.game, self.seat, Some(turn))? })
@@ -112,7 +122,7 @@ impl Situation {
     }
 
     pub fn ask(&self, formula: &str, limits: &logic::Limits) -> Result<Answer> {
-        knowledge::ask(self.game.state(), self.seat, formula, limits).map_err(|cause| match cause {
+        agent::ask(&self.game, self.seat, formula, limits).map_err(|cause| match cause {
             AskError::Syntax(_) => Refusal::new(ErrorCode::InvalidFormula, cause),
             AskError::Invalid(_) => Refusal::new(ErrorCode::InvalidSituation, cause),
             AskError::Stopped(_) => Refusal::new(ErrorCode::BudgetExhausted, cause),
@@ -141,7 +151,7 @@ impl Situation {
     }
 
     fn consult(&self, ask: impl FnOnce(&Game) -> std::result::Result<Advice, AgentError>) -> Result<Advice> {
-        let over = self.game.end().is_some();
+        let over = self.game.end().is_some_and(|end| end != End::NoPlayableLeft);
         if let Some(seat) = self.seat.filter(|&seat| !over && seat != self.game.table().to_move()) {
             return Err(not_your_turn(&self.game, seat));
         }

@@ -14,7 +14,7 @@ use tonic::{Request, Response, Status};
 
 use super::{Reply, accept, deadline::Deadline};
 use crate::{
-    agent::{AgentSpec, review::SECOND_LOOKS, search::SearchBudget},
+    agent::{AgentSpec, review::SEARCHES_A_MOVE, search::SearchBudget},
     formats, logic,
     request::{ErrorCode, Refusal, Result, fields},
     runtime::{
@@ -195,7 +195,12 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let deadline = deadline.filter(|_| SearchBudget::of(&agent).0 > 0);
         let reply = self.advise_in_time(&caller, Effort::of(&agent, 1), deadline, move |cancelled| {
             let advice = situation.recommend(&agent, &request.seed, cancelled)?;
-            Ok(advice::recommendation(advice, situation.game().table(), &agent))
+            Ok(advice::recommendation(
+                advice,
+                situation.game().table(),
+                &agent,
+                &situation.wording(request.newest_first),
+            ))
         });
         Ok(Response::new(reply.await?))
     }
@@ -229,7 +234,12 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
                 let situation = turn.map_or(Ok(whole.clone()), |turn| whole.at_turn(turn).map(Arc::new))?;
                 let ask = if request.with_reasons { Situation::recommend } else { Situation::label };
                 let advice = ask(&situation, &agent, &request.seed, cancelled)?;
-                Ok(Outcome::Advice(advice::recommendation(advice, situation.game().table(), &agent)))
+                Ok(Outcome::Advice(advice::recommendation(
+                    advice,
+                    situation.game().table(),
+                    &agent,
+                    &whole.wording(false),
+                )))
             };
             let outcome = situation.and_then(label).unwrap_or_else(|error| Outcome::Refusal(refusal(error)));
             Ok(pb::BatchResult { situation: Some(index), outcome: Some(outcome) })
@@ -250,10 +260,11 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
             return Err(Refusal::new(ErrorCode::InvalidSituation, message).into());
         }
         turns.retain(|&turn| request.turns.is_empty() || request.turns.contains(&(turn as u32)));
-        self.0.limits.check_search(&agent, turns.len() * (1 + SECOND_LOOKS as usize))?;
+        self.0.limits.check_search(&agent, turns.len() * SEARCHES_A_MOVE as usize)?;
         let (_room, whole, adviser) = (self.room(&caller, turns.len())?, situation.clone(), agent.clone());
         let moves = self.each(&caller, &agent, turns, move |turn, cancelled| {
-            review::reviewed_move(whole.judge(turn, &adviser, &request.seed, cancelled)?, whole.game(), turn)
+            let judgement = whole.judge(turn, &adviser, &request.seed, cancelled)?;
+            review::reviewed_move(judgement, whole.game(), turn, &whole.wording(request.newest_first))
         });
         let mut reply = review::review(&situation, &agent, moves.await?);
         if request.with_tables {

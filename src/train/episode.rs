@@ -7,7 +7,7 @@ use super::trainee::Trainee;
 use crate::agent::learned::{Feature, HIDDEN, MoveFeatures, critic};
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::arena::{EvaluationError, GameResult};
-use crate::game::{Seed, SplitMix};
+use crate::game::{Event, Seed, SplitMix, State};
 
 /// How far a move's advantage looks ahead before it trusts the critic.
 const LAMBDA: f32 = 0.7;
@@ -59,15 +59,22 @@ impl Episode {
         let partner_features = critic::partner_features(&names, T::LAYOUT);
         let mut seats: Seats = occupants.into_iter().collect();
         let mut state = seats.start(&Seed::new(recipe.seed.as_str()).deal(rules, number)?);
-        let mut trainee = T::new(recipe.network, state.table(), &mut rng);
-        trainee.start(&state.view(own_seat));
+        let is_in_each_seat = T::IS_PRIVATE && recipe.partners.is_empty();
+        let own_seats = if is_in_each_seat { 0..rules.players.into() } else { own_seat..own_seat + 1 };
+        let mut trainees = vec![T::new(recipe.network, state.table(), &mut rng); own_seats.len()];
+        trainees.iter_mut().zip(own_seats.clone()).for_each(|(trainee, seat)| trainee.start(&state.view(seat)));
+        let observe = |trainees: &mut [T], event: &Event, state: &State| {
+            let seated = trainees.iter_mut().zip(own_seats.clone());
+            seated.for_each(|(trainee, seat)| trainee.observe(event, &state.view(seat)));
+        };
         self.length = 0;
         loop {
-            seats.play(&mut state, |event, state| trainee.observe(event, &state.view(own_seat)))?;
+            seats.play(&mut state, |event, state| observe(&mut trainees, event, state))?;
             if state.table().is_over() {
                 return Ok(GameResult::of(state.table()));
             }
             let (view, decision) = (state.view(state.table().to_move()), self.next_decision());
+            let trainee = &trainees[if is_in_each_seat { view.seat() } else { 0 }];
             trainee.describe(&view, &mut decision.offered);
             decision.critic_features.extend(decision.offered.situation().iter().chain(&partner_features));
             let belief = |seat, index| trainee.common_belief(&view, seat, index);
@@ -78,7 +85,7 @@ impl Episode {
             let action = decision.offered.moves()[decision.chosen];
             self.length += 1;
             let event = seats.make(&mut state, action)?;
-            trainee.observe(&event, &state.view(own_seat));
+            observe(&mut trainees, &event, &state);
         }
     }
 

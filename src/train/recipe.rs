@@ -15,7 +15,7 @@ use crate::text::fold;
 #[serde(try_from = "String")]
 #[strum(serialize_all = "lowercase")]
 pub enum NetworkKind {
-    /// `epistemic` with its conventions.
+    /// `epistemic` with its two-player conventions.
     #[default]
     Natural,
     /// `epistemic` with a `reasoning` below the conventions.
@@ -23,6 +23,8 @@ pub enum NetworkKind {
     /// `epistemic` beside partners that do not keep its conventions.
     Strangers,
     Hat,
+    #[strum(to_string = "h-group", serialize = "hgroup")]
+    HGroup,
 }
 
 impl TryFrom<String> for NetworkKind {
@@ -71,6 +73,11 @@ impl Recipe {
             ("players", !self.players.is_empty(), "list at least one table size"),
             ("variants", !self.variants.is_empty(), "list at least one variant"),
             ("players", self.network != NetworkKind::Hat || !self.players.contains(&2), "the hat code needs 3 or more"),
+            (
+                "players",
+                self.network != NetworkKind::Natural || self.players.iter().all(|&players| players == 2),
+                "the network `natural` is for 2; larger tables play by `h-group`",
+            ),
             ("partners", self.partners.iter().all(|kind| kind.weight > 0), "give each a weight of 1 or more"),
             ("partners", self.network != NetworkKind::Strangers || !self.partners.is_empty(), "list some strangers"),
             (

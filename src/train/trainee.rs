@@ -3,13 +3,17 @@ use crate::agent::Policy;
 use crate::agent::conventions::Conventions;
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::{CommonBeliefs, Reasoning};
-use crate::agent::learned::{BesideStrangers, FeatureLayout, Learned, MoveFeatures, Scored, strangers};
+use crate::agent::learned::{
+    BesideStrangers, FeatureLayout, HGroup, Learned, MoveFeatures, Scored, h_group, strangers,
+};
 use crate::agent::partners::{self, PartnerReader};
 use crate::game::{CardSet, SplitMix, Table, View};
 
 /// A policy whose network is being trained.
-pub trait Trainee: Policy {
+pub trait Trainee: Policy + Clone {
     const LAYOUT: FeatureLayout;
+    /// Whether each seat needs a value of its own in self-play.
+    const IS_PRIVATE: bool = false;
 
     fn new(kind: NetworkKind, table: &Table, rng: &mut SplitMix) -> Self;
 
@@ -17,7 +21,7 @@ pub trait Trainee: Policy {
     fn describe(&self, view: &View, features: &mut MoveFeatures);
 
     /// What the table takes a card in a hand to be, for the critic.
-    fn common_belief(&self, table: &Table, seat: usize, index: usize) -> CardSet;
+    fn common_belief(&self, view: &View, seat: usize, index: usize) -> CardSet;
 }
 
 impl Trainee for Learned<CommonBeliefs> {
@@ -35,7 +39,7 @@ impl Trainee for Learned<CommonBeliefs> {
     }
 
     #[inline]
-    fn common_belief(&self, _table: &Table, seat: usize, index: usize) -> CardSet {
+    fn common_belief(&self, _view: &View, seat: usize, index: usize) -> CardSet {
         self.0.belief(seat, index)
     }
 }
@@ -53,7 +57,7 @@ impl Trainee for Learned<HatCode> {
     }
 
     #[inline]
-    fn common_belief(&self, _table: &Table, seat: usize, index: usize) -> CardSet {
+    fn common_belief(&self, _view: &View, seat: usize, index: usize) -> CardSet {
         self.0.belief(seat, index)
     }
 }
@@ -71,7 +75,24 @@ impl Trainee for BesideStrangers {
     }
 
     #[inline]
-    fn common_belief(&self, table: &Table, seat: usize, index: usize) -> CardSet {
-        self.common_belief(table, seat, index)
+    fn common_belief(&self, view: &View, seat: usize, index: usize) -> CardSet {
+        self.common_belief(view, seat, index)
+    }
+}
+
+impl Trainee for HGroup {
+    const LAYOUT: FeatureLayout = h_group::LAYOUT;
+    const IS_PRIVATE: bool = true;
+
+    fn new(_kind: NetworkKind, _table: &Table, _rng: &mut SplitMix) -> Self {
+        HGroup::default()
+    }
+
+    fn describe(&self, view: &View, features: &mut MoveFeatures) {
+        self.describe(view, features);
+    }
+
+    fn common_belief(&self, view: &View, seat: usize, index: usize) -> CardSet {
+        self.note_on(view, seat, index)
     }
 }

@@ -7,14 +7,14 @@ use crate::{
         Takes,
     },
     formats::hle,
-    game::{Card, CardSet, Table},
+    game::{Card, CardSet, Table, Wording},
 };
 
-pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec) -> pb::RecommendResponse {
+pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec, wording: &Wording) -> pb::RecommendResponse {
     pb::RecommendResponse {
         cards: cards(&advice, table),
-        partners: partners(&advice),
-        moves: advice.moves.into_iter().map(|ranked| ranked_move(ranked, table)).collect(),
+        partners: partners(&advice, wording),
+        moves: advice.moves.into_iter().map(|ranked| ranked_move(ranked, table, wording)).collect(),
         seat: Some(advice.seat as u32),
         turn: table.turn() as u32,
         agent: agent.to_string(),
@@ -23,12 +23,12 @@ pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec) -> pb::R
     }
 }
 
-pub fn ranked_move(ranked: RankedMove, table: &Table) -> pb::RankedMove {
+pub fn ranked_move(ranked: RankedMove, table: &Table, wording: &Wording) -> pb::RankedMove {
     pb::RankedMove {
         r#move: Some(ranked.action.into()),
-        text: ranked.action.text(table.variant()),
+        text: wording.without_names().say(&ranked.action.phrase(table)),
         value: Some(ranked.value),
-        reasons: ranked.reasons.into_iter().map(Into::into).collect(),
+        reasons: ranked.reasons.into_iter().map(|it| reason(it, wording)).collect(),
         expected_score: ranked.expected_score,
         std_error: ranked.std_error,
         probability: ranked.probability,
@@ -36,8 +36,9 @@ pub fn ranked_move(ranked: RankedMove, table: &Table) -> pb::RankedMove {
     }
 }
 
-pub fn partners(advice: &Advice) -> Vec<pb::PartnerReadings> {
-    let reading = |Reading { model, probability, text }| pb::PartnerReading { model, probability, text };
+pub fn partners(advice: &Advice, wording: &Wording) -> Vec<pb::PartnerReadings> {
+    let reading =
+        |Reading { model, probability, text }| pb::PartnerReading { model, probability, text: wording.say(&text) };
     let partner = |(seat, readings): &(usize, Vec<Reading>)| pb::PartnerReadings {
         seat: Some(*seat as u32),
         readings: readings.iter().cloned().map(reading).collect(),
@@ -72,15 +73,13 @@ fn summed(mut odds: Vec<(Card, f64)>, table: &Table) -> pb::BelievedOdds {
     }
 }
 
-impl From<Reason> for pb::Reason {
-    fn from(reason: Reason) -> Self {
-        let kind = match reason.kind {
-            ReasonKind::Known => pb::ReasonKind::Known,
-            ReasonKind::Probable => pb::ReasonKind::Probable,
-            ReasonKind::Believed => pb::ReasonKind::Believed,
-        };
-        Self { kind: kind.into(), text: reason.text, formula: reason.formula.unwrap_or_default() }
-    }
+pub fn reason(reason: Reason, wording: &Wording) -> pb::Reason {
+    let kind = match reason.kind {
+        ReasonKind::Known => pb::ReasonKind::Known,
+        ReasonKind::Probable => pb::ReasonKind::Probable,
+        ReasonKind::Believed => pb::ReasonKind::Believed,
+    };
+    pb::Reason { kind: kind.into(), text: wording.say(&reason.text), formula: reason.formula.unwrap_or_default() }
 }
 
 /// The agents that can take a seat.

@@ -10,16 +10,16 @@ use crate::{
         AgentSpec,
         review::{Judgement, Verdict},
     },
-    game::Game,
+    game::{Game, Wording},
     request::{Refusal, Result},
     runtime::advisor::Situation,
 };
 
 /// The judgement of the move of `turn`.
-pub fn reviewed_move(judgement: Judgement, game: &Game, turn: usize) -> Result<pb::ReviewedMove> {
-    let Judgement { advice, played, known, verdict, cost } = judgement;
+pub fn reviewed_move(judgement: Judgement, game: &Game, turn: usize, wording: &Wording) -> Result<pb::ReviewedMove> {
+    let Judgement { advice, played, known, verdict, cost, proof, note } = judgement;
     let before = game.at_turn(turn).map_err(Refusal::internal)?;
-    let ranked = |place: usize| Some(advice::ranked_move(advice.moves[place].clone(), before.table()));
+    let ranked = |place: usize| Some(advice::ranked_move(advice.moves[place].clone(), before.table(), wording));
     let verdict = match verdict {
         Verdict::Best => pb::MoveVerdict::Best,
         Verdict::Close => pb::MoveVerdict::Close,
@@ -35,17 +35,24 @@ pub fn reviewed_move(judgement: Judgement, game: &Game, turn: usize) -> Result<p
         place: played as u32 + 1,
         cost: cost.map(|cost| cost.points),
         cost_std_error: cost.map(|cost| cost.std_error),
-        known: known.into_iter().map(Into::into).collect(),
+        known: known.into_iter().map(|it| advice::reason(it, wording)).collect(),
         cards: advice::cards(&advice, before.table()),
-        partners: advice::partners(&advice),
-        outcome: game.events()[turn - 1].text(game.rules().variant),
+        partners: advice::partners(&advice, wording),
+        outcome: wording
+            .say(&game.events()[turn - 1].phrase(game.rules().variant, |seat| before.table().hand(seat).len())),
+        proof: proof.map(|it| advice::reason(it, wording)),
+        note: note.map(|it| wording.say(&it)).unwrap_or_default(),
     })
 }
 
 pub fn review(situation: &Situation, agent: &AgentSpec, moves: Vec<pb::ReviewedMove>) -> pb::ReviewResponse {
     let mut mistakes: Vec<_> = moves.iter().filter(|reviewed| reviewed.verdict() == pb::MoveVerdict::Mistake).collect();
     mistakes.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
+    // The last move that is judged has seen most of each partner.
+    let last_read =
+        |seat| moves.iter().rev().flat_map(|reviewed| &reviewed.partners).find(|it| it.seat() == seat).cloned();
     pb::ReviewResponse {
+        partners: (0..situation.names().len() as u32).filter_map(last_read).collect(),
         costliest_turns: mistakes.iter().map(|reviewed| reviewed.turn).collect(),
         moves,
         agent: agent.to_string(),

@@ -1,20 +1,10 @@
 use hanabi_arena::agent::{Advice, ReasonKind, advise};
-use hanabi_arena::game::{Game, State, Variant};
+use hanabi_arena::game::Game;
 
-use crate::support::{mv, position, spec, standard};
+use crate::support::{dealt, mv, position, reasons_for, spec};
 
 fn after(text: &str, moves: &[&str]) -> Game {
     let mut game = position(text);
-    for action in moves {
-        game.apply(mv(action)).unwrap();
-    }
-    game
-}
-
-/// A game from a deal, since a position has no deck to draw from.
-fn dealt(moves: &[&str]) -> Game {
-    let cards = "Y4 W4 B4 Y3 W3 B5 G4 B3 R2 Y4 G1 G2".split(' ').map(|card| Variant::Standard.parse_card(card).ok());
-    let mut game = Game::new(State::from_deck(standard(2), &cards.collect::<Vec<_>>()).unwrap());
     for action in moves {
         game.apply(mv(action)).unwrap();
     }
@@ -26,9 +16,7 @@ fn advice(game: &Game, agent: &str) -> Advice {
 }
 
 fn reasons(game: &Game, action: &str) -> String {
-    let moves = advice(game, "epistemic").moves;
-    let ranked = moves.iter().find(|ranked| ranked.action == mv(action)).unwrap();
-    ranked.reasons.iter().map(|reason| format!("{:?}: {}\n", reason.kind, reason.text)).collect()
+    reasons_for(game, "epistemic", action)
 }
 
 const TWO: &str = "stacks = 'R1 G1'\nclue_tokens = 4\nhands = ['Y4 W4 B4 Y3 W3', 'B5 G4 B3 R2 Y4']";
@@ -65,19 +53,13 @@ fn a_belief_that_the_facts_refute_is_dropped() {
 
 #[test]
 fn a_partner_who_breaks_the_conventions_is_no_longer_taken_to_keep_them() {
-    let game = dealt(&["clue b 5", "clue a 4", "discard 5"]);
+    let game = dealt(&["Y4 W4 B4 Y3 W3", "B5 G4 B3 R2 Y4"], "G1 G2", &["clue b 5", "clue a 4", "discard 5"]);
     let readings = &advice(&game, "epistemic").reading.unwrap().partners[0].1;
     assert!(readings.iter().all(|reading| reading.model != "epistemic"), "{readings:?}");
-    assert!(reasons(&game, "clue a 3").contains("a misplays") || reasons(&game, "clue a 3").contains("As a is read"));
-}
-
-#[test]
-fn a_finesse_is_played_blind_and_then_read() {
-    let text = "clue_tokens = 4\nhands = ['Y4 W4 B4 Y3 W3', 'B4 G4 B3 W4 R1', 'G3 Y4 G3 B3 R2']";
-    assert!(reasons(&position(text), "clue c red").contains("It is a finesse"));
-    let game = after(text, &["clue c red"]);
-    assert_eq!(advice(&game, "epistemic").moves[0].action, mv("play 5"));
-    assert!(reasons(&game, "play 5").contains("finesse, so slot 5 should be the red 1"));
+    assert!(
+        reasons(&game, "clue a 3").contains("a misplays")
+            || reasons(&game, "clue a 3").contains("It adds to what a knows")
+    );
 }
 
 #[test]

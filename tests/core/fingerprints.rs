@@ -74,6 +74,6 @@ fn no_agent_changes_its_moves_without_a_new_version() {
 fn every_agent_is_pinned_and_baselines_stay_at_their_first_version() {
     for info in AGENTS {
         assert!(pins().iter().any(|pin| pin.name() == info.name), "{} has no fingerprint", info.name);
-        assert!(info.version == 1 || ["epistemic", "hat", "cheat"].contains(&info.name), "{}", info.name);
+        assert!(info.version == 1 || ["epistemic", "h-group", "hat", "cheat"].contains(&info.name), "{}", info.name);
     }
 }

@@ -102,7 +102,12 @@ fn warnings_are_given_and_heeded() {
     assert_eq!(best(&game, "rules").action, mv("discard 1"));
     let warning = best(&game, "rules:warnings=on");
     assert_eq!(warning.action, mv("clue b 3"));
-    assert!(warning.reasons.iter().any(|it| it.kind == ReasonKind::Believed && it.text.contains("critical card")));
+    assert!(
+        warning
+            .reasons
+            .iter()
+            .any(|it| it.kind == ReasonKind::Believed && it.text.to_string().contains("critical card"))
+    );
     game.apply(warning.action).unwrap();
     assert_eq!(best(&game, "rules:warnings=on:discard=oldest:obey=blind").action, mv("discard 2"));
     assert_eq!(best(&game, "rules:discard=oldest:obey=blind").action, mv("play 3"));

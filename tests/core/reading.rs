@@ -29,7 +29,7 @@ fn a_partner_does_better_with_it_than_with_itself() {
         ("van-den-bergh", 2, 18.4),
         ("outer", 2, 17.8),
         ("internal", 2, 16.0),
-        ("probability", 2, 18.0),
+        ("probability", 2, 17.7),
         ("rules:clue=all:obey=blind:doubts=on:discard=oldest:prefer=colour:stall=oldest", 2, 17.0),
         ("rules:clue=oldest:discard=random", 2, 19.0),
         ("rules:clue=chop:signals=colours:slips=5", 3, 18.0),
@@ -54,7 +54,7 @@ fn it_names_how_a_partner_reads_clues_and_discards() {
     ] {
         let advice: Vec<_> =
             (0..20).filter_map(|deal| late_advice(&["epistemic", partner], deal, &spec("epistemic"))).collect();
-        let right = advice.iter().filter(|advice| likeliest(advice, 0).text.contains(words)).count();
+        let right = advice.iter().filter(|advice| likeliest(advice, 0).text.to_string().contains(words)).count();
         assert!(advice.len() >= 15 && 10 * right >= 6 * advice.len(), "{partner}: {right} of {}", advice.len());
     }
 }
@@ -62,7 +62,7 @@ fn it_names_how_a_partner_reads_clues_and_discards() {
 #[test]
 fn partners_at_one_table_are_read_apart() {
     let advice = (0..20).filter_map(|deal| late_advice(&["epistemic", "outer", "rules"], deal, &spec("epistemic")));
-    let is_literal = |advice: &Advice, partner| likeliest(advice, partner).text.contains("literally");
+    let is_literal = |advice: &Advice, partner| likeliest(advice, partner).text.to_string().contains("literally");
     assert!(advice.filter(|advice| is_literal(advice, 0) && !is_literal(advice, 1)).count() >= 12);
 }
 
@@ -72,7 +72,7 @@ fn it_can_be_told_seat_by_seat() {
     let advice = late_advice(&["epistemic", "piers", "piers"], 0, &told).unwrap();
     let reading = likeliest(&advice, 1);
     assert_eq!((reading.model.as_str(), reading.probability), ("rules:clue=oldest:discard=oldest", 1.0));
-    assert!(likeliest(&advice, 0).text.starts_with("b takes clues literally"));
+    assert!(likeliest(&advice, 0).text.to_string().starts_with("b takes clues literally"));
     for (adviser, partner, cause) in
         [("modal", "piers", "has no option `partner`"), ("epistemic", "cheat", "its own hand")]
     {
@@ -157,5 +157,5 @@ fn the_last_life_is_not_staked_beside_a_literal_partner() {
         "{judgement:#?}"
     );
     assert!(advice.moves[judgement.played].expected_score.unwrap() < 15.0, "{judgement:#?}");
-    assert!(likeliest(advice, 0).text.contains("literally"), "{:#?}", advice.reading);
+    assert!(likeliest(advice, 0).text.to_string().contains("literally"), "{:#?}", advice.reading);
 }

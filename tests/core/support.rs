@@ -1,4 +1,4 @@
-use hanabi_arena::agent::AgentSpec;
+use hanabi_arena::agent::{AgentSpec, advise};
 use hanabi_arena::arena::{Evaluation, Summary};
 use hanabi_arena::formats;
 use hanabi_arena::game::{Card, Game, Move, Rules, Seed, SplitMix, State, Variant};
@@ -69,6 +69,24 @@ pub fn other_world(game: &Game, seat: usize, seed: u64) -> Game {
 
 pub fn position(text: &str) -> Game {
     formats::read(text).unwrap().game
+}
+
+/// A game from hands, each oldest card first, and the top of the deck; and then some moves.
+pub fn dealt(hands: &[&str], deck: &str, moves: &[&str]) -> Game {
+    let cards = hands.iter().chain([&deck]).flat_map(|cards| cards.split_whitespace());
+    let cards: Vec<_> = cards.map(|card| Some(Variant::Standard.parse_card(card).unwrap())).collect();
+    let mut game = Game::new(State::from_deck(standard(hands.len() as u8), &cards).unwrap());
+    for action in moves {
+        game.apply(mv(action)).unwrap_or_else(|cause| panic!("{action}: {cause}"));
+    }
+    game
+}
+
+/// The reasons that `agent` gives for a move, one a line, each after its kind.
+pub fn reasons_for(game: &Game, agent: &str, action: &str) -> String {
+    let moves = advise(game, &spec(agent), 0, None).unwrap().moves;
+    let ranked = moves.iter().find(|ranked| ranked.action == mv(action)).unwrap();
+    ranked.reasons.iter().map(|reason| format!("{:?}: {}\n", reason.kind, reason.text)).collect()
 }
 
 pub fn refusal(text: &str) -> String {

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use hanabi_arena::agent::conventions::hat::HatCode;
 use hanabi_arena::agent::conventions::natural::CommonBeliefs;
-use hanabi_arena::agent::learned::{FeatureLayout, Scored, WeightsError, critic, read_weights, strangers};
+use hanabi_arena::agent::learned::{FeatureLayout, Scored, WeightsError, critic, h_group, read_weights, strangers};
 use hanabi_arena::formats::decode;
 use hanabi_arena::train::{Recipe, TrainingProgress, train};
 
@@ -73,7 +73,8 @@ fn a_wrong_recipe_names_its_key_and_an_untidy_one_is_read() {
         ("games = 0", "`games` is wrong"),
         ("network = 'hats'", "did you mean `hat`?"),
         ("network = 'hat'", "needs 3 or more"),
-        ("players = [7]", "must be from 2 to 6"),
+        ("players = [3]", "is for 2"),
+        ("network = 'hat'\nplayers = [7]", "must be from 2 to 6"),
         ("learning_rate = nan", "`learning_rate` is wrong"),
         ("partners = [{ agent = 'rules:clue=all|any', weight = 1 }]", "`any` is no value"),
         ("network = 'strangers'", "list some strangers"),
@@ -90,6 +91,8 @@ fn a_wrong_recipe_names_its_key_and_an_untidy_one_is_read() {
 fn layout_of(name: &str) -> FeatureLayout {
     match name {
         "hat" => HatCode::LAYOUT,
+        "h-group" => h_group::LAYOUT,
+        "h-group-critic" => critic::layout(h_group::LAYOUT),
         "strangers" => strangers::LAYOUT,
         "strangers-critic" => critic::layout(strangers::LAYOUT),
         _ => CommonBeliefs::LAYOUT,
@@ -101,7 +104,7 @@ fn each_shipped_network_has_a_recipe_and_fits_its_features() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files: Vec<_> =
         root.join("src/agent/learned/weights").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
-    assert_eq!(files.len() - 1, root.join("recipes").read_dir().unwrap().count());
+    assert_eq!(files.len() - 2, root.join("recipes").read_dir().unwrap().count());
     for file in files {
         let name = file.file_stem().unwrap().to_str().unwrap();
         let recipe = format!("recipes/{}.toml", name.trim_end_matches("-critic"));

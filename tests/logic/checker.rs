@@ -36,7 +36,7 @@ pub fn reached(variant: Variant, players: u8, hand_size: u8, random: &mut SplitM
 }
 
 /// A position whose worlds can all be listed.
-fn small_position(random: &mut SplitMix) -> State {
+pub fn small_position(random: &mut SplitMix) -> State {
     let tables = [
         (Variant::VerySmall, 2, 3),
         (Variant::VerySmall, 3, 2),
@@ -50,23 +50,24 @@ fn small_position(random: &mut SplitMix) -> State {
     reached(variant, players, hand_size, random)
 }
 
-fn any_seat(state: &State, random: &mut SplitMix) -> char {
+pub fn any_seat(state: &State, random: &mut SplitMix) -> char {
     seat_name(random.below(state.table().players()))
 }
 
-fn formula(state: &State, depth: usize, random: &mut SplitMix) -> String {
+pub fn formula(state: &State, depth: usize, random: &mut SplitMix) -> String {
     let (table, seat) = (state.table(), random.below(state.table().players()));
     let (name, other) = (seat_name(seat), any_seat(state, random));
     if depth == 0 {
         let Some(last) = table.hand(seat).len().checked_sub(1) else { return "true".to_owned() };
         let (index, variant) = (random.below(last + 1), table.variant());
         let (card, place) = (state.card(table.hand(seat)[index]).unwrap(), format!("{name},{}", index + 1));
-        return match random.below(7) {
+        return match random.below(8) {
             0 => format!("is({place},{})", variant.card_code(card)),
             1 => format!("colour({place},{})", variant.suit_letter(card.suit())),
             2 | 3 => format!("!rank({place},{})", 1 + random.below(5)),
             4 => format!("playable({place})"),
             5 => format!("!trash({place})"),
+            6 => format!("{}({place})", ["clued", "chop"][random.below(2)]),
             _ => format!("!critical({place})"),
         };
     }

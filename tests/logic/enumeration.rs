@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hanabi_arena::game::{Card, State, Table, parse_seat};
+use hanabi_arena::game::{Card, CardSet, State, Table, parse_seat};
 use hanabi_arena::logic::{Atom, Formula, Node, NodeId};
 
 pub type World = Vec<Vec<Card>>;
@@ -11,6 +11,8 @@ pub struct Enumeration<'a> {
     table: &'a Table,
     formula: &'a Formula<'a>,
     remembered: HashMap<(NodeId, World), bool>,
+    /// By seat, what it believes of each card. A seat with no notes believes what it knows.
+    pub notes: Vec<Vec<CardSet>>,
 }
 
 pub fn actual_world(state: &State) -> World {
@@ -50,7 +52,7 @@ pub fn each_alternative(table: &Table, world: &World, seat: usize, visit: &mut d
 
 impl<'a> Enumeration<'a> {
     pub fn new(table: &'a Table, formula: &'a Formula<'a>) -> Self {
-        Enumeration { table, formula, remembered: HashMap::new() }
+        Enumeration { table, formula, remembered: HashMap::new(), notes: vec![Vec::new(); table.players()] }
     }
 
     /// The deals of the seat's hand in which `node` holds, and all that survive the announcements.
@@ -95,6 +97,26 @@ impl<'a> Enumeration<'a> {
                 self.remembered.insert(key, all);
                 all == wanted
             }
+            Node::Believes(believer, body) => {
+                let (seat, mut possible) = (parse_seat(believer.agent.text).unwrap(), Vec::new());
+                let mut key = (node, world.clone());
+                key.1[seat].clear();
+                if let Some(&truth) = self.remembered.get(&key) {
+                    return truth;
+                }
+                each_alternative(table, world, seat, &mut |other, _| {
+                    possible.extend(self.survives(other, announced).then(|| other.clone()));
+                    true
+                });
+                let fits =
+                    |other: &World| self.notes[seat].iter().zip(&other[seat]).all(|(note, &card)| note.contains(card));
+                if possible.iter().any(fits) {
+                    possible.retain(fits);
+                }
+                let truth = possible.iter().all(|other| self.holds(*body, other, announced));
+                self.remembered.insert(key, truth);
+                truth
+            }
             Node::Common(names, body) => {
                 if let Some(&truth) = self.remembered.get(&(node, world.clone())) {
                     return truth;
@@ -125,7 +147,8 @@ impl<'a> Enumeration<'a> {
 
     fn atom(&self, atom: &Atom, world: &World) -> bool {
         let (argument, variant) = (|index: usize| atom.arguments[index].text, self.table.variant());
-        let card = world[parse_seat(argument(0)).unwrap()][argument(1).parse::<usize>().unwrap() - 1];
+        let (seat, slot) = (parse_seat(argument(0)).unwrap(), argument(1).parse::<usize>().unwrap() - 1);
+        let (card, is_clued) = (world[seat][slot], |slot: usize| self.table.is_touched(self.table.hand(seat)[slot]));
         match atom.name.text {
             "is" => card == variant.parse_card(argument(2)).unwrap(),
             "colour" => card.suit() == variant.parse_suit(argument(2)).unwrap(),
@@ -133,6 +156,8 @@ impl<'a> Enumeration<'a> {
             "playable" => self.table.playable().contains(card),
             "trash" => self.table.trash().contains(card),
             "critical" => self.table.critical().contains(card),
+            "clued" => is_clued(slot),
+            "chop" => (0..=slot).all(|older| is_clued(older) == (older < slot)),
             other => panic!("no atom {other}"),
         }
     }

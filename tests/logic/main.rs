@@ -1,5 +1,6 @@
 //! The prover, the model checker, and the agents of the published method.
 
+mod belief;
 mod checker;
 mod counting;
 mod enumeration;

@@ -1,8 +1,8 @@
 //! Runs the examples of docs/logic.md.
 
+use hanabi_arena::agent::ask;
 use hanabi_arena::formats::position;
-use hanabi_arena::game::parse_seat;
-use hanabi_arena::knowledge::ask;
+use hanabi_arena::game::{Game, parse_seat};
 use hanabi_arena::logic::{Limits, prove};
 
 const PAGE: &str = include_str!("../../docs/logic.md");
@@ -33,7 +33,7 @@ fn the_questions_get_the_answer_shown_on_the_position_above_them() {
     for (before, cells) in rows {
         let block = before.rsplit("```toml").next().unwrap().split("```").next().unwrap();
         let seat = (cells[1] != "above").then(|| parse_seat(&cells[1]).unwrap());
-        let answer = ask(&position::read(block).unwrap(), seat, &cells[0], &Limits::default()).unwrap();
+        let answer = ask(&Game::new(position::read(block).unwrap()), seat, &cells[0], &Limits::default()).unwrap();
         assert_eq!(answer.value.to_string(), cells[2], "{cells:?}");
     }
 }

@@ -55,7 +55,17 @@ fn a_syntax_error_has_a_caret_and_a_short_excerpt() {
 fn the_prover_refuses_other_operators_by_name() {
     assert!(error("C[a,b] p").contains("common knowledge"));
     assert!(error("P[a] p").contains("probability"));
-    assert!(error("[! p] q").contains("announcements"));
+    assert!(error("[clue b red] q").contains("a supposed move"));
+}
+
+#[test]
+fn a_graph_shows_both_models_and_keeps_text_as_text() {
+    let graph = prove("p -> K[a] p", &Limits::default()).unwrap().to_dot("say \"p\\\"");
+    for part in
+        [r#"label="say \"p\\\"\nis contingent""#, "cluster_model", r#"countermodel0 -- countermodel1 [label="a"]"#]
+    {
+        assert!(graph.contains(part), "{graph}");
+    }
 }
 
 #[test]
@@ -87,20 +97,21 @@ fn the_budget_and_the_cancel_flag_stop_a_proof() {
 
 fn formulas() -> impl Strategy<Value = String> {
     prop::sample::select(vec!["p", "q", "p", "q", "true"]).prop_map(String::from).prop_recursive(6, 40, 2, |inner| {
-        let prefix = prop::sample::select(vec!["!", "K[a] ", "K[b] ", "M[a] ", "M[b] "]);
+        let prefix = prop::sample::select(vec!["!", "K[a] ", "K[b] ", "M[a] ", "M[b] ", "B[a] ", "B[b] "]);
         let infix = prop::sample::select(vec!["&", "|", "->", "<->"]);
         prop_oneof![
             (prefix, inner.clone()).prop_map(|(prefix, body)| format!("{prefix}{body}")),
+            (inner.clone(), inner.clone()).prop_map(|(announced, body)| format!("[! {announced}] {body}")),
             (inner.clone(), infix, inner).prop_map(|(l, infix, r)| format!("({l} {infix} {r})")),
         ]
     })
 }
 
 fn models() -> impl Strategy<Value = Model> {
-    prop::collection::vec((any::<[bool; 2]>(), [0..2usize, 0..2usize]), 1..6).prop_map(|worlds| {
+    prop::collection::vec((any::<[bool; 4]>(), [0..2usize, 0..2usize]), 1..6).prop_map(|worlds| {
         let mut model = Model::default();
         for (world, (truths, classes)) in worlds.into_iter().enumerate() {
-            let atoms = ["p", "q"].into_iter().zip(truths).filter(|(_, truth)| *truth);
+            let atoms = ["p", "q", "fits(a)", "fits(b)"].into_iter().zip(truths).filter(|(_, truth)| *truth);
             model.worlds.push(atoms.map(|(atom, _)| atom.to_owned()).collect());
             for (agent, class) in ["a", "b"].into_iter().zip(classes) {
                 model.classes.entry(agent.to_owned()).or_insert(vec![vec![]; 2])[class].push(world);
@@ -125,7 +136,13 @@ proptest! {
     }
 
     #[test]
-    fn any_text_parses_or_names_a_place(text in "[pKC□¬!&|()\\[\\],<> \n-]{0,12}") {
+    fn announcements_obey_the_reduction_axioms(f in formulas(), g in formulas()) {
+        prop_assert_eq!(status(&format!("[! {f}] K[a] {g} <-> ({f} -> K[a] [! {f}] {g})")), Status::Valid);
+        prop_assert_eq!(status(&format!("[! {f}] !{g} <-> ({f} -> ![! {f}] {g})")), Status::Valid);
+    }
+
+    #[test]
+    fn any_text_parses_or_names_a_place(text in "[pKCB:@□¬!&|()\\[\\],<> \n-]{0,12}") {
         match parse(&text, 5) {
             Ok(formula) => prop_assert!(parse(&formula.to_string(), 5).is_ok()),
             Err(error) => prop_assert!(error.column <= text.chars().count() + 1),

@@ -67,8 +67,56 @@ fn throwing_away_a_known_five_is_a_mistake_with_its_cost_and_what_was_known() {
     assert!(judgement.known.iter().any(|known| known.formula.as_deref() == Some("K[a] playable(a,1)")));
 
     let unsearched = judged(&before, Move::Discard(0), "epistemic", 0);
-    assert_eq!((unsearched.verdict, unsearched.cost), (Verdict::Unmeasured, None));
+    assert_eq!((unsearched.verdict, unsearched.cost), (Verdict::Mistake, None));
+    assert_eq!(judged(&before, Move::Discard(3), "epistemic", 0).verdict, Verdict::Unmeasured);
     assert_eq!(judged(&before, unsearched.advice.moves[0].action, "epistemic", 0).verdict, Verdict::Best);
+}
+
+#[test]
+fn a_proved_error_is_a_mistake_whatever_it_costs_unless_it_is_forced() {
+    let proof = |hand: &str, tokens: u8, action| {
+        let position = format!("stacks = 'R1'\nclue_tokens = {tokens}\nhands = ['{hand}', 'B3 Y3']");
+        let judgement = judged(&formats::read(&position).unwrap().game, action, SEARCHER, 0);
+        assert!(judgement.proof.is_none() || (judgement.verdict == Verdict::Mistake && judgement.played > 0));
+        judgement.proof.and_then(|proof| proof.formula).unwrap_or_default()
+    };
+    assert_eq!(proof("?=R:1 ?", 4, Move::Play(0)), "K[a] trash(a,1)");
+    assert_eq!(proof("?=*:4 ?", 4, Move::Play(0)), "K[a] !playable(a,1)");
+    assert_eq!(proof("?=R:2 ?", 4, Move::Discard(0)), "K[a] playable(a,1)");
+    assert_eq!(proof("?=*:5 ?=*:5", 4, Move::Discard(1)), "K[a] critical(a,2)");
+    assert_eq!(proof("?=*:5 ?=*:5", 0, Move::Discard(1)), "");
+    assert_eq!(proof("?=R:* ?", 4, Move::Play(0)), "");
+}
+
+#[test]
+fn a_table_that_no_reading_explains_is_charged_no_points() {
+    let game = played_by("hat", 4, 0);
+    let late = (20..40).map(|turn| judged(&game.at_turn(turn).unwrap(), game.events()[turn - 1].action, SEARCHER, 0));
+    let unexplained: Vec<_> =
+        late.filter(|it| it.note.as_ref().is_some_and(|it| it.to_string().contains("cannot explain"))).collect();
+    assert!(unexplained.len() >= 15, "{}", unexplained.len());
+    assert!(unexplained.iter().all(|it| it.cost.is_none() && (it.verdict != Verdict::Mistake || it.proof.is_some())));
+}
+
+#[test]
+fn a_review_uses_the_players_names_and_numbers_slots_as_asked() {
+    let game = played_by("h-group", 3, 2).at_turn(12).unwrap();
+    let text = formats::hanab_live::write(&game, &["Ann", "Bo", "Cy"].map(String::from)).unwrap().to_string();
+    let review = |flag| String::from_utf8(run(&["review", "-", "--agent", "epistemic", flag], &text).stdout).unwrap();
+    let (oldest, newest) = (review("--all"), review("--newest-first"));
+    assert!(oldest.contains("Slot 1 is the oldest card") && newest.contains("Slot 1 is the newest card"));
+    assert!(oldest.contains("Bo keeps the H-Group conventions") && oldest.contains(" should play slot "), "{oldest}");
+    let (turn, index) = (1..)
+        .zip(game.events())
+        .find_map(|(turn, event)| match event.action {
+            Move::Play(index) if index != 2 => Some((turn, index)),
+            _ => None,
+        })
+        .unwrap();
+    assert!(
+        oldest.contains(&format!("{turn}  play {} ", index + 1))
+            && newest.contains(&format!("{turn}  play {} ", 5 - index))
+    );
 }
 
 #[test]
@@ -111,7 +159,7 @@ async fn one_seats_history_gets_the_judgements_of_the_whole_game_and_shows_no_mo
 
 #[test]
 fn the_terminal_names_the_moments_that_cost_most() {
-    let text = to_text(&played_by("random", 2, 3));
+    let text = to_text(&played_by("piers:slips=30", 2, 3));
     let shown = |agent| String::from_utf8(run(&["review", "-", "--agent", agent], &text).stdout).unwrap();
     let searched = shown("epistemic:search=20000");
     assert!(searched.contains("Better by ") && searched.contains("What cost most:\n  turn "), "{searched}");

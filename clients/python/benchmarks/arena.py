@@ -75,10 +75,14 @@ def main(hanabi: str, address: str, folder: str, games: str = "1000000") -> None
         print(f"{name:<12}{rate:>8.0f} a second {rate / rates[0]:>6.1f} x echo", flush=True)
 
     roster, db = Path(folder, "roster.toml"), Path(folder, "tournament.db")
-    roster.write_text(f"deals = {games}\nseed = 1\nbot = [{{agent = 'epistemic'}}]")
+    roster.write_text(
+        f"deals = {games}\nseed = 1\nbot = [{{agent = 'epistemic:partner=epistemic'}}]"
+    )
     # Its speed does not depend on the number of games, so a fifth of them is enough.
     few = max(1, int(games) // 5)
-    baseline = measure(few, hanabi, "eval", "--agent=epistemic", "--seed=1", f"--games={few}")
+    baseline = measure(
+        few, hanabi, "eval", "--agent=epistemic:partner=epistemic", "--seed=1", f"--games={few}"
+    )
     ours = measure(int(games), hanabi, "tournament", str(roster), f"--db={db}")
     for name, (rate, cpu_rate, memory) in [("eval", baseline), ("tournament", ours)]:
         print(

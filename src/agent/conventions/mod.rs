@@ -1,10 +1,17 @@
 //! What moves announce, and which moves are allowed. No weights are used here.
 
+pub mod h_group;
 pub mod hat;
 pub mod natural;
+mod worth;
 
-use super::Reason;
+pub use worth::{HeldCards, Worth};
+
+use super::{HeldNotes, Reason};
 use crate::game::{CardSet, Event, Move, Table, View};
+
+/// Why a card is narrowed when no move has said anything of it.
+const GOOD_TOUCH: &str = "Clued cards are presumed useful and not to copy each other";
 
 /// A set of conventions, and the beliefs that they make common to the table.
 ///
@@ -18,6 +25,9 @@ pub trait Conventions: Copy + Send + Sync + 'static {
 
     /// The identities that the table believes a card in a hand may have.
     fn belief(&self, seat: usize, index: usize) -> CardSet;
+
+    /// What the seat of `view` takes `holder` to believe, with all that it can tell the holder to see.
+    fn notes(&self, view: &View, holder: usize) -> HeldNotes;
 
     /// Whether every seat seems to keep these conventions.
     fn is_followed(&self) -> bool;

@@ -1,32 +1,27 @@
 //! Keeps its conventions while every partner is likely enough to keep them too, and else plays by its reading of each.
 
-use arrayvec::ArrayVec;
-
-use super::scenarios;
+use super::{caution, scenarios};
 use crate::agent::conventions::Conventions;
 use crate::agent::conventions::natural::{CommonBeliefs, PrivateBeliefs, Reasoning};
-use crate::agent::learned::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE, Learned, MoveFeatures, Scored, rank_by_gaps};
+use crate::agent::explain::by_odds;
+use crate::agent::learned::{BesideStrangers, HGroup, LEAST_ODDS_ON_LAST_LIFE, Learned, rank_by_gaps};
 use crate::agent::partners::{
-    self, FEW_MODELS, HandForecast, MODELS, PartnerModel, PartnerReader, TableReading, ToldModels,
+    self, ByConventions, FEW_MODELS, HGroupReading, HandOdds, MODELS, PartnerModel, PartnerReader, TableReading,
+    ToldModels,
 };
 use crate::agent::search::Scenario;
-use crate::agent::{Candidate, History, Policy, RankedMove};
-use crate::game::{CardSet, Event, MAX_MOVES, MAX_PLAYERS, Move, SplitMix, View};
+use crate::agent::{Candidate, HeldNotes, History, Policy, RankedMove};
+use crate::game::{Event, Move, SplitMix, View};
 
 /// The odds of its own kind below which it leaves the conventions. Its own kind would follow, and both would lose
-/// three points, so the bar is low. It is higher once they have been broken, and highest on the last life.
-const LEAST_ODDS: f32 = 0.01;
-const LEAST_ODDS_AFTER_BREACH: f32 = 0.5;
+/// three points, so the bar is low. It is higher once they have been broken. These are for two players, and for more.
+const LEAST_ODDS: [[f32; 2]; 2] = [[0.01, 0.5], [0.05, 0.2]];
+/// A move that the network scores so far below its best is not the agent's. Near the end, a search may make any.
+const FOREIGN_GAP: f64 = 3.0;
+const SEARCHED_DECK: usize = 10;
 /// The odds above which it stops reading, and above which a search plays out self-play alone.
 const SURE: f32 = 0.99;
 const SURE_FOR_SEARCH: f32 = 0.9;
-/// By table size, what a unit of harm takes off a clue's score at even odds of a stranger. More would cost in self-play.
-const CARE: [f32; MAX_PLAYERS - 1] = [10.0, 5.0, 3.0, 1.5, 1.5];
-
-/// One misplay is the price of finding a stranger out. Two at once, or a lost card, ruin its game.
-fn harm_of(forecast: HandForecast) -> f32 {
-    0.3 * forecast.misplays + 10.0 * forecast.misplays_twice + 2.0 * forecast.misplays_critical
-}
 
 /// How much attention the partners get. Reading is slow, so it grows only as needed, by going over the game again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,10 +34,21 @@ enum Attention {
     Full,
 }
 
+/// Its own conventions are the natural ones with two players, and those of `h-group` with more.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Manner {
+    Natural,
+    HGroup,
+    Strangers,
+}
+
 #[derive(Clone)]
 pub struct Adaptive {
+    /// It follows the game only at a table of two.
     pub(super) natural: Learned<CommonBeliefs>,
     pub(super) strangers: BesideStrangers,
+    /// `None` at a table of two while it pays no attention.
+    pub(super) h_group: Option<Box<HGroupReading>>,
     pub(super) history: History,
     attention: Attention,
     is_told_own_kind: bool,
@@ -53,6 +59,7 @@ impl Adaptive {
         Adaptive {
             natural: Learned(CommonBeliefs::new(Reasoning::Conventions)),
             strangers: BesideStrangers(PartnerReader::new(&MODELS, told)),
+            h_group: None,
             history: History::default(),
             attention: Attention::Full,
             is_told_own_kind: false,
@@ -65,12 +72,36 @@ impl Adaptive {
         if attention != Attention::Off {
             self.strangers.start(view);
         }
+        let reading = (attention != Attention::Off || view.players() > 2)
+            .then(|| HGroupReading::new(view, self.is_told_own_kind));
+        match (&mut self.h_group, reading) {
+            (Some(kept), Some(reading)) => **kept = reading,
+            (kept, reading) => *kept = reading.map(Box::new),
+        }
     }
 
     fn read(&mut self, event: &Event, view: &View) {
-        let before = self.natural.0;
-        self.natural.observe(event, view);
-        self.strangers.0.observe(event, view, Some([&before, &self.natural.0]));
+        if event.seat == view.seat() && self.is_foreign(event.action) {
+            self.h_group.iter_mut().for_each(|reading| reading.has_strayed = true);
+        }
+        let before = (view.players() == 2).then_some(self.natural.0);
+        if before.is_some() {
+            self.natural.observe(event, view);
+        }
+        let h_group = self.h_group.as_mut().map(|reading| reading.observe(event, view));
+        let own_kind = before.as_ref().map(|before| [before, &self.natural.0]);
+        self.strangers.0.observe(event, view, ByConventions { own_kind, h_group });
+    }
+
+    /// Whether its own seat's coming move is the first that it would never have made under `h-group`.
+    fn is_foreign(&self, action: Move) -> bool {
+        let Some(view) = self.h_group.as_ref().filter(|it| !it.has_strayed).map(|it| it.notes.view()) else {
+            return false;
+        };
+        let gap = || self.candidates(&view, &mut SplitMix::new(0, 0)).iter().find(|it| it.action == action)?.gap;
+        view.deck_left() > SEARCHED_DECK
+            && self.manner(&view) == Manner::HGroup
+            && gap().is_none_or(|gap| gap > FOREIGN_GAP)
     }
 
     #[cold]
@@ -94,43 +125,68 @@ impl Adaptive {
         copy
     }
 
-    pub(super) fn own_kind(&self, view: &View) -> f32 {
-        if self.attention == Attention::Off { 1.0 } else { self.strangers.0.own_kind(view) }
+    /// The probability that every partner plays in a manner with conventions.
+    fn odds(&self, view: &View, manner: Manner) -> f32 {
+        match manner {
+            _ if self.attention == Attention::Off => f32::from(manner == own_manner(view)),
+            Manner::Natural => self.strangers.0.natural(view),
+            _ => self.strangers.0.h_group(view),
+        }
+    }
+
+    pub(super) fn h_group_odds(&self, view: &View) -> f32 {
+        self.odds(view, Manner::HGroup)
+    }
+
+    fn own_kind(&self, view: &View) -> f32 {
+        self.odds(view, own_manner(view))
+    }
+
+    /// Whether no partner has broken its own conventions.
+    fn is_spotless(&self, view: &View) -> bool {
+        match own_manner(view) {
+            Manner::Natural => self.natural.0.is_spotless,
+            _ => self.h_group.as_ref().is_none_or(|reading| reading.is_spotless()),
+        }
     }
 
     fn keeps_conventions(&self, view: &View) -> bool {
+        let [least, after_breach] = LEAST_ODDS[usize::from(own_manner(view) == Manner::HGroup)];
         self.own_kind(view)
             >= match view.lives_left() {
                 1 => LEAST_ODDS_ON_LAST_LIFE,
-                _ if self.natural.0.is_spotless => LEAST_ODDS,
-                _ => LEAST_ODDS_AFTER_BREACH,
+                _ if self.is_spotless(view) => least,
+                _ => after_breach,
             }
     }
 
-    /// The moves that the conventions allow, each with its score less the harm that it would do beside a stranger.
-    fn careful_scores(&self, view: &View) -> ArrayVec<(Move, f64), MAX_MOVES> {
-        let mut features = MoveFeatures::default();
-        self.natural.0.describe(view, &mut features);
-        let scores = features.moves().iter().copied().zip(self.natural.0.network(view).scores(&features));
-        let own_kind = self.own_kind(view);
-        if own_kind >= SURE {
-            return scores.collect();
-        }
-        // The cost grows with the odds against its own kind, up to a bound.
-        let (cost, assessment) = (
-            CARE[view.players() - 2] * (1.0 - own_kind) / (own_kind + 0.1),
-            self.strangers.0.assess_as_strangers(view),
-        );
-        let harm = |action| match action {
-            Move::Clue { to, clue } => {
-                let forecasts = assessment.forecasts(view, to.into(), clue);
-                let [now, after] = forecasts.map(harm_of);
-                after - now
-            }
-            _ => 0.0,
+    /// The `h-group` agent, with the notes that this table's moves make trustworthy.
+    pub(super) fn as_h_group(&self, view: &View) -> HGroup {
+        let notes = |reading: &HGroupReading| match self.attention {
+            Attention::Off => reading.notes.clone(),
+            _ => reading.trusted_notes(&HandOdds::by_counting(view)),
         };
-        scores.map(|(action, score)| (action, score - f64::from(cost * harm(action)))).collect()
+        HGroup(self.h_group.as_deref().map(notes))
     }
+
+    fn manner(&self, view: &View) -> Manner {
+        let (natural, h_group) = (self.odds(view, Manner::Natural), self.odds(view, Manner::HGroup));
+        match () {
+            () if h_group > natural.max(1.0 - natural - h_group) => Manner::HGroup,
+            () if self.keeps_conventions(view) => own_manner(view),
+            () => Manner::Strangers,
+        }
+    }
+
+    /// The probability that some partner does not keep the conventions of `manner`, unless that is too small to heed.
+    fn doubt(&self, view: &View, manner: Manner) -> Option<f32> {
+        Some(self.odds(view, manner)).filter(|&odds| odds < SURE).map(|odds| 1.0 - odds)
+    }
+}
+
+#[inline]
+fn own_manner(view: &View) -> Manner {
+    if view.players() == 2 { Manner::Natural } else { Manner::HGroup }
 }
 
 impl Policy for Adaptive {
@@ -143,24 +199,27 @@ impl Policy for Adaptive {
             false => Attention::Watching,
         };
         self.history.restart(view);
-        self.restart(view, attention, if attention == Attention::Full { partners::strangers() } else { &FEW_MODELS });
+        let models = if attention == Attention::Full { partners::other_kinds(view.players()) } else { &FEW_MODELS };
+        self.restart(view, attention, models);
     }
 
     #[inline]
     fn observe(&mut self, event: &Event, view: &View) {
         self.history.push(event);
-        if self.attention == Attention::Off {
-            self.natural.observe(event, view);
-            if !(self.natural.0.is_spotless || self.is_told_own_kind) {
-                self.read_again(view, Attention::Watching, &FEW_MODELS);
-            }
-        } else {
+        if self.attention != Attention::Off {
             self.read(event, view);
+        } else if let Some(reading) = self.h_group.as_mut().filter(|_| view.players() > 2) {
+            reading.observe(event, view);
+        } else {
+            self.natural.observe(event, view);
+        }
+        if self.attention == Attention::Off && !self.is_told_own_kind && !self.is_spotless(view) {
+            self.read_again(view, Attention::Watching, &FEW_MODELS);
         }
         if self.attention == Attention::Watching && view.to_move() == view.seat() && !view.is_over() {
             if !self.keeps_conventions(view) {
-                self.read_again(view, Attention::Full, partners::strangers());
-            } else if self.natural.0.is_spotless && self.own_kind(view) >= SURE {
+                self.read_again(view, Attention::Full, partners::other_kinds(view.players()));
+            } else if self.is_spotless(view) && self.own_kind(view) >= SURE {
                 self.attention = Attention::Off;
             }
         }
@@ -168,13 +227,11 @@ impl Policy for Adaptive {
 
     #[inline]
     fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
-        if self.attention == Attention::Off {
-            self.natural.choose(view, rng)
-        } else if self.keeps_conventions(view) {
-            let scores = self.careful_scores(view);
-            scores.iter().fold(scores[0], |best, &other| if other.1 > best.1 { other } else { best }).0
-        } else {
-            self.strangers.choose(view, rng)
+        match self.manner(view) {
+            Manner::Strangers => self.strangers.choose(view, rng),
+            manner if self.doubt(view, manner).is_some() => self.candidates(view, rng)[0].action,
+            Manner::Natural => self.natural.choose(view, rng),
+            Manner::HGroup => self.as_h_group(view).choose(view, rng),
         }
     }
 
@@ -183,48 +240,77 @@ impl Policy for Adaptive {
     }
 
     fn candidates(&self, view: &View, rng: &mut SplitMix) -> Vec<Candidate> {
-        if self.keeps_conventions(view) {
-            Candidate::from_scores(view, self.careful_scores(view))
-        } else {
-            self.strangers.candidates(view, rng)
+        let manner = self.manner(view);
+        let candidates = match manner {
+            Manner::Natural => self.natural.candidates(view, rng),
+            Manner::HGroup => self.as_h_group(view).candidates(view, rng),
+            Manner::Strangers => return self.strangers.candidates(view, rng),
+        };
+        match self.doubt(view, manner) {
+            Some(doubt) => caution::with_care(view, candidates, &self.strangers.0.assess_as_strangers(view), doubt),
+            None => candidates,
         }
     }
 
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
-        if !self.keeps_conventions(view) {
+        let manner = self.manner(view);
+        if manner == Manner::Strangers {
             return self.strangers.rank(view, rng);
         }
-        let doubt = 1.0 - self.own_kind(view);
-        let as_strangers = (doubt > 0.0).then(|| self.strangers.0.assess_as_strangers(view));
+        let doubt = self.doubt(view, manner).map(|doubt| (doubt, self.strangers.0.assess_as_strangers(view)));
+        let (counted, h_group) =
+            (HandOdds::by_counting(view), self.h_group.as_ref().filter(|_| manner == Manner::HGroup));
+        let h_group = h_group.map(|reading| (reading, self.as_h_group(view), reading.believed(&counted)));
         rank_by_gaps(view, self.candidates(view, rng), |action| {
-            let warning = as_strangers.as_ref().and_then(|assessment| assessment.warning(view, action, doubt));
-            self.natural.0.explain(view, action).into_iter().chain(warning).collect()
+            let mut reasons = match &h_group {
+                Some((reading, policy, believed)) => {
+                    let distrust = policy.0.as_ref().and_then(|trusted| reading.notes.why_distrusted(trusted, action));
+                    [policy.explain(action), Vec::from_iter(distrust), by_odds(view, &counted, believed, action)]
+                        .concat()
+                }
+                None => self.natural.0.explain(view, action),
+            };
+            reasons.extend(doubt.as_ref().and_then(|(doubt, assessment)| assessment.warning(view, action, *doubt)));
+            reasons
         })
     }
 
+    fn notes(&self, view: &View, holder: usize) -> HeldNotes {
+        match self.manner(view) {
+            Manner::Natural => self.natural.notes(view, holder),
+            Manner::HGroup => self.as_h_group(view).notes(view, holder),
+            Manner::Strangers => {
+                let mut reader = self.attentive(view).strangers.0;
+                // The reader counts only after its partners' moves, and this may be any turn.
+                reader.counted = HandOdds::by_counting(view);
+                reader.assess(view).notes(view, holder)
+            }
+        }
+    }
+
     fn reading(&self, view: &View) -> Option<TableReading> {
-        let reader = self.attentive(view).strangers.0;
-        let by_conventions = PrivateBeliefs::new(&self.natural.0, view).believed;
-        Some(reader.table_reading(view, &by_conventions))
+        let Adaptive { strangers: BesideStrangers(reader), h_group, .. } = self.attentive(view);
+        let natural = (view.players() == 2).then(|| PrivateBeliefs::new(&self.natural.0, view).believed);
+        Some(reader.table_reading(view, &natural.unwrap_or_default(), &*h_group?))
     }
 
     fn scenarios(&self, view: &View, count: usize, rng: &mut SplitMix) -> Vec<Scenario> {
-        if self.own_kind(view) >= SURE_FOR_SEARCH {
-            return vec![Scenario::self_play(&self.natural)];
+        if self.odds(view, Manner::Natural) >= SURE_FOR_SEARCH {
+            let mut natural = self.natural;
+            // A partner that was not told who we are does not stake the last life on our word.
+            natural.0.is_spotless &= self.is_told_own_kind || view.lives_left() > 1;
+            return vec![Scenario::self_play(&natural)];
         }
         match view.turns_left() {
+            _ if self.odds(view, Manner::HGroup) >= SURE_FOR_SEARCH => vec![scenarios::h_group(self, view)],
             Some(1) => vec![scenarios::last_move(&self.attentive(view), view)],
             _ => scenarios::draw(&self.attentive(view), view, count, rng),
         }
     }
 
     fn is_unproven(&self, view: &View) -> bool {
-        // They know about as much of it as it does of them.
-        self.own_kind(view) < SURE && self.keeps_conventions(view)
-    }
-
-    fn belief(&self, view: &View, index: usize) -> CardSet {
-        self.natural.belief(view, index)
+        // They know about as much of it as it does of them. `h-group` is known by its conventions alone.
+        self.manner(view) == Manner::Natural && self.own_kind(view) < SURE
     }
 
     fn remembers_hands(&self) -> bool {

@@ -3,10 +3,11 @@
 use super::adaptive::Adaptive;
 use crate::agent::learned::BesideStrangers;
 use crate::agent::lineup::Policies;
+use crate::agent::partners::HandOdds;
 use crate::agent::random::Random;
 use crate::agent::rules::Obedience;
 use crate::agent::rules::family::Habits;
-use crate::agent::search::Scenario;
+use crate::agent::search::{H_GROUP, PEOPLE, Scenario};
 use crate::agent::{AgentSpec, Policy};
 use crate::game::{MAX_PLAYERS, Rules, SplitMix, Variant, View};
 
@@ -19,7 +20,27 @@ const GULLIBLE_SHARE: f64 = 0.6;
 /// For the game's last move. No partner moves again, so all models together need only weigh the own hand.
 pub fn last_move(agent: &Adaptive, view: &View) -> Scenario {
     let policies = Policies::BySeat(vec![Box::new(Random); view.players()]);
-    Scenario { policies, hand_weights: Some(agent.strangers.0.hand_weights(view)), ..Scenario::self_play(&Random) }
+    let hand_weights = match &agent.h_group {
+        Some(reading) if agent.h_group_odds(view) > 0.5 => reading.hand_weights(&agent.strangers.0.counted),
+        _ => agent.strangers.0.hand_weights(view),
+    };
+    Scenario { policies, hand_weights: Some(hand_weights), ..Scenario::self_play(&Random) }
+}
+
+/// Every seat plays `h-group`. Each partner's copy goes through the game again, in each world.
+pub fn h_group(agent: &Adaptive, view: &View) -> Scenario {
+    let policies = Policies::BySeat(vec![Box::new(agent.as_h_group(view)); view.players()]);
+    let params =
+        Some(if agent.h_group.as_ref().is_some_and(|reading| reading.has_strayed) { &PEOPLE } else { &H_GROUP });
+    let hand_weights = agent.h_group.as_ref().map(|reading| reading.hand_weights(&HandOdds::by_counting(view)));
+    Scenario { policies, hand_weights, can_judge: can_judge(view), params, ..Scenario::self_play(&Random) }
+}
+
+/// The critics know too little of other games than the standard one.
+fn can_judge(view: &View) -> bool {
+    let essentials = |it: &Rules| (it.hand_size, it.max_clue_tokens, it.lives, it.keep_score);
+    matches!(view.variant(), Variant::Standard | Variant::NoVariant)
+        && essentials(view.rules()) == essentials(&Rules::new(Variant::Standard, view.rules().players))
 }
 
 /// Up to `count` scenarios, whose shares add up to `count`.
@@ -48,6 +69,9 @@ fn scenario(agent: &Adaptive, view: &View, models: &[usize; MAX_PLAYERS], rng: &
     if view.others(view.seat()).all(|seat| reader.models[models[seat]].model.is_own_kind()) {
         return Scenario::self_play(&agent.natural);
     }
+    if view.others(view.seat()).all(|seat| reader.models[models[seat]].model.is_h_group()) {
+        return h_group(agent, view);
+    }
     let partner = |seat: usize| -> (String, Box<dyn Policy>) {
         let tracked = &reader.models[models[seat]];
         let name = match tracked.model.name {
@@ -70,11 +94,15 @@ fn scenario(agent: &Adaptive, view: &View, models: &[usize; MAX_PLAYERS], rng: &
     let resembled = std::array::from_fn(|seat| {
         seat != view.seat() && ["rules", "unknown"].contains(&reader.models[models[seat]].model.name)
     });
-    // The critic knows too little of other games.
-    let can_judge = Rules { first_seat: 0, ..*view.rules() } == Rules::new(Variant::Standard, view.rules().players);
     policies.insert(0, Box::new(BesideStrangers(sure).with_critic(&names)));
     policies.rotate_right(view.seat());
-    Scenario { policies: Policies::BySeat(policies), hand_weights, share: 1, is_guess: false, resembled, can_judge }
+    Scenario {
+        policies: Policies::BySeat(policies),
+        hand_weights,
+        resembled,
+        can_judge: can_judge(view),
+        ..Scenario::self_play(&Random)
+    }
 }
 
 /// A real bot is never quite its model, and a search would find the clues that are harmless only in the model.

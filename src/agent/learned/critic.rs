@@ -2,9 +2,9 @@
 //!
 //! It is shown only games in training, and worlds that a search has made up.
 
-use super::{Feature, FeatureLayout, features};
+use super::{Feature, FeatureLayout, MoveFeatures, Network, features};
 use crate::agent::cards::successors;
-use crate::game::{Card, CardSet, State};
+use crate::game::{Card, CardSet, Move, State};
 
 features! {
     after FeatureLayout::EMPTY;
@@ -34,6 +34,23 @@ pub fn partner_features(partners: &[String], actor: FeatureLayout) -> Vec<Featur
     features.sort_unstable();
     features.dedup();
     features
+}
+
+/// The final score that a critic expects in `world`. `features` holds its actor's features of the situation.
+pub fn judge(
+    network: &Network,
+    actor: FeatureLayout,
+    world: &State,
+    mut features: MoveFeatures,
+    partners: &[Feature],
+    belief: impl Fn(usize, usize) -> CardSet,
+) -> Option<f64> {
+    // The critic's own features take the place of a move's.
+    features.offer(Move::PlayDeck);
+    partners.iter().for_each(|&feature| features.add(feature));
+    describe(world, actor, belief, |feature| features.add(feature));
+    let best = world.table().reachable_score() as f64;
+    network.scores(&features).next().map(|change| (best + change.min(0.0)).max(0.0))
 }
 
 /// Gives `add` the features of a state. `belief` is what the table takes a seat's card at a hand index to be.

@@ -4,6 +4,7 @@ mod clock;
 pub mod critic;
 mod features;
 mod file;
+pub mod h_group;
 mod hat;
 mod natural;
 mod network;
@@ -12,11 +13,12 @@ pub mod strangers;
 use features::features;
 pub use features::{Feature, FeatureGrid, FeatureLayout, MoveFeatures};
 pub use file::{WeightsError, read_weights, write_weights};
+pub use h_group::HGroup;
 pub use network::{HIDDEN, Network, SCALE, WeightRow};
 pub use strangers::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE};
 
 use super::conventions::Conventions;
-use super::{Candidate, Policy, RankedMove, Reason, explain};
+use super::{Candidate, HeldNotes, Policy, RankedMove, Reason, explain};
 use crate::game::{CardSet, Event, Move, SplitMix, View};
 use crate::knowledge::Odds;
 
@@ -44,13 +46,13 @@ pub trait Scored: Conventions {
     fn describe(&self, view: &View, features: &mut MoveFeatures);
 
     /// The weights that go with [`Scored::describe`].
-    fn network(&self, view: &View) -> &'static Network;
+    fn network(&self) -> &'static Network;
 
     #[inline]
     fn best_move(&self, view: &View) -> Move {
         let mut features = MoveFeatures::default();
         self.describe(view, &mut features);
-        self.network(view).best(&features)
+        self.network().best(&features)
     }
 }
 
@@ -80,7 +82,7 @@ impl<C: Scored> Policy for Learned<C> {
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
         let mut features = MoveFeatures::default();
         self.0.describe(view, &mut features);
-        let scores: Vec<f64> = self.0.network(view).scores(&features).collect();
+        let scores: Vec<f64> = self.0.network().scores(&features).collect();
         Candidate::from_scores(view, features.moves().iter().copied().zip(scores))
     }
 
@@ -88,7 +90,11 @@ impl<C: Scored> Policy for Learned<C> {
         rank_by_gaps(view, self.candidates(view, rng), |action| self.0.explain(view, action))
     }
 
-    fn belief(&self, view: &View, index: usize) -> CardSet {
+    fn notes(&self, view: &View, holder: usize) -> HeldNotes {
+        self.0.notes(view, holder)
+    }
+
+    fn announced(&self, view: &View, index: usize) -> CardSet {
         self.0.belief(view.seat(), index)
     }
 

@@ -82,11 +82,11 @@ impl PartnerReader {
         self.assess_by(view, |seat| &self.odds.seats[seat])
     }
 
-    /// The assessment on the supposition that no partner is of the reader's own kind.
+    /// The assessment on the supposition that no partner keeps conventions that the reader knows.
     pub fn assess_as_strangers(&self, view: &View) -> Assessment {
         let mut odds: [ArrayVec<f32, MOST_MODELS>; MAX_PLAYERS] = Default::default();
         for seat in view.others(view.seat()) {
-            let is_stranger = self.models.iter().map(|it| f32::from(!it.model.is_own_kind()));
+            let is_stranger = self.models.iter().map(|it| f32::from(it.model.is_stranger()));
             odds[seat].extend(is_stranger.zip(&self.odds.seats[seat]).map(|(kept, odds)| kept * odds));
             let scale = 1.0 / odds[seat].iter().sum::<f32>().max(f32::MIN_POSITIVE);
             odds[seat].iter_mut().for_each(|odds| *odds *= scale);

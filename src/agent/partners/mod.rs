@@ -2,6 +2,7 @@
 
 mod assessment;
 mod forecast;
+mod h_group;
 mod habits;
 mod likelihood;
 mod model;
@@ -13,8 +14,9 @@ mod words;
 
 pub use assessment::{Assessment, PartnerPicture};
 pub use forecast::{Forecaster, HandForecast};
+pub use h_group::HGroupReading;
 pub use habits::{DiscardHabit, GambleHabit, index_at};
-pub use model::{FEW_MODELS, MODELS, MOST_MODELS, PartnerModel, strangers};
+pub use model::{FEW_MODELS, MODELS, MOST_MODELS, PartnerModel, other_kinds, strangers};
 pub use own_hand::{HandOdds, PerIdentity};
-pub use reader::{PartnerReader, ToldModels};
+pub use reader::{ByConventions, PartnerReader, ToldModels};
 pub use words::{Reading, TableReading};

@@ -11,6 +11,7 @@ use crate::agent::rules::{ClueReading, DiscardRule, Focus, Obedience, Signals, S
 
 /// Shares of the prior. Own kind gets much, since its moves are the hardest to tell from slips of the others'.
 const OWN_KIND_PRIOR: f32 = 0.4;
+const H_GROUP_PRIOR: f32 = 0.05;
 const FAMILY_PRIOR: f32 = 0.29;
 const POPULAR_PRIOR: f32 = 0.03;
 const UNKNOWN_PRIOR: f32 = 0.02;
@@ -23,6 +24,8 @@ pub const MOST_MODELS: usize = 1024;
 pub enum ClueStyle {
     /// By the conventions and the network of `epistemic`.
     OwnKind,
+    /// By the conventions that people play.
+    HGroup,
     /// As the `rules` family: whatever brings a play under its own reading.
     Signals,
     /// The unknown half of a playable card, the rank first.
@@ -70,8 +73,26 @@ impl PartnerModel {
         *MODELS.iter().find(|model| model.name == name).unwrap_or(&strangers()[0])
     }
 
+    /// With three or more, `epistemic` keeps the conventions of `h-group`.
+    pub fn at_table(self, players: usize) -> PartnerModel {
+        if players > 2 && self.is_own_kind() {
+            PartnerModel { name: "h-group", style: ClueStyle::HGroup, ..self }
+        } else {
+            self
+        }
+    }
+
     pub fn is_own_kind(&self) -> bool {
         self.style == ClueStyle::OwnKind
+    }
+
+    pub fn is_h_group(&self) -> bool {
+        self.style == ClueStyle::HGroup
+    }
+
+    /// Whether it keeps neither our own conventions nor those of `h-group`.
+    pub fn is_stranger(&self) -> bool {
+        !self.is_own_kind() && !self.is_h_group()
     }
 
     fn of_habits(habits: family::Habits) -> PartnerModel {
@@ -108,7 +129,7 @@ impl PartnerModel {
     }
 }
 
-/// Own kind comes first. Neighbours in the list read clues alike, so that a run of unlikely ones can be merged.
+/// Own kind comes first, and `h-group` next. Neighbours in the list read clues alike, so that a run of unlikely ones can be merged.
 pub static MODELS: LazyLock<Vec<PartnerModel>> = LazyLock::new(|| models(simplest));
 
 /// As [`MODELS`], with only the family's broad kinds.
@@ -146,6 +167,7 @@ fn models(merge: fn(ClueReading) -> ClueReading) -> Vec<PartnerModel> {
     };
     let mut models = vec![
         own_kind,
+        PartnerModel { name: "h-group", style: HGroup, prior: H_GROUP_PRIOR, ..own_kind },
         unknown,
         literal("iggi", News, 0.95, 0.02, D::Oldest, G::Never, 0.03),
         literal("piers", News, 0.95, 0.25, D::Oldest, G::Likely, 0.03),
@@ -174,9 +196,15 @@ fn models(merge: fn(ClueReading) -> ClueReading) -> Vec<PartnerModel> {
     models
 }
 
-/// Every model but own kind. That of a partner which fits no other comes first.
+/// The models that are left once it has given up its own conventions, as a partner of its own kind then has too.
+pub fn other_kinds(players: usize) -> &'static [PartnerModel] {
+    // People stray from `h-group` and go on with it.
+    &MODELS[usize::from(players == 2)..]
+}
+
+/// The models that keep no conventions of ours. That of a partner which fits no other comes first.
 pub fn strangers() -> &'static [PartnerModel] {
-    &MODELS[1..]
+    &MODELS[2..]
 }
 
 /// Every reading of the `rules` family that differs from the others, weighed by how common such bots are.

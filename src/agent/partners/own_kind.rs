@@ -1,4 +1,4 @@
-//! How likely a partner's move is if that partner is `epistemic` too.
+//! How likely a partner's move is if that partner is `epistemic` too, at a table of two.
 //!
 //! The move first says something of the own hand. The network is then asked under a few hands that fit.
 
@@ -7,10 +7,10 @@ use arrayvec::ArrayVec;
 use super::habits::index_at;
 use super::likelihood::MoveLikelihood;
 use super::own_hand::{CardEvidence, HandEvidence, HandOdds, HandWeights, indicator};
-use crate::agent::cards::{may_mislead, prefer, successors};
+use crate::agent::cards::{may_mislead, prefer};
 use crate::agent::conventions::natural::CommonBeliefs;
 use crate::agent::learned::{MoveFeatures, Scored};
-use crate::game::{Card, CardSet, Event, MAX_MOVES, Move, SplitMix, State, View};
+use crate::game::{Card, Event, MAX_MOVES, Move, SplitMix, State, View};
 use crate::knowledge::Copies;
 
 /// Own hands are tried until one explains the move. So many nearly always find one, if the mover is of our kind.
@@ -26,8 +26,6 @@ const FORBIDDEN: f32 = 0.00003;
 /// A partner that is this surely of our kind may search, and so make moves that the network shuns.
 const PROVEN: f32 = 0.9;
 const SEARCHED: f32 = 0.3;
-/// A clue or a play that no hand explains may still be part of a finesse, which few hands would show.
-const MAYBE_FINESSE: f32 = 0.02;
 /// The weight of an identity that the table does not believe in, when hands are drawn.
 const UNBELIEVED: f32 = 0.1;
 /// An announcement that is false.
@@ -47,15 +45,7 @@ impl OwnKindMove<'_> {
     /// What the move says of the own hand. Silence means what it does from a rule-based bot, which is `by_rules`.
     pub fn evidence(&self, by_rules: MoveLikelihood) -> MoveLikelihood {
         let announced = self.beliefs[1].latest_announcement(self.view, self.view.seat());
-        // With a seat in between, the clue may be a finesse on a card that is one away.
-        let or_finessed =
-            |cards: CardSet| cards | successors(self.view.playable() | cards).only_if(self.view.players() > 2);
-        let card = announced.map(|(index, cards)| CardEvidence {
-            index,
-            cards: or_finessed(cards),
-            inside: 1.0,
-            outside: LIE,
-        });
+        let card = announced.map(|(index, cards)| CardEvidence { index, cards, inside: 1.0, outside: LIE });
         match self.event.action {
             Move::Clue { .. } => MoveLikelihood { factor: 1.0, hand: HandEvidence::NONE, card },
             _ => MoveLikelihood { factor: 1.0, ..by_rules },
@@ -89,11 +79,7 @@ impl OwnKindMove<'_> {
                 break;
             }
         }
-        best.max(if view.players() > 2 && !matches!(self.event.action, Move::Discard(_)) {
-            MAYBE_FINESSE
-        } else {
-            FORBIDDEN
-        }) * if matches!(self.event.action, Move::Clue { .. }) { FITTING_CLUE } else { FITTING_CARD }
+        best.max(FORBIDDEN) * if matches!(self.event.action, Move::Clue { .. }) { FITTING_CLUE } else { FITTING_CARD }
     }
 
     /// 1 if it would make the move in this world, and less the more it would shun it.
@@ -105,7 +91,7 @@ impl OwnKindMove<'_> {
             // Of the clues that change nothing, only one is offered.
             return if matches!(action, Move::Clue { .. }) && before.notes == after.notes { SHUNNED } else { 0.0 };
         };
-        let scores: ArrayVec<f64, MAX_MOVES> = before.network(&mover).scores(offered).collect();
+        let scores: ArrayVec<f64, MAX_MOVES> = before.network().scores(offered).collect();
         // While it doubts us, it may pass over a better clue that a stranger could misread.
         let rivals = offered.moves().iter().zip(&scores).filter(|(offer, _)| !may_mislead(&mover, **offer));
         let gap = rivals.map(|(_, score)| (score - scores[index]) as f32).fold(CLOSE_GAP, f32::max);

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use arrayvec::ArrayVec;
 
+use super::h_group::HGroupMove;
 use super::habits::index_at;
 use super::likelihood::{MoveLikelihood, ObservedMove, ShownHabits};
 use super::model::{ClueStyle, PartnerModel};
@@ -98,6 +99,14 @@ pub struct ModelOdds {
     hands: Vec<f32>,
 }
 
+/// A move as the two sets of conventions read it, which the reader does not follow itself.
+#[derive(Clone, Copy, Default)]
+pub struct ByConventions<'a> {
+    /// The common beliefs of its own kind, before the move and after it.
+    pub own_kind: Option<[&'a CommonBeliefs; 2]>,
+    pub h_group: Option<HGroupMove>,
+}
+
 /// By seat, the model of the agent that the reader is told sits there.
 pub type ToldModels = [Option<PartnerModel>; MAX_PLAYERS];
 
@@ -123,12 +132,18 @@ impl PartnerReader {
     }
 
     pub fn start(&mut self, view: &View) {
-        let track = |model, prior| TrackedModel { model: PartnerModel { prior, ..model }, marks: Default::default() };
+        let track = |model: PartnerModel, prior| TrackedModel {
+            model: PartnerModel { prior, ..model.at_table(view.players()) },
+            marks: Default::default(),
+        };
         self.models.clear();
         self.likeliest = 0;
         if view.others(view.seat()).any(|seat| self.told[seat].is_none()) {
-            let total: f32 = self.possible.iter().map(|model| model.prior).sum();
-            self.models.extend(self.possible.iter().map(|&model| track(model, model.prior / total)));
+            // At a larger table its own kind is `h-group`, so one model stands for both.
+            let merges = view.players() > 2 && self.possible[0].is_own_kind();
+            let possible = self.possible.iter().filter(|model| !(merges && model.is_h_group()));
+            let total: f32 = possible.clone().map(|model| model.prior).sum();
+            self.models.extend(possible.map(|&model| track(model, model.prior / total)));
         }
         for seat in view.others(view.seat()) {
             self.partners[seat].told = self.told[seat].map(|model| {
@@ -149,14 +164,24 @@ impl PartnerReader {
         self.work_out_odds(view);
     }
 
-    /// The probability that the partner which is least likely to be of the reader's own kind is so.
-    pub fn own_kind(&self, view: &View) -> f32 {
-        view.others(view.seat()).map(|seat| self.own_kind_in(seat)).fold(1.0, f32::min)
+    /// The probability that the partner which is least likely to keep the natural conventions does so.
+    pub fn natural(&self, view: &View) -> f32 {
+        self.all_of_style(view, ClueStyle::OwnKind)
     }
 
-    fn own_kind_in(&self, seat: usize) -> f32 {
-        let model = self.partners[seat].told.unwrap_or(0);
-        self.odds.seats[seat][model] * f32::from(self.models[model].model.is_own_kind())
+    /// The same for `h-group`.
+    pub fn h_group(&self, view: &View) -> f32 {
+        self.all_of_style(view, ClueStyle::HGroup)
+    }
+
+    fn all_of_style(&self, view: &View, style: ClueStyle) -> f32 {
+        view.others(view.seat()).map(|seat| self.odds_of_style(seat, style)).fold(1.0, f32::min)
+    }
+
+    /// The models of conventions come first in the list, unless the reader was told of one.
+    fn odds_of_style(&self, seat: usize, style: ClueStyle) -> f32 {
+        let places = self.partners[seat].told.map_or(0..self.models.len().min(2), |told| told..told + 1);
+        places.filter(|&place| self.models[place].model.style == style).map(|place| self.odds.seats[seat][place]).sum()
     }
 
     /// The model of `seat` at which the running sum of the odds passes `point`.
@@ -188,14 +213,14 @@ impl PartnerReader {
         sure
     }
 
-    /// Follows a move. `beliefs`, before and after it, are needed to tell a partner of the reader's own kind.
-    pub fn observe(&mut self, event: &Event, view: &View, beliefs: Option<[&CommonBeliefs; 2]>) {
+    /// Follows a move. A model of conventions that `read` leaves out is taken for a rule-based bot.
+    pub fn observe(&mut self, event: &Event, view: &View, read: ByConventions) {
         let Some(state) = self.before.replace(view.to_state()).filter(|_| !view.is_over()) else { return };
         let before = state.view(view.seat());
         if event.seat != view.seat() {
-            let odds = self.own_kind_in(event.seat);
-            let own_kind = beliefs.map(|beliefs| OwnKindMove { beliefs, before: &state, event, view, odds });
-            BUFFERS.with_borrow_mut(|buffers| self.weigh(event, own_kind, &before, view, buffers));
+            let odds = self.odds_of_style(event.seat, ClueStyle::OwnKind);
+            let own_kind = read.own_kind.map(|beliefs| OwnKindMove { beliefs, before: &state, event, view, odds });
+            BUFFERS.with_borrow_mut(|buffers| self.weigh(event, own_kind, read.h_group, &before, view, buffers));
         } else if let (Move::Play(index) | Move::Discard(index), Some((_, card))) = (event.action, event.revealed()) {
             let hands = self.partners.iter_mut().flat_map(|partner| &mut partner.hands);
             hands.for_each(|hand| hand.reveal(index.into(), card));
@@ -207,6 +232,7 @@ impl PartnerReader {
         &mut self,
         event: &Event,
         own_kind: Option<OwnKindMove>,
+        h_group: Option<HGroupMove>,
         before: &View,
         view: &View,
         ReaderBuffers { hands, conclusions, children }: &mut ReaderBuffers,
@@ -234,7 +260,9 @@ impl PartnerReader {
             let was = *fit;
             let by_rules = observed.likelihood(&tracked.model, &tracked.marks, &mut fit.shown);
             let own_kind = own_kind.as_ref().filter(|_| tracked.model.is_own_kind());
-            let MoveLikelihood { factor, hand, card } = own_kind.map_or(by_rules, |it| it.evidence(by_rules));
+            let h_group = h_group.filter(|_| tracked.model.is_h_group()).map(|it| it.evidence(by_rules));
+            let MoveLikelihood { factor, hand, card } =
+                own_kind.map(|it| it.evidence(by_rules)).or(h_group).unwrap_or(by_rules);
             let parent = usize::from(fit.hand);
             let mut siblings = std::iter::successors(children[parent], |&it| conclusions[usize::from(it)].sibling);
             let same = siblings
@@ -274,14 +302,14 @@ impl PartnerReader {
 
         let mut least = [0.0; MAX_PLAYERS];
         for seat in view.others(view.seat()) {
-            let strangers = self.models.iter().zip(&odds.seats[seat]).filter(|it| !it.0.model.is_own_kind());
+            let strangers = self.models.iter().zip(&odds.seats[seat]).filter(|it| it.0.model.is_stranger());
             least[seat] = HOPELESS * strangers.map(|(_, &odds)| odds).sum::<f32>();
         }
         let (mut kept, seats) = (0, view.others(view.seat()).collect::<ArrayVec<_, MAX_PLAYERS>>());
         for index in 0..self.models.len() {
             let is_likely =
                 seats.iter().any(|&seat| odds.seats[seat][index] > least[seat] * self.models[index].model.prior);
-            if is_likely || self.models[index].model.style == ClueStyle::Unknown {
+            if is_likely || matches!(self.models[index].model.style, ClueStyle::Unknown | ClueStyle::HGroup) {
                 kept += 1;
                 if kept > index {
                     continue;

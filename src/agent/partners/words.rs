@@ -1,11 +1,12 @@
 //! How each partner is read, with odds and in words.
 
+use super::h_group::HGroupReading;
 use super::habits::{DiscardHabit, DiscardOdds, GambleHabit, GambleOdds};
 use super::model::{ClueStyle, PartnerModel};
 use super::own_hand::indicator;
 use super::reader::PartnerReader;
 use crate::agent::rules::{Focus, Signals};
-use crate::game::{Card, CardSet, MAX_HAND, View, seat_name};
+use crate::game::{Card, CardSet, MAX_HAND, Phrase, View, who};
 use crate::knowledge::Odds;
 
 /// A less likely reading is left out.
@@ -15,13 +16,16 @@ const NAMED_SHARE: f32 = 0.7;
 /// The weight of an identity that the conventions rule out, since even their keepers err.
 const AGAINST_CONVENTIONS: f32 = 0.01;
 
+/// Neither a bot nor a person is ever quite its model.
+const LEAST_SLOPPINESS: f32 = 0.6;
+
 /// One way in which a partner may play.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     /// An agent that plays this way, with the options that are likely; or `unknown`.
     pub model: String,
     pub probability: f64,
-    pub text: String,
+    pub text: Phrase,
 }
 
 /// What an agent makes of its partners.
@@ -31,6 +35,16 @@ pub struct TableReading {
     pub partners: Vec<(usize, Vec<Reading>)>,
     /// For each own card, its identities and their probabilities given those readings.
     pub believed: Vec<Vec<(Card, f64)>>,
+    /// How far the table strays from those readings: 0 if never, and 1 if as often as people do from `h-group`.
+    pub sloppiness: f64,
+}
+
+impl TableReading {
+    /// The probability that a partner plays as the model of this name does.
+    pub fn odds_of(&self, seat: usize, model: &str) -> f64 {
+        let readings = self.partners.iter().filter(|partner| partner.0 == seat).flat_map(|partner| &partner.1);
+        readings.filter(|reading| reading.model == model).map(|reading| reading.probability).sum()
+    }
 }
 
 /// The models of one name that take the same cards of a clue for plays.
@@ -42,17 +56,26 @@ struct ModelGroup {
 }
 
 impl PartnerReader {
-    /// `by_conventions` are the own cards as partners of the reader's own kind would mean them.
-    pub fn table_reading(&self, view: &View, by_conventions: &[CardSet; MAX_HAND]) -> TableReading {
-        let (exact, assessment, own_kind) = (Odds::of(view), self.assess(view), self.own_kind(view));
+    /// The own cards are `by_conventions` as partners of its own kind would mean them.
+    pub fn table_reading(
+        &self,
+        view: &View,
+        by_conventions: &[CardSet; MAX_HAND],
+        as_h_group: &HGroupReading,
+    ) -> TableReading {
+        let (exact, assessment, own_kind) = (Odds::of(view), self.assess(view), self.natural(view));
+        let (h_group, by_h_group) = (self.h_group(view), &as_h_group.believed(&self.counted));
+        let strangers = (1.0 - own_kind - h_group).max(0.0);
         let believed = |index: usize| {
             let mut conventional = assessment.counted;
             conventional.weigh(index, &indicator(by_conventions[index]).map(|it| it.max(AGAINST_CONVENTIONS)));
             // The reader takes each card alone, so only its ratios are applied, to the exact odds.
             let weigh = |(card, odds): (Card, f64)| {
-                let [counted, conventional, read] =
-                    [&assessment.counted, &conventional, &assessment.believed].map(|it| it.cards[index][card.index()]);
-                let ratio = (own_kind * conventional + (1.0 - own_kind) * read) / counted.max(f32::MIN_POSITIVE);
+                let [counted, conventional, noted, read] =
+                    [&assessment.counted, &conventional, by_h_group, &assessment.believed]
+                        .map(|it| it.cards[index][card.index()]);
+                let mixed = own_kind * conventional + h_group * noted + strangers * read;
+                let ratio = mixed / counted.max(f32::MIN_POSITIVE);
                 (card, odds * f64::from(ratio).max(1e-6))
             };
             let weighed: Vec<(Card, f64)> = exact.cards(index).map(weigh).collect();
@@ -62,6 +85,10 @@ impl PartnerReader {
         TableReading {
             partners: view.others(view.seat()).map(|seat| (seat, self.readings(seat))).collect(),
             believed: (0..view.own_hand().len()).map(believed).collect(),
+            sloppiness: f64::from(
+                h_group * as_h_group.sloppiness().max(f32::from(as_h_group.has_strayed) * LEAST_SLOPPINESS)
+                    + strangers * LEAST_SLOPPINESS,
+            ),
         }
     }
 
@@ -89,7 +116,7 @@ impl PartnerReader {
             Reading {
                 model,
                 probability: f64::from(group.total) / total,
-                text: format!("{} {habits}.", seat_name(seat)),
+                text: format!("{} {habits}.", who(seat)).into(),
             }
         };
         groups.iter().map(reading).collect()
@@ -111,7 +138,7 @@ impl ModelGroup {
             clauses.extend(clause);
         };
         say(&format!("clue={}", <&str>::from(first.reading.focus)), None);
-        if first.is_own_kind() {
+        if !first.is_stranger() {
             return (name, clauses.concat());
         }
         if first.style == ClueStyle::Signals && first.reading.focus != Focus::Literal {
@@ -146,6 +173,7 @@ impl ModelGroup {
 fn way_with_clues(model: &PartnerModel) -> &'static str {
     match (model.style, model.reading.focus) {
         (ClueStyle::OwnKind, _) => "keeps the conventions of `epistemic`",
+        (ClueStyle::HGroup, _) => "keeps the H-Group conventions that people play on hanab.live",
         (ClueStyle::Unknown, Focus::Literal) => "takes clues literally, and gives them at random",
         (ClueStyle::Unknown, _) => {
             "fits no model, so its clues are taken literally, and it may play any card that a clue touches"

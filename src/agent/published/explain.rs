@@ -1,44 +1,39 @@
 //! Reasons for a move. What they call known or probable is exact, whatever the agent itself counts.
 
 use super::simulate::Lookahead;
-use crate::agent::Reason;
-use crate::game::{Clue, Move, View, seat_name};
-use crate::knowledge::{Fact, Odds, known};
+use crate::agent::explain::{decisive_fact, mover_knows};
+use crate::agent::{Reason, Stance};
+use crate::game::{Clue, Move, View, capitalised, seat_name, who};
+use crate::knowledge::{Fact, Odds};
 
 pub fn reasons(view: &View, lookahead: &Lookahead, action: Move) -> Vec<Reason> {
     match action {
-        Move::Play(index) => {
-            own_card(view, lookahead, index.into(), Fact::Playable, &[Fact::Playable, Fact::Unplayable])
-        }
-        Move::Discard(index) => {
-            let decisive = [Fact::Trash, Fact::Critical, Fact::Playable, Fact::NotCritical];
-            own_card(view, lookahead, index.into(), Fact::Critical, &decisive)
-        }
+        Move::Play(index) => own_card(view, lookahead, action, index.into(), Fact::Playable),
+        Move::Discard(index) => own_card(view, lookahead, action, index.into(), Fact::Critical),
         Move::Clue { to, clue } => clue_effects(view, lookahead, to, clue),
-        Move::PlayDeck => vec![Reason::believed("The deck's last card is weighed like any unseen card.", None)],
+        Move::PlayDeck => {
+            vec![Reason::opinion(Stance::Neutral, "The deck's last card is weighed like any unseen card.")]
+        }
     }
 }
 
 /// The first decisive fact that is known, or else the odds of the fact at stake.
-fn own_card(view: &View, lookahead: &Lookahead, index: usize, at_stake: Fact, decisive: &[Fact]) -> Vec<Reason> {
+fn own_card(view: &View, lookahead: &Lookahead, action: Move, index: usize, at_stake: Fact) -> Vec<Reason> {
     let (variant, seat, cards) = (view.variant(), view.seat(), at_stake.cards(view));
-    let odds = Odds::of(view);
+    let (odds, name, atom) = (Odds::of(view), seat_name(seat), at_stake.formula(variant, seat, index));
     let exact = (odds.weight(index, cards) * 1_000 / odds.total().max(1)) as u32;
-    let mut reasons = vec![match decisive.iter().find_map(|&fact| known(view, index, fact)) {
-        Some(known) => Reason::known(known.text, known.formula),
+    let (slot, what) = (capitalised(view.slot(seat, index)), at_stake.text(variant));
+    let mut reasons = vec![match decisive_fact(view, action) {
+        Some((_, known)) => known,
         None => Reason::probable(
-            format!("Slot {} is {} with probability {}.", index + 1, at_stake.text(variant), percent(exact)),
-            Some(format!("P[{}] {}", seat_name(seat), at_stake.formula(variant, seat, index))),
+            format!("{slot} is {what} with probability {}.", percent(exact)),
+            format!("P[{name}] {atom}"),
         ),
     }];
     let alone = lookahead.mind(seat).odds(index, cards, 1_000);
     if alone.abs_diff(exact) >= 50 {
-        let text = format!(
-            "This agent counts the card alone, and so takes it for {} at {}.",
-            at_stake.text(variant),
-            percent(alone)
-        );
-        reasons.push(Reason::believed(text, None));
+        let text = format!("This agent counts the card alone, and so takes it for {what} at {}.", percent(alone));
+        reasons.push(Reason::believed(text, format!("M[{name}] {atom}")).or_else(format!("K[{name}] !{atom}")));
     }
     reasons
 }
@@ -50,32 +45,31 @@ fn percent(thousandths: u32) -> String {
 fn clue_effects(view: &View, lookahead: &Lookahead, to: u8, clue: Clue) -> Vec<Reason> {
     let (variant, seat) = (view.variant(), usize::from(to));
     let (before, (_, after)) = (lookahead.mind(seat), lookahead.after_clue(Move::Clue { to, clue }, seat));
-    let (name, announced) = (seat_name(seat), announcement(view, seat, clue));
+    let (name, announced) = (who(seat), announcement(view, seat, clue));
     let mut reasons = Vec::new();
     for (index, (old, new)) in before.masks.iter().zip(&after.masks).enumerate() {
         let is_news = |fact: &Fact| new.is_subset(fact.cards(view)) && !old.is_subset(fact.cards(view));
         let (was, is) = (before.odds(index, view.playable(), 1_000), after.odds(index, view.playable(), 1_000));
         if let Some(fact) = [Fact::Playable, Fact::Trash, Fact::Critical].into_iter().find(is_news) {
-            reasons.push(Reason::known(
-                format!("After this clue, {name} knows that slot {} is {}.", index + 1, fact.text(variant)),
-                format!("[! {announced}] K[{name}] {}", fact.formula(variant, seat, index)),
-            ));
-        } else if is > was && view.playable().contains(after.faces[index]) {
-            let (slot, was, is) = (index + 1, percent(was), percent(is));
             let text =
-                format!("Slot {slot} is playable, and {name}'s odds of that should rise from about {was} to {is}.");
-            reasons.push(Reason::believed(text, None));
+                format!("After this clue, {name} knows that {} is {}.", view.slot(seat, index), fact.text(variant));
+            let formula = format!("[! {announced}] K[{}] {}", seat_name(seat), fact.formula(variant, seat, index));
+            reasons.push(Reason::known(text, formula).taking(Stance::For));
+        } else if is > was && view.playable().contains(after.faces[index]) {
+            let (slot, was, is) = (capitalised(view.slot(seat, index)), percent(was), percent(is));
+            let text = format!("{slot} is playable, and {name}'s odds of that should rise from about {was} to {is}.");
+            reasons.push(Reason::believed(text, mover_knows(view, Fact::Playable, seat, index)).taking(Stance::For));
         }
     }
     if before.masks == after.masks {
-        reasons.push(Reason::believed(format!("It tells {name} nothing new, but passes the turn."), None));
+        reasons.push(Reason::opinion(Stance::For, format!("It tells {name} nothing new, but passes the turn.")));
     } else if reasons.is_empty() {
         let added = after.formulas.saturating_sub(before.formulas);
         let plural = if added == 1 { "" } else { "s" };
         let text = format!(
             "It adds {added} formula{plural} to {name}'s knowledge base, but shows no playable, trash or critical card."
         );
-        reasons.push(Reason::believed(text, None));
+        reasons.push(Reason::opinion(Stance::For, text));
     }
     reasons
 }

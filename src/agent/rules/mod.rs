@@ -12,7 +12,7 @@ pub use hand::{ClueFacts, HandFacts};
 use inputs::RuleInputs;
 pub use inputs::{known_rank, known_suit};
 
-use super::{Candidate, Policy, RankedMove, Reason, explain};
+use super::{Candidate, Policy, RankedMove, Reason, Stance, explain};
 use crate::game::{Event, MAX_HAND, Move, SplitMix, Table, View};
 use crate::knowledge::Odds;
 
@@ -83,7 +83,7 @@ impl<M: Memory> Policy for RuleBot<M> {
                 false => (0.0, format!("The first rule that applies, to {text}, yields another move.")),
             };
             let mut reasons = explain::reasons(view, &odds, action, Vec::new());
-            reasons.push(Reason::believed(text, None));
+            reasons.push(Reason::opinion(Stance::for_if(value > 0.0), text));
             RankedMove::new(action, value, reasons)
         };
         let mut moves: Vec<RankedMove> = self.candidates(view, rng).into_iter().map(ranked).collect();

@@ -1,5 +1,6 @@
 //! Belief search: try the close moves in worlds that fit what the seat has seen, with a policy in each seat.
 
+mod contest;
 mod params;
 mod rollouts;
 mod scenario;
@@ -8,15 +9,16 @@ mod worlds;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use params::{GainPrior, SCENARIOS, SearchParams};
+use contest::{Contest, shortlist};
+pub use params::{COMPARISON_BUDGETS, H_GROUP, PEOPLE};
+use params::{FEWEST_COMPARED, SCENARIOS, SearchParams};
 use rollouts::{MoveStats, Rollouts};
 pub use scenario::Scenario;
 use worlds::Worlds;
 
-use super::cards::may_mislead;
 use super::lineup::Policies;
 use super::partners::PartnerModel;
-use super::{AgentError, AgentSpec, Candidate, History, OptionInfo, Policy, RankedMove, Takes};
+use super::{AgentError, AgentSpec, History, OptionInfo, Policy, RankedMove, Takes};
 use crate::game::{Event, MAX_PLAYERS, Move, SplitMix, Table, View};
 
 pub const OPTION: OptionInfo = OptionInfo {
@@ -105,73 +107,101 @@ impl Search {
 
     /// The policy's move, unless another clearly gains.
     pub fn choose(&self, policy: &(dyn Policy + 'static), view: &View, rng: SplitMix) -> Move {
-        let (policy, scored) = (in_use(policy), policy.candidates(view, &mut { rng }));
-        let (usual, scenarios) = (scored[0].action, self.scenarios(policy, view, rng));
-        // Partners that are neither read nor told of cannot be simulated, so only the very last move is searched.
-        if scenarios[0].is_guess && view.turns_left() != Some(1) {
-            return usual;
-        }
-        let params = params_for(&scenarios);
-        let ending = view.deck_left() <= params.ending_deck;
-        let close_gap = if policy.is_unproven(view) { params.unproven_gap } else { params.close_gap };
-        let is_close = |candidate: &&Candidate| match candidate.gap {
-            Some(gap) => ending || gap < close_gap,
-            None => ending && may_score(view, candidate.action),
-        };
-        // Left free, a search finds the clues that are harmless only in the model.
-        let is_safe = |candidate: &&Candidate| {
-            let Move::Clue { to, .. } = candidate.action else { return true };
-            let is_misread =
-                may_mislead(view, candidate.action) && scenarios.iter().any(|it| it.resembled[usize::from(to)]);
-            !is_misread || candidate.gap.is_some_and(|gap| gap < params.risky_gap)
-        };
-        let most = if ending { usize::MAX } else { params.most_candidates };
-        let close = scored.iter().filter(is_close).filter(is_safe).take(most);
-        let mut moves: Vec<MoveStats> =
-            close.map(|it| MoveStats::new(it.action, it.gap.filter(|_| !ending).unwrap_or(0.0))).collect();
-        let share = if view.deck_left() <= params.late_deck { params.late_share } else { params.early_share };
-        let allowance = (share * self.budget.0 as f64) as u64;
-        if moves.len() < 2 || (!ending && allowance < params.fewest_worlds * 2 * mean_cost(&scenarios, view)) {
-            return usual;
-        }
-        let rollouts = self.rollouts(scenarios, view, rng);
-        let gain = |stats: &MoveStats| gain_with_prior(stats, &params.prior, ending);
-        if !solve(&rollouts, view, allowance, &mut moves) {
-            let (mut work, mut worlds) = (0, 0);
-            while moves.len() > 1 && work < allowance && !rollouts.is_cancelled() {
-                let affordable =
-                    ((allowance - work) * worlds).checked_div(work).map_or(params.first_batch, |worlds| worlds + 1);
-                let batch = (worlds / 2).clamp(params.first_batch, params.largest_batch).min(affordable);
-                work += rollouts.sample(worlds..worlds + batch, &mut moves);
-                worlds += batch;
-                moves.retain(|stats| {
-                    let (gain, doubt) = gain(stats);
-                    stats.action == usual || gain + doubt > params.least_gain
-                });
-            }
-        }
-        let gains = moves[1..].iter().map(|stats| (gain(stats).0, stats.action));
-        gains.filter(|gain| gain.0 > params.least_gain).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(usual, |gain| gain.1)
+        self.contest(in_use(policy), view, rng).winner()
     }
 
-    /// Gives each move its expected score, and a value that blends that with its present one. `moves[0]` is the best.
-    pub fn survey(&self, policy: &(dyn Policy + 'static), view: &View, rng: SplitMix, moves: &mut [RankedMove]) {
-        let (policy, best) = (in_use(policy), moves[0].value);
-        let simulable = moves.iter().filter(|ranked| policy.stays_common(view, ranked.action));
-        let mut tried: Vec<MoveStats> = simulable.map(|it| MoveStats::new(it.action, best - it.value)).collect();
-        let rollouts = self.rollouts(self.scenarios(policy, view, rng), view, rng);
-        let params = rollouts.params;
-        if !solve(&rollouts, view, self.budget.0, &mut tried) {
-            let worlds = self.budget.0 / (tried.len().max(1) as u64 * rollouts.cost);
-            rollouts.sample(0..worlds.clamp(2, params.most_worlds), &mut tried);
+    /// Tries the moves that may beat the policy's own.
+    fn contest(&self, policy: &(dyn Policy + 'static), view: &View, rng: SplitMix) -> Contest {
+        let scenarios = self.scenarios(policy, view, rng);
+        let (params, mut moves) = (params_for(&scenarios), shortlist(policy, &scenarios, view, rng));
+        let ending = view.deck_left() <= params.ending_deck;
+        let share = if view.deck_left() <= params.late_deck { params.late_share } else { params.early_share };
+        let allowance = (share * self.budget.0 as f64) as u64;
+        // Partners that are neither read nor told of cannot be simulated, so only the very last move is searched.
+        let is_blind = scenarios[0].is_guess && view.turns_left() != Some(1);
+        if is_blind || (!ending && allowance < params.fewest_worlds * 2 * mean_cost(&scenarios, view)) {
+            moves.truncate(1);
         }
+        let mut contest = Contest { moves, dropped: Vec::new(), params, ending };
+        if contest.moves.len() > 1 {
+            contest.run(&self.rollouts(scenarios, view, rng), view, allowance);
+        }
+        contest
+    }
+
+    /// Gives each move its expected score, and as its value the gain over the policy's move. Gives the best move.
+    ///
+    /// A move that was not tried for the choice is credited with no gain, since that is likelier the model's fault.
+    pub fn survey(
+        &self,
+        policy: &(dyn Policy + 'static),
+        view: &View,
+        rng: SplitMix,
+        moves: &mut [RankedMove],
+    ) -> Move {
+        let (policy, best) = (in_use(policy), moves[0].value);
+        let contest = self.contest(policy, view, rng);
+        let (usual, params) = (contest.moves[0], contest.params);
+        let others = moves.iter().filter(|it| contest.tried(it.action).is_none() && it.action != usual.action);
+        let others = others.filter(|it| policy.stays_common(view, it.action));
+        let others = others.map(|it| MoveStats::new(it.action, (best - it.value).min(params.close_gap)));
+        let mut rest: Vec<MoveStats> = [MoveStats::new(usual.action, 0.0)].into_iter().chain(others).collect();
+        self.try_evenly(policy, view, rng, (self.budget.0, 2), &mut rest);
+        let baseline = [usual, rest[0]].iter().filter_map(MoveStats::score).min_by(|a, b| a.1.total_cmp(&b.1));
         for ranked in moves {
-            let stats = tried.iter().find(|stats| stats.action == ranked.action);
-            (ranked.expected_score, ranked.std_error) = stats.and_then(MoveStats::score).unzip();
-            let lowest = -(view.variant().max_score() as f64);
-            ranked.value = stats.map_or(lowest, |stats| gain_with_prior(stats, &params.prior, false).0);
+            let surveyed = rest.iter().find(|stats| stats.action == ranked.action && stats.score().is_some());
+            let gain = match (contest.tried(ranked.action), surveyed) {
+                _ if ranked.action == usual.action => Some((0.0, 0.0)),
+                (Some(stats), _) => Some(contest.shown_gain(stats, true)),
+                (None, stats) => stats.map(|stats| contest.shown_gain(stats, false)),
+            };
+            let most = view.reachable_score() as f64;
+            let figures =
+                baseline.zip(gain).map(|(base, gain)| ((base.0 + gain.0).clamp(0.0, most), base.1.hypot(gain.1)));
+            (ranked.expected_score, ranked.std_error) = figures.unzip();
+            ranked.value = gain.map_or(-(view.variant().max_score() as f64), |gain| gain.0);
+        }
+        contest.winner()
+    }
+
+    /// Measures two moves in fresh worlds, with no prior.
+    pub fn compare(
+        &self,
+        policy: &(dyn Policy + 'static),
+        view: &View,
+        mut rng: SplitMix,
+        moves: [Move; 2],
+    ) -> Option<Comparison> {
+        let (mut both, rng) = (moves.map(|action| MoveStats::new(action, 0.0)), SplitMix::new(rng.next_u64(), 1));
+        self.try_evenly(in_use(policy), view, rng, (COMPARISON_BUDGETS * self.budget.0, FEWEST_COMPARED), &mut both);
+        let (gain, variance) = both[1].gain();
+        Some(Comparison { score: both[0].score()?, loss: (-gain, variance.sqrt()) })
+    }
+
+    /// Plays the moves in as many worlds as `allowance` pays for, and at least in `fewest`.
+    fn try_evenly(
+        &self,
+        policy: &(dyn Policy + 'static),
+        view: &View,
+        rng: SplitMix,
+        (allowance, fewest): (u64, u64),
+        moves: &mut [MoveStats],
+    ) {
+        let rollouts = self.rollouts(self.scenarios(policy, view, rng), view, rng);
+        if !solve(&rollouts, view, allowance, moves) {
+            let worlds = allowance / (moves.len() as u64 * rollouts.cost);
+            rollouts.sample(0..worlds.clamp(fewest, rollouts.params.most_worlds), moves);
         }
     }
+}
+
+/// Two moves in the same worlds. Each figure comes with its standard error.
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison {
+    /// The first move's expected score.
+    pub score: (f64, f64),
+    /// How far the second falls short of it.
+    pub loss: (f64, f64),
 }
 
 fn in_use<'a>(policy: &'a (dyn Policy + 'static)) -> &'a (dyn Policy + 'static) {
@@ -189,11 +219,6 @@ fn mean_cost(scenarios: &[Scenario], table: &Table) -> u64 {
     total / scenarios.iter().map(|it| it.share as u64).sum::<u64>()
 }
 
-/// Whether a move plays a card whose clues allow it to be playable.
-fn may_score(view: &View, action: Move) -> bool {
-    matches!(action, Move::Play(index) if view.possible(view.own_hand()[usize::from(index)]).intersects(view.playable()))
-}
-
 /// Plays the moves in every world, if the partners are known, the deck is nearly out and `allowance` pays for it.
 fn solve(rollouts: &Rollouts, table: &Table, allowance: u64, moves: &mut [MoveStats]) -> bool {
     let ([worlds], params) = (&rollouts.worlds[..], rollouts.params) else { return false };
@@ -206,13 +231,4 @@ fn solve(rollouts: &Rollouts, table: &Table, allowance: u64, moves: &mut [MoveSt
 /// Roughly how long a game goes on from here.
 fn moves_left(table: &Table) -> u64 {
     table.turns_left().unwrap_or(table.deck_left() * 3 / 2 + table.players()) as u64
-}
-
-/// A move's gain over the usual one, and its standard deviation, once the games played have updated the prior.
-fn gain_with_prior(stats: &MoveStats, prior: &GainPrior, ending: bool) -> (f64, f64) {
-    let expected = -prior.loss_per_gap * stats.gap - prior.loss;
-    let spread = if ending { prior.ending_spread } else { prior.spread + prior.spread_per_gap * stats.gap };
-    let (gain, variance) = stats.gain();
-    let trust = spread * spread / (spread * spread + variance);
-    (expected + trust * (gain - expected), (trust * variance).sqrt())
 }

@@ -4,8 +4,9 @@
 pub const SCENARIOS: usize = 12;
 /// The step from one world's draw to the next. It shares no factor with [`SCENARIOS`].
 pub const STRIDE: u64 = 5;
-/// Judging a game after so many moves is cheaper than playing it out, and far less noisy.
-pub const MOVES_BEFORE_JUDGING: usize = 6;
+/// The budgets that a comparison of two moves spends, and the fewest worlds that it tries.
+pub const COMPARISON_BUDGETS: u64 = 3;
+pub const FEWEST_COMPARED: u64 = 8;
 
 pub struct SearchParams {
     /// With this few cards in the deck, every allowed move is tried, in every world if the budget reaches.
@@ -28,6 +29,8 @@ pub struct SearchParams {
     pub prior: GainPrior,
     /// What a simulated move counts for in the budget, so that a budget takes about as long at any table.
     pub work_of_a_move: u64,
+    /// Judging a game after so many moves is cheaper than playing it out, and far less noisy.
+    pub moves_before_judging: usize,
     /// The partners' latest moves that weigh a sampled hand.
     pub moves_as_evidence: usize,
     /// How likely a partner is to leave its policy's move, as one that searches too sometimes does.
@@ -72,6 +75,7 @@ pub const SELF_PLAY: SearchParams = SearchParams {
     least_gain: 0.005,
     prior: GainPrior { loss: 0.005, loss_per_gap: 0.015, spread: 0.04, spread_per_gap: 0.015, ending_spread: 0.15 },
     work_of_a_move: 1,
+    moves_before_judging: 6,
     moves_as_evidence: 4,
     stray_chance: 0.03,
     pilot_hands: 0,
@@ -95,3 +99,20 @@ pub const CROSS_PLAY: SearchParams = SearchParams {
     first_batch: 12,
     ..SELF_PLAY
 };
+
+/// The moves of `h-group` are slow to simulate, so its games are judged after one round.
+pub const H_GROUP: SearchParams = SearchParams {
+    early_share: 1.0,
+    late_share: 2.0,
+    most_candidates: 4,
+    close_gap: 3.0,
+    least_gain: 0.02,
+    prior: GainPrior { loss: 0.02, loss_per_gap: 0.04, spread: 0.1, spread_per_gap: 0.03, ending_spread: 0.3 },
+    work_of_a_move: 30,
+    moves_before_judging: 3,
+    pilot_hands: 0,
+    ..CROSS_PLAY
+};
+
+/// People only resemble `h-group`, so a small gain beside it says nothing of them.
+pub const PEOPLE: SearchParams = SearchParams { least_gain: 0.15, ..H_GROUP };

@@ -1,5 +1,5 @@
 use super::moves_left;
-use super::params::{CROSS_PLAY, MOVES_BEFORE_JUDGING, SELF_PLAY, SearchParams};
+use super::params::{CROSS_PLAY, SELF_PLAY, SearchParams};
 use crate::agent::Policy;
 use crate::agent::lineup::Policies;
 use crate::agent::partners::PerIdentity;
@@ -19,6 +19,8 @@ pub struct Scenario {
     pub resembled: [bool; MAX_PLAYERS],
     /// Whether the searcher's policy has an [`outlook`](Policy::outlook) to go by.
     pub can_judge: bool,
+    /// `None` for the usual ones of self-play or of cross-play.
+    pub params: Option<&'static SearchParams>,
 }
 
 impl Scenario {
@@ -31,16 +33,17 @@ impl Scenario {
             is_guess: false,
             resembled: Default::default(),
             can_judge: false,
+            params: None,
         }
     }
 
     pub(super) fn params(&self) -> &'static SearchParams {
-        if matches!(self.policies, Policies::Shared(_)) { &SELF_PLAY } else { &CROSS_PLAY }
+        self.params.unwrap_or(if matches!(self.policies, Policies::Shared(_)) { &SELF_PLAY } else { &CROSS_PLAY })
     }
 
     /// The moves after which a game is judged: whole rounds, so that the searcher is to move. `None` to play it out.
     pub(super) fn length(&self, table: &Table) -> Option<usize> {
-        let length = MOVES_BEFORE_JUDGING.next_multiple_of(table.players());
+        let length = self.params().moves_before_judging.next_multiple_of(table.players());
         (self.can_judge && moves_left(table) > 2 * length as u64).then_some(length)
     }
 

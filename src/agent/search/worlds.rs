@@ -54,7 +54,7 @@ impl<'a> Worlds<'a> {
         let (params, horizon) = (scenario.params(), scenario.length(view).map(|length| view.turn() + length));
         let Scenario { policies, hand_weights: weights, is_guess, .. } = scenario;
         let (unseen, known) = (Copies::new(&view.unseen()), clue_masks(view, view.seat()));
-        let believed = |(index, &known)| prefer(known, policies.of(view.seat()).belief(view, index));
+        let believed = |(index, &known)| prefer(known, policies.of(view.seat()).announced(view, index));
         let mut masks: Masks = known.iter().enumerate().map(believed).collect();
         // The last move is all that is searched beside an unknown partner, and it must not rest on a belief.
         let on_knowledge = is_guess && view.turns_left() == Some(1);

@@ -1,20 +1,25 @@
-//! From a parsed formula to terms. Announcements vanish by the reduction axioms: after `[! f]`,
-//! knowledge ranges over the worlds where `f` held.
+//! From a parsed formula to terms. Announcements vanish by the reduction axioms.
+
+use rustc_hash::FxHashMap;
 
 use super::AskError;
+use super::belief::{Belief, VisibleNotes};
 use super::terms::{Group, Terms};
 use crate::knowledge::atoms::Vocabulary;
-use crate::logic::{Meter, Name, Node, NodeId, Signed, Stopped, SyntaxError};
+use crate::logic::{Announced, Meter, Name, Node, NodeId, Signed, Stopped, SyntaxError};
 
 /// Bounds memory whatever the budget.
 const MOST_TERMS: usize = 250_000;
 /// Steps of work that a node costs.
 const NODE_COST: usize = 20;
+/// And that looking up notes does, which may mean going through the game.
+const NOTES_COST: usize = 100_000;
 
 /// For each node of a formula, its term, and the term for all that was announced around it.
 pub struct Compiled {
     pub terms: Vec<Signed>,
     pub announced: Vec<Signed>,
+    pub beliefs: FxHashMap<NodeId, Belief>,
     /// The first node under the outermost announcements.
     pub core: NodeId,
 }
@@ -23,31 +28,26 @@ pub fn group(vocabulary: &Vocabulary, names: &[Name<'_>]) -> Result<Group, Synta
     names.iter().try_fold(0, |group, &name| Ok(group | 1 << vocabulary.seat(name)?))
 }
 
-pub fn compile(vocabulary: &Vocabulary, terms: &mut Terms, meter: &mut Meter) -> Result<Compiled, AskError> {
+pub fn compile(
+    vocabulary: &Vocabulary,
+    notes: &mut VisibleNotes,
+    terms: &mut Terms,
+    meter: &mut Meter,
+) -> Result<Compiled, AskError> {
     let formula = vocabulary.formula;
     let nodes = formula.nodes();
     let mut core = formula.root();
     while let Node::After(_, body) = nodes[core] {
         core = body;
     }
-    // An announcement's body is the nodes between the two.
-    let mut is_announcement = vec![false; nodes.len()];
-    for node in nodes {
-        if let Node::After(announcement, _) = *node {
-            is_announcement[announcement] = true;
-        }
-    }
-    let mut compiled = Compiled { terms: Vec::new(), announced: Vec::new(), core };
-    let mut scopes = Vec::new();
+    let mut compiled = Compiled { terms: Vec::new(), announced: Vec::new(), beliefs: FxHashMap::default(), core };
+    let mut scopes = Announced::new(formula, Signed::TRUE);
     for (id, node) in nodes.iter().enumerate() {
         meter.spend(NODE_COST)?;
         if terms.count() > MOST_TERMS {
             return Err(Stopped::OutOfRoom.into());
         }
-        if let Node::After(..) = node {
-            scopes.pop();
-        }
-        let (done, announced) = (&compiled.terms, scopes.last().copied().unwrap_or(Signed::TRUE));
+        let (done, announced) = (&compiled.terms, *scopes.enter(node));
         let term = match node {
             Node::Constant(truth) => constant(*truth),
             Node::Atom(atom) => match atom.name.text.to_ascii_lowercase().parse() {
@@ -67,6 +67,11 @@ pub fn compile(vocabulary: &Vocabulary, terms: &mut Terms, meter: &mut Meter) ->
                 let case = terms.all([announced, done[*body]]);
                 terms.may(vocabulary.seat(*seat)?, case)
             }
+            Node::Believes(believer, body) => {
+                meter.spend(NOTES_COST)?;
+                let belief = notes.belief(vocabulary, *believer, announced, terms)?;
+                compiled.beliefs.entry(id).or_insert(belief).term(done[*body], announced, notes.blind, terms)
+            }
             Node::Common(names, body) => !terms.reach(group(vocabulary, names)?, announced, !done[*body]),
             Node::Probability(_, body) if id == core => terms.all([announced, done[*body]]),
             Node::Probability(..) => {
@@ -77,9 +82,7 @@ pub fn compile(vocabulary: &Vocabulary, terms: &mut Terms, meter: &mut Meter) ->
         };
         compiled.terms.push(term);
         compiled.announced.push(announced);
-        if is_announcement[id] {
-            scopes.push(terms.all([announced, term]));
-        }
+        scopes.leave(id, |&announced| terms.all([announced, term]));
     }
     Ok(compiled)
 }

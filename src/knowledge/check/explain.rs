@@ -5,8 +5,9 @@ use super::question::Question;
 use super::terms::{Group, Terms};
 use super::worlds::World;
 use super::{Answer, AskError, Value};
-use crate::game::seat_name;
-use crate::knowledge::atoms::Vocabulary;
+use crate::game::{Phrase, seat_name};
+use crate::knowledge::atoms::{AtomMeaning, Vocabulary};
+use crate::knowledge::narrow;
 use crate::knowledge::reasons::why_known;
 use crate::logic::{Node, NodeId, Signed, Stopped, SyntaxError};
 
@@ -20,7 +21,7 @@ pub enum Doubt {
     Group { group: Group, path: Signed, goal: Signed },
 }
 
-/// The doubts for the formula's outermost `K` and `C` operators.
+/// The doubts for the formula's outermost `K`, `B` and `C` operators.
 pub fn doubts(vocabulary: &Vocabulary, compiled: &Compiled, terms: &mut Terms) -> Result<Vec<Doubt>, SyntaxError> {
     let (mut node, mut doubts) = (compiled.core, Vec::new());
     while doubts.len() < MOST_STEPS {
@@ -28,6 +29,11 @@ pub fn doubts(vocabulary: &Vocabulary, compiled: &Compiled, terms: &mut Terms) -
         let (doubt, body) = match vocabulary.formula.nodes()[node] {
             Node::Knows(seat, body) => {
                 (Doubt::Seat { seat: vocabulary.seat(seat)?, goal: terms.all([path, !compiled.terms[body]]) }, body)
+            }
+            Node::Believes(_, body) => {
+                let belief = &compiled.beliefs[&node];
+                let credible = belief.credible(path, terms);
+                (Doubt::Seat { seat: belief.seat, goal: terms.all([credible, !compiled.terms[body]]) }, body)
             }
             Node::Common(ref names, body) => {
                 (Doubt::Group { group: group(vocabulary, names)?, path, goal: !compiled.terms[body] }, body)
@@ -66,6 +72,9 @@ impl Question<'_, '_> {
             answer.reasons.push("What is announced is false, so anything holds after it.".to_owned());
             return Ok(());
         }
+        if self.compiled.beliefs.contains_key(&core) {
+            answer.reasons.push(self.notes_in_words(core, world)?);
+        }
         if !truth && !self.doubts.is_empty() {
             return Ok(self.refute(world, answer)?);
         }
@@ -81,6 +90,10 @@ impl Question<'_, '_> {
                 let generic = || format!("It holds in no world that {} considers possible{after}.", seat_name(seat));
                 Some(self.deduction(seat, body, false)?.unwrap_or_else(generic))
             }
+            Node::Believes(..) => {
+                let name = seat_name(self.compiled.beliefs[&core].seat);
+                Some(format!("It holds in every world that {name} then finds credible{after}."))
+            }
             Node::Common(..) => {
                 Some(format!("It holds in every world that any chain of these seats' doubts leads to{after}."))
             }
@@ -93,6 +106,26 @@ impl Question<'_, '_> {
         Ok(())
     }
 
+    /// What the conventions add to a believer's clues.
+    fn notes_in_words(&mut self, node: NodeId, world: &World) -> Result<String, Stopped> {
+        let (belief, variant) = (&self.compiled.beliefs[&node], self.state.table().variant());
+        let (name, space) = (seat_name(belief.seat), self.checker.terms.space);
+        let clues = &mut space.masks[belief.seat].clone();
+        narrow(clues, space.unseen(world, belief.seat));
+        let noted = belief.masks.iter().zip(&*clues).enumerate().filter(|(_, (note, clues))| !clues.is_subset(**note));
+        let notes: Vec<String> = noted
+            .map(|(index, (&note, &clues))| {
+                let codes: Vec<String> = (note & clues).iter().map(|card| variant.card_code(card)).collect();
+                format!("slot {} for {}", index + 1, codes.join(" or "))
+            })
+            .collect();
+        Ok(match self.checker.find(belief.seat, belief.fitting, world)? {
+            None => format!("No world fits the notes of {name}, so its belief falls back to knowledge."),
+            Some(_) if notes.is_empty() => format!("The conventions add nothing to what {name} knows."),
+            Some(_) => format!("By the conventions, {name} takes {}.", notes.join("; ")),
+        })
+    }
+
     /// Why the seat knows that a literal has this truth, if sight and counting show it and the asker sees what the seat sees.
     fn deduction(&self, knower: usize, mut node: NodeId, mut truth: bool) -> Result<Option<String>, SyntaxError> {
         let nodes = self.vocabulary.formula.nodes();
@@ -103,10 +136,12 @@ impl Question<'_, '_> {
         if atom.arguments.is_empty() || self.asker.is_some_and(|asker| asker.seat != knower) {
             return Ok(None);
         }
-        let (seat, index, fact) = self.vocabulary.fact(atom)?;
+        let (seat, index, AtomMeaning::Identity(fact)) = self.vocabulary.meaning(atom)? else {
+            return Ok(Some("Every seat sees which cards are clued.".to_owned()));
+        };
         let (view, name) = (self.state.view(knower), seat_name(knower));
         if seat == knower {
-            return Ok(why_known(&view, index, fact, truth).map(|why| format!("For {name}, {why}.")));
+            return Ok(why_known(&view, index, fact, truth).map(|why| format!("For {name}, {}.", Phrase(why))));
         }
         let card = view.variant().card_name(self.world[seat][index]);
         Ok(Some(format!("Seat {name} sees that slot {} of {} is the {card}.", index + 1, seat_name(seat))))

@@ -1,19 +1,24 @@
 //! A model checker over Hanabi's possible worlds.
 
 mod answer;
+mod belief;
 mod checker;
 mod compile;
 mod explain;
 mod question;
 mod search;
+mod suppose;
 mod terms;
 mod worlds;
 
 pub use answer::{Answer, AskError, Fraction, Value};
+pub use belief::Notebook;
 
 use super::atoms::{CardClaim, Vocabulary};
-use crate::game::{CardSet, Invalid, MAX_HAND, MAX_PLAYERS, State, seat_name};
+use super::{Masks, clue_masks};
+use crate::game::{CardSet, Game, Invalid, MAX_HAND, MAX_PLAYERS, State, seat_name};
 use crate::logic::{self, Limits, Meter, Signed, Stopped};
+use belief::VisibleNotes;
 use checker::Checker;
 use question::{Asker, Question};
 use terms::Terms;
@@ -24,21 +29,49 @@ const SMALL: (usize, usize) = (100, 24);
 const BASE_STACK: usize = 32 << 20;
 const STACK_PER_LEVEL: usize = 16 << 10;
 
-/// Answers a formula about a position, from a seat or, with `None`, from above.
+/// Credits no conventions, so that belief is knowledge.
+struct NoConventions;
+
+impl Notebook for NoConventions {
+    fn notes(&mut self, game: &Game, _: Option<&str>, _: usize, holder: usize) -> Result<Masks, String> {
+        Ok(clue_masks(game.table(), holder))
+    }
+}
+
+/// As [`ask_about`], for a bare position at a table with no conventions.
+pub fn ask(state: &State, seat: Option<usize>, text: &str, limits: &Limits) -> Result<Answer, AskError> {
+    ask_about(&Game::new(*state), seat, text, limits, &mut NoConventions)
+}
+
+/// Answers a formula about a game's last position, from a seat or, with `None`, from above.
 ///
 /// From a seat, nothing that the seat cannot see affects the result. From above, the cards of one
 /// hand may be missing; the answer is then true or false only where it is so whatever they are.
 ///
 /// # Errors
 /// The formula does not parse or fit the table, needed cards are missing, or `limits` stopped the work.
-pub fn ask(state: &State, seat: Option<usize>, text: &str, limits: &Limits) -> Result<Answer, AskError> {
-    let blind = blind_seat(state, seat)?;
-    let state = seat.map_or(*state, |seat| state.view(seat).to_state());
+pub fn ask_about(
+    game: &Game,
+    seat: Option<usize>,
+    text: &str,
+    limits: &Limits,
+    notebook: &mut dyn Notebook,
+) -> Result<Answer, AskError> {
+    let mut blind = blind_seat(game.state(), seat)?;
+    let mut game = if seat.is_some() { game.seen_by(seat) } else { game.clone() };
     let formula = logic::parse(text, limits.depth)?;
+    for &action in &formula.supposed {
+        let error = |message: String| formula.error_at_name(action, message);
+        suppose::suppose(&mut game, action.text).map_err(|cause| error(cause.to_string()))?;
+        let draws = "the mover would draw a card that is unseen, and only one hand may have such cards";
+        blind = blind_seat(game.state(), seat).map_err(|_| error(draws.to_owned()))?;
+    }
+    let state = *game.state();
     let vocabulary = Vocabulary { formula: &formula, table: state.table() };
     let space = Space::new(state.table());
     let (mut terms, mut meter) = (Terms::new(&space), Meter::new(limits));
-    let compiled = compile::compile(&vocabulary, &mut terms, &mut meter)?;
+    let compiled =
+        compile::compile(&vocabulary, &mut VisibleNotes { notebook, game: &game, blind }, &mut terms, &mut meter)?;
     let (world, given) = starting_world(&state, blind, &mut terms)?;
     let (root, core) = (compiled.terms[formula.root()], compiled.core);
     let asker = blind.map(|blind| Asker {

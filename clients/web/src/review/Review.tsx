@@ -21,13 +21,15 @@ const VERDICTS: Partial<Record<MoveVerdict, string>> = {
 };
 
 function Judgement({ variant, move }: { variant: Variant; move: ReviewedMove }): JSX.Element {
-  const { verdict, played, best, cost = 0, costStdError = 0, known, cards } = move;
+  const { verdict, played, best, cost, costStdError = 0, known, cards, proof, note } = move;
+  const price = cost === undefined ? "" : `, which costs ${cost.toFixed(2)} ± ${costStdError.toFixed(2)} points`;
   return (
     <section class="panel" aria-label="Judgement">
       <h2>This move</h2>
       <p class={verdict === MoveVerdict.MISTAKE ? "mistake" : ""}>
-        {VERDICTS[verdict] ?? `✕ A mistake, which costs ${cost.toFixed(2)} ± ${costStdError.toFixed(2)} points.`}
+        {VERDICTS[verdict] ?? `✕ A mistake${proof ? " under any conventions" : ""}${price}.`} {note}
       </p>
+      {proof && <Reasons reasons={[proof]} />}
       {played && <MoveCard ranked={played} label="Made:" open />}
       {best && verdict !== MoveVerdict.BEST && <MoveCard ranked={best} label="Advised:" open />}
       <h3>What the mover knew of its hand</h3>

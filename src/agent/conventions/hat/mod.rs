@@ -10,7 +10,7 @@ pub use beliefs::HatBeliefs;
 pub use code::HatCode;
 
 use super::Conventions;
-use crate::agent::Reason;
+use crate::agent::{CardNote, HeldNotes, Reason};
 use crate::game::{CardSet, Event, Move, Table, View};
 
 impl Conventions for HatCode {
@@ -25,6 +25,11 @@ impl Conventions for HatCode {
 
     fn belief(&self, seat: usize, index: usize) -> CardSet {
         self.hand(seat)[index]
+    }
+
+    fn notes(&self, view: &View, holder: usize) -> HeldNotes {
+        let own = (holder == view.seat()).then(|| HatBeliefs::new(self, view).own);
+        CardNote::of_hand(view, holder, |index, _| own.map_or(self.belief(holder, index), |own| own[index]))
     }
 
     fn is_followed(&self) -> bool {

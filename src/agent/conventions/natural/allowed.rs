@@ -38,7 +38,7 @@ impl PrivateBeliefs<'_> {
     #[inline]
     pub fn allowed_discards(&self) -> SlotSet {
         let (seat, notes, spare) = (self.view.seat(), self.own_notes(), self.spare());
-        let bound = self.common.is_binding() && self.doubted.is_empty();
+        let bound = self.common.is_binding();
         let may_be_spare =
             |cards: CardSet| cards.intersects(spare) && Guess::new(cards, self.unseen).grade(spare) >= EVEN_ODDS;
         let is_allowed = |index| match notes.touched.contains(index) {

@@ -10,16 +10,13 @@ pub enum ClueMeaning {
     PlayClue,
     /// "Keep this card: it is critical, a 2 or playable."
     SaveClue,
-    /// "This card follows the one that a seat in between has just played on the strength of the clue."
-    Finesse,
 }
 
 impl ClueMeaning {
     pub fn name(self) -> &'static str {
         match self {
-            ClueMeaning::PlayClue => "play clue",
-            ClueMeaning::SaveClue => "save clue",
-            ClueMeaning::Finesse => "finesse",
+            ClueMeaning::PlayClue => "a play clue",
+            ClueMeaning::SaveClue => "a save clue",
         }
     }
 }
@@ -117,13 +114,4 @@ fn save_clue(after: &HandNotes, chop: usize, clue: Clue, context: &ClueContext) 
 fn play_clue(after: &HandNotes, focus: usize, context: &ClueContext) -> Option<Announcement> {
     let cards = after.masks[focus] & context.ready;
     (!cards.is_empty()).then_some(Announcement { meaning: ClueMeaning::PlayClue, index: focus, cards })
-}
-
-/// The card that a finesse asks a seat to play as `needed`: the newest clued card that fits and is not yet
-/// announced (a prompt), or else the newest unclued card.
-#[inline]
-pub fn finesse_card(notes: &HandNotes, needed: CardSet, playable: CardSet, trash: CardSet) -> Option<usize> {
-    let prompted = |&index: &usize| notes.masks[index].intersects(needed);
-    let is_free = |&index: &usize| !notes.is_underway(index, playable, trash);
-    notes.presumed.iter().filter(prompted).filter(is_free).last().or_else(|| notes.untouched().newest().filter(is_free))
 }

@@ -3,30 +3,10 @@
 use strum::EnumCount;
 
 use super::{HandNotes, PrivateBeliefs};
-use crate::agent::cards::{avoid, prefer, successors};
-use crate::game::Card;
-
-/// What a card in sight is worth to the team. The first class that fits is taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount)]
-pub enum Worth {
-    #[default]
-    Trash,
-    CluedElsewhere,
-    PlayableAndHeldTwice,
-    Playable,
-    PlayableLastCopy,
-    /// Playable once the announced cards are.
-    NextInLine,
-    Five,
-    LastCopy,
-    HeldTwice,
-    Four,
-    /// One card away from being next in line.
-    FourSoon,
-    Three,
-    ThreeSoon,
-    Two,
-}
+use crate::agent::cards::{avoid, prefer};
+use crate::agent::conventions::{HeldCards, Worth};
+use crate::agent::{CardNote, HeldNotes};
+use crate::game::{Card, CardSet};
 
 /// What a holder makes of a card.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount)]
@@ -57,44 +37,43 @@ impl CardStatus {
 impl PrivateBeliefs<'_> {
     #[inline]
     pub fn worth(&self, card: Card, clued: bool) -> Worth {
-        let view = self.view;
-        let (playable, critical) = (view.playable().contains(card), view.critical().contains(card));
-        let soon = successors(self.ahead).contains(card);
-        match card.rank() {
-            _ if view.trash().contains(card) => Worth::Trash,
-            _ if (if clued { self.clued_twice } else { self.clued }).contains(card) => Worth::CluedElsewhere,
-            _ if playable && self.doubled.contains(card) => Worth::PlayableAndHeldTwice,
-            _ if playable && critical => Worth::PlayableLastCopy,
-            _ if playable => Worth::Playable,
-            _ if self.ahead.contains(card) => Worth::NextInLine,
-            5 => Worth::Five,
-            _ if critical => Worth::LastCopy,
-            _ if self.doubled.contains(card) => Worth::HeldTwice,
-            4 if soon => Worth::FourSoon,
-            4 => Worth::Four,
-            3 if soon => Worth::ThreeSoon,
-            3 => Worth::Three,
-            _ => Worth::Two,
+        let PrivateBeliefs { clued_twice, doubled, ahead, .. } = *self;
+        HeldCards { clued: self.clued, clued_twice, doubled, ahead }.worth(self.view, card, clued)
+    }
+
+    /// Narrows the identities of a partner's card by good touch and by what was promised of it.
+    #[inline]
+    fn with_presumptions(&self, seat: usize, notes: &HandNotes, index: usize, mut cards: CardSet) -> CardSet {
+        if notes.presumed.contains(index) {
+            cards = avoid(avoid(cards, self.view.trash()), self.hands[seat].clued_elsewhere);
         }
+        if notes.promised.contains(index) { prefer(cards, self.ahead) } else { cards }
+    }
+
+    pub fn held_notes(&self, holder: usize) -> HeldNotes {
+        let (notes, is_own) = (&self.common.notes[holder], holder == self.view.seat());
+        let mut held = CardNote::of_hand(self.view, holder, |index, _| match is_own {
+            true => self.believed[index],
+            false => {
+                self.with_presumptions(holder, notes, index, avoid(notes.masks[index], self.hands[holder].ruled_out))
+            }
+        });
+        notes.promised.iter().for_each(|index| held[index].is_called = true);
+        held
     }
 
     /// What `seat`, with these notes, makes of its card at `index`.
     #[inline]
     pub fn status(&self, seat: usize, notes: &HandNotes, index: usize) -> CardStatus {
         let (view, hand) = (self.view, &self.hands[seat]);
-        let mut belief = avoid(notes.masks[index], hand.ruled_out);
+        let belief = avoid(notes.masks[index], hand.ruled_out);
         if belief.is_subset(view.trash()) {
             return CardStatus::Trash;
         }
         if !notes.touched.contains(index) && !belief.is_subset(view.playable()) {
             return CardStatus::Unclued;
         }
-        if notes.presumed.contains(index) {
-            belief = avoid(belief - view.trash(), hand.clued_elsewhere);
-        }
-        if notes.promised.contains(index) {
-            belief = prefer(belief, self.ahead);
-        }
+        let belief = self.with_presumptions(seat, notes, index, belief);
         let (face, exact) = (hand.faces[index], belief.single().is_some());
         if belief.is_subset(view.playable()) {
             return match (view.playable().contains(face), exact) {

@@ -2,7 +2,6 @@
 
 use super::announcements::{Announcement, ClueMeaning, ReceivedClue, read_clue};
 use super::{HandNotes, PrivateBeliefs};
-use crate::agent::cards::GAMBLING_DECK;
 use crate::game::{Clue, SlotSet};
 
 /// A clue, and how its receiver would take it.
@@ -12,8 +11,6 @@ pub struct ClueEffect {
     pub after: HandNotes,
     /// What it announces, if conventions are in use.
     pub announcement: Option<Announcement>,
-    /// The seat and hand index of the card that it asks for as a finesse.
-    pub finesse: Option<(usize, usize)>,
     /// Whether it announces something false.
     pub misleads: bool,
 }
@@ -28,23 +25,9 @@ impl PrivateBeliefs<'_> {
         let (received, context) = (ReceivedClue { clue, fitting, touched }, self.common.context);
         let (after, announcement) = read_clue(notes, view.hand(to), |id| view.possible(id), received, &context);
         let announcement = announcement.filter(|_| context.binding);
-        let mut effect = ClueEffect { to, received, after, announcement, finesse: None, misleads: false };
-        if let Some(Announcement { meaning, index, cards }) = announcement {
-            let face = faces[index];
-            let is_play_clue = meaning == ClueMeaning::PlayClue;
-            effect.misleads = !cards.contains(face) || (is_play_clue && !self.ahead.contains(face));
-            if !cards.contains(face)
-                && is_play_clue
-                && view.deck_left() > GAMBLING_DECK + view.players()
-                && !self.clued.contains(face)
-            {
-                let needed = self.missing_link(face);
-                effect.finesse = if needed.is_empty() { None } else { self.responder(to, needed) };
-                effect.finesse =
-                    effect.finesse.filter(|&(seat, _)| !self.is_ambiguous([view.seat(), seat, to], needed));
-                effect.misleads = effect.finesse.is_none();
-            }
-        }
-        effect
+        let misleads = announcement.is_some_and(|Announcement { meaning, index, cards }| {
+            !cards.contains(faces[index]) || (meaning == ClueMeaning::PlayClue && !self.ahead.contains(faces[index]))
+        });
+        ClueEffect { to, received, after, announcement, misleads }
     }
 }

@@ -1,10 +1,10 @@
 //! The beliefs that the whole table shares. They follow from public events alone.
 
 use super::Reasoning;
-use super::announcements::{Announcement, ClueContext, ClueMeaning, ReceivedClue, finesse_card, read_clue};
+use super::announcements::{Announcement, ClueContext, ClueMeaning, ReceivedClue, read_clue};
 use super::notes::HandNotes;
-use crate::agent::cards::{GAMBLING_DECK, reach, successors};
-use crate::game::{Card, CardId, CardSet, Event, MAX_PLAYERS, Move, Outcome, SlotSet, Table};
+use crate::agent::cards::{GAMBLING_DECK, reach};
+use crate::game::{CardId, CardSet, Event, MAX_PLAYERS, Move, Outcome, SlotSet, Table};
 use crate::knowledge::Copies;
 
 /// An announcement, kept until its card is shown so that its giver can be held to it.
@@ -24,8 +24,6 @@ pub struct CommonBeliefs {
     pub(super) claims: [Option<Claim>; 64],
     /// Whether no seat has broken the conventions. Only public evidence counts, so all seats agree on it.
     pub is_spotless: bool,
-    /// For each seat, the card of a play clue given since its last turn, which may be a finesse.
-    pub(super) fresh_promise: [Option<CardId>; MAX_PLAYERS],
     /// For each seat, the cards that it is expected to play, now or once others have been.
     pub queued: [SlotSet; MAX_PLAYERS],
     /// How a clue by the seat to move would be read.
@@ -41,7 +39,6 @@ impl CommonBeliefs {
             notes: Default::default(),
             claims: [None; 64],
             is_spotless: true,
-            fresh_promise: [None; MAX_PLAYERS],
             queued: Default::default(),
             context: ClueContext::default(),
             last_event: None,
@@ -72,7 +69,6 @@ impl CommonBeliefs {
             (_, Move::Play(index) | Move::Discard(index)) => self.follow_card(event, index.into(), table),
             _ => {}
         }
-        self.fresh_promise[event.seat] = None;
         self.last_event = Some(*event);
         self.settle(table);
     }
@@ -98,9 +94,6 @@ impl CommonBeliefs {
             let id = hand[index];
             self.claims[usize::from(id)] =
                 Some(Claim { meaning, cards, giver: giver as u8, turn: table.turn() as u16 - 1 });
-            if meaning == ClueMeaning::PlayClue && table.players() > 2 {
-                self.fresh_promise[to] = Some(id);
-            }
         }
     }
 
@@ -109,9 +102,8 @@ impl CommonBeliefs {
         let Some((id, card)) = event.revealed() else { return };
         let seat = event.seat;
         match event.outcome {
-            Outcome::Played { .. } if table.players() > 2 => self.follow_finesse(seat, index, card, table),
-            Outcome::Discarded { .. } if self.is_odd_discard(seat, index) => self.breach(),
-            Outcome::Misplayed { .. } if self.is_odd_gamble(seat, index, table) => self.breach(),
+            Outcome::Discarded { .. } if self.is_odd_discard(seat, index) => self.is_spotless = false,
+            Outcome::Misplayed { .. } if self.is_odd_gamble(seat, index, table) => self.is_spotless = false,
             _ => {}
         }
         self.notes[seat].remove(index);
@@ -119,7 +111,7 @@ impl CommonBeliefs {
             self.notes[seat].push(table.variant().cards());
         }
         if self.claims[usize::from(id)].take().is_some_and(|claim| !claim.cards.contains(card)) {
-            self.breach();
+            self.is_spotless = false;
         }
         let next = &mut self.notes[table.seat_after(seat, 1)];
         if let (true, Some(chop)) = (self.context.could_clue && self.context.binding, next.chop()) {
@@ -138,40 +130,9 @@ impl CommonBeliefs {
         notes.chop() != Some(index) || (context.could_clue && notes.promised.iter().any(waits))
     }
 
-    /// Before the last draws, a seat that follows the conventions risks no unclued card, unless for a finesse.
+    /// Before the last draws, a seat that follows the conventions risks no unclued card.
     fn is_odd_gamble(&self, seat: usize, index: usize, table: &Table) -> bool {
-        let notes = &self.notes[seat];
-        let finesse = notes.untouched().newest() == Some(index) && self.fresh_promise.iter().any(Option::is_some);
-        !notes.touched.contains(index) && !finesse && table.deck_left() > GAMBLING_DECK
-    }
-
-    /// A play of a finesse card, between a play clue and its receiver's turn, says that the clued card comes next.
-    fn follow_finesse(&mut self, seat: usize, index: usize, card: Card, table: &Table) {
-        let (played, context) = (CardSet::of(card), self.context);
-        if finesse_card(&self.notes[seat], played, context.playable, context.trash) != Some(index) {
-            return;
-        }
-        let blind = !self.notes[seat].touched.contains(index);
-        for to in table.others(seat) {
-            let Some(id) = self.fresh_promise[to] else { continue };
-            let next = successors(played) & table.possible(id);
-            let place = table.hand(to).iter().position(|&held| held == id);
-            if let (false, Some(place), Some(claim)) = (next.is_empty(), place, &mut self.claims[usize::from(id)]) {
-                // A clued card may have been played for its own sake, so the plain reading stays open.
-                let notes = &mut self.notes[to];
-                notes.masks[place] =
-                    if blind && table.deck_left() > GAMBLING_DECK { next } else { notes.masks[place] | next };
-                notes.promised |= SlotSet::of(place);
-                claim.cards |= next;
-                claim.meaning = ClueMeaning::Finesse;
-            }
-        }
-    }
-
-    #[cold]
-    fn breach(&mut self) {
-        self.is_spotless = false;
-        self.fresh_promise = [None; MAX_PLAYERS];
+        !self.notes[seat].touched.contains(index) && table.deck_left() > GAMBLING_DECK
     }
 
     /// Brings the beliefs in line with the stacks and discards, and works out what is expected to be played.

@@ -1,31 +1,31 @@
-//! The conventions of `epistemic`, which docs/conventions.md teaches: play clues, saves, good touch and finesses.
+//! The conventions of `epistemic` with two players, which docs/conventions.md teaches: play clues, saves and good touch.
 
 mod allowed;
 mod announcements;
 mod classes;
 mod clues;
 mod common_beliefs;
-mod finesse;
 mod notes;
 mod private_beliefs;
 mod reasons;
 
 pub use announcements::ClueMeaning;
-pub use classes::{CardStatus, Worth};
+pub use classes::CardStatus;
 pub use clues::ClueEffect;
 pub use common_beliefs::CommonBeliefs;
-pub use finesse::FinesseDuty;
 pub use notes::HandNotes;
 pub use private_beliefs::PrivateBeliefs;
 use serde::Deserialize;
-use strum::{EnumString, VariantNames};
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use super::Conventions;
-use crate::agent::Reason;
+use crate::agent::{HeldNotes, Reason};
 use crate::game::{CardSet, Event, Move, Table, View};
 
 /// The layers of reasoning, each on top of the last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, EnumString, VariantNames)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, EnumString, IntoStaticStr, VariantNames,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Reasoning {
@@ -53,6 +53,10 @@ impl Conventions for CommonBeliefs {
 
     fn belief(&self, seat: usize, index: usize) -> CardSet {
         self.notes[seat].masks[index]
+    }
+
+    fn notes(&self, view: &View, holder: usize) -> HeldNotes {
+        PrivateBeliefs::new(self, view).held_notes(holder)
     }
 
     #[inline]

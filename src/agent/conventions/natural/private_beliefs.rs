@@ -42,10 +42,6 @@ pub struct PrivateBeliefs<'a> {
     pub queued: CardSet,
     /// What is playable, now or after those.
     pub ahead: CardSet,
-    /// By seat, whether its announcement about a card in sight is false.
-    pub misleaders: [bool; MAX_PLAYERS],
-    /// The own hand indexes about which such a seat made an announcement.
-    pub doubted: SlotSet,
 }
 
 impl<'a> PrivateBeliefs<'a> {
@@ -73,13 +69,8 @@ impl<'a> PrivateBeliefs<'a> {
             clued_twice: none,
             queued: none,
             ahead: none,
-            misleaders: [false; MAX_PLAYERS],
-            doubted: SlotSet::EMPTY,
         };
         beliefs.look_at_others();
-        if view.players() > 2 {
-            beliefs.check_claims_in_sight();
-        }
         beliefs.work_out_own_hand();
         beliefs.work_out_what_others_know();
         beliefs
@@ -110,25 +101,6 @@ impl<'a> PrivateBeliefs<'a> {
         }
     }
 
-    /// A partner whose clue to a third seat is plainly false is not believed about the mover's cards either.
-    #[inline]
-    fn check_claims_in_sight(&mut self) {
-        let (view, common) = (self.view, self.common);
-        let claim = |seat: usize, index: usize| common.claims[usize::from(view.hand(seat)[index])];
-        for seat in view.others(view.seat()) {
-            for index in common.notes[seat].touched.iter() {
-                let maybe_finesse = common.fresh_promise[seat] == Some(view.hand(seat)[index]);
-                if let Some(claim) = claim(seat, index).filter(|_| !maybe_finesse) {
-                    self.misleaders[usize::from(claim.giver)] |= !claim.cards.contains(self.hands[seat].faces[index]);
-                }
-            }
-        }
-        for index in self.own_notes().touched.only_if(self.misleaders != [false; MAX_PLAYERS]).iter() {
-            let misled = claim(view.seat(), index).is_some_and(|claim| self.misleaders[usize::from(claim.giver)]);
-            self.doubted |= SlotSet::of(index).only_if(misled);
-        }
-    }
-
     #[inline]
     fn work_out_own_hand(&mut self) {
         let (view, notes) = (self.view, self.own_notes());
@@ -141,9 +113,7 @@ impl<'a> PrivateBeliefs<'a> {
         }
         let mut exact = CardSet::EMPTY;
         for index in 0..held {
-            let doubted = self.doubted.contains(index);
-            self.announced[index] =
-                if doubted { self.known[index] } else { prefer(self.known[index], notes.masks[index]) };
+            self.announced[index] = prefer(self.known[index], notes.masks[index]);
             self.believed[index] = self.announced[index];
         }
         for index in notes.presumed.iter() {
@@ -158,7 +128,7 @@ impl<'a> PrivateBeliefs<'a> {
         let own_queue = self.common.queued[view.seat()];
         for index in notes.presumed.iter() {
             let mut believed = avoid(self.believed[index], exact);
-            if (notes.promised - self.doubted).contains(index) && !believed.is_subset(playable) {
+            if notes.promised.contains(index) && !believed.is_subset(playable) {
                 let links =
                     (own_queue - SlotSet::of(index)).iter().fold(self.queued, |links, own| links | self.believed[own]);
                 believed = prefer(believed, reach(playable, links));

@@ -29,7 +29,7 @@ impl Scored for HatCode {
     }
 
     #[inline]
-    fn network(&self, _view: &View) -> &'static Network {
+    fn network(&self) -> &'static Network {
         shipped!("hat", LAYOUT)
     }
 }

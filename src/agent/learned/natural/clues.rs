@@ -3,7 +3,8 @@
 use super::hands::{HandClasses, PartnerHands};
 use super::layout::*;
 use crate::agent::cards::successors;
-use crate::agent::conventions::natural::{CardStatus, ClueEffect, ClueMeaning, PrivateBeliefs, Worth};
+use crate::agent::conventions::Worth;
+use crate::agent::conventions::natural::{ClueEffect, ClueMeaning, PrivateBeliefs};
 use crate::agent::learned::MoveFeatures;
 use crate::game::{CardSet, Clue, Move};
 
@@ -45,7 +46,6 @@ fn add_features(
     let (before, hand) = (&beliefs.common.notes[to], &beliefs.hands[to]);
     let fresh = after.touched - before.touched;
     let kind = match effect.announcement.map(|announcement| announcement.meaning) {
-        _ if effect.finesse.is_some() => ClueKind::Finesse,
         Some(ClueMeaning::SaveClue) => ClueKind::Save,
         Some(_) => ClueKind::Play,
         None if fresh.is_empty() => ClueKind::NoNewCard,
@@ -53,10 +53,6 @@ fn add_features(
     };
     features.add(CLUE_KIND.cell(kind as usize, distance));
     features.add(CLUE_FRESH.cell(fresh.len(), matches!(effect.received.clue, Clue::Rank(_)).into()));
-    if let Some((seat, index)) = effect.finesse {
-        let blind = !beliefs.common.notes[seat].touched.contains(index);
-        features.add(FINESSE.cell(view.others(view.seat()).take_while(|&other| other != seat).count(), blind.into()));
-    }
 
     let mut changed = *classes;
     let mut newly_clued = CardSet::EMPTY;
@@ -69,9 +65,7 @@ fn add_features(
     // Newest first, so that of two equal cards the older counts as the copy.
     for index in (fresh | narrowed & (after.touched | telling)).newest_first() {
         let face = hand.faces[index];
-        let is_focus = effect.announcement.is_some_and(|announcement| announcement.index == index);
-        let now =
-            if is_focus && effect.finesse.is_some() { CardStatus::Queued } else { beliefs.status(to, after, index) };
+        let now = beliefs.status(to, after, index);
         let (worth, was) = (classes.worths[index], classes.statuses[index]);
         if now == was {
             continue;

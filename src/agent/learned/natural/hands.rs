@@ -2,7 +2,8 @@
 
 use super::layout::*;
 use crate::agent::cards::{GRADES, Guess};
-use crate::agent::conventions::natural::{CardStatus, HandNotes, PrivateBeliefs, Reasoning, Worth};
+use crate::agent::conventions::Worth;
+use crate::agent::conventions::natural::{CardStatus, HandNotes, PrivateBeliefs, Reasoning};
 use crate::agent::learned::{Feature, FeatureGrid, MoveFeatures};
 use crate::game::{MAX_HAND, MAX_PLAYERS};
 use crate::knowledge::Copies;

@@ -3,7 +3,8 @@
 use strum::EnumCount;
 
 use crate::agent::cards::GRADES;
-use crate::agent::conventions::natural::{CardStatus, Worth};
+use crate::agent::conventions::Worth;
+use crate::agent::conventions::natural::CardStatus;
 use crate::agent::learned::{clock, features};
 
 pub const WORTHS: usize = Worth::COUNT;
@@ -49,7 +50,6 @@ pub enum ClueKind {
     NoAnnouncement,
     Play,
     Save,
-    Finesse,
 }
 
 /// Where the card is that follows a newly announced one.
@@ -126,8 +126,6 @@ features! {
     COPY_RISK[3, 1];
     /// Clued cards whose identities narrow.
     NARROWED[4, 1];
-    /// The responder's distance, by whether it plays blind.
-    FINESSE[DISTANCES, 2];
 
     // A seat without conventions, as it stands and after a clue.
     /// The worth of the card that counting makes safest to discard, by how safe it seems; next seat, then later ones.

@@ -2,7 +2,7 @@
 
 mod clues;
 mod hands;
-mod layout;
+pub(super) mod layout;
 
 use hands::PartnerHands;
 use layout::*;
@@ -10,7 +10,7 @@ use layout::*;
 use super::{FeatureLayout, MoveFeatures, Network, Scored, clock, shipped};
 use crate::agent::cards::{Guess, lowest_rank, predecessors};
 use crate::agent::conventions::Conventions;
-use crate::agent::conventions::natural::{CommonBeliefs, FinesseDuty, PrivateBeliefs};
+use crate::agent::conventions::natural::{CommonBeliefs, PrivateBeliefs};
 use crate::game::{CardSet, Move, Outcome, SlotSet, View};
 
 impl Scored for CommonBeliefs {
@@ -19,29 +19,20 @@ impl Scored for CommonBeliefs {
     #[inline]
     fn describe(&self, view: &View, features: &mut MoveFeatures) {
         let beliefs = &PrivateBeliefs::new(self, view);
-        let duty = if view.players() > 2 { beliefs.duty() } else { None };
-        if let Some(FinesseDuty::Play { index, .. }) = duty {
-            return features.offer(Move::Play(index as u8));
-        }
         let hands = PartnerHands::new(beliefs);
         note_situation(beliefs, features);
         hands.note(beliefs, features);
         offer_plays(beliefs, features);
         offer_discards(beliefs, features);
-        if view.clue_tokens() > 0 && (duty.is_none() || features.moves().is_empty()) {
+        if view.clue_tokens() > 0 {
             clues::offer(beliefs, &hands, features);
         }
         features.offer_any_if_none(view);
     }
 
     #[inline]
-    fn network(&self, view: &View) -> &'static Network {
-        match view.players() {
-            _ if !self.is_followed() => shipped!("literal", LAYOUT),
-            2 => shipped!("two", LAYOUT),
-            3 => shipped!("three", LAYOUT),
-            _ => shipped!("many", LAYOUT),
-        }
+    fn network(&self) -> &'static Network {
+        if self.is_followed() { shipped!("two", LAYOUT) } else { shipped!("literal", LAYOUT) }
     }
 }
 

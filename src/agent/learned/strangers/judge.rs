@@ -50,11 +50,7 @@ impl Policy for WithCritic {
         let (table, mut features) = (world.table(), MoveFeatures::default());
         let view = world.view(table.to_move());
         super::note(&view, &self.policy.0, &self.policy.0.assess(&view), &mut features);
-        // The critic's own features take the place of a move's.
-        features.offer(Move::PlayDeck);
-        self.partners.iter().for_each(|&feature| features.add(feature));
         let belief = |seat, index| self.policy.common_belief(table, seat, index);
-        critic::describe(world, LAYOUT, belief, |feature| features.add(feature));
-        network().scores(&features).next().map(|change| (table.reachable_score() as f64 + change.min(0.0)).max(0.0))
+        critic::judge(network(), LAYOUT, world, features, &self.partners, belief)
     }
 }

@@ -21,7 +21,7 @@ impl Policy for BesideStrangers {
     }
 
     fn observe(&mut self, event: &Event, view: &View) {
-        self.0.observe(event, view, None);
+        self.0.observe(event, view, Default::default());
     }
 
     fn choose(&self, view: &View, _rng: &mut SplitMix) -> Move {

@@ -31,9 +31,10 @@ const (
 	MoveVerdict_MOVE_VERDICT_BEST MoveVerdict = 1
 	// Its cost is small, or cannot be told from noise.
 	MoveVerdict_MOVE_VERDICT_CLOSE MoveVerdict = 2
-	// It clearly costs points.
+	// It clearly costs points, or is an error under any conventions.
 	MoveVerdict_MOVE_VERDICT_MISTAKE MoveVerdict = 3
-	// The adviser prefers another move, but has no expected scores to compare.
+	// The adviser prefers another move, but has no expected scores to compare, or cannot explain
+	// how the table plays.
 	MoveVerdict_MOVE_VERDICT_UNMEASURED MoveVerdict = 4
 )
 
@@ -387,7 +388,10 @@ type RecommendRequest struct {
 	Seed string `protobuf:"bytes,3,opt,name=seed,proto3" json:"seed,omitempty"`
 	// By seat, the agent that plays there, as NAME[:key=value]... The adviser reads a seat from its
 	// moves if the entry is empty or missing. Only an adviser with the option `partner` can be told.
-	Partners      []string `protobuf:"bytes,4,rep,name=partners,proto3" json:"partners,omitempty"`
+	Partners []string `protobuf:"bytes,4,rep,name=partners,proto3" json:"partners,omitempty"`
+	// In the reply's `text` fields, numbers slots as hanab.live does: slot 1 is the newest card.
+	// Everywhere else, formulas included, slot 1 is the oldest.
+	NewestFirst   bool `protobuf:"varint,5,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -448,6 +452,13 @@ func (x *RecommendRequest) GetPartners() []string {
 		return x.Partners
 	}
 	return nil
+}
+
+func (x *RecommendRequest) GetNewestFirst() bool {
+	if x != nil {
+		return x.NewestFirst
+	}
+	return false
 }
 
 // Advice for one turn.
@@ -688,10 +699,10 @@ type RankedMove struct {
 	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
 	// Higher is better. It orders the moves of one reply, and means nothing else.
 	Value *float64 `protobuf:"fixed64,3,opt,name=value,proto3,oneof" json:"value,omitempty"`
-	// Why. The wording may change between releases.
+	// Why. The first move's first reason says why it is good. The wording may change between releases.
 	Reasons []*Reason `protobuf:"bytes,4,rep,name=reasons,proto3" json:"reasons,omitempty"`
 	// The mean final score after this move, if the other seats then play as the adviser reads them.
-	// Set only by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
+	// Set only by an adviser that searches. No move's is higher than the first move's.
 	ExpectedScore *float64 `protobuf:"fixed64,5,opt,name=expected_score,json=expectedScore,proto3,oneof" json:"expected_score,omitempty"`
 	// The standard error of `expected_score`, and set with it. 0 where every world was played out.
 	StdError *float64 `protobuf:"fixed64,6,opt,name=std_error,json=stdError,proto3,oneof" json:"std_error,omitempty"`
@@ -1087,7 +1098,9 @@ type ReviewRequest struct {
 	// Fills `ReviewResponse.tables`.
 	WithTables bool `protobuf:"varint,6,opt,name=with_tables,json=withTables,proto3" json:"with_tables,omitempty"`
 	// As in `RecommendRequest`.
-	Partners      []string `protobuf:"bytes,7,rep,name=partners,proto3" json:"partners,omitempty"`
+	Partners []string `protobuf:"bytes,7,rep,name=partners,proto3" json:"partners,omitempty"`
+	// As in `RecommendRequest`. It applies to `outcome` too.
+	NewestFirst   bool `protobuf:"varint,8,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1171,6 +1184,13 @@ func (x *ReviewRequest) GetPartners() []string {
 	return nil
 }
 
+func (x *ReviewRequest) GetNewestFirst() bool {
+	if x != nil {
+		return x.NewestFirst
+	}
+	return false
+}
+
 // A game, move by move.
 type ReviewResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1188,7 +1208,9 @@ type ReviewResponse struct {
 	// that the situation shows. The last stands after all moves, and only it is not brief.
 	Tables []*Observation `protobuf:"bytes,6,rep,name=tables,proto3" json:"tables,omitempty"`
 	// The adviser's version.
-	AgentVersion  uint32 `protobuf:"varint,7,opt,name=agent_version,json=agentVersion,proto3" json:"agent_version,omitempty"`
+	AgentVersion uint32 `protobuf:"varint,7,opt,name=agent_version,json=agentVersion,proto3" json:"agent_version,omitempty"`
+	// The conventions that it found: how each seat is read, at the last of `moves` by another seat.
+	Partners      []*PartnerReadings `protobuf:"bytes,8,rep,name=partners,proto3" json:"partners,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1272,6 +1294,13 @@ func (x *ReviewResponse) GetAgentVersion() uint32 {
 	return 0
 }
 
+func (x *ReviewResponse) GetPartners() []*PartnerReadings {
+	if x != nil {
+		return x.Partners
+	}
+	return nil
+}
+
 // One move, judged. Only `outcome` depends on anything that the mover had not seen.
 type ReviewedMove struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1287,9 +1316,10 @@ type ReviewedMove struct {
 	Best *RankedMove `protobuf:"bytes,5,opt,name=best,proto3" json:"best,omitempty"`
 	// Where the adviser ranks the move that was made, from 1.
 	Place uint32 `protobuf:"varint,6,opt,name=place,proto3" json:"place,omitempty"`
-	// The expected score of `best` less that of `played`, and at least 0. Unset without them.
+	// The expected score of `best` less that of `played`, and at least 0. Unset without them, and
+	// where the adviser cannot explain how the table plays.
 	Cost *float64 `protobuf:"fixed64,7,opt,name=cost,proto3,oneof" json:"cost,omitempty"`
-	// The standard error of `cost`, and set with it.
+	// The standard error of `cost`, and set with it. It includes the doubt about how the table plays.
 	CostStdError *float64 `protobuf:"fixed64,8,opt,name=cost_std_error,json=costStdError,proto3,oneof" json:"cost_std_error,omitempty"`
 	// What the mover knew of its own cards.
 	Known []*Reason `protobuf:"bytes,9,rep,name=known,proto3" json:"known,omitempty"`
@@ -1298,7 +1328,12 @@ type ReviewedMove struct {
 	// What came of the move, such as "a misplays the red 3".
 	Outcome string `protobuf:"bytes,11,opt,name=outcome,proto3" json:"outcome,omitempty"`
 	// How the adviser, in the mover's seat, read each other seat.
-	Partners      []*PartnerReadings `protobuf:"bytes,12,rep,name=partners,proto3" json:"partners,omitempty"`
+	Partners []*PartnerReadings `protobuf:"bytes,12,rep,name=partners,proto3" json:"partners,omitempty"`
+	// Set if the move played a card known not to play, or discarded one known to be critical or
+	// playable, and another move would have done neither. Such a move is a mistake whatever it costs.
+	Proof *Reason `protobuf:"bytes,13,opt,name=proof,proto3" json:"proof,omitempty"`
+	// What the verdict assumes, where that is not plain; or empty.
+	Note          string `protobuf:"bytes,14,opt,name=note,proto3" json:"note,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1417,6 +1452,20 @@ func (x *ReviewedMove) GetPartners() []*PartnerReadings {
 	return nil
 }
 
+func (x *ReviewedMove) GetProof() *Reason {
+	if x != nil {
+		return x.Proof
+	}
+	return nil
+}
+
+func (x *ReviewedMove) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
 // One ground for or against a move.
 type Reason struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1424,7 +1473,8 @@ type Reason struct {
 	Kind ReasonKind `protobuf:"varint,1,opt,name=kind,proto3,enum=hanabi.v1.ReasonKind" json:"kind,omitempty"`
 	// A sentence for a player.
 	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
-	// The claim as a formula for `Ask`, or empty. A known reason has one, and it is true.
+	// The claim as a formula for `Ask`, or empty. A known reason has one, and so has a believed
+	// reason about a card. Asked from the mover's seat, both are true.
 	Formula       string `protobuf:"bytes,3,opt,name=formula,proto3" json:"formula,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1714,7 +1764,7 @@ type AskRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Where to evaluate the formula.
 	Situation *Situation `protobuf:"bytes,1,opt,name=situation,proto3" json:"situation,omitempty"`
-	// Such as "K[a] K[b] playable(b,1)" or "P[a] is(a,2,R5)".
+	// Such as "K[a] K[b] playable(b,1)", "[clue b red] B[b] playable(b,1)" or "P[a] is(a,2,R5)".
 	Formula string `protobuf:"bytes,2,opt,name=formula,proto3" json:"formula,omitempty"`
 	// Answers from what this seat can see. Default: the seat of the situation's token or
 	// observation; with neither, from above, with every card known.
@@ -1841,7 +1891,7 @@ type AskResponse struct {
 	Probability *Probability `protobuf:"bytes,3,opt,name=probability,proto3" json:"probability,omitempty"`
 	// Sentences that explain the answer. The wording may change between releases.
 	Explanation []string `protobuf:"bytes,4,rep,name=explanation,proto3" json:"explanation,omitempty"`
-	// Where a claim of knowledge is false: each seat's hand in a world that refutes it. Only
+	// Where a claim of knowledge or belief is false: each seat's hand in a world that refutes it. Only
 	// `slot` and `identity` are set.
 	Counterexample []*Hand `protobuf:"bytes,5,rep,name=counterexample,proto3" json:"counterexample,omitempty"`
 	unknownFields  protoimpl.UnknownFields
@@ -2483,12 +2533,13 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\tfile_text\x18\x03 \x01(\tH\x00R\bfileText\x12\x14\n" +
 	"\x05token\x18\x04 \x01(\tR\x05token\x12\x12\n" +
 	"\x04turn\x18\x05 \x01(\rR\x04turnB\b\n" +
-	"\x06source\"\x8c\x01\n" +
+	"\x06source\"\xaf\x01\n" +
 	"\x10RecommendRequest\x122\n" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x1a\n" +
-	"\bpartners\x18\x04 \x03(\tR\bpartners\"\xb1\x02\n" +
+	"\bpartners\x18\x04 \x03(\tR\bpartners\x12!\n" +
+	"\fnewest_first\x18\x05 \x01(\bR\vnewestFirst\"\xb1\x02\n" +
 	"\x11RecommendResponse\x12+\n" +
 	"\x05moves\x18\x01 \x03(\v2\x15.hanabi.v1.RankedMoveR\x05moves\x12)\n" +
 	"\x05cards\x18\x02 \x03(\v2\x13.hanabi.v1.CardOddsR\x05cards\x12\x17\n" +
@@ -2544,7 +2595,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"_situation\";\n" +
 	"\aRefusal\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage\"\xe2\x01\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\x85\x02\n" +
 	"\rReviewRequest\x122\n" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
@@ -2553,8 +2604,9 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05turns\x18\x05 \x03(\rR\x05turns\x12\x1f\n" +
 	"\vwith_tables\x18\x06 \x01(\bR\n" +
 	"withTables\x12\x1a\n" +
-	"\bpartners\x18\a \x03(\tR\bpartnersB\a\n" +
-	"\x05_seat\"\x98\x02\n" +
+	"\bpartners\x18\a \x03(\tR\bpartners\x12!\n" +
+	"\fnewest_first\x18\b \x01(\bR\vnewestFirstB\a\n" +
+	"\x05_seat\"\xd0\x02\n" +
 	"\x0eReviewResponse\x12-\n" +
 	"\x05moves\x18\x01 \x03(\v2\x17.hanabi.v1.ReviewedMoveR\x05moves\x12'\n" +
 	"\x0fcostliest_turns\x18\x02 \x03(\rR\x0ecostliestTurns\x12\x14\n" +
@@ -2562,7 +2614,8 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05names\x18\x04 \x03(\tR\x05names\x12-\n" +
 	"\x06result\x18\x05 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x12.\n" +
 	"\x06tables\x18\x06 \x03(\v2\x16.hanabi.v1.ObservationR\x06tables\x12#\n" +
-	"\ragent_version\x18\a \x01(\rR\fagentVersion\"\xec\x03\n" +
+	"\ragent_version\x18\a \x01(\rR\fagentVersion\x126\n" +
+	"\bpartners\x18\b \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\"\xa9\x04\n" +
 	"\fReviewedMove\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x120\n" +
@@ -2576,7 +2629,9 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05cards\x18\n" +
 	" \x03(\v2\x13.hanabi.v1.CardOddsR\x05cards\x12\x18\n" +
 	"\aoutcome\x18\v \x01(\tR\aoutcome\x126\n" +
-	"\bpartners\x18\f \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartnersB\a\n" +
+	"\bpartners\x18\f \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\x12'\n" +
+	"\x05proof\x18\r \x01(\v2\x11.hanabi.v1.ReasonR\x05proof\x12\x12\n" +
+	"\x04note\x18\x0e \x01(\tR\x04noteB\a\n" +
 	"\x05_seatB\a\n" +
 	"\x05_costB\x11\n" +
 	"\x0f_cost_std_error\"a\n" +
@@ -2764,46 +2819,48 @@ var file_hanabi_v1_advisor_proto_depIdxs = []int32{
 	16, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
 	36, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
 	34, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
-	0,  // 16: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
-	9,  // 17: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
-	9,  // 18: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
-	17, // 19: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
-	18, // 20: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
-	7,  // 21: hanabi.v1.ReviewedMove.partners:type_name -> hanabi.v1.PartnerReadings
-	1,  // 22: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
-	20, // 23: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	19, // 24: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
-	20, // 25: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	37, // 26: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
-	4,  // 27: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
-	2,  // 28: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
-	22, // 29: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
-	38, // 30: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
-	3,  // 31: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
-	26, // 32: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
-	26, // 33: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
-	27, // 34: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
-	28, // 35: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
-	29, // 36: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
-	32, // 37: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
-	33, // 38: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
-	5,  // 39: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
-	10, // 40: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
-	14, // 41: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
-	21, // 42: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
-	24, // 43: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
-	30, // 44: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
-	6,  // 45: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
-	11, // 46: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
-	15, // 47: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
-	23, // 48: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
-	25, // 49: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
-	31, // 50: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
-	45, // [45:51] is the sub-list for method output_type
-	39, // [39:45] is the sub-list for method input_type
-	39, // [39:39] is the sub-list for extension type_name
-	39, // [39:39] is the sub-list for extension extendee
-	0,  // [0:39] is the sub-list for field type_name
+	7,  // 16: hanabi.v1.ReviewResponse.partners:type_name -> hanabi.v1.PartnerReadings
+	0,  // 17: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
+	9,  // 18: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
+	9,  // 19: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
+	17, // 20: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
+	18, // 21: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
+	7,  // 22: hanabi.v1.ReviewedMove.partners:type_name -> hanabi.v1.PartnerReadings
+	17, // 23: hanabi.v1.ReviewedMove.proof:type_name -> hanabi.v1.Reason
+	1,  // 24: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
+	20, // 25: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	19, // 26: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
+	20, // 27: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	37, // 28: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
+	4,  // 29: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
+	2,  // 30: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
+	22, // 31: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
+	38, // 32: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
+	3,  // 33: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
+	26, // 34: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
+	26, // 35: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
+	27, // 36: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
+	28, // 37: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
+	29, // 38: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
+	32, // 39: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
+	33, // 40: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
+	5,  // 41: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
+	10, // 42: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
+	14, // 43: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
+	21, // 44: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
+	24, // 45: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
+	30, // 46: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
+	6,  // 47: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
+	11, // 48: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
+	15, // 49: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
+	23, // 50: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
+	25, // 51: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
+	31, // 52: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
+	47, // [47:53] is the sub-list for method output_type
+	41, // [41:47] is the sub-list for method input_type
+	41, // [41:41] is the sub-list for extension type_name
+	41, // [41:41] is the sub-list for extension extendee
+	0,  // [0:41] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_advisor_proto_init() }

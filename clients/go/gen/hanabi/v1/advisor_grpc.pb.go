@@ -43,7 +43,7 @@ type AdvisorServiceClient interface {
 	Review(ctx context.Context, in *ReviewRequest, opts ...grpc.CallOption) (*ReviewResponse, error)
 	// Evaluates an epistemic formula in a game or position, exactly.
 	Ask(ctx context.Context, in *AskRequest, opts ...grpc.CallOption) (*AskResponse, error)
-	// Decides a formula of multi-agent S5.
+	// Decides a formula of multi-agent S5, with belief and announcements.
 	Prove(ctx context.Context, in *ProveRequest, opts ...grpc.CallOption) (*ProveResponse, error)
 	// Lists the built-in agents.
 	ListAgents(ctx context.Context, in *ListAgentsRequest, opts ...grpc.CallOption) (*ListAgentsResponse, error)
@@ -133,7 +133,7 @@ type AdvisorServiceServer interface {
 	Review(context.Context, *ReviewRequest) (*ReviewResponse, error)
 	// Evaluates an epistemic formula in a game or position, exactly.
 	Ask(context.Context, *AskRequest) (*AskResponse, error)
-	// Decides a formula of multi-agent S5.
+	// Decides a formula of multi-agent S5, with belief and announcements.
 	Prove(context.Context, *ProveRequest) (*ProveResponse, error)
 	// Lists the built-in agents.
 	ListAgents(context.Context, *ListAgentsRequest) (*ListAgentsResponse, error)

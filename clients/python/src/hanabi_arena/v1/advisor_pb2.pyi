@@ -33,9 +33,11 @@ class _MoveVerdictEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     MOVE_VERDICT_CLOSE: _MoveVerdict.ValueType  # 2
     """Its cost is small, or cannot be told from noise."""
     MOVE_VERDICT_MISTAKE: _MoveVerdict.ValueType  # 3
-    """It clearly costs points."""
+    """It clearly costs points, or is an error under any conventions."""
     MOVE_VERDICT_UNMEASURED: _MoveVerdict.ValueType  # 4
-    """The adviser prefers another move, but has no expected scores to compare."""
+    """The adviser prefers another move, but has no expected scores to compare, or cannot explain
+    how the table plays.
+    """
 
 class MoveVerdict(_MoveVerdict, metaclass=_MoveVerdictEnumTypeWrapper):
     """What the adviser makes of a move."""
@@ -47,9 +49,11 @@ MOVE_VERDICT_BEST: MoveVerdict.ValueType  # 1
 MOVE_VERDICT_CLOSE: MoveVerdict.ValueType  # 2
 """Its cost is small, or cannot be told from noise."""
 MOVE_VERDICT_MISTAKE: MoveVerdict.ValueType  # 3
-"""It clearly costs points."""
+"""It clearly costs points, or is an error under any conventions."""
 MOVE_VERDICT_UNMEASURED: MoveVerdict.ValueType  # 4
-"""The adviser prefers another move, but has no expected scores to compare."""
+"""The adviser prefers another move, but has no expected scores to compare, or cannot explain
+how the table plays.
+"""
 global___MoveVerdict = MoveVerdict
 
 class _ReasonKind:
@@ -186,10 +190,15 @@ class RecommendRequest(google.protobuf.message.Message):
     AGENT_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
+    NEWEST_FIRST_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_adviser`."""
     seed: builtins.str
     """Varies the adviser's random choices. The same view and seed always get the same advice."""
+    newest_first: builtins.bool
+    """In the reply's `text` fields, numbers slots as hanab.live does: slot 1 is the newest card.
+    Everywhere else, formulas included, slot 1 is the oldest.
+    """
     @property
     def situation(self) -> global___Situation:
         """Where the advice is for. If it is one seat's view, that seat must be the one to move."""
@@ -207,9 +216,10 @@ class RecommendRequest(google.protobuf.message.Message):
         agent: builtins.str = ...,
         seed: builtins.str = ...,
         partners: collections.abc.Iterable[builtins.str] | None = ...,
+        newest_first: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["situation", b"situation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "partners", b"partners", "seed", b"seed", "situation", b"situation"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "newest_first", b"newest_first", "partners", b"partners", "seed", b"seed", "situation", b"situation"]) -> None: ...
 
 global___RecommendRequest = RecommendRequest
 
@@ -341,7 +351,7 @@ class RankedMove(google.protobuf.message.Message):
     """Higher is better. It orders the moves of one reply, and means nothing else."""
     expected_score: builtins.float
     """The mean final score after this move, if the other seats then play as the adviser reads them.
-    Set only by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
+    Set only by an adviser that searches. No move's is higher than the first move's.
     """
     std_error: builtins.float
     """The standard error of `expected_score`, and set with it. 0 where every world was played out."""
@@ -355,7 +365,7 @@ class RankedMove(google.protobuf.message.Message):
 
     @property
     def reasons(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Reason]:
-        """Why. The wording may change between releases."""
+        """Why. The first move's first reason says why it is good. The wording may change between releases."""
 
     def __init__(
         self,
@@ -512,6 +522,7 @@ class ReviewRequest(google.protobuf.message.Message):
     TURNS_FIELD_NUMBER: builtins.int
     WITH_TABLES_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
+    NEWEST_FIRST_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_adviser`."""
     seed: builtins.str
@@ -520,6 +531,8 @@ class ReviewRequest(google.protobuf.message.Message):
     """Judges only this seat's moves."""
     with_tables: builtins.bool
     """Fills `ReviewResponse.tables`."""
+    newest_first: builtins.bool
+    """As in `RecommendRequest`. It applies to `outcome` too."""
     @property
     def situation(self) -> global___Situation:
         """The game. In one seat's view, that seat's moves are judged; in a file, every move whose
@@ -546,9 +559,10 @@ class ReviewRequest(google.protobuf.message.Message):
         turns: collections.abc.Iterable[builtins.int] | None = ...,
         with_tables: builtins.bool = ...,
         partners: collections.abc.Iterable[builtins.str] | None = ...,
+        newest_first: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "situation", b"situation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "partners", b"partners", "seat", b"seat", "seed", b"seed", "situation", b"situation", "turns", b"turns", "with_tables", b"with_tables"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "newest_first", b"newest_first", "partners", b"partners", "seat", b"seat", "seed", b"seed", "situation", b"situation", "turns", b"turns", "with_tables", b"with_tables"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___ReviewRequest = ReviewRequest
@@ -566,6 +580,7 @@ class ReviewResponse(google.protobuf.message.Message):
     RESULT_FIELD_NUMBER: builtins.int
     TABLES_FIELD_NUMBER: builtins.int
     AGENT_VERSION_FIELD_NUMBER: builtins.int
+    PARTNERS_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, with its options."""
     agent_version: builtins.int
@@ -592,6 +607,10 @@ class ReviewResponse(google.protobuf.message.Message):
         that the situation shows. The last stands after all moves, and only it is not brief.
         """
 
+    @property
+    def partners(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PartnerReadings]:
+        """The conventions that it found: how each seat is read, at the last of `moves` by another seat."""
+
     def __init__(
         self,
         *,
@@ -602,9 +621,10 @@ class ReviewResponse(google.protobuf.message.Message):
         result: hanabi_arena.v1.types_pb2.GameResult | None = ...,
         tables: collections.abc.Iterable[hanabi_arena.v1.types_pb2.Observation] | None = ...,
         agent_version: builtins.int = ...,
+        partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "moves", b"moves", "names", b"names", "result", b"result", "tables", b"tables"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "moves", b"moves", "names", b"names", "partners", b"partners", "result", b"result", "tables", b"tables"]) -> None: ...
 
 global___ReviewResponse = ReviewResponse
 
@@ -626,6 +646,8 @@ class ReviewedMove(google.protobuf.message.Message):
     CARDS_FIELD_NUMBER: builtins.int
     OUTCOME_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
+    PROOF_FIELD_NUMBER: builtins.int
+    NOTE_FIELD_NUMBER: builtins.int
     turn: builtins.int
     """The move's turn."""
     seat: builtins.int
@@ -635,11 +657,15 @@ class ReviewedMove(google.protobuf.message.Message):
     place: builtins.int
     """Where the adviser ranks the move that was made, from 1."""
     cost: builtins.float
-    """The expected score of `best` less that of `played`, and at least 0. Unset without them."""
+    """The expected score of `best` less that of `played`, and at least 0. Unset without them, and
+    where the adviser cannot explain how the table plays.
+    """
     cost_std_error: builtins.float
-    """The standard error of `cost`, and set with it."""
+    """The standard error of `cost`, and set with it. It includes the doubt about how the table plays."""
     outcome: builtins.str
     """What came of the move, such as "a misplays the red 3"."""
+    note: builtins.str
+    """What the verdict assumes, where that is not plain; or empty."""
     @property
     def played(self) -> global___RankedMove:
         """The move that was made."""
@@ -660,6 +686,12 @@ class ReviewedMove(google.protobuf.message.Message):
     def partners(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PartnerReadings]:
         """How the adviser, in the mover's seat, read each other seat."""
 
+    @property
+    def proof(self) -> global___Reason:
+        """Set if the move played a card known not to play, or discarded one known to be critical or
+        playable, and another move would have done neither. Such a move is a mistake whatever it costs.
+        """
+
     def __init__(
         self,
         *,
@@ -675,9 +707,11 @@ class ReviewedMove(google.protobuf.message.Message):
         cards: collections.abc.Iterable[global___CardOdds] | None = ...,
         outcome: builtins.str = ...,
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
+        proof: global___Reason | None = ...,
+        note: builtins.str = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cost", b"cost", "cost_std_error", b"cost_std_error", "played", b"played", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cards", b"cards", "cost", b"cost", "cost_std_error", b"cost_std_error", "known", b"known", "outcome", b"outcome", "partners", b"partners", "place", b"place", "played", b"played", "seat", b"seat", "turn", b"turn", "verdict", b"verdict"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cost", b"cost", "cost_std_error", b"cost_std_error", "played", b"played", "proof", b"proof", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cards", b"cards", "cost", b"cost", "cost_std_error", b"cost_std_error", "known", b"known", "note", b"note", "outcome", b"outcome", "partners", b"partners", "place", b"place", "played", b"played", "proof", b"proof", "seat", b"seat", "turn", b"turn", "verdict", b"verdict"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_cost", b"_cost"]) -> typing.Literal["cost"] | None: ...
     @typing.overload
@@ -701,7 +735,9 @@ class Reason(google.protobuf.message.Message):
     text: builtins.str
     """A sentence for a player."""
     formula: builtins.str
-    """The claim as a formula for `Ask`, or empty. A known reason has one, and it is true."""
+    """The claim as a formula for `Ask`, or empty. A known reason has one, and so has a believed
+    reason about a card. Asked from the mover's seat, both are true.
+    """
     def __init__(
         self,
         *,
@@ -840,7 +876,7 @@ class AskRequest(google.protobuf.message.Message):
     FORMULA_FIELD_NUMBER: builtins.int
     SEAT_FIELD_NUMBER: builtins.int
     formula: builtins.str
-    """Such as "K[a] K[b] playable(b,1)" or "P[a] is(a,2,R5)"."""
+    """Such as "K[a] K[b] playable(b,1)", "[clue b red] B[b] playable(b,1)" or "P[a] is(a,2,R5)"."""
     seat: builtins.int
     """Answers from what this seat can see. Default: the seat of the situation's token or
     observation; with neither, from above, with every card known.
@@ -913,7 +949,7 @@ class AskResponse(google.protobuf.message.Message):
 
     @property
     def counterexample(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[hanabi_arena.v1.types_pb2.Hand]:
-        """Where a claim of knowledge is false: each seat's hand in a world that refutes it. Only
+        """Where a claim of knowledge or belief is false: each seat's hand in a world that refutes it. Only
         `slot` and `identity` are set.
         """
 

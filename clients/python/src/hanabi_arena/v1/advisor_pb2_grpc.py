@@ -84,7 +84,7 @@ class AdvisorServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def Prove(self, request, context):
-        """Decides a formula of multi-agent S5.
+        """Decides a formula of multi-agent S5, with belief and announcements.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -52,7 +52,7 @@ class AdvisorServiceStub:
         hanabi_arena.v1.advisor_pb2.ProveRequest,
         hanabi_arena.v1.advisor_pb2.ProveResponse,
     ]
-    """Decides a formula of multi-agent S5."""
+    """Decides a formula of multi-agent S5, with belief and announcements."""
 
     ListAgents: grpc.UnaryUnaryMultiCallable[
         hanabi_arena.v1.advisor_pb2.ListAgentsRequest,
@@ -94,7 +94,7 @@ class AdvisorServiceAsyncStub:
         hanabi_arena.v1.advisor_pb2.ProveRequest,
         hanabi_arena.v1.advisor_pb2.ProveResponse,
     ]
-    """Decides a formula of multi-agent S5."""
+    """Decides a formula of multi-agent S5, with belief and announcements."""
 
     ListAgents: grpc.aio.UnaryUnaryMultiCallable[
         hanabi_arena.v1.advisor_pb2.ListAgentsRequest,
@@ -146,7 +146,7 @@ class AdvisorServiceServicer(metaclass=abc.ABCMeta):
         request: hanabi_arena.v1.advisor_pb2.ProveRequest,
         context: _ServicerContext,
     ) -> typing.Union[hanabi_arena.v1.advisor_pb2.ProveResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.ProveResponse]]:
-        """Decides a formula of multi-agent S5."""
+        """Decides a formula of multi-agent S5, with belief and announcements."""
 
     @abc.abstractmethod
     def ListAgents(

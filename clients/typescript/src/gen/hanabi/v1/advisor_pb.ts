@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/advisor.proto.
  */
 export const file_hanabi_v1_advisor: GenFile = /*@__PURE__*/
-  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UiagoQUmVjb21tZW5kUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEAoIcGFydG5lcnMYBCADKAki7gEKEVJlY29tbWVuZFJlc3BvbnNlEiQKBW1vdmVzGAEgAygLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSIgoFY2FyZHMYAiADKAsyEy5oYW5hYmkudjEuQ2FyZE9kZHMSEQoEc2VhdBgDIAEoDUgAiAEBEgwKBHR1cm4YBCABKA0SDQoFYWdlbnQYBSABKAkSFQoNYWdlbnRfdmVyc2lvbhgGIAEoDRIsCghwYXJ0bmVycxgHIAMoCzIaLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ3MSEQoJY3V0X3Nob3J0GAggASgIQgcKBV9zZWF0IloKD1BhcnRuZXJSZWFkaW5ncxIRCgRzZWF0GAEgASgNSACIAQESKwoIcmVhZGluZ3MYAiADKAsyGS5oYW5hYmkudjEuUGFydG5lclJlYWRpbmdCBwoFX3NlYXQiQgoOUGFydG5lclJlYWRpbmcSDQoFbW9kZWwYASABKAkSEwoLcHJvYmFiaWxpdHkYAiABKAESDAoEdGV4dBgDIAEoCSKjAgoKUmFua2VkTW92ZRIdCgRtb3ZlGAEgASgLMg8uaGFuYWJpLnYxLk1vdmUSDAoEdGV4dBgCIAEoCRISCgV2YWx1ZRgDIAEoAUgAiAEBEiIKB3JlYXNvbnMYBCADKAsyES5oYW5hYmkudjEuUmVhc29uEhsKDmV4cGVjdGVkX3Njb3JlGAUgASgBSAGIAQESFgoJc3RkX2Vycm9yGAYgASgBSAKIAQESFwoKaGxlX2FjdGlvbhgHIAEoDUgDiAEBEhgKC3Byb2JhYmlsaXR5GAggASgBSASIAQFCCAoGX3ZhbHVlQhEKD19leHBlY3RlZF9zY29yZUIMCgpfc3RkX2Vycm9yQg0KC19obGVfYWN0aW9uQg4KDF9wcm9iYWJpbGl0eSKIAQoVQmF0Y2hSZWNvbW1lbmRSZXF1ZXN0EigKCnNpdHVhdGlvbnMYASADKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEgoKZXZlcnlfdHVybhgEIAEoCBIUCgx3aXRoX3JlYXNvbnMYBSABKAgiQQoWQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRInCgdyZXN1bHRzGAEgAygLMhYuaGFuYWJpLnYxLkJhdGNoUmVzdWx0IpUBCgtCYXRjaFJlc3VsdBIWCglzaXR1YXRpb24YASABKA1IAYgBARIuCgZhZHZpY2UYAiABKAsyHC5oYW5hYmkudjEuUmVjb21tZW5kUmVzcG9uc2VIABIlCgdyZWZ1c2FsGAMgASgLMhIuaGFuYWJpLnYxLlJlZnVzYWxIAEIJCgdvdXRjb21lQgwKCl9zaXR1YXRpb24iKgoHUmVmdXNhbBIOCgZyZWFzb24YASABKAkSDwoHbWVzc2FnZRgCIAEoCSKnAQoNUmV2aWV3UmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEQoEc2VhdBgEIAEoDUgAiAEBEg0KBXR1cm5zGAUgAygNEhMKC3dpdGhfdGFibGVzGAYgASgIEhAKCHBhcnRuZXJzGAcgAygJQgcKBV9zZWF0ItUBCg5SZXZpZXdSZXNwb25zZRImCgVtb3ZlcxgBIAMoCzIXLmhhbmFiaS52MS5SZXZpZXdlZE1vdmUSFwoPY29zdGxpZXN0X3R1cm5zGAIgAygNEg0KBWFnZW50GAMgASgJEg0KBW5hbWVzGAQgAygJEiUKBnJlc3VsdBgFIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiYKBnRhYmxlcxgGIAMoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbhIVCg1hZ2VudF92ZXJzaW9uGAcgASgNIo0DCgxSZXZpZXdlZE1vdmUSDAoEdHVybhgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESJwoHdmVyZGljdBgDIAEoDjIWLmhhbmFiaS52MS5Nb3ZlVmVyZGljdBIlCgZwbGF5ZWQYBCABKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIjCgRiZXN0GAUgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSDQoFcGxhY2UYBiABKA0SEQoEY29zdBgHIAEoAUgBiAEBEhsKDmNvc3Rfc3RkX2Vycm9yGAggASgBSAKIAQESIAoFa25vd24YCSADKAsyES5oYW5hYmkudjEuUmVhc29uEiIKBWNhcmRzGAogAygLMhMuaGFuYWJpLnYxLkNhcmRPZGRzEg8KB291dGNvbWUYCyABKAkSLAoIcGFydG5lcnMYDCADKAsyGi5oYW5hYmkudjEuUGFydG5lclJlYWRpbmdzQgcKBV9zZWF0QgcKBV9jb3N0QhEKD19jb3N0X3N0ZF9lcnJvciJMCgZSZWFzb24SIwoEa2luZBgBIAEoDjIVLmhhbmFiaS52MS5SZWFzb25LaW5kEgwKBHRleHQYAiABKAkSDwoHZm9ybXVsYRgDIAEoCSLWAQoIQ2FyZE9kZHMSDAoEc2xvdBgBIAEoDRIVCghwbGF5YWJsZRgCIAEoAUgAiAEBEhIKBXRyYXNoGAMgASgBSAGIAQESFQoIY3JpdGljYWwYBCABKAFIAogBARIrCgppZGVudGl0aWVzGAUgAygLMhcuaGFuYWJpLnYxLklkZW50aXR5T2RkcxIpCghiZWxpZXZlZBgGIAEoCzIXLmhhbmFiaS52MS5CZWxpZXZlZE9kZHNCCwoJX3BsYXlhYmxlQggKBl90cmFzaEILCglfY3JpdGljYWwioQEKDEJlbGlldmVkT2RkcxIVCghwbGF5YWJsZRgBIAEoAUgAiAEBEhIKBXRyYXNoGAIgASgBSAGIAQESFQoIY3JpdGljYWwYAyABKAFIAogBARIrCgppZGVudGl0aWVzGAQgAygLMhcuaGFuYWJpLnYxLklkZW50aXR5T2Rkc0ILCglfcGxheWFibGVCCAoGX3RyYXNoQgsKCV9jcml0aWNhbCJYCgxJZGVudGl0eU9kZHMSJQoIaWRlbnRpdHkYASABKAsyEy5oYW5hYmkudjEuSWRlbnRpdHkSDAoEdGV4dBgCIAEoCRITCgtwcm9iYWJpbGl0eRgDIAEoASJiCgpBc2tSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDwoHZm9ybXVsYRgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQFCBwoFX3NlYXQiPQoLUHJvYmFiaWxpdHkSEAoIZnJhY3Rpb24YASABKAkSEgoFdmFsdWUYAiABKAFIAIgBAUIICgZfdmFsdWUipwEKC0Fza1Jlc3BvbnNlEgwKBHRleHQYASABKAkSHwoFdHJ1dGgYAiABKA4yEC5oYW5hYmkudjEuVHJ1dGgSKwoLcHJvYmFiaWxpdHkYAyABKAsyFi5oYW5hYmkudjEuUHJvYmFiaWxpdHkSEwoLZXhwbGFuYXRpb24YBCADKAkSJwoOY291bnRlcmV4YW1wbGUYBSADKAsyDy5oYW5hYmkudjEuSGFuZCIfCgxQcm92ZVJlcXVlc3QSDwoHZm9ybXVsYRgBIAEoCSKLAQoNUHJvdmVSZXNwb25zZRIlCgh2YWxpZGl0eRgBIAEoDjITLmhhbmFiaS52MS5WYWxpZGl0eRIlCgVtb2RlbBgCIAEoCzIWLmhhbmFiaS52MS5Lcmlwa2VNb2RlbBIsCgxjb3VudGVybW9kZWwYAyABKAsyFi5oYW5hYmkudjEuS3JpcGtlTW9kZWwiYwoLS3JpcGtlTW9kZWwSJgoGd29ybGRzGAEgAygLMhYuaGFuYWJpLnYxLktyaXBrZVdvcmxkEiwKCXJlbGF0aW9ucxgCIAMoCzIZLmhhbmFiaS52MS5Lcmlwa2VSZWxhdGlvbiIhCgtLcmlwa2VXb3JsZBISCgp0cnVlX2F0b21zGAEgAygJIkgKDktyaXBrZVJlbGF0aW9uEg0KBWFnZW50GAEgASgJEicKB2NsYXNzZXMYAiADKAsyFi5oYW5hYmkudjEuS3JpcGtlQ2xhc3MiHQoLS3JpcGtlQ2xhc3MSDgoGd29ybGRzGAEgAygNIhMKEUxpc3RBZ2VudHNSZXF1ZXN0ImoKEkxpc3RBZ2VudHNSZXNwb25zZRIkCgZhZ2VudHMYASADKAsyFC5oYW5hYmkudjEuQWdlbnRJbmZvEhUKDWRlZmF1bHRfYWdlbnQYAiABKAkSFwoPZGVmYXVsdF9hZHZpc2VyGAMgASgJImgKCUFnZW50SW5mbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SEwoLZGVzY3JpcHRpb24YAyABKAkSJwoHb3B0aW9ucxgEIAMoCzIWLmhhbmFiaS52MS5BZ2VudE9wdGlvbiJWCgtBZ2VudE9wdGlvbhIMCgRuYW1lGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJEg4KBnZhbHVlcxgDIAMoCRIUCgx0YWtlc19udW1iZXIYBCABKAgqkQEKC01vdmVWZXJkaWN0EhwKGE1PVkVfVkVSRElDVF9VTlNQRUNJRklFRBAAEhUKEU1PVkVfVkVSRElDVF9CRVNUEAESFgoSTU9WRV9WRVJESUNUX0NMT1NFEAISGAoUTU9WRV9WRVJESUNUX01JU1RBS0UQAxIbChdNT1ZFX1ZFUkRJQ1RfVU5NRUFTVVJFRBAEKnQKClJlYXNvbktpbmQSGwoXUkVBU09OX0tJTkRfVU5TUEVDSUZJRUQQABIVChFSRUFTT05fS0lORF9LTk9XThABEhgKFFJFQVNPTl9LSU5EX1BST0JBQkxFEAISGAoUUkVBU09OX0tJTkRfQkVMSUVWRUQQAypSCgVUcnV0aBIVChFUUlVUSF9VTlNQRUNJRklFRBAAEg4KClRSVVRIX1RSVUUQARIPCgtUUlVUSF9GQUxTRRACEhEKDVRSVVRIX1VOS05PV04QAyptCghWYWxpZGl0eRIYChRWQUxJRElUWV9VTlNQRUNJRklFRBAAEhIKDlZBTElESVRZX1ZBTElEEAESFwoTVkFMSURJVFlfQ09OVElOR0VOVBACEhoKFlZBTElESVRZX1VOU0FUSVNGSUFCTEUQAzKrAwoOQWR2aXNvclNlcnZpY2USRgoJUmVjb21tZW5kEhsuaGFuYWJpLnYxLlJlY29tbWVuZFJlcXVlc3QaHC5oYW5hYmkudjEuUmVjb21tZW5kUmVzcG9uc2USVQoOQmF0Y2hSZWNvbW1lbmQSIC5oYW5hYmkudjEuQmF0Y2hSZWNvbW1lbmRSZXF1ZXN0GiEuaGFuYWJpLnYxLkJhdGNoUmVjb21tZW5kUmVzcG9uc2USPQoGUmV2aWV3EhguaGFuYWJpLnYxLlJldmlld1JlcXVlc3QaGS5oYW5hYmkudjEuUmV2aWV3UmVzcG9uc2USNAoDQXNrEhUuaGFuYWJpLnYxLkFza1JlcXVlc3QaFi5oYW5hYmkudjEuQXNrUmVzcG9uc2USOgoFUHJvdmUSFy5oYW5hYmkudjEuUHJvdmVSZXF1ZXN0GhguaGFuYWJpLnYxLlByb3ZlUmVzcG9uc2USSQoKTGlzdEFnZW50cxIcLmhhbmFiaS52MS5MaXN0QWdlbnRzUmVxdWVzdBodLmhhbmFiaS52MS5MaXN0QWdlbnRzUmVzcG9uc2VCGwoJaGFuYWJpLnYxQgxBZHZpc29yUHJvdG9QAWIGcHJvdG8z", [file_hanabi_v1_types]);
+  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UigAEKEFJlY29tbWVuZFJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhINCgVhZ2VudBgCIAEoCRIMCgRzZWVkGAMgASgJEhAKCHBhcnRuZXJzGAQgAygJEhQKDG5ld2VzdF9maXJzdBgFIAEoCCLuAQoRUmVjb21tZW5kUmVzcG9uc2USJAoFbW92ZXMYASADKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIiCgVjYXJkcxgCIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIRCgRzZWF0GAMgASgNSACIAQESDAoEdHVybhgEIAEoDRINCgVhZ2VudBgFIAEoCRIVCg1hZ2VudF92ZXJzaW9uGAYgASgNEiwKCHBhcnRuZXJzGAcgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIRCgljdXRfc2hvcnQYCCABKAhCBwoFX3NlYXQiWgoPUGFydG5lclJlYWRpbmdzEhEKBHNlYXQYASABKA1IAIgBARIrCghyZWFkaW5ncxgCIAMoCzIZLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ0IHCgVfc2VhdCJCCg5QYXJ0bmVyUmVhZGluZxINCgVtb2RlbBgBIAEoCRITCgtwcm9iYWJpbGl0eRgCIAEoARIMCgR0ZXh0GAMgASgJIqMCCgpSYW5rZWRNb3ZlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJEhIKBXZhbHVlGAMgASgBSACIAQESIgoHcmVhc29ucxgEIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SGwoOZXhwZWN0ZWRfc2NvcmUYBSABKAFIAYgBARIWCglzdGRfZXJyb3IYBiABKAFIAogBARIXCgpobGVfYWN0aW9uGAcgASgNSAOIAQESGAoLcHJvYmFiaWxpdHkYCCABKAFIBIgBAUIICgZfdmFsdWVCEQoPX2V4cGVjdGVkX3Njb3JlQgwKCl9zdGRfZXJyb3JCDQoLX2hsZV9hY3Rpb25CDgoMX3Byb2JhYmlsaXR5IogBChVCYXRjaFJlY29tbWVuZFJlcXVlc3QSKAoKc2l0dWF0aW9ucxgBIAMoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRISCgpldmVyeV90dXJuGAQgASgIEhQKDHdpdGhfcmVhc29ucxgFIAEoCCJBChZCYXRjaFJlY29tbWVuZFJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5oYW5hYmkudjEuQmF0Y2hSZXN1bHQilQEKC0JhdGNoUmVzdWx0EhYKCXNpdHVhdGlvbhgBIAEoDUgBiAEBEi4KBmFkdmljZRgCIAEoCzIcLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZUgAEiUKB3JlZnVzYWwYAyABKAsyEi5oYW5hYmkudjEuUmVmdXNhbEgAQgkKB291dGNvbWVCDAoKX3NpdHVhdGlvbiIqCgdSZWZ1c2FsEg4KBnJlYXNvbhgBIAEoCRIPCgdtZXNzYWdlGAIgASgJIr0BCg1SZXZpZXdSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRIRCgRzZWF0GAQgASgNSACIAQESDQoFdHVybnMYBSADKA0SEwoLd2l0aF90YWJsZXMYBiABKAgSEAoIcGFydG5lcnMYByADKAkSFAoMbmV3ZXN0X2ZpcnN0GAggASgIQgcKBV9zZWF0IoMCCg5SZXZpZXdSZXNwb25zZRImCgVtb3ZlcxgBIAMoCzIXLmhhbmFiaS52MS5SZXZpZXdlZE1vdmUSFwoPY29zdGxpZXN0X3R1cm5zGAIgAygNEg0KBWFnZW50GAMgASgJEg0KBW5hbWVzGAQgAygJEiUKBnJlc3VsdBgFIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiYKBnRhYmxlcxgGIAMoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbhIVCg1hZ2VudF92ZXJzaW9uGAcgASgNEiwKCHBhcnRuZXJzGAggAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncyK9AwoMUmV2aWV3ZWRNb3ZlEgwKBHR1cm4YASABKA0SEQoEc2VhdBgCIAEoDUgAiAEBEicKB3ZlcmRpY3QYAyABKA4yFi5oYW5hYmkudjEuTW92ZVZlcmRpY3QSJQoGcGxheWVkGAQgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSIwoEYmVzdBgFIAEoCzIVLmhhbmFiaS52MS5SYW5rZWRNb3ZlEg0KBXBsYWNlGAYgASgNEhEKBGNvc3QYByABKAFIAYgBARIbCg5jb3N0X3N0ZF9lcnJvchgIIAEoAUgCiAEBEiAKBWtub3duGAkgAygLMhEuaGFuYWJpLnYxLlJlYXNvbhIiCgVjYXJkcxgKIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIPCgdvdXRjb21lGAsgASgJEiwKCHBhcnRuZXJzGAwgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIgCgVwcm9vZhgNIAEoCzIRLmhhbmFiaS52MS5SZWFzb24SDAoEbm90ZRgOIAEoCUIHCgVfc2VhdEIHCgVfY29zdEIRCg9fY29zdF9zdGRfZXJyb3IiTAoGUmVhc29uEiMKBGtpbmQYASABKA4yFS5oYW5hYmkudjEuUmVhc29uS2luZBIMCgR0ZXh0GAIgASgJEg8KB2Zvcm11bGEYAyABKAki1gEKCENhcmRPZGRzEgwKBHNsb3QYASABKA0SFQoIcGxheWFibGUYAiABKAFIAIgBARISCgV0cmFzaBgDIAEoAUgBiAEBEhUKCGNyaXRpY2FsGAQgASgBSAKIAQESKwoKaWRlbnRpdGllcxgFIAMoCzIXLmhhbmFiaS52MS5JZGVudGl0eU9kZHMSKQoIYmVsaWV2ZWQYBiABKAsyFy5oYW5hYmkudjEuQmVsaWV2ZWRPZGRzQgsKCV9wbGF5YWJsZUIICgZfdHJhc2hCCwoJX2NyaXRpY2FsIqEBCgxCZWxpZXZlZE9kZHMSFQoIcGxheWFibGUYASABKAFIAIgBARISCgV0cmFzaBgCIAEoAUgBiAEBEhUKCGNyaXRpY2FsGAMgASgBSAKIAQESKwoKaWRlbnRpdGllcxgEIAMoCzIXLmhhbmFiaS52MS5JZGVudGl0eU9kZHNCCwoJX3BsYXlhYmxlQggKBl90cmFzaEILCglfY3JpdGljYWwiWAoMSWRlbnRpdHlPZGRzEiUKCGlkZW50aXR5GAEgASgLMhMuaGFuYWJpLnYxLklkZW50aXR5EgwKBHRleHQYAiABKAkSEwoLcHJvYmFiaWxpdHkYAyABKAEiYgoKQXNrUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg8KB2Zvcm11bGEYAiABKAkSEQoEc2VhdBgDIAEoDUgAiAEBQgcKBV9zZWF0Ij0KC1Byb2JhYmlsaXR5EhAKCGZyYWN0aW9uGAEgASgJEhIKBXZhbHVlGAIgASgBSACIAQFCCAoGX3ZhbHVlIqcBCgtBc2tSZXNwb25zZRIMCgR0ZXh0GAEgASgJEh8KBXRydXRoGAIgASgOMhAuaGFuYWJpLnYxLlRydXRoEisKC3Byb2JhYmlsaXR5GAMgASgLMhYuaGFuYWJpLnYxLlByb2JhYmlsaXR5EhMKC2V4cGxhbmF0aW9uGAQgAygJEicKDmNvdW50ZXJleGFtcGxlGAUgAygLMg8uaGFuYWJpLnYxLkhhbmQiHwoMUHJvdmVSZXF1ZXN0Eg8KB2Zvcm11bGEYASABKAkiiwEKDVByb3ZlUmVzcG9uc2USJQoIdmFsaWRpdHkYASABKA4yEy5oYW5hYmkudjEuVmFsaWRpdHkSJQoFbW9kZWwYAiABKAsyFi5oYW5hYmkudjEuS3JpcGtlTW9kZWwSLAoMY291bnRlcm1vZGVsGAMgASgLMhYuaGFuYWJpLnYxLktyaXBrZU1vZGVsImMKC0tyaXBrZU1vZGVsEiYKBndvcmxkcxgBIAMoCzIWLmhhbmFiaS52MS5Lcmlwa2VXb3JsZBIsCglyZWxhdGlvbnMYAiADKAsyGS5oYW5hYmkudjEuS3JpcGtlUmVsYXRpb24iIQoLS3JpcGtlV29ybGQSEgoKdHJ1ZV9hdG9tcxgBIAMoCSJICg5Lcmlwa2VSZWxhdGlvbhINCgVhZ2VudBgBIAEoCRInCgdjbGFzc2VzGAIgAygLMhYuaGFuYWJpLnYxLktyaXBrZUNsYXNzIh0KC0tyaXBrZUNsYXNzEg4KBndvcmxkcxgBIAMoDSITChFMaXN0QWdlbnRzUmVxdWVzdCJqChJMaXN0QWdlbnRzUmVzcG9uc2USJAoGYWdlbnRzGAEgAygLMhQuaGFuYWJpLnYxLkFnZW50SW5mbxIVCg1kZWZhdWx0X2FnZW50GAIgASgJEhcKD2RlZmF1bHRfYWR2aXNlchgDIAEoCSJoCglBZ2VudEluZm8SDAoEbmFtZRgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEhMKC2Rlc2NyaXB0aW9uGAMgASgJEicKB29wdGlvbnMYBCADKAsyFi5oYW5hYmkudjEuQWdlbnRPcHRpb24iVgoLQWdlbnRPcHRpb24SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRIOCgZ2YWx1ZXMYAyADKAkSFAoMdGFrZXNfbnVtYmVyGAQgASgIKpEBCgtNb3ZlVmVyZGljdBIcChhNT1ZFX1ZFUkRJQ1RfVU5TUEVDSUZJRUQQABIVChFNT1ZFX1ZFUkRJQ1RfQkVTVBABEhYKEk1PVkVfVkVSRElDVF9DTE9TRRACEhgKFE1PVkVfVkVSRElDVF9NSVNUQUtFEAMSGwoXTU9WRV9WRVJESUNUX1VOTUVBU1VSRUQQBCp0CgpSZWFzb25LaW5kEhsKF1JFQVNPTl9LSU5EX1VOU1BFQ0lGSUVEEAASFQoRUkVBU09OX0tJTkRfS05PV04QARIYChRSRUFTT05fS0lORF9QUk9CQUJMRRACEhgKFFJFQVNPTl9LSU5EX0JFTElFVkVEEAMqUgoFVHJ1dGgSFQoRVFJVVEhfVU5TUEVDSUZJRUQQABIOCgpUUlVUSF9UUlVFEAESDwoLVFJVVEhfRkFMU0UQAhIRCg1UUlVUSF9VTktOT1dOEAMqbQoIVmFsaWRpdHkSGAoUVkFMSURJVFlfVU5TUEVDSUZJRUQQABISCg5WQUxJRElUWV9WQUxJRBABEhcKE1ZBTElESVRZX0NPTlRJTkdFTlQQAhIaChZWQUxJRElUWV9VTlNBVElTRklBQkxFEAMyqwMKDkFkdmlzb3JTZXJ2aWNlEkYKCVJlY29tbWVuZBIbLmhhbmFiaS52MS5SZWNvbW1lbmRSZXF1ZXN0GhwuaGFuYWJpLnYxLlJlY29tbWVuZFJlc3BvbnNlElUKDkJhdGNoUmVjb21tZW5kEiAuaGFuYWJpLnYxLkJhdGNoUmVjb21tZW5kUmVxdWVzdBohLmhhbmFiaS52MS5CYXRjaFJlY29tbWVuZFJlc3BvbnNlEj0KBlJldmlldxIYLmhhbmFiaS52MS5SZXZpZXdSZXF1ZXN0GhkuaGFuYWJpLnYxLlJldmlld1Jlc3BvbnNlEjQKA0FzaxIVLmhhbmFiaS52MS5Bc2tSZXF1ZXN0GhYuaGFuYWJpLnYxLkFza1Jlc3BvbnNlEjoKBVByb3ZlEhcuaGFuYWJpLnYxLlByb3ZlUmVxdWVzdBoYLmhhbmFiaS52MS5Qcm92ZVJlc3BvbnNlEkkKCkxpc3RBZ2VudHMSHC5oYW5hYmkudjEuTGlzdEFnZW50c1JlcXVlc3QaHS5oYW5hYmkudjEuTGlzdEFnZW50c1Jlc3BvbnNlQhsKCWhhbmFiaS52MUIMQWR2aXNvclByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_types]);
 
 /**
  * A moment in a game.
@@ -108,6 +108,14 @@ export type RecommendRequest = Message<"hanabi.v1.RecommendRequest"> & {
    * @generated from field: repeated string partners = 4;
    */
   partners: string[];
+
+  /**
+   * In the reply's `text` fields, numbers slots as hanab.live does: slot 1 is the newest card.
+   * Everywhere else, formulas included, slot 1 is the oldest.
+   *
+   * @generated from field: bool newest_first = 5;
+   */
+  newestFirst: boolean;
 };
 
 /**
@@ -279,7 +287,7 @@ export type RankedMove = Message<"hanabi.v1.RankedMove"> & {
   value?: number;
 
   /**
-   * Why. The wording may change between releases.
+   * Why. The first move's first reason says why it is good. The wording may change between releases.
    *
    * @generated from field: repeated hanabi.v1.Reason reasons = 4;
    */
@@ -287,7 +295,7 @@ export type RankedMove = Message<"hanabi.v1.RankedMove"> & {
 
   /**
    * The mean final score after this move, if the other seats then play as the adviser reads them.
-   * Set only by an adviser that searches. It is an estimate, so it need not follow the order of `value`.
+   * Set only by an adviser that searches. No move's is higher than the first move's.
    *
    * @generated from field: optional double expected_score = 5;
    */
@@ -521,6 +529,13 @@ export type ReviewRequest = Message<"hanabi.v1.ReviewRequest"> & {
    * @generated from field: repeated string partners = 7;
    */
   partners: string[];
+
+  /**
+   * As in `RecommendRequest`. It applies to `outcome` too.
+   *
+   * @generated from field: bool newest_first = 8;
+   */
+  newestFirst: boolean;
 };
 
 /**
@@ -585,6 +600,13 @@ export type ReviewResponse = Message<"hanabi.v1.ReviewResponse"> & {
    * @generated from field: uint32 agent_version = 7;
    */
   agentVersion: number;
+
+  /**
+   * The conventions that it found: how each seat is read, at the last of `moves` by another seat.
+   *
+   * @generated from field: repeated hanabi.v1.PartnerReadings partners = 8;
+   */
+  partners: PartnerReadings[];
 };
 
 /**
@@ -643,14 +665,15 @@ export type ReviewedMove = Message<"hanabi.v1.ReviewedMove"> & {
   place: number;
 
   /**
-   * The expected score of `best` less that of `played`, and at least 0. Unset without them.
+   * The expected score of `best` less that of `played`, and at least 0. Unset without them, and
+   * where the adviser cannot explain how the table plays.
    *
    * @generated from field: optional double cost = 7;
    */
   cost?: number;
 
   /**
-   * The standard error of `cost`, and set with it.
+   * The standard error of `cost`, and set with it. It includes the doubt about how the table plays.
    *
    * @generated from field: optional double cost_std_error = 8;
    */
@@ -683,6 +706,21 @@ export type ReviewedMove = Message<"hanabi.v1.ReviewedMove"> & {
    * @generated from field: repeated hanabi.v1.PartnerReadings partners = 12;
    */
   partners: PartnerReadings[];
+
+  /**
+   * Set if the move played a card known not to play, or discarded one known to be critical or
+   * playable, and another move would have done neither. Such a move is a mistake whatever it costs.
+   *
+   * @generated from field: hanabi.v1.Reason proof = 13;
+   */
+  proof?: Reason;
+
+  /**
+   * What the verdict assumes, where that is not plain; or empty.
+   *
+   * @generated from field: string note = 14;
+   */
+  note: string;
 };
 
 /**
@@ -713,7 +751,8 @@ export type Reason = Message<"hanabi.v1.Reason"> & {
   text: string;
 
   /**
-   * The claim as a formula for `Ask`, or empty. A known reason has one, and it is true.
+   * The claim as a formula for `Ask`, or empty. A known reason has one, and so has a believed
+   * reason about a card. Asked from the mover's seat, both are true.
    *
    * @generated from field: string formula = 3;
    */
@@ -874,7 +913,7 @@ export type AskRequest = Message<"hanabi.v1.AskRequest"> & {
   situation?: Situation;
 
   /**
-   * Such as "K[a] K[b] playable(b,1)" or "P[a] is(a,2,R5)".
+   * Such as "K[a] K[b] playable(b,1)", "[clue b red] B[b] playable(b,1)" or "P[a] is(a,2,R5)".
    *
    * @generated from field: string formula = 2;
    */
@@ -960,7 +999,7 @@ export type AskResponse = Message<"hanabi.v1.AskResponse"> & {
   explanation: string[];
 
   /**
-   * Where a claim of knowledge is false: each seat's hand in a world that refutes it. Only
+   * Where a claim of knowledge or belief is false: each seat's hand in a world that refutes it. Only
    * `slot` and `identity` are set.
    *
    * @generated from field: repeated hanabi.v1.Hand counterexample = 5;
@@ -1291,14 +1330,15 @@ export enum MoveVerdict {
   CLOSE = 2,
 
   /**
-   * It clearly costs points.
+   * It clearly costs points, or is an error under any conventions.
    *
    * @generated from enum value: MOVE_VERDICT_MISTAKE = 3;
    */
   MISTAKE = 3,
 
   /**
-   * The adviser prefers another move, but has no expected scores to compare.
+   * The adviser prefers another move, but has no expected scores to compare, or cannot explain
+   * how the table plays.
    *
    * @generated from enum value: MOVE_VERDICT_UNMEASURED = 4;
    */
@@ -1483,7 +1523,7 @@ export const AdvisorService: GenService<{
     output: typeof AskResponseSchema;
   },
   /**
-   * Decides a formula of multi-agent S5.
+   * Decides a formula of multi-agent S5, with belief and announcements.
    *
    * @generated from rpc hanabi.v1.AdvisorService.Prove
    */

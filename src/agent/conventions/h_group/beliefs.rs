@@ -1,0 +1,212 @@
+//! Works out what each seat takes its cards for, from what was said, from the promises, and from good touch.
+
+use arrayvec::ArrayVec;
+
+use super::links::Linker;
+use super::notes::{HGroupNotes, NoteSource};
+use super::promise::{LinkKind, PlayChain, Promise};
+use crate::agent::cards::{avoid, prefer};
+use crate::game::{CardId, CardIds, CardSet, IDENTITIES, MAX_PLAYERS};
+use crate::knowledge::Copies;
+
+pub(super) type Chains = ArrayVec<PlayChain, IDENTITIES>;
+
+impl HGroupNotes {
+    pub(super) fn work_out_beliefs(&mut self) {
+        (self.prompted, self.finessed) = (CardIds::EMPTY, CardIds::EMPTY);
+        self.links.clear();
+        self.count_cards();
+        self.presume_good_touch();
+        if !self.promises.is_empty() {
+            std::mem::take(&mut self.promises).into_iter().for_each(|promise| _ = self.follow_up(promise));
+            self.presume_good_touch();
+        }
+    }
+
+    fn count_cards(&mut self) {
+        let unseen = Copies::new(&self.view().unseen()).cards();
+        for seat in 0..self.table().players() {
+            self.uncounted[seat] = unseen | self.faces(self.hands[seat]);
+            for id in self.hands[seat].iter() {
+                let known = self.known(seat, id);
+                // A note that a clue contradicts is forgotten.
+                if !known.intersects(self.said[id]) {
+                    (self.said[id], self.sources[id]) = (known, None);
+                    self.told -= CardIds::of(id);
+                }
+                self.believed[id] = known & self.said[id];
+            }
+        }
+    }
+
+    /// The identities of those of `ids` that are in sight.
+    #[inline]
+    pub fn faces(&self, ids: CardIds) -> CardSet {
+        ids.iter().filter_map(|id| self.face(id)).collect()
+    }
+
+    /// The identities of those of `ids` that their holders know exactly.
+    #[inline]
+    pub(super) fn exact_notes(&self, ids: CardIds) -> CardSet {
+        ids.iter().filter_map(|id| self.believed[id].single()).collect()
+    }
+
+    /// A clued card is presumed to be useful, and to be no copy of another that is clued.
+    pub(super) fn presume_good_touch(&mut self) {
+        let (table, gotten) = (self.table(), self.gotten());
+        let (players, trash, critical) = (table.players(), table.trash(), table.critical());
+        let mut shown = [CardSet::EMPTY; MAX_PLAYERS];
+        (0..players).for_each(|seat| shown[seat] = self.faces(self.hands[seat] & gotten));
+        shown[self.seat] = self.exact_notes(self.hands[self.seat] & gotten);
+        for seat in 0..players {
+            let is_firm = |id| self.said[id].single().is_some() || self.table().possible(id).single().is_some();
+            let firm =
+                (self.hands[seat] & gotten).matching(is_firm) | (self.hands[seat] & (self.prompted | self.finessed));
+            let elsewhere = self.table().others(seat).fold(trash, |all, other| all | shown[other]);
+            let (clued, taken) = ((self.hands[seat] & self.clued) - self.finessed, self.exact_notes(firm));
+            for id in clued.iter() {
+                self.believed[id] = match firm.contains(id) {
+                    true => self.believed[id],
+                    false => avoid(avoid(self.known(seat, id) & self.said[id], taken), elsewhere | taken),
+                };
+            }
+            // Two cards cannot both be the one useful identity that is left, and nothing says which is.
+            let inferred = (clued - firm).matching(|id| self.believed[id].single().is_some());
+            let is_contested =
+                |id| inferred.iter().any(|other| other != id && self.believed[other] == self.believed[id]);
+            let contested = inferred.matching(is_contested);
+            contested.iter().for_each(|id| self.believed[id] = self.known(seat, id) & self.said[id]);
+            let exact = self.exact_notes(self.hands[seat] & gotten);
+            for id in self.hands[seat].iter() {
+                let taken = if clued.contains(id) { exact } else { exact & critical };
+                self.believed[id] = avoid(self.believed[id], taken);
+            }
+        }
+    }
+
+    /// Finds a promise's chains anew, drops the readings that have none, and notes the cards that it calls on.
+    pub(super) fn follow_up(&mut self, mut promise: Promise) -> Option<PlayChain> {
+        let (focus, table) = (promise.focus, self.table());
+        let known = self.known(promise.receiver, focus);
+        let (open, meant) = (promise.readings & known, promise.readings | promise.saves);
+        promise.saves &= known;
+        let is_recent = promise.age(table.turn()) < table.players();
+        let is_void = !meant.is_empty() && (meant & known).is_subset(table.trash());
+        if is_void || !self.hands[promise.receiver].contains(focus) {
+            return None;
+        }
+        let (mut chains, mut truth) = self.chains(&promise, open - table.trash());
+        if chains.is_empty() && !open.is_empty() && promise.saves.is_empty() && !promise.is_on_receiver {
+            (chains, truth) = self.first_reading(&mut promise);
+        }
+        promise.readings = chains.iter().map(|chain| chain.reading).collect();
+        promise.is_senseless |= truth.is_none();
+        let meant = promise.readings | promise.saves;
+        if meant.is_empty() {
+            self.told -= CardIds::of(focus);
+        } else {
+            self.said[focus] = meant;
+            self.believed[focus] = prefer(meant, self.believed[focus]);
+        }
+        self.call_on_links(&promise, &chains, truth.as_ref());
+        let all_links = || chains.iter().chain(&truth).flat_map(|chain| &chain.links);
+        for &link in all_links().filter(|link| link.kind != LinkKind::Queued) {
+            // With no room, a blind play is only recognised later.
+            let _ = self.links.try_push(link);
+        }
+        if is_recent || all_links().next().is_some() {
+            // With no room, the focus just keeps its note.
+            let _ = self.promises.try_push(promise);
+        }
+        truth
+    }
+
+    /// The receiver's chains for `readings`, and the true chain if this seat can see the focus.
+    fn chains(&self, promise: &Promise, readings: CardSet) -> (Chains, Option<PlayChain>) {
+        let linker = Linker::new(self, promise);
+        let truth = linker.as_onlooker();
+        // The receiver sees this seat's hand, and so sees a true chain that leads through it.
+        let in_own_hand = truth.as_ref().filter(|truth| {
+            let is_through = |seat: usize| truth.links.iter().any(|link| self.hands[seat].contains(link.id));
+            is_through(self.seat) && (truth.called() & self.hands[promise.receiver]).is_empty()
+        });
+        let chain = |reading| match in_own_hand {
+            Some(truth) if truth.reading == reading => Some(truth.clone()),
+            _ => linker.as_receiver(reading, promise.is_on_receiver),
+        };
+        (readings.iter().filter_map(chain).collect(), truth)
+    }
+
+    /// The simplest readings of a clue. The receiver looks in its own hand only if it finds none elsewhere.
+    pub(super) fn first_reading(&self, promise: &mut Promise) -> (Chains, Option<PlayChain>) {
+        let (receiver, table) = (promise.receiver, self.table());
+        let known = self.known(receiver, promise.focus) & table.useful();
+        let readings = avoid(known, self.gotten_elsewhere(promise.giver(), receiver, promise.focus)) - promise.saves;
+        let linker = Linker::new(self, promise);
+        if !promise.saves.is_empty() || readings.iter().any(|reading| linker.as_receiver(reading, false).is_some()) {
+            return self.chains(promise, readings);
+        }
+        let (on_receiver, hand) = (Promise { is_on_receiver: true, ..*promise }, self.hands[receiver]);
+        let (mut chains, truth) = self.chains(&on_receiver, readings);
+        // The receiver does find a simpler reading, in this seat's hand.
+        if truth.as_ref().is_some_and(|truth| !truth.is_bluff && (truth.called() & hand).is_empty()) {
+            return self.chains(promise, readings);
+        }
+        let least = chains.iter().map(|chain| chain.effort(hand)).min();
+        chains.retain(|chain| Some(chain.effort(hand)) == least);
+        *promise = on_receiver;
+        (chains, truth)
+    }
+
+    /// The identities that a giver and a receiver both know to be gotten, apart from the card `except`.
+    pub(super) fn gotten_elsewhere(&self, giver: usize, receiver: usize, except: CardId) -> CardSet {
+        let gotten = (self.gotten() & self.held()) - CardIds::of(except);
+        let unshared = self.hands[giver] | self.hands[receiver] | self.hands[self.seat];
+        self.faces(gotten - unshared) | self.exact_notes(gotten & unshared)
+    }
+
+    /// The receiver acts on the links that all its readings share, and the other seats on those of the true chain.
+    fn call_on_links(&mut self, promise: &Promise, chains: &[PlayChain], truth: Option<&PlayChain>) {
+        // A bluff on another seat shows before the receiver moves.
+        let is_forestalled = truth.is_some_and(|truth| truth.is_bluff) && self.table().to_move() != promise.receiver;
+        let shared = chains.iter().map(PlayChain::called).reduce(|a, b| a & b);
+        let shared = shared.filter(|_| promise.saves.is_empty() && !is_forestalled);
+        let by_receiver = if self.seat == promise.receiver { self.held() } else { self.hands[promise.receiver] };
+        let (shared, by_others) = (shared.unwrap_or_default() & by_receiver, self.held() - by_receiver);
+        let of_receiver = chains.iter().flat_map(|chain| &chain.links).filter(|link| shared.contains(link.id));
+        let of_others = truth.into_iter().flat_map(|chain| &chain.links).filter(|link| by_others.contains(link.id));
+        let mut called = CardIds::EMPTY;
+        for link in of_receiver.chain(of_others).filter(|link| link.kind != LinkKind::Queued) {
+            let (id, is_blind) = (link.id, link.kind == LinkKind::Finesse);
+            self.believed[id] = self.believed[id].only_if(called.contains(id)) | CardSet::of(link.card);
+            called |= CardIds::of(id);
+            *if is_blind { &mut self.finessed } else { &mut self.prompted } |= CardIds::of(id);
+        }
+    }
+
+    /// These notes, had nothing been said of an own card, and had no clue called on it.
+    pub fn forget(&mut self, id: CardId) {
+        let ids = CardIds::of(id);
+        self.believed[id] = self.known(self.seat, id);
+        (self.told, self.prompted, self.finessed) = (self.told - ids, self.prompted - ids, self.finessed - ids);
+    }
+
+    /// What the holder of a card believes of it. A blind play that is due may be a bluff, and so any playable card.
+    pub fn belief(&self, seat: usize, id: CardId) -> CardSet {
+        let (playable, believed) = (self.table().playable(), self.believed[id]);
+        let is_due = self.finessed.contains(id) && believed.is_subset(playable);
+        believed | (playable & self.known(seat, id)).only_if(is_due)
+    }
+
+    /// The cards that are finessed on some reading of some clue, other than the one on `except`.
+    pub(super) fn maybe_finessed(&self, except: CardId) -> CardIds {
+        let links = self.links.iter().filter(|link| link.kind == LinkKind::Finesse && link.focus != except);
+        links.map(|link| link.id).collect()
+    }
+
+    /// The clue that calls on a prompted or finessed card, and that clue's focus.
+    pub fn called_by(&self, id: CardId) -> Option<(NoteSource, CardId)> {
+        let link = self.links.iter().find(|link| link.id == id && (self.prompted | self.finessed).contains(id))?;
+        self.promises.iter().find(|promise| promise.focus == link.focus).map(|promise| (promise.source, promise.focus))
+    }
+}

@@ -1,0 +1,206 @@
+//! What a clue means.
+
+use super::notes::{HGroupNotes, NoteSource, Signal};
+use super::promise::Promise;
+use crate::agent::cards::pace;
+use crate::game::{ById, CardId, CardIds, CardSet, Clue, SlotSet, View};
+
+/// A clue, and how things stood before it.
+struct GivenClue {
+    giver: usize,
+    to: usize,
+    clue: Clue,
+    touched: CardIds,
+    /// Touched for the first time.
+    fresh: CardIds,
+    source: NoteSource,
+    /// Whether it adds to what clues say of any card that it touches.
+    informs: bool,
+    /// Whether the giver had nothing else to do.
+    is_forced: bool,
+    unprotected: CardIds,
+    finessed: CardIds,
+    plays: CardIds,
+    on_their_way: CardIds,
+    believed: ById<CardSet>,
+}
+
+impl HGroupNotes {
+    pub(super) fn read_clue(&mut self, giver: usize, to: usize, clue: Clue, slots: SlotSet, view: &View) -> Signal {
+        let (table, playable) = (self.table(), view.playable());
+        let touched: CardIds = slots.iter().map(|index| view.hand(to)[index]).collect();
+        let given = GivenClue {
+            giver,
+            to,
+            clue,
+            touched,
+            fresh: touched - self.clued,
+            source: self.source(Signal::PlayClue),
+            informs: touched.iter().any(|id| table.possible(id) != view.possible(id)),
+            is_forced: (!table.may_discard() && table.turn() > 1) || self.is_locked(giver),
+            unprotected: self.unprotected(to),
+            finessed: self.finessed,
+            plays: self.plays(to),
+            on_their_way: self.on_their_way(),
+            believed: self.believed,
+        };
+        let is_fix = given.fixes(self, view);
+        // A seat may put off a blind play to prevent a loss.
+        let may_save = given.unprotected.oldest().is_some_and(|chop| !self.saves(&given, chop, view).is_empty());
+        if !is_fix && !may_save {
+            self.note_pass(giver, playable);
+        }
+        for id in (self.hand(to) & self.finessed).iter() {
+            if !self.believed[id].intersects(view.possible(id)) {
+                self.give_up_promises_through(id);
+            }
+        }
+        self.look_at(view);
+        self.work_out_beliefs();
+        match self.focus(&given) {
+            _ if is_fix => Signal::FixClue,
+            Some(focus) => self.read_fresh_clue(&given, focus),
+            None => self.read_repeated_clue(&given),
+        }
+    }
+
+    /// The chop if it is touched, and else the newest card that was not protected before.
+    fn focus(&self, given: &GivenClue) -> Option<CardId> {
+        let unprotected = given.fresh & given.unprotected;
+        let chop = given.unprotected.oldest().filter(|&chop| unprotected.contains(chop));
+        let first_one = || self.ones_in_order(unprotected).next();
+        chop.or_else(first_one).or(unprotected.newest()).or((given.fresh - given.finessed).newest())
+    }
+
+    /// What a clue on the chop may be meant to keep: a critical card, or by its rank, a 5 or a 2.
+    fn saves(&self, given: &GivenClue, chop: CardId, view: &View) -> CardSet {
+        let twos = (CardSet::of_rank(2) & view.useful()) - self.gotten_elsewhere(given.giver, given.to, chop);
+        let kept = match given.clue {
+            Clue::Rank(2) => view.critical() | twos,
+            Clue::Rank(_) => view.critical(),
+            Clue::Colour(_) => view.critical() - CardSet::of_rank(5),
+        };
+        let fitting = view.possible(chop) & self.uncounted[given.to];
+        ((kept & fitting) - view.playable()).only_if(given.touched.contains(chop))
+    }
+
+    fn read_fresh_clue(&mut self, given: &GivenClue, focus: CardId) -> Signal {
+        let (table, is_on_chop) = (self.table(), given.unprotected.oldest() == Some(focus));
+        let spare = table.trash() | self.exact_notes(self.gotten() - given.fresh);
+        let oldest = given.fresh.oldest().unwrap_or(focus);
+        let older = given.unprotected.older_than(oldest);
+        if self.known(given.to, focus).is_subset(spare) {
+            let source = NoteSource { signal: Signal::ChopMove, ..given.source };
+            for id in given.fresh.iter() {
+                self.say(id, spare, source);
+            }
+            self.move_chop(older, source);
+            self.work_out_beliefs();
+            return if older.is_empty() { Signal::Stall } else { Signal::ChopMove };
+        }
+        if given.clue == Clue::Rank(5) && !is_on_chop && !self.believed[focus].is_subset(table.playable()) {
+            if given.is_forced || self.is_early_game {
+                return Signal::Stall;
+            }
+            if older.len() == 1 && !self.is_ending() {
+                self.move_chop(older, given.source);
+                return Signal::ChopMove;
+            }
+        }
+        let saves = self.saves(given, focus, &self.view()).only_if(is_on_chop);
+        if is_on_chop {
+            self.focused_on_chop |= CardIds::of(focus);
+        }
+        self.read_play_clue(given, focus, saves)
+    }
+
+    /// Late in the game, seats give clues only to keep from drawing.
+    pub fn is_ending(&self) -> bool {
+        let table = self.table();
+        table.deck_left() <= table.players() || pace(table) <= 1
+    }
+
+    /// A clue that touches no new card.
+    fn read_repeated_clue(&mut self, given: &GivenClue) -> Signal {
+        let (table, hand) = (self.table(), self.hand(given.to));
+        let shows_trash =
+            |id| self.believed[id].is_subset(table.trash()) && !given.believed[id].is_subset(table.trash());
+        if !(self.plays(given.to) - given.plays).is_empty() || hand.iter().any(shows_trash) {
+            return Signal::FillIn;
+        }
+        if given.is_forced || self.is_ending() {
+            return Signal::Stall;
+        }
+        let may_be_trash = (given.touched & given.plays).matching(|id| table.possible(id).intersects(table.trash()));
+        if let Some(stopped) = self.ones_in_order(may_be_trash).next().filter(|_| !given.informs) {
+            self.promises.retain(|promise| promise.focus != stopped);
+            self.say(stopped, self.table().trash(), NoteSource { signal: Signal::FixClue, ..given.source });
+            self.told -= CardIds::of(stopped);
+            self.work_out_beliefs();
+            return Signal::FixClue;
+        }
+        // A tempo clue: it asks for a card that was clued before, and calls on no other.
+        match (given.touched - given.on_their_way).newest() {
+            Some(focus) => self.read_play_clue(given, focus, CardSet::EMPTY),
+            None => Signal::Stall,
+        }
+    }
+
+    fn read_play_clue(&mut self, given: &GivenClue, focus: CardId, saves: CardSet) -> Signal {
+        self.promises.retain(|promise| promise.focus != focus);
+        let callable = if given.fresh.is_empty() { CardIds::EMPTY } else { self.held() };
+        let mut promise = Promise {
+            focus,
+            receiver: given.to,
+            source: given.source,
+            clued: callable & self.clued,
+            unclued: callable - self.clued,
+            on_their_way: self.on_their_way(),
+            readings: CardSet::EMPTY,
+            saves,
+            is_on_receiver: false,
+            is_senseless: false,
+            passed: Default::default(),
+            declined: Default::default(),
+        };
+        promise.readings = self.first_reading(&mut promise).0.iter().map(|chain| chain.reading).collect();
+        if given.fresh.is_empty() && promise.readings.is_empty() {
+            return Signal::Stall;
+        }
+        if saves.is_empty() {
+            self.told |= CardIds::of(focus);
+        }
+        let truth = self.follow_up(promise);
+        self.presume_good_touch();
+        let as_received = if saves.is_empty() { Signal::PlayClue } else { Signal::SaveClue };
+        self.sources[focus] = Some(NoteSource { signal: as_received, ..given.source });
+        let is_understood = |face| (promise.readings | saves).contains(face);
+        match (self.face(focus), truth) {
+            (None, _) if (promise.readings | saves).is_empty() => Signal::OddClue,
+            (None, _) if promise.is_on_receiver => Signal::Finesse,
+            (None, _) => as_received,
+            (Some(face), _) if saves.contains(face) => Signal::SaveClue,
+            (Some(face), Some(truth)) if truth.is_bluff || is_understood(face) => {
+                // The receiver may hesitate between its own cards, and then plays none of them.
+                let is_called = (truth.called() - self.prompted - self.finessed).is_empty();
+                if is_called { truth.signal() } else { Signal::OddClue }
+            }
+            _ => Signal::OddClue,
+        }
+    }
+}
+
+impl GivenClue {
+    /// Whether it shows that a clued card is not what its holder was about to play, or is a copy.
+    fn fixes(&self, notes: &HGroupNotes, view: &View) -> bool {
+        let clued = notes.hand(self.to) & notes.clued;
+        let pending = if self.fresh.is_empty() { clued } else { clued & (self.plays | notes.told) };
+        let is_refuted = |id| !self.believed[id].intersects(view.possible(id));
+        let shows_copy = |id| {
+            let is_news = notes.table().possible(id) != view.possible(id);
+            let copies = notes.exact_notes(notes.clued - CardIds::of(id));
+            is_news && view.possible(id).single().is_some_and(|card| (copies - view.trash()).contains(card))
+        };
+        pending.iter().any(is_refuted) || (clued & self.touched).iter().any(shows_copy)
+    }
+}

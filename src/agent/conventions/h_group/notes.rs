@@ -1,0 +1,219 @@
+//! One seat's notes on every card at the table.
+
+use arrayvec::ArrayVec;
+use strum::EnumCount;
+
+use super::promise::{ChainLink, Promise};
+use crate::game::{ById, Card, CardId, CardIds, CardSet, Event, MAX_PLAYERS, Outcome, State, Table, View};
+
+/// What a move is taken to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
+pub enum Signal {
+    PlayClue,
+    Prompt,
+    Finesse,
+    Bluff,
+    SaveClue,
+    FixClue,
+    /// It touches no new card, and what it adds lets one be played or discarded.
+    FillIn,
+    ChopMove,
+    Stall,
+    /// A clue that the conventions do not explain.
+    OddClue,
+    Play,
+    BlindPlay,
+    /// A play that the notes did not foresee.
+    OddPlay,
+    Discard,
+    /// It says that a partner holds the same card.
+    SarcasticDiscard,
+    OddDiscard,
+}
+
+/// The move that gave a card its note.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NoteSource {
+    pub turn: u16,
+    pub mover: u8,
+    pub signal: Signal,
+}
+
+#[derive(Clone)]
+pub struct HGroupNotes {
+    pub seat: usize,
+    /// The game as the seat sees it.
+    pub(super) state: State,
+    pub(super) hands: [CardIds; MAX_PLAYERS],
+    /// What moves have said of each card, beyond what its clues say.
+    pub said: ById<CardSet>,
+    pub sources: ById<Option<NoteSource>>,
+    /// What its holder takes each card for, as far as this seat can tell.
+    pub believed: ById<CardSet>,
+    /// What each seat cannot rule out by counting, likewise.
+    pub(super) uncounted: [CardSet; MAX_PLAYERS],
+    pub clued: CardIds,
+    /// Unclued cards that a chop move protects.
+    pub moved: CardIds,
+    /// Cards that a clue has asked to be played.
+    pub told: CardIds,
+    pub(super) focused_on_chop: CardIds,
+    /// Cards that the promises call on, clued and unclued.
+    pub prompted: CardIds,
+    pub finessed: CardIds,
+    /// Oldest first.
+    pub(super) promises: ArrayVec<Promise, 12>,
+    /// The prompts and finesses of every reading that is still open, in the order of the promises.
+    pub(super) links: ArrayVec<ChainLink, 48>,
+    /// It lasts until the first discard of a chop.
+    pub is_early_game: bool,
+    pub last_signal: Option<Signal>,
+}
+
+impl HGroupNotes {
+    /// From a deal or a bare position.
+    pub fn new(view: &View) -> HGroupNotes {
+        let (any, none) = (ById([view.variant().cards(); 64]), CardIds::EMPTY);
+        let mut notes = HGroupNotes {
+            seat: view.seat(),
+            state: view.to_state(),
+            hands: [none; MAX_PLAYERS],
+            said: any,
+            sources: ById([None; 64]),
+            believed: any,
+            uncounted: [CardSet::EMPTY; MAX_PLAYERS],
+            clued: none,
+            moved: none,
+            told: none,
+            focused_on_chop: none,
+            prompted: none,
+            finessed: none,
+            promises: ArrayVec::new(),
+            links: ArrayVec::new(),
+            is_early_game: view.discards().next().is_none(),
+            last_signal: None,
+        };
+        notes.look_at(view);
+        notes.work_out_beliefs();
+        notes
+    }
+
+    /// Follows a move. `view` is the seat's view after it.
+    pub fn observe(&mut self, event: &Event, view: &View) -> Signal {
+        let signal = match event.outcome {
+            Outcome::Clued { to, clue, touched } => self.read_clue(event.seat, to, clue, touched, view),
+            Outcome::Played { id, card } => self.read_play(event.seat, id, card, view),
+            Outcome::Misplayed { id, .. } => self.read_misplay(id, view),
+            Outcome::Discarded { id, card } => self.read_discard(event.seat, id, card, view),
+        };
+        self.last_signal = Some(signal);
+        signal
+    }
+
+    pub(super) fn look_at(&mut self, view: &View) {
+        self.state = view.to_state();
+        for seat in 0..view.players() {
+            self.hands[seat] = view.hand(seat).iter().copied().collect();
+        }
+        self.clued = self.held().matching(|id| view.is_touched(id));
+    }
+
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        self.state.view(self.seat)
+    }
+
+    #[inline]
+    pub fn table(&self) -> &Table {
+        self.state.table()
+    }
+
+    /// `None` for an own card.
+    #[inline]
+    pub(super) fn face(&self, id: CardId) -> Option<Card> {
+        self.state.card(id)
+    }
+
+    #[inline]
+    pub fn hand(&self, seat: usize) -> CardIds {
+        self.hands[seat]
+    }
+
+    #[inline]
+    pub(super) fn held(&self) -> CardIds {
+        self.hands.iter().fold(CardIds::EMPTY, |all, &hand| all | hand)
+    }
+
+    /// The cards that will be kept and played: those clued, and those finessed.
+    #[inline]
+    pub fn gotten(&self) -> CardIds {
+        self.clued | self.finessed
+    }
+
+    /// The cards of a seat that nothing protects.
+    #[inline]
+    pub fn unprotected(&self, seat: usize) -> CardIds {
+        self.hands[seat] - self.gotten() - self.moved
+    }
+
+    #[inline]
+    pub fn chop(&self, seat: usize) -> Option<CardId> {
+        self.unprotected(seat).oldest()
+    }
+
+    /// What clues and counting allow a card of `seat` to be.
+    #[inline]
+    pub fn known(&self, seat: usize, id: CardId) -> CardSet {
+        self.table().possible(id) & self.uncounted[seat]
+    }
+
+    /// The cards of `ids` that their holders believe to be among `cards`.
+    #[inline]
+    pub fn believed_within(&self, ids: CardIds, cards: CardSet) -> CardIds {
+        ids.matching(|id| self.believed[id].is_subset(cards))
+    }
+
+    #[inline]
+    pub fn plays(&self, seat: usize) -> CardIds {
+        self.believed_within(self.hands[seat], self.table().playable())
+    }
+
+    /// Whether a seat has no card to play or to discard.
+    pub(super) fn is_locked(&self, seat: usize) -> bool {
+        let trash = self.believed_within(self.hands[seat], self.table().trash());
+        (self.unprotected(seat) | self.plays(seat) | trash).is_empty()
+    }
+
+    /// The cards that will be played with no further clue.
+    #[inline]
+    pub fn on_their_way(&self) -> CardIds {
+        let playable = self.table().playable();
+        let understood = |id| self.believed[id].single().is_some() || self.believed[id].is_subset(playable);
+        self.told | self.prompted | self.finessed | self.clued.matching(understood)
+    }
+
+    /// The 1s of unknown suit among `ids`, in the order in which they are played.
+    pub fn ones_in_order(&self, ids: CardIds) -> impl Iterator<Item = CardId> + Clone + use<> {
+        let table = self.table();
+        let is_unknown_one = |id| table.possible(id).is_subset(CardSet::of_rank(1)) && table.possible(id).len() > 1;
+        let ones = (ids & self.clued).matching(is_unknown_one);
+        let dealt = ones.older_than(table.rules().players * table.rules().hand_size);
+        let first = ones & self.focused_on_chop;
+        first.iter().chain((ones - dealt - first).newest_first()).chain((dealt - first).iter())
+    }
+
+    /// Gives a card a note.
+    pub(super) fn say(&mut self, id: CardId, cards: CardSet, source: NoteSource) {
+        (self.said[id], self.sources[id]) = (cards, Some(source));
+    }
+
+    pub(super) fn move_chop(&mut self, ids: CardIds, source: NoteSource) {
+        self.moved |= ids;
+        ids.iter().for_each(|id| self.sources[id] = Some(NoteSource { signal: Signal::ChopMove, ..source }));
+    }
+
+    /// The source of notes that come from the move now being read.
+    pub(super) fn source(&self, signal: Signal) -> NoteSource {
+        NoteSource { turn: self.table().turn() as u16, mover: self.table().to_move() as u8, signal }
+    }
+}

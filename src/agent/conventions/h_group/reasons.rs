@@ -1,0 +1,124 @@
+//! What the conventions say about a move, in sentences.
+
+use super::allowed::ClueOutcome;
+use super::notes::{HGroupNotes, NoteSource, Signal};
+use super::sight::Sight;
+use crate::agent::conventions::GOOD_TOUCH;
+use crate::agent::explain::{ClueAim, ClueStory, OwnNotes, believes, one_of};
+use crate::agent::{CardNote, HeldNotes, Reason, Stance};
+use crate::game::{CardId, CardSet, Move, capitalised, who};
+use crate::knowledge::Fact;
+
+const NAME: &str = "h-group";
+
+impl HGroupNotes {
+    pub fn held_notes(&self, holder: usize) -> HeldNotes {
+        let note = |id| CardNote {
+            cards: self.belief(holder, id),
+            is_called: (self.told | self.prompted | self.finessed).contains(id),
+            is_kept: !self.unprotected(holder).contains(id),
+        };
+        self.hand(holder).iter().map(note).collect()
+    }
+
+    /// For the play of a card that these notes call playable, and the `trusted` ones do not.
+    pub fn why_distrusted(&self, trusted: &HGroupNotes, action: Move) -> Option<Reason> {
+        let (view, Move::Play(index)) = (self.view(), action) else { return None };
+        let (index, id) = (usize::from(index), view.own_hand()[usize::from(index)]);
+        let slot = view.slot(self.seat, index);
+        let text =
+            format!("The conventions say that {slot} plays, but that is too unsure at this table to stake a life on.");
+        let formula = format!(
+            "{} {}",
+            believes(&view, self.seat, Some(NAME)),
+            Fact::Playable.formula(view.variant(), self.seat, index)
+        );
+        (self.plays(self.seat) - trusted.plays(self.seat))
+            .contains(id)
+            .then(|| Reason::believed(text, formula).taking(Stance::Against))
+    }
+
+    /// The start of a sentence on why an own card has its note.
+    fn basis(&self, id: CardId) -> String {
+        let clue = |source: NoteSource| format!("{}'s clue on turn {}", who(source.mover.into()), source.turn);
+        if let Some((source, _)) = self.called_by(id) {
+            let kind = if self.finessed.contains(id) { "finesse" } else { "prompt" };
+            return format!("{} was a {kind} for {}", clue(source), one_of(self.table().variant(), self.believed[id]));
+        }
+        let Some(source) = self.sources[id].filter(|_| !self.known(self.seat, id).is_subset(self.said[id])) else {
+            return GOOD_TOUCH.to_owned();
+        };
+        match source.signal {
+            Signal::Finesse | Signal::Bluff => {
+                let kind = if source.signal == Signal::Bluff { "bluff" } else { "finesse or a prompt" };
+                format!("The play that answered {} showed it to be a {kind}", clue(source))
+            }
+            Signal::SarcasticDiscard => {
+                format!("{} discarded a card on turn {} to show its copy", who(source.mover.into()), source.turn)
+            }
+            signal => format!("{} was {}", clue(source), signal.kind().map_or("about it", |kind| kind.0)),
+        }
+    }
+}
+
+impl Signal {
+    /// For a clue.
+    fn kind(self) -> Option<(&'static str, ClueAim)> {
+        Some(match self {
+            Signal::PlayClue => ("a play clue", ClueAim::Play),
+            Signal::Prompt => ("a prompt", ClueAim::Play),
+            Signal::Finesse => ("a finesse", ClueAim::Play),
+            Signal::Bluff => ("a bluff", ClueAim::Play),
+            Signal::SaveClue => ("a save clue", ClueAim::Keep),
+            Signal::ChopMove => ("a chop move", ClueAim::Keep),
+            Signal::FixClue => ("a fix clue", ClueAim::Inform),
+            _ => return None,
+        })
+    }
+}
+
+impl Sight<'_> {
+    pub fn explain(&self, action: Move) -> Vec<Reason> {
+        let (notes, view) = (self.notes, &self.notes.view());
+        let mut reasons = match action {
+            Move::Clue { to, clue } => self.outcome(to.into(), clue).map(|it| self.about_clue(&it)).unwrap_or_default(),
+            _ => {
+                let own = OwnNotes { view, conventions: NAME, notes: notes.held_notes(notes.seat) };
+                let note = own.explain(action, |index| notes.basis(view.own_hand()[index]));
+                note.into_iter().chain(own.explain_chop(action, false)).collect()
+            }
+        };
+        if let Some(due) = self.duty().filter(|_| !self.allows(action)) {
+            let index = notes.hand(notes.seat).older_than(due).len();
+            let text = format!("{} is finessed, and that blind play comes first.", view.slot(notes.seat, index));
+            let playable = Fact::Playable.formula(view.variant(), notes.seat, index);
+            let formula = format!("{} {playable}", believes(view, notes.seat, Some(NAME)));
+            reasons.push(Reason::believed(capitalised(text), formula).taking(Stance::Against));
+        }
+        reasons
+    }
+
+    fn about_clue(&self, outcome: &ClueOutcome) -> Vec<Reason> {
+        let (view, &ClueOutcome { to, clue, signal, ref after }) = (&self.notes.view(), outcome);
+        let misleads = self.misleads(outcome);
+        let notes_of = |seat: usize| {
+            let mut later = after.held_notes(seat);
+            // A blind play will show the receiver what it holds before it acts.
+            for (note, (id, face)) in later.iter_mut().zip(self.cards(seat)) {
+                let is_shown = after.links.iter().any(|link| link.focus == id && link.reading == face);
+                note.cards |= CardSet::of(face).only_if(is_shown && !misleads);
+            }
+            (seat, [self.notes.held_notes(seat), later])
+        };
+        let blind = after.finessed - self.notes.finessed;
+        let first_blind = view.others(view.seat()).position(|seat| !(blind & after.hand(seat)).is_empty());
+        let receiver = view.others(view.seat()).position(|seat| seat == to);
+        let kind = match signal {
+            Signal::Finesse if first_blind == receiver => Some(("a self-finesse", ClueAim::Play)),
+            Signal::Finesse if first_blind > receiver => Some(("a reverse finesse", ClueAim::Play)),
+            signal => signal.kind(),
+        };
+        let notes = view.others(view.seat()).map(notes_of).collect();
+        ClueStory { view, to, clue, conventions: NAME, kind, misleads, notes }.reasons()
+    }
+}

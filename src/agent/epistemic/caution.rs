@@ -1,0 +1,28 @@
+//! Keeping to conventions while a partner may yet turn out to be a stranger.
+
+use crate::agent::Candidate;
+use crate::agent::partners::{Assessment, HandForecast};
+use crate::game::{MAX_PLAYERS, Move, View};
+
+/// By table size, what a unit of harm takes off a clue's score at even odds of a stranger. More would cost in self-play.
+const CARE: [f32; MAX_PLAYERS - 1] = [10.0, 5.0, 5.0, 3.0, 3.0];
+
+/// One misplay is the price of finding a stranger out. Two at once, or a lost card, ruin its game.
+fn harm_of(forecast: HandForecast) -> f32 {
+    0.3 * forecast.misplays + 10.0 * forecast.misplays_twice + 2.0 * forecast.misplays_critical
+}
+
+/// Marks each allowed clue down by the harm that it would do to a stranger, of which the probability is `doubt`.
+pub fn with_care(view: &View, candidates: Vec<Candidate>, as_strangers: &Assessment, doubt: f32) -> Vec<Candidate> {
+    // The cost grows with the odds of a stranger, up to a bound.
+    let cost = CARE[view.players() - 2] * doubt / (1.1 - doubt);
+    let harm = |action| match action {
+        Move::Clue { to, clue } => {
+            let [now, after] = as_strangers.forecasts(view, to.into(), clue).map(harm_of);
+            after - now
+        }
+        _ => 0.0,
+    };
+    let scores = candidates.iter().filter_map(|it| Some((it.action, -it.gap? - f64::from(cost * harm(it.action)))));
+    Candidate::from_scores(view, scores)
+}

@@ -1,0 +1,97 @@
+//! What seats believe of their cards: the one source for reasons and for the formula `B`.
+
+use arrayvec::ArrayVec;
+
+use super::learned::HGroup;
+use super::{AgentSpec, Policy};
+use crate::game::{CardSet, Game, MAX_HAND, View};
+use crate::knowledge::{self, Answer, AskError, Masks, Notebook};
+use crate::logic::Limits;
+
+/// What the holder of a card makes of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CardNote {
+    pub cards: CardSet,
+    /// Whether a clue has asked for it to be played, now or later.
+    pub is_called: bool,
+    /// Whether a clue or a convention keeps it from being discarded.
+    pub is_kept: bool,
+}
+
+/// By hand index.
+pub type HeldNotes = ArrayVec<CardNote, MAX_HAND>;
+
+impl CardNote {
+    /// The notes of a seat that takes the card at each hand index for `cards`, and is called on to play none.
+    pub fn of_hand(view: &View, holder: usize, cards: impl Fn(usize, CardSet) -> CardSet) -> HeldNotes {
+        let note = |(index, &id)| CardNote {
+            cards: cards(index, view.possible(id)),
+            is_called: false,
+            is_kept: view.is_touched(id),
+        };
+        view.hand(holder).iter().enumerate().map(note).collect()
+    }
+}
+
+/// Answers a formula about a game's last position, with belief as the built-in agents have it.
+///
+/// # Errors
+/// As [`knowledge::ask_about`].
+pub fn ask(game: &Game, seat: Option<usize>, text: &str, limits: &Limits) -> Result<Answer, AskError> {
+    knowledge::ask_about(game, seat, text, limits, &mut AgentsNotebook::new(game))
+}
+
+/// Bounds the memory of one question.
+const MOST_FOLLOWERS: usize = 12;
+
+/// Keeps the policies that have followed one game, for questions about it or about moves after it.
+pub struct AgentsNotebook {
+    followed: usize,
+    /// Each with its conventions and its seat.
+    followers: Vec<(Option<String>, usize, Box<dyn Policy>)>,
+}
+
+impl AgentsNotebook {
+    pub fn new(game: &Game) -> AgentsNotebook {
+        AgentsNotebook { followed: game.events().len(), followers: Vec::new() }
+    }
+}
+
+/// A policy that credits the conventions of the named agent, or else those that it finds at the table.
+fn crediting(conventions: Option<&str>) -> Result<Box<dyn Policy>, super::AgentError> {
+    let Some(name) = conventions else { return AgentSpec::default().policy() };
+    let spec: AgentSpec = name.parse()?;
+    match spec.info().name {
+        "h-group" => Ok(Box::new(HGroup::default())),
+        "epistemic" if spec.option("reasoning") != "conventions" => spec.policy(),
+        "hat" => spec.policy(),
+        _ => format!("epistemic:partner={spec}").parse::<AgentSpec>()?.policy(),
+    }
+}
+
+fn follow(policy: &mut dyn Policy, game: &Game, seat: usize, moves: std::ops::Range<usize>) {
+    for (mut state, event) in game.steps().take(moves.end).skip(moves.start) {
+        state.redo(event);
+        policy.observe(event, &state.view(seat));
+    }
+}
+
+impl Notebook for AgentsNotebook {
+    fn notes(&mut self, game: &Game, conventions: Option<&str>, keeper: usize, holder: usize) -> Result<Masks, String> {
+        let game = game.seen_by(Some(keeper));
+        let found = self.followers.iter().find(|(name, seat, _)| (name.as_deref(), *seat) == (conventions, keeper));
+        let mut policy = match found {
+            Some((.., policy)) => policy.clone(),
+            None => {
+                let mut policy = crediting(conventions).map_err(|cause| cause.to_string())?;
+                policy.start(&game.start().view(keeper));
+                follow(&mut *policy, &game, keeper, 0..self.followed);
+                self.followers.truncate(MOST_FOLLOWERS - 1);
+                self.followers.push((conventions.map(str::to_owned), keeper, policy.clone()));
+                policy
+            }
+        };
+        follow(&mut *policy, &game, keeper, self.followed..game.events().len());
+        Ok(policy.notes(&game.state().view(keeper), holder).iter().map(|note| note.cards).collect())
+    }
+}

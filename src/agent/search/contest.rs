@@ -1,0 +1,105 @@
+//! The moves that may beat the policy's own, and what playing them out makes of each.
+
+use super::params::SearchParams;
+use super::rollouts::{MoveStats, Rollouts};
+use super::{Scenario, params_for, solve};
+use crate::agent::cards::may_mislead;
+use crate::agent::{Candidate, Policy};
+use crate::game::{Move, SplitMix, View};
+use crate::knowledge::proved_error;
+
+/// The policy's best move that is no proved error, and then those that come close to it.
+pub fn shortlist(policy: &dyn Policy, scenarios: &[Scenario], view: &View, mut rng: SplitMix) -> Vec<MoveStats> {
+    let params = params_for(scenarios);
+    let ending = view.deck_left() <= params.ending_deck;
+    let close_gap = if policy.is_unproven(view) { params.unproven_gap } else { params.close_gap };
+    let is_close = |candidate: &Candidate| match candidate.gap {
+        Some(gap) => ending || gap < close_gap,
+        None => ending && may_score(view, candidate.action),
+    };
+    // Left free, a search finds the clues that are harmless only in the model.
+    let is_safe = |candidate: &Candidate| {
+        let Move::Clue { to, .. } = candidate.action else { return true };
+        let is_misread =
+            may_mislead(view, candidate.action) && scenarios.iter().any(|it| it.resembled[usize::from(to)]);
+        !is_misread || candidate.gap.is_some_and(|gap| gap < params.risky_gap)
+    };
+    let mut sound = policy.candidates(view, &mut rng).into_iter().filter(|it| proved_error(view, it.action).is_none());
+    let listed = sound.next().into_iter().chain(sound.filter(is_close).filter(is_safe));
+    let stats = listed.map(|it| MoveStats::new(it.action, it.gap.filter(|_| !ending).unwrap_or(0.0)));
+    stats.take(if ending { usize::MAX } else { params.most_candidates }).collect()
+}
+
+/// Whether a move plays a card whose clues allow it to be playable.
+fn may_score(view: &View, action: Move) -> bool {
+    matches!(action, Move::Play(index) if view.possible(view.own_hand()[usize::from(index)]).intersects(view.playable()))
+}
+
+pub struct Contest {
+    /// The policy's move first, and then those that are still in the running.
+    pub moves: Vec<MoveStats>,
+    pub dropped: Vec<MoveStats>,
+    pub params: &'static SearchParams,
+    pub ending: bool,
+}
+
+impl Contest {
+    /// Spends up to `allowance`, and drops each move as soon as it is unlikely to gain.
+    pub fn run(&mut self, rollouts: &Rollouts, view: &View, allowance: u64) {
+        if solve(rollouts, view, allowance, &mut self.moves) {
+            return;
+        }
+        let (params, mut work, mut worlds) = (self.params, 0, 0);
+        while self.moves.len() > 1 && work < allowance && !rollouts.is_cancelled() {
+            let affordable =
+                ((allowance - work) * worlds).checked_div(work).map_or(params.first_batch, |worlds| worlds + 1);
+            let batch = (worlds / 2).clamp(params.first_batch, params.largest_batch).min(affordable);
+            work += rollouts.sample(worlds..worlds + batch, &mut self.moves);
+            worlds += batch;
+            let is_hopeless = |stats: &MoveStats| {
+                let (gain, doubt) = self.gain(stats);
+                gain + doubt <= params.least_gain
+            };
+            let (hopeless, hopeful): (Vec<_>, Vec<_>) = self.moves[1..].iter().copied().partition(is_hopeless);
+            self.moves.splice(1.., hopeful);
+            self.dropped.extend(hopeless);
+        }
+    }
+
+    pub fn winner(&self) -> Move {
+        let gains = self.moves[1..].iter().map(|stats| (self.gain(stats).0, stats.action));
+        let best = gains.filter(|gain| gain.0 > self.params.least_gain).max_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or(self.moves[0].action, |gain| gain.1)
+    }
+
+    /// A move's games, if it had any.
+    pub fn tried(&self, action: Move) -> Option<&MoveStats> {
+        self.moves.iter().chain(&self.dropped).find(|stats| stats.action == action && stats.score().is_some())
+    }
+
+    fn expected_gain(&self, stats: &MoveStats) -> f64 {
+        -self.params.prior.loss_per_gap * stats.gap - self.params.prior.loss
+    }
+
+    /// A move's gain over the policy's, and its standard deviation, once the games played have updated the prior.
+    fn gain(&self, stats: &MoveStats) -> (f64, f64) {
+        let prior = &self.params.prior;
+        let spread = if self.ending { prior.ending_spread } else { prior.spread + prior.spread_per_gap * stats.gap };
+        self.updated(stats, spread * spread)
+    }
+
+    fn updated(&self, stats: &MoveStats, prior_variance: f64) -> (f64, f64) {
+        let (expected, (gain, variance)) = (self.expected_gain(stats), stats.gain());
+        let trust = prior_variance / (prior_variance + variance).max(f64::MIN_POSITIVE);
+        (expected + trust * (gain - expected), (trust * variance).sqrt())
+    }
+
+    /// The gain to show. It is above 0 only if it could win. Some moves lose a game outright, so a clear loss counts in full.
+    pub fn shown_gain(&self, stats: &MoveStats, may_win: bool) -> (f64, f64) {
+        let (seen, variance) = stats.gain();
+        let shortfall = (self.expected_gain(stats) - seen).max(0.0);
+        let (mild, harsh) = (self.gain(stats), self.updated(stats, (shortfall * shortfall - variance).max(0.0)));
+        let (gain, error) = if shortfall > 0.0 && harsh.0 < mild.0 { harsh } else { mild };
+        (if may_win && gain > self.params.least_gain { gain } else { gain.min(0.0) }, error)
+    }
+}

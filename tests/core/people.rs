@@ -1,0 +1,50 @@
+//! Advice and review on games that others played. The benchmark `people` gives the figures.
+
+use hanabi_arena::agent::review::{Verdict, judge};
+use hanabi_arena::agent::{DEFAULT_ADVISER, advise};
+use hanabi_arena::game::Move;
+
+use crate::conformance::{read, recorded_games};
+use crate::reasons::checked_advice;
+use crate::support::{mv, spec};
+
+#[test]
+#[ignore = "needs HANABI_DATA"]
+fn recommended_plays_succeed_and_ask_confirms_the_reasons() {
+    let (mut plays, mut successes, mut formulas) = (0, 0, 0);
+    for (record, _) in recorded_games() {
+        for turn in (1..=record.game.events().len()).step_by(2) {
+            let mut game = record.game.at_turn(turn).unwrap();
+            let (advice, checked) = checked_advice(&game, "epistemic");
+            formulas += checked;
+            if matches!(advice.moves[0].action, Move::Play(_)) && game.table().deck_left() > 3 {
+                let strikes = game.table().strikes();
+                game.apply(advice.moves[0].action).unwrap();
+                plays += 1;
+                successes += usize::from(game.table().strikes() == strikes);
+            }
+        }
+    }
+    println!("{successes} of {plays} recommended plays would succeed; {formulas} formulas are true");
+    assert!(plays > 1000 && 100 * successes >= 92 * plays, "{successes} of {plays}");
+}
+
+#[test]
+#[ignore = "needs HANABI_DATA"]
+fn the_reported_inputs_get_the_right_advice() {
+    let advice =
+        |file: &str| advise(&read(&format!("reported/{file}")).unwrap().game, &spec(DEFAULT_ADVISER), 1, None).unwrap();
+    assert_ne!(advice("bluff.json").moves[0].action, mv("play 3"));
+    assert_ne!(advice("discard-playable.json").moves[0].action, mv("discard 5"));
+    assert!(advice("clearly-more.toml").moves.is_sorted_by(|a, b| a.expected_score >= b.expected_score));
+    assert!(!advice("played-on.json").moves.is_empty());
+
+    let verdict = |file: &str, turn: usize| {
+        let game = read(&format!("reported/{file}")).unwrap().game;
+        judge(&game.at_turn(turn).unwrap(), game.events()[turn - 1].action, &spec(DEFAULT_ADVISER), 0, None)
+            .unwrap()
+            .verdict
+    };
+    assert_ne!(verdict("reverse-finesse.json", 1), Verdict::Mistake);
+    assert_ne!(verdict("last-life.json", 14), Verdict::Mistake);
+}
