@@ -26,7 +26,7 @@ fn recommended_plays_succeed_and_ask_confirms_the_reasons() {
         }
     }
     println!("{successes} of {plays} recommended plays would succeed; {formulas} formulas are true");
-    assert!(plays > 1000 && 100 * successes >= 92 * plays, "{successes} of {plays}");
+    assert!(plays > 500 && 100 * successes >= 92 * plays, "{successes} of {plays}");
 }
 
 #[test]

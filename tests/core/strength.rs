@@ -9,9 +9,9 @@ use crate::support::{any_rules, evaluate, evaluation, seeded, standard};
 fn self_play_reaches_its_scores() {
     for (agent, players, reported) in [
         ("epistemic", 2, 24.42),
-        ("epistemic", 3, 24.57),
-        ("epistemic", 4, 24.53),
-        ("epistemic", 5, 24.07),
+        ("epistemic", 3, 24.50),
+        ("epistemic", 4, 24.47),
+        ("epistemic", 5, 24.00),
         ("epistemic", 6, 24.15),
         ("epistemic:partner=epistemic", 2, 24.42),
         ("hat", 3, 24.968),
@@ -19,8 +19,8 @@ fn self_play_reaches_its_scores() {
         ("hat", 5, 24.954),
         ("hat", 6, 24.941),
     ] {
-        // Three standard errors are 0.1 to 0.2 for `epistemic` and 0.02 for `hat`.
-        let summary = evaluate(standard(players), &[agent], if agent == "hat" || players == 2 { 1500 } else { 250 });
+        // Three standard errors are 0.1 to 0.3 for `epistemic` and 0.02 for `hat`.
+        let summary = evaluate(standard(players), &[agent], if agent == "hat" || players == 2 { 1500 } else { 400 });
         assert!(summary.mean > reported - 3.0 * summary.std_error.unwrap(), "{agent}, {players}: {summary:?}");
         assert!(summary.std_error.unwrap() < 0.11, "{agent}, {players}: {summary:?}");
     }

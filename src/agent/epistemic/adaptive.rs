@@ -15,7 +15,7 @@ use crate::game::{Event, Move, SplitMix, View};
 
 /// The odds of its own kind below which it leaves the conventions. Its own kind would follow, and both would lose
 /// three points, so the bar is low. It is higher once they have been broken. These are for two players, and for more.
-const LEAST_ODDS: [[f32; 2]; 2] = [[0.01, 0.5], [0.05, 0.2]];
+const LEAST_ODDS: [[f32; 2]; 2] = [[0.01, 0.5], [0.01, 0.1]];
 /// A move that the network scores so far below its best is not the agent's. Near the end, a search may make any.
 const FOREIGN_GAP: f64 = 3.0;
 const SEARCHED_DECK: usize = 10;

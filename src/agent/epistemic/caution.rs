@@ -5,7 +5,7 @@ use crate::agent::partners::{Assessment, HandForecast};
 use crate::game::{MAX_PLAYERS, Move, View};
 
 /// By table size, what a unit of harm takes off a clue's score at even odds of a stranger. More would cost in self-play.
-const CARE: [f32; MAX_PLAYERS - 1] = [10.0, 5.0, 5.0, 3.0, 3.0];
+const CARE: [f32; MAX_PLAYERS - 1] = [10.0, 2.5, 5.0, 6.0, 6.0];
 
 /// One misplay is the price of finding a stranger out. Two at once, or a lost card, ruin its game.
 fn harm_of(forecast: HandForecast) -> f32 {

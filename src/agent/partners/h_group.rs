@@ -92,6 +92,19 @@ fn likelihood(signal: Signal) -> f32 {
     }
 }
 
+/// How much less likely a move is from an agent than from a person. Bots with other conventions make these moves often,
+/// so this is what tells them from its own kind within a round or two. The figures were fitted to such games.
+fn from_an_agent(signal: Signal, is_clue_instead_of_play: bool) -> f32 {
+    let by_signal = match signal {
+        Signal::OddPlay | Signal::OddDiscard => 0.25,
+        Signal::FixClue | Signal::SarcasticDiscard => 0.3,
+        Signal::OddClue => 0.4,
+        Signal::FillIn | Signal::ChopMove | Signal::Stall => 0.6,
+        _ => 1.0,
+    };
+    by_signal * if is_clue_instead_of_play { 0.3 } else { 1.0 }
+}
+
 impl HGroupReading {
     pub fn new(view: &View, is_strict: bool) -> HGroupReading {
         let (notes, moves) = (HGroupNotes::new(view), if is_strict { STRICT_MOVES } else { 0.0 });
@@ -132,7 +145,9 @@ impl HGroupReading {
             Move::Discard(_) if had_play => IDLE,
             _ => 1.0,
         };
-        HGroupMove { factor: factor * likelihood(signal), card, is_clue: matches!(event.action, Move::Clue { .. }) }
+        let is_clue = matches!(event.action, Move::Clue { .. });
+        let strictness = if self.has_strayed { 1.0 } else { from_an_agent(signal, is_clue && had_play) };
+        HGroupMove { factor: factor * strictness * likelihood(signal), card, is_clue }
     }
 
     /// The seat itself may know better than its notes, as it shows when it leaves a card that they call playable.
