@@ -65,7 +65,11 @@ pub mod game;
 #[doc(hidden)]
 pub mod knowledge;
 #[doc(hidden)]
+pub mod language;
+#[doc(hidden)]
 pub mod logic;
+#[doc(hidden)]
+pub mod quiz;
 #[doc(hidden)]
 pub mod request;
 #[cfg(feature = "server")]

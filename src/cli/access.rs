@@ -18,7 +18,7 @@ use crate::{
     text::excerpt,
 };
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Access")]
 pub struct AccessArgs {
     /// Require an API key from this file, which `hanabi keys add` makes

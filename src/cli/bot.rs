@@ -1,17 +1,21 @@
 //! `hanabi bot`.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::{agent::AgentSpec, client::run_bot};
+use super::programs::{CommandArgs, Program, Programs};
+use crate::{
+    agent::AgentSpec,
+    client::{Target, run_bot},
+};
 
 #[derive(clap::Args)]
 pub struct BotArgs {
     /// The agent that plays, as NAME[:key=value]...
-    #[arg(long, default_value_t)]
+    #[arg(long, default_value_t, conflicts_with = "command")]
     agent: AgentSpec,
-    /// The bot's name in rosters [default: the agent]
+    /// The bot's name in rosters [default: the agent, or `bot` for a command]
     #[arg(long, env = "HANABI_BOT_NAME")]
     name: Option<String>,
     /// The server, as host:port or a URL
@@ -20,11 +24,23 @@ pub struct BotArgs {
     /// How long to keep trying a server that cannot be reached
     #[arg(long, value_name = "N", default_value_t = 30)]
     retry_seconds: u64,
+    #[command(flatten)]
+    command: CommandArgs,
 }
 
 pub fn run(args: BotArgs) -> Result<()> {
-    args.agent.build()?;
-    let (name, patience) =
-        (args.name.unwrap_or_else(|| args.agent.to_string()), Duration::from_secs(args.retry_seconds));
-    super::block_on(async { Ok(run_bot(&args.server, &name, &args.agent, patience).await?) })
+    let patience = Duration::from_secs(args.retry_seconds);
+    let Some(command) = args.command.given()? else {
+        args.agent.build()?;
+        let name = args.name.unwrap_or_else(|| args.agent.to_string());
+        return super::block_on(async { Ok(run_bot(&args.server, &name, &args.agent, patience).await?) });
+    };
+    let program = Program::new(args.name.as_deref().unwrap_or("bot"), command, Target::new(&args.server));
+    super::block_on(async {
+        let mut programs = Programs::new(Path::new(""))?;
+        programs.start(Program { patience, ..program })?;
+        let (_, status) = programs.exited().await?;
+        ensure!(status.success(), "the command ended ({status})");
+        Ok(())
+    })
 }

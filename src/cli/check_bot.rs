@@ -7,17 +7,17 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use tokio::time::{sleep, timeout};
 
 use super::{
     access::AccessArgs,
     host::Host,
-    programs::{Program, Programs},
+    programs::{CommandArgs, Program, Programs},
     signals::stop_signal,
 };
 use crate::{
-    arena::tournament::{Played, Roster, check_new_name, split_command},
+    arena::tournament::{Played, Roster, check_new_name},
     game::Variant,
     runtime::{
         Caller, Runtime,
@@ -30,11 +30,10 @@ const RECONNECT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct CheckBotArgs {
-    /// The command that starts the bot. Without one, start the bot yourself
-    #[arg(trailing_var_arg = true, required_unless_present = "name")]
-    command: Vec<String>,
-    /// The name that the bot connects with [default: bot]
-    #[arg(long, value_parser = check_new_name)]
+    #[command(flatten)]
+    command: CommandArgs,
+    /// The name that the bot connects with [default: bot]. Without a command, start the bot yourself
+    #[arg(long, value_parser = check_new_name, required_unless_present = "command")]
     name: Option<String>,
     /// Where the bot connects [default: 127.0.0.1:50051, or with a command any free port]
     #[arg(long, value_name = "HOST:PORT")]
@@ -59,20 +58,13 @@ pub fn run(args: CheckBotArgs) -> Result<()> {
         let (stop, name) = (stop_signal()?, args.name.as_deref().unwrap_or("bot"));
         // Bad flags are refused before the bot is started.
         args.players.iter().try_for_each(|&players| roster(&args, name, players, false).map(drop))?;
-        let usual = if args.command.is_empty() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
+        let command = args.command.given()?;
+        let usual = if command.is_none() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
         let host = Host::start(args.listen.as_deref().unwrap_or(usual), &args.access, Path::new(":memory:")).await?;
         let mut programs = Programs::new(Path::new(""))?;
-        if args.command.is_empty() {
-            eprintln!("Waiting for {name} to connect to {}.", host.public_address);
-        } else {
-            // One quoted line is split, as in a roster.
-            let words = match &args.command[..] {
-                [line] if !Path::new(line).exists() => {
-                    split_command(line).context("the command has a quote that is not closed")?
-                }
-                words => words.to_vec(),
-            };
-            programs.start(Program { bot: name.to_owned(), words, server: host.local.clone(), restarts: 0 })?;
+        match command {
+            Some(command) => programs.start(Program::new(name, command, host.local.clone()))?,
+            None => eprintln!("Waiting for {name} to connect to {}.", host.public_address),
         }
         let (runtime, connected) = (host.runtime.clone(), host.runtime.tournaments.lobby.connected(name));
         let mut check = BotCheck { args: &args, name, runtime, connected, topic: String::new(), failures: 0 };

@@ -7,16 +7,16 @@ use std::{
     time::Instant,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use super::{rules::RuleArgs, threads::ThreadArgs};
+use super::{input, rules::RuleArgs, threads::ThreadArgs};
 use crate::{
     agent::{AGENTS, AgentSpec},
     arena::{Evaluation, Summary},
     client::Client,
-    formats::hanab_live,
+    formats::{decks, hanab_live},
     game::{Rules, Seed},
 };
 
@@ -27,9 +27,12 @@ pub struct EvalArgs {
     /// Seats at the table
     #[arg(long, value_name = "N", default_value_t = 2)]
     players: u8,
-    /// Games to play
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
-    games: u64,
+    /// Games to play [default: 1000, or one for each of --decks]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// Deal these decks: one a line, such as `R1 G3 B1 ...`, or those of hanab.live games
+    #[arg(long, value_name = "FILE")]
+    decks: Option<PathBuf>,
     /// Fixes every game [default: a random one]
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     seed: Option<String>,
@@ -75,13 +78,19 @@ struct AgentUsed {
 
 pub fn run(args: EvalArgs) -> Result<()> {
     let seed = args.seed.map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
-    let evaluation = Evaluation { rules: args.rules.for_players(args.players)?, agents: args.agents, seed };
+    let rules = args.rules.for_players(args.players)?;
+    let read = |path: &PathBuf| decks::read(&input::text(path)?, rules.variant).with_context(|| input::name(path));
+    let decks = args.decks.as_ref().map(read).transpose()?.unwrap_or_default();
+    let given = Some(decks.len() as u64).filter(|&count| count > 0);
+    let games = args.games.or(given).unwrap_or(1000);
+    ensure!(given.is_none_or(|count| games <= count), "--games is {games}, but --decks holds only {}", decks.len());
+    let evaluation = Evaluation { rules, agents: args.agents, seed: seed.with_decks(decks.into()) };
     if let Some(folder) = &args.save_worst {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left")?;
-    let bar = ProgressBar::new(args.games).with_style(style).with_finish(ProgressFinish::AndClear);
-    let (deals, progress) = (0..args.games, |games| bar.inc(games));
+    let bar = ProgressBar::new(games).with_style(style).with_finish(ProgressFinish::AndClear);
+    let (deals, progress) = (0..games, |games| bar.inc(games));
     let pool = args.threads.pool()?;
     let started = Instant::now();
     let (tally, worst) = match &args.server {

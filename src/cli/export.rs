@@ -8,22 +8,25 @@ use std::{
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::{input, show::plain};
+use super::{input, limits, show::plain};
 use crate::{
     client::{Client, ClientError},
-    runtime::tournament::{Export, ShownTournament, Tournament},
+    runtime::{
+        Pool,
+        tournament::{Export, ExportThreads, ShownTournament, Tournament},
+    },
     store::{Store, TournamentFilter},
     wire::{pb, tournament},
 };
 
-const FORMATS: [&str; 7] = ["table", "json", "html", "csv", "jsonl", "hanab-live", "roster"];
+const FORMATS: [&str; 8] = ["table", "json", "html", "latex", "csv", "jsonl", "hanab-live", "roster"];
 const LISTED: u32 = 1000;
 
 #[derive(clap::Args)]
 pub struct ExportArgs {
     /// The tournament's id [default: your newest, or else the newest that a bot of yours is in]
     tournament: Option<String>,
-    /// Results (table, json, html), games (csv, jsonl, hanab-live), or the roster that repeats the run
+    /// Results (table, json, html, latex), games (csv, jsonl, hanab-live), or the roster that repeats the run
     #[arg(long, default_value = "table", ignore_case = true, value_parser = format())]
     #[arg(default_value_if("for_site", "true", "hanab-live"))]
     format: pb::ExportFormat,
@@ -78,7 +81,9 @@ pub fn run(args: ExportArgs) -> Result<()> {
             listed.await?.iter().map(|it| tournament::summary(&it.record, &it.status, false)).collect();
         let Some(id) = choose(&args, &listed, out)? else { return Ok(()) };
         let shown = ShownTournament { tournament: Tournament::load(&store, &id).await?, entered: None };
-        let mut export = Export::new(&store, shown, tournament::export_options(&request_for(id))?).await?;
+        let pool = Pool::new("export", limits::get().move_threads, usize::MAX).into();
+        let threads = ExportThreads { pool, caller: String::new() };
+        let mut export = Export::new(&store, threads, shown, tournament::export_options(&request_for(id))?).await?;
         while let Some(piece) = export.next_piece(&store).await? {
             out.write_all(piece.as_bytes())?;
         }

@@ -5,6 +5,7 @@ mod access;
 mod admin;
 mod advise;
 mod ask;
+mod assess;
 mod bot;
 mod check_bot;
 mod encode;
@@ -18,6 +19,7 @@ mod logs;
 mod play;
 mod programs;
 mod prove;
+mod quiz;
 mod replay;
 mod review;
 mod rules;
@@ -64,15 +66,21 @@ enum Command {
     Ask(ask::AskArgs),
     /// Decide formulas of multi-agent S5
     Prove(prove::ProveArgs),
+    /// Write questions on who knows what, with proved answers, a line of JSON each
+    Quiz(quiz::QuizArgs),
+    /// Mark the replies to a quiz, by kind and order
+    Grade(quiz::GradeArgs),
     /// Check and summarise recorded games
     Replay(replay::ReplayArgs),
     /// Go through a game move by move: what the mover knew, the better move, and what cost most
     Review(review::ReviewArgs),
+    /// Play one bot with itself and a standard pool of partners, and say why it loses points
+    Assess(assess::AssessArgs),
     /// Run or resume a tournament between agents and bots
     Tournament(tournament::TournamentArgs),
     /// Write a stored tournament's results or replays
     Export(export::ExportArgs),
-    /// Join tournaments as a remote bot, played by a built-in agent
+    /// Join tournaments as a remote bot, played by a built-in agent or a command
     Bot(bot::BotArgs),
     /// Test a bot, and say what it does wrong
     CheckBot(check_bot::CheckBotArgs),
@@ -98,8 +106,11 @@ impl Command {
             Self::Ask(args) => ask::run(args),
             Self::Study(args) => study::run(args),
             Self::Prove(args) => prove::run(args),
+            Self::Quiz(args) => quiz::write(args),
+            Self::Grade(args) => quiz::grade(args),
             Self::Replay(args) => replay::run(args),
             Self::Review(args) => review::run(args),
+            Self::Assess(args) => assess::run(args),
             Self::Tournament(args) => tournament::run(args),
             Self::Export(args) => export::run(args),
             Self::Bot(args) => bot::run(args),
@@ -145,7 +156,10 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Runs async work to its end, on all cores.
 fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    // On busy cores tokio would start hundreds of threads for short jobs, whose stacks use up a capped address space.
+    let blocking_threads = 8 + 4 * thread::available_parallelism().map_or(1, usize::from);
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    let runtime = builder.enable_all().thread_stack_size(STACK_BYTES).max_blocking_threads(blocking_threads).build()?;
     let result = runtime.block_on(work);
     // Work that ignores its cancellation must not hold up the exit.
     runtime.shutdown_timeout(std::time::Duration::from_secs(1));

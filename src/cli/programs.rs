@@ -8,28 +8,82 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use tokio::{process::Command, task::JoinSet, time::timeout};
+use tokio::{
+    process::{Child, Command},
+    task::JoinSet,
+    time::timeout,
+};
 
 use crate::{
-    client::{KEY_VARIABLE, Target},
+    arena::tournament::{BotCommand, split_command},
+    client::{KEY_VARIABLE, LinePipes, Patience, Target},
     text::excerpt,
 };
+
+/// How long a program that speaks JSON lines may take to exit once its input has ended.
+const EXIT_TIME: Duration = Duration::from_secs(1);
+
+/// A bot's command, as the last arguments of a command line.
+#[derive(clap::Args)]
+pub struct CommandArgs {
+    /// The command that starts the bot
+    #[arg(trailing_var_arg = true)]
+    command: Vec<String>,
+    /// The command reads a line of JSON for each turn and writes its move, and so needs no gRPC
+    #[arg(long, requires = "command")]
+    jsonl: bool,
+}
+
+impl CommandArgs {
+    pub fn given(&self) -> Result<Option<BotCommand>> {
+        let words = match &self.command[..] {
+            [] => return Ok(None),
+            // One quoted line is split, as in a roster.
+            [line] if !Path::new(line).exists() => {
+                split_command(line).context("the command has a quote that is not closed")?
+            }
+            words => words.to_vec(),
+        };
+        Ok(Some(BotCommand { words, jsonl: self.jsonl }))
+    }
+}
 
 #[derive(Clone)]
 pub struct Program {
     pub bot: String,
-    /// The program and its arguments.
-    pub words: Vec<String>,
+    pub command: BotCommand,
     /// Where it connects, and with what key.
     pub server: Target,
     pub restarts: u32,
+    /// How long the bridge to a program that speaks JSON lines tries a server that is lost.
+    pub patience: Duration,
+}
+
+impl Program {
+    pub fn new(bot: &str, command: BotCommand, server: Target) -> Self {
+        Self { bot: bot.to_owned(), command, server, restarts: 0, patience: Duration::from_secs(30) }
+    }
+
+    async fn run(&self, mut child: Child) -> Result<ExitStatus> {
+        if let Some((input, output)) = child.stdin.take().zip(child.stdout.take()) {
+            let patience = Patience::new(self.patience);
+            tokio::select! {
+                status = child.wait() => return Ok(status?),
+                played = LinePipes::new(input, output).play(&self.server, &self.bot, &patience) => played?,
+            }
+            if timeout(EXIT_TIME, child.wait()).await.is_err() {
+                child.start_kill()?;
+            }
+        }
+        Ok(child.wait().await?)
+    }
 }
 
 /// Dropping this kills them.
 pub struct Programs {
     /// Where they run.
     pub folder: PathBuf,
-    running: JoinSet<(Program, io::Result<ExitStatus>)>,
+    running: JoinSet<(Program, Result<ExitStatus>)>,
 }
 
 impl Programs {
@@ -38,18 +92,24 @@ impl Programs {
     }
 
     pub fn start(&mut self, program: Program) -> Result<()> {
-        let (name, arguments) = program.words.split_first().context("the command is empty")?;
+        let (name, arguments) = program.command.words.split_first().context("the command is empty")?;
         // Systems differ in where they look for a relative path.
         let path = if Path::new(name).components().count() > 1 { self.folder.join(name) } else { name.into() };
         let mut command = Command::new(path);
         command.args(arguments).current_dir(&self.folder);
         command.env("HANABI_SERVER", &program.server.address).env("HANABI_BOT_NAME", &program.bot);
         command.env_remove(KEY_VARIABLE).envs(program.server.key.iter().map(|key| (KEY_VARIABLE, key)));
-        // Standard output is for results.
-        let started = command.stdin(Stdio::null()).stdout(io::stderr()).kill_on_drop(true).spawn();
-        let mut child =
-            started.with_context(|| format!("cannot start {} for the bot {}", excerpt(name), program.bot))?;
-        self.running.spawn(async move { (program, child.wait().await) });
+        match program.command.jsonl {
+            true => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
+            // Standard output is for results.
+            false => command.stdin(Stdio::null()).stdout(io::stderr()),
+        };
+        let started = command.kill_on_drop(true).spawn();
+        let child = started.with_context(|| format!("cannot start {} for the bot {}", excerpt(name), program.bot))?;
+        self.running.spawn(async move {
+            let status = program.run(child).await;
+            (program, status)
+        });
         Ok(())
     }
 

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use console::{Alignment, Style, pad_str, style};
 
 use crate::{
-    game::{Card, CardId, Game, RANKS, Table, Variant, Wording, parse_seat, seat_name},
+    formats::position::clues_text,
+    game::{Card, CardId, Game, Table, Variant, Wording, parse_seat, seat_name},
     wire::pb,
 };
 
@@ -49,10 +50,7 @@ fn held(table: &Table, id: CardId, card: Option<Card>) -> String {
     if possible == variant.cards() {
         return card;
     }
-    let suits: Vec<_> = possible.suits().map(|suit| painted(variant, suit, variant.suit_letter(suit))).collect();
-    let ranks: Vec<_> = possible.ranks().map(|rank| rank.to_string()).collect();
-    let or_any = |left: Vec<String>, all| if left.len() == all { "*".to_owned() } else { left.concat() };
-    format!("{card}={}:{}", or_any(suits, variant.suits()), or_any(ranks, RANKS))
+    card + &clues_text(possible, variant, |suit| painted(variant, suit, variant.suit_letter(suit)))
 }
 
 /// Which card slot 1 is.

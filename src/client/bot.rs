@@ -1,9 +1,10 @@
-//! A built-in agent as a tournament bot.
+//! A tournament bot's connection, and a built-in agent behind it.
 
 use std::time::Duration;
 
 use tokio::sync::mpsc;
 use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
+use tonic::Streaming;
 
 use super::{Client, ClientError, Patience};
 use crate::{
@@ -23,7 +24,36 @@ pub async fn run_bot(
     patience.repeat(|| async { Client::connect(address).await?.play_as(name, spec, &patience).await }).await
 }
 
+/// The sending half of a bot's stream.
+#[derive(Clone)]
+pub(super) struct Answers(mpsc::UnboundedSender<pb::ConnectRequest>);
+
+impl Answers {
+    pub fn send(&self, turn_id: u64, choice: pb::bot_answer::Choice) {
+        let _ = self
+            .0
+            .send(pb::ConnectRequest { hello: None, answers: vec![pb::BotAnswer { turn_id, choice: Some(choice) }] });
+    }
+
+    /// Once the stream has ended, its other turns will come again on the next.
+    pub fn are_wanted(&self) -> bool {
+        !self.0.is_closed()
+    }
+}
+
 impl Client {
+    pub(super) async fn join(
+        &self,
+        name: &str,
+        version: String,
+    ) -> std::result::Result<(Answers, Streaming<pb::ConnectResponse>), ClientError> {
+        let hello = pb::BotHello { name: name.to_owned(), version, ..Default::default() };
+        let (requests, outgoing) = mpsc::unbounded_channel();
+        let hello = tokio_stream::once(pb::ConnectRequest { hello: Some(hello), answers: Vec::new() });
+        let incoming = self.arena().connect(hello.chain(UnboundedReceiverStream::new(outgoing))).await?;
+        Ok((Answers(requests), incoming.into_inner()))
+    }
+
     /// Plays until the stream ends.
     pub async fn play_as(
         &self,
@@ -32,20 +62,13 @@ impl Client {
         patience: &Patience,
     ) -> std::result::Result<(), ClientError> {
         let mut agent = spec.build().map_err(ErrorCode::InvalidAgent.wrap())?;
-        let version = format!("{} {}", spec.info().name, spec.info().version);
-        let hello = pb::BotHello { name: name.to_owned(), version, ..Default::default() };
-        let (requests, outgoing) = mpsc::unbounded_channel();
-        let hello = tokio_stream::once(pb::ConnectRequest { hello: Some(hello), answers: Vec::new() });
-        let mut incoming =
-            self.arena().connect(hello.chain(UnboundedReceiverStream::new(outgoing))).await?.into_inner();
+        let (answers, mut incoming) = self.join(name, format!("{} {}", spec.info().name, spec.info().version)).await?;
         patience.renew();
         while let Some(message) = incoming.message().await? {
-            let requests = requests.clone();
+            let answers = answers.clone();
             let thinking = tokio::task::spawn_blocking(move || {
-                // Once the stream has ended, the other turns will come again on the next.
-                for turn in message.turns.into_iter().take_while(|_| !requests.is_closed()) {
-                    let answers = vec![answer(&mut *agent, turn)?];
-                    let _ = requests.send(pb::ConnectRequest { hello: None, answers });
+                for turn in message.turns.into_iter().take_while(|_| answers.are_wanted()) {
+                    answers.send(turn.turn_id, choose(&mut *agent, turn)?);
                 }
                 Ok::<_, Refusal>(agent)
             });
@@ -56,11 +79,10 @@ impl Client {
 }
 
 /// Each turn holds its whole game, so one agent serves every seat and forgets nothing on a reconnection.
-fn answer(agent: &mut dyn Agent, turn: pb::BotTurn) -> Result<pb::BotAnswer> {
+fn choose(agent: &mut dyn Agent, turn: pb::BotTurn) -> Result<pb::bot_answer::Choice> {
     let observation = decode::required("observation", turn.observation)?;
     let (game, seed) = (history::from_observation(&observation)?, observation.agent_seed.parse());
     let seat = game.table().to_move();
     catch_up(agent, &game, seat, seed.map_err(ErrorCode::InvalidSituation.wrap())?);
-    let choice = pb::bot_answer::Choice::Move(agent.act(&game.state().view(seat)).into());
-    Ok(pb::BotAnswer { turn_id: turn.turn_id, choice: Some(choice) })
+    Ok(pb::bot_answer::Choice::Move(agent.act(&game.state().view(seat)).into()))
 }

@@ -45,6 +45,12 @@ impl Client {
             seats: agents.map(|agent| pb::Player { agent: agent.to_string(), ..Default::default() }).collect(),
             seed: evaluation.seed.text().to_owned(),
             deal: Some(deal),
+            cards: evaluation.seed.decks().get(deal as usize).map(|deck| {
+                pb::create_game_request::Cards::Deck(pb::Deck {
+                    text: deck.text(evaluation.rules.variant),
+                    cards: Vec::new(),
+                })
+            }),
             ..Default::default()
         };
         let created = games.create_game(request).await?.into_inner();

@@ -2,6 +2,7 @@
 
 mod bot;
 mod evaluation;
+mod lines;
 mod relay;
 mod retry;
 mod trust;
@@ -28,6 +29,7 @@ use crate::{
 };
 
 pub use bot::run_bot;
+pub use lines::LinePipes;
 pub use retry::Patience;
 use trust::{AUTHORITY_VARIABLE, FileVerifier};
 

@@ -1,5 +1,6 @@
 //! Files that people and other tools write: hanab.live games, positions and HLE vectors.
 
+pub mod decks;
 pub mod hanab_live;
 pub mod hle;
 pub mod position;

@@ -66,6 +66,51 @@ pub fn read(text: &str) -> Result<State, FormatError> {
     Ok(position.to_state()?)
 }
 
+/// A file that [`read`] reads back, if the rules are the usual ones of the variant.
+pub fn write(position: &Position) -> String {
+    let variant = position.rules.variant;
+    let stacks = position.stacks.iter().enumerate().map(|(suit, top)| format!("{}{top}", variant.suit_letter(suit)));
+    let discards = position.discards.iter().map(|&card| variant.card_code(card));
+    let hand = |hand: &Vec<HeldCard>| Vec::from_iter(hand.iter().map(|&held| card_text(held, variant))).join(" ");
+    let file = PositionFile {
+        variant: Some(variant.to_string()),
+        stacks: Some(Vec::from_iter(stacks).join(" ")),
+        discards: Some(Vec::from_iter(discards).join(" ")),
+        hands: Some(Vec::from_iter(position.hands.iter().map(hand)).into()),
+        clue_tokens: Some(position.clue_tokens),
+        strikes: Some(position.strikes),
+        to_move: Some(seat_name(position.to_move.into()).to_string()),
+        turns_left: position.turns_left,
+    };
+    toml::to_string(&file).expect("a position holds only values that TOML has")
+}
+
+fn card_text(HeldCard { card, possible, touched }: HeldCard, variant: Variant) -> String {
+    let face = card.map_or("?".to_owned(), |card| variant.card_code(card));
+    let mark = match (touched, looks_touched(possible, variant)) {
+        (false, true) => "~",
+        (true, false) => "!",
+        (_, _) if possible == variant.cards() => return face,
+        _ => "",
+    };
+    format!("{face}{}{mark}", clues_text(possible, variant, |suit| variant.suit_letter(suit).to_string()))
+}
+
+/// `=RG:3`, or where the suits differ in their ranks, `=RG:3=P:*`.
+pub fn clues_text(possible: CardSet, variant: Variant, letter: impl Fn(usize) -> String) -> String {
+    let or_any = |left: Vec<String>, all| if left.len() == all { "*".to_owned() } else { left.concat() };
+    let product = |cards: CardSet| {
+        let (suits, ranks) =
+            (cards.suits().map(&letter).collect(), cards.ranks().map(|rank| rank.to_string()).collect());
+        format!("={}:{}", or_any(suits, variant.suits()), or_any(ranks, RANKS))
+    };
+    possible.products().map(product).collect()
+}
+
+fn looks_touched(possible: CardSet, variant: Variant) -> bool {
+    variant.suits() > 1 && possible.suits().count() == 1 || possible.ranks().count() == 1
+}
+
 fn text<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
     as_text(&Value::deserialize(value)?).map(Some).map_err(D::Error::custom)
 }
@@ -92,7 +137,7 @@ fn words(text: &str) -> Vec<String> {
         let continues = |word: &str| {
             let in_colours = word.rfind('=') > word.rfind(':');
             let lacks_rank = word.ends_with(char::is_alphabetic) && piece.starts_with(|c: char| c.is_ascii_digit());
-            piece.starts_with(['=', ':', '~']) || word.ends_with(':') || in_colours || lacks_rank
+            piece.starts_with(['=', ':', '~', '!']) || word.ends_with(':') || in_colours || lacks_rank
         };
         match words.last_mut() {
             Some(word) if word.len() < 80 && continues(word) => {
@@ -121,21 +166,23 @@ fn read_hands(hands: Option<&Value>, variant: Variant) -> Result<Vec<Vec<HeldCar
 }
 
 fn read_card(word: &str, variant: Variant) -> Result<HeldCard, FormatError> {
-    let marked = word.trim_end_matches('~');
+    let marked = word.trim_end_matches(['~', '!']);
     let (face, clues) = marked.split_once('=').map_or((marked, None), |(face, clues)| (face, Some(clues)));
     let card: Option<Card> = if face == "?" { None } else { Some(variant.parse_card(face)?) };
     let Some(clues) = clues else {
         return Ok(HeldCard { card, possible: variant.cards(), touched: false });
     };
-    let Some((colours, ranks)) = clues.split_once(':') else {
-        return Err(FormatError(format!("{} needs colours and ranks, as in G5=RGB:5 or ?=R:*", excerpt(word))));
-    };
-    let possible = read_colours(colours, variant)? & read_ranks(ranks)?;
+    let mut possible = CardSet::EMPTY;
+    for product in clues.split('=') {
+        let Some((colours, ranks)) = product.split_once(':') else {
+            return Err(FormatError(format!("{} needs colours and ranks, as in G5=RGB:5 or ?=R:*", excerpt(word))));
+        };
+        possible |= read_colours(colours, variant)? & read_ranks(ranks)?;
+    }
     if possible.is_empty() {
         return Err(FormatError(format!("{} leaves no colour or no rank; write * for any", excerpt(word))));
     }
-    let one_colour = variant.suits() > 1 && possible.suits().count() == 1;
-    Ok(HeldCard { card, possible, touched: marked == word && (one_colour || possible.ranks().count() == 1) })
+    Ok(HeldCard { card, possible, touched: word.ends_with('!') || marked == word && looks_touched(possible, variant) })
 }
 
 fn read_colours(text: &str, variant: Variant) -> Result<CardSet, FormatError> {

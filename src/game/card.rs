@@ -147,6 +147,14 @@ impl CardSet {
         (folded | folded >> 5 | folded >> 10) & 31
     }
 
+    /// The set as products of suits and ranks, one for each set of ranks that some suit has.
+    #[doc(hidden)]
+    pub fn products(self) -> impl Iterator<Item = CardSet> {
+        let ranks_of = move |suit| (self & CardSet::of_suit(suit)).rank_bits();
+        let firsts = self.suits().filter(move |&suit| (0..suit).all(|earlier| ranks_of(earlier) != ranks_of(suit)));
+        firsts.map(move |first| self.iter().filter(|card| ranks_of(card.suit()) == ranks_of(first)).collect())
+    }
+
     /// The ranks that some member has.
     #[doc(hidden)]
     pub fn ranks(self) -> impl Iterator<Item = usize> {

@@ -3,6 +3,7 @@
 //! Seats and hand indexes count from 0 here. Text counts slots from 1 and names seats `a`, `b`, `c`.
 
 mod card;
+mod deck;
 mod event;
 mod ids;
 mod moves;
@@ -18,6 +19,7 @@ mod view;
 mod wording;
 
 pub use card::{Card, CardId, CardSet, IDENTITIES, MAX_CARDS, MAX_SUITS, RANKS};
+pub use deck::Deck;
 pub use event::{Event, Outcome};
 pub use ids::{ById, CardIds};
 pub use moves::{Clue, IllegalMove, MAX_MOVES, Move, MoveList, parse_seat, seat_name};

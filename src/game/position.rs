@@ -28,6 +28,21 @@ pub struct Position {
 }
 
 impl Position {
+    pub fn of(state: &State) -> Position {
+        let table = state.table();
+        let held = |&id| HeldCard { card: state.card(id), possible: table.possible(id), touched: table.is_touched(id) };
+        Position {
+            rules: *table.rules(),
+            stacks: table.stacks().to_vec(),
+            discards: table.discards().collect(),
+            hands: (0..table.players()).map(|seat| table.hand(seat).iter().map(held).collect()).collect(),
+            clue_tokens: table.clue_tokens,
+            strikes: table.strikes,
+            to_move: table.to_move,
+            turns_left: table.turns_left,
+        }
+    }
+
     /// Checks card counts and clues; whether play could reach the position is not asked.
     ///
     /// Ids go to the stacks and discards first, then to the hands in order. The deck is unseen.

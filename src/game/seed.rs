@@ -1,23 +1,35 @@
 use std::fmt;
+use std::sync::Arc;
 
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
 
-use super::{Card, Invalid, MAX_PLAYERS, Rules};
+use super::{Card, Deck, Invalid, MAX_PLAYERS, Rules};
 
 /// Any text. With a deal number it fixes a deck and the agents' seeds, so it is as secret as the deck.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Seed {
     text: String,
     key: [u8; 32],
+    /// If there are any, they take the place of the shuffles.
+    decks: Arc<[Deck]>,
 }
 
 impl Seed {
     /// The seed whose key is the SHA-256 of `text`.
     pub fn new(text: impl Into<String>) -> Seed {
         let text = text.into();
-        Seed { key: Sha256::digest(&text).into(), text }
+        Seed { key: Sha256::digest(&text).into(), text, decks: Arc::default() }
+    }
+
+    /// The same seeds for the agents, with deck `n` of these as deal `n`.
+    pub fn with_decks(self, decks: Arc<[Deck]>) -> Seed {
+        Seed { decks, ..self }
+    }
+
+    pub fn decks(&self) -> &[Deck] {
+        &self.decks
     }
 
     /// 256 bits from the operating system, as 64 hexadecimal digits.
@@ -39,7 +51,7 @@ impl Seed {
     /// card `word * (i + 1) >> 32`. A word is skipped if that product's low half is below `2^32 mod (i + 1)`.
     ///
     /// # Errors
-    /// If the rules are out of range.
+    /// If the rules are out of range, or the seed has decks and too few.
     #[inline]
     pub fn deal(&self, rules: Rules, number: u64) -> Result<Deal, Invalid> {
         rules.validate()?;
@@ -52,7 +64,12 @@ impl Seed {
         for i in (1..sorted.len()).rev() {
             cards.swap(i, below(i as u32 + 1, || words.next_u32()));
         }
-        Ok(Deal { rules, cards, agent_seeds })
+        let deal = Deal { rules, cards, agent_seeds };
+        match self.decks.get(number as usize) {
+            Some(deck) => Ok(deal.with_deck(deck)),
+            None if self.decks.is_empty() => Ok(deal),
+            None => Err(Invalid(format!("there is no deal {number}, since {} decks are given", self.decks.len()))),
+        }
     }
 }
 
@@ -83,6 +100,12 @@ pub struct Deal {
 }
 
 impl Deal {
+    /// `deck` is of the same variant.
+    pub fn with_deck(mut self, deck: &Deck) -> Deal {
+        self.cards[..deck.cards().len()].copy_from_slice(deck.cards());
+        self
+    }
+
     /// Top card first.
     pub fn deck(&self) -> &[Card] {
         &self.cards[..self.rules.variant.deck().len()]

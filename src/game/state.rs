@@ -55,6 +55,12 @@ impl State {
         State { table, cards }
     }
 
+    /// The same cards as they were dealt, if this state came from a deal.
+    #[inline]
+    pub fn at_deal(&self) -> State {
+        State::dealt(*self.table.rules(), self.cards)
+    }
+
     /// A state that shows `table` and gives its cards the faces that `face` supposes.
     #[inline]
     pub fn supposing(table: &Table, mut face: impl FnMut(CardId) -> Option<Card>) -> State {

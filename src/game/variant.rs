@@ -243,6 +243,12 @@ impl Variant {
         self.definition().suits[suit].letter
     }
 
+    /// The name of a colour that a clue may give.
+    #[doc(hidden)]
+    pub fn colour_name(self, colour: usize) -> &'static str {
+        self.suit_name(colour)
+    }
+
     /// `R5`.
     #[doc(hidden)]
     pub fn card_code(self, card: Card) -> String {

@@ -13,4 +13,4 @@ pub use calculus::{Calculus, Counting};
 pub use check::{Answer, AskError, Fraction, Notebook, Value, ask, ask_about};
 pub use copies::Copies;
 pub use hand::{Masks, Odds, clue_masks, count_hands, fill, fits, known_masks, narrow};
-pub use reasons::{Fact, Known, known, known_facts, proved_error};
+pub use reasons::{Fact, Known, broken_fact, known, known_facts, proved_error};

@@ -86,18 +86,26 @@ pub fn known_facts(view: &View, index: usize) -> Vec<Known> {
     facts
 }
 
-/// The proof that a move is an error under any conventions: it plays a card known not to play, or discards one
+/// The known fact that makes a move an error under any conventions: it plays a card known not to play, or discards one
 /// known to be critical or playable. A move is none if every legal move would be one.
-pub fn proved_error(view: &View, action: Move) -> Option<Known> {
-    let proof = |action| {
+pub fn broken_fact(view: &View, action: Move) -> Option<Fact> {
+    let masks = known_masks(view);
+    let broken = |action| {
         let (index, facts) = match action {
             Move::Play(index) => (index, [Fact::Trash, Fact::Unplayable]),
             Move::Discard(index) => (index, [Fact::Critical, Fact::Playable]),
             _ => return None,
         };
-        facts.into_iter().find_map(|fact| known(view, index.into(), fact))
+        let exact = masks.get(usize::from(index)).filter(|exact| !exact.is_empty())?;
+        facts.into_iter().find(|fact| exact.is_subset(fact.cards(view)))
     };
-    proof(action).filter(|_| view.legal_moves().iter().any(|&other| proof(other).is_none()))
+    broken(action).filter(|_| view.legal_moves().iter().any(|&other| broken(other).is_none()))
+}
+
+/// The proof of [`broken_fact`].
+pub fn proved_error(view: &View, action: Move) -> Option<Known> {
+    let (Move::Play(index) | Move::Discard(index)) = action else { return None };
+    known(view, index.into(), broken_fact(view, action)?)
 }
 
 /// Why the seat knows `fact` of its card at `index`, if it does.

@@ -6,6 +6,6 @@ pub mod fields;
 mod limits;
 mod refusal;
 
-pub use environment::NewEnvironment;
+pub use environment::{NewEnvironment, ResetCards};
 pub use limits::{MAX_THREADS, ServiceLimits};
 pub use refusal::{ErrorCode, GrpcCode, Refusal, Result};

@@ -10,9 +10,9 @@ use crate::{
         review::{self, Judgement},
     },
     formats::{self, Record},
-    game::{End, Game, Wording, seat_name},
+    game::{End, Game, Move, Wording, seat_name},
     knowledge::{Answer, AskError},
-    logic,
+    language, logic,
 };
 
 /// The agent that advises a person when none is named.
@@ -137,6 +137,16 @@ impl Situation {
     /// As [`Situation::recommend`], with nothing but the ranking.
     pub fn label(&self, agent: &AgentSpec, seed: &str, cancelled: &Arc<AtomicBool>) -> Result<Advice> {
         self.consult(|game| agent::label(game, agent, advice_seed(seed), Some(cancelled.clone())))
+    }
+
+    /// The move of the seat to move that `answer` names.
+    pub fn read_move(self, answer: &str) -> Result<Move> {
+        let seat = self.game.table().to_move();
+        if let Some(own) = self.seat.filter(|&own| own != seat) {
+            return Err(not_your_turn(&self.game, own));
+        }
+        let seen = self.seen_from(Some(seat))?;
+        language::read_move(answer, &seen.game.state().view(seat)).map_err(ErrorCode::IllegalMove.wrap())
     }
 
     /// The adviser, told who plays in each seat whose entry is not empty.

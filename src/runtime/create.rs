@@ -10,7 +10,7 @@ use super::{
 use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     agent::AgentSpec,
-    game::{Card, Game, Rules, Seed, State, seat_name},
+    game::{Deck, Game, Rules, Seed, State, seat_name},
     store::{GameRecord, Hash, SavedGame, SeatRecord},
     text::visible,
 };
@@ -34,7 +34,7 @@ pub struct NewSeat {
 
 pub enum Cards {
     Shuffled(Rules),
-    Deck(Rules, Vec<Card>),
+    Deck(Rules, Deck),
     ForkOfGame { game_id: String, token: String, turn: Option<usize> },
     ForkOfRecord { game: Box<Game>, turn: Option<usize> },
 }
@@ -116,14 +116,9 @@ impl Runtime {
                 let deal = seed.deal(*rules, new.deal).map_err(ErrorCode::InvalidRules.wrap())?;
                 Ok(Game::new(State::from_deal(&deal)))
             }
-            Cards::Deck(rules, cards) => {
-                let (variant, size) = (rules.variant, rules.variant.deck().len());
-                if cards.len() != size {
-                    let message = format!("`deck` holds {} cards, but {variant} has {size}", cards.len());
-                    return Err(Refusal::new(ErrorCode::InvalidDeck, message));
-                }
-                let deck: Vec<_> = cards.iter().copied().map(Some).collect();
-                State::from_deck(*rules, &deck).map(Game::new).map_err(ErrorCode::InvalidDeck.wrap())
+            Cards::Deck(rules, deck) => {
+                let deal = seed.deal(*rules, new.deal).map_err(ErrorCode::InvalidRules.wrap())?;
+                Ok(Game::new(State::from_deal(&deal.with_deck(deck))))
             }
             Cards::ForkOfGame { game_id, token, turn } => {
                 fork(&*self.access(caller, game_id, token).await?.face_up()?, *turn)

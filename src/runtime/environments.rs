@@ -10,9 +10,10 @@ use parking_lot::Mutex;
 use tokio::sync::Mutex as AsyncMutex;
 
 use super::{Caller, Effort, Reservation, Runtime, digest};
-use crate::request::{ErrorCode, NewEnvironment, Refusal, Result};
+use crate::request::{ErrorCode, NewEnvironment, Refusal, ResetCards, Result};
 use crate::{
-    arena::environment::{Batch, Environment, Setup},
+    agent::AgentSpec,
+    arena::environment::{Batch, Environment, Inspection, Opening, Setup},
     game::Seed,
     store::Hash,
     text::excerpt,
@@ -45,11 +46,14 @@ impl Stepper {
         self.batch.as_ref().ok_or_else(|| Refusal::new(ErrorCode::ServerBusy, "the work was stopped; call again"))
     }
 
-    fn reset(&mut self, seed: Option<Seed>) -> Result<()> {
-        self.environment.begin_reset(seed);
+    fn reset(&mut self, seed: Option<Seed>, opening: Option<Opening>) {
+        self.environment.begin_reset(seed, opening);
         // A number is skipped, so that a step which was sent before the reset is not taken for one after it.
         (self.step, self.actions, self.batch) = (self.step + 1, None, None);
-        Ok(())
+    }
+
+    fn stepped(&mut self) -> Result<Stepped> {
+        Ok((self.finish()?.clone(), self.step))
     }
 
     fn step(&mut self, step: u64, actions: Vec<u8>) -> Result<()> {
@@ -125,17 +129,36 @@ impl Environments {
                 );
             }
         }
-        let stepped = self.change(caller, &id, |_| Ok(())).await?;
+        let stepped = self.with_stepper(caller, &id, Stepper::stepped).await?;
         Ok((id, stepped))
     }
 
-    pub async fn reset(&self, caller: &Caller, id: &str, seed: Option<Seed>) -> Result<Stepped> {
-        self.runtime.limits.check_text("seed", seed.as_ref().map_or("", Seed::text))?;
-        self.change(caller, id, |stepper| stepper.reset(seed)).await
+    pub async fn reset(
+        &self,
+        caller: &Caller,
+        id: &str,
+        seed: Option<Seed>,
+        cards: Option<ResetCards>,
+    ) -> Result<Stepped> {
+        let runtime = self.runtime.clone();
+        runtime.limits.check_text("seed", seed.as_ref().map_or("", Seed::text))?;
+        let reset = move |stepper: &mut Stepper| {
+            let opening = cards.map(|cards| cards.opening(stepper.environment.setup(), &runtime.limits)).transpose()?;
+            stepper.reset(seed, opening);
+            stepper.stepped()
+        };
+        self.with_stepper(caller, id, reset).await
     }
 
     pub async fn step(&self, caller: &Caller, id: &str, step: u64, actions: Vec<u8>) -> Result<Stepped> {
-        self.change(caller, id, move |stepper| stepper.step(step, actions)).await
+        self.with_stepper(caller, id, move |stepper| stepper.step(step, actions).and_then(|()| stepper.stepped())).await
+    }
+
+    pub async fn inspect(&self, caller: &Caller, id: &str, game: usize, finished: bool) -> Result<Inspection> {
+        let inspect = move |stepper: &mut Stepper| {
+            stepper.environment.inspect(game, finished).map_err(ErrorCode::InvalidRequest.wrap())
+        };
+        self.with_stepper(caller, id, inspect).await
     }
 
     /// Closing one that is not there is no error, so that the call is safe to repeat.
@@ -152,9 +175,8 @@ impl Environments {
     }
 
     fn claim(&self, key: &str, setup: &Setup) -> Result<[Reservation; 2]> {
-        let (quotas, readers) =
-            (&self.runtime.quotas, setup.partners.iter().flatten().filter(|it| it.reads_partners()));
-        Ok([quotas.env_games.claim(key, setup.games)?, quotas.env_readers.claim(key, setup.games * readers.count())?])
+        let (quotas, readers) = (&self.runtime.quotas, setup.seats_of(AgentSpec::reads_partners));
+        Ok([quotas.env_games.claim(key, setup.games)?, quotas.env_readers.claim(key, setup.games * readers)?])
     }
 
     async fn run<T: Send + 'static>(
@@ -176,12 +198,12 @@ impl Environments {
         Ok(!open.contains_key(id))
     }
 
-    async fn change(
+    async fn with_stepper<T: Send + 'static>(
         &self,
         caller: &Caller,
         id: &str,
-        change: impl FnOnce(&mut Stepper) -> Result<()> + Send + 'static,
-    ) -> Result<Stepped> {
+        work: impl FnOnce(&mut Stepper) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let (stepper, effort) = {
             let mut open = self.open.lock();
             let entry = open.get_mut(id).filter(|entry| entry.owner == caller.name);
@@ -193,8 +215,7 @@ impl Environments {
         let job = move |stop: &Arc<AtomicBool>| {
             stepper.environment.stop_on(stop);
             stepper.finish()?;
-            change(&mut stepper)?;
-            Ok((stepper.finish()?.clone(), stepper.step))
+            work(&mut stepper)
         };
         match effort {
             Some(effort) => self.run(caller, effort, job).await,
@@ -204,10 +225,9 @@ impl Environments {
 }
 
 fn effort_of(setup: &Setup) -> Option<Effort> {
-    let partners = setup.partners.iter().flatten();
-    let decisions = setup.games * partners.clone().count();
-    let of_partners = partners.map(|partner| Effort::of(partner, decisions)).max();
-    of_partners.or((setup.games > QUICK_GAMES).then_some(Effort::Quick))
+    let decisions = setup.games * setup.seats_of(|_| true);
+    let of_agents = setup.agents().map(|(agent, _)| Effort::of(agent, decisions)).max();
+    of_agents.or((setup.games > QUICK_GAMES || setup.every_turn).then_some(Effort::Quick))
 }
 
 fn secret() -> Result<Seed> {

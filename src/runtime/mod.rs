@@ -59,6 +59,8 @@ pub struct Runtime {
     pub advice: Pool,
     /// For environments.
     pub steps: Pool,
+    /// For analysing and writing tournaments' games.
+    pub exports: Arc<Pool>,
     /// `None` on a server whose callers are all one.
     pub keys: Option<Arc<keys::Keys>>,
     pub tournaments: tournament::Tournaments,
@@ -87,6 +89,7 @@ impl Runtime {
             moves: Pool::new("move", limits.move_threads, usize::MAX),
             searches: Pool::new("search", limits.search_threads, usize::MAX),
             advice: Pool::new("advice", limits.advice_threads, limits.advice_queue),
+            exports: Arc::new(Pool::new("export", limits.move_threads, usize::MAX)),
             steps: Pool::new("step", limits.advice_threads, limits.advice_queue),
             keys,
             tournaments: tournament::Tournaments::new(&limits),

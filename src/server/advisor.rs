@@ -15,13 +15,15 @@ use tonic::{Request, Response, Status};
 use super::{Reply, accept, deadline::Deadline};
 use crate::{
     agent::{AgentSpec, review::SEARCHES_A_MOVE, search::SearchBudget},
-    formats, logic,
+    formats,
+    language::{self, Detail, TEXT_VERSION},
+    logic,
     request::{ErrorCode, Refusal, Result, fields},
     runtime::{
         Caller, CancelOnDrop, Effort, Reservation, Runtime,
         advisor::{Situation, default_adviser},
     },
-    wire::{REASON_KEY, advice, decode, history, pb, review},
+    wire::{REASON_KEY, advice, decode, history, pb, pb::situation::Source, review},
 };
 
 /// A batch or a review gives up its thread this often, so that its caller's shorter calls get their turn.
@@ -44,7 +46,14 @@ enum Pending {
 
 impl Advisor {
     fn pending(&self, caller: &Caller, given: Option<pb::Situation>) -> Result<Pending> {
-        use pb::situation::Source;
+        if let Some(Source::Observation(seen)) = given.as_ref().and_then(|given| given.source.as_ref()) {
+            self.0.tournaments.check_advice(&seen.game_id)?;
+        }
+        Self::pending_without_advice(caller, given)
+    }
+
+    /// For calls that tell a seat nothing but what it sees.
+    fn pending_without_advice(caller: &Caller, given: Option<pb::Situation>) -> Result<Pending> {
         let given = decode::required("situation", given)?;
         if !matches!(given.source, Some(Source::GameId(_))) {
             caller.check_key()?;
@@ -54,7 +63,6 @@ impl Advisor {
             Source::GameId(id) => Pending::Game { id, token: given.token, turn },
             Source::FileText(text) => Pending::File { text, turn },
             Source::Observation(seen) => {
-                self.0.tournaments.check_advice(&seen.game_id)?;
                 let (game, seat) = (history::from_observation(&seen)?, seen.seat.map(|seat| seat as usize));
                 Pending::Ready(Box::new(Situation::new(&game, seat, turn)?))
             }
@@ -285,6 +293,37 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let (caller, request) = accept(request);
         let verdict = self.reason(&caller, move |limits| Ok(logic::prove(&request.formula, limits)?));
         Ok(Response::new(verdict.await?.into()))
+    }
+
+    async fn describe(&self, request: Request<pb::DescribeRequest>) -> Reply<pb::DescribeResponse> {
+        let (caller, request) = accept(request);
+        if request.version > TEXT_VERSION {
+            let message = format!("`version` is {}, but this server's newest is {TEXT_VERSION}", request.version);
+            return Err(Refusal::new(ErrorCode::InvalidRequest, message).into());
+        }
+        let (history, legal_moves, deductions) =
+            (request.with_history, request.with_legal_moves, request.with_deductions);
+        let pending = match deductions {
+            true => self.pending(&caller, request.situation),
+            false => Self::pending_without_advice(&caller, request.situation),
+        };
+        let situation = self.settle(&caller, pending).await?;
+        let seat =
+            request.seat.map(|seat| seat as usize).or(situation.seat()).unwrap_or(situation.game().table().to_move());
+        let situation = situation.seen_from(Some(seat))?;
+        Ok(Response::new(pb::DescribeResponse {
+            text: language::view_text(situation.game(), seat, Detail { history, legal_moves, deductions }),
+            rules_text: language::rules_text(situation.game().rules()),
+            version: TEXT_VERSION,
+        }))
+    }
+
+    async fn parse_move(&self, request: Request<pb::ParseMoveRequest>) -> Reply<pb::ParseMoveResponse> {
+        let (caller, request) = accept(request);
+        let situation = self.settle(&caller, Self::pending_without_advice(&caller, request.situation)).await?;
+        let variant = situation.game().rules().variant;
+        let action = self.0.think(&caller, Effort::Quick, move |_| situation.read_move(&request.text)).await?;
+        Ok(Response::new(pb::ParseMoveResponse { r#move: Some(action.into()), text: action.text(variant) }))
     }
 
     async fn list_agents(&self, _request: Request<pb::ListAgentsRequest>) -> Reply<pb::ListAgentsResponse> {

@@ -19,7 +19,10 @@ use crate::{
     runtime::{
         Caller, Runtime,
         keys::KeyHolder,
-        tournament::{BotBatch, Export, Instruction, NewTournament, ShownTournament, StartedBot, Tournament, bot_keys},
+        tournament::{
+            BotBatch, Export, ExportThreads, Instruction, NewTournament, ShownTournament, StartedBot, Tournament,
+            bot_keys,
+        },
     },
     store::SavedTournament,
     text::excerpt,
@@ -68,15 +71,24 @@ impl pb::arena_service_server::ArenaService for Arena {
         let no_hello =
             || Refusal::new(ErrorCode::InvalidRequest, "a bot's first message must hold `hello`, with its name");
         let hello = first.and_then(|first| first.hello).ok_or_else(no_hello)?;
-        let encoding: pb::BotEncoding = decode::known("hello.encoding", hello.encoding)?;
+        let format = bot::TurnFormat {
+            encoding: decode::known("hello.encoding", hello.encoding)?,
+            every_turn: hello.every_turn,
+        };
         let key = self.check_bot_name(caller, started.as_ref(), &hello.name).await?;
         let (holder, place) = (
             KeyHolder { name: key.clone(), revoked: revoked.0.clone() },
             runtime.quotas.bot_connections.claim(&key, 1)?,
         );
         let only_for = started.as_ref().map(|bot| bot.tournament.record.key);
-        let connection =
-            runtime.tournaments.lobby.admit(&hello.name, &hello.version, holder.clone(), only_for, place)?;
+        let connection = runtime.tournaments.lobby.admit(
+            &hello.name,
+            &hello.version,
+            hello.parallel_turns,
+            holder.clone(),
+            only_for,
+            place,
+        )?;
         tracing::debug!(bot = hello.name.trim(), "connected");
 
         let answers = incoming.map(|message| match message {
@@ -103,7 +115,7 @@ impl pb::arena_service_server::ArenaService for Arena {
                 ended = unwanted => ended,
             }
         };
-        self.streams.start(&key, revoked, serve, move |batch| bot::batch(batch, encoding))
+        self.streams.start(&key, revoked, serve, move |batch| format.batch(batch))
     }
 
     async fn create_tournament(
@@ -214,7 +226,8 @@ impl pb::arena_service_server::ArenaService for Arena {
         let (revoked, (caller, request), runtime) = (revoked(&request), accept(request), self.runtime.clone());
         let export_options = tournament::export_options(&request)?;
         let found = runtime.shown_tournament(&caller, &request.tournament_id).await?;
-        let mut export = Export::new(&runtime.store, found, export_options).await?;
+        let threads = ExportThreads { pool: runtime.exports.clone(), caller: caller.sharer().into_owned() };
+        let mut export = Export::new(&runtime.store, threads, found, export_options).await?;
         let write = |stream_sender: StreamSender<_>| async move {
             while let Some(text) = export.next_piece(&runtime.store).await? {
                 stream_sender.send(text).await?;

@@ -26,7 +26,8 @@ impl pb::env_service_server::EnvService for Envs {
 
     async fn reset(&self, request: Request<pb::ResetRequest>) -> Reply<pb::ResetResponse> {
         let (caller, request) = accept(request);
-        let stepped = self.0.reset(&caller, &request.env_id, env::seed(request.seed)).await?;
+        let cards = env::reset_cards(&request)?;
+        let stepped = self.0.reset(&caller, &request.env_id, env::seed(request.seed), cards).await?;
         Ok(Response::new(pb::ResetResponse { batch: Some(env::batch(stepped)) }))
     }
 
@@ -34,6 +35,13 @@ impl pb::env_service_server::EnvService for Envs {
         let (caller, request) = accept(request);
         let stepped = self.0.step(&caller, &request.env_id, request.step, request.actions).await?;
         Ok(Response::new(pb::StepResponse { batch: Some(env::batch(stepped)) }))
+    }
+
+    async fn inspect_env(&self, request: Request<pb::InspectEnvRequest>) -> Reply<pb::InspectEnvResponse> {
+        let (caller, request) = accept(request);
+        Ok(Response::new(env::inspection(
+            self.0.inspect(&caller, &request.env_id, request.game() as usize, request.finished).await?,
+        )))
     }
 
     async fn close_env(&self, request: Request<pb::CloseEnvRequest>) -> Reply<pb::CloseEnvResponse> {

@@ -96,7 +96,10 @@ impl pb::game_service_server::GameService for Games {
         };
         Ok(Response::new(pb::GetReplayResponse {
             game: Some(encode::summary(record, &game)),
-            deck: Some(pb::Deck { cards: game.deck().into_iter().flatten().map(Into::into).collect() }),
+            deck: Some(pb::Deck {
+                cards: game.deck().into_iter().flatten().map(Into::into).collect(),
+                text: String::new(),
+            }),
             events: Viewer::Above.events(&game, 0),
             seed: seeded.map(|record| record.seed.text().to_owned()).unwrap_or_default(),
             deal: seeded.map(|record| record.deal),

@@ -108,3 +108,12 @@ pub fn wilson(rate: f64, trials: u64) -> Estimate {
     let half_width = Z * ((rate * (1.0 - rate) + weight / 4.0) / trials).sqrt() / (1.0 + weight);
     Estimate { value: rate, low: (centre - half_width).clamp(0.0, rate), high: (centre + half_width).clamp(rate, 1.0) }
 }
+
+/// The jackknife's interval of a figure over `count` members. `figure` gives it with one of them left out, or none.
+pub fn jackknife(count: usize, figure: impl Fn(Option<usize>) -> Option<f64>) -> Option<Estimate> {
+    let mut without = Moments::default();
+    (0..count).filter_map(|member| figure(Some(member))).for_each(|value| without.add(value));
+    let (members, is_whole) = (count as f64, without.count == count as u64 && count > 1);
+    let error = (without.squared_deviations * (members - 1.0) / members).sqrt();
+    Some(Estimate::around(figure(None)?, if is_whole { student(members - 1.0) * error } else { f64::INFINITY }))
+}

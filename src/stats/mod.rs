@@ -3,5 +3,5 @@
 mod interval;
 mod sequential;
 
-pub use interval::{Estimate, Moments, wilson};
+pub use interval::{Estimate, Moments, jackknife, wilson};
 pub use sequential::{SequentialTest, TestSettings, TestVerdict};

@@ -18,3 +18,7 @@ CREATE TABLE entrants (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX entrants_by_owner ON entrants (owner, tournament);
+
+-- The turns, a byte each, of the illegal answers that a roster let pass. NULL if there were none.
+ALTER TABLE tournament_games ADD COLUMN retried BLOB;
+ALTER TABLE tournament_games ADD COLUMN replaced BLOB;

@@ -2,13 +2,13 @@
 
 use std::{error::Error, sync::Arc};
 
-use rusqlite::{Connection, Row, params, types::FromSql};
+use rusqlite::{Connection, Row, RowIndex, params, types::FromSql};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
 use super::{Hash, Result, Store, StoreError, now_ms, upkeep::let_others_write};
 use crate::{
     arena::tournament::{
-        Ending, Forfeit, Played, Roster, Schedule,
+        Corrections, Ending, Forfeit, Played, Roster, Schedule,
         report::{TournamentState, TournamentStatus},
     },
     game::Seed,
@@ -90,11 +90,13 @@ impl Store {
         self.write(move |db| {
             let mut insert = db.prepare_cached(
                 "INSERT INTO tournament_games (tournament, game, ending, score, stack_sum, moves,
-                                               fault_seat, fault_detail)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                                               fault_seat, fault_detail, retried, replaced)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             )?;
             for it in games.iter() {
                 let (seat, detail) = it.forfeit().map(|forfeit| (forfeit.seat, &forfeit.detail)).unzip();
+                let [retried, replaced] = [&it.corrections.retried, &it.corrections.replaced]
+                    .map(|turns| Some(turns).filter(|turns| !turns.is_empty()));
                 insert.execute(params![
                     key,
                     it.game,
@@ -103,7 +105,9 @@ impl Store {
                     it.stack_sum,
                     it.moves,
                     seat,
-                    detail
+                    detail,
+                    retried,
+                    replaced
                 ])?;
             }
             set_status(db, key, &status)
@@ -194,8 +198,7 @@ impl Store {
 
     /// Up to `count` stored games in order, from number `first` on.
     pub async fn tournament_games(&self, key: i64, first: u32, count: u32) -> Result<Vec<Played>> {
-        let sql = "SELECT game, ending, score, stack_sum, moves, fault_seat, fault_detail FROM tournament_games
-                   WHERE tournament = ? AND game >= ? ORDER BY game LIMIT ?";
+        let sql = "SELECT * FROM tournament_games WHERE tournament = ? AND game >= ? ORDER BY game LIMIT ?";
         self.read(move |db| {
             let mut select = db.prepare_cached(sql)?;
             let damaged = |cause| StoreError::Damaged(format!("tournament {key}: {cause}"));
@@ -224,9 +227,9 @@ fn named<T: DeserializeOwned>(name: &str) -> Parsed<T> {
 }
 
 /// A column that the first schema lacks. A database that is only read is not upgraded.
-fn newer<T: FromSql + Default>(row: &Row, column: &str) -> Parsed<T> {
+fn newer<T: FromSql + Default>(row: &Row, column: impl RowIndex) -> Parsed<T> {
     match row.get(column) {
-        Err(rusqlite::Error::InvalidColumnName(_)) => Ok(T::default()),
+        Err(rusqlite::Error::InvalidColumnName(_) | rusqlite::Error::InvalidColumnIndex(_)) => Ok(T::default()),
         value => Ok(value?),
     }
 }
@@ -254,11 +257,14 @@ fn tournament(row: &Row) -> Parsed<SavedTournament> {
     Ok(SavedTournament { record: Arc::new(record), status })
 }
 
+/// It goes by the columns' places, which is faster than by their names.
 fn played(row: &Row) -> Parsed<Played> {
-    let name = row.get_ref(1)?.as_str()?;
-    let ending = match row.get(2)? {
+    let name = row.get_ref(2)?.as_str()?;
+    let ending = match row.get(3)? {
         Some(score) => Ending::Scored { end: named(name)?, score },
-        None => Ending::Forfeited(Forfeit { fault: named(name)?, seat: row.get(5)?, detail: row.get(6)? }),
+        None => Ending::Forfeited(Forfeit { fault: named(name)?, seat: row.get(6)?, detail: row.get(7)? }),
     };
-    Ok(Played { game: row.get(0)?, ending, stack_sum: row.get(3)?, moves: row.get(4)? })
+    let turns = |column| newer::<Option<Vec<u8>>>(row, column).map(Option::unwrap_or_default);
+    let corrections = Corrections { retried: turns(8)?, replaced: turns(9)? };
+    Ok(Played { game: row.get(1)?, ending, stack_sum: row.get(4)?, moves: row.get(5)?, corrections })
 }

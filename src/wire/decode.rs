@@ -5,7 +5,7 @@ use prost::Message;
 use super::{pb, rules};
 use crate::{
     formats,
-    game::{Card, Clue, Game, Move, Seed, Variant},
+    game::{Card, Clue, Deck, Game, Move, Seed, Variant},
     request::{
         ErrorCode, Refusal, Result,
         fields::{agent, given, small},
@@ -76,7 +76,14 @@ pub fn new_game(request: pb::CreateGameRequest) -> Result<NewGame> {
                 card(identity, rules.variant)
                     .map_err(|cause| Refusal::new(ErrorCode::InvalidDeck, format!("`deck.cards[{index}]`: {cause}")))
             };
-            Cards::Deck(rules, deck.cards.iter().enumerate().map(card).collect::<Result<_>>()?)
+            let deck = match deck.text.as_str() {
+                "" => Deck::new(rules.variant, deck.cards.iter().enumerate().map(card).collect::<Result<_>>()?),
+                _ if !deck.cards.is_empty() => {
+                    return Err(Refusal::new(ErrorCode::InvalidDeck, "`deck` has both `cards` and `text`; give one"));
+                }
+                text => Deck::parse(text, rules.variant),
+            };
+            Cards::Deck(rules, deck.map_err(ErrorCode::InvalidDeck.wrap())?)
         }
         Some(Given::Fork(_)) if request.rules.is_some() => {
             return Err(Refusal::new(

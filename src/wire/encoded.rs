@@ -18,6 +18,7 @@ use crate::{
 const OBSERVATION_VARIANT: u32 = 4;
 const OBSERVATION_EVENTS: u32 = 15;
 pub(super) const BOT_TURN_OBSERVATION: u32 = 6;
+pub(super) const GAME_OVER_VIEWS: u32 = 4;
 
 #[derive(Clone, Message)]
 pub struct ObserveResponse {
@@ -37,8 +38,8 @@ pub struct ActResponse {
 pub struct ConnectResponse {
     #[prost(bytes = "vec", repeated, tag = "1")]
     pub turns: Vec<Vec<u8>>,
-    #[prost(message, repeated, tag = "2")]
-    pub games_over: Vec<pb::BotGameOver>,
+    #[prost(bytes = "vec", repeated, tag = "2")]
+    pub games_over: Vec<Vec<u8>>,
     #[prost(string, repeated, tag = "3")]
     pub warnings: Vec<String>,
 }

@@ -2,10 +2,10 @@
 
 use super::{pb, rules};
 use crate::{
-    arena::environment::{Batch, Setup},
+    arena::environment::{Batch, Inspection, Setup},
     formats::hle,
     game::Seed,
-    request::{NewEnvironment, Result, fields},
+    request::{ErrorCode, NewEnvironment, Refusal, ResetCards, Result, fields},
 };
 
 pub fn seed(text: String) -> Option<Seed> {
@@ -13,16 +13,46 @@ pub fn seed(text: String) -> Option<Seed> {
 }
 
 pub fn new_environment(request: pb::CreateEnvRequest) -> Result<NewEnvironment> {
-    let rules = rules::decode(&request.rules.unwrap_or_default(), request.seats.len())?;
+    let seats = if request.seats.is_empty() && !request.pool.is_empty() { 2 } else { request.seats.len() };
+    let rules = rules::decode(&request.rules.unwrap_or_default(), seats)?;
+    let nameless = || Refusal::new(ErrorCode::InvalidAgent, "`pool` holds an empty name; give a built-in agent's");
+    let pool = request.pool.iter().map(|name| fields::agent(name)?.ok_or_else(nameless)).collect::<Result<_>>()?;
     let partners = match request.seats.as_slice() {
         [] => vec![None; rules.players.into()],
         seats => seats.iter().map(|player| fields::agent(&player.agent)).collect::<Result<_>>()?,
     };
     Ok(NewEnvironment {
-        setup: Setup { rules, partners, games: request.games.max(1) as usize, all_seats: request.all_seats },
+        setup: Setup {
+            rules,
+            partners,
+            pool,
+            games: request.games.max(1) as usize,
+            all_seats: request.all_seats,
+            every_turn: request.every_turn,
+            true_state: request.true_state,
+            teacher: fields::agent(&request.teacher)?,
+        },
         seed: seed(request.seed),
         request_id: fields::given(request.request_id),
     })
+}
+
+pub fn reset_cards(request: &pb::ResetRequest) -> Result<Option<ResetCards>> {
+    use pb::reset_request::Cards;
+    match (request.cards.clone(), request.turn) {
+        (Some(Cards::FileText(file_text)), turn) => {
+            Ok(Some(ResetCards::Recorded { file_text, turn: turn.max(1) as usize }))
+        }
+        (_, 1..) => {
+            Err(Refusal::new(ErrorCode::InvalidRequest, "`turn` is a turn of a recorded game; give the game too"))
+        }
+        (Some(Cards::Deck(text)), _) => Ok(Some(ResetCards::Deck(text))),
+        (None, _) => Ok(None),
+    }
+}
+
+pub fn inspection(Inspection { text, file_text }: Inspection) -> pb::InspectEnvResponse {
+    pb::InspectEnvResponse { text, file_text }
 }
 
 pub fn created(env_id: String, setup: &Setup, stepped: (Batch, u64)) -> pb::CreateEnvResponse {
@@ -52,5 +82,10 @@ pub fn batch((batch, next_step): (Batch, u64)) -> pb::EnvBatch {
         final_scores: batch.final_scores,
         final_stack_sums: batch.final_stack_sums,
         skipped_games: Some(batch.skipped_games),
+        earlier_observations: batch.earlier_observations,
+        earlier_counts: batch.earlier_counts,
+        true_states: batch.true_states,
+        teacher_actions: batch.teacher_actions,
+        partners: batch.partners,
     }
 }

@@ -49,15 +49,27 @@ pub fn whole(record: &TournamentRecord, now: Snapshot, entered: bool) -> pb::Tou
 }
 
 fn results(results: &Results) -> pb::TournamentResults {
-    let Results { standings, lineups, differences, faults, worst_games, test } = results.clone();
+    let Results { standings, lineups, differences, faults, worst_games, test, groups } = results.clone();
     let standings = standings.into_iter().map(|it| pb::Standing {
         rank: it.rank,
         bot: it.bot,
         figures: figures(it.figures),
         forfeits: Some(it.forfeits),
+        self_play: it.self_play.and_then(figures),
+        cross_play: it.cross_play.and_then(figures),
+        gap: it.gap.map(Into::into),
     });
-    let lineups =
-        lineups.into_iter().map(|it| pb::Lineup { bot: it.bot, partner: it.partner, figures: figures(it.figures) });
+    let groups = groups.into_iter().map(|it| {
+        let [mean, self_play, cross_play, gap] =
+            [it.mean, it.self_play, it.cross_play, it.gap].map(|it| it.map(Into::into));
+        pb::GroupStanding { group: it.group, bots: it.bots, mean, self_play, cross_play, gap }
+    });
+    let lineups = lineups.into_iter().map(|it| pb::Lineup {
+        bot: it.bot,
+        partner: it.partner,
+        figures: figures(it.figures),
+        unranked: it.unranked,
+    });
     let differences = differences.into_iter().map(|it| pb::Difference {
         bot: it.bot,
         other: it.other,
@@ -69,6 +81,8 @@ fn results(results: &Results) -> pb::TournamentResults {
         timeouts: Some(it.timeouts),
         disconnects: Some(it.disconnects),
         illegal_moves: Some(it.illegal_moves),
+        retried_moves: Some(it.retried_moves),
+        replaced_moves: Some(it.replaced_moves),
         examples: it.examples.iter().map(|example| forfeit(example.game, &example.forfeit)).collect(),
     });
     let worst_games = worst_games.into_iter().map(|it| pb::NotableGame {
@@ -79,6 +93,7 @@ fn results(results: &Results) -> pb::TournamentResults {
     });
     pb::TournamentResults {
         standings: standings.collect(),
+        groups: groups.collect(),
         lineups: lineups.collect(),
         differences: differences.collect(),
         faults: faults.collect(),
@@ -99,6 +114,7 @@ fn figures(figures: Figures) -> Option<pb::ScoreFigures> {
         mean: figures.mean.map(Into::into),
         perfect_rate: figures.perfect_rate.map(Into::into),
         strikeout_rate: figures.strikeout_rate.map(Into::into),
+        stack_sum: figures.stack_sum.map(Into::into),
     })
 }
 
@@ -144,6 +160,7 @@ impl From<pb::ExportFormat> for ExportFormat {
             pb::ExportFormat::Unspecified | pb::ExportFormat::Table => Self::Table,
             pb::ExportFormat::Json => Self::Json,
             pb::ExportFormat::Html => Self::Html,
+            pb::ExportFormat::Latex => Self::Latex,
             pb::ExportFormat::Csv => Self::Csv,
             pb::ExportFormat::Jsonl => Self::Jsonl,
             pb::ExportFormat::HanabLive => Self::HanabLive,

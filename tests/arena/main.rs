@@ -1,7 +1,10 @@
 mod absence;
+mod analysis;
+mod assess;
 mod bots;
 mod commands;
 mod harness;
+mod lineups;
 mod results;
 mod rosters;
 mod statistics;

@@ -5,15 +5,15 @@ use hanabi_arena::{
 
 use crate::statistics::score;
 
-fn schedule(roster: &str) -> Schedule {
+pub fn schedule(roster: &str) -> Schedule {
     Schedule::new(Roster::parse(roster).unwrap(), Seed::new("s"))
 }
 
-fn results(schedule: &Schedule, mut score: impl FnMut(u32) -> u8) -> Results {
+pub fn results(schedule: &Schedule, mut score: impl FnMut(u32) -> u8) -> Results {
     let mut board = Scoreboard::new(schedule);
     while let Some(game) = board.wanted(schedule) {
         let ending = Ending::Scored { end: End::FinalRound, score: score(game) };
-        board.add(schedule, &Played { game, ending, stack_sum: 0, moves: Vec::new() });
+        board.add(schedule, &Played { game, ending, stack_sum: 0, moves: Vec::new(), corrections: Default::default() });
     }
     board.results(schedule)
 }

@@ -11,8 +11,10 @@ const CORE: &[(&str, &[&str])] = &[
     ("stats", &[]),
     ("knowledge", &["game", "logic"]),
     ("formats", &["game"]),
+    ("language", &["game", "knowledge"]),
     ("agent", &["game", "logic", "knowledge"]),
-    ("arena", &["game", "logic", "knowledge", "agent", "stats", "formats"]),
+    ("arena", &["game", "logic", "knowledge", "agent", "stats", "formats", "language"]),
+    ("quiz", &["game", "logic", "knowledge", "agent", "stats", "formats", "language"]),
     ("train", &["game", "formats", "agent", "arena"]),
     ("request", &["game", "logic", "agent", "formats", "arena"]),
 ];

@@ -127,7 +127,11 @@ async fn a_step_is_safe_to_repeat_and_a_refused_one_changes_nothing() {
     assert!(refusal(step(&client, &id, 1, &[5, 7]).await).starts_with("TURN_ALREADY_PLAYED"));
 
     let mut envs = EnvServiceClient::new(client.channel());
-    let reset = envs.reset(pb::ResetRequest { env_id: id.clone(), seed: "env".into() }).await.unwrap().into_inner();
+    let reset = envs
+        .reset(pb::ResetRequest { env_id: id.clone(), seed: "env".into(), ..Default::default() })
+        .await
+        .unwrap()
+        .into_inner();
     assert_eq!(reset.batch.unwrap().observations, untouched.batch.unwrap().observations);
     assert!(refusal(step(&client, &id, first.next_step, &[5, 6]).await).starts_with("WRONG_TURN"));
     for _ in 0..2 {

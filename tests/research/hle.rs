@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader};
 
 use hanabi_arena::{
-    formats::hle::{self, Encoder},
+    formats::hle,
     game::{Game, Rules, Variant},
 };
 use serde_json::{Value, json};
@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use crate::support::{json_lines, random_game, run};
 
 pub fn vector(game: &Game, seat: usize) -> Vec<u8> {
-    let mut packed = vec![0xff; hle::observation_bits(game.rules()).div_ceil(8)];
-    Encoder::after(game).write(&game.state().view(seat), &mut packed);
+    let (mut packed, turn) = (Vec::new(), game.table().turn());
+    hle::write_turns(*game.start(), game.events().iter().map(|event| event.action), seat, turn..turn + 1, &mut packed);
     packed
 }
 

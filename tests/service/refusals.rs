@@ -48,7 +48,7 @@ async fn a_bad_game_is_not_created() {
     let server = Server::start().await;
     let two = || game(&["", ""], "");
     let rules = |rules| pb::CreateGameRequest { rules: Some(rules), ..two() };
-    let red_ones = pb::Deck { cards: vec![pb::Identity { suit: Some(0), rank: 1 }; 50] };
+    let red_ones = pb::Deck { cards: vec![pb::Identity { suit: Some(0), rank: 1 }; 50], ..Default::default() };
     for (request, reason) in [
         (game(&[], ""), "INVALID_RULES"),
         (game(&[""; 7], ""), "INVALID_RULES"),

@@ -39,7 +39,7 @@ async fn nothing_that_a_seat_receives_depends_on_what_it_cannot_see() {
         let mut rules = Rules::new(variant, 2 + random.below(5) as u8);
         rules.lives = 30;
         let create = |deck: Vec<pb::Identity>| {
-            let cards = Some(pb::create_game_request::Cards::Deck(pb::Deck { cards: deck }));
+            let cards = Some(pb::create_game_request::Cards::Deck(pb::Deck { cards: deck, ..Default::default() }));
             server.create(pb::CreateGameRequest { rules: Some(rules.into()), cards, ..game(&[], "agents") })
         };
         let deal = Seed::new("secrecy").deal(rules, case).unwrap();

@@ -11,7 +11,7 @@ use numpy::{
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyTuple};
 
 /// For each byte, its bits from the highest down.
-static BITS: [[u8; 8]; 256] = spread(0, 1);
+pub static BITS: [[u8; 8]; 256] = spread(0, 1);
 static FLAGS: [[bool; 8]; 256] = spread(false, true);
 
 const fn spread<T: Copy>(clear: T, set: T) -> [[T; 8]; 256] {
@@ -36,6 +36,8 @@ pub struct Layout {
     observation_bits: usize,
     action_count: usize,
     packed: bool,
+    /// Whether batches have any of the fields that are usually `None`.
+    has_extras: bool,
     /// The empty `final_` arrays, which all steps that end no game share.
     no_endings: Option<[Py<PyAny>; 3]>,
 }
@@ -43,20 +45,22 @@ pub struct Layout {
 impl Layout {
     pub fn new(setup: &Setup, packed: bool) -> Self {
         Self {
-            seat_axis: setup.all_seats.then(|| setup.own_seats().count()),
+            seat_axis: setup.all_seats.then(|| setup.rows()),
             observation_bits: hle::observation_bits(&setup.rules),
             action_count: hle::action_count(&setup.rules),
             packed,
+            has_extras: setup.every_turn || setup.true_state || setup.teacher.is_some() || !setup.pool.is_empty(),
             no_endings: None,
         }
     }
 
-    /// The fields of Python's `Batch`, in order.
+    /// The fields of Python's `Batch`, in order. Those at the end are left out unless one is needed.
     pub fn fields<'py>(&mut self, py: Python<'py>, mut batch: Batch) -> PyResult<Bound<'py, PyTuple>> {
         let [final_observations, final_scores, final_stack_sums] = self.endings(py, &mut batch)?;
+        let extras = self.has_extras.then(|| self.extras(py, &mut batch)).transpose()?;
         let rewards: Vec<_> = batch.rewards.iter().map(|&reward| f32::from(reward as i8)).collect();
         let done: Vec<_> = batch.done.into_iter().map(|done| done != 0).collect();
-        (
+        let usual = (
             self.observations(py, batch.observations)?,
             self.rows(py, unpack(&batch.legal_actions, self.action_count, &FLAGS), self.action_count)?,
             PyArray1::from_slice(py, &batch.to_move),
@@ -67,7 +71,26 @@ impl Layout {
             final_stack_sums,
             batch.skipped_games,
         )
-            .into_pyobject(py)
+            .into_pyobject(py)?;
+        match extras {
+            Some(extras) => PyTuple::new(py, Vec::from_iter(usual.iter().chain(extras.iter()))),
+            None => Ok(usual),
+        }
+    }
+
+    fn extras<'py>(&self, py: Python<'py>, batch: &mut Batch) -> PyResult<Bound<'py, PyTuple>> {
+        let (games, counts) = (batch.to_move.len(), std::mem::take(&mut batch.earlier_counts));
+        let list = |items: &[u8]| (!items.is_empty()).then(|| PyArray1::from_slice(py, items));
+        let (items, width) = self.vectors(std::mem::take(&mut batch.earlier_observations));
+        let (earlier, cards) = (Ix2(items.len() / width, width), batch.true_states.len() / games);
+        let true_states = Vec::from_iter(batch.true_states.iter().map(|&card| card as i8));
+        let (earlier, counts) = match (counts.is_empty(), self.seat_axis) {
+            (true, _) => (None, None),
+            (_, Some(seats)) => (Some(array(py, items, earlier)?), Some(array(py, counts, Ix2(games, seats))?)),
+            (_, None) => (Some(array(py, items, earlier)?), list(&counts).map(Bound::into_any)),
+        };
+        let true_states = (cards > 0).then(|| array(py, true_states, Ix2(games, cards))).transpose()?;
+        (earlier, counts, true_states, list(&batch.teacher_actions), list(&batch.partners)).into_pyobject(py)
     }
 
     fn endings(&mut self, py: Python, batch: &mut Batch) -> PyResult<[Py<PyAny>; 3]> {
@@ -87,9 +110,14 @@ impl Layout {
     }
 
     fn observations<'py>(&self, py: Python<'py>, rows: Vec<u8>) -> PyResult<Bound<'py, PyAny>> {
-        let bits = self.observation_bits;
-        let (items, width) = if self.packed { (rows, bits.div_ceil(8)) } else { (unpack(&rows, bits, &BITS), bits) };
+        let (items, width) = self.vectors(rows);
         self.rows(py, items, width)
+    }
+
+    /// Packed rows as the caller wants them, and their width.
+    fn vectors(&self, rows: Vec<u8>) -> (Vec<u8>, usize) {
+        let bits = self.observation_bits;
+        if self.packed { (rows, bits.div_ceil(8)) } else { (unpack(&rows, bits, &BITS), bits) }
     }
 
     fn rows<'py, T: Element>(&self, py: Python<'py>, items: Vec<T>, width: usize) -> PyResult<Bound<'py, PyAny>> {
@@ -108,7 +136,7 @@ fn array<T: Element, D: Dimension>(py: Python, items: Vec<T>, shape: D) -> PyRes
 }
 
 /// Rows of `width` bits, each padded to whole bytes, as an item for each bit.
-fn unpack<T: Copy>(rows: &[u8], width: usize, table: &[[T; 8]; 256]) -> Vec<T> {
+pub fn unpack<T: Copy>(rows: &[u8], width: usize, table: &[[T; 8]; 256]) -> Vec<T> {
     let rows = rows.chunks_exact(width.div_ceil(8));
     let count = rows.len() * width;
     // A row's padding spills into the next row, which overwrites it.

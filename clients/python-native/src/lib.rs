@@ -1,6 +1,7 @@
-//! The games of Python's `VectorEnv`, stepped in its own process. Only that class uses this module.
+//! The games of Python's `VectorEnv` and `Game`, stepped in its own process. Only those classes use this module.
 
 mod arrays;
+mod single;
 mod wire;
 
 // `wire` names these modules by `crate::`.
@@ -17,10 +18,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use arena::environment::{Batch, Environment};
 use arrays::Layout;
 use request::{ErrorCode, Refusal, Result, ServiceLimits};
-use wire::{env, pb};
+use wire::env;
 
-/// Rises, here and in `env.py`, whenever their calls change.
-const INTERFACE: u32 = 1;
+/// Rises, here and in `_native.py`, whenever their calls change.
+const INTERFACE: u32 = 2;
 /// With fewer games and no partners, a step is too short to be worth handing Python's lock to another thread.
 const MANY_GAMES: usize = 64;
 
@@ -46,14 +47,22 @@ struct Open {
 }
 
 impl Open {
-    fn new(request: &[u8]) -> Result<Self> {
-        let request = pb::CreateEnvRequest::decode(request).map_err(ErrorCode::InvalidRequest.wrap())?;
-        let new = env::new_environment(request)?;
+    fn new(request: &[u8], saved: Option<&[u8]>) -> Result<Self> {
+        let new = env::new_environment(decode(request)?)?;
         new.check(&ServiceLimits::default())?;
-        let pool = new.setup.has_partners().then(|| ThreadPoolBuilder::new().build());
+        let pool = new.setup.has_agents().then(|| ThreadPoolBuilder::new().build());
         let pool = pool.transpose().map_err(ErrorCode::Internal.wrap())?;
-        Ok(Self { environment: within(pool.as_ref(), || new.deal())?, pool })
+        let mut environment = match saved {
+            Some(saved) => Environment::restored(new.setup, saved).map_err(ErrorCode::InvalidRequest.wrap())?,
+            None => new.undealt()?,
+        };
+        within(pool.as_ref(), || environment.play_on()).map_err(ErrorCode::InvalidRequest.wrap())?;
+        Ok(Self { environment, pool })
     }
+}
+
+fn decode<T: Message + Default>(request: &[u8]) -> Result<T> {
+    T::decode(request).map_err(ErrorCode::InvalidRequest.wrap())
 }
 
 fn within<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
@@ -65,10 +74,17 @@ fn within<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -
 
 #[pymethods]
 impl Games {
-    /// `request` is an encoded `CreateEnvRequest`.
+    /// `request` is an encoded `CreateEnvRequest`, and `saved` is from `save`.
     #[new]
-    fn new(py: Python, request: &[u8], packed: bool, as_bytes: Py<PyAny>, refusal: Py<PyAny>) -> PyResult<Self> {
-        let open = py.detach(|| Open::new(request)).map_err(|error| raise(refusal.bind(py), error))?;
+    fn new(
+        py: Python,
+        request: &[u8],
+        saved: Option<&[u8]>,
+        packed: bool,
+        as_bytes: Py<PyAny>,
+        refusal: Py<PyAny>,
+    ) -> PyResult<Self> {
+        let open = py.detach(|| Open::new(request, saved)).map_err(|error| raise(refusal.bind(py), error))?;
         let setup = open.environment.setup();
         let created = PyBytes::new(py, &env::described(setup).encode_to_vec()).unbind();
         Ok(Self { layout: Layout::new(setup, packed), open: Mutex::new(Some(open)), created, as_bytes, refusal })
@@ -78,11 +94,27 @@ impl Games {
         self.run(py, |environment| Ok(environment.observe()))
     }
 
-    fn reset<'py>(&mut self, py: Python<'py>, seed: String) -> PyResult<Bound<'py, PyTuple>> {
-        self.run(py, |environment| {
-            environment.reset(env::seed(seed)).map_err(ErrorCode::InvalidRequest.wrap())?;
+    /// `request` is a `ResetRequest`.
+    fn reset<'py>(&mut self, request: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let encoded: Vec<u8> = request.call_method0("SerializeToString")?.extract()?;
+        self.run(request.py(), |environment| {
+            let (request, limits) = (decode(&encoded)?, ServiceLimits::default());
+            let opening =
+                env::reset_cards(&request)?.map(|cards| cards.opening(environment.setup(), &limits)).transpose()?;
+            environment.reset(env::seed(request.seed), opening).map_err(ErrorCode::InvalidRequest.wrap())?;
             Ok(environment.observe())
         })
+    }
+
+    /// The fields of an `InspectEnvResponse`.
+    fn inspect(&mut self, py: Python, game: usize, finished: bool) -> PyResult<(String, String)> {
+        let found =
+            self.read(py, |environment| environment.inspect(game, finished).map_err(ErrorCode::InvalidRequest.wrap()))?;
+        Ok((found.text, found.file_text))
+    }
+
+    fn save(&mut self, py: Python) -> PyResult<Vec<u8>> {
+        self.read(py, |environment| Ok(environment.saved()))
     }
 
     fn step<'py>(&mut self, actions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
@@ -110,18 +142,27 @@ impl Games {
         numbers.into_iter().map(|number| number.try_into().ok()).collect()
     }
 
+    fn read<T>(&mut self, py: Python, read: impl FnOnce(&Environment) -> Result<T>) -> PyResult<T> {
+        let found = self.open.get_mut().as_ref().ok_or_else(closed).and_then(|open| read(&open.environment));
+        found.map_err(|error| raise(self.refusal.bind(py), error))
+    }
+
     fn run<'py>(
         &mut self,
         py: Python<'py>,
         change: impl FnOnce(&mut Environment) -> Result<Batch> + Send,
     ) -> PyResult<Bound<'py, PyTuple>> {
         let batch = match self.open.get_mut() {
-            None => Err(Refusal::new(ErrorCode::EnvNotFound, "the environment is closed")),
+            None => Err(closed()),
             Some(Open { environment, pool: None }) if environment.setup().games < MANY_GAMES => change(environment),
             Some(Open { environment, pool }) => py.detach(|| within(pool.as_ref(), || change(environment))),
         };
         self.layout.fields(py, batch.map_err(|error| raise(self.refusal.bind(py), error))?)
     }
+}
+
+fn closed() -> Refusal {
+    Refusal::new(ErrorCode::EnvNotFound, "the environment is closed")
 }
 
 fn raise(refusal: &Bound<PyAny>, error: Refusal) -> PyErr {
@@ -132,5 +173,6 @@ fn raise(refusal: &Bound<PyAny>, error: Refusal) -> PyErr {
 #[pymodule]
 fn _hanabi_arena_native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("INTERFACE", INTERFACE)?;
+    module.add_class::<single::SingleGame>()?;
     module.add_class::<Games>()
 }

@@ -6,7 +6,7 @@
 #[path = "../../../src/wire/env.rs"]
 pub mod env;
 #[path = "../../../src/wire/rules.rs"]
-mod rules;
+pub mod rules;
 
 #[allow(clippy::all)]
 pub mod pb {

@@ -89,6 +89,9 @@ def main(hanabi: str, address: str, folder: str, games: str = "1000000") -> None
             f"{name:<12}{rate:>8.0f} games a second ({rate / baseline[0]:.0%}),",
             f"{cpu_rate:.0f} a CPU-second ({cpu_rate / baseline[1]:.0%}), {memory:.0f} MB",
         )
+    # The tournament ends by printing this report, which goes over every game again.
+    report = measure(int(games), hanabi, "export", f"--db={db}")
+    print(f"the analysis takes {ours[1] / report[1]:.0%} of the tournament's CPU time")
     print(f"{db.stat().st_size / int(games):.0f} bytes a game on disk")
 
 

@@ -1,8 +1,8 @@
-"""Steps a second of VectorEnv, beside HLE's rl_env and OpenSpiel, in one run.
+"""Steps a second of Game and VectorEnv, beside HLE's rl_env and OpenSpiel, in one run; and copies.
 
 All play random legal moves in the standard game for two, and get the mover's vector and legal
-moves at every step. Needs the packages hanabi-learning-environment, open_spiel and
-hanabi-arena-native.
+moves at every step. Those that play one game choose with random.choice. Needs the packages
+hanabi-learning-environment, open_spiel and hanabi-arena-native.
 """
 
 import argparse
@@ -10,12 +10,12 @@ import importlib
 import random
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 import hanabi_arena as ha
-from hanabi_arena.env import VectorEnv
+from hanabi_arena.env import Game, VectorEnv
 
 
 def hle() -> Iterator[int]:
@@ -56,12 +56,31 @@ def vector_env(client: ha.Client | None, games: int) -> Iterator[int]:
             yield games
 
 
-def choice_alone() -> Iterator[int]:
-    """The loop of `vector_env` for one game, less the step: the most that any engine could show."""
-    generator, legal_actions = np.random.default_rng(0), np.ones((1, 20), np.bool_)
+def one_game() -> Iterator[int]:
     while True:
-        (generator.random(legal_actions.shape, np.float32) + legal_actions).argmax(1)
-        yield 1
+        game = Game()
+        while not game.is_over:
+            assert len(game.observation()) == 658
+            game.step(random.choice(game.legal_actions()))
+            yield 1
+
+
+def copies(copy: Callable[[], object]) -> Iterator[int]:
+    while True:
+        for _ in range(100):
+            copy()
+        yield 100
+
+
+def copies_after_ten_moves() -> dict[str, Iterator[int]]:
+    """One seat clues, and the other discards."""
+    env = importlib.import_module("hanabi_learning_environment.rl_env").make("Hanabi-Full", 2)
+    seen, game = env.reset(), Game()
+    for turn in range(10):
+        legal = seen["player_observations"][seen["current_player"]]["legal_moves_as_int"]
+        seen = env.step(0 if turn % 2 else max(legal))[0]
+        game.step(0 if turn % 2 else max(game.legal_actions()))
+    return {"HLE state.copy": copies(env.state.copy), "Game.copy": copies(game.copy)}
 
 
 def rate(steps: Iterator[int], seconds: float) -> float:
@@ -74,23 +93,25 @@ def rate(steps: Iterator[int], seconds: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, nargs="+", default=[1, 2, 4, 16, 64, 1024, 16384])
+    parser.add_argument("--games", type=int, nargs="+", default=[1, 4, 64, 1024])
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.3, help="for each entry in each round")
     options = parser.parse_args()
     importlib.import_module("_hanabi_arena_native")
     with ha.local_server() as client:
-        entries = {"HLE rl_env": hle(), "OpenSpiel": open_spiel(), "1 with no step": choice_alone()}
+        entries = {"HLE rl_env": hle(), "OpenSpiel": open_spiel(), "Game": one_game()}
         for place, server in {"in process": None, "served": client}.items():
             entries |= {f"{games} {place}": vector_env(server, games) for games in options.games}
+        entries |= copies_after_ten_moves()
         # Taking turns spreads the machine's changing load over all entries.
         rounds = [
             [rate(it, options.seconds) for it in entries.values()] for _ in range(options.rounds)
         ]
     rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
     print(f"{'':18}{'steps/s':>12}{'x HLE':>9}{'x OpenSpiel':>13}")
-    for name, speed in zip(entries, rates, strict=True):
+    for name, speed in zip(list(entries)[:-2], rates, strict=False):
         print(f"{name:18}{speed:12,.0f}{speed / rates[0]:9.1f}{speed / rates[1]:13.2f}")
+    print(f"\nGame.copy: {rates[-1]:,.0f} a second, {rates[-1] / rates[-2]:.1f} times HLE's")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import subprocess
 
 import pytest
 
+import hanabi_arena as ha
+
 HANABI = os.environ.get("HANABI_BIN", "hanabi")
 CERTIFICATE = (
     "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test "
@@ -40,3 +42,9 @@ def dead_proxy(monkeypatch):
         for name in ("no_grpc_proxy", "no_proxy", "NO_PROXY"):
             monkeypatch.delenv(name, raising=False)
         yield address
+
+
+@pytest.fixture(scope="module")
+def client():
+    with ha.local_server() as client:
+        yield client

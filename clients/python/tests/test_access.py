@@ -28,8 +28,7 @@ def test_bots_and_environments_use_the_key_of_their_client(guarded):
         roster = "format = 'self-play'\ndeals = 2\n[[bot]]\nname = 'last'"
         assert ha.run_tournament(client, roster, {"last": Last()}).games_played == 2
         with VectorEnv(2, client=client) as env:
-            env.step([5, 5])
-            assert (env._games._shortcut is not None) == address.startswith("http:")
+            assert env.step([5, 5]).to_move.tolist() == [1, 1]
 
 
 def test_a_local_server_ignores_the_access_settings_of_a_shared_one(monkeypatch):

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import grpc
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
@@ -12,12 +13,6 @@ from hanabi_arena.aec import HanabiEnv
 from hanabi_arena.env import VectorEnv
 
 SMALL = ha.Rules(variant="small")
-
-
-@pytest.fixture(scope="module")
-def client():
-    with ha.local_server() as client:
-        yield client
 
 
 def random_actions(legal, generator):
@@ -75,15 +70,17 @@ def test_a_step_whose_reply_is_lost_is_made_once(client, monkeypatch):
     with pytest.raises(ha.HanabiError, match="ILLEGAL_MOVE"):
         steady.step([0] * 300)
 
-    def lose_reply():
-        read_body()
-        raise ConnectionResetError
+    step = client.envs.Step
 
-    read_body = flaky._games._shortcut._read_body
-    monkeypatch.setattr(flaky._games._shortcut, "_read_body", lose_reply)
+    def lose_reply(request):
+        step(request)
+        monkeypatch.undo()
+        raise ha.HanabiError("lost", grpc.StatusCode.UNAVAILABLE, "")
+
     for _ in range(3):
-        assert (steady.step([5] * 300).observations == flaky.step([5] * 300).observations).all()
-    assert steady._games._shortcut and not flaky._games._shortcut
+        expected = steady.step([5] * 300).observations
+        monkeypatch.setattr(client.envs, "Step", lose_reply)
+        assert (flaky.step([5] * 300).observations == expected).all()
 
 
 @pytest.mark.filterwarnings("ignore:.*[Oo]bservation.*(NumPy array|probably should be)")
@@ -119,7 +116,7 @@ def test_the_example_learns_and_enters_a_tournament():
 
 
 def test_a_closed_environment_on_its_own_server_is_not_found(monkeypatch):
-    monkeypatch.setattr("hanabi_arena.env._native", lambda: None)
+    monkeypatch.setattr("hanabi_arena._native.extension", lambda: None)
     env = VectorEnv(2)
     env.close()
     for call in (env.reset, lambda: env.reset(1), lambda: env.step([5, 5])):

@@ -9,12 +9,6 @@ import hanabi_arena as ha
 from hanabi_arena.env import VectorEnv
 
 
-@pytest.fixture(scope="module")
-def client():
-    with ha.local_server() as client:
-        yield client
-
-
 @pytest.fixture
 def no_program(monkeypatch):
     monkeypatch.setenv("HANABI_BIN", "there is none")

@@ -14,7 +14,7 @@ from mock_server import ADVICE, advise, eventually, in_turn, mock_server, refusa
 from real_server import Interrupted, Server
 
 import hanabi_arena as ha
-from hanabi_arena import _channel, _shortcut
+from hanabi_arena import _channel
 from hanabi_arena.env import VectorEnv
 from hanabi_arena.v1.advisor_pb2 import RecommendRequest
 from hanabi_arena.v1.arena_pb2 import ExportResultsRequest, ExportResultsResponse
@@ -176,12 +176,6 @@ def test_an_environment_whose_first_reply_fails_is_used_or_closed(code):
             with pytest.raises(ha.HanabiError, match="lost"):
                 VectorEnv(client=client)
     assert not held
-
-
-def test_the_shortcut_gives_up_on_a_silent_server(monkeypatch):
-    monkeypatch.setattr(_shortcut, "KEEPALIVE_SECONDS", 0.1)
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        assert _shortcut.Shortcut(*silent.getsockname(), "", "/method").call(b"") is None
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])

@@ -1,12 +1,19 @@
 //! Tournaments, apart from connections and clocks: who plays what, and what the games show.
 
+pub mod analysis;
+mod groups;
 mod played;
 pub mod report;
+mod results;
 mod roster;
 mod schedule;
 mod scoreboard;
 
-pub use played::{Ending, Fault, Forfeit, Played};
-pub use roster::{BotSource, Entrant, Format, LONGEST_MOVE, Mode, Roster, check_name, check_new_name, split_command};
-pub use schedule::{Pairing, Schedule};
-pub use scoreboard::{Difference, Faults, Figures, Results, Scoreboard};
+pub use played::{Corrections, Ending, Fault, Forfeit, Played};
+pub use results::{Difference, Faults, Figures, Results};
+pub use roster::{
+    BotCommand, BotSource, Entrant, Format, LONGEST_MOVE, Mode, Pairing, Roster, STANDARD_POOL, check_name,
+    check_new_name, split_command,
+};
+pub use schedule::Schedule;
+pub use scoreboard::Scoreboard;

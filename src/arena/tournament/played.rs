@@ -34,6 +34,19 @@ pub enum Ending {
     Forfeited(Forfeit),
 }
 
+/// The turns of the illegal answers that a roster let pass, once for each answer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Corrections {
+    pub retried: Vec<u8>,
+    pub replaced: Vec<u8>,
+}
+
+impl Corrections {
+    pub fn is_empty(&self) -> bool {
+        self.retried.is_empty() && self.replaced.is_empty()
+    }
+}
+
 /// With its schedule, which gives the seats and the deck, this is a whole replay.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Played {
@@ -42,6 +55,7 @@ pub struct Played {
     pub stack_sum: u8,
     /// A byte a move, by [`Played::pack`].
     pub moves: Vec<u8>,
+    pub corrections: Corrections,
 }
 
 impl Played {
@@ -53,6 +67,7 @@ impl Played {
             ending: forfeit.map_or_else(scored, Ending::Forfeited),
             stack_sum: table.stack_sum() as u8,
             moves,
+            corrections: Corrections::default(),
         }
     }
 
@@ -73,7 +88,7 @@ impl Played {
         }
     }
 
-    fn unpack(byte: u8) -> Move {
+    pub fn unpack(byte: u8) -> Move {
         let (to, low) = (byte >> 4 & 7, byte & 7);
         match byte {
             ..0x10 => Move::Play(byte),

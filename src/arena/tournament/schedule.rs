@@ -1,46 +1,15 @@
 //! Which game has which number, seats and deck.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Entrant, Format, Mode, Played, Roster};
+use super::{Entrant, Mode, Pairing, Played, Roster};
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::arena::ArenaError;
 use crate::game::{Deal, Seed};
-
-/// `bot` holds one seat, and `partner` all the others. Both are places in the roster.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Pairing {
-    pub bot: usize,
-    pub partner: usize,
-}
-
-impl Roster {
-    /// Row by row. Each ranked bot has a row, and all rows are equally long.
-    pub fn lineups(&self) -> Vec<Pairing> {
-        let (pool, ranked): (Vec<usize>, Vec<usize>) = (0..self.bots.len()).partition(|&bot| self.bots[bot].partner);
-        let partners = |bot| match self.format {
-            Format::CrossPlay => ranked.clone(),
-            _ if pool.is_empty() => vec![bot],
-            _ => pool.clone(),
-        };
-        ranked.iter().flat_map(|&bot| partners(bot).into_iter().map(move |partner| Pairing { bot, partner })).collect()
-    }
-
-    /// How many connections an outside bot must have for its games.
-    pub fn connections(&self, bot: usize) -> usize {
-        let others = usize::from(self.rules.players) - 1;
-        let seats = |lineup: &Pairing| usize::from(lineup.bot == bot) + others * usize::from(lineup.partner == bot);
-        match self.mode {
-            _ if self.bots[bot].agent().is_some() => 0,
-            Mode::Trusted => 1,
-            Mode::Untrusted => self.lineups().iter().map(seats).max().unwrap_or(1),
-        }
-    }
-}
 
 /// Games come in rounds of one for each line-up: round `r` starts at game `r` times the number of line-ups.
 #[derive(Clone, Debug)]
@@ -52,7 +21,7 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(roster: Roster, seed: Seed) -> Schedule {
-        Schedule { lineups: roster.lineups(), roster, seed }
+        Schedule { lineups: roster.lineups(), seed: seed.with_decks(roster.decks.clone()), roster }
     }
 
     pub fn games(&self) -> Range<u32> {
@@ -75,8 +44,19 @@ impl Schedule {
 
     /// The roster's place of the bot in `seat`.
     pub fn seated(&self, game: u32, seat: usize) -> usize {
-        let lineup = self.lineup(game);
-        if seat == self.lone_seat(game) { lineup.bot } else { lineup.partner }
+        self.lineup(game).seated(self.place_in_lineup(game, seat))
+    }
+
+    /// How many turns after the line-up's bot `seat` moves.
+    pub fn place_in_lineup(&self, game: u32, seat: usize) -> usize {
+        let players = usize::from(self.roster.rules.players);
+        (seat + players - self.lone_seat(game)) % players
+    }
+
+    /// The bots that lead a ranked line-up, in the roster's order.
+    pub fn ranked_bots(&self) -> Vec<usize> {
+        let leaders = self.lineups.iter().filter(|lineup| lineup.ranked).map(|lineup| lineup.bot());
+        BTreeSet::from_iter(leaders).into_iter().collect()
     }
 
     pub fn seats(&self, game: u32) -> impl Iterator<Item = &Entrant> {
@@ -101,9 +81,7 @@ impl Schedule {
 
     /// The places in the roster of the game's bots that are not built in, each once, the line-up's own first.
     pub fn outside_bots(&self, game: u32) -> impl Iterator<Item = usize> {
-        let Pairing { bot, partner } = self.lineup(game);
-        let bots = [Some(bot), (partner != bot).then_some(partner)];
-        bots.into_iter().flatten().filter(|&bot| self.roster.bots[bot].agent().is_none())
+        self.lineup(game).bots().filter(|&bot| self.roster.bots[bot].agent().is_none())
     }
 
     /// Plays games whose seats are all built in. Once `cancelled` is set, the result is void.
@@ -112,7 +90,7 @@ impl Schedule {
         let mut played = Vec::with_capacity(games.len());
         for &game in games.iter().take_while(|_| !cancelled.load(Ordering::Relaxed)) {
             let lineup = self.lineup(game);
-            let seating = (lineup, (lineup.bot != lineup.partner).then(|| self.lone_seat(game)));
+            let seating = (lineup, (!lineup.is_self_play()).then(|| self.lone_seat(game)));
             let seats: &mut Seats = match tables.entry(seating) {
                 Entry::Occupied(seated) => seated.into_mut(),
                 Entry::Vacant(empty) => {

@@ -1,21 +1,20 @@
 //! What the games of a tournament show, in memory that does not grow with their number.
 
-use serde::Serialize;
-
-use super::{Ending, Fault, Forfeit, Format, Mode, Played, Schedule};
+use super::results::{Cell, Difference, Faults, Figures, Results, Standing, TestResult, WorstGame};
+use super::{Ending, Format, Mode, Played, Schedule, groups};
 use crate::game::End;
 use crate::stats::{Estimate, Moments, SequentialTest, TestVerdict, wilson};
 
 const WORST_GAMES: usize = 10;
 
-/// The score, and whether the game was perfect and struck out; or the means of these over a round.
-type Sample = [f64; 3];
+/// The score, whether the game was perfect and struck out, and the stack sum; or the means of these over a round.
+type Sample = [f64; 4];
 
 #[derive(Clone, Copy, Default)]
 struct Sums {
     games: u32,
     /// An entry for each round, since games on one deal are not independent.
-    rounds: [Moments; 3],
+    rounds: [Moments; 4],
 }
 
 impl Sums {
@@ -24,11 +23,54 @@ impl Sums {
         self.rounds.iter_mut().zip(sample).for_each(|(moments, value)| moments.add(value));
     }
 
+    /// Adds the mean of a round's games, if it has any, and gives their mean score.
+    fn add_round<'a>(&mut self, samples: impl Iterator<Item = &'a Sample> + Clone) -> Option<f64> {
+        let games = Some(samples.clone().count() as u32).filter(|&games| games > 0)?;
+        let mean = std::array::from_fn(|index| samples.clone().map(|it| it[index]).sum::<f64>() / f64::from(games));
+        self.add(games, mean);
+        Some(mean[0])
+    }
+
     fn figures(&self, max_score: f64) -> Figures {
-        let [score, perfect, strikeout] = &self.rounds;
+        let [score, perfect, strikeout, stack_sum] = &self.rounds;
         let rate = |moments: &Moments| (self.games > 0).then(|| wilson(moments.mean(), moments.count()));
-        let mean = score.estimate().map(|mean| mean.within(0.0, max_score));
-        Figures { games: self.games, mean, perfect_rate: rate(perfect), strikeout_rate: rate(strikeout) }
+        let [mean, stack_sum] = [score, stack_sum].map(|it| Some(it.estimate()?.within(0.0, max_score)));
+        Figures { games: self.games, mean, perfect_rate: rate(perfect), strikeout_rate: rate(strikeout), stack_sum }
+    }
+}
+
+/// A ranked bot.
+#[derive(Clone, Default)]
+struct Row {
+    /// Its place in the roster.
+    bot: usize,
+    /// Its ranked line-ups.
+    lineups: Vec<usize>,
+    self_play: Option<usize>,
+    all: Sums,
+    cross_play: Sums,
+    gap: Moments,
+    /// The games in `all` that it forfeited.
+    forfeits: u32,
+}
+
+impl Row {
+    fn new(schedule: &Schedule, bot: usize) -> Row {
+        let own = || schedule.lineups.iter().enumerate().filter(|(_, lineup)| lineup.bot() == bot);
+        let lineups = own().filter(|(_, lineup)| lineup.ranked).map(|(place, _)| place).collect();
+        let self_play = own().find(|(_, lineup)| lineup.is_self_play()).map(|(place, _)| place);
+        Row { bot, lineups, self_play, ..Row::default() }
+    }
+
+    /// Gives the round's mean score.
+    fn add_round(&mut self, round: &[Option<Sample>], forfeited: &[usize]) -> Option<f64> {
+        self.forfeits += forfeited.iter().filter(|lineup| self.lineups.contains(lineup)).count() as u32;
+        let others = self.lineups.iter().filter(|&&lineup| Some(lineup) != self.self_play);
+        let with_others = self.cross_play.add_round(others.flat_map(|&lineup| &round[lineup]));
+        if let Some((alone, with_others)) = self.self_play.and_then(|lineup| round[lineup]).zip(with_others) {
+            self.gap.add(alone[0] - with_others);
+        }
+        self.all.add_round(self.lineups.iter().flat_map(|&lineup| &round[lineup]))
     }
 }
 
@@ -37,11 +79,7 @@ impl Sums {
 #[derive(Clone)]
 pub struct Scoreboard {
     next: u32,
-    /// The ranked bots, as places in the roster.
-    ranked: Vec<usize>,
-    rows: Vec<Sums>,
-    /// By row, the games in `rows` that its bot forfeited.
-    forfeits: Vec<u32>,
+    rows: Vec<Row>,
     cells: Vec<Sums>,
     /// The round so far, by line-up. A game that the partner forfeited is `None`.
     round: Vec<Option<Sample>>,
@@ -57,20 +95,18 @@ pub struct Scoreboard {
 impl Scoreboard {
     pub fn new(schedule: &Schedule) -> Scoreboard {
         let roster = &schedule.roster;
-        let ranked: Vec<usize> = (0..roster.bots.len()).filter(|&bot| !roster.bots[bot].partner).collect();
+        let ranked = schedule.ranked_bots();
         let range = roster.rules.variant.max_score() as f64;
         Scoreboard {
             next: schedule.games().start,
-            rows: vec![Sums::default(); ranked.len()],
+            rows: ranked.iter().map(|&bot| Row::new(schedule, bot)).collect(),
             cells: vec![Sums::default(); schedule.lineups.len()],
-            forfeits: vec![0; ranked.len()],
             round: Vec::new(),
             round_forfeits: Vec::new(),
             paired: (0..ranked.len()).map(|row| vec![Moments::default(); row]).collect(),
             faults: roster.bots.iter().map(|bot| Faults { bot: bot.name.clone(), ..Faults::default() }).collect(),
             worst: Vec::new(),
             test: (roster.format == Format::Versus).then(|| SequentialTest::new(roster.test, range)),
-            ranked,
         }
     }
 
@@ -93,17 +129,29 @@ impl Scoreboard {
             self.round_forfeits.clear();
         }
         self.next = game + 1;
+        let rules = &schedule.roster.rules;
+        let mover = |turn: &u8| {
+            let moves = usize::from(turn.saturating_sub(1));
+            schedule.seated(game, (usize::from(rules.first_seat) + moves) % usize::from(rules.players))
+        };
+        played.corrections.retried.iter().map(mover).for_each(|bot| self.faults[bot].retried_moves += 1);
+        played.corrections.replaced.iter().map(mover).for_each(|bot| self.faults[bot].replaced_moves += 1);
         let sample = match &played.ending {
             &Ending::Scored { end, score } => {
                 self.note_score(schedule, played, score);
-                Some([score.into(), (end == End::Perfect).into(), (end == End::Strikeout).into()])
+                Some([
+                    score.into(),
+                    (end == End::Perfect).into(),
+                    (end == End::Strikeout).into(),
+                    played.stack_sum.into(),
+                ])
             }
             Ending::Forfeited(forfeit) => {
                 let culprit = schedule.seated(game, forfeit.seat.into());
                 self.faults[culprit].add(game, forfeit);
-                let is_own = culprit == schedule.lineup(game).bot;
+                let is_own = culprit == schedule.lineup(game).bot();
                 self.round_forfeits.extend(is_own.then_some(place));
-                is_own.then_some([0.0; 3])
+                is_own.then_some([0.0; 4])
             }
         };
         if let Some(sample) = sample {
@@ -125,17 +173,7 @@ impl Scoreboard {
     }
 
     fn close_round(&mut self) {
-        let mut scores = Vec::with_capacity(self.rows.len());
-        let width = self.cells.len() / self.rows.len();
-        for (row, samples) in self.rows.iter_mut().zip(self.round.chunks(width)) {
-            let games = samples.iter().flatten().count() as u32;
-            let mean = |index: usize| samples.iter().flatten().map(|it| it[index]).sum::<f64>() / f64::from(games);
-            if games > 0 {
-                row.add(games, std::array::from_fn(mean));
-            }
-            scores.push((games > 0).then(|| mean(0)));
-        }
-        self.round_forfeits.iter().for_each(|lineup| self.forfeits[lineup / width] += 1);
+        let scores = Vec::from_iter(self.rows.iter_mut().map(|row| row.add_round(&self.round, &self.round_forfeits)));
         for (differences, score) in self.paired.iter_mut().zip(&scores) {
             for (difference, earlier) in differences.iter_mut().zip(&scores) {
                 if let (Some(score), Some(earlier)) = (score, earlier) {
@@ -152,8 +190,8 @@ impl Scoreboard {
         let roster = &schedule.roster;
         let max_score = roster.rules.variant.max_score() as f64;
         let name = |bot: usize| roster.bots[bot].name.clone();
-        let row_name = |row: usize| name(self.ranked[row]);
-        let scores = |row: usize| &self.rows[row].rounds[0];
+        let row_name = |row: usize| name(self.rows[row].bot);
+        let scores = |row: usize| &self.rows[row].all.rounds[0];
         let mut order: Vec<usize> = (0..self.rows.len()).collect();
         order.sort_by(|&one, &other| scores(other).mean().total_cmp(&scores(one).mean()));
 
@@ -173,22 +211,32 @@ impl Scoreboard {
                 differences.push(Difference { bot: row_name(upper), other: row_name(lower), points, tied });
             }
         }
-        let standing = |&row: &usize| Standing {
-            rank: ranks[row],
-            bot: row_name(row),
-            figures: self.rows[row].figures(max_score),
-            forfeits: self.forfeits[row],
+        let standing = |&place: &usize| {
+            let row = &self.rows[place];
+            let has_others = row.lineups.iter().any(|&lineup| Some(lineup) != row.self_play);
+            Standing {
+                rank: ranks[place],
+                bot: name(row.bot),
+                figures: row.all.figures(max_score),
+                forfeits: row.forfeits,
+                self_play: row.self_play.map(|lineup| self.cells[lineup].figures(max_score)),
+                cross_play: has_others.then(|| row.cross_play.figures(max_score)),
+                gap: row.gap.estimate().map(|gap| gap.within(-max_score, max_score)),
+            }
         };
-        let cells = schedule.lineups.iter().zip(&self.cells).map(|(lineup, sums)| Cell {
-            bot: name(lineup.bot),
-            partner: name(lineup.partner),
+        let cells = schedule.lineups.iter().zip(&self.cells).map(|(&lineup, sums)| Cell {
+            bot: name(lineup.bot()),
+            partner: roster.partner_label(lineup),
             figures: sums.figures(max_score),
+            unranked: !lineup.ranked,
         });
+        let (standings, lineups) = (Vec::from_iter(order.iter().map(standing)), Vec::from_iter(cells));
         Results {
-            standings: order.iter().map(standing).collect(),
-            lineups: cells.collect(),
+            groups: groups::standings(schedule, &standings, &lineups),
+            standings,
+            lineups,
             differences,
-            faults: self.faults.iter().filter(|faults| !faults.examples.is_empty()).cloned().collect(),
+            faults: self.faults.iter().filter(|faults| faults.has_any()).cloned().collect(),
             worst_games: self.worst.clone(),
             test: self.test.as_ref().map(|test| TestResult {
                 first: row_name(0),
@@ -199,95 +247,4 @@ impl Scoreboard {
             }),
         }
     }
-}
-
-/// As `TournamentResults` in the protocol, which describes each field.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Results {
-    pub standings: Vec<Standing>,
-    pub lineups: Vec<Cell>,
-    pub differences: Vec<Difference>,
-    pub faults: Vec<Faults>,
-    pub worst_games: Vec<WorstGame>,
-    pub test: Option<TestResult>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Figures {
-    pub games: u32,
-    pub mean: Option<Estimate>,
-    pub perfect_rate: Option<Estimate>,
-    pub strikeout_rate: Option<Estimate>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Standing {
-    pub rank: u32,
-    pub bot: String,
-    #[serde(flatten)]
-    pub figures: Figures,
-    pub forfeits: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Cell {
-    pub bot: String,
-    pub partner: String,
-    #[serde(flatten)]
-    pub figures: Figures,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Difference {
-    pub bot: String,
-    pub other: String,
-    pub points: Estimate,
-    pub tied: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Faults {
-    pub bot: String,
-    pub timeouts: u32,
-    pub disconnects: u32,
-    pub illegal_moves: u32,
-    pub examples: Vec<Example>,
-}
-
-impl Faults {
-    fn add(&mut self, game: u32, forfeit: &Forfeit) {
-        let count = match forfeit.fault {
-            Fault::Timeout => &mut self.timeouts,
-            Fault::Disconnect => &mut self.disconnects,
-            Fault::IllegalMove => &mut self.illegal_moves,
-        };
-        *count += 1;
-        if *count == 1 {
-            self.examples.push(Example { game, forfeit: forfeit.clone() });
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Example {
-    pub game: u32,
-    #[serde(flatten)]
-    pub forfeit: Forfeit,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct WorstGame {
-    pub game: u32,
-    pub names: Vec<String>,
-    pub score: u8,
-    pub stack_sum: u8,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct TestResult {
-    pub first: String,
-    pub second: String,
-    pub verdict: TestVerdict,
-    pub deals: u32,
-    pub margin: f64,
 }

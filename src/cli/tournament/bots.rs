@@ -19,6 +19,12 @@ use crate::{
 
 /// How often one program is started again after it has exited.
 const MAX_RESTARTS: u32 = 20;
+/// With this, which is `EX_TEMPFAIL`, a program says that it cannot play for now.
+const PAUSE_STATUS: i32 = 75;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the command of {0} asks for a pause; the same command resumes the run")]
+pub struct PauseAsked(String);
 
 pub struct RosterBots<'a> {
     pub programs: Programs,
@@ -42,7 +48,7 @@ impl<'a> RosterBots<'a> {
     pub async fn prepare(&mut self, target: &Target, client: &Client, keys: &HashMap<String, String>) -> Result<()> {
         let has_key = target.key.as_ref().is_some_and(|key| !key.trim().is_empty());
         for bot in &self.roster.bots {
-            let BotSource::Command(words) = &bot.source else { continue };
+            let BotSource::Command(command) = &bot.source else { continue };
             ensure!(keys.contains_key(&bot.name) || !has_key, "this server has no keys for commands; upgrade it");
             let mut server = Target { address: target.address.clone(), key: keys.get(&bot.name).cloned() };
             // Where no key is needed, a bot need not know how to send one.
@@ -51,8 +57,7 @@ impl<'a> RosterBots<'a> {
                 self.relays.spawn(relay);
                 server.address = address.to_string();
             }
-            self.unstarted
-                .insert(&bot.name, Program { bot: bot.name.clone(), words: words.clone(), server, restarts: 0 });
+            self.unstarted.insert(&bot.name, Program::new(&bot.name, command.clone(), server));
         }
         Ok(())
     }
@@ -77,6 +82,7 @@ impl<'a> RosterBots<'a> {
     /// Starts a program again, or gives it up. Gives what to tell the user.
     pub fn restart(&mut self, program: Program, status: ExitStatus) -> Result<String> {
         let (bot, restarts) = (plain(&program.bot), program.restarts + 1);
+        ensure!(status.code() != Some(PAUSE_STATUS), PauseAsked(bot));
         // The news that it connected may still be on its way, so it gets a second try.
         ensure!(
             self.has_connected.contains(program.bot.as_str()) || restarts == 1,

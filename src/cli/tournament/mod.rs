@@ -20,7 +20,7 @@ use crate::{
     runtime::Caller,
     wire::pb::{self, TournamentState},
 };
-use bots::RosterBots;
+use bots::{PauseAsked, RosterBots};
 
 const INTERRUPTED: &str = "interrupted; the same command resumes the tournament";
 /// How long a command that is ending waits for the server to pause or delete its tournament.
@@ -30,6 +30,16 @@ const PARTING_TIME: Duration = Duration::from_secs(5);
 pub struct TournamentArgs {
     /// A TOML roster; its commands run in its folder
     roster: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    venue: Venue,
+}
+
+/// Where and how a tournament is run.
+#[derive(clap::Args, Default)]
+pub struct Venue {
     /// The SQLite database, created if it is missing; `:memory:` keeps nothing
     #[arg(long, value_name = "FILE", env = "HANABI_DB", default_value = "hanabi.db")]
     db: PathBuf,
@@ -51,20 +61,31 @@ pub struct TournamentArgs {
     /// Take games from the JSON Lines exports of this roster's slices, and play only those after them
     #[arg(long, value_name = "FILE", num_args = 1..)]
     merge: Vec<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
     access: AccessArgs,
 }
 
+impl Venue {
+    /// A server in this process.
+    pub fn here(db: PathBuf, listen: Option<String>, access: AccessArgs) -> Self {
+        Self { db, listen, access, ..Self::default() }
+    }
+}
+
 pub fn run(args: TournamentArgs) -> Result<()> {
-    let roster = Roster::parse(&input::text(&args.roster)?).with_context(|| input::name(&args.roster))?;
-    super::block_on(conduct(&args, &roster))
+    let folder = args.roster.parent().unwrap_or(Path::new(""));
+    let read_file = |path: &str| input::text(&folder.join(path)).map_err(|error| format!("{error:#}"));
+    let roster = Roster::parse_with_files(&input::text(&args.roster)?, &read_file);
+    let roster = roster.with_context(|| input::name(&args.roster))?;
+    let format = if args.json { pb::ExportFormat::Json } else { pb::ExportFormat::Table };
+    super::block_on(conduct(&args.venue, &roster, folder, async |client, tournament_id| {
+        let request = pb::ExportResultsRequest { tournament_id, format: format.into(), ..Default::default() };
+        export::from_server(client, request, &mut std::io::stdout()).await
+    }))
 }
 
 /// The server, which is `--server` or else one in this process.
-async fn reach(args: &TournamentArgs, roster: &Roster) -> Result<(Target, Client, Option<Host>)> {
+async fn reach(args: &Venue, roster: &Roster) -> Result<(Target, Client, Option<Host>)> {
     let (target, host) = match &args.server {
         Some(address) => (Target::new(address), None),
         None => {
@@ -80,11 +101,17 @@ async fn reach(args: &TournamentArgs, roster: &Roster) -> Result<(Target, Client
     Ok((target.clone(), target.connect().await?, host))
 }
 
-async fn conduct(args: &TournamentArgs, roster: &Roster) -> Result<()> {
+/// Plays a roster whose commands run in `folder`, and has `report` write up the tournament of that id.
+pub async fn conduct(
+    args: &Venue,
+    roster: &Roster,
+    folder: &Path,
+    report: impl AsyncFnOnce(&Client, String) -> Result<()>,
+) -> Result<()> {
     let mut stop = Box::pin(stop_signal()?);
     let (target, client, host) = unless(&mut stop, reach(args, roster)).await?;
     let address = host.as_ref().map_or(&target.address, |host| &host.public_address).clone();
-    let mut bots = RosterBots::new(roster, Programs::new(args.roster.parent().unwrap_or(Path::new("")))?, address);
+    let mut bots = RosterBots::new(roster, Programs::new(folder)?, address);
     // A server in this process plays no other tournament, so without keys there is nothing to keep apart.
     let needs_keys = (host.is_none() || target.key.is_some())
         && roster.bots.iter().any(|bot| matches!(bot.source, BotSource::Command(_)));
@@ -121,23 +148,19 @@ async fn conduct(args: &TournamentArgs, roster: &Roster) -> Result<()> {
         Some(Ok(())) => {}
         Some(Err(error)) if error.is::<ClientError>() => return Err(error),
         // It would wait on the server, and be the newest for `hanabi export`.
-        Some(Err(error)) if never_began => {
+        Some(Err(error)) if never_began && !error.is::<PauseAsked>() => {
             let request = pb::DeleteTournamentRequest { tournament_id: last.tournament_id };
             let _ = timeout(PARTING_TIME, client.arena().delete_tournament(request)).await;
             return Err(error);
         }
         unfinished => {
             let error = unfinished.and_then(Result::err).unwrap_or_else(|| anyhow!(INTERRUPTED));
-            return Err(if host.is_none() { pause(&client, last.tournament_id, error).await } else { error });
+            // A pause also stores the games that have just ended, which an outside bot may have paid for.
+            let needs_pause = host.is_none() || roster.bots.iter().any(|bot| bot.agent().is_none());
+            return Err(if needs_pause { pause(&client, last.tournament_id, error).await } else { error });
         }
     }
-    let format = if args.json { pb::ExportFormat::Json } else { pb::ExportFormat::Table };
-    let request = pb::ExportResultsRequest {
-        tournament_id: last.tournament_id.clone(),
-        format: format.into(),
-        ..Default::default()
-    };
-    unless(&mut stop, export::from_server(&client, request, &mut std::io::stdout())).await?;
+    unless(&mut stop, report(&client, last.tournament_id.clone())).await?;
     drop(client);
     if let Some(host) = host {
         host.close(&mut bots.programs).await;

@@ -1,7 +1,9 @@
 //! The canonical observation: hands, board, discards, last move and card knowledge.
 
+use std::ops::Range;
+
 use super::bits::Writer;
-use crate::game::{Card, CardId, Clue, Event, Game, Move, Outcome, RANKS, Rules, Table, View};
+use crate::game::{Card, CardId, Clue, Event, Move, Outcome, RANKS, Rules, State, Table, View};
 
 /// Play, discard, colour clue and rank clue.
 const MOVE_KINDS: usize = 4;
@@ -21,6 +23,24 @@ pub fn observation_bits(rules: &Rules) -> usize {
 #[inline]
 fn undealt(rules: &Rules) -> usize {
     rules.variant.deck().len().saturating_sub(rules.cards_dealt())
+}
+
+/// Makes legal `moves` from `state`, and appends what `seat` sees before each of `turns` to `rows`.
+pub fn write_turns(
+    mut state: State,
+    moves: impl IntoIterator<Item = Move>,
+    seat: usize,
+    turns: Range<usize>,
+    rows: &mut Vec<u8>,
+) {
+    let (mut encoder, mut moves) = (Encoder::new(state.table()), moves.into_iter());
+    while state.table().turn() < turns.end {
+        if state.table().turn() >= turns.start {
+            encoder.push(&state.view(seat), rows);
+        }
+        let Some(Ok(event)) = moves.next().map(|action| state.apply(action)) else { break };
+        encoder.observe(&event, state.table());
+    }
 }
 
 /// Follows a game, for the parts of the vector that a [`View`] lacks. All it holds is public, so
@@ -47,17 +67,6 @@ impl Encoder {
         encoder
     }
 
-    /// An encoder that has followed every move of `game`.
-    pub fn after(game: &Game) -> Encoder {
-        let mut state = *game.start();
-        let mut encoder = Encoder::new(state.table());
-        for event in game.events() {
-            state.redo(event);
-            encoder.observe(event, state.table());
-        }
-        encoder
-    }
-
     /// Follows a move. `table` is the table after it.
     #[inline]
     pub fn observe(&mut self, event: &Event, table: &Table) {
@@ -76,6 +85,14 @@ impl Encoder {
     #[inline]
     fn name(&mut self, table: &Table, id: CardId, clue: Clue) {
         self.named[usize::from(id & 63)] |= 1 << clue_index(table, clue);
+    }
+
+    /// Appends the packed vector of `view` to `rows`.
+    #[inline]
+    pub fn push(&self, view: &View, rows: &mut Vec<u8>) {
+        let start = rows.len();
+        rows.resize(start + observation_bits(view.rules()).div_ceil(8), 0);
+        self.write(view, &mut rows[start..]);
     }
 
     /// Packs the vector of `view` into `out`, which has `observation_bits(rules).div_ceil(8)` bytes.

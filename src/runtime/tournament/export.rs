@@ -2,24 +2,32 @@
 
 use std::sync::Arc;
 
-use super::{PAGE, ShownTournament};
+use super::{PAGE, ShownTournament, Snapshot};
 use crate::{
-    arena::tournament::{
-        Played,
-        report::{GameFormat, Report, TournamentState},
+    arena::{
+        ArenaError,
+        tournament::{
+            Played,
+            analysis::Analysis,
+            report::{GameFormat, Report, TournamentState},
+        },
     },
     request::{ErrorCode, Refusal, Result},
+    runtime::{Effort, Pool},
     store::{Store, StoreError, TournamentRecord},
 };
 
 /// Bytes in a piece, well under the 4 MiB that clients accept.
 const PIECE_BYTES: usize = 1 << 20;
+/// Games that are analysed at once, on all cores.
+const ANALYSED_AT_ONCE: u32 = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportFormat {
     Table,
     Json,
     Html,
+    Latex,
     Csv,
     Jsonl,
     HanabLive,
@@ -42,7 +50,23 @@ struct GamesLeft {
     count: u32,
 }
 
+/// Whose threads an export works on.
+pub struct ExportThreads {
+    pub pool: Arc<Pool>,
+    pub caller: String,
+}
+
+impl ExportThreads {
+    async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> std::result::Result<T, ArenaError> + Send + 'static,
+    ) -> Result<T> {
+        self.pool.run(&self.caller, Effort::Medium, |_| job().map_err(Refusal::internal)).await
+    }
+}
+
 pub struct Export {
+    threads: ExportThreads,
     record: Arc<TournamentRecord>,
     /// Written and not yet handed out.
     text: String,
@@ -54,21 +78,34 @@ pub struct Export {
 }
 
 impl Export {
-    pub async fn new(store: &Store, shown: ShownTournament, options: ExportOptions) -> Result<Self> {
+    pub async fn new(
+        store: &Store,
+        threads: ExportThreads,
+        shown: ShownTournament,
+        options: ExportOptions,
+    ) -> Result<Self> {
         let (ShownTournament { tournament, entered }, ExportOptions { format, only, for_site }) = (shown, options);
         if for_site && format != ExportFormat::HanabLive {
             return Err(Refusal::new(ErrorCode::InvalidRequest, "an export for the site needs the format hanab-live"));
         }
-        let (record, now, for_entrant) = (tournament.record.clone(), tournament.snapshot(), entered.is_some());
+        let (record, now) = (tournament.record.clone(), tournament.snapshot());
         let (status, is_over) = (&now.status, now.status.state != TournamentState::Running);
-        let report = Report { id: &record.id, schedule: &record.schedule, status, results: &now.results, for_entrant };
+        let analysis = match format {
+            ExportFormat::Table | ExportFormat::Json | ExportFormat::Html | ExportFormat::Latex if only.is_none() => {
+                analyse(store, &threads, &record, &now).await?
+            }
+            _ => Analysis::new(&record.schedule),
+        };
+        let (id, schedule, results) = (&record.id, &record.schedule, &now.results);
+        let report = Report { id, schedule, status, results, analysis: &analysis, entered: entered.as_deref() };
         let hidden =
             || Refusal::new(ErrorCode::CardsHidden, "that shows the cards, so it waits until the tournament is over");
         let (text, listed) = match format {
             ExportFormat::Table => (report.table(), None),
             ExportFormat::Json => (report.json(), None),
             ExportFormat::Html => (report.html(), None),
-            ExportFormat::Roster if for_entrant => {
+            ExportFormat::Latex => (report.latex(), None),
+            ExportFormat::Roster if entered.is_some() => {
                 return Err(Refusal::new(ErrorCode::NotOwner, "the roster holds the seed, so only its owner gets it"));
             }
             ExportFormat::Roster => (report.roster().ok_or_else(hidden)?, None),
@@ -79,7 +116,7 @@ impl Export {
         };
         let first = record.schedule.games().start;
         let games = listed.map(|format| GamesLeft { format, first, count: status.games });
-        let mut export = Self { record, text, games, entered, left_out: 0, first_left_out: None };
+        let mut export = Self { threads, record, text, games, entered, left_out: 0, first_left_out: None };
         if let Some(game) = only {
             export.narrow_to(store, game, status.games).await?;
         }
@@ -114,8 +151,7 @@ impl Export {
             games.count -= played.len() as u32;
             let (format, record) = (games.format, self.record.clone());
             played.retain(|played| self.shows(played));
-            let writing = tokio::task::spawn_blocking(move || format.write(&record.schedule, &played));
-            let (text, left_out) = writing.await?.map_err(Refusal::internal)?;
+            let (text, left_out) = self.threads.run(move || format.write(&record.schedule, &played)).await?;
             self.text = text;
             self.left_out += left_out.len();
             self.first_left_out = self.first_left_out.take().or(left_out.into_iter().next());
@@ -128,4 +164,24 @@ impl Export {
         let rest = self.text.split_off(self.text.floor_char_boundary(PIECE_BYTES));
         Ok(Some(std::mem::replace(&mut self.text, rest)).filter(|piece| !piece.is_empty()))
     }
+}
+
+/// Goes over as many stored games as `now` counts. The next of them are read while the last are analysed.
+async fn analyse(
+    store: &Store,
+    threads: &ExportThreads,
+    record: &Arc<TournamentRecord>,
+    now: &Snapshot,
+) -> Result<Analysis> {
+    let read = |first, left: u32| store.tournament_games(record.key, first, left.min(ANALYSED_AT_ONCE));
+    let (mut analysis, mut left) = (Analysis::new(&record.schedule), now.status.games);
+    let mut games = read(record.schedule.games().start, left).await?;
+    while let Some(next) = games.last().map(|last| last.game + 1) {
+        left -= games.len() as u32;
+        let record = record.clone();
+        let adding = threads.run(move || analysis.add(&record.schedule, &games).map(|()| analysis));
+        let (added, later) = tokio::join!(adding, read(next, left));
+        (analysis, games) = (added?, later?);
+    }
+    Ok(analysis)
 }

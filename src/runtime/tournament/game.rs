@@ -6,14 +6,16 @@ use std::{
 };
 
 use super::{
-    BotChoice, GameOver, Turn,
+    BotChoice, GameOver, SeatView, Turn,
     context::TournamentContext,
     link::{Link, TurnOutcome},
 };
 use crate::{
-    arena::tournament::{Ending, Fault, Forfeit, Mode, Played},
+    arena::tournament::{Corrections, Ending, Fault, Forfeit, Mode, Played},
     formats::hle,
-    game::{Game, Move, State},
+    game::{Deal, Game, Move, State, View},
+    knowledge::broken_fact,
+    language::read_move,
     request::{Refusal, Result},
     runtime::{ObservationCache, builtin::SeatedAgent},
 };
@@ -27,9 +29,20 @@ struct TournamentGame<'a> {
     id: Arc<str>,
     game: Arc<Game>,
     observations: Arc<ObservationCache>,
-    /// Every connection that has been shown a seat's view, with that seat. A seat's last is its current one.
-    shown: Vec<(usize, Arc<Link>)>,
+    deal: Deal,
+    /// Every connection that has been shown a seat's view. A seat's last is its current one.
+    shown: Vec<SeatLink>,
+    corrections: Corrections,
 }
+
+struct SeatLink {
+    seat: usize,
+    link: Arc<Link>,
+    /// The last turn that it was sent, or 0.
+    turn: usize,
+}
+
+type Forfeitable<T> = std::result::Result<T, (Fault, String)>;
 
 pub(super) async fn play(context: &TournamentContext, number: u32) -> Result<Played> {
     let schedule = &context.record.schedule;
@@ -39,7 +52,8 @@ pub(super) async fn play(context: &TournamentContext, number: u32) -> Result<Pla
         seated_agents.push(bot.agent().map(|spec| SeatedAgent::new(spec, seat, deal.agent_seed(seat))).transpose()?);
     }
     let (id, game) = (format!("{}-{number}", context.record.id).into(), Arc::new(Game::new(State::from_deal(&deal))));
-    let mut table = TournamentGame { context, number, id, game, observations: Arc::default(), shown: Vec::new() };
+    let (observations, shown, corrections) = Default::default();
+    let mut table = TournamentGame { context, number, id, game, observations, deal, shown, corrections };
     let (mut forfeit, pool) = (None, context.pool());
     while forfeit.is_none() && !table.game.table().is_over() {
         let seat = table.game.table().to_move();
@@ -47,22 +61,19 @@ pub(super) async fn play(context: &TournamentContext, number: u32) -> Result<Pla
             let (action, seated) = seated.think(pool, &context.record.owner, table.game.clone()).await?;
             seated_agents[seat] = Some(seated);
             table.apply(action).map_err(Refusal::internal)?;
-        } else if let Err((fault, cause)) = table.take_turn(seat, deal.agent_seed(seat)).await {
+        } else if let Err((fault, cause)) = table.take_turn(seat).await {
             let detail = format!("on turn {}, {cause}", table.game.table().turn());
             forfeit = Some(Forfeit { seat: seat as u8, fault, detail });
         }
     }
-    for (place, (_, link)) in table.shown.iter().enumerate() {
-        if !table.shown[..place].iter().any(|(_, told)| Arc::ptr_eq(told, link)) {
-            link.tell(GameOver {
-                game_id: table.id.clone(),
-                number,
-                game: table.game.clone(),
-                forfeit: forfeit.clone(),
-            });
+    for (place, SeatLink { link, .. }) in table.shown.iter().enumerate() {
+        let is_its = |held: &&SeatLink| Arc::ptr_eq(&held.link, link);
+        if !table.shown[..place].iter().any(|held| is_its(&held)) {
+            let views = table.shown.iter().filter(is_its).map(|held| table.view(held)).collect();
+            link.tell(GameOver { number, views, forfeit: forfeit.clone() });
         }
     }
-    Ok(Played::of(number, &table.game, forfeit))
+    Ok(Played { corrections: table.corrections, ..Played::of(number, &table.game, forfeit) })
 }
 
 /// A game that is never started, since the roster's `bot` is gone for good.
@@ -72,7 +83,7 @@ pub(super) fn forfeit(context: &TournamentContext, number: u32, bot: usize) -> P
     let fault = context.bots[bot].connected.last_fault();
     let detail = format!("before the game, {}", stayed_away(fault, schedule.roster.absent_time));
     let ending = Ending::Forfeited(Forfeit { seat: seat.unwrap_or_default(), fault, detail });
-    Played { game: number, ending, stack_sum: 0, moves: Vec::new() }
+    Played { game: number, ending, stack_sum: 0, moves: Vec::new(), corrections: Corrections::default() }
 }
 
 fn stayed_away(fault: Fault, patience: Duration) -> String {
@@ -86,36 +97,56 @@ impl TournamentGame<'_> {
         applied.map(drop).map_err(|cause| format!("`{}` is illegal: {cause}", action.text(self.game.rules().variant)))
     }
 
-    async fn take_turn(&mut self, seat: usize, agent_seed: u64) -> std::result::Result<(), (Fault, String)> {
-        let rules = *self.game.rules();
-        let action = match self.ask(seat, agent_seed).await? {
-            BotChoice::Move(action) => Ok(action),
-            BotChoice::HleAction(number) => hle::action(&rules, seat, number as usize).ok_or_else(|| {
-                format!("there is no HLE action {number}; they are 0 to {}", hle::action_count(&rules) - 1)
-            }),
-            BotChoice::Malformed(cause) => Err(cause),
-        };
-        action.and_then(|action| self.apply(action)).map_err(|cause| (Fault::IllegalMove, cause))
+    fn view(&self, held: &SeatLink) -> SeatView {
+        SeatView {
+            game_id: self.id.clone(),
+            game: self.game.clone(),
+            observations: self.observations.clone(),
+            seat: held.seat,
+            agent_seed: self.deal.agent_seed(held.seat),
+            last_turn_sent: held.turn,
+        }
     }
 
-    async fn ask(&mut self, seat: usize, agent_seed: u64) -> std::result::Result<BotChoice, (Fault, String)> {
-        let record = &self.context.record;
+    async fn take_turn(&mut self, seat: usize) -> Forfeitable<()> {
+        let (roster, turn) = (&self.context.record.schedule.roster, self.game.table().turn() as u8);
+        let mut refusal = String::new();
+        for attempt in 0..=roster.illegal_retries {
+            self.corrections.retried.extend((attempt > 0).then_some(turn));
+            let action = match self.ask(seat, attempt, &refusal).await? {
+                BotChoice::Move(action) => Ok(action),
+                BotChoice::HleAction(number) => hle::action(&roster.rules, seat, number as usize).ok_or_else(|| {
+                    format!("there is no HLE action {number}; they are 0 to {}", hle::action_count(&roster.rules) - 1)
+                }),
+                BotChoice::Text(text) => read_move(&text, &self.game.state().view(seat)),
+                BotChoice::Malformed(cause) => Err(cause),
+            };
+            let Err(cause) = action.and_then(|action| self.apply(action)) else { return Ok(()) };
+            refusal = cause;
+        }
+        if !roster.replace_illegal {
+            return Err((Fault::IllegalMove, refusal));
+        }
+        self.corrections.replaced.push(turn);
+        self.apply(stand_in_move(&self.game.state().view(seat))).map_err(|cause| (Fault::IllegalMove, cause))
+    }
+
+    async fn ask(&mut self, seat: usize, attempt: u8, refusal: &str) -> Forfeitable<BotChoice> {
+        let (record, number) = (&self.context.record, self.game.table().turn());
         let roster = &record.schedule.roster;
-        // No game has 256 turns, so this is one turn's alone, on any connection and after any restart.
-        let id = (record.key as u64) << 40 | u64::from(self.number) << 8 | self.game.table().turn() as u64;
-        let mut link = self.shown.iter().rfind(|(holder, _)| *holder == seat).map(|(_, link)| link.clone());
-        let mut losses = 0;
+        // No game has 256 turns, so this is one attempt's alone, on any connection and after any restart.
+        let id = u64::from(attempt) << 59 | (record.key as u64) << 40 | u64::from(self.number) << 8 | number as u64;
+        let (mut current, mut losses) = (self.shown.iter().rposition(|held| held.seat == seat), 0);
         while losses < MAX_LOSSES {
-            let link = match link.take() {
-                Some(link) => link,
+            let place = match current.take() {
+                Some(place) => place,
                 None => self.connect(seat).await?,
             };
-            let (game_id, game, move_time) = (self.id.clone(), self.game.clone(), roster.move_time);
-            let (observations, advice_allowed, grace) =
-                (self.observations.clone(), roster.advice, roster.reconnect_time);
-            let turn = Turn { id, game_id, game, observations, agent_seed, move_time, grace, advice_allowed };
+            let (view, move_time, grace) = (self.view(&self.shown[place]), roster.move_time, roster.reconnect_time);
+            let turn = Turn { id, view, move_time, grace, advice_allowed: roster.advice, refusal: refusal.to_owned() };
+            self.shown[place].turn = number;
             let asked = Instant::now();
-            match link.ask(turn, losses > 0).await {
+            match self.shown[place].link.ask(turn, losses > 0).await {
                 TurnOutcome::Answered(choice) => {
                     let bot = &self.context.bots[record.schedule.seated(self.number, seat)];
                     if bot.pace.lock().answered(asked.elapsed()) {
@@ -130,17 +161,25 @@ impl TournamentGame<'_> {
         Err((Fault::Disconnect, format!("the bot lost its connection {MAX_LOSSES} times without answering")))
     }
 
-    async fn connect(&mut self, seat: usize) -> std::result::Result<Arc<Link>, (Fault, String)> {
+    /// Gives the new connection's place in `shown`.
+    async fn connect(&mut self, seat: usize) -> Forfeitable<usize> {
         let schedule = &self.context.record.schedule;
         let (trusted, patience) = (schedule.roster.mode == Mode::Trusted, schedule.roster.reconnect_time);
         let bot = schedule.seated(self.number, seat);
         let eligible = |link: &Arc<Link>| {
-            let holds_another = || self.shown.iter().any(|(holder, other)| *holder != seat && Arc::ptr_eq(other, link));
+            let holds_another = || self.shown.iter().any(|held| held.seat != seat && Arc::ptr_eq(&held.link, link));
             self.context.may_seat(bot, link) && (trusted || !holds_another())
         };
         let picked = self.context.bots[bot].connected.pick(eligible, patience).await;
         let link = picked.map_err(|fault| (fault, stayed_away(fault, patience)))?;
-        self.shown.push((seat, link.clone()));
-        Ok(link)
+        self.shown.push(SeatLink { seat, link, turn: 0 });
+        Ok(self.shown.len() - 1)
     }
+}
+
+/// The oldest discard that is no proved error, or else the first clue. It must do a bot no favour.
+fn stand_in_move(view: &View) -> Move {
+    let legal = view.legal_moves();
+    let (plays, others) = (legal.iter().take(view.own_hand().len()), legal.iter().skip(view.own_hand().len()));
+    *others.chain(plays).find(|&&action| broken_fact(view, action).is_none()).unwrap_or(&legal[0])
 }

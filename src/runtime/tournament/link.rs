@@ -24,27 +24,47 @@ use crate::{
 
 /// Turns in one message, which keeps it well under the 4 MiB that clients accept.
 const MAX_BATCH: usize = 256;
+/// The same for the turns whose vectors come with them, and for the ends of games.
+const MAX_VECTORS: usize = 1536;
+const MAX_ENDS: usize = 32;
 /// What waits for a bot that does not read. Anything more is dropped.
 const MAX_GAMES_OVER: usize = 8192;
 const MAX_WARNINGS: usize = 64;
 
-/// A request for the move of the seat to move. `game` holds every card: the wire shows the seat its part.
-pub struct Turn {
-    pub id: u64,
+/// A game for one seat. `game` holds every card: the wire shows the seat its part.
+pub struct SeatView {
     pub game_id: Arc<str>,
     pub game: Arc<Game>,
     pub observations: Arc<ObservationCache>,
+    pub seat: usize,
     pub agent_seed: u64,
+    /// The seat's last turn that this connection got, or 0.
+    pub last_turn_sent: usize,
+}
+
+impl SeatView {
+    /// This one included.
+    fn unsent_turns(&self) -> usize {
+        self.game.table().turn() - self.last_turn_sent
+    }
+}
+
+/// A request for the move of the seat to move.
+pub struct Turn {
+    pub id: u64,
+    pub view: SeatView,
     pub move_time: Duration,
     /// How long the next turn's clock waits for the answer to this one, should it time out.
     pub grace: Duration,
     pub advice_allowed: bool,
+    /// Why the last answer to it was illegal, if it was.
+    pub refusal: String,
 }
 
 pub struct GameOver {
-    pub game_id: Arc<str>,
     pub number: u32,
-    pub game: Arc<Game>,
+    /// One for each of the connection's seats, so at least one.
+    pub views: Vec<SeatView>,
     pub forfeit: Option<Forfeit>,
 }
 
@@ -64,6 +84,7 @@ pub struct BotAnswer {
 pub enum BotChoice {
     Move(Move),
     HleAction(u32),
+    Text(String),
     /// Not a move at all, for this reason.
     Malformed(String),
 }
@@ -92,6 +113,8 @@ enum LinkCommand {
 /// The games' end of a connection.
 pub(super) struct Link {
     pub version: String,
+    /// At least 1.
+    pub parallel_turns: u32,
     /// Of the key that made the connection.
     pub holder: KeyHolder,
     /// The key of the one tournament that it plays in, if it is a started command's.
@@ -140,13 +163,20 @@ impl Connection {
     pub(super) fn new(
         connected: Arc<BotConnections>,
         version: String,
+        parallel_turns: u32,
         holder: KeyHolder,
         only_for: Option<i64>,
         place: Reservation,
     ) -> Self {
         let (sender, commands) = mpsc::unbounded_channel();
-        let link =
-            Arc::new(Link { version, holder, only_for, interrupted: CancellationToken::new(), commands: sender });
+        let link = Arc::new(Link {
+            version,
+            parallel_turns,
+            holder,
+            only_for,
+            interrupted: CancellationToken::new(),
+            commands: sender,
+        });
         connected.list.send_modify(|list| list.links.push(link.clone()));
         Self {
             connected,
@@ -183,7 +213,8 @@ impl Connection {
                 }
                 room = outgoing.reserve(), if has_news => {
                     let Ok(room) = room else { return Ok(()) };
-                    room.send(Ok(mem::take(&mut self.unsent)));
+                    let games_over = self.unsent.games_over.split_off(MAX_ENDS.min(self.unsent.games_over.len()));
+                    room.send(Ok(mem::replace(&mut self.unsent, BotBatch { games_over, ..BotBatch::default() })));
                 }
                 answers = incoming.next() => {
                     let Some(answers) = answers else { return Ok(()) };
@@ -215,15 +246,18 @@ impl Connection {
         }
     }
 
-    /// An idle bot gets turns at once. A busy one gets its next batch when that is as large as what it has.
+    /// An idle bot gets turns at once, as does one that works in parallel. A busy one gets its next batch when that is as large as what it has.
     fn open_turns(&mut self) {
         if self.open.is_empty() {
             self.clock_started = Instant::now();
             self.unsent.turns.clear();
-        } else if self.open[0].alone || self.open.len() > self.queued.len().min(MAX_BATCH) {
+        } else if self.open[0].alone
+            || self.link.parallel_turns == 1 && self.open.len() > self.queued.len().min(MAX_BATCH)
+        {
             return;
         }
-        while self.unsent.turns.len() < MAX_BATCH {
+        let mut vectors: usize = self.unsent.turns.iter().map(|turn| turn.view.unsent_turns()).sum();
+        while self.unsent.turns.len() < MAX_BATCH && vectors < MAX_VECTORS {
             let idle = self.open.is_empty();
             let Some(TurnRequest { turn, alone, reply }) = self.queued.pop_front_if(|ask| idle || !ask.alone) else {
                 break;
@@ -231,6 +265,7 @@ impl Connection {
             if !reply.is_closed() {
                 let Turn { id, move_time, grace, .. } = turn;
                 self.open.push_back(OpenTurn { id, move_time, grace, alone, reply });
+                vectors += turn.view.unsent_turns();
                 self.unsent.turns.push(turn);
                 if alone {
                     break;

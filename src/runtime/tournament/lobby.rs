@@ -47,6 +47,7 @@ impl Lobby {
         &self,
         name: &str,
         version: &str,
+        parallel_turns: u32,
         holder: KeyHolder,
         only_for: Option<i64>,
         place: Reservation,
@@ -57,7 +58,7 @@ impl Lobby {
         };
         let name = checked("name", name)?;
         let version = if version.trim().is_empty() { String::new() } else { checked("version", version)? };
-        Ok(Connection::new(self.connected(&name), version, holder, only_for, place))
+        Ok(Connection::new(self.connected(&name), version, parallel_turns.max(1), holder, only_for, place))
     }
 }
 
@@ -83,6 +84,12 @@ impl BotConnections {
 
     pub(super) fn count(&self, eligible: impl Fn(&Link) -> bool) -> usize {
         self.list.borrow().links.iter().filter(|link| eligible(link)).count()
+    }
+
+    /// The turns that its connections have said they can work on at once.
+    pub(super) fn parallel_turns(&self, eligible: impl Fn(&Link) -> bool) -> u32 {
+        let list = self.list.borrow();
+        list.links.iter().filter(|link| eligible(link)).fold(0, |sum, link| link.parallel_turns.saturating_add(sum))
     }
 
     /// The answers so far that came twice, late, or to no turn.

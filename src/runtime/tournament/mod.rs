@@ -27,8 +27,8 @@ use tokio_util::sync::CancellationToken;
 
 pub use bot_keys::{StartedBot, bot_keys, is_bot_key};
 pub use create::NewTournament;
-pub use export::{Export, ExportFormat, ExportOptions};
-pub use link::{BotAnswer, BotBatch, BotChoice, Connection, GameOver, Turn};
+pub use export::{Export, ExportFormat, ExportOptions, ExportThreads};
+pub use link::{BotAnswer, BotBatch, BotChoice, Connection, GameOver, SeatView, Turn};
 pub use lobby::{BotConnections, Lobby};
 pub use run::Instruction;
 

@@ -13,7 +13,7 @@ const FEWEST_ANSWERS: u32 = 8;
 #[derive(Default)]
 pub(super) struct Pace {
     pub open_games: u32,
-    /// The games that it may have open. It also gets one for each connection.
+    /// The games that it may have open. It also gets as many as its connections ask for.
     pub allowed: u32,
     best_wait: Option<Duration>,
     answers: u32,

@@ -87,7 +87,8 @@ impl GameScheduler {
         }
         self.absent_since[place] = None;
         let pace = bot.pace.lock();
-        Standby::Here(pace.allowed.max(connections as u32).saturating_sub(pace.open_games))
+        let least = bot.connected.parallel_turns(|link| self.context.may_seat(place, link));
+        Standby::Here(pace.allowed.max(least).saturating_sub(pace.open_games))
     }
 
     fn start_built_in(&mut self, ledger: &Ledger) {

@@ -5,12 +5,15 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from typing import SupportsInt
 
 from ._bot_stream import BotStream
 from ._client import Client
-from ._errors import HanabiError
+from ._errors import HanabiError, translated
+from ._requests import situation
 from ._retry import PATIENCE_SECONDS, Patience, may_pass
 from .v1 import arena_pb2
+from .v1.advisor_pb2 import BatchRecommendRequest
 from .v1.arena_pb2 import BotAnswer, BotGameOver, BotHello, BotTurn
 from .v1.types_pb2 import Move, Observation
 
@@ -18,10 +21,13 @@ _log = logging.getLogger("hanabi_arena")
 
 
 class BaseBot(ABC):
-    """What `Bot` and `HleBot` share. One object plays many games, whose turns interleave."""
+    """What all bots share. One object plays many games, whose turns interleave."""
 
     version: str = ""
     """Recorded in the manifest of each tournament."""
+
+    every_turn: bool = False
+    """If true, turns come with `hle.earlier_vectors`, and a game's end with `last_views`."""
 
     @property
     def current_turn(self) -> BotTurn:
@@ -55,7 +61,7 @@ class BaseBot(ABC):
         `name` is $HANABI_BOT_NAME by default, or else the class's name. The address and the API key
         are found as by `Client`. `hanabi tournament` sets all three.
         """
-        name = name or os.environ.get("HANABI_BOT_NAME") or type(self).__name__
+        name = name or os.environ.get("HANABI_BOT_NAME") or self._usual_name()
         self._play(lambda: Client(address), name, Patience(retry_seconds))
 
     def _play(self, connect: Callable[[], Client], name: str, patience: Patience) -> None:
@@ -70,20 +76,53 @@ class BaseBot(ABC):
 
     def _play_stream(self, client: Client, name: str, patience: Patience) -> None:
         self.__client = client
-        hello = BotHello(name=name, version=self.version, encoding=self._encoding())
-        with closing(BotStream(client, hello)) as stream:
+        with closing(BotStream(client, self._hello(name))) as stream:
             for message in stream:
                 patience.renew()
                 for warning in message.warnings:
                     _log.warning("%s: %s", name, warning)
-                for turn in message.turns:
-                    if stream.ended:
-                        break
-                    self.__turn = turn
-                    stream.send(self._answer(turn))
+                self._take(message.turns, stream)
                 stream.flush()
                 for ending in message.games_over:
                     self.game_over(ending)
+
+    def _usual_name(self) -> str:
+        return type(self).__name__
+
+    def _usual_move_seconds(self) -> float:
+        """Its clock in `assess`, unless the caller sets one."""
+        return 10
+
+    def _hello(self, name: str) -> BotHello:
+        """Called once for each connection."""
+        return BotHello(
+            name=name, version=self.version, encoding=self._encoding(), every_turn=self.every_turn
+        )
+
+    def _take(self, turns: Sequence[BotTurn], stream: BotStream) -> None:
+        for turn in turns:
+            if stream.ended:
+                break
+            self.__turn = turn
+            stream.send(self._answer(turn))
+
+
+def move_answer(turn: BotTurn, move: object, chooser: object) -> BotAnswer:
+    if not isinstance(move, Move):
+        raise TypeError(
+            f"{type(chooser).__name__}.act returned {type(move).__name__}, not a Move; "
+            "return one of observation.legal_moves, or a move such as hanabi_arena.play(1)"
+        )
+    return BotAnswer(turn_id=turn.turn_id, move=move)
+
+
+def action_answer(turn: BotTurn, action: SupportsInt | None, chooser: object) -> BotAnswer:
+    if action is None or isinstance(action, Move):
+        raise TypeError(
+            f"{type(chooser).__name__}.act returned {type(action).__name__}, not a number; "
+            "return one of legal_actions"
+        )
+    return BotAnswer(turn_id=turn.turn_id, hle_action=int(action))
 
 
 class Bot(BaseBot):
@@ -98,23 +137,27 @@ class Bot(BaseBot):
 
     def advice(self, observation: Observation, *, agent: str = "epistemic") -> Move:
         """The move that a built-in agent would make, if the tournament allows asking."""
-        return self.connection.recommend(observation, agent=agent).moves[0].move
+        # A batch leaves out the reasons, which take longer than the move.
+        request = BatchRecommendRequest(situations=[situation(observation)], agent=agent)
+        with translated():
+            result = self.connection.advisor.BatchRecommend(request).results[0]
+        if result.HasField("refusal"):
+            # This raises the refusal with its own status.
+            return self.connection.recommend(observation, agent=agent).moves[0].move
+        return result.advice.moves[0].move
 
     def _encoding(self) -> arena_pb2.BotEncoding.ValueType:
         return arena_pb2.BOT_ENCODING_BRIEF if self.brief else arena_pb2.BOT_ENCODING_FULL
 
     def _answer(self, turn: BotTurn) -> BotAnswer:
-        move = self.act(turn.observation)
-        if not isinstance(move, Move):
-            raise TypeError(
-                f"{type(self).__name__}.act returned {type(move).__name__}, not a Move; "
-                "return one of observation.legal_moves, or a move such as hanabi_arena.play(1)"
-            )
-        return BotAnswer(turn_id=turn.turn_id, move=move)
+        return move_answer(turn, self.act(turn.observation), self)
 
 
 class HleBot(BaseBot):
-    """A tournament bot for a policy trained on the Hanabi Learning Environment's vectors."""
+    """A tournament bot for a policy trained on the Hanabi Learning Environment's vectors.
+
+    It is shown its own turns alone. A recurrent policy needs `HlePlayer`.
+    """
 
     @abstractmethod
     def act(self, vector: bytes, legal_actions: Sequence[int]) -> int:
@@ -124,5 +167,4 @@ class HleBot(BaseBot):
         return arena_pb2.BOT_ENCODING_HLE
 
     def _answer(self, turn: BotTurn) -> BotAnswer:
-        action = self.act(turn.hle.vector, list(turn.hle.legal_actions))
-        return BotAnswer(turn_id=turn.turn_id, hle_action=int(action))
+        return action_answer(turn, self.act(turn.hle.vector, list(turn.hle.legal_actions)), self)

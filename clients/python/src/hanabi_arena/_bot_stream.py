@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from queue import SimpleQueue
 
 from ._client import Client
@@ -45,6 +45,15 @@ class BotStream:
             if not self.ended:
                 self._sent.wait(_SEND_SECONDS)
             self._flushed_at = time.monotonic()
+
+    def send_all(self, answers: Iterable[BotAnswer]) -> None:
+        """Safe on any thread."""
+        self._answers.extend(answers)
+        self.flush()
+
+    def fail(self, error: Exception) -> None:
+        """Has the bot's own thread raise `error`."""
+        self._inbox.put(error)
 
     def flush(self) -> None:
         self._flush.set()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ipaddress
 import os
 from pathlib import Path
-from typing import cast
+from types import ModuleType
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 import grpc
@@ -23,8 +24,19 @@ def authorization(api_key: str) -> Headers:
     return (("authorization", f"Bearer {api_key}"),) if api_key else ()
 
 
+def credentials(address: str | None, api_key: str | None) -> tuple[str, str]:
+    """Each as it is given, or else from the environment."""
+    key = os.getenv("HANABI_API_KEY", "") if api_key is None else api_key
+    return address or os.getenv("HANABI_SERVER") or "127.0.0.1:50051", key.strip()
+
+
 def open_channel(address: str, api_key: str) -> grpc.Channel:
     headers = authorization(api_key)
+    return cast(grpc.Channel, Channel(bare_channel(address, grpc), headers))
+
+
+def bare_channel(address: str, library: ModuleType) -> Any:
+    """`library` is `grpc` or `grpc.aio`."""
     scheme, _, target = address.rstrip("/").rpartition("://")
     options = [
         ("grpc.keepalive_time_ms", 1000 * KEEPALIVE_SECONDS),
@@ -40,10 +52,8 @@ def open_channel(address: str, api_key: str) -> grpc.Channel:
     if scheme == "https":
         authority = os.environ.get("HANABI_TLS_CA")
         roots = Path(authority).read_bytes() if authority else None
-        channel = grpc.secure_channel(target, grpc.ssl_channel_credentials(roots), options)
-    else:
-        channel = grpc.insecure_channel(target, options)
-    return cast(grpc.Channel, Channel(channel, headers))
+        return library.secure_channel(target, grpc.ssl_channel_credentials(roots), options)
+    return library.insecure_channel(target, options)
 
 
 def _is_this_machine(target: str) -> bool:

@@ -1,13 +1,13 @@
 from __future__ import annotations
 
-import os
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ._arguments import FilePath, Seed, file_text, seed_text
-from ._channel import open_channel
+from . import _requests
+from ._arguments import Cards, FilePath, Seed
+from ._channel import credentials, open_channel
 from ._errors import translated
 from ._retry import replies
 from .v1 import (
@@ -33,8 +33,7 @@ class Client:
     """
 
     def __init__(self, address: str | None = None, *, api_key: str | None = None) -> None:
-        self.address = address or os.getenv("HANABI_SERVER") or "127.0.0.1:50051"
-        self._api_key = (os.getenv("HANABI_API_KEY", "") if api_key is None else api_key).strip()
+        self.address, self._api_key = credentials(address, api_key)
         self._channel = open_channel(self.address, self._api_key)
         self.games = game_pb2_grpc.GameServiceStub(self._channel)
         self.advisor = advisor_pb2_grpc.AdvisorServiceStub(self._channel)
@@ -60,15 +59,16 @@ class Client:
         seed: Seed = None,
         deal: int = 0,
         request_id: str | None = None,
+        deck: Cards | None = None,
+        fork: Table | FilePath | None = None,
+        turn: int | None = None,
     ) -> Table:
-        """Deals a game. Each seat is a built-in agent's name, or None for a seat that you play."""
-        request = game_pb2.CreateGameRequest(
-            seats=[game_pb2.Player(agent=agent or "") for agent in seats],
-            rules=rules,
-            seed=seed_text(seed),
-            deal=deal,
-            request_id=request_id or "",
-        )
+        """Deals a game. Each seat is a built-in agent's name, or None for a seat that you play.
+
+        `deck` is every card, top card first, such as "R1 G3 ...". `fork` is a game, or its file's
+        text or Path, to play on from: at `turn`, or after its last move.
+        """
+        request = _requests.create_game(seats, rules, seed, deal, request_id, deck, fork, turn)
         with translated():
             created = self.games.CreateGame(request)
         game_id, tokens = created.game.game_id, enumerate(created.seat_tokens)
@@ -88,12 +88,7 @@ class Client:
 
         `partners` tells the adviser, by seat, which agent plays there. It reads the others from their moves.
         """
-        request = advisor_pb2.RecommendRequest(
-            situation=_situation(situation, turn),
-            agent=agent or "",
-            seed=seed_text(seed),
-            partners=_by_seat(partners),
-        )
+        request = _requests.recommend(situation, agent, turn, seed, partners)
         with translated():
             return self.advisor.Recommend(request)
 
@@ -107,13 +102,7 @@ class Client:
         partners: Sequence[str | None] = (),
     ) -> advisor_pb2.ReviewResponse:
         """Judges a game's moves, or one seat's, each on what its mover had seen. `partners` is as in `recommend`."""
-        request = advisor_pb2.ReviewRequest(
-            situation=_situation(situation, None),
-            agent=agent or "",
-            seat=seat,
-            seed=seed_text(seed),
-            partners=_by_seat(partners),
-        )
+        request = _requests.review(situation, agent, seat, seed, partners)
         with translated():
             return self.advisor.Review(request)
 
@@ -127,10 +116,32 @@ class Client:
     ) -> advisor_pb2.AskResponse:
         """Evaluates an epistemic formula, such as "K[b] playable(b,1)", exactly."""
         request = advisor_pb2.AskRequest(
-            situation=_situation(situation, turn), formula=formula, seat=seat
+            situation=_requests.situation(situation, turn), formula=formula, seat=seat
         )
         with translated():
             return self.advisor.Ask(request)
+
+    def describe(
+        self,
+        situation: Seat | Observation | FilePath,
+        *,
+        turn: int | None = None,
+        seat: int | None = None,
+        history: bool = True,
+        legal_moves: bool = True,
+        deductions: bool = False,
+        version: int | None = None,
+    ) -> advisor_pb2.DescribeResponse:
+        """A seat's view as `text`, and the rules as `rules_text`, for a language model."""
+        detail = (history, legal_moves, deductions, version)
+        with translated():
+            return self.advisor.Describe(_requests.describe(situation, turn, seat, *detail))
+
+    def parse_move(self, situation: Seat | Observation | FilePath, text: str) -> Move:
+        """The legal move in a free answer. If there is none, the error's `message` says why."""
+        request = advisor_pb2.ParseMoveRequest(situation=_requests.situation(situation), text=text)
+        with translated():
+            return self.advisor.ParseMove(request).move
 
     def prove(self, formula: str) -> advisor_pb2.ProveResponse:
         """Decides a formula of multi-agent S5."""
@@ -144,12 +155,15 @@ class Client:
 
 
 @dataclass(frozen=True)
-class Seat:
+class Seat(_requests.Held):
     """One seat of a game, held by its token."""
 
     client: Client = field(repr=False)
     game_id: str
     token: str = field(repr=False)
+
+    def _token(self) -> str:
+        return self.token
 
     def observe(self, *, wait: bool = False) -> Observation:
         """What the seat sees: now, or with `wait` once it is to move or the game is over."""
@@ -159,9 +173,7 @@ class Seat:
 
     def act(self, turn: int, move: Move, *, wait: bool = True) -> Observation:
         """Makes the move of `turn` and, with `wait`, returns at the seat's next turn or the end."""
-        request = game_pb2.ActRequest(
-            game_id=self.game_id, token=self.token, turn=turn, move=move, wait=wait
-        )
+        request = _requests.act(self.game_id, self.token, turn, move, wait)
         with translated():
             return self.client.games.Act(request).observation
 
@@ -176,13 +188,16 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(_requests.Held):
     """A game, as its creator holds it. `seats` has the external seats, by number."""
 
     client: Client = field(repr=False)
     game_id: str
     seats: dict[int, Seat]
     host_token: str = field(repr=False)
+
+    def _token(self) -> str:
+        return self.host_token
 
     def replay(self, *, for_site: bool = False) -> game_pb2.GetReplayResponse:
         """The game with every card face up, once it is over or if you gave its seed.
@@ -206,17 +221,3 @@ class Table:
         request = game_pb2.DeleteGameRequest(game_id=self.game_id, token=self.host_token)
         with translated():
             self.client.games.DeleteGame(request)
-
-
-def _by_seat(partners: Sequence[str | None]) -> list[str]:
-    if isinstance(partners, str):
-        raise TypeError(f"partners is a list by seat, such as [None, {partners!r}]")
-    return [name or "" for name in partners]
-
-
-def _situation(source: Seat | Observation | FilePath, turn: int | None) -> advisor_pb2.Situation:
-    if isinstance(source, Seat):
-        return advisor_pb2.Situation(game_id=source.game_id, token=source.token, turn=turn or 0)
-    if isinstance(source, Observation):
-        return advisor_pb2.Situation(observation=source, turn=turn or 0)
-    return advisor_pb2.Situation(file_text=file_text(source), turn=turn or 0)

@@ -18,6 +18,13 @@ class HanabiError(Exception):
         return f"{self.reason or self.code.name}: {self.message}"
 
 
+class Paused(Exception):
+    """A run has stopped for a cause that may pass, and has lost no finished game.
+
+    A bot raises it to have its tournament paused, where any other exception would cancel it.
+    """
+
+
 class ServerStartError(Exception):
     """A local server could not be started."""
 
@@ -27,7 +34,7 @@ def translated() -> Iterator[None]:
     try:
         yield
     except grpc.RpcError as error:
-        if not isinstance(error, grpc.Call):
+        if not isinstance(error, grpc.Call | grpc.aio.AioRpcError):
             raise
         raise HanabiError(error.details() or "", error.code(), reason_of(error)) from None
 

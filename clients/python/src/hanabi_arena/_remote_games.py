@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike, NDArray
 from ._client import Client
 from ._errors import HanabiError, translated
 from ._server import local_server
-from ._shortcut import Shortcut
 from .v1 import env_pb2
 
 Fields = tuple[Any, ...]
@@ -36,16 +35,12 @@ class RemoteGames:
         client: Client | None,
     ) -> None:
         self._closed = False
-        self._shortcut: Shortcut | None = None
         with ExitStack() as resources:
             client = client or resources.enter_context(local_server())
             self._service = client.envs
             self.created = self._create(request)
             self._id = self.created.env_id
             resources.callback(self._free)
-            self._shortcut = Shortcut.open(
-                client.address, client._api_key, "/hanabi.v1.EnvService/Step"
-            )
             self._resources = resources.pop_all()
         self._next_step = self.created.batch.next_step
         self._rows = (len(self.created.own_seats),) if request.all_seats else ()
@@ -57,23 +52,30 @@ class RemoteGames:
         self._check_open()
         return self._read(self.created.batch)
 
-    def reset(self, seed: str) -> Fields:
+    def reset(self, request: env_pb2.ResetRequest) -> Fields:
         self._check_open()
+        request.env_id = self._id
         with translated():
-            reply = self._service.Reset(env_pb2.ResetRequest(env_id=self._id, seed=seed))
-        return self._read(reply.batch)
+            return self._read(self._service.Reset(request).batch)
+
+    def inspect(self, game: int, finished: bool) -> tuple[str, str]:
+        self._check_open()
+        request = env_pb2.InspectEnvRequest(env_id=self._id, game=game, finished=finished)
+        found = _repeated(lambda: self._service.InspectEnv(request))
+        return found.text, found.file_text
+
+    def save(self) -> bytes:
+        raise TypeError(
+            "games on a server cannot be copied or pickled; install hanabi-arena-native, "
+            "and give no client"
+        )
 
     def step(self, actions: ArrayLike) -> Fields:
         request = env_pb2.StepRequest(
             env_id=self._id, step=self._next_step, actions=self._as_bytes(actions)
         )
         self._check_open()
-        if self._shortcut and (reply := self._shortcut.call(request.SerializeToString())):
-            return self._read(env_pb2.StepResponse.FromString(reply).batch)
-        batch = _repeated(lambda: self._service.Step(request)).batch
-        # It failed where gRPC works, so it is of no use with this server.
-        self._drop_shortcut()
-        return self._read(batch)
+        return self._read(_repeated(lambda: self._service.Step(request)).batch)
 
     def close(self) -> None:
         self._closed = True
@@ -96,13 +98,7 @@ class RemoteGames:
                     self._free()
             raise
 
-    def _drop_shortcut(self) -> None:
-        if self._shortcut:
-            self._shortcut.close()
-        self._shortcut = None
-
     def _free(self) -> None:
-        self._drop_shortcut()
         # A closed client raises ValueError. The server drops an idle environment by itself.
         with suppress(grpc.RpcError, ValueError):
             request = env_pb2.CloseEnvRequest(env_id=self._id)
@@ -111,26 +107,41 @@ class RemoteGames:
     def _read(self, batch: env_pb2.EnvBatch) -> Fields:
         self._next_step = batch.next_step
         return (
-            self._observations(batch.observations),
-            self._unpack(batch.legal_actions, self.created.action_count).view(np.bool_),
+            self._observations(batch.observations, self._rows),
+            _unpack(batch.legal_actions, self._rows, self.created.action_count).view(np.bool_),
             _array(batch.to_move),
             np.frombuffer(batch.rewards, np.int8).astype(np.float32),
             _array(batch.done).view(np.bool_),
-            self._observations(batch.final_observations),
+            self._observations(batch.final_observations, self._rows),
             _array(batch.final_scores),
             _array(batch.final_stack_sums),
             batch.skipped_games,
+            *self._extras(batch),
         )
 
-    def _observations(self, data: bytes) -> NDArray[np.uint8]:
-        bits = self.created.observation_size
-        if self._packed:
-            return _array(data).reshape(-1, *self._rows, (bits + 7) // 8)
-        return self._unpack(data, bits)
+    def _extras(self, batch: env_pb2.EnvBatch) -> Fields:
+        games, counts = len(batch.to_move), batch.earlier_counts
+        earlier = self._observations(batch.earlier_observations, ())
+        cards = _array(batch.true_states).view(np.int8).reshape(games, -1)
+        return (
+            earlier if counts else None,
+            _array(counts).reshape(games, *self._rows) if counts else None,
+            cards if cards.size else None,
+            _array(batch.teacher_actions) if batch.teacher_actions else None,
+            _array(batch.partners) if batch.partners else None,
+        )
 
-    def _unpack(self, data: bytes, bits: int) -> NDArray[np.uint8]:
-        rows = np.frombuffer(data, np.uint8).reshape(-1, *self._rows, (bits + 7) // 8)
-        return np.unpackbits(rows, axis=-1, count=bits)
+    def _observations(self, data: bytes, seats: tuple[int, ...]) -> NDArray[np.uint8]:
+        bits = self.created.observation_size
+        return _rows(data, seats, bits) if self._packed else _unpack(data, seats, bits)
+
+
+def _rows(data: bytes, seats: tuple[int, ...], bits: int) -> NDArray[np.uint8]:
+    return _array(data).reshape(-1, *seats, (bits + 7) // 8)
+
+
+def _unpack(data: bytes, seats: tuple[int, ...], bits: int) -> NDArray[np.uint8]:
+    return np.unpackbits(_rows(data, seats, bits), axis=-1, count=bits)
 
 
 def _repeated(call: Callable[[], _Reply]) -> _Reply:

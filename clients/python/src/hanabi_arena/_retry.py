@@ -40,6 +40,12 @@ class Patience:
 
     def pause(self) -> bool:
         """Sleeps before another attempt, or returns False if there is no time for one."""
+        pause = self.next_pause()
+        time.sleep(pause or 0)
+        return pause is not None
+
+    def next_pause(self) -> float | None:
+        """The seconds to sleep before another attempt, or None if there is no time for one."""
         now = time.monotonic()
         if self._end is None:
             self._end = now + self._seconds
@@ -47,10 +53,9 @@ class Patience:
         # generator is the program's, which may have seeded it.
         pause = self._pause * random.SystemRandom().uniform(0.5, 1)
         if now + pause >= self._end:
-            return False
+            return None
         self._pause = min(2 * self._pause, _LONGEST_PAUSE_SECONDS)
-        time.sleep(pause)
-        return True
+        return pause
 
 
 def replies(call: Callable[[], grpc._CallIterator[_Reply]]) -> Generator[_Reply, None, None]:

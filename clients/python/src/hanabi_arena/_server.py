@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sysconfig
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ def local_server(
 ) -> Iterator[Client]:
     """Runs `hanabi serve` on a free port for a `with` block, and gives a client of it.
 
-    The program is `binary`, or $HANABI_BIN, or `hanabi` on the PATH. Without `db`, no game is kept.
+    The program is `binary`, or $HANABI_BIN, or the installed `hanabi`. Without `db`, no game is kept.
     The server also stops if this process is killed.
     """
     database = os.fspath(db or ":memory:")
@@ -56,10 +57,11 @@ def private_environment() -> dict[str, str]:
 
 def find_binary(binary: str | os.PathLike[str] | None = None) -> str:
     name = os.fspath(binary or os.environ.get("HANABI_BIN") or "hanabi")
-    path = shutil.which(name)
+    # The wheel puts it among this Python's scripts, which need not be on the PATH.
+    path = shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name)
     if path is None:
         raise ServerStartError(
-            f"Cannot find the program {name!r}. Install it with `cargo install --locked --path .` "
-            "in a clone of hanabi-arena, or set HANABI_BIN to its path."
+            f"Cannot find the program {name!r}. Install the wheel hanabi-arena-native, run "
+            "`cargo install --locked --path .` in a clone, or set HANABI_BIN to its path."
         )
     return path

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Literal
 
@@ -11,54 +11,59 @@ import grpc
 from ._arguments import FilePath, file_text
 from ._bot import BaseBot
 from ._client import Client
-from ._errors import HanabiError, translated
+from ._errors import HanabiError, Paused, translated
 from ._retry import Patience, may_pass, replies
 from .v1 import arena_pb2
 from .v1.tournament_pb2 import TOURNAMENT_STATE_FAILED, Tournament
 
-ExportFormat = Literal["table", "json", "html", "csv", "jsonl", "hanab-live", "roster"]
+ExportFormat = Literal["table", "json", "html", "latex", "csv", "jsonl", "hanab-live", "roster"]
 
 _log = logging.getLogger("hanabi_arena")
 _CANCEL_SECONDS = 10
 
 
 def run_tournament(
-    client: Client, roster: FilePath, bots: Mapping[str, BaseBot] | None = None
+    client: Client,
+    roster: FilePath,
+    bots: Mapping[str, BaseBot] | None = None,
+    *,
+    resume: bool = False,
 ) -> Tournament:
     """Runs a roster, as TOML or a Path, to its end. Each of `bots` plays under its name, on a thread.
 
     If one of them raises an exception, the tournament is cancelled and the exception passed on.
+    `Paused` only pauses it. With `resume`, an unfinished tournament of the same roster goes on.
     Like the bots, it rides out a lost connection or a restart of the server.
     """
     with translated():
-        request = arena_pb2.CreateTournamentRequest(roster=file_text(roster))
+        request = arena_pb2.CreateTournamentRequest(roster=file_text(roster), resume=resume)
         tournament = client.arena.CreateTournament(request).tournament
     tournament_id = tournament.tournament_id
     failures: list[BaseException] = []
-    connections = _Connections(client)
+    connections = Connections(client)
 
-    def cancel() -> None:
+    def stop(why: BaseException) -> None:
         # After a restart, the caller's channel may still be waiting to reconnect.
         with suppress(grpc.RpcError), _another(client) as fresh:
-            request = arena_pb2.CancelTournamentRequest(tournament_id=tournament_id)
-            fresh.arena.CancelTournament(request, timeout=_CANCEL_SECONDS)
+            if isinstance(why, Paused):
+                pause = arena_pb2.PauseTournamentRequest(tournament_id=tournament_id)
+                fresh.arena.PauseTournament(pause, timeout=_CANCEL_SECONDS)
+            else:
+                request = arena_pb2.CancelTournamentRequest(tournament_id=tournament_id)
+                fresh.arena.CancelTournament(request, timeout=_CANCEL_SECONDS)
 
-    def play(bot: BaseBot, name: str) -> None:
-        try:
-            bot._play(connections.open, name, Patience())
-        except BaseException as error:  # noqa: BLE001 (raised again by the caller)
-            if not connections.closed:
-                failures.append(error)
-                cancel()
+    def fail(error: BaseException) -> None:
+        failures.append(error)
+        stop(error)
 
     try:
         if elsewhere := absent_bots(tournament, bots or {}):
             _log.warning("waiting for %s to connect to %s", ", ".join(elsewhere), client.address)
         for name, bot in (bots or {}).items():
-            threading.Thread(target=play, args=(bot, name), daemon=True).start()
+            connections.start(bot, name, fail)
         tournament = _follow(client, tournament, failures)
-    except BaseException:
-        cancel()
+    except BaseException as error:
+        stop(error)
         raise
     finally:
         connections.close()
@@ -69,8 +74,8 @@ def run_tournament(
     return tournament
 
 
-class _Connections:
-    """Clients for the bots' threads. Closing them is what ends those threads."""
+class Connections:
+    """Bots on threads, and their clients. Closing them is what ends those threads."""
 
     def __init__(self, like: Client) -> None:
         self.closed = False
@@ -78,7 +83,17 @@ class _Connections:
         self._lock = threading.Lock()
         self._newest: dict[threading.Thread, Client] = {}
 
-    def open(self) -> Client:
+    def start(self, bot: BaseBot, name: str, fail: Callable[[BaseException], None]) -> None:
+        def play() -> None:
+            try:
+                bot._play(self._open, name, Patience())
+            except BaseException as error:  # noqa: BLE001 (raised again by the caller)
+                if not self.closed:
+                    fail(error)
+
+        threading.Thread(target=play, daemon=True).start()
+
+    def _open(self) -> Client:
         with self._lock:
             if self.closed:
                 raise RuntimeError("the tournament is over")
@@ -107,6 +122,8 @@ def _follow(client: Client, tournament: Tournament, failures: Sequence[object]) 
                 for step in watcher.arena.WatchTournament(watch):
                     tournament = step.tournament
                     patience.renew()
+                    if failures and tournament.paused:
+                        break
             return tournament
         except HanabiError as error:
             if failures:
@@ -120,7 +137,8 @@ def _follow(client: Client, tournament: Tournament, failures: Sequence[object]) 
 def absent_bots(tournament: Tournament, bots: Mapping[str, BaseBot]) -> list[str]:
     """Those that a new tournament waits for, besides `bots`, which must fit its roster."""
     wanted = [name.lower() for name in tournament.waiting_for]
-    listed = {name.lower() for it in tournament.results.lineups for name in (it.bot, it.partner)}
+    seated = ((it.bot, it.partner, *it.partner.split(" + ")) for it in tournament.results.lineups)
+    listed = {name.lower() for names in seated for name in names}
     for name in bots:
         if name.lower() not in listed:
             raise ValueError(f"the roster has no bot {name!r}, but {', '.join(sorted(listed))}")

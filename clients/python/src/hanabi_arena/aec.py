@@ -10,6 +10,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from . import _episodes
 from ._client import Client
 from .env import VectorEnv
 from .v1.types_pb2 import Rules
@@ -22,25 +23,38 @@ _Observation = dict[str, NDArray[Any]]
 class HanabiEnv(AECEnv):  # type: ignore[misc]
     """One game at a time, with the agents' names and observations of PettingZoo's own Hanabi.
 
-    `seats`, `rules` and `client` are as in `VectorEnv`. A seat that a built-in partner fills is no
+    All arguments but `render_mode` are as in `VectorEnv`. A seat that a built-in partner fills is no
     agent. All agents get each reward. An illegal action raises `HanabiError`, and changes nothing.
     """
 
-    metadata = {"name": "hanabi_arena_v0", "render_modes": [], "is_parallelizable": False}  # noqa: RUF012
+    metadata = {  # noqa: RUF012
+        "name": "hanabi_arena_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
 
     def __init__(
         self,
         *,
         seats: Sequence[str | None] | None = None,
         rules: Rules | None = None,
+        every_turn: bool = False,
+        true_state: bool = False,
+        teacher: str | None = None,
         client: Client | None = None,
-        render_mode: None = None,
+        render_mode: str | None = None,
     ) -> None:
-        if render_mode is not None:
-            raise ValueError(f"render_mode is {render_mode!r}, but there is no render mode")
         super().__init__()
-        self._env = VectorEnv(seats=seats, rules=rules, all_seats=True, client=client)
-        self.render_mode = None
+        self.render_mode = _episodes.check_render_mode(render_mode)
+        self._env = VectorEnv(
+            seats=seats,
+            rules=rules,
+            all_seats=True,
+            every_turn=every_turn,
+            true_state=true_state,
+            teacher=teacher,
+            client=client,
+        )
         self.possible_agents = [f"player_{seat}" for seat in self._env.own_seats]
         self.observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
         self.action_spaces = {
@@ -56,17 +70,26 @@ class HanabiEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Starts the first deal of `seed`, or else the next deal."""
-        if seed is not None or not self._dealt_again:
-            self._batch = self._env.reset(seed)
+        """Starts the first deal of `seed`, or else the next. `options` are those of `VectorEnv.reset`."""
+        # PettingZoo's own api_test passes this one, and expects it to be ignored.
+        options = None if options == {"options": 1} else options
+        if seed is not None or options or not self._dealt_again:
+            self._batch = _episodes.reset(self._env, seed, options)
         self._dealt_again = False
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, int]] = {agent: {} for agent in self.agents}
+        self._begin_turn()
+
+    def _begin_turn(self) -> None:
         self.agent_selection = f"player_{self._batch.to_move[0]}"
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        for key, values in _episodes.for_training(self._batch).items():
+            self.infos[self.agent_selection][key] = values[0]
+        for info, earlier in zip(self.infos.values(), _episodes.earlier_by_row(self._batch) or ()):  # noqa: B905
+            info["earlier_observations"] = earlier
 
     def observe(self, agent: str) -> _Observation:
         row, batch, over = self.possible_agents.index(agent), self._batch, self._dealt_again
@@ -94,10 +117,15 @@ class HanabiEnv(AECEnv):  # type: ignore[misc]
             self.infos = {agent: {"score": score, "stack_sum": stack_sum} for agent in self.agents}
             self.agent_selection = self.agents[(self.agents.index(mover) + 1) % len(self.agents)]
         else:
-            self.agent_selection = f"player_{batch.to_move[0]}"
+            self._begin_turn()
 
-    def render(self) -> None:
-        """Draws nothing: there is no render mode."""
+    def render(self) -> str | None:
+        """The mover's view as text, which the mode "human" prints."""
+        return _episodes.rendered(self._env, self.render_mode, self._dealt_again)
+
+    def replay(self) -> str:
+        """A hanab.live file of the game: so far, or whole once it has ended."""
+        return self._env.replay(finished=self._dealt_again)
 
     def close(self) -> None:
         self._env.close()

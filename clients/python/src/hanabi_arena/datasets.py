@@ -92,12 +92,16 @@ _RESULTS = pa.schema(
 
 def load_games(files: _Files) -> pa.Table:
     """A row for each game, with the keys of `hanabi replay --json`."""
-    return pa.concat_tables(_run("replay", files, _GAMES, others="infer"))
+    return pa.concat_tables(_run(["replay"], files, _GAMES, others="infer"))
 
 
-def load_turns(files: _Files) -> pa.Table:
-    """A row for each turn, with the keys of `hanabi encode`. Vectors are packed; see `observations`."""
-    return pa.concat_tables(map(_packed, _run("encode", files, _ENCODED, others="ignore")))
+def load_turns(files: _Files, *, every_turn: bool = False) -> pa.Table:
+    """A row for each turn, with the keys of `hanabi encode`. Vectors are packed; see `observations`.
+
+    With `every_turn`, each seat has a row on each turn, and only the mover's has an action.
+    """
+    command = ["encode", *["--every-turn"] * every_turn]
+    return pa.concat_tables(map(_packed, _run(command, files, _ENCODED, others="ignore")))
 
 
 def observations(turns: pa.Table) -> NDArray[np.uint8]:
@@ -196,11 +200,11 @@ def _games(path: Path) -> list[str]:
     return [json.dumps(game) for game in first] if isinstance(first, list) else lines
 
 
-def _run(command: str, files: _Files, schema: pa.Schema, others: str) -> Iterator[pa.Table]:
+def _run(command: list[str], files: _Files, schema: pa.Schema, others: str) -> Iterator[pa.Table]:
     """The program's output on `files`, in order. A large file goes to it in pieces."""
 
     def run(names: list[str], text: str = "", place: str = "") -> pa.Table:
-        words = [find_binary(), command, "--json", "--", *names]
+        words = [find_binary(), *command, "--json", "--", *names]
         done = subprocess.run(words, input=text.encode(), capture_output=True, check=False)
         if done.returncode != 0:
             message = done.stderr.decode(errors="replace").strip().removeprefix("error: ")

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::arena::ArenaError;
-use crate::arena::tournament::{Forfeit, Played, Schedule};
+use crate::arena::tournament::{Corrections, Forfeit, Played, Schedule};
 use crate::formats::hanab_live;
 use crate::game::Move;
 use crate::text::{excerpt, visible};
@@ -40,7 +40,8 @@ impl GameFormat {
             let (game, stack_sum, turns, end) = (played.game, played.stack_sum, played.moves.len(), played.end_name());
             let (deal, seat, score) = (schedule.deal_number(game), schedule.lone_seat(game), played.score());
             let name = |bot: usize| schedule.roster.bots[bot].name.as_str();
-            let (bot, partner) = (name(schedule.lineup(game).bot), name(schedule.lineup(game).partner));
+            let (bot, partner) =
+                (name(schedule.lineup(game).bot()), &schedule.roster.partner_label(schedule.lineup(game)));
             let at_fault = played.forfeit().map(|forfeit| name(schedule.seated(game, forfeit.seat.into())));
             let line = match self {
                 GameFormat::Csv => {
@@ -51,28 +52,37 @@ impl GameFormat {
                 }
                 GameFormat::Jsonl { moves } => {
                     let texts = || played.actions().map(|action| action.text(schedule.roster.rules.variant));
-                    json!({
+                    let mut line = json!({
                         "game": game, "deal": deal, "bot": bot, "partner": partner, "seat": seat, "score": score,
                         "stack_sum": stack_sum, "turns": turns, "end": end, "at_fault": at_fault,
                         "forfeit": played.forfeit(), "moves": moves.then(|| texts().collect::<Vec<_>>()),
-                    })
-                }
-                GameFormat::HanabLive { for_site } => {
-                    let mut replay = schedule.replay(game, played.actions())?;
-                    replay.terminate();
-                    let write = if for_site { hanab_live::write_for_site } else { hanab_live::write };
-                    match write(&replay, &schedule.names(game)).map_err(|cause| format!("game {game}: {cause}")) {
-                        Err(cause) if for_site => {
-                            left_out.push(cause);
-                            continue;
-                        }
-                        written => written.map_err(ArenaError)?,
+                    });
+                    if !played.corrections.is_empty() {
+                        line["corrections"] = json!(played.corrections);
                     }
+                    line
                 }
+                GameFormat::HanabLive { for_site } => match schedule.replay_file(played, for_site) {
+                    Err(cause) if for_site => {
+                        left_out.push(cause.0);
+                        continue;
+                    }
+                    written => written?,
+                },
             };
             text += &format!("{line}\n");
         }
         Ok((text + &String::from_utf8_lossy(&rows.into_inner().map_err(|cause| failed(&cause))?), left_out))
+    }
+}
+
+impl Schedule {
+    /// A game in hanab.live's format.
+    pub fn replay_file(&self, played: &Played, for_site: bool) -> Result<Value, ArenaError> {
+        let mut replay = self.replay(played.game, played.actions())?;
+        replay.terminate();
+        let write = if for_site { hanab_live::write_for_site } else { hanab_live::write };
+        write(&replay, &self.names(played.game)).map_err(|cause| ArenaError(format!("game {}: {cause}", played.game)))
     }
 }
 
@@ -90,12 +100,14 @@ struct Line {
     stack_sum: u8,
     forfeit: Option<Forfeit>,
     moves: Option<Vec<String>>,
+    #[serde(default)]
+    corrections: Corrections,
 }
 
 /// Reads a JSON line that a slice of this tournament wrote, and checks it by playing its moves again.
 pub fn read_game(schedule: &Schedule, line: &str) -> Result<Played, ArenaError> {
     let not_a_game = |_| ArenaError(format!("{} is not a game from `hanabi export --format jsonl`", excerpt(line)));
-    let Line { game: number, bot, partner, score, stack_sum, mut forfeit, moves } =
+    let Line { game: number, bot, partner, score, stack_sum, mut forfeit, moves, corrections } =
         serde_json::from_str(line).map_err(not_a_game)?;
     let moves = moves.ok_or_else(|| ArenaError("the game has no moves; export its slice once it is over".into()))?;
     let moves = moves.iter().map(|text| Move::parse(text, schedule.roster.rules.variant));
@@ -111,9 +123,10 @@ pub fn read_game(schedule: &Schedule, line: &str) -> Result<Played, ArenaError> 
         Some(forfeit) => !table.is_over() && usize::from(forfeit.seat) == table.to_move(),
         None => table.is_over(),
     };
-    let played = Played::of(number, &game, forfeit);
-    let is_named = |place: usize, name: &str| bots[place].name.to_lowercase() == name.trim().to_lowercase();
-    let same_bots = is_named(lineup.bot, &bot) && is_named(lineup.partner, &partner);
+    let played = Played { corrections, ..Played::of(number, &game, forfeit) };
+    let is_named = |own: &str, name: &str| own.to_lowercase() == name.trim().to_lowercase();
+    let same_bots =
+        is_named(&bots[lineup.bot()].name, &bot) && is_named(&schedule.roster.partner_label(lineup), &partner);
     let same_result = (played.score(), played.stack_sum) == (score, stack_sum);
     (ends_well && same_bots && same_result).then_some(played).ok_or_else(foreign)
 }

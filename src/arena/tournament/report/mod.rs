@@ -1,7 +1,11 @@
 //! A tournament as files: its results for people and programs, and its games a line each.
 
+mod bot_section;
+mod causes;
+mod figures;
 mod games;
 mod html;
+mod table;
 mod words;
 
 use serde::{Deserialize, Serialize};
@@ -9,8 +13,15 @@ use serde_json::json;
 
 pub use games::{GameFormat, read_game};
 
+use super::analysis::Analysis;
 use super::{Results, Roster, Schedule};
 use crate::game::Seed;
+use table::TextTable;
+
+/// The terminal leaves what is said of each bot and line-up to the page, once there are more than these.
+const MOST_BOTS_IN_TERMINAL: usize = 4;
+const MOST_LINEUPS_IN_TERMINAL: usize = 16;
+const FINDINGS_IN_TERMINAL: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -65,14 +76,15 @@ pub struct Report<'a> {
     pub schedule: &'a Schedule,
     pub status: &'a TournamentStatus,
     pub results: &'a Results,
-    /// Whether the reader only has a bot in it, and so is shown neither the seed nor the commands.
-    pub for_entrant: bool,
+    pub analysis: &'a Analysis,
+    /// The reader's bots, if it only has bots in it. It is then shown neither the seed nor the commands.
+    pub entered: Option<&'a [usize]>,
 }
 
 impl Report<'_> {
     /// The seed gives away every deck, so it is shown only once nobody plays.
     pub fn seed(&self) -> Option<&Seed> {
-        (self.status.state != TournamentState::Running && !self.for_entrant).then_some(&self.schedule.seed)
+        (self.status.state != TournamentState::Running && self.entered.is_none()).then_some(&self.schedule.seed)
     }
 
     /// The manifest: a roster that repeats the run, under comments that say what played.
@@ -104,6 +116,7 @@ impl Report<'_> {
             "games_played": self.status.games,
             "games_planned": self.schedule.games().len(),
             "results": self.results,
+            "analysis": self.analysis_json(),
             "manifest": {
                 "hanabi_version": self.status.versions.hanabi,
                 "bots": bots,
@@ -114,18 +127,35 @@ impl Report<'_> {
         format!("{report}\n")
     }
 
+    fn score_tables(&self) -> impl Iterator<Item = TextTable> {
+        let matrix = self.matrix().map(|matrix| matrix.sheet());
+        [Some(self.ranking()), self.gaps(), self.groups(), matrix, self.listed_lineups(), self.differences()]
+            .into_iter()
+            .flatten()
+    }
+
     pub fn table(&self) -> String {
         let mut text = format!("{}\n{}\n", self.schedule.roster.name, self.preamble().join("\n"));
-        let matrix = self.matrix().map(|matrix| matrix.sheet());
-        for sheet in [Some(self.ranking()), matrix, self.differences(), self.faults()].into_iter().flatten() {
-            let mut table = comfy_table::Table::new();
-            table.load_style(comfy_table::presets::NOTHING).set_header(&sheet.header).add_rows(&sheet.rows);
-            for column in table.column_iter_mut().skip(sheet.text_columns) {
-                column.set_cell_alignment(comfy_table::CellAlignment::Right);
+        let losses = self.losses().filter(|losses| losses.rows.len() <= MOST_LINEUPS_IN_TERMINAL);
+        let others = [losses, self.errors_and_behaviour(), self.faults(), self.corrections()].into_iter().flatten();
+        text.extend(self.score_tables().chain(others).map(|sheet| sheet.plain()));
+        let subjects = Some(self.subjects()).filter(|subjects| subjects.len() <= MOST_BOTS_IN_TERMINAL);
+        for bot in subjects.into_iter().flatten() {
+            let findings = self.findings(bot).into_iter().take(FINDINGS_IN_TERMINAL);
+            let findings = Vec::from_iter(findings.map(|it| format!("{:.1} points a game. {}", it.points, it.text)));
+            let habits = self.analysis.bots[bot].behaviour.habits();
+            for (title, lines) in [("How {} plays", habits), ("What {} should fix first", findings)] {
+                if !lines.is_empty() {
+                    text += &format!("\n{}\n {}\n", title.replace("{}", self.name(bot)), lines.join("\n "));
+                }
             }
-            text += &format!("\n{}\n{}\n", sheet.title, table.trim_fmt());
-            text.extend(sheet.notes.iter().map(|note| format!(" {note}\n")));
         }
         text
+    }
+
+    pub fn latex(&self) -> String {
+        let tables = self.score_tables().chain([self.losses(), self.errors_and_behaviour()].into_iter().flatten());
+        "% These tables need \\usepackage{booktabs}.\n".to_owned()
+            + &String::from_iter(tables.map(|sheet| sheet.latex()))
     }
 }

@@ -1,31 +1,11 @@
-//! The sentences and tables that the terminal and the page share.
+//! The sentences and tables on scores and faults, which the terminal, the page and LaTeX share.
 
+use super::table::{TextTable, interval, rate, value, value_and_interval};
 use super::{Report, TournamentState};
-use crate::arena::tournament::scoreboard::Cell;
-use crate::arena::tournament::{Difference, Faults, Mode};
+use crate::arena::tournament::results::Cell;
+use crate::arena::tournament::{Difference, Faults, Figures, Format, Mode, Pairing};
 use crate::game::seat_name;
-use crate::stats::{Estimate, TestVerdict};
-
-pub(super) struct TextTable {
-    pub title: &'static str,
-    pub header: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-    /// The columns after these hold numbers.
-    pub text_columns: usize,
-    pub notes: Vec<String>,
-}
-
-impl TextTable {
-    fn new(title: &'static str, header: &[&str], text_columns: usize, rows: Vec<Vec<String>>) -> TextTable {
-        TextTable {
-            title,
-            header: header.iter().map(|&it| it.to_owned()).collect(),
-            rows,
-            text_columns,
-            notes: Vec::new(),
-        }
-    }
-}
+use crate::stats::TestVerdict;
 
 /// A row of line-ups for each ranked bot, with the same partners in each.
 pub(super) struct Matrix<'a>(pub Vec<&'a [Cell]>);
@@ -42,20 +22,13 @@ impl Matrix<'_> {
     }
 }
 
-fn or_dash(estimate: Option<Estimate>, write: impl Fn(Estimate) -> String) -> String {
-    estimate.map_or_else(|| "-".to_owned(), write)
-}
+const FIGURES: [&str; 6] = ["Games", "Mean", "95% interval", "Stack sum", "Perfect", "Strike-outs"];
 
-pub(super) fn value(estimate: Option<Estimate>) -> String {
-    or_dash(estimate, |it| format!("{:.2}", it.value))
-}
-
-pub(super) fn interval(estimate: Option<Estimate>) -> String {
-    or_dash(estimate, |it| format!("{:.2} to {:.2}", it.low, it.high))
-}
-
-fn rate(estimate: Option<Estimate>) -> String {
-    or_dash(estimate, |it| format!("{:.1}% ({:.1}-{:.1})", 100.0 * it.value, 100.0 * it.low, 100.0 * it.high))
+fn with_figures(labels: &[&str], figures: Figures) -> Vec<String> {
+    let Figures { games, mean, stack_sum, perfect_rate, strikeout_rate } = figures;
+    let cells =
+        [games.to_string(), value(mean), interval(mean), value(stack_sum), rate(perfect_rate), rate(strikeout_rate)];
+    labels.iter().map(|&label| label.to_owned()).chain(cells).collect()
 }
 
 impl Report<'_> {
@@ -96,18 +69,12 @@ impl Report<'_> {
         let standings = &self.results.standings;
         let rows = standings.iter().map(|standing| {
             let shared = standings.iter().filter(|other| other.rank == standing.rank).count() > 1;
-            let figures = standing.figures;
-            vec![
-                format!("{}{}", standing.rank, if shared { "=" } else { "" }),
-                standing.bot.clone(),
-                figures.games.to_string(),
-                value(figures.mean),
-                interval(figures.mean),
-                rate(figures.perfect_rate),
-                rate(figures.strikeout_rate),
-            ]
+            with_figures(
+                &[&format!("{}{}", standing.rank, if shared { "=" } else { "" }), &standing.bot],
+                standing.figures,
+            )
         });
-        let header = ["Rank", "Bot", "Games", "Mean", "95% interval", "Perfect", "Strike-outs"];
+        let header = [&["Rank", "Bot"][..], &FIGURES].concat();
         let notes = standings.iter().filter(|standing| standing.forfeits > 0).map(|standing| {
             let (bot, forfeits, games) = (&standing.bot, standing.forfeits, standing.figures.games);
             let played = standing.figures.mean.filter(|_| forfeits < games);
@@ -115,14 +82,60 @@ impl Report<'_> {
             let rest = rest.map(|mean| format!(" The others average about {mean:.2}.")).unwrap_or_default();
             format!("{bot} forfeited {forfeits} of these {games} games, which count as 0.{rest}")
         });
-        TextTable { notes: notes.collect(), ..TextTable::new("Ranking", &header, 2, rows.collect()) }
+        let is_mixed = self.schedule.lineups.iter().any(|it| it.ranked && it.is_self_play()) && self.has_cross_play();
+        let mixed =
+            is_mixed.then(|| "These means include each bot's self-play; the next table keeps it apart.".to_owned());
+        TextTable { notes: notes.chain(mixed).collect(), ..TextTable::new("Ranking", &header, 2, rows.collect()) }
     }
 
-    /// `None` if every bot plays only with itself.
+    fn has_cross_play(&self) -> bool {
+        self.results.standings.iter().any(|standing| standing.cross_play.is_some())
+    }
+
+    pub(super) fn gaps(&self) -> Option<TextTable> {
+        let rows = self.results.standings.iter().filter_map(|standing| {
+            let figures = [standing.self_play?.mean, standing.cross_play?.mean, standing.gap];
+            Some([standing.bot.clone()].into_iter().chain(figures.map(value_and_interval)).collect())
+        });
+        let title = "Self-play, and cross-play without it, with 95% intervals";
+        TextTable::new(title, &["Bot", "Self-play", "Cross-play", "Gap"], 1, rows.collect()).unless_empty()
+    }
+
+    pub(super) fn groups(&self) -> Option<TextTable> {
+        let rows = self.results.groups.iter().map(|it| {
+            let figures = [it.mean, it.self_play, it.cross_play, it.gap].map(value_and_interval);
+            [it.group.clone(), it.bots.len().to_string()].into_iter().chain(figures).collect()
+        });
+        let header = ["Group", "Bots", "Mean", "Self-play", "Cross-play in the group", "Gap"];
+        TextTable::new("Groups, with 95% intervals over their bots", &header, 1, rows.collect()).unless_empty()
+    }
+
+    /// `None` if every bot plays only with itself, or if the line-ups are listed.
     pub(super) fn matrix(&self) -> Option<Matrix<'_>> {
-        let cells = &self.results.lineups;
-        let mixed = cells.iter().any(|cell| cell.bot != cell.partner);
-        mixed.then(|| Matrix(cells.chunk_by(|one, next| one.bot == next.bot).collect()))
+        let is_matrix = self.schedule.roster.format != Format::Lineups && self.has_cross_play();
+        is_matrix.then(|| Matrix(self.results.lineups.chunk_by(|one, next| one.bot == next.bot).collect()))
+    }
+
+    /// A line-up's partners, for a column beside its bot.
+    pub(super) fn partners(&self, lineup: Pairing) -> String {
+        if lineup.is_self_play() { "itself".to_owned() } else { self.schedule.roster.partner_label(lineup) }
+    }
+
+    pub(super) fn listed_lineups(&self) -> Option<TextTable> {
+        let roster = &self.schedule.roster;
+        let rows = roster.listed.iter().zip(&self.results.lineups).map(|(&lineup, cell)| {
+            let partners = self.partners(lineup) + if cell.unranked { " *" } else { "" };
+            with_figures(&[&cell.bot, &partners], cell.figures)
+        });
+        let mut sheet = TextTable::new("Line-ups", &[&["Bot", "With"][..], &FIGURES].concat(), 2, rows.collect());
+        let unranked = Vec::from_iter(roster.listed.iter().filter(|lineup| !lineup.ranked));
+        let versions = unranked.iter().filter_map(|lineup| lineup.only_partner()).filter_map(|bot| {
+            roster.bots[bot].agent()?;
+            Some(format!(" {} is at version {}.", roster.bots[bot].name, self.status.versions.bots.get(bot)?))
+        });
+        let note = "* Not counted in the ranking.".to_owned() + &String::from_iter(versions);
+        sheet.notes.extend((!unranked.is_empty()).then_some(note));
+        sheet.unless_empty()
     }
 
     pub(super) fn differences(&self) -> Option<TextTable> {
@@ -137,7 +150,7 @@ impl Report<'_> {
     }
 
     pub(super) fn faults(&self) -> Option<TextTable> {
-        let faults = &self.results.faults;
+        let faults = Vec::from_iter(self.results.faults.iter().filter(|faults| !faults.examples.is_empty()));
         let row = |it: &Faults| {
             vec![it.bot.clone(), it.timeouts.to_string(), it.disconnects.to_string(), it.illegal_moves.to_string()]
         };
@@ -150,7 +163,7 @@ impl Report<'_> {
         let title = "Forfeits, which count as 0 for the bot at fault and not at all for its partner";
         let sheet = TextTable::new(title, &["Bot", "Timeouts", "Disconnects", "Illegal moves"], 1, Vec::new());
         (!faults.is_empty()).then(|| TextTable {
-            rows: faults.iter().map(row).collect(),
+            rows: faults.iter().copied().map(row).collect(),
             notes: notes.chain(self.remedies()).collect(),
             ..sheet
         })
@@ -165,17 +178,16 @@ impl Report<'_> {
         let again = "`hanabi tournament ROSTER --replay-forfeits` plays the forfeited games again.".to_owned();
         [
             (timeouts >= disconnects + total(|it| it.illegal_moves)).then_some(slow),
-            (timeouts + disconnects > 0 && !self.for_entrant).then_some(again),
+            (timeouts + disconnects > 0 && self.entered.is_none()).then_some(again),
         ]
         .into_iter()
         .flatten()
     }
 
-    pub(super) fn worst_games(&self) -> Option<TextTable> {
-        let games = self.results.worst_games.iter();
-        let rows: Vec<_> = games
-            .map(|it| vec![it.names.join(", "), it.game.to_string(), it.score.to_string(), it.stack_sum.to_string()])
-            .collect();
-        (!rows.is_empty()).then(|| TextTable::new("Worst games", &["Seats", "Game", "Score", "Stack sum"], 1, rows))
+    pub(super) fn corrections(&self) -> Option<TextTable> {
+        let faults = self.results.faults.iter().filter(|it| it.retried_moves + it.replaced_moves > 0);
+        let rows = faults.map(|it| vec![it.bot.clone(), it.retried_moves.to_string(), it.replaced_moves.to_string()]);
+        TextTable::new("Illegal moves that the roster let pass", &["Bot", "Retried", "Replaced"], 1, rows.collect())
+            .unless_empty()
     }
 }

@@ -5,16 +5,19 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
 
+use super::lineups::{self, LineupFile};
 use super::values::{Given, choice, command, flag, from_text, number, parsed};
-use super::{BotSource, Entrant, Format, LONGEST_MOVE, Mode, Roster, check_name, key_error};
+use super::{BotCommand, BotSource, Entrant, Format, LONGEST_MOVE, Mode, Roster, check_name, key_error};
 use crate::agent::AgentSpec;
 use crate::arena::ArenaError;
-use crate::formats::{FormatError, toml_file};
-use crate::game::{Rules, Seed, Variant, parse_seat};
+use crate::formats::{FormatError, decks, toml_file};
+use crate::game::{Deck, Rules, Seed, Variant, parse_seat};
 use crate::stats::TestSettings;
 use crate::text::{excerpt, fold};
 
 const MAX_BOTS: usize = 64;
+/// A turn's id has four bits for its attempt.
+const MAX_RETRIES: u8 = 10;
 const DAY_SECONDS: f64 = 86_400.0;
 /// The default of `absent_seconds`, in units of `reconnect_seconds`.
 const ABSENT_RECONNECTS: f64 = 10.0;
@@ -43,6 +46,10 @@ struct RosterFile {
     absent_seconds: Option<f64>,
     #[serde(deserialize_with = "games::<_, 1, 4096>")]
     concurrency: Option<u32>,
+    #[serde(deserialize_with = "retries")]
+    illegal_retries: Option<u8>,
+    #[serde(deserialize_with = "flag")]
+    replace_illegal: Option<bool>,
     #[serde(deserialize_with = "from_text")]
     variant: Option<Variant>,
     #[serde(deserialize_with = "players")]
@@ -71,9 +78,13 @@ struct RosterFile {
     alpha: Option<f64>,
     #[serde(deserialize_with = "error_rate")]
     beta: Option<f64>,
+    /// A file's path, or the decks themselves.
+    decks: Option<Value>,
     /// Read one by one, so that an error can give the bot's number.
     #[serde(skip_deserializing)]
     bot: Vec<BotFile>,
+    #[serde(skip_deserializing)]
+    lineup: Option<Vec<LineupFile>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -86,21 +97,38 @@ struct BotFile {
     #[serde(deserialize_with = "command")]
     command: Option<Vec<String>>,
     #[serde(deserialize_with = "flag")]
+    jsonl: Option<bool>,
+    #[serde(deserialize_with = "flag")]
     partner: Option<bool>,
+    #[serde(deserialize_with = "name")]
+    group: Option<String>,
 }
+
+/// Gives the text of a file that a roster names, or why it cannot.
+pub type FileReader<'a> = &'a dyn Fn(&str) -> Result<String, String>;
 
 impl Roster {
     /// Stored rosters are read with this too, so it must go on accepting whatever `to_toml` has written.
     pub fn parse(text: &str) -> Result<Roster, ArenaError> {
-        let (file, bots) = split(text).map_err(|error| ArenaError(error.to_string()))?;
-        let (format, mode) = (file.format.unwrap_or(Format::SelfPlay), file.mode.unwrap_or(Mode::Trusted));
+        let listed = "list the decks in the roster, or run it with `hanabi tournament`";
+        Roster::parse_with_files(text, &|_| Err(format!("a server opens no file; {listed}")))
+    }
+
+    pub fn parse_with_files(text: &str, read_file: FileReader) -> Result<Roster, ArenaError> {
+        let (file, [bots, listed]) = split(text).map_err(|error| ArenaError(error.to_string()))?;
+        let usual_format = if listed.is_some() { Format::Lineups } else { Format::SelfPlay };
+        let (format, mode) = (file.format.unwrap_or(usual_format), file.mode.unwrap_or(Mode::Trusted));
         let (usual, reconnect_seconds) = (TestSettings::default(), file.reconnect_seconds.unwrap_or(30.0));
+        let (rules, bots, first_deal) = (file.rules()?, entrants(bots)?, file.first_deal.unwrap_or(0));
+        let decks = file.decks.map_or(Ok(Vec::new()), |given| read_decks(given, rules.variant, read_file))?;
+        let usual_deals = if decks.is_empty() { 1000 } else { (decks.len() as u32).saturating_sub(first_deal).max(1) };
         let roster = Roster {
-            rules: file.rules()?,
+            rules,
             name: file.name.unwrap_or_else(|| "Tournament".to_owned()),
             format,
-            deals: file.deals.unwrap_or(1000),
-            first_deal: file.first_deal.unwrap_or(0),
+            deals: file.deals.unwrap_or(usual_deals),
+            first_deal,
+            decks: decks.into(),
             seed: file.seed.filter(|seed| !seed.is_empty()).map(Seed::new),
             mode,
             advice: file.advice_allowed.unwrap_or(mode == Mode::Trusted),
@@ -108,12 +136,15 @@ impl Roster {
             reconnect_time: Duration::from_secs_f64(reconnect_seconds),
             absent_time: Duration::from_secs_f64(file.absent_seconds.unwrap_or(ABSENT_RECONNECTS * reconnect_seconds)),
             concurrency: file.concurrency.unwrap_or(512),
+            illegal_retries: file.illegal_retries.unwrap_or(0),
+            replace_illegal: file.replace_illegal.unwrap_or(false),
             test: TestSettings {
                 margin: file.margin.unwrap_or(usual.margin),
                 alpha: file.alpha.unwrap_or(usual.alpha),
                 beta: file.beta.unwrap_or(usual.beta),
             },
-            bots: entrants(bots)?,
+            listed: listed.map_or(Ok(Vec::new()), |given| lineups::listed(given, &bots, rules.players.into()))?,
+            bots,
         };
         roster.check()?;
         let mut of_test = [("margin", file.margin), ("alpha", file.alpha), ("beta", file.beta)].into_iter();
@@ -123,9 +154,11 @@ impl Roster {
         Ok(roster)
     }
 
-    /// The roster with every default spelt out, so that it means the same in any release.
+    /// The roster with its defaults spelt out, so that it means the same in any release. A key that is off is left out.
     pub fn to_toml(&self) -> String {
         let (rules, test) = (&self.rules, (self.format == Format::Versus).then_some(&self.test));
+        let decks = Vec::from_iter(self.decks.iter().map(|deck| deck.text(rules.variant)));
+        let listed = Vec::from_iter(self.listed.iter().map(|&lineup| LineupFile::of(self, lineup)));
         let file = RosterFile {
             name: Some(self.name.clone()),
             format: Some(self.format),
@@ -137,6 +170,8 @@ impl Roster {
             reconnect_seconds: Some(self.reconnect_time.as_secs_f64()),
             absent_seconds: Some(self.absent_time.as_secs_f64()),
             concurrency: Some(self.concurrency),
+            illegal_retries: Some(self.illegal_retries).filter(|&retries| retries > 0),
+            replace_illegal: self.replace_illegal.then_some(true),
             variant: Some(rules.variant),
             players: Some(rules.players),
             hand_size: Some(rules.hand_size),
@@ -151,20 +186,37 @@ impl Roster {
             margin: test.map(|test| test.margin),
             alpha: test.map(|test| test.alpha),
             beta: test.map(|test| test.beta),
+            decks: (!decks.is_empty()).then(|| decks.into()),
             bot: self.bots.iter().map(BotFile::of).collect(),
+            lineup: (!listed.is_empty()).then_some(listed),
         };
         toml::to_string(&file).expect("a roster holds only values that TOML has")
     }
 }
 
-/// The settings, and the value that should list the bots.
-fn split(text: &str) -> Result<(RosterFile, Option<Value>), FormatError> {
+/// The settings, and the values that should list the bots and the line-ups.
+fn split(text: &str) -> Result<(RosterFile, [Option<Value>; 2]), FormatError> {
     let table = toml_file::parse(text.trim_start_matches('\u{feff}'))?;
-    // `deal` is not `deals`, but either form of `bot` names the list.
-    let singular = |(key, value): (String, _)| (if fold(&key) == "bots" { "bot".to_owned() } else { key }, value);
+    // `deal` is not `deals`, but either form names a list.
+    let singular = |(key, value): (String, _)| match fold(&key).strip_suffix('s') {
+        Some(list @ ("bot" | "lineup")) => (list.to_owned(), value),
+        _ => (key, value),
+    };
     let mut table = toml_file::respell::<RosterFile>(table.into_iter().map(singular))?;
-    let bots = table.remove("bot");
-    Ok((toml_file::read(table)?, bots))
+    let lists = ["bot", "lineup"].map(|key| table.remove(key));
+    Ok((toml_file::read(table)?, lists))
+}
+
+fn read_decks(given: Value, variant: Variant, read_file: FileReader) -> Result<Vec<Deck>, ArenaError> {
+    let text = match given {
+        Value::String(path) => read_file(path.trim()),
+        list => list
+            .try_into()
+            .map(|decks: Vec<String>| decks.join("\n"))
+            .map_err(|_| "it must be a file's path, or a list of decks such as \"R1 G3 B1\"".to_owned()),
+    };
+    let decks = text.and_then(|text| decks::read(&text, variant).map_err(|cause| cause.to_string()));
+    decks.map_err(|cause| key_error("decks", format!("is wrong: {cause}")))
 }
 
 impl RosterFile {
@@ -207,11 +259,14 @@ fn entrants(listed: Option<Value>) -> Result<Vec<Entrant>, ArenaError> {
 
 impl BotFile {
     fn of(bot: &Entrant) -> BotFile {
+        let command = if let BotSource::Command(command) = &bot.source { Some(command) } else { None };
         BotFile {
             name: Some(bot.name.clone()),
             agent: bot.agent().map(AgentSpec::to_string),
-            command: if let BotSource::Command(words) = &bot.source { Some(words.clone()) } else { None },
+            command: command.map(|command| command.words.clone()),
+            jsonl: command.and_then(|command| command.jsonl.then_some(true)),
             partner: bot.partner.then_some(true),
+            group: bot.group.clone(),
         }
     }
 
@@ -226,12 +281,13 @@ impl BotFile {
         let name = file.name.or(agent.as_ref().map(AgentSpec::to_string));
         let source = match (agent, file.command) {
             (Some(_), Some(_)) => return Err(key_error("agent", "and `command` are both given; keep one")),
+            (_, None) if file.jsonl == Some(true) => return Err(key_error("jsonl", "is for a `command`; give one")),
             (Some(spec), None) => BotSource::Agent(spec),
-            (None, Some(words)) => BotSource::Command(words),
+            (None, Some(words)) => BotSource::Command(BotCommand { words, jsonl: file.jsonl.unwrap_or(false) }),
             (None, None) => BotSource::Remote,
         };
         let name = name.ok_or_else(|| key_error("name", "is missing; only a built-in `agent` may do without"))?;
-        Ok(Entrant { name, source, partner: file.partner.unwrap_or(false) })
+        Ok(Entrant { name, source, partner: file.partner.unwrap_or(false), group: file.group })
     }
 }
 
@@ -253,6 +309,10 @@ fn players<'de, D: Deserializer<'de>>(value: D) -> Given<'de, u8, D> {
 
 fn count<'de, D: Deserializer<'de>>(value: D) -> Given<'de, u8, D> {
     number(value, 1..=u8::MAX)
+}
+
+fn retries<'de, D: Deserializer<'de>>(value: D) -> Given<'de, u8, D> {
+    number(value, 0..=MAX_RETRIES)
 }
 
 fn move_seconds<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {

@@ -1,18 +1,23 @@
 //! What a tournament plays, and who plays in it.
 
+mod assessment;
 mod file;
+mod lineups;
 mod values;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 use strum::{Display, VariantArray};
 
+pub use assessment::STANDARD_POOL;
+pub use lineups::Pairing;
 pub use values::split_command;
 
 use crate::agent::AgentSpec;
 use crate::arena::ArenaError;
-use crate::game::{Rules, Seed};
+use crate::game::{Deck, Rules, Seed};
 use crate::stats::TestSettings;
 use crate::text::{excerpt, visible};
 
@@ -30,6 +35,8 @@ pub enum Format {
     CrossPlay,
     Pool,
     Versus,
+    /// The roster lists them.
+    Lineups,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray, Serialize)]
@@ -46,8 +53,16 @@ pub enum Mode {
 pub enum BotSource {
     Agent(AgentSpec),
     Remote,
-    /// A program and its arguments. To a server this is a remote bot.
-    Command(Vec<String>),
+    /// To a server this is a remote bot.
+    Command(BotCommand),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BotCommand {
+    /// A program and its arguments.
+    pub words: Vec<String>,
+    /// Whether it speaks JSON lines on its standard input and output, and not gRPC.
+    pub jsonl: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +71,8 @@ pub struct Entrant {
     pub source: BotSource,
     /// A member of the pool, which is not ranked.
     pub partner: bool,
+    /// Bots of one group are also reported together.
+    pub group: Option<String>,
 }
 
 impl Entrant {
@@ -73,6 +90,8 @@ pub struct Roster {
     pub deals: u32,
     pub first_deal: u32,
     pub seed: Option<Seed>,
+    /// If there are any, they take the place of the shuffles.
+    pub decks: Arc<[Deck]>,
     pub mode: Mode,
     pub advice: bool,
     pub move_time: Duration,
@@ -81,8 +100,14 @@ pub struct Roster {
     pub absent_time: Duration,
     /// The most games with outside bots that are open at once.
     pub concurrency: u32,
+    /// How often a turn is asked again after an illegal answer.
+    pub illegal_retries: u8,
+    /// Whether the server then moves in the bot's place, and the game goes on.
+    pub replace_illegal: bool,
     pub test: TestSettings,
     pub bots: Vec<Entrant>,
+    /// For [`Format::Lineups`].
+    pub listed: Vec<Pairing>,
 }
 
 impl Roster {
@@ -90,14 +115,22 @@ impl Roster {
     pub fn check_new(&self) -> Result<(), ArenaError> {
         check_new_name(&self.name).map_err(|cause| key_error("name", format!("is wrong: {cause}")))?;
         (1..).zip(&self.bots).try_for_each(|(number, bot)| {
-            check_new_name(&bot.name).map(drop).map_err(|cause| ArenaError(format!("bot {number}: {cause}")))
+            let mut names = std::iter::once(&bot.name).chain(&bot.group);
+            let checked = names.try_for_each(|name| check_new_name(name).map(drop));
+            checked.map_err(|cause| ArenaError(format!("bot {number}: {cause}")))
         })
     }
 
     fn check(&self) -> Result<(), ArenaError> {
         let partners = self.bots.iter().filter(|bot| bot.partner).count();
         let need = match (self.format, self.bots.len() - partners, partners) {
-            (Format::SelfPlay | Format::CrossPlay, _, 1..) => Some("has no partners; use \"pool\", or drop `partner`"),
+            (Format::Lineups, ..) if self.listed.is_empty() => Some("needs a [[lineup]] with its `seats`"),
+            (format, ..) if format != Format::Lineups && !self.listed.is_empty() => {
+                Some("makes its own line-ups; use \"lineups\", or drop each [[lineup]]")
+            }
+            (Format::SelfPlay | Format::CrossPlay | Format::Lineups, _, 1..) => {
+                Some("has no partners; use \"pool\", or drop `partner`")
+            }
             (Format::CrossPlay, 1, _) => Some("needs two bots or more"),
             (Format::Pool, 0, _) | (Format::Pool, _, 0) => Some("needs a bot with `partner = true`, and one without"),
             (Format::Versus, 0 | 1 | 3.., _) => Some("needs exactly two bots, besides any with `partner = true`"),
@@ -111,7 +144,13 @@ impl Roster {
             let fix = format!("drop it to get a secret one, or give {MIN_SECRET_CHARS} random characters or more");
             return Err(key_error("seed", format!("is short enough for an untrusted bot to guess; {fix}")));
         }
-        let games = (u64::from(self.first_deal) + u64::from(self.deals)) * self.lineups().len() as u64;
+        let (deals, decks) = (u64::from(self.first_deal) + u64::from(self.deals), self.decks.len() as u64);
+        if decks > 0 && self.mode == Mode::Untrusted {
+            return Err(key_error("decks", "are played by every line-up, which needs mode = \"trusted\""));
+        } else if decks > 0 && deals > decks {
+            return Err(key_error("deals", format!("leads to deal {deals}, but `decks` has {decks}; play fewer")));
+        }
+        let games = deals * self.lineups().len() as u64;
         if games > u32::MAX.into() {
             return Err(key_error("deals", format!("leads to game {games}, but the last is {}; play fewer", u32::MAX)));
         }

@@ -2522,6 +2522,271 @@ func (x *AgentOption) GetTakesNumber() bool {
 	return false
 }
 
+// Asks for a seat's view as text. It holds nothing that the seat cannot see.
+type DescribeRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The moment. A tournament that forbids advice forbids only `with_deductions` here.
+	Situation *Situation `protobuf:"bytes,1,opt,name=situation,proto3" json:"situation,omitempty"`
+	// Whose view. Default: the situation's own seat, or else the seat to move.
+	Seat *uint32 `protobuf:"varint,2,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	// The version of the text form. A version's text never changes. Default: the newest.
+	Version uint32 `protobuf:"varint,3,opt,name=version,proto3" json:"version,omitempty"`
+	// Adds every move so far.
+	WithHistory bool `protobuf:"varint,4,opt,name=with_history,json=withHistory,proto3" json:"with_history,omitempty"`
+	// Adds the legal moves, on the seat's turn.
+	WithLegalMoves bool `protobuf:"varint,5,opt,name=with_legal_moves,json=withLegalMoves,proto3" json:"with_legal_moves,omitempty"`
+	// Adds what clues and counting prove about the seat's own cards.
+	WithDeductions bool `protobuf:"varint,6,opt,name=with_deductions,json=withDeductions,proto3" json:"with_deductions,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *DescribeRequest) Reset() {
+	*x = DescribeRequest{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DescribeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DescribeRequest) ProtoMessage() {}
+
+func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DescribeRequest.ProtoReflect.Descriptor instead.
+func (*DescribeRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *DescribeRequest) GetSituation() *Situation {
+	if x != nil {
+		return x.Situation
+	}
+	return nil
+}
+
+func (x *DescribeRequest) GetSeat() uint32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
+func (x *DescribeRequest) GetVersion() uint32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *DescribeRequest) GetWithHistory() bool {
+	if x != nil {
+		return x.WithHistory
+	}
+	return false
+}
+
+func (x *DescribeRequest) GetWithLegalMoves() bool {
+	if x != nil {
+		return x.WithLegalMoves
+	}
+	return false
+}
+
+func (x *DescribeRequest) GetWithDeductions() bool {
+	if x != nil {
+		return x.WithDeductions
+	}
+	return false
+}
+
+// A view as text.
+type DescribeResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The view.
+	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// The rules of this game and the notation, which stay the same from turn to turn.
+	RulesText string `protobuf:"bytes,2,opt,name=rules_text,json=rulesText,proto3" json:"rules_text,omitempty"`
+	// The version of both.
+	Version       uint32 `protobuf:"varint,3,opt,name=version,proto3" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DescribeResponse) Reset() {
+	*x = DescribeResponse{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DescribeResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DescribeResponse) ProtoMessage() {}
+
+func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DescribeResponse.ProtoReflect.Descriptor instead.
+func (*DescribeResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *DescribeResponse) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *DescribeResponse) GetRulesText() string {
+	if x != nil {
+		return x.RulesText
+	}
+	return ""
+}
+
+func (x *DescribeResponse) GetVersion() uint32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+// Asks for the move in an answer.
+type ParseMoveRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The moment at which the seat to move gave the answer.
+	Situation *Situation `protobuf:"bytes,1,opt,name=situation,proto3" json:"situation,omitempty"`
+	// Such as "I will hint b about red." What follows the last "Move:" goes before the rest.
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ParseMoveRequest) Reset() {
+	*x = ParseMoveRequest{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ParseMoveRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ParseMoveRequest) ProtoMessage() {}
+
+func (x *ParseMoveRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ParseMoveRequest.ProtoReflect.Descriptor instead.
+func (*ParseMoveRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *ParseMoveRequest) GetSituation() *Situation {
+	if x != nil {
+		return x.Situation
+	}
+	return nil
+}
+
+func (x *ParseMoveRequest) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+// A legal move.
+type ParseMoveResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The move, as `Act` takes it.
+	Move *Move `protobuf:"bytes,1,opt,name=move,proto3" json:"move,omitempty"`
+	// The move in the usual words, such as "clue b red".
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ParseMoveResponse) Reset() {
+	*x = ParseMoveResponse{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ParseMoveResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ParseMoveResponse) ProtoMessage() {}
+
+func (x *ParseMoveResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ParseMoveResponse.ProtoReflect.Descriptor instead.
+func (*ParseMoveResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *ParseMoveResponse) GetMove() *Move {
+	if x != nil {
+		return x.Move
+	}
+	return nil
+}
+
+func (x *ParseMoveResponse) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 var File_hanabi_v1_advisor_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_advisor_proto_rawDesc = "" +
@@ -2712,7 +2977,26 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x16\n" +
 	"\x06values\x18\x03 \x03(\tR\x06values\x12!\n" +
-	"\ftakes_number\x18\x04 \x01(\bR\vtakesNumber*\x91\x01\n" +
+	"\ftakes_number\x18\x04 \x01(\bR\vtakesNumber\"\xf7\x01\n" +
+	"\x0fDescribeRequest\x122\n" +
+	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x17\n" +
+	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x18\n" +
+	"\aversion\x18\x03 \x01(\rR\aversion\x12!\n" +
+	"\fwith_history\x18\x04 \x01(\bR\vwithHistory\x12(\n" +
+	"\x10with_legal_moves\x18\x05 \x01(\bR\x0ewithLegalMoves\x12'\n" +
+	"\x0fwith_deductions\x18\x06 \x01(\bR\x0ewithDeductionsB\a\n" +
+	"\x05_seat\"_\n" +
+	"\x10DescribeResponse\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1d\n" +
+	"\n" +
+	"rules_text\x18\x02 \x01(\tR\trulesText\x12\x18\n" +
+	"\aversion\x18\x03 \x01(\rR\aversion\"Z\n" +
+	"\x10ParseMoveRequest\x122\n" +
+	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"L\n" +
+	"\x11ParseMoveResponse\x12#\n" +
+	"\x04move\x18\x01 \x01(\v2\x0f.hanabi.v1.MoveR\x04move\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text*\x91\x01\n" +
 	"\vMoveVerdict\x12\x1c\n" +
 	"\x18MOVE_VERDICT_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11MOVE_VERDICT_BEST\x10\x01\x12\x16\n" +
@@ -2735,13 +3019,15 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x14VALIDITY_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eVALIDITY_VALID\x10\x01\x12\x17\n" +
 	"\x13VALIDITY_CONTINGENT\x10\x02\x12\x1a\n" +
-	"\x16VALIDITY_UNSATISFIABLE\x10\x032\xab\x03\n" +
+	"\x16VALIDITY_UNSATISFIABLE\x10\x032\xb8\x04\n" +
 	"\x0eAdvisorService\x12F\n" +
 	"\tRecommend\x12\x1b.hanabi.v1.RecommendRequest\x1a\x1c.hanabi.v1.RecommendResponse\x12U\n" +
 	"\x0eBatchRecommend\x12 .hanabi.v1.BatchRecommendRequest\x1a!.hanabi.v1.BatchRecommendResponse\x12=\n" +
 	"\x06Review\x12\x18.hanabi.v1.ReviewRequest\x1a\x19.hanabi.v1.ReviewResponse\x124\n" +
 	"\x03Ask\x12\x15.hanabi.v1.AskRequest\x1a\x16.hanabi.v1.AskResponse\x12:\n" +
-	"\x05Prove\x12\x17.hanabi.v1.ProveRequest\x1a\x18.hanabi.v1.ProveResponse\x12I\n" +
+	"\x05Prove\x12\x17.hanabi.v1.ProveRequest\x1a\x18.hanabi.v1.ProveResponse\x12C\n" +
+	"\bDescribe\x12\x1a.hanabi.v1.DescribeRequest\x1a\x1b.hanabi.v1.DescribeResponse\x12F\n" +
+	"\tParseMove\x12\x1b.hanabi.v1.ParseMoveRequest\x1a\x1c.hanabi.v1.ParseMoveResponse\x12I\n" +
 	"\n" +
 	"ListAgents\x12\x1c.hanabi.v1.ListAgentsRequest\x1a\x1d.hanabi.v1.ListAgentsResponseB\x85\x01\n" +
 	"\rcom.hanabi.v1B\fAdvisorProtoP\x01Z!starterbot/gen/hanabi/v1;hanabiv1\xa2\x02\x03HXX\xaa\x02\tHanabi.V1\xca\x02\tHanabi\\V1\xe2\x02\x15Hanabi\\V1\\GPBMetadata\xea\x02\n" +
@@ -2760,7 +3046,7 @@ func file_hanabi_v1_advisor_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_advisor_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
+var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
 var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(MoveVerdict)(0),               // 0: hanabi.v1.MoveVerdict
 	(ReasonKind)(0),                // 1: hanabi.v1.ReasonKind
@@ -2796,20 +3082,24 @@ var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(*ListAgentsResponse)(nil),     // 31: hanabi.v1.ListAgentsResponse
 	(*AgentInfo)(nil),              // 32: hanabi.v1.AgentInfo
 	(*AgentOption)(nil),            // 33: hanabi.v1.AgentOption
-	(*Observation)(nil),            // 34: hanabi.v1.Observation
-	(*Move)(nil),                   // 35: hanabi.v1.Move
-	(*GameResult)(nil),             // 36: hanabi.v1.GameResult
-	(*Identity)(nil),               // 37: hanabi.v1.Identity
-	(*Hand)(nil),                   // 38: hanabi.v1.Hand
+	(*DescribeRequest)(nil),        // 34: hanabi.v1.DescribeRequest
+	(*DescribeResponse)(nil),       // 35: hanabi.v1.DescribeResponse
+	(*ParseMoveRequest)(nil),       // 36: hanabi.v1.ParseMoveRequest
+	(*ParseMoveResponse)(nil),      // 37: hanabi.v1.ParseMoveResponse
+	(*Observation)(nil),            // 38: hanabi.v1.Observation
+	(*Move)(nil),                   // 39: hanabi.v1.Move
+	(*GameResult)(nil),             // 40: hanabi.v1.GameResult
+	(*Identity)(nil),               // 41: hanabi.v1.Identity
+	(*Hand)(nil),                   // 42: hanabi.v1.Hand
 }
 var file_hanabi_v1_advisor_proto_depIdxs = []int32{
-	34, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
+	38, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
 	4,  // 1: hanabi.v1.RecommendRequest.situation:type_name -> hanabi.v1.Situation
 	9,  // 2: hanabi.v1.RecommendResponse.moves:type_name -> hanabi.v1.RankedMove
 	18, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
 	7,  // 4: hanabi.v1.RecommendResponse.partners:type_name -> hanabi.v1.PartnerReadings
 	8,  // 5: hanabi.v1.PartnerReadings.readings:type_name -> hanabi.v1.PartnerReading
-	35, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
+	39, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
 	17, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
 	4,  // 8: hanabi.v1.BatchRecommendRequest.situations:type_name -> hanabi.v1.Situation
 	12, // 9: hanabi.v1.BatchRecommendResponse.results:type_name -> hanabi.v1.BatchResult
@@ -2817,8 +3107,8 @@ var file_hanabi_v1_advisor_proto_depIdxs = []int32{
 	13, // 11: hanabi.v1.BatchResult.refusal:type_name -> hanabi.v1.Refusal
 	4,  // 12: hanabi.v1.ReviewRequest.situation:type_name -> hanabi.v1.Situation
 	16, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
-	36, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
-	34, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
+	40, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
+	38, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
 	7,  // 16: hanabi.v1.ReviewResponse.partners:type_name -> hanabi.v1.PartnerReadings
 	0,  // 17: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
 	9,  // 18: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
@@ -2831,11 +3121,11 @@ var file_hanabi_v1_advisor_proto_depIdxs = []int32{
 	20, // 25: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
 	19, // 26: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
 	20, // 27: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	37, // 28: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
+	41, // 28: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
 	4,  // 29: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
 	2,  // 30: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
 	22, // 31: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
-	38, // 32: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
+	42, // 32: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
 	3,  // 33: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
 	26, // 34: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
 	26, // 35: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
@@ -2844,23 +3134,30 @@ var file_hanabi_v1_advisor_proto_depIdxs = []int32{
 	29, // 38: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
 	32, // 39: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
 	33, // 40: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
-	5,  // 41: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
-	10, // 42: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
-	14, // 43: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
-	21, // 44: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
-	24, // 45: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
-	30, // 46: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
-	6,  // 47: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
-	11, // 48: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
-	15, // 49: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
-	23, // 50: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
-	25, // 51: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
-	31, // 52: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
-	47, // [47:53] is the sub-list for method output_type
-	41, // [41:47] is the sub-list for method input_type
-	41, // [41:41] is the sub-list for extension type_name
-	41, // [41:41] is the sub-list for extension extendee
-	0,  // [0:41] is the sub-list for field type_name
+	4,  // 41: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
+	4,  // 42: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
+	39, // 43: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
+	5,  // 44: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
+	10, // 45: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
+	14, // 46: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
+	21, // 47: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
+	24, // 48: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
+	34, // 49: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
+	36, // 50: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
+	30, // 51: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
+	6,  // 52: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
+	11, // 53: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
+	15, // 54: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
+	23, // 55: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
+	25, // 56: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
+	35, // 57: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
+	37, // 58: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
+	31, // 59: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
+	52, // [52:60] is the sub-list for method output_type
+	44, // [44:52] is the sub-list for method input_type
+	44, // [44:44] is the sub-list for extension type_name
+	44, // [44:44] is the sub-list for extension extendee
+	0,  // [0:44] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_advisor_proto_init() }
@@ -2887,13 +3184,14 @@ func file_hanabi_v1_advisor_proto_init() {
 	file_hanabi_v1_advisor_proto_msgTypes[15].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[17].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[18].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[30].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_advisor_proto_rawDesc), len(file_hanabi_v1_advisor_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   30,
+			NumMessages:   34,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

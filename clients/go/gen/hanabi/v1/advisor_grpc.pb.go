@@ -24,6 +24,8 @@ const (
 	AdvisorService_Review_FullMethodName         = "/hanabi.v1.AdvisorService/Review"
 	AdvisorService_Ask_FullMethodName            = "/hanabi.v1.AdvisorService/Ask"
 	AdvisorService_Prove_FullMethodName          = "/hanabi.v1.AdvisorService/Prove"
+	AdvisorService_Describe_FullMethodName       = "/hanabi.v1.AdvisorService/Describe"
+	AdvisorService_ParseMove_FullMethodName      = "/hanabi.v1.AdvisorService/ParseMove"
 	AdvisorService_ListAgents_FullMethodName     = "/hanabi.v1.AdvisorService/ListAgents"
 )
 
@@ -45,6 +47,11 @@ type AdvisorServiceClient interface {
 	Ask(ctx context.Context, in *AskRequest, opts ...grpc.CallOption) (*AskResponse, error)
 	// Decides a formula of multi-agent S5, with belief and announcements.
 	Prove(ctx context.Context, in *ProveRequest, opts ...grpc.CallOption) (*ProveResponse, error)
+	// Writes a seat's view as text, for a language model or a person.
+	Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*DescribeResponse, error)
+	// Finds the move in a free answer. One with no move, or an illegal one, is refused with
+	// ILLEGAL_MOVE, in words that can be passed on to whoever wrote it.
+	ParseMove(ctx context.Context, in *ParseMoveRequest, opts ...grpc.CallOption) (*ParseMoveResponse, error)
 	// Lists the built-in agents.
 	ListAgents(ctx context.Context, in *ListAgentsRequest, opts ...grpc.CallOption) (*ListAgentsResponse, error)
 }
@@ -107,6 +114,26 @@ func (c *advisorServiceClient) Prove(ctx context.Context, in *ProveRequest, opts
 	return out, nil
 }
 
+func (c *advisorServiceClient) Describe(ctx context.Context, in *DescribeRequest, opts ...grpc.CallOption) (*DescribeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DescribeResponse)
+	err := c.cc.Invoke(ctx, AdvisorService_Describe_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *advisorServiceClient) ParseMove(ctx context.Context, in *ParseMoveRequest, opts ...grpc.CallOption) (*ParseMoveResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ParseMoveResponse)
+	err := c.cc.Invoke(ctx, AdvisorService_ParseMove_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *advisorServiceClient) ListAgents(ctx context.Context, in *ListAgentsRequest, opts ...grpc.CallOption) (*ListAgentsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListAgentsResponse)
@@ -135,6 +162,11 @@ type AdvisorServiceServer interface {
 	Ask(context.Context, *AskRequest) (*AskResponse, error)
 	// Decides a formula of multi-agent S5, with belief and announcements.
 	Prove(context.Context, *ProveRequest) (*ProveResponse, error)
+	// Writes a seat's view as text, for a language model or a person.
+	Describe(context.Context, *DescribeRequest) (*DescribeResponse, error)
+	// Finds the move in a free answer. One with no move, or an illegal one, is refused with
+	// ILLEGAL_MOVE, in words that can be passed on to whoever wrote it.
+	ParseMove(context.Context, *ParseMoveRequest) (*ParseMoveResponse, error)
 	// Lists the built-in agents.
 	ListAgents(context.Context, *ListAgentsRequest) (*ListAgentsResponse, error)
 	mustEmbedUnimplementedAdvisorServiceServer()
@@ -161,6 +193,12 @@ func (UnimplementedAdvisorServiceServer) Ask(context.Context, *AskRequest) (*Ask
 }
 func (UnimplementedAdvisorServiceServer) Prove(context.Context, *ProveRequest) (*ProveResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Prove not implemented")
+}
+func (UnimplementedAdvisorServiceServer) Describe(context.Context, *DescribeRequest) (*DescribeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Describe not implemented")
+}
+func (UnimplementedAdvisorServiceServer) ParseMove(context.Context, *ParseMoveRequest) (*ParseMoveResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ParseMove not implemented")
 }
 func (UnimplementedAdvisorServiceServer) ListAgents(context.Context, *ListAgentsRequest) (*ListAgentsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListAgents not implemented")
@@ -276,6 +314,42 @@ func _AdvisorService_Prove_Handler(srv interface{}, ctx context.Context, dec fun
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AdvisorService_Describe_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DescribeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdvisorServiceServer).Describe(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdvisorService_Describe_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdvisorServiceServer).Describe(ctx, req.(*DescribeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdvisorService_ParseMove_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ParseMoveRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdvisorServiceServer).ParseMove(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdvisorService_ParseMove_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdvisorServiceServer).ParseMove(ctx, req.(*ParseMoveRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _AdvisorService_ListAgents_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListAgentsRequest)
 	if err := dec(in); err != nil {
@@ -320,6 +394,14 @@ var AdvisorService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Prove",
 			Handler:    _AdvisorService_Prove_Handler,
+		},
+		{
+			MethodName: "Describe",
+			Handler:    _AdvisorService_Describe_Handler,
+		},
+		{
+			MethodName: "ParseMove",
+			Handler:    _AdvisorService_ParseMove_Handler,
 		},
 		{
 			MethodName: "ListAgents",

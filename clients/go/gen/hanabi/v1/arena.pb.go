@@ -86,9 +86,9 @@ const (
 	ExportFormat_EXPORT_FORMAT_UNSPECIFIED ExportFormat = 0
 	// The results as plain text for a terminal. The layout may change.
 	ExportFormat_EXPORT_FORMAT_TABLE ExportFormat = 1
-	// The results and the manifest, as one JSON object.
+	// The results, the analysis of the games and the manifest, as one JSON object.
 	ExportFormat_EXPORT_FORMAT_JSON ExportFormat = 2
-	// The results as one self-contained page.
+	// The results and the analysis as one self-contained page.
 	ExportFormat_EXPORT_FORMAT_HTML ExportFormat = 3
 	// A row for each game.
 	ExportFormat_EXPORT_FORMAT_CSV ExportFormat = 4
@@ -98,6 +98,8 @@ const (
 	ExportFormat_EXPORT_FORMAT_HANAB_LIVE ExportFormat = 6
 	// A roster that repeats the run. Needs a tournament that is over.
 	ExportFormat_EXPORT_FORMAT_ROSTER ExportFormat = 7
+	// The report's tables, for LaTeX with the package booktabs.
+	ExportFormat_EXPORT_FORMAT_LATEX ExportFormat = 8
 )
 
 // Enum value maps for ExportFormat.
@@ -111,6 +113,7 @@ var (
 		5: "EXPORT_FORMAT_JSONL",
 		6: "EXPORT_FORMAT_HANAB_LIVE",
 		7: "EXPORT_FORMAT_ROSTER",
+		8: "EXPORT_FORMAT_LATEX",
 	}
 	ExportFormat_value = map[string]int32{
 		"EXPORT_FORMAT_UNSPECIFIED": 0,
@@ -121,6 +124,7 @@ var (
 		"EXPORT_FORMAT_JSONL":       5,
 		"EXPORT_FORMAT_HANAB_LIVE":  6,
 		"EXPORT_FORMAT_ROSTER":      7,
+		"EXPORT_FORMAT_LATEX":       8,
 	}
 )
 
@@ -214,7 +218,12 @@ type BotHello struct {
 	// Any short text, which the manifest records.
 	Version string `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
 	// How to show it its turns.
-	Encoding      BotEncoding `protobuf:"varint,3,opt,name=encoding,proto3,enum=hanabi.v1.BotEncoding" json:"encoding,omitempty"`
+	Encoding BotEncoding `protobuf:"varint,3,opt,name=encoding,proto3,enum=hanabi.v1.BotEncoding" json:"encoding,omitempty"`
+	// For a bot with memory: it also gets `HleTurn.earlier_vectors` and `BotGameOver.last_views`.
+	EveryTurn bool `protobuf:"varint,4,opt,name=every_turn,json=everyTurn,proto3" json:"every_turn,omitempty"`
+	// For a slow bot that works on many turns at once: it gets that many games from the start, and
+	// each turn as soon as it comes. Default: the server finds out how many keep it busy.
+	ParallelTurns uint32 `protobuf:"varint,5,opt,name=parallel_turns,json=parallelTurns,proto3" json:"parallel_turns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -270,17 +279,33 @@ func (x *BotHello) GetEncoding() BotEncoding {
 	return BotEncoding_BOT_ENCODING_UNSPECIFIED
 }
 
+func (x *BotHello) GetEveryTurn() bool {
+	if x != nil {
+		return x.EveryTurn
+	}
+	return false
+}
+
+func (x *BotHello) GetParallelTurns() uint32 {
+	if x != nil {
+		return x.ParallelTurns
+	}
+	return 0
+}
+
 // A bot's move for one turn.
 type BotAnswer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// `BotTurn.turn_id`. The first answer to a turn stands, and later ones are ignored.
 	TurnId uint64 `protobuf:"varint,1,opt,name=turn_id,json=turnId,proto3" json:"turn_id,omitempty"`
-	// Exactly one is set, whatever the encoding. An illegal move forfeits the game.
+	// Exactly one is set, whatever the encoding. An illegal move forfeits the game, unless the roster
+	// has `illegal_retries` or `replace_illegal`.
 	//
 	// Types that are valid to be assigned to Choice:
 	//
 	//	*BotAnswer_Move
 	//	*BotAnswer_HleAction
+	//	*BotAnswer_Text
 	Choice        isBotAnswer_Choice `protobuf_oneof:"choice"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -348,6 +373,15 @@ func (x *BotAnswer) GetHleAction() uint32 {
 	return 0
 }
 
+func (x *BotAnswer) GetText() string {
+	if x != nil {
+		if x, ok := x.Choice.(*BotAnswer_Text); ok {
+			return x.Text
+		}
+	}
+	return ""
+}
+
 type isBotAnswer_Choice interface {
 	isBotAnswer_Choice()
 }
@@ -362,9 +396,16 @@ type BotAnswer_HleAction struct {
 	HleAction uint32 `protobuf:"varint,3,opt,name=hle_action,json=hleAction,proto3,oneof"`
 }
 
+type BotAnswer_Text struct {
+	// A move in words, such as "clue b red", which is read as by `AdvisorService.ParseMove`.
+	Text string `protobuf:"bytes,4,opt,name=text,proto3,oneof"`
+}
+
 func (*BotAnswer_Move) isBotAnswer_Choice() {}
 
 func (*BotAnswer_HleAction) isBotAnswer_Choice() {}
+
+func (*BotAnswer_Text) isBotAnswer_Choice() {}
 
 // From the server to a bot. The first is empty, and says that the hello was accepted.
 type ConnectResponse struct {
@@ -435,7 +476,8 @@ func (x *ConnectResponse) GetWarnings() []string {
 // A request for one move. It holds all that the seat has seen, so a bot needs no memory.
 type BotTurn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Never 0. It stays the same when the turn is sent again.
+	// It stays the same when the turn is sent again after a lost connection. Never 0, except in
+	// `BotGameOver.last_views`.
 	TurnId uint64 `protobuf:"varint,1,opt,name=turn_id,json=turnId,proto3" json:"turn_id,omitempty"`
 	// The game. A connection may hold several of its seats, in a trusted tournament. When a
 	// tournament resumes, a game that was not yet stored starts again under the same id.
@@ -449,7 +491,9 @@ type BotTurn struct {
 	// Set unless the encoding is HLE.
 	Observation *Observation `protobuf:"bytes,6,opt,name=observation,proto3" json:"observation,omitempty"`
 	// Set if the encoding is HLE.
-	Hle           *HleTurn `protobuf:"bytes,7,opt,name=hle,proto3" json:"hle,omitempty"`
+	Hle *HleTurn `protobuf:"bytes,7,opt,name=hle,proto3" json:"hle,omitempty"`
+	// Set if the turn is asked again because its last answer was illegal: why it was.
+	Refusal       string `protobuf:"bytes,8,opt,name=refusal,proto3" json:"refusal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -533,13 +577,27 @@ func (x *BotTurn) GetHle() *HleTurn {
 	return nil
 }
 
+func (x *BotTurn) GetRefusal() string {
+	if x != nil {
+		return x.Refusal
+	}
+	return ""
+}
+
 // A turn as the Hanabi Learning Environment shows it.
 type HleTurn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The canonical observation, with one byte, 0 or 1, for each element.
 	Vector []byte `protobuf:"bytes,1,opt,name=vector,proto3" json:"vector,omitempty"`
 	// The numbers of the legal actions, in rising order.
-	LegalActions  []uint32 `protobuf:"varint,2,rep,packed,name=legal_actions,json=legalActions,proto3" json:"legal_actions,omitempty"`
+	LegalActions []uint32 `protobuf:"varint,2,rep,packed,name=legal_actions,json=legalActions,proto3" json:"legal_actions,omitempty"`
+	// With `BotHello.every_turn`: this seat's vectors of the turns just before this one, oldest first,
+	// that this connection has not been sent. If they reach back to turn 1, start with a fresh memory.
+	EarlierVectors [][]byte `protobuf:"bytes,3,rep,name=earlier_vectors,json=earlierVectors,proto3" json:"earlier_vectors,omitempty"`
+	// The number of the move to be made.
+	Turn uint32 `protobuf:"varint,4,opt,name=turn,proto3" json:"turn,omitempty"`
+	// With `BotHello.every_turn`, if `earlier_vectors` reach back to turn 1: the rules.
+	Rules         *Rules `protobuf:"bytes,5,opt,name=rules,proto3" json:"rules,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -588,6 +646,27 @@ func (x *HleTurn) GetLegalActions() []uint32 {
 	return nil
 }
 
+func (x *HleTurn) GetEarlierVectors() [][]byte {
+	if x != nil {
+		return x.EarlierVectors
+	}
+	return nil
+}
+
+func (x *HleTurn) GetTurn() uint32 {
+	if x != nil {
+		return x.Turn
+	}
+	return 0
+}
+
+func (x *HleTurn) GetRules() *Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return nil
+}
+
 // The end of a game in which a connection had a turn.
 type BotGameOver struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -596,7 +675,9 @@ type BotGameOver struct {
 	// Unset if the game was forfeited.
 	Result *GameResult `protobuf:"bytes,2,opt,name=result,proto3" json:"result,omitempty"`
 	// Set if the game was forfeited, by this bot or by another.
-	Forfeit       *Forfeit `protobuf:"bytes,3,opt,name=forfeit,proto3" json:"forfeit,omitempty"`
+	Forfeit *Forfeit `protobuf:"bytes,3,opt,name=forfeit,proto3" json:"forfeit,omitempty"`
+	// With `BotHello.every_turn`: the end as each of this connection's seats sees it. None is answered.
+	LastViews     []*BotTurn `protobuf:"bytes,4,rep,name=last_views,json=lastViews,proto3" json:"last_views,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -648,6 +729,13 @@ func (x *BotGameOver) GetResult() *GameResult {
 func (x *BotGameOver) GetForfeit() *Forfeit {
 	if x != nil {
 		return x.Forfeit
+	}
+	return nil
+}
+
+func (x *BotGameOver) GetLastViews() []*BotTurn {
+	if x != nil {
+		return x.LastViews
 	}
 	return nil
 }
@@ -1603,22 +1691,26 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x15hanabi/v1/arena.proto\x12\thanabi.v1\x1a\x1ahanabi/v1/tournament.proto\x1a\x15hanabi/v1/types.proto\"k\n" +
 	"\x0eConnectRequest\x12)\n" +
 	"\x05hello\x18\x01 \x01(\v2\x13.hanabi.v1.BotHelloR\x05hello\x12.\n" +
-	"\aanswers\x18\x02 \x03(\v2\x14.hanabi.v1.BotAnswerR\aanswers\"l\n" +
+	"\aanswers\x18\x02 \x03(\v2\x14.hanabi.v1.BotAnswerR\aanswers\"\xb2\x01\n" +
 	"\bBotHello\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x122\n" +
-	"\bencoding\x18\x03 \x01(\x0e2\x16.hanabi.v1.BotEncodingR\bencoding\"v\n" +
+	"\bencoding\x18\x03 \x01(\x0e2\x16.hanabi.v1.BotEncodingR\bencoding\x12\x1d\n" +
+	"\n" +
+	"every_turn\x18\x04 \x01(\bR\teveryTurn\x12%\n" +
+	"\x0eparallel_turns\x18\x05 \x01(\rR\rparallelTurns\"\x8c\x01\n" +
 	"\tBotAnswer\x12\x17\n" +
 	"\aturn_id\x18\x01 \x01(\x04R\x06turnId\x12%\n" +
 	"\x04move\x18\x02 \x01(\v2\x0f.hanabi.v1.MoveH\x00R\x04move\x12\x1f\n" +
 	"\n" +
-	"hle_action\x18\x03 \x01(\rH\x00R\thleActionB\b\n" +
+	"hle_action\x18\x03 \x01(\rH\x00R\thleAction\x12\x14\n" +
+	"\x04text\x18\x04 \x01(\tH\x00R\x04textB\b\n" +
 	"\x06choice\"\x8e\x01\n" +
 	"\x0fConnectResponse\x12(\n" +
 	"\x05turns\x18\x01 \x03(\v2\x12.hanabi.v1.BotTurnR\x05turns\x125\n" +
 	"\n" +
 	"games_over\x18\x02 \x03(\v2\x16.hanabi.v1.BotGameOverR\tgamesOver\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"\x87\x02\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"\xa1\x02\n" +
 	"\aBotTurn\x12\x17\n" +
 	"\aturn_id\x18\x01 \x01(\x04R\x06turnId\x12\x17\n" +
 	"\agame_id\x18\x02 \x01(\tR\x06gameId\x12\x17\n" +
@@ -1626,15 +1718,21 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\fmove_seconds\x18\x04 \x01(\x01R\vmoveSeconds\x12%\n" +
 	"\x0eadvice_allowed\x18\x05 \x01(\bR\radviceAllowed\x128\n" +
 	"\vobservation\x18\x06 \x01(\v2\x16.hanabi.v1.ObservationR\vobservation\x12$\n" +
-	"\x03hle\x18\a \x01(\v2\x12.hanabi.v1.HleTurnR\x03hleB\a\n" +
-	"\x05_seat\"F\n" +
+	"\x03hle\x18\a \x01(\v2\x12.hanabi.v1.HleTurnR\x03hle\x12\x18\n" +
+	"\arefusal\x18\b \x01(\tR\arefusalB\a\n" +
+	"\x05_seat\"\xab\x01\n" +
 	"\aHleTurn\x12\x16\n" +
 	"\x06vector\x18\x01 \x01(\fR\x06vector\x12#\n" +
-	"\rlegal_actions\x18\x02 \x03(\rR\flegalActions\"\x83\x01\n" +
+	"\rlegal_actions\x18\x02 \x03(\rR\flegalActions\x12'\n" +
+	"\x0fearlier_vectors\x18\x03 \x03(\fR\x0eearlierVectors\x12\x12\n" +
+	"\x04turn\x18\x04 \x01(\rR\x04turn\x12&\n" +
+	"\x05rules\x18\x05 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\"\xb6\x01\n" +
 	"\vBotGameOver\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12-\n" +
 	"\x06result\x18\x02 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x12,\n" +
-	"\aforfeit\x18\x03 \x01(\v2\x12.hanabi.v1.ForfeitR\aforfeit\"\xba\x01\n" +
+	"\aforfeit\x18\x03 \x01(\v2\x12.hanabi.v1.ForfeitR\aforfeit\x121\n" +
+	"\n" +
+	"last_views\x18\x04 \x03(\v2\x12.hanabi.v1.BotTurnR\tlastViews\"\xba\x01\n" +
 	"\x17CreateTournamentRequest\x12\x16\n" +
 	"\x06roster\x18\x01 \x01(\tR\x06roster\x12\x1d\n" +
 	"\n" +
@@ -1705,7 +1803,7 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x18BOT_ENCODING_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11BOT_ENCODING_FULL\x10\x01\x12\x16\n" +
 	"\x12BOT_ENCODING_BRIEF\x10\x02\x12\x14\n" +
-	"\x10BOT_ENCODING_HLE\x10\x03*\xde\x01\n" +
+	"\x10BOT_ENCODING_HLE\x10\x03*\xf7\x01\n" +
 	"\fExportFormat\x12\x1d\n" +
 	"\x19EXPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13EXPORT_FORMAT_TABLE\x10\x01\x12\x16\n" +
@@ -1714,7 +1812,8 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x11EXPORT_FORMAT_CSV\x10\x04\x12\x17\n" +
 	"\x13EXPORT_FORMAT_JSONL\x10\x05\x12\x1c\n" +
 	"\x18EXPORT_FORMAT_HANAB_LIVE\x10\x06\x12\x18\n" +
-	"\x14EXPORT_FORMAT_ROSTER\x10\a2\x82\a\n" +
+	"\x14EXPORT_FORMAT_ROSTER\x10\a\x12\x17\n" +
+	"\x13EXPORT_FORMAT_LATEX\x10\b2\x82\a\n" +
 	"\fArenaService\x12D\n" +
 	"\aConnect\x12\x19.hanabi.v1.ConnectRequest\x1a\x1a.hanabi.v1.ConnectResponse(\x010\x01\x12[\n" +
 	"\x10CreateTournament\x12\".hanabi.v1.CreateTournamentRequest\x1a#.hanabi.v1.CreateTournamentResponse\x12R\n" +
@@ -1775,9 +1874,10 @@ var file_hanabi_v1_arena_proto_goTypes = []any{
 	nil,                              // 27: hanabi.v1.CreateTournamentResponse.BotKeysEntry
 	(*Move)(nil),                     // 28: hanabi.v1.Move
 	(*Observation)(nil),              // 29: hanabi.v1.Observation
-	(*GameResult)(nil),               // 30: hanabi.v1.GameResult
-	(*Forfeit)(nil),                  // 31: hanabi.v1.Forfeit
-	(*Tournament)(nil),               // 32: hanabi.v1.Tournament
+	(*Rules)(nil),                    // 30: hanabi.v1.Rules
+	(*GameResult)(nil),               // 31: hanabi.v1.GameResult
+	(*Forfeit)(nil),                  // 32: hanabi.v1.Forfeit
+	(*Tournament)(nil),               // 33: hanabi.v1.Tournament
 }
 var file_hanabi_v1_arena_proto_depIdxs = []int32{
 	3,  // 0: hanabi.v1.ConnectRequest.hello:type_name -> hanabi.v1.BotHello
@@ -1788,42 +1888,44 @@ var file_hanabi_v1_arena_proto_depIdxs = []int32{
 	8,  // 5: hanabi.v1.ConnectResponse.games_over:type_name -> hanabi.v1.BotGameOver
 	29, // 6: hanabi.v1.BotTurn.observation:type_name -> hanabi.v1.Observation
 	7,  // 7: hanabi.v1.BotTurn.hle:type_name -> hanabi.v1.HleTurn
-	30, // 8: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
-	31, // 9: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
-	32, // 10: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	27, // 11: hanabi.v1.CreateTournamentResponse.bot_keys:type_name -> hanabi.v1.CreateTournamentResponse.BotKeysEntry
-	32, // 12: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	32, // 13: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	32, // 14: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
-	32, // 15: hanabi.v1.PauseTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	32, // 16: hanabi.v1.ResumeTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	32, // 17: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	1,  // 18: hanabi.v1.ExportResultsRequest.format:type_name -> hanabi.v1.ExportFormat
-	2,  // 19: hanabi.v1.ArenaService.Connect:input_type -> hanabi.v1.ConnectRequest
-	9,  // 20: hanabi.v1.ArenaService.CreateTournament:input_type -> hanabi.v1.CreateTournamentRequest
-	11, // 21: hanabi.v1.ArenaService.GetTournament:input_type -> hanabi.v1.GetTournamentRequest
-	13, // 22: hanabi.v1.ArenaService.WatchTournament:input_type -> hanabi.v1.WatchTournamentRequest
-	15, // 23: hanabi.v1.ArenaService.ListTournaments:input_type -> hanabi.v1.ListTournamentsRequest
-	17, // 24: hanabi.v1.ArenaService.PauseTournament:input_type -> hanabi.v1.PauseTournamentRequest
-	19, // 25: hanabi.v1.ArenaService.ResumeTournament:input_type -> hanabi.v1.ResumeTournamentRequest
-	21, // 26: hanabi.v1.ArenaService.CancelTournament:input_type -> hanabi.v1.CancelTournamentRequest
-	23, // 27: hanabi.v1.ArenaService.DeleteTournament:input_type -> hanabi.v1.DeleteTournamentRequest
-	25, // 28: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
-	5,  // 29: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
-	10, // 30: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
-	12, // 31: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
-	14, // 32: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
-	16, // 33: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
-	18, // 34: hanabi.v1.ArenaService.PauseTournament:output_type -> hanabi.v1.PauseTournamentResponse
-	20, // 35: hanabi.v1.ArenaService.ResumeTournament:output_type -> hanabi.v1.ResumeTournamentResponse
-	22, // 36: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
-	24, // 37: hanabi.v1.ArenaService.DeleteTournament:output_type -> hanabi.v1.DeleteTournamentResponse
-	26, // 38: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
-	29, // [29:39] is the sub-list for method output_type
-	19, // [19:29] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	30, // 8: hanabi.v1.HleTurn.rules:type_name -> hanabi.v1.Rules
+	31, // 9: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
+	32, // 10: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
+	6,  // 11: hanabi.v1.BotGameOver.last_views:type_name -> hanabi.v1.BotTurn
+	33, // 12: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	27, // 13: hanabi.v1.CreateTournamentResponse.bot_keys:type_name -> hanabi.v1.CreateTournamentResponse.BotKeysEntry
+	33, // 14: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	33, // 15: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	33, // 16: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
+	33, // 17: hanabi.v1.PauseTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	33, // 18: hanabi.v1.ResumeTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	33, // 19: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	1,  // 20: hanabi.v1.ExportResultsRequest.format:type_name -> hanabi.v1.ExportFormat
+	2,  // 21: hanabi.v1.ArenaService.Connect:input_type -> hanabi.v1.ConnectRequest
+	9,  // 22: hanabi.v1.ArenaService.CreateTournament:input_type -> hanabi.v1.CreateTournamentRequest
+	11, // 23: hanabi.v1.ArenaService.GetTournament:input_type -> hanabi.v1.GetTournamentRequest
+	13, // 24: hanabi.v1.ArenaService.WatchTournament:input_type -> hanabi.v1.WatchTournamentRequest
+	15, // 25: hanabi.v1.ArenaService.ListTournaments:input_type -> hanabi.v1.ListTournamentsRequest
+	17, // 26: hanabi.v1.ArenaService.PauseTournament:input_type -> hanabi.v1.PauseTournamentRequest
+	19, // 27: hanabi.v1.ArenaService.ResumeTournament:input_type -> hanabi.v1.ResumeTournamentRequest
+	21, // 28: hanabi.v1.ArenaService.CancelTournament:input_type -> hanabi.v1.CancelTournamentRequest
+	23, // 29: hanabi.v1.ArenaService.DeleteTournament:input_type -> hanabi.v1.DeleteTournamentRequest
+	25, // 30: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
+	5,  // 31: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
+	10, // 32: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
+	12, // 33: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
+	14, // 34: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
+	16, // 35: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
+	18, // 36: hanabi.v1.ArenaService.PauseTournament:output_type -> hanabi.v1.PauseTournamentResponse
+	20, // 37: hanabi.v1.ArenaService.ResumeTournament:output_type -> hanabi.v1.ResumeTournamentResponse
+	22, // 38: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
+	24, // 39: hanabi.v1.ArenaService.DeleteTournament:output_type -> hanabi.v1.DeleteTournamentResponse
+	26, // 40: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
+	31, // [31:41] is the sub-list for method output_type
+	21, // [21:31] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_arena_proto_init() }
@@ -1836,6 +1938,7 @@ func file_hanabi_v1_arena_proto_init() {
 	file_hanabi_v1_arena_proto_msgTypes[2].OneofWrappers = []any{
 		(*BotAnswer_Move)(nil),
 		(*BotAnswer_HleAction)(nil),
+		(*BotAnswer_Text)(nil),
 	}
 	file_hanabi_v1_arena_proto_msgTypes[4].OneofWrappers = []any{}
 	file_hanabi_v1_arena_proto_msgTypes[23].OneofWrappers = []any{}

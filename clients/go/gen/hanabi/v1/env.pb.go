@@ -36,7 +36,16 @@ type CreateEnvRequest struct {
 	// Gives each game a row for each of the caller's seats, and not one for the mover alone.
 	AllSeats bool `protobuf:"varint,5,opt,name=all_seats,json=allSeats,proto3" json:"all_seats,omitempty"`
 	// Makes the call safe to repeat: the same caller, id and request get the same environment.
-	RequestId     string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// For a recurrent policy: fills `EnvBatch.earlier_observations`.
+	EveryTurn bool `protobuf:"varint,7,opt,name=every_turn,json=everyTurn,proto3" json:"every_turn,omitempty"`
+	// Built-in agents, in place of `seats`. Each game draws one seat for the caller, and one of these
+	// for all the others. Name one twice to draw it twice as often. Default `rules.players`: 2.
+	Pool []string `protobuf:"bytes,8,rep,name=pool,proto3" json:"pool,omitempty"`
+	// For training only, since it shows hidden cards: fills `EnvBatch.true_states`.
+	TrueState bool `protobuf:"varint,9,opt,name=true_state,json=trueState,proto3" json:"true_state,omitempty"`
+	// A built-in agent that follows the caller's seats, and fills `EnvBatch.teacher_actions`.
+	Teacher       string `protobuf:"bytes,10,opt,name=teacher,proto3" json:"teacher,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -113,6 +122,34 @@ func (x *CreateEnvRequest) GetRequestId() string {
 	return ""
 }
 
+func (x *CreateEnvRequest) GetEveryTurn() bool {
+	if x != nil {
+		return x.EveryTurn
+	}
+	return false
+}
+
+func (x *CreateEnvRequest) GetPool() []string {
+	if x != nil {
+		return x.Pool
+	}
+	return nil
+}
+
+func (x *CreateEnvRequest) GetTrueState() bool {
+	if x != nil {
+		return x.TrueState
+	}
+	return false
+}
+
+func (x *CreateEnvRequest) GetTeacher() string {
+	if x != nil {
+		return x.Teacher
+	}
+	return ""
+}
+
 // A new environment.
 type CreateEnvResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -124,7 +161,7 @@ type CreateEnvResponse struct {
 	ObservationSize uint32 `protobuf:"varint,3,opt,name=observation_size,json=observationSize,proto3" json:"observation_size,omitempty"`
 	// The number of actions, and so the bits in a mask.
 	ActionCount uint32 `protobuf:"varint,4,opt,name=action_count,json=actionCount,proto3" json:"action_count,omitempty"`
-	// The caller's seats, in the order of their rows under `all_seats`.
+	// The caller's seats, in the order of their rows under `all_seats`. Empty with a `pool`.
 	OwnSeats []uint32 `protobuf:"varint,5,rep,packed,name=own_seats,json=ownSeats,proto3" json:"own_seats,omitempty"`
 	// The games as they stand.
 	Batch         *EnvBatch `protobuf:"bytes,6,opt,name=batch,proto3" json:"batch,omitempty"`
@@ -230,7 +267,20 @@ type EnvBatch struct {
 	FinalStackSums []byte `protobuf:"bytes,9,opt,name=final_stack_sums,json=finalStackSums,proto3" json:"final_stack_sums,omitempty"`
 	// The games since the seed was set that partners ended before the caller's first turn. They
 	// appear nowhere else.
-	SkippedGames  *uint64 `protobuf:"varint,10,opt,name=skipped_games,json=skippedGames,proto3,oneof" json:"skipped_games,omitempty"`
+	SkippedGames *uint64 `protobuf:"varint,10,opt,name=skipped_games,json=skippedGames,proto3,oneof" json:"skipped_games,omitempty"`
+	// With `every_turn`: for each row of `observations` in order, what its seat saw on the turns since
+	// it last had a row in this game, oldest first.
+	EarlierObservations []byte `protobuf:"bytes,11,opt,name=earlier_observations,json=earlierObservations,proto3" json:"earlier_observations,omitempty"`
+	// With `every_turn`: a byte for each row of `observations`, which counts its earlier ones.
+	EarlierCounts []byte `protobuf:"bytes,12,opt,name=earlier_counts,json=earlierCounts,proto3" json:"earlier_counts,omitempty"`
+	// With `true_state`: for each game, a signed byte for each slot of each hand, from the mover's on,
+	// and then for each card that the deck held after the deal, top card first. A byte is
+	// 5 * suit + rank - 1, or -1 where there is no card.
+	TrueStates []byte `protobuf:"bytes,13,opt,name=true_states,json=trueStates,proto3" json:"true_states,omitempty"`
+	// With `teacher`: a byte for each game, which is the action that it would choose.
+	TeacherActions []byte `protobuf:"bytes,14,opt,name=teacher_actions,json=teacherActions,proto3" json:"teacher_actions,omitempty"`
+	// With `pool`: a byte for each game, which is its partner's place in the pool.
+	Partners      []byte `protobuf:"bytes,15,opt,name=partners,proto3" json:"partners,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -335,13 +385,57 @@ func (x *EnvBatch) GetSkippedGames() uint64 {
 	return 0
 }
 
+func (x *EnvBatch) GetEarlierObservations() []byte {
+	if x != nil {
+		return x.EarlierObservations
+	}
+	return nil
+}
+
+func (x *EnvBatch) GetEarlierCounts() []byte {
+	if x != nil {
+		return x.EarlierCounts
+	}
+	return nil
+}
+
+func (x *EnvBatch) GetTrueStates() []byte {
+	if x != nil {
+		return x.TrueStates
+	}
+	return nil
+}
+
+func (x *EnvBatch) GetTeacherActions() []byte {
+	if x != nil {
+		return x.TeacherActions
+	}
+	return nil
+}
+
+func (x *EnvBatch) GetPartners() []byte {
+	if x != nil {
+		return x.Partners
+	}
+	return nil
+}
+
 // Asks for new games.
 type ResetRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The environment.
 	EnvId string `protobuf:"bytes,1,opt,name=env_id,json=envId,proto3" json:"env_id,omitempty"`
 	// Starts again at this seed's first deals. Default: goes on to the next deals.
-	Seed          string `protobuf:"bytes,2,opt,name=seed,proto3" json:"seed,omitempty"`
+	Seed string `protobuf:"bytes,2,opt,name=seed,proto3" json:"seed,omitempty"`
+	// Starts every game from the same cards. The games after it are the seed's again.
+	//
+	// Types that are valid to be assigned to Cards:
+	//
+	//	*ResetRequest_Deck
+	//	*ResetRequest_FileText
+	Cards isResetRequest_Cards `protobuf_oneof:"cards"`
+	// With `file_text`: the first turn to play anew. Default: 1.
+	Turn          uint32 `protobuf:"varint,5,opt,name=turn,proto3" json:"turn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -389,6 +483,56 @@ func (x *ResetRequest) GetSeed() string {
 	}
 	return ""
 }
+
+func (x *ResetRequest) GetCards() isResetRequest_Cards {
+	if x != nil {
+		return x.Cards
+	}
+	return nil
+}
+
+func (x *ResetRequest) GetDeck() string {
+	if x != nil {
+		if x, ok := x.Cards.(*ResetRequest_Deck); ok {
+			return x.Deck
+		}
+	}
+	return ""
+}
+
+func (x *ResetRequest) GetFileText() string {
+	if x != nil {
+		if x, ok := x.Cards.(*ResetRequest_FileText); ok {
+			return x.FileText
+		}
+	}
+	return ""
+}
+
+func (x *ResetRequest) GetTurn() uint32 {
+	if x != nil {
+		return x.Turn
+	}
+	return 0
+}
+
+type isResetRequest_Cards interface {
+	isResetRequest_Cards()
+}
+
+type ResetRequest_Deck struct {
+	// A whole deck, top card first, such as "R1 G3 B1".
+	Deck string `protobuf:"bytes,3,opt,name=deck,proto3,oneof"`
+}
+
+type ResetRequest_FileText struct {
+	// The text of a hanab.live game with its whole deck, whose moves are made again.
+	FileText string `protobuf:"bytes,4,opt,name=file_text,json=fileText,proto3,oneof"`
+}
+
+func (*ResetRequest_Deck) isResetRequest_Cards() {}
+
+func (*ResetRequest_FileText) isResetRequest_Cards() {}
 
 // The new games.
 type ResetResponse struct {
@@ -546,6 +690,125 @@ func (x *StepResponse) GetBatch() *EnvBatch {
 	return nil
 }
 
+// Asks about one game of an environment.
+type InspectEnvRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The environment.
+	EnvId string `protobuf:"bytes,1,opt,name=env_id,json=envId,proto3" json:"env_id,omitempty"`
+	// The game's place among `games`. Default: 0.
+	Game *uint32 `protobuf:"varint,2,opt,name=game,proto3,oneof" json:"game,omitempty"`
+	// Asks about the last game that ended in that place, and not the one in play.
+	Finished      bool `protobuf:"varint,3,opt,name=finished,proto3" json:"finished,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *InspectEnvRequest) Reset() {
+	*x = InspectEnvRequest{}
+	mi := &file_hanabi_v1_env_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *InspectEnvRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*InspectEnvRequest) ProtoMessage() {}
+
+func (x *InspectEnvRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_env_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use InspectEnvRequest.ProtoReflect.Descriptor instead.
+func (*InspectEnvRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *InspectEnvRequest) GetEnvId() string {
+	if x != nil {
+		return x.EnvId
+	}
+	return ""
+}
+
+func (x *InspectEnvRequest) GetGame() uint32 {
+	if x != nil && x.Game != nil {
+		return *x.Game
+	}
+	return 0
+}
+
+func (x *InspectEnvRequest) GetFinished() bool {
+	if x != nil {
+		return x.Finished
+	}
+	return false
+}
+
+// One game of an environment.
+type InspectEnvResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The mover's view, as `AdvisorService.Describe` writes it.
+	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// The game so far as a hanab.live file, with its whole deck.
+	FileText      string `protobuf:"bytes,2,opt,name=file_text,json=fileText,proto3" json:"file_text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *InspectEnvResponse) Reset() {
+	*x = InspectEnvResponse{}
+	mi := &file_hanabi_v1_env_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *InspectEnvResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*InspectEnvResponse) ProtoMessage() {}
+
+func (x *InspectEnvResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_env_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use InspectEnvResponse.ProtoReflect.Descriptor instead.
+func (*InspectEnvResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *InspectEnvResponse) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *InspectEnvResponse) GetFileText() string {
+	if x != nil {
+		return x.FileText
+	}
+	return ""
+}
+
 // Asks to free an environment.
 type CloseEnvRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -557,7 +820,7 @@ type CloseEnvRequest struct {
 
 func (x *CloseEnvRequest) Reset() {
 	*x = CloseEnvRequest{}
-	mi := &file_hanabi_v1_env_proto_msgTypes[7]
+	mi := &file_hanabi_v1_env_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -569,7 +832,7 @@ func (x *CloseEnvRequest) String() string {
 func (*CloseEnvRequest) ProtoMessage() {}
 
 func (x *CloseEnvRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_env_proto_msgTypes[7]
+	mi := &file_hanabi_v1_env_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -582,7 +845,7 @@ func (x *CloseEnvRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseEnvRequest.ProtoReflect.Descriptor instead.
 func (*CloseEnvRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{7}
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CloseEnvRequest) GetEnvId() string {
@@ -601,7 +864,7 @@ type CloseEnvResponse struct {
 
 func (x *CloseEnvResponse) Reset() {
 	*x = CloseEnvResponse{}
-	mi := &file_hanabi_v1_env_proto_msgTypes[8]
+	mi := &file_hanabi_v1_env_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -613,7 +876,7 @@ func (x *CloseEnvResponse) String() string {
 func (*CloseEnvResponse) ProtoMessage() {}
 
 func (x *CloseEnvResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_env_proto_msgTypes[8]
+	mi := &file_hanabi_v1_env_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -626,14 +889,14 @@ func (x *CloseEnvResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseEnvResponse.ProtoReflect.Descriptor instead.
 func (*CloseEnvResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{8}
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{10}
 }
 
 var File_hanabi_v1_env_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_env_proto_rawDesc = "" +
 	"\n" +
-	"\x13hanabi/v1/env.proto\x12\thanabi.v1\x1a\x14hanabi/v1/game.proto\x1a\x15hanabi/v1/types.proto\"\xc9\x01\n" +
+	"\x13hanabi/v1/env.proto\x12\thanabi.v1\x1a\x14hanabi/v1/game.proto\x1a\x15hanabi/v1/types.proto\"\xb5\x02\n" +
 	"\x10CreateEnvRequest\x12&\n" +
 	"\x05rules\x18\x01 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\x12'\n" +
 	"\x05seats\x18\x02 \x03(\v2\x11.hanabi.v1.PlayerR\x05seats\x12\x14\n" +
@@ -641,14 +904,21 @@ const file_hanabi_v1_env_proto_rawDesc = "" +
 	"\x04seed\x18\x04 \x01(\tR\x04seed\x12\x1b\n" +
 	"\tall_seats\x18\x05 \x01(\bR\ballSeats\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x06 \x01(\tR\trequestId\"\xe8\x01\n" +
+	"request_id\x18\x06 \x01(\tR\trequestId\x12\x1d\n" +
+	"\n" +
+	"every_turn\x18\a \x01(\bR\teveryTurn\x12\x12\n" +
+	"\x04pool\x18\b \x03(\tR\x04pool\x12\x1d\n" +
+	"\n" +
+	"true_state\x18\t \x01(\bR\ttrueState\x12\x18\n" +
+	"\ateacher\x18\n" +
+	" \x01(\tR\ateacher\"\xe8\x01\n" +
 	"\x11CreateEnvResponse\x12\x15\n" +
 	"\x06env_id\x18\x01 \x01(\tR\x05envId\x12&\n" +
 	"\x05rules\x18\x02 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\x12)\n" +
 	"\x10observation_size\x18\x03 \x01(\rR\x0fobservationSize\x12!\n" +
 	"\faction_count\x18\x04 \x01(\rR\vactionCount\x12\x1b\n" +
 	"\town_seats\x18\x05 \x03(\rR\bownSeats\x12)\n" +
-	"\x05batch\x18\x06 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"\xef\x02\n" +
+	"\x05batch\x18\x06 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"\xaf\x04\n" +
 	"\bEnvBatch\x12\x1b\n" +
 	"\tnext_step\x18\x01 \x01(\x04R\bnextStep\x12\"\n" +
 	"\fobservations\x18\x02 \x01(\fR\fobservations\x12#\n" +
@@ -660,11 +930,21 @@ const file_hanabi_v1_env_proto_rawDesc = "" +
 	"\ffinal_scores\x18\b \x01(\fR\vfinalScores\x12(\n" +
 	"\x10final_stack_sums\x18\t \x01(\fR\x0efinalStackSums\x12(\n" +
 	"\rskipped_games\x18\n" +
-	" \x01(\x04H\x00R\fskippedGames\x88\x01\x01B\x10\n" +
-	"\x0e_skipped_games\"9\n" +
+	" \x01(\x04H\x00R\fskippedGames\x88\x01\x01\x121\n" +
+	"\x14earlier_observations\x18\v \x01(\fR\x13earlierObservations\x12%\n" +
+	"\x0eearlier_counts\x18\f \x01(\fR\rearlierCounts\x12\x1f\n" +
+	"\vtrue_states\x18\r \x01(\fR\n" +
+	"trueStates\x12'\n" +
+	"\x0fteacher_actions\x18\x0e \x01(\fR\x0eteacherActions\x12\x1a\n" +
+	"\bpartners\x18\x0f \x01(\fR\bpartnersB\x10\n" +
+	"\x0e_skipped_games\"\x8b\x01\n" +
 	"\fResetRequest\x12\x15\n" +
 	"\x06env_id\x18\x01 \x01(\tR\x05envId\x12\x12\n" +
-	"\x04seed\x18\x02 \x01(\tR\x04seed\":\n" +
+	"\x04seed\x18\x02 \x01(\tR\x04seed\x12\x14\n" +
+	"\x04deck\x18\x03 \x01(\tH\x00R\x04deck\x12\x1d\n" +
+	"\tfile_text\x18\x04 \x01(\tH\x00R\bfileText\x12\x12\n" +
+	"\x04turn\x18\x05 \x01(\rR\x04turnB\a\n" +
+	"\x05cards\":\n" +
 	"\rResetResponse\x12)\n" +
 	"\x05batch\x18\x01 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"R\n" +
 	"\vStepRequest\x12\x15\n" +
@@ -672,15 +952,25 @@ const file_hanabi_v1_env_proto_rawDesc = "" +
 	"\x04step\x18\x02 \x01(\x04R\x04step\x12\x18\n" +
 	"\aactions\x18\x03 \x01(\fR\aactions\"9\n" +
 	"\fStepResponse\x12)\n" +
-	"\x05batch\x18\x01 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"(\n" +
+	"\x05batch\x18\x01 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"h\n" +
+	"\x11InspectEnvRequest\x12\x15\n" +
+	"\x06env_id\x18\x01 \x01(\tR\x05envId\x12\x17\n" +
+	"\x04game\x18\x02 \x01(\rH\x00R\x04game\x88\x01\x01\x12\x1a\n" +
+	"\bfinished\x18\x03 \x01(\bR\bfinishedB\a\n" +
+	"\x05_game\"E\n" +
+	"\x12InspectEnvResponse\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1b\n" +
+	"\tfile_text\x18\x02 \x01(\tR\bfileText\"(\n" +
 	"\x0fCloseEnvRequest\x12\x15\n" +
 	"\x06env_id\x18\x01 \x01(\tR\x05envId\"\x12\n" +
-	"\x10CloseEnvResponse2\x8e\x02\n" +
+	"\x10CloseEnvResponse2\xd9\x02\n" +
 	"\n" +
 	"EnvService\x12F\n" +
 	"\tCreateEnv\x12\x1b.hanabi.v1.CreateEnvRequest\x1a\x1c.hanabi.v1.CreateEnvResponse\x12:\n" +
 	"\x05Reset\x12\x17.hanabi.v1.ResetRequest\x1a\x18.hanabi.v1.ResetResponse\x127\n" +
-	"\x04Step\x12\x16.hanabi.v1.StepRequest\x1a\x17.hanabi.v1.StepResponse\x12C\n" +
+	"\x04Step\x12\x16.hanabi.v1.StepRequest\x1a\x17.hanabi.v1.StepResponse\x12I\n" +
+	"\n" +
+	"InspectEnv\x12\x1c.hanabi.v1.InspectEnvRequest\x1a\x1d.hanabi.v1.InspectEnvResponse\x12C\n" +
 	"\bCloseEnv\x12\x1a.hanabi.v1.CloseEnvRequest\x1a\x1b.hanabi.v1.CloseEnvResponseB\x81\x01\n" +
 	"\rcom.hanabi.v1B\bEnvProtoP\x01Z!starterbot/gen/hanabi/v1;hanabiv1\xa2\x02\x03HXX\xaa\x02\tHanabi.V1\xca\x02\tHanabi\\V1\xe2\x02\x15Hanabi\\V1\\GPBMetadata\xea\x02\n" +
 	"Hanabi::V1b\x06proto3"
@@ -697,37 +987,41 @@ func file_hanabi_v1_env_proto_rawDescGZIP() []byte {
 	return file_hanabi_v1_env_proto_rawDescData
 }
 
-var file_hanabi_v1_env_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_hanabi_v1_env_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_hanabi_v1_env_proto_goTypes = []any{
-	(*CreateEnvRequest)(nil),  // 0: hanabi.v1.CreateEnvRequest
-	(*CreateEnvResponse)(nil), // 1: hanabi.v1.CreateEnvResponse
-	(*EnvBatch)(nil),          // 2: hanabi.v1.EnvBatch
-	(*ResetRequest)(nil),      // 3: hanabi.v1.ResetRequest
-	(*ResetResponse)(nil),     // 4: hanabi.v1.ResetResponse
-	(*StepRequest)(nil),       // 5: hanabi.v1.StepRequest
-	(*StepResponse)(nil),      // 6: hanabi.v1.StepResponse
-	(*CloseEnvRequest)(nil),   // 7: hanabi.v1.CloseEnvRequest
-	(*CloseEnvResponse)(nil),  // 8: hanabi.v1.CloseEnvResponse
-	(*Rules)(nil),             // 9: hanabi.v1.Rules
-	(*Player)(nil),            // 10: hanabi.v1.Player
+	(*CreateEnvRequest)(nil),   // 0: hanabi.v1.CreateEnvRequest
+	(*CreateEnvResponse)(nil),  // 1: hanabi.v1.CreateEnvResponse
+	(*EnvBatch)(nil),           // 2: hanabi.v1.EnvBatch
+	(*ResetRequest)(nil),       // 3: hanabi.v1.ResetRequest
+	(*ResetResponse)(nil),      // 4: hanabi.v1.ResetResponse
+	(*StepRequest)(nil),        // 5: hanabi.v1.StepRequest
+	(*StepResponse)(nil),       // 6: hanabi.v1.StepResponse
+	(*InspectEnvRequest)(nil),  // 7: hanabi.v1.InspectEnvRequest
+	(*InspectEnvResponse)(nil), // 8: hanabi.v1.InspectEnvResponse
+	(*CloseEnvRequest)(nil),    // 9: hanabi.v1.CloseEnvRequest
+	(*CloseEnvResponse)(nil),   // 10: hanabi.v1.CloseEnvResponse
+	(*Rules)(nil),              // 11: hanabi.v1.Rules
+	(*Player)(nil),             // 12: hanabi.v1.Player
 }
 var file_hanabi_v1_env_proto_depIdxs = []int32{
-	9,  // 0: hanabi.v1.CreateEnvRequest.rules:type_name -> hanabi.v1.Rules
-	10, // 1: hanabi.v1.CreateEnvRequest.seats:type_name -> hanabi.v1.Player
-	9,  // 2: hanabi.v1.CreateEnvResponse.rules:type_name -> hanabi.v1.Rules
+	11, // 0: hanabi.v1.CreateEnvRequest.rules:type_name -> hanabi.v1.Rules
+	12, // 1: hanabi.v1.CreateEnvRequest.seats:type_name -> hanabi.v1.Player
+	11, // 2: hanabi.v1.CreateEnvResponse.rules:type_name -> hanabi.v1.Rules
 	2,  // 3: hanabi.v1.CreateEnvResponse.batch:type_name -> hanabi.v1.EnvBatch
 	2,  // 4: hanabi.v1.ResetResponse.batch:type_name -> hanabi.v1.EnvBatch
 	2,  // 5: hanabi.v1.StepResponse.batch:type_name -> hanabi.v1.EnvBatch
 	0,  // 6: hanabi.v1.EnvService.CreateEnv:input_type -> hanabi.v1.CreateEnvRequest
 	3,  // 7: hanabi.v1.EnvService.Reset:input_type -> hanabi.v1.ResetRequest
 	5,  // 8: hanabi.v1.EnvService.Step:input_type -> hanabi.v1.StepRequest
-	7,  // 9: hanabi.v1.EnvService.CloseEnv:input_type -> hanabi.v1.CloseEnvRequest
-	1,  // 10: hanabi.v1.EnvService.CreateEnv:output_type -> hanabi.v1.CreateEnvResponse
-	4,  // 11: hanabi.v1.EnvService.Reset:output_type -> hanabi.v1.ResetResponse
-	6,  // 12: hanabi.v1.EnvService.Step:output_type -> hanabi.v1.StepResponse
-	8,  // 13: hanabi.v1.EnvService.CloseEnv:output_type -> hanabi.v1.CloseEnvResponse
-	10, // [10:14] is the sub-list for method output_type
-	6,  // [6:10] is the sub-list for method input_type
+	7,  // 9: hanabi.v1.EnvService.InspectEnv:input_type -> hanabi.v1.InspectEnvRequest
+	9,  // 10: hanabi.v1.EnvService.CloseEnv:input_type -> hanabi.v1.CloseEnvRequest
+	1,  // 11: hanabi.v1.EnvService.CreateEnv:output_type -> hanabi.v1.CreateEnvResponse
+	4,  // 12: hanabi.v1.EnvService.Reset:output_type -> hanabi.v1.ResetResponse
+	6,  // 13: hanabi.v1.EnvService.Step:output_type -> hanabi.v1.StepResponse
+	8,  // 14: hanabi.v1.EnvService.InspectEnv:output_type -> hanabi.v1.InspectEnvResponse
+	10, // 15: hanabi.v1.EnvService.CloseEnv:output_type -> hanabi.v1.CloseEnvResponse
+	11, // [11:16] is the sub-list for method output_type
+	6,  // [6:11] is the sub-list for method input_type
 	6,  // [6:6] is the sub-list for extension type_name
 	6,  // [6:6] is the sub-list for extension extendee
 	0,  // [0:6] is the sub-list for field type_name
@@ -741,13 +1035,18 @@ func file_hanabi_v1_env_proto_init() {
 	file_hanabi_v1_game_proto_init()
 	file_hanabi_v1_types_proto_init()
 	file_hanabi_v1_env_proto_msgTypes[2].OneofWrappers = []any{}
+	file_hanabi_v1_env_proto_msgTypes[3].OneofWrappers = []any{
+		(*ResetRequest_Deck)(nil),
+		(*ResetRequest_FileText)(nil),
+	}
+	file_hanabi_v1_env_proto_msgTypes[7].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_env_proto_rawDesc), len(file_hanabi_v1_env_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

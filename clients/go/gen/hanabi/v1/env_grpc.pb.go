@@ -19,10 +19,11 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	EnvService_CreateEnv_FullMethodName = "/hanabi.v1.EnvService/CreateEnv"
-	EnvService_Reset_FullMethodName     = "/hanabi.v1.EnvService/Reset"
-	EnvService_Step_FullMethodName      = "/hanabi.v1.EnvService/Step"
-	EnvService_CloseEnv_FullMethodName  = "/hanabi.v1.EnvService/CloseEnv"
+	EnvService_CreateEnv_FullMethodName  = "/hanabi.v1.EnvService/CreateEnv"
+	EnvService_Reset_FullMethodName      = "/hanabi.v1.EnvService/Reset"
+	EnvService_Step_FullMethodName       = "/hanabi.v1.EnvService/Step"
+	EnvService_InspectEnv_FullMethodName = "/hanabi.v1.EnvService/InspectEnv"
+	EnvService_CloseEnv_FullMethodName   = "/hanabi.v1.EnvService/CloseEnv"
 )
 
 // EnvServiceClient is the client API for EnvService service.
@@ -41,6 +42,8 @@ type EnvServiceClient interface {
 	// Makes one move in every game. Partners then move, and a game that ends is dealt again. One
 	// illegal action refuses the whole step. The last step, sent again, gets its first reply.
 	Step(ctx context.Context, in *StepRequest, opts ...grpc.CallOption) (*StepResponse, error)
+	// Shows one of the games as text, and gives its replay.
+	InspectEnv(ctx context.Context, in *InspectEnvRequest, opts ...grpc.CallOption) (*InspectEnvResponse, error)
 	// Frees an environment, if it is still there.
 	CloseEnv(ctx context.Context, in *CloseEnvRequest, opts ...grpc.CallOption) (*CloseEnvResponse, error)
 }
@@ -83,6 +86,16 @@ func (c *envServiceClient) Step(ctx context.Context, in *StepRequest, opts ...gr
 	return out, nil
 }
 
+func (c *envServiceClient) InspectEnv(ctx context.Context, in *InspectEnvRequest, opts ...grpc.CallOption) (*InspectEnvResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(InspectEnvResponse)
+	err := c.cc.Invoke(ctx, EnvService_InspectEnv_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *envServiceClient) CloseEnv(ctx context.Context, in *CloseEnvRequest, opts ...grpc.CallOption) (*CloseEnvResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CloseEnvResponse)
@@ -109,6 +122,8 @@ type EnvServiceServer interface {
 	// Makes one move in every game. Partners then move, and a game that ends is dealt again. One
 	// illegal action refuses the whole step. The last step, sent again, gets its first reply.
 	Step(context.Context, *StepRequest) (*StepResponse, error)
+	// Shows one of the games as text, and gives its replay.
+	InspectEnv(context.Context, *InspectEnvRequest) (*InspectEnvResponse, error)
 	// Frees an environment, if it is still there.
 	CloseEnv(context.Context, *CloseEnvRequest) (*CloseEnvResponse, error)
 	mustEmbedUnimplementedEnvServiceServer()
@@ -129,6 +144,9 @@ func (UnimplementedEnvServiceServer) Reset(context.Context, *ResetRequest) (*Res
 }
 func (UnimplementedEnvServiceServer) Step(context.Context, *StepRequest) (*StepResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Step not implemented")
+}
+func (UnimplementedEnvServiceServer) InspectEnv(context.Context, *InspectEnvRequest) (*InspectEnvResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method InspectEnv not implemented")
 }
 func (UnimplementedEnvServiceServer) CloseEnv(context.Context, *CloseEnvRequest) (*CloseEnvResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CloseEnv not implemented")
@@ -208,6 +226,24 @@ func _EnvService_Step_Handler(srv interface{}, ctx context.Context, dec func(int
 	return interceptor(ctx, in, info, handler)
 }
 
+func _EnvService_InspectEnv_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(InspectEnvRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EnvServiceServer).InspectEnv(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EnvService_InspectEnv_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EnvServiceServer).InspectEnv(ctx, req.(*InspectEnvRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _EnvService_CloseEnv_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(CloseEnvRequest)
 	if err := dec(in); err != nil {
@@ -244,6 +280,10 @@ var EnvService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Step",
 			Handler:    _EnvService_Step_Handler,
+		},
+		{
+			MethodName: "InspectEnv",
+			Handler:    _EnvService_InspectEnv_Handler,
 		},
 		{
 			MethodName: "CloseEnv",

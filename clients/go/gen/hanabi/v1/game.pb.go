@@ -181,7 +181,9 @@ func (x *Game) GetResult() *GameResult {
 type Deck struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Top card first. Seat 0 is dealt a whole hand, then seat 1, and so on.
-	Cards         []*Identity `protobuf:"bytes,1,rep,name=cards,proto3" json:"cards,omitempty"`
+	Cards []*Identity `protobuf:"bytes,1,rep,name=cards,proto3" json:"cards,omitempty"`
+	// In a request, in place of `cards`: the same as text, such as "R1 G3 B1".
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -221,6 +223,13 @@ func (x *Deck) GetCards() []*Identity {
 		return x.Cards
 	}
 	return nil
+}
+
+func (x *Deck) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
 }
 
 // A point in another game from which to play on, with the same rules, deck and earlier moves.
@@ -1414,9 +1423,10 @@ const file_hanabi_v1_game_proto_rawDesc = "" +
 	"\vcreate_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12\x12\n" +
 	"\x04turn\x18\x05 \x01(\rR\x04turn\x12-\n" +
-	"\x06result\x18\x06 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\"1\n" +
+	"\x06result\x18\x06 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\"E\n" +
 	"\x04Deck\x12)\n" +
-	"\x05cards\x18\x01 \x03(\v2\x13.hanabi.v1.IdentityR\x05cards\"t\n" +
+	"\x05cards\x18\x01 \x03(\v2\x13.hanabi.v1.IdentityR\x05cards\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"t\n" +
 	"\x04Fork\x12\x19\n" +
 	"\agame_id\x18\x01 \x01(\tH\x00R\x06gameId\x12\x1d\n" +
 	"\tfile_text\x18\x02 \x01(\tH\x00R\bfileText\x12\x14\n" +

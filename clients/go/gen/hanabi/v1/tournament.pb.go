@@ -210,7 +210,7 @@ type Tournament struct {
 	TournamentId string `protobuf:"bytes,1,opt,name=tournament_id,json=tournamentId,proto3" json:"tournament_id,omitempty"`
 	// The roster's name for it.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// As in the roster: "self-play", "cross-play", "pool" or "versus".
+	// As in the roster: "self-play", "cross-play", "pool", "versus" or "lineups".
 	Format string `protobuf:"bytes,3,opt,name=format,proto3" json:"format,omitempty"`
 	// As in the roster: "trusted" or "untrusted".
 	Mode string `protobuf:"bytes,4,opt,name=mode,proto3" json:"mode,omitempty"`
@@ -393,12 +393,14 @@ type TournamentResults struct {
 	Lineups []*Lineup `protobuf:"bytes,2,rep,name=lineups,proto3" json:"lineups,omitempty"`
 	// Each ranked bot against each one below it.
 	Differences []*Difference `protobuf:"bytes,3,rep,name=differences,proto3" json:"differences,omitempty"`
-	// The forfeits of each bot that has any, in roster order.
+	// The forfeits and illegal moves of each bot that has any, in roster order.
 	Faults []*FaultCount `protobuf:"bytes,4,rep,name=faults,proto3" json:"faults,omitempty"`
 	// Up to ten completed games with the lowest scores, lowest first.
 	WorstGames []*NotableGame `protobuf:"bytes,5,rep,name=worst_games,json=worstGames,proto3" json:"worst_games,omitempty"`
 	// Set in a "versus" tournament.
-	Test          *SequentialTest `protobuf:"bytes,6,opt,name=test,proto3" json:"test,omitempty"`
+	Test *SequentialTest `protobuf:"bytes,6,opt,name=test,proto3" json:"test,omitempty"`
+	// One for each `group` of ranked bots in the roster.
+	Groups        []*GroupStanding `protobuf:"bytes,7,rep,name=groups,proto3" json:"groups,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -475,6 +477,105 @@ func (x *TournamentResults) GetTest() *SequentialTest {
 	return nil
 }
 
+func (x *TournamentResults) GetGroups() []*GroupStanding {
+	if x != nil {
+		return x.Groups
+	}
+	return nil
+}
+
+// Bots that stand for one method, such as its training seeds. Each interval is over the bots, and
+// so says how far another set of them could differ.
+type GroupStanding struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The group's name.
+	Group string `protobuf:"bytes,1,opt,name=group,proto3" json:"group,omitempty"`
+	// Its bots.
+	Bots []string `protobuf:"bytes,2,rep,name=bots,proto3" json:"bots,omitempty"`
+	// The mean of their means in the ranking.
+	Mean *Estimate `protobuf:"bytes,3,opt,name=mean,proto3" json:"mean,omitempty"`
+	// The mean of their self-play. Unset if they did not play with themselves.
+	SelfPlay *Estimate `protobuf:"bytes,4,opt,name=self_play,json=selfPlay,proto3" json:"self_play,omitempty"`
+	// The mean over pairs of different bots of the group. Unset if they did not play each other.
+	CrossPlay *Estimate `protobuf:"bytes,5,opt,name=cross_play,json=crossPlay,proto3" json:"cross_play,omitempty"`
+	// `self_play` minus `cross_play`.
+	Gap           *Estimate `protobuf:"bytes,6,opt,name=gap,proto3" json:"gap,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GroupStanding) Reset() {
+	*x = GroupStanding{}
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GroupStanding) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GroupStanding) ProtoMessage() {}
+
+func (x *GroupStanding) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GroupStanding.ProtoReflect.Descriptor instead.
+func (*GroupStanding) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *GroupStanding) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
+}
+
+func (x *GroupStanding) GetBots() []string {
+	if x != nil {
+		return x.Bots
+	}
+	return nil
+}
+
+func (x *GroupStanding) GetMean() *Estimate {
+	if x != nil {
+		return x.Mean
+	}
+	return nil
+}
+
+func (x *GroupStanding) GetSelfPlay() *Estimate {
+	if x != nil {
+		return x.SelfPlay
+	}
+	return nil
+}
+
+func (x *GroupStanding) GetCrossPlay() *Estimate {
+	if x != nil {
+		return x.CrossPlay
+	}
+	return nil
+}
+
+func (x *GroupStanding) GetGap() *Estimate {
+	if x != nil {
+		return x.Gap
+	}
+	return nil
+}
+
 // A measured value.
 type Estimate struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -490,7 +591,7 @@ type Estimate struct {
 
 func (x *Estimate) Reset() {
 	*x = Estimate{}
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[2]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -502,7 +603,7 @@ func (x *Estimate) String() string {
 func (*Estimate) ProtoMessage() {}
 
 func (x *Estimate) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[2]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -515,7 +616,7 @@ func (x *Estimate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Estimate.ProtoReflect.Descriptor instead.
 func (*Estimate) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{2}
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Estimate) GetValue() float64 {
@@ -550,13 +651,15 @@ type ScoreFigures struct {
 	PerfectRate *Estimate `protobuf:"bytes,3,opt,name=perfect_rate,json=perfectRate,proto3" json:"perfect_rate,omitempty"`
 	// The share of games that lost the last life.
 	StrikeoutRate *Estimate `protobuf:"bytes,4,opt,name=strikeout_rate,json=strikeoutRate,proto3" json:"strikeout_rate,omitempty"`
+	// The mean number of cards on the stacks, which is the score if a strike-out keeps it.
+	StackSum      *Estimate `protobuf:"bytes,5,opt,name=stack_sum,json=stackSum,proto3" json:"stack_sum,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ScoreFigures) Reset() {
 	*x = ScoreFigures{}
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[3]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -568,7 +671,7 @@ func (x *ScoreFigures) String() string {
 func (*ScoreFigures) ProtoMessage() {}
 
 func (x *ScoreFigures) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[3]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -581,7 +684,7 @@ func (x *ScoreFigures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreFigures.ProtoReflect.Descriptor instead.
 func (*ScoreFigures) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{3}
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ScoreFigures) GetGames() uint32 {
@@ -612,6 +715,13 @@ func (x *ScoreFigures) GetStrikeoutRate() *Estimate {
 	return nil
 }
 
+func (x *ScoreFigures) GetStackSum() *Estimate {
+	if x != nil {
+		return x.StackSum
+	}
+	return nil
+}
+
 // A line of the ranking.
 type Standing struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -619,17 +729,23 @@ type Standing struct {
 	Rank uint32 `protobuf:"varint,1,opt,name=rank,proto3" json:"rank,omitempty"`
 	// The bot.
 	Bot string `protobuf:"bytes,2,opt,name=bot,proto3" json:"bot,omitempty"`
-	// Over all its line-ups.
+	// Over all its ranked line-ups. In the format "cross-play", self-play is one of them.
 	Figures *ScoreFigures `protobuf:"bytes,3,opt,name=figures,proto3" json:"figures,omitempty"`
 	// The games among `figures` that count as 0 because the bot forfeited them.
-	Forfeits      *uint32 `protobuf:"varint,4,opt,name=forfeits,proto3,oneof" json:"forfeits,omitempty"`
+	Forfeits *uint32 `protobuf:"varint,4,opt,name=forfeits,proto3,oneof" json:"forfeits,omitempty"`
+	// Over its games with itself in every seat. Unset if it has no such line-up.
+	SelfPlay *ScoreFigures `protobuf:"bytes,5,opt,name=self_play,json=selfPlay,proto3" json:"self_play,omitempty"`
+	// Over its ranked line-ups other than self-play. Unset if it has none.
+	CrossPlay *ScoreFigures `protobuf:"bytes,6,opt,name=cross_play,json=crossPlay,proto3" json:"cross_play,omitempty"`
+	// The mean of `self_play` minus that of `cross_play`, deal by deal.
+	Gap           *Estimate `protobuf:"bytes,7,opt,name=gap,proto3" json:"gap,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Standing) Reset() {
 	*x = Standing{}
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[4]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -641,7 +757,7 @@ func (x *Standing) String() string {
 func (*Standing) ProtoMessage() {}
 
 func (x *Standing) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[4]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -654,7 +770,7 @@ func (x *Standing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Standing.ProtoReflect.Descriptor instead.
 func (*Standing) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{4}
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Standing) GetRank() uint32 {
@@ -685,22 +801,45 @@ func (x *Standing) GetForfeits() uint32 {
 	return 0
 }
 
-// One bot in one seat, with one partner in all the others.
+func (x *Standing) GetSelfPlay() *ScoreFigures {
+	if x != nil {
+		return x.SelfPlay
+	}
+	return nil
+}
+
+func (x *Standing) GetCrossPlay() *ScoreFigures {
+	if x != nil {
+		return x.CrossPlay
+	}
+	return nil
+}
+
+func (x *Standing) GetGap() *Estimate {
+	if x != nil {
+		return x.Gap
+	}
+	return nil
+}
+
+// One bot in one seat, with partners in the others.
 type Lineup struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The row.
 	Bot string `protobuf:"bytes,1,opt,name=bot,proto3" json:"bot,omitempty"`
-	// The column.
+	// The column. If the other seats hold different bots: their names in turn order, joined by " + ".
 	Partner string `protobuf:"bytes,2,opt,name=partner,proto3" json:"partner,omitempty"`
 	// Over the line-up's games.
-	Figures       *ScoreFigures `protobuf:"bytes,3,opt,name=figures,proto3" json:"figures,omitempty"`
+	Figures *ScoreFigures `protobuf:"bytes,3,opt,name=figures,proto3" json:"figures,omitempty"`
+	// Whether the ranking leaves it out.
+	Unranked      bool `protobuf:"varint,4,opt,name=unranked,proto3" json:"unranked,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Lineup) Reset() {
 	*x = Lineup{}
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[5]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -712,7 +851,7 @@ func (x *Lineup) String() string {
 func (*Lineup) ProtoMessage() {}
 
 func (x *Lineup) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[5]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -725,7 +864,7 @@ func (x *Lineup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lineup.ProtoReflect.Descriptor instead.
 func (*Lineup) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{5}
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Lineup) GetBot() string {
@@ -749,6 +888,13 @@ func (x *Lineup) GetFigures() *ScoreFigures {
 	return nil
 }
 
+func (x *Lineup) GetUnranked() bool {
+	if x != nil {
+		return x.Unranked
+	}
+	return false
+}
+
 // How much more one bot scores than another: deal by deal if the tournament is trusted.
 type Difference struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -766,7 +912,7 @@ type Difference struct {
 
 func (x *Difference) Reset() {
 	*x = Difference{}
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[6]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -778,7 +924,7 @@ func (x *Difference) String() string {
 func (*Difference) ProtoMessage() {}
 
 func (x *Difference) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[6]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -791,7 +937,7 @@ func (x *Difference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Difference.ProtoReflect.Descriptor instead.
 func (*Difference) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{6}
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Difference) GetBot() string {
@@ -839,7 +985,7 @@ type Forfeit struct {
 
 func (x *Forfeit) Reset() {
 	*x = Forfeit{}
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[7]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -851,7 +997,7 @@ func (x *Forfeit) String() string {
 func (*Forfeit) ProtoMessage() {}
 
 func (x *Forfeit) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[7]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -864,7 +1010,7 @@ func (x *Forfeit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Forfeit.ProtoReflect.Descriptor instead.
 func (*Forfeit) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{7}
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Forfeit) GetGame() uint32 {
@@ -895,7 +1041,7 @@ func (x *Forfeit) GetDetail() string {
 	return ""
 }
 
-// The games that one bot forfeited, in any seat.
+// The games that one bot forfeited, in any seat, and its illegal moves that the roster let pass.
 type FaultCount struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The bot.
@@ -907,14 +1053,18 @@ type FaultCount struct {
 	// By `FAULT_ILLEGAL_MOVE`.
 	IllegalMoves *uint32 `protobuf:"varint,4,opt,name=illegal_moves,json=illegalMoves,proto3,oneof" json:"illegal_moves,omitempty"`
 	// The first forfeit of each kind.
-	Examples      []*Forfeit `protobuf:"bytes,5,rep,name=examples,proto3" json:"examples,omitempty"`
+	Examples []*Forfeit `protobuf:"bytes,5,rep,name=examples,proto3" json:"examples,omitempty"`
+	// Illegal answers after which the turn was asked again.
+	RetriedMoves *uint32 `protobuf:"varint,6,opt,name=retried_moves,json=retriedMoves,proto3,oneof" json:"retried_moves,omitempty"`
+	// Illegal answers in whose place the server moved.
+	ReplacedMoves *uint32 `protobuf:"varint,7,opt,name=replaced_moves,json=replacedMoves,proto3,oneof" json:"replaced_moves,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *FaultCount) Reset() {
 	*x = FaultCount{}
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[8]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -926,7 +1076,7 @@ func (x *FaultCount) String() string {
 func (*FaultCount) ProtoMessage() {}
 
 func (x *FaultCount) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[8]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -939,7 +1089,7 @@ func (x *FaultCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FaultCount.ProtoReflect.Descriptor instead.
 func (*FaultCount) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{8}
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *FaultCount) GetBot() string {
@@ -977,6 +1127,20 @@ func (x *FaultCount) GetExamples() []*Forfeit {
 	return nil
 }
 
+func (x *FaultCount) GetRetriedMoves() uint32 {
+	if x != nil && x.RetriedMoves != nil {
+		return *x.RetriedMoves
+	}
+	return 0
+}
+
+func (x *FaultCount) GetReplacedMoves() uint32 {
+	if x != nil && x.ReplacedMoves != nil {
+		return *x.ReplacedMoves
+	}
+	return 0
+}
+
 // A game worth a look. `ExportResults` gives its replay.
 type NotableGame struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -994,7 +1158,7 @@ type NotableGame struct {
 
 func (x *NotableGame) Reset() {
 	*x = NotableGame{}
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[9]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1006,7 +1170,7 @@ func (x *NotableGame) String() string {
 func (*NotableGame) ProtoMessage() {}
 
 func (x *NotableGame) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[9]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1019,7 +1183,7 @@ func (x *NotableGame) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NotableGame.ProtoReflect.Descriptor instead.
 func (*NotableGame) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{9}
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *NotableGame) GetGame() uint32 {
@@ -1069,7 +1233,7 @@ type SequentialTest struct {
 
 func (x *SequentialTest) Reset() {
 	*x = SequentialTest{}
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[10]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1081,7 +1245,7 @@ func (x *SequentialTest) String() string {
 func (*SequentialTest) ProtoMessage() {}
 
 func (x *SequentialTest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_tournament_proto_msgTypes[10]
+	mi := &file_hanabi_v1_tournament_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1094,7 +1258,7 @@ func (x *SequentialTest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SequentialTest.ProtoReflect.Descriptor instead.
 func (*SequentialTest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{10}
+	return file_hanabi_v1_tournament_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SequentialTest) GetFirst() string {
@@ -1158,7 +1322,7 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\afailure\x18\x0e \x01(\tR\afailure\x12\x16\n" +
 	"\x06paused\x18\x0f \x01(\bR\x06paused\x12\x18\n" +
 	"\aentered\x18\x10 \x01(\bR\aenteredB\x0f\n" +
-	"\r_games_played\"\xc3\x02\n" +
+	"\r_games_played\"\xf5\x02\n" +
 	"\x11TournamentResults\x121\n" +
 	"\tstandings\x18\x01 \x03(\v2\x13.hanabi.v1.StandingR\tstandings\x12+\n" +
 	"\alineups\x18\x02 \x03(\v2\x11.hanabi.v1.LineupR\alineups\x127\n" +
@@ -1166,30 +1330,45 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\x06faults\x18\x04 \x03(\v2\x15.hanabi.v1.FaultCountR\x06faults\x127\n" +
 	"\vworst_games\x18\x05 \x03(\v2\x16.hanabi.v1.NotableGameR\n" +
 	"worstGames\x12-\n" +
-	"\x04test\x18\x06 \x01(\v2\x19.hanabi.v1.SequentialTestR\x04test\"p\n" +
+	"\x04test\x18\x06 \x01(\v2\x19.hanabi.v1.SequentialTestR\x04test\x120\n" +
+	"\x06groups\x18\a \x03(\v2\x18.hanabi.v1.GroupStandingR\x06groups\"\xef\x01\n" +
+	"\rGroupStanding\x12\x14\n" +
+	"\x05group\x18\x01 \x01(\tR\x05group\x12\x12\n" +
+	"\x04bots\x18\x02 \x03(\tR\x04bots\x12'\n" +
+	"\x04mean\x18\x03 \x01(\v2\x13.hanabi.v1.EstimateR\x04mean\x120\n" +
+	"\tself_play\x18\x04 \x01(\v2\x13.hanabi.v1.EstimateR\bselfPlay\x122\n" +
+	"\n" +
+	"cross_play\x18\x05 \x01(\v2\x13.hanabi.v1.EstimateR\tcrossPlay\x12%\n" +
+	"\x03gap\x18\x06 \x01(\v2\x13.hanabi.v1.EstimateR\x03gap\"p\n" +
 	"\bEstimate\x12\x19\n" +
 	"\x05value\x18\x01 \x01(\x01H\x00R\x05value\x88\x01\x01\x12\x15\n" +
 	"\x03low\x18\x02 \x01(\x01H\x01R\x03low\x88\x01\x01\x12\x17\n" +
 	"\x04high\x18\x03 \x01(\x01H\x02R\x04high\x88\x01\x01B\b\n" +
 	"\x06_valueB\x06\n" +
 	"\x04_lowB\a\n" +
-	"\x05_high\"\xd0\x01\n" +
+	"\x05_high\"\x82\x02\n" +
 	"\fScoreFigures\x12\x19\n" +
 	"\x05games\x18\x01 \x01(\rH\x00R\x05games\x88\x01\x01\x12'\n" +
 	"\x04mean\x18\x02 \x01(\v2\x13.hanabi.v1.EstimateR\x04mean\x126\n" +
 	"\fperfect_rate\x18\x03 \x01(\v2\x13.hanabi.v1.EstimateR\vperfectRate\x12:\n" +
-	"\x0estrikeout_rate\x18\x04 \x01(\v2\x13.hanabi.v1.EstimateR\rstrikeoutRateB\b\n" +
-	"\x06_games\"\x91\x01\n" +
+	"\x0estrikeout_rate\x18\x04 \x01(\v2\x13.hanabi.v1.EstimateR\rstrikeoutRate\x120\n" +
+	"\tstack_sum\x18\x05 \x01(\v2\x13.hanabi.v1.EstimateR\bstackSumB\b\n" +
+	"\x06_games\"\xa6\x02\n" +
 	"\bStanding\x12\x12\n" +
 	"\x04rank\x18\x01 \x01(\rR\x04rank\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x121\n" +
 	"\afigures\x18\x03 \x01(\v2\x17.hanabi.v1.ScoreFiguresR\afigures\x12\x1f\n" +
-	"\bforfeits\x18\x04 \x01(\rH\x00R\bforfeits\x88\x01\x01B\v\n" +
-	"\t_forfeits\"g\n" +
+	"\bforfeits\x18\x04 \x01(\rH\x00R\bforfeits\x88\x01\x01\x124\n" +
+	"\tself_play\x18\x05 \x01(\v2\x17.hanabi.v1.ScoreFiguresR\bselfPlay\x126\n" +
+	"\n" +
+	"cross_play\x18\x06 \x01(\v2\x17.hanabi.v1.ScoreFiguresR\tcrossPlay\x12%\n" +
+	"\x03gap\x18\a \x01(\v2\x13.hanabi.v1.EstimateR\x03gapB\v\n" +
+	"\t_forfeits\"\x83\x01\n" +
 	"\x06Lineup\x12\x10\n" +
 	"\x03bot\x18\x01 \x01(\tR\x03bot\x12\x18\n" +
 	"\apartner\x18\x02 \x01(\tR\apartner\x121\n" +
-	"\afigures\x18\x03 \x01(\v2\x17.hanabi.v1.ScoreFiguresR\afigures\"u\n" +
+	"\afigures\x18\x03 \x01(\v2\x17.hanabi.v1.ScoreFiguresR\afigures\x12\x1a\n" +
+	"\bunranked\x18\x04 \x01(\bR\bunranked\"u\n" +
 	"\n" +
 	"Difference\x12\x10\n" +
 	"\x03bot\x18\x01 \x01(\tR\x03bot\x12\x14\n" +
@@ -1202,17 +1381,21 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\x05fault\x18\x03 \x01(\x0e2\x10.hanabi.v1.FaultR\x05fault\x12\x16\n" +
 	"\x06detail\x18\x04 \x01(\tR\x06detailB\a\n" +
 	"\x05_gameB\a\n" +
-	"\x05_seat\"\xef\x01\n" +
+	"\x05_seat\"\xea\x02\n" +
 	"\n" +
 	"FaultCount\x12\x10\n" +
 	"\x03bot\x18\x01 \x01(\tR\x03bot\x12\x1f\n" +
 	"\btimeouts\x18\x02 \x01(\rH\x00R\btimeouts\x88\x01\x01\x12%\n" +
 	"\vdisconnects\x18\x03 \x01(\rH\x01R\vdisconnects\x88\x01\x01\x12(\n" +
 	"\rillegal_moves\x18\x04 \x01(\rH\x02R\fillegalMoves\x88\x01\x01\x12.\n" +
-	"\bexamples\x18\x05 \x03(\v2\x12.hanabi.v1.ForfeitR\bexamplesB\v\n" +
+	"\bexamples\x18\x05 \x03(\v2\x12.hanabi.v1.ForfeitR\bexamples\x12(\n" +
+	"\rretried_moves\x18\x06 \x01(\rH\x03R\fretriedMoves\x88\x01\x01\x12*\n" +
+	"\x0ereplaced_moves\x18\a \x01(\rH\x04R\rreplacedMoves\x88\x01\x01B\v\n" +
 	"\t_timeoutsB\x0e\n" +
 	"\f_disconnectsB\x10\n" +
-	"\x0e_illegal_moves\"\x9a\x01\n" +
+	"\x0e_illegal_movesB\x10\n" +
+	"\x0e_retried_movesB\x11\n" +
+	"\x0f_replaced_moves\"\x9a\x01\n" +
 	"\vNotableGame\x12\x17\n" +
 	"\x04game\x18\x01 \x01(\rH\x00R\x04game\x88\x01\x01\x12\x14\n" +
 	"\x05names\x18\x02 \x03(\tR\x05names\x12\x19\n" +
@@ -1262,50 +1445,60 @@ func file_hanabi_v1_tournament_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_tournament_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_hanabi_v1_tournament_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_hanabi_v1_tournament_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_hanabi_v1_tournament_proto_goTypes = []any{
 	(TournamentState)(0),          // 0: hanabi.v1.TournamentState
 	(Fault)(0),                    // 1: hanabi.v1.Fault
 	(TestVerdict)(0),              // 2: hanabi.v1.TestVerdict
 	(*Tournament)(nil),            // 3: hanabi.v1.Tournament
 	(*TournamentResults)(nil),     // 4: hanabi.v1.TournamentResults
-	(*Estimate)(nil),              // 5: hanabi.v1.Estimate
-	(*ScoreFigures)(nil),          // 6: hanabi.v1.ScoreFigures
-	(*Standing)(nil),              // 7: hanabi.v1.Standing
-	(*Lineup)(nil),                // 8: hanabi.v1.Lineup
-	(*Difference)(nil),            // 9: hanabi.v1.Difference
-	(*Forfeit)(nil),               // 10: hanabi.v1.Forfeit
-	(*FaultCount)(nil),            // 11: hanabi.v1.FaultCount
-	(*NotableGame)(nil),           // 12: hanabi.v1.NotableGame
-	(*SequentialTest)(nil),        // 13: hanabi.v1.SequentialTest
-	(*Rules)(nil),                 // 14: hanabi.v1.Rules
-	(*timestamppb.Timestamp)(nil), // 15: google.protobuf.Timestamp
+	(*GroupStanding)(nil),         // 5: hanabi.v1.GroupStanding
+	(*Estimate)(nil),              // 6: hanabi.v1.Estimate
+	(*ScoreFigures)(nil),          // 7: hanabi.v1.ScoreFigures
+	(*Standing)(nil),              // 8: hanabi.v1.Standing
+	(*Lineup)(nil),                // 9: hanabi.v1.Lineup
+	(*Difference)(nil),            // 10: hanabi.v1.Difference
+	(*Forfeit)(nil),               // 11: hanabi.v1.Forfeit
+	(*FaultCount)(nil),            // 12: hanabi.v1.FaultCount
+	(*NotableGame)(nil),           // 13: hanabi.v1.NotableGame
+	(*SequentialTest)(nil),        // 14: hanabi.v1.SequentialTest
+	(*Rules)(nil),                 // 15: hanabi.v1.Rules
+	(*timestamppb.Timestamp)(nil), // 16: google.protobuf.Timestamp
 }
 var file_hanabi_v1_tournament_proto_depIdxs = []int32{
-	14, // 0: hanabi.v1.Tournament.rules:type_name -> hanabi.v1.Rules
-	15, // 1: hanabi.v1.Tournament.create_time:type_name -> google.protobuf.Timestamp
+	15, // 0: hanabi.v1.Tournament.rules:type_name -> hanabi.v1.Rules
+	16, // 1: hanabi.v1.Tournament.create_time:type_name -> google.protobuf.Timestamp
 	0,  // 2: hanabi.v1.Tournament.state:type_name -> hanabi.v1.TournamentState
 	4,  // 3: hanabi.v1.Tournament.results:type_name -> hanabi.v1.TournamentResults
-	7,  // 4: hanabi.v1.TournamentResults.standings:type_name -> hanabi.v1.Standing
-	8,  // 5: hanabi.v1.TournamentResults.lineups:type_name -> hanabi.v1.Lineup
-	9,  // 6: hanabi.v1.TournamentResults.differences:type_name -> hanabi.v1.Difference
-	11, // 7: hanabi.v1.TournamentResults.faults:type_name -> hanabi.v1.FaultCount
-	12, // 8: hanabi.v1.TournamentResults.worst_games:type_name -> hanabi.v1.NotableGame
-	13, // 9: hanabi.v1.TournamentResults.test:type_name -> hanabi.v1.SequentialTest
-	5,  // 10: hanabi.v1.ScoreFigures.mean:type_name -> hanabi.v1.Estimate
-	5,  // 11: hanabi.v1.ScoreFigures.perfect_rate:type_name -> hanabi.v1.Estimate
-	5,  // 12: hanabi.v1.ScoreFigures.strikeout_rate:type_name -> hanabi.v1.Estimate
-	6,  // 13: hanabi.v1.Standing.figures:type_name -> hanabi.v1.ScoreFigures
-	6,  // 14: hanabi.v1.Lineup.figures:type_name -> hanabi.v1.ScoreFigures
-	5,  // 15: hanabi.v1.Difference.points:type_name -> hanabi.v1.Estimate
-	1,  // 16: hanabi.v1.Forfeit.fault:type_name -> hanabi.v1.Fault
-	10, // 17: hanabi.v1.FaultCount.examples:type_name -> hanabi.v1.Forfeit
-	2,  // 18: hanabi.v1.SequentialTest.verdict:type_name -> hanabi.v1.TestVerdict
-	19, // [19:19] is the sub-list for method output_type
-	19, // [19:19] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	8,  // 4: hanabi.v1.TournamentResults.standings:type_name -> hanabi.v1.Standing
+	9,  // 5: hanabi.v1.TournamentResults.lineups:type_name -> hanabi.v1.Lineup
+	10, // 6: hanabi.v1.TournamentResults.differences:type_name -> hanabi.v1.Difference
+	12, // 7: hanabi.v1.TournamentResults.faults:type_name -> hanabi.v1.FaultCount
+	13, // 8: hanabi.v1.TournamentResults.worst_games:type_name -> hanabi.v1.NotableGame
+	14, // 9: hanabi.v1.TournamentResults.test:type_name -> hanabi.v1.SequentialTest
+	5,  // 10: hanabi.v1.TournamentResults.groups:type_name -> hanabi.v1.GroupStanding
+	6,  // 11: hanabi.v1.GroupStanding.mean:type_name -> hanabi.v1.Estimate
+	6,  // 12: hanabi.v1.GroupStanding.self_play:type_name -> hanabi.v1.Estimate
+	6,  // 13: hanabi.v1.GroupStanding.cross_play:type_name -> hanabi.v1.Estimate
+	6,  // 14: hanabi.v1.GroupStanding.gap:type_name -> hanabi.v1.Estimate
+	6,  // 15: hanabi.v1.ScoreFigures.mean:type_name -> hanabi.v1.Estimate
+	6,  // 16: hanabi.v1.ScoreFigures.perfect_rate:type_name -> hanabi.v1.Estimate
+	6,  // 17: hanabi.v1.ScoreFigures.strikeout_rate:type_name -> hanabi.v1.Estimate
+	6,  // 18: hanabi.v1.ScoreFigures.stack_sum:type_name -> hanabi.v1.Estimate
+	7,  // 19: hanabi.v1.Standing.figures:type_name -> hanabi.v1.ScoreFigures
+	7,  // 20: hanabi.v1.Standing.self_play:type_name -> hanabi.v1.ScoreFigures
+	7,  // 21: hanabi.v1.Standing.cross_play:type_name -> hanabi.v1.ScoreFigures
+	6,  // 22: hanabi.v1.Standing.gap:type_name -> hanabi.v1.Estimate
+	7,  // 23: hanabi.v1.Lineup.figures:type_name -> hanabi.v1.ScoreFigures
+	6,  // 24: hanabi.v1.Difference.points:type_name -> hanabi.v1.Estimate
+	1,  // 25: hanabi.v1.Forfeit.fault:type_name -> hanabi.v1.Fault
+	11, // 26: hanabi.v1.FaultCount.examples:type_name -> hanabi.v1.Forfeit
+	2,  // 27: hanabi.v1.SequentialTest.verdict:type_name -> hanabi.v1.TestVerdict
+	28, // [28:28] is the sub-list for method output_type
+	28, // [28:28] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_tournament_proto_init() }
@@ -1315,20 +1508,20 @@ func file_hanabi_v1_tournament_proto_init() {
 	}
 	file_hanabi_v1_types_proto_init()
 	file_hanabi_v1_tournament_proto_msgTypes[0].OneofWrappers = []any{}
-	file_hanabi_v1_tournament_proto_msgTypes[2].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[3].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[4].OneofWrappers = []any{}
-	file_hanabi_v1_tournament_proto_msgTypes[7].OneofWrappers = []any{}
+	file_hanabi_v1_tournament_proto_msgTypes[5].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[8].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[9].OneofWrappers = []any{}
 	file_hanabi_v1_tournament_proto_msgTypes[10].OneofWrappers = []any{}
+	file_hanabi_v1_tournament_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_tournament_proto_rawDesc), len(file_hanabi_v1_tournament_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

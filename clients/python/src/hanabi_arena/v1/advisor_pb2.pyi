@@ -1209,3 +1209,121 @@ class AgentOption(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["description", b"description", "name", b"name", "takes_number", b"takes_number", "values", b"values"]) -> None: ...
 
 global___AgentOption = AgentOption
+
+@typing.final
+class DescribeRequest(google.protobuf.message.Message):
+    """Asks for a seat's view as text. It holds nothing that the seat cannot see."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SITUATION_FIELD_NUMBER: builtins.int
+    SEAT_FIELD_NUMBER: builtins.int
+    VERSION_FIELD_NUMBER: builtins.int
+    WITH_HISTORY_FIELD_NUMBER: builtins.int
+    WITH_LEGAL_MOVES_FIELD_NUMBER: builtins.int
+    WITH_DEDUCTIONS_FIELD_NUMBER: builtins.int
+    seat: builtins.int
+    """Whose view. Default: the situation's own seat, or else the seat to move."""
+    version: builtins.int
+    """The version of the text form. A version's text never changes. Default: the newest."""
+    with_history: builtins.bool
+    """Adds every move so far."""
+    with_legal_moves: builtins.bool
+    """Adds the legal moves, on the seat's turn."""
+    with_deductions: builtins.bool
+    """Adds what clues and counting prove about the seat's own cards."""
+    @property
+    def situation(self) -> global___Situation:
+        """The moment. A tournament that forbids advice forbids only `with_deductions` here."""
+
+    def __init__(
+        self,
+        *,
+        situation: global___Situation | None = ...,
+        seat: builtins.int | None = ...,
+        version: builtins.int = ...,
+        with_history: builtins.bool = ...,
+        with_legal_moves: builtins.bool = ...,
+        with_deductions: builtins.bool = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "situation", b"situation"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "situation", b"situation", "version", b"version", "with_deductions", b"with_deductions", "with_history", b"with_history", "with_legal_moves", b"with_legal_moves"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
+
+global___DescribeRequest = DescribeRequest
+
+@typing.final
+class DescribeResponse(google.protobuf.message.Message):
+    """A view as text."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: builtins.int
+    RULES_TEXT_FIELD_NUMBER: builtins.int
+    VERSION_FIELD_NUMBER: builtins.int
+    text: builtins.str
+    """The view."""
+    rules_text: builtins.str
+    """The rules of this game and the notation, which stay the same from turn to turn."""
+    version: builtins.int
+    """The version of both."""
+    def __init__(
+        self,
+        *,
+        text: builtins.str = ...,
+        rules_text: builtins.str = ...,
+        version: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["rules_text", b"rules_text", "text", b"text", "version", b"version"]) -> None: ...
+
+global___DescribeResponse = DescribeResponse
+
+@typing.final
+class ParseMoveRequest(google.protobuf.message.Message):
+    """Asks for the move in an answer."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SITUATION_FIELD_NUMBER: builtins.int
+    TEXT_FIELD_NUMBER: builtins.int
+    text: builtins.str
+    """Such as "I will hint b about red." What follows the last "Move:" goes before the rest."""
+    @property
+    def situation(self) -> global___Situation:
+        """The moment at which the seat to move gave the answer."""
+
+    def __init__(
+        self,
+        *,
+        situation: global___Situation | None = ...,
+        text: builtins.str = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["situation", b"situation"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["situation", b"situation", "text", b"text"]) -> None: ...
+
+global___ParseMoveRequest = ParseMoveRequest
+
+@typing.final
+class ParseMoveResponse(google.protobuf.message.Message):
+    """A legal move."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: builtins.int
+    TEXT_FIELD_NUMBER: builtins.int
+    text: builtins.str
+    """The move in the usual words, such as "clue b red"."""
+    @property
+    def move(self) -> hanabi_arena.v1.types_pb2.Move:
+        """The move, as `Act` takes it."""
+
+    def __init__(
+        self,
+        *,
+        move: hanabi_arena.v1.types_pb2.Move | None = ...,
+        text: builtins.str = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["move", b"move"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["move", b"move", "text", b"text"]) -> None: ...
+
+global___ParseMoveResponse = ParseMoveResponse

@@ -42,6 +42,16 @@ class AdvisorServiceStub(object):
                 request_serializer=hanabi_dot_v1_dot_advisor__pb2.ProveRequest.SerializeToString,
                 response_deserializer=hanabi_dot_v1_dot_advisor__pb2.ProveResponse.FromString,
                 )
+        self.Describe = channel.unary_unary(
+                '/hanabi.v1.AdvisorService/Describe',
+                request_serializer=hanabi_dot_v1_dot_advisor__pb2.DescribeRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_advisor__pb2.DescribeResponse.FromString,
+                )
+        self.ParseMove = channel.unary_unary(
+                '/hanabi.v1.AdvisorService/ParseMove',
+                request_serializer=hanabi_dot_v1_dot_advisor__pb2.ParseMoveRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_advisor__pb2.ParseMoveResponse.FromString,
+                )
         self.ListAgents = channel.unary_unary(
                 '/hanabi.v1.AdvisorService/ListAgents',
                 request_serializer=hanabi_dot_v1_dot_advisor__pb2.ListAgentsRequest.SerializeToString,
@@ -90,6 +100,21 @@ class AdvisorServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Describe(self, request, context):
+        """Writes a seat's view as text, for a language model or a person.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ParseMove(self, request, context):
+        """Finds the move in a free answer. One with no move, or an illegal one, is refused with
+        ILLEGAL_MOVE, in words that can be passed on to whoever wrote it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListAgents(self, request, context):
         """Lists the built-in agents.
         """
@@ -124,6 +149,16 @@ def add_AdvisorServiceServicer_to_server(servicer, server):
                     servicer.Prove,
                     request_deserializer=hanabi_dot_v1_dot_advisor__pb2.ProveRequest.FromString,
                     response_serializer=hanabi_dot_v1_dot_advisor__pb2.ProveResponse.SerializeToString,
+            ),
+            'Describe': grpc.unary_unary_rpc_method_handler(
+                    servicer.Describe,
+                    request_deserializer=hanabi_dot_v1_dot_advisor__pb2.DescribeRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_advisor__pb2.DescribeResponse.SerializeToString,
+            ),
+            'ParseMove': grpc.unary_unary_rpc_method_handler(
+                    servicer.ParseMove,
+                    request_deserializer=hanabi_dot_v1_dot_advisor__pb2.ParseMoveRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_advisor__pb2.ParseMoveResponse.SerializeToString,
             ),
             'ListAgents': grpc.unary_unary_rpc_method_handler(
                     servicer.ListAgents,
@@ -225,6 +260,40 @@ class AdvisorService(object):
         return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/Prove',
             hanabi_dot_v1_dot_advisor__pb2.ProveRequest.SerializeToString,
             hanabi_dot_v1_dot_advisor__pb2.ProveResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def Describe(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/Describe',
+            hanabi_dot_v1_dot_advisor__pb2.DescribeRequest.SerializeToString,
+            hanabi_dot_v1_dot_advisor__pb2.DescribeResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ParseMove(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/ParseMove',
+            hanabi_dot_v1_dot_advisor__pb2.ParseMoveRequest.SerializeToString,
+            hanabi_dot_v1_dot_advisor__pb2.ParseMoveResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

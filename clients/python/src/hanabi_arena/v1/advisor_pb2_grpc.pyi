@@ -54,6 +54,20 @@ class AdvisorServiceStub:
     ]
     """Decides a formula of multi-agent S5, with belief and announcements."""
 
+    Describe: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.DescribeRequest,
+        hanabi_arena.v1.advisor_pb2.DescribeResponse,
+    ]
+    """Writes a seat's view as text, for a language model or a person."""
+
+    ParseMove: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.ParseMoveRequest,
+        hanabi_arena.v1.advisor_pb2.ParseMoveResponse,
+    ]
+    """Finds the move in a free answer. One with no move, or an illegal one, is refused with
+    ILLEGAL_MOVE, in words that can be passed on to whoever wrote it.
+    """
+
     ListAgents: grpc.UnaryUnaryMultiCallable[
         hanabi_arena.v1.advisor_pb2.ListAgentsRequest,
         hanabi_arena.v1.advisor_pb2.ListAgentsResponse,
@@ -95,6 +109,20 @@ class AdvisorServiceAsyncStub:
         hanabi_arena.v1.advisor_pb2.ProveResponse,
     ]
     """Decides a formula of multi-agent S5, with belief and announcements."""
+
+    Describe: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.DescribeRequest,
+        hanabi_arena.v1.advisor_pb2.DescribeResponse,
+    ]
+    """Writes a seat's view as text, for a language model or a person."""
+
+    ParseMove: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.ParseMoveRequest,
+        hanabi_arena.v1.advisor_pb2.ParseMoveResponse,
+    ]
+    """Finds the move in a free answer. One with no move, or an illegal one, is refused with
+    ILLEGAL_MOVE, in words that can be passed on to whoever wrote it.
+    """
 
     ListAgents: grpc.aio.UnaryUnaryMultiCallable[
         hanabi_arena.v1.advisor_pb2.ListAgentsRequest,
@@ -147,6 +175,24 @@ class AdvisorServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[hanabi_arena.v1.advisor_pb2.ProveResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.ProveResponse]]:
         """Decides a formula of multi-agent S5, with belief and announcements."""
+
+    @abc.abstractmethod
+    def Describe(
+        self,
+        request: hanabi_arena.v1.advisor_pb2.DescribeRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.advisor_pb2.DescribeResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.DescribeResponse]]:
+        """Writes a seat's view as text, for a language model or a person."""
+
+    @abc.abstractmethod
+    def ParseMove(
+        self,
+        request: hanabi_arena.v1.advisor_pb2.ParseMoveRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.advisor_pb2.ParseMoveResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.ParseMoveResponse]]:
+        """Finds the move in a free answer. One with no move, or an illegal one, is refused with
+        ILLEGAL_MOVE, in words that can be passed on to whoever wrote it.
+        """
 
     @abc.abstractmethod
     def ListAgents(

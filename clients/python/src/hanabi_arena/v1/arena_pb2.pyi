@@ -60,9 +60,9 @@ class _ExportFormatEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._E
     EXPORT_FORMAT_TABLE: _ExportFormat.ValueType  # 1
     """The results as plain text for a terminal. The layout may change."""
     EXPORT_FORMAT_JSON: _ExportFormat.ValueType  # 2
-    """The results and the manifest, as one JSON object."""
+    """The results, the analysis of the games and the manifest, as one JSON object."""
     EXPORT_FORMAT_HTML: _ExportFormat.ValueType  # 3
-    """The results as one self-contained page."""
+    """The results and the analysis as one self-contained page."""
     EXPORT_FORMAT_CSV: _ExportFormat.ValueType  # 4
     """A row for each game."""
     EXPORT_FORMAT_JSONL: _ExportFormat.ValueType  # 5
@@ -71,6 +71,8 @@ class _ExportFormatEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._E
     """A JSON line for each game, in hanab.live's format. Needs a tournament that is over."""
     EXPORT_FORMAT_ROSTER: _ExportFormat.ValueType  # 7
     """A roster that repeats the run. Needs a tournament that is over."""
+    EXPORT_FORMAT_LATEX: _ExportFormat.ValueType  # 8
+    """The report's tables, for LaTeX with the package booktabs."""
 
 class ExportFormat(_ExportFormat, metaclass=_ExportFormatEnumTypeWrapper):
     """What to export. Until a tournament is over, no export holds its seed, a deck or a move."""
@@ -80,9 +82,9 @@ EXPORT_FORMAT_UNSPECIFIED: ExportFormat.ValueType  # 0
 EXPORT_FORMAT_TABLE: ExportFormat.ValueType  # 1
 """The results as plain text for a terminal. The layout may change."""
 EXPORT_FORMAT_JSON: ExportFormat.ValueType  # 2
-"""The results and the manifest, as one JSON object."""
+"""The results, the analysis of the games and the manifest, as one JSON object."""
 EXPORT_FORMAT_HTML: ExportFormat.ValueType  # 3
-"""The results as one self-contained page."""
+"""The results and the analysis as one self-contained page."""
 EXPORT_FORMAT_CSV: ExportFormat.ValueType  # 4
 """A row for each game."""
 EXPORT_FORMAT_JSONL: ExportFormat.ValueType  # 5
@@ -91,6 +93,8 @@ EXPORT_FORMAT_HANAB_LIVE: ExportFormat.ValueType  # 6
 """A JSON line for each game, in hanab.live's format. Needs a tournament that is over."""
 EXPORT_FORMAT_ROSTER: ExportFormat.ValueType  # 7
 """A roster that repeats the run. Needs a tournament that is over."""
+EXPORT_FORMAT_LATEX: ExportFormat.ValueType  # 8
+"""The report's tables, for LaTeX with the package booktabs."""
 global___ExportFormat = ExportFormat
 
 @typing.final
@@ -129,20 +133,30 @@ class BotHello(google.protobuf.message.Message):
     NAME_FIELD_NUMBER: builtins.int
     VERSION_FIELD_NUMBER: builtins.int
     ENCODING_FIELD_NUMBER: builtins.int
+    EVERY_TURN_FIELD_NUMBER: builtins.int
+    PARALLEL_TURNS_FIELD_NUMBER: builtins.int
     name: builtins.str
     """Its name in rosters, in any letter case. Connections with one name share that bot's games."""
     version: builtins.str
     """Any short text, which the manifest records."""
     encoding: global___BotEncoding.ValueType
     """How to show it its turns."""
+    every_turn: builtins.bool
+    """For a bot with memory: it also gets `HleTurn.earlier_vectors` and `BotGameOver.last_views`."""
+    parallel_turns: builtins.int
+    """For a slow bot that works on many turns at once: it gets that many games from the start, and
+    each turn as soon as it comes. Default: the server finds out how many keep it busy.
+    """
     def __init__(
         self,
         *,
         name: builtins.str = ...,
         version: builtins.str = ...,
         encoding: global___BotEncoding.ValueType = ...,
+        every_turn: builtins.bool = ...,
+        parallel_turns: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["encoding", b"encoding", "name", b"name", "version", b"version"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["encoding", b"encoding", "every_turn", b"every_turn", "name", b"name", "parallel_turns", b"parallel_turns", "version", b"version"]) -> None: ...
 
 global___BotHello = BotHello
 
@@ -155,10 +169,13 @@ class BotAnswer(google.protobuf.message.Message):
     TURN_ID_FIELD_NUMBER: builtins.int
     MOVE_FIELD_NUMBER: builtins.int
     HLE_ACTION_FIELD_NUMBER: builtins.int
+    TEXT_FIELD_NUMBER: builtins.int
     turn_id: builtins.int
     """`BotTurn.turn_id`. The first answer to a turn stands, and later ones are ignored."""
     hle_action: builtins.int
     """One of `HleTurn.legal_actions`."""
+    text: builtins.str
+    """A move in words, such as "clue b red", which is read as by `AdvisorService.ParseMove`."""
     @property
     def move(self) -> hanabi_arena.v1.types_pb2.Move:
         """One of `Observation.legal_moves`."""
@@ -169,10 +186,11 @@ class BotAnswer(google.protobuf.message.Message):
         turn_id: builtins.int = ...,
         move: hanabi_arena.v1.types_pb2.Move | None = ...,
         hle_action: builtins.int = ...,
+        text: builtins.str = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["choice", b"choice", "hle_action", b"hle_action", "move", b"move"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["choice", b"choice", "hle_action", b"hle_action", "move", b"move", "turn_id", b"turn_id"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["choice", b"choice"]) -> typing.Literal["move", "hle_action"] | None: ...
+    def HasField(self, field_name: typing.Literal["choice", b"choice", "hle_action", b"hle_action", "move", b"move", "text", b"text"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["choice", b"choice", "hle_action", b"hle_action", "move", b"move", "text", b"text", "turn_id", b"turn_id"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["choice", b"choice"]) -> typing.Literal["move", "hle_action", "text"] | None: ...
 
 global___BotAnswer = BotAnswer
 
@@ -224,8 +242,11 @@ class BotTurn(google.protobuf.message.Message):
     ADVICE_ALLOWED_FIELD_NUMBER: builtins.int
     OBSERVATION_FIELD_NUMBER: builtins.int
     HLE_FIELD_NUMBER: builtins.int
+    REFUSAL_FIELD_NUMBER: builtins.int
     turn_id: builtins.int
-    """Never 0. It stays the same when the turn is sent again."""
+    """It stays the same when the turn is sent again after a lost connection. Never 0, except in
+    `BotGameOver.last_views`.
+    """
     game_id: builtins.str
     """The game. A connection may hold several of its seats, in a trusted tournament. When a
     tournament resumes, a game that was not yet stored starts again under the same id.
@@ -236,6 +257,8 @@ class BotTurn(google.protobuf.message.Message):
     """The time for this move, in seconds."""
     advice_allowed: builtins.bool
     """Whether the tournament lets bots call `AdvisorService`."""
+    refusal: builtins.str
+    """Set if the turn is asked again because its last answer was illegal: why it was."""
     @property
     def observation(self) -> hanabi_arena.v1.types_pb2.Observation:
         """Set unless the encoding is HLE."""
@@ -254,9 +277,10 @@ class BotTurn(google.protobuf.message.Message):
         advice_allowed: builtins.bool = ...,
         observation: hanabi_arena.v1.types_pb2.Observation | None = ...,
         hle: global___HleTurn | None = ...,
+        refusal: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "hle", b"hle", "observation", b"observation", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "advice_allowed", b"advice_allowed", "game_id", b"game_id", "hle", b"hle", "move_seconds", b"move_seconds", "observation", b"observation", "seat", b"seat", "turn_id", b"turn_id"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "advice_allowed", b"advice_allowed", "game_id", b"game_id", "hle", b"hle", "move_seconds", b"move_seconds", "observation", b"observation", "refusal", b"refusal", "seat", b"seat", "turn_id", b"turn_id"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___BotTurn = BotTurn
@@ -269,19 +293,38 @@ class HleTurn(google.protobuf.message.Message):
 
     VECTOR_FIELD_NUMBER: builtins.int
     LEGAL_ACTIONS_FIELD_NUMBER: builtins.int
+    EARLIER_VECTORS_FIELD_NUMBER: builtins.int
+    TURN_FIELD_NUMBER: builtins.int
+    RULES_FIELD_NUMBER: builtins.int
     vector: builtins.bytes
     """The canonical observation, with one byte, 0 or 1, for each element."""
+    turn: builtins.int
+    """The number of the move to be made."""
     @property
     def legal_actions(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
         """The numbers of the legal actions, in rising order."""
+
+    @property
+    def earlier_vectors(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.bytes]:
+        """With `BotHello.every_turn`: this seat's vectors of the turns just before this one, oldest first,
+        that this connection has not been sent. If they reach back to turn 1, start with a fresh memory.
+        """
+
+    @property
+    def rules(self) -> hanabi_arena.v1.types_pb2.Rules:
+        """With `BotHello.every_turn`, if `earlier_vectors` reach back to turn 1: the rules."""
 
     def __init__(
         self,
         *,
         vector: builtins.bytes = ...,
         legal_actions: collections.abc.Iterable[builtins.int] | None = ...,
+        earlier_vectors: collections.abc.Iterable[builtins.bytes] | None = ...,
+        turn: builtins.int = ...,
+        rules: hanabi_arena.v1.types_pb2.Rules | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["legal_actions", b"legal_actions", "vector", b"vector"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["rules", b"rules"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["earlier_vectors", b"earlier_vectors", "legal_actions", b"legal_actions", "rules", b"rules", "turn", b"turn", "vector", b"vector"]) -> None: ...
 
 global___HleTurn = HleTurn
 
@@ -294,6 +337,7 @@ class BotGameOver(google.protobuf.message.Message):
     GAME_ID_FIELD_NUMBER: builtins.int
     RESULT_FIELD_NUMBER: builtins.int
     FORFEIT_FIELD_NUMBER: builtins.int
+    LAST_VIEWS_FIELD_NUMBER: builtins.int
     game_id: builtins.str
     """The game."""
     @property
@@ -304,15 +348,20 @@ class BotGameOver(google.protobuf.message.Message):
     def forfeit(self) -> hanabi_arena.v1.tournament_pb2.Forfeit:
         """Set if the game was forfeited, by this bot or by another."""
 
+    @property
+    def last_views(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___BotTurn]:
+        """With `BotHello.every_turn`: the end as each of this connection's seats sees it. None is answered."""
+
     def __init__(
         self,
         *,
         game_id: builtins.str = ...,
         result: hanabi_arena.v1.types_pb2.GameResult | None = ...,
         forfeit: hanabi_arena.v1.tournament_pb2.Forfeit | None = ...,
+        last_views: collections.abc.Iterable[global___BotTurn] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["forfeit", b"forfeit", "result", b"result"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["forfeit", b"forfeit", "game_id", b"game_id", "result", b"result"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["forfeit", b"forfeit", "game_id", b"game_id", "last_views", b"last_views", "result", b"result"]) -> None: ...
 
 global___BotGameOver = BotGameOver
 

@@ -26,6 +26,10 @@ class CreateEnvRequest(google.protobuf.message.Message):
     SEED_FIELD_NUMBER: builtins.int
     ALL_SEATS_FIELD_NUMBER: builtins.int
     REQUEST_ID_FIELD_NUMBER: builtins.int
+    EVERY_TURN_FIELD_NUMBER: builtins.int
+    POOL_FIELD_NUMBER: builtins.int
+    TRUE_STATE_FIELD_NUMBER: builtins.int
+    TEACHER_FIELD_NUMBER: builtins.int
     games: builtins.int
     """How many games run side by side. Default: 1."""
     seed: builtins.str
@@ -34,6 +38,12 @@ class CreateEnvRequest(google.protobuf.message.Message):
     """Gives each game a row for each of the caller's seats, and not one for the mover alone."""
     request_id: builtins.str
     """Makes the call safe to repeat: the same caller, id and request get the same environment."""
+    every_turn: builtins.bool
+    """For a recurrent policy: fills `EnvBatch.earlier_observations`."""
+    true_state: builtins.bool
+    """For training only, since it shows hidden cards: fills `EnvBatch.true_states`."""
+    teacher: builtins.str
+    """A built-in agent that follows the caller's seats, and fills `EnvBatch.teacher_actions`."""
     @property
     def rules(self) -> hanabi_arena.v1.types_pb2.Rules:
         """The rules of every game."""
@@ -42,6 +52,12 @@ class CreateEnvRequest(google.protobuf.message.Message):
     def seats(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[hanabi_arena.v1.game_pb2.Player]:
         """One for each seat. One with an `agent` is a built-in partner, and the others are the caller's.
         Default: the caller has all of `rules.players` seats.
+        """
+
+    @property
+    def pool(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Built-in agents, in place of `seats`. Each game draws one seat for the caller, and one of these
+        for all the others. Name one twice to draw it twice as often. Default `rules.players`: 2.
         """
 
     def __init__(
@@ -53,9 +69,13 @@ class CreateEnvRequest(google.protobuf.message.Message):
         seed: builtins.str = ...,
         all_seats: builtins.bool = ...,
         request_id: builtins.str = ...,
+        every_turn: builtins.bool = ...,
+        pool: collections.abc.Iterable[builtins.str] | None = ...,
+        true_state: builtins.bool = ...,
+        teacher: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["all_seats", b"all_seats", "games", b"games", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "seed", b"seed"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["all_seats", b"all_seats", "every_turn", b"every_turn", "games", b"games", "pool", b"pool", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "seed", b"seed", "teacher", b"teacher", "true_state", b"true_state"]) -> None: ...
 
 global___CreateEnvRequest = CreateEnvRequest
 
@@ -83,7 +103,7 @@ class CreateEnvResponse(google.protobuf.message.Message):
 
     @property
     def own_seats(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The caller's seats, in the order of their rows under `all_seats`."""
+        """The caller's seats, in the order of their rows under `all_seats`. Empty with a `pool`."""
 
     @property
     def batch(self) -> global___EnvBatch:
@@ -122,6 +142,11 @@ class EnvBatch(google.protobuf.message.Message):
     FINAL_SCORES_FIELD_NUMBER: builtins.int
     FINAL_STACK_SUMS_FIELD_NUMBER: builtins.int
     SKIPPED_GAMES_FIELD_NUMBER: builtins.int
+    EARLIER_OBSERVATIONS_FIELD_NUMBER: builtins.int
+    EARLIER_COUNTS_FIELD_NUMBER: builtins.int
+    TRUE_STATES_FIELD_NUMBER: builtins.int
+    TEACHER_ACTIONS_FIELD_NUMBER: builtins.int
+    PARTNERS_FIELD_NUMBER: builtins.int
     next_step: builtins.int
     """The number that the next `Step` must name."""
     observations: builtins.bytes
@@ -148,6 +173,21 @@ class EnvBatch(google.protobuf.message.Message):
     """The games since the seed was set that partners ended before the caller's first turn. They
     appear nowhere else.
     """
+    earlier_observations: builtins.bytes
+    """With `every_turn`: for each row of `observations` in order, what its seat saw on the turns since
+    it last had a row in this game, oldest first.
+    """
+    earlier_counts: builtins.bytes
+    """With `every_turn`: a byte for each row of `observations`, which counts its earlier ones."""
+    true_states: builtins.bytes
+    """With `true_state`: for each game, a signed byte for each slot of each hand, from the mover's on,
+    and then for each card that the deck held after the deal, top card first. A byte is
+    5 * suit + rank - 1, or -1 where there is no card.
+    """
+    teacher_actions: builtins.bytes
+    """With `teacher`: a byte for each game, which is the action that it would choose."""
+    partners: builtins.bytes
+    """With `pool`: a byte for each game, which is its partner's place in the pool."""
     def __init__(
         self,
         *,
@@ -161,9 +201,14 @@ class EnvBatch(google.protobuf.message.Message):
         final_scores: builtins.bytes = ...,
         final_stack_sums: builtins.bytes = ...,
         skipped_games: builtins.int | None = ...,
+        earlier_observations: builtins.bytes = ...,
+        earlier_counts: builtins.bytes = ...,
+        true_states: builtins.bytes = ...,
+        teacher_actions: builtins.bytes = ...,
+        partners: builtins.bytes = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_skipped_games", b"_skipped_games", "skipped_games", b"skipped_games"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_skipped_games", b"_skipped_games", "done", b"done", "final_observations", b"final_observations", "final_scores", b"final_scores", "final_stack_sums", b"final_stack_sums", "legal_actions", b"legal_actions", "next_step", b"next_step", "observations", b"observations", "rewards", b"rewards", "skipped_games", b"skipped_games", "to_move", b"to_move"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_skipped_games", b"_skipped_games", "done", b"done", "earlier_counts", b"earlier_counts", "earlier_observations", b"earlier_observations", "final_observations", b"final_observations", "final_scores", b"final_scores", "final_stack_sums", b"final_stack_sums", "legal_actions", b"legal_actions", "next_step", b"next_step", "observations", b"observations", "partners", b"partners", "rewards", b"rewards", "skipped_games", b"skipped_games", "teacher_actions", b"teacher_actions", "to_move", b"to_move", "true_states", b"true_states"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_skipped_games", b"_skipped_games"]) -> typing.Literal["skipped_games"] | None: ...
 
 global___EnvBatch = EnvBatch
@@ -176,17 +221,31 @@ class ResetRequest(google.protobuf.message.Message):
 
     ENV_ID_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
+    DECK_FIELD_NUMBER: builtins.int
+    FILE_TEXT_FIELD_NUMBER: builtins.int
+    TURN_FIELD_NUMBER: builtins.int
     env_id: builtins.str
     """The environment."""
     seed: builtins.str
     """Starts again at this seed's first deals. Default: goes on to the next deals."""
+    deck: builtins.str
+    """A whole deck, top card first, such as "R1 G3 B1"."""
+    file_text: builtins.str
+    """The text of a hanab.live game with its whole deck, whose moves are made again."""
+    turn: builtins.int
+    """With `file_text`: the first turn to play anew. Default: 1."""
     def __init__(
         self,
         *,
         env_id: builtins.str = ...,
         seed: builtins.str = ...,
+        deck: builtins.str = ...,
+        file_text: builtins.str = ...,
+        turn: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["env_id", b"env_id", "seed", b"seed"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["cards", b"cards", "deck", b"deck", "file_text", b"file_text"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["cards", b"cards", "deck", b"deck", "env_id", b"env_id", "file_text", b"file_text", "seed", b"seed", "turn", b"turn"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["cards", b"cards"]) -> typing.Literal["deck", "file_text"] | None: ...
 
 global___ResetRequest = ResetRequest
 
@@ -257,6 +316,56 @@ class StepResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["batch", b"batch"]) -> None: ...
 
 global___StepResponse = StepResponse
+
+@typing.final
+class InspectEnvRequest(google.protobuf.message.Message):
+    """Asks about one game of an environment."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ENV_ID_FIELD_NUMBER: builtins.int
+    GAME_FIELD_NUMBER: builtins.int
+    FINISHED_FIELD_NUMBER: builtins.int
+    env_id: builtins.str
+    """The environment."""
+    game: builtins.int
+    """The game's place among `games`. Default: 0."""
+    finished: builtins.bool
+    """Asks about the last game that ended in that place, and not the one in play."""
+    def __init__(
+        self,
+        *,
+        env_id: builtins.str = ...,
+        game: builtins.int | None = ...,
+        finished: builtins.bool = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_game", b"_game", "game", b"game"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_game", b"_game", "env_id", b"env_id", "finished", b"finished", "game", b"game"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_game", b"_game"]) -> typing.Literal["game"] | None: ...
+
+global___InspectEnvRequest = InspectEnvRequest
+
+@typing.final
+class InspectEnvResponse(google.protobuf.message.Message):
+    """One game of an environment."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: builtins.int
+    FILE_TEXT_FIELD_NUMBER: builtins.int
+    text: builtins.str
+    """The mover's view, as `AdvisorService.Describe` writes it."""
+    file_text: builtins.str
+    """The game so far as a hanab.live file, with its whole deck."""
+    def __init__(
+        self,
+        *,
+        text: builtins.str = ...,
+        file_text: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["file_text", b"file_text", "text", b"text"]) -> None: ...
+
+global___InspectEnvResponse = InspectEnvResponse
 
 @typing.final
 class CloseEnvRequest(google.protobuf.message.Message):

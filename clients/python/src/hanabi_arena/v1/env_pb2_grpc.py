@@ -33,6 +33,11 @@ class EnvServiceStub(object):
                 request_serializer=hanabi_dot_v1_dot_env__pb2.StepRequest.SerializeToString,
                 response_deserializer=hanabi_dot_v1_dot_env__pb2.StepResponse.FromString,
                 )
+        self.InspectEnv = channel.unary_unary(
+                '/hanabi.v1.EnvService/InspectEnv',
+                request_serializer=hanabi_dot_v1_dot_env__pb2.InspectEnvRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_env__pb2.InspectEnvResponse.FromString,
+                )
         self.CloseEnv = channel.unary_unary(
                 '/hanabi.v1.EnvService/CloseEnv',
                 request_serializer=hanabi_dot_v1_dot_env__pb2.CloseEnvRequest.SerializeToString,
@@ -69,6 +74,13 @@ class EnvServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def InspectEnv(self, request, context):
+        """Shows one of the games as text, and gives its replay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CloseEnv(self, request, context):
         """Frees an environment, if it is still there.
         """
@@ -93,6 +105,11 @@ def add_EnvServiceServicer_to_server(servicer, server):
                     servicer.Step,
                     request_deserializer=hanabi_dot_v1_dot_env__pb2.StepRequest.FromString,
                     response_serializer=hanabi_dot_v1_dot_env__pb2.StepResponse.SerializeToString,
+            ),
+            'InspectEnv': grpc.unary_unary_rpc_method_handler(
+                    servicer.InspectEnv,
+                    request_deserializer=hanabi_dot_v1_dot_env__pb2.InspectEnvRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_env__pb2.InspectEnvResponse.SerializeToString,
             ),
             'CloseEnv': grpc.unary_unary_rpc_method_handler(
                     servicer.CloseEnv,
@@ -161,6 +178,23 @@ class EnvService(object):
         return grpc.experimental.unary_unary(request, target, '/hanabi.v1.EnvService/Step',
             hanabi_dot_v1_dot_env__pb2.StepRequest.SerializeToString,
             hanabi_dot_v1_dot_env__pb2.StepResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def InspectEnv(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.EnvService/InspectEnv',
+            hanabi_dot_v1_dot_env__pb2.InspectEnvRequest.SerializeToString,
+            hanabi_dot_v1_dot_env__pb2.InspectEnvResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -45,6 +45,12 @@ class EnvServiceStub:
     illegal action refuses the whole step. The last step, sent again, gets its first reply.
     """
 
+    InspectEnv: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.env_pb2.InspectEnvRequest,
+        hanabi_arena.v1.env_pb2.InspectEnvResponse,
+    ]
+    """Shows one of the games as text, and gives its replay."""
+
     CloseEnv: grpc.UnaryUnaryMultiCallable[
         hanabi_arena.v1.env_pb2.CloseEnvRequest,
         hanabi_arena.v1.env_pb2.CloseEnvResponse,
@@ -77,6 +83,12 @@ class EnvServiceAsyncStub:
     """Makes one move in every game. Partners then move, and a game that ends is dealt again. One
     illegal action refuses the whole step. The last step, sent again, gets its first reply.
     """
+
+    InspectEnv: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.env_pb2.InspectEnvRequest,
+        hanabi_arena.v1.env_pb2.InspectEnvResponse,
+    ]
+    """Shows one of the games as text, and gives its replay."""
 
     CloseEnv: grpc.aio.UnaryUnaryMultiCallable[
         hanabi_arena.v1.env_pb2.CloseEnvRequest,
@@ -116,6 +128,14 @@ class EnvServiceServicer(metaclass=abc.ABCMeta):
         """Makes one move in every game. Partners then move, and a game that ends is dealt again. One
         illegal action refuses the whole step. The last step, sent again, gets its first reply.
         """
+
+    @abc.abstractmethod
+    def InspectEnv(
+        self,
+        request: hanabi_arena.v1.env_pb2.InspectEnvRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.env_pb2.InspectEnvResponse, collections.abc.Awaitable[hanabi_arena.v1.env_pb2.InspectEnvResponse]]:
+        """Shows one of the games as text, and gives its replay."""
 
     @abc.abstractmethod
     def CloseEnv(

@@ -16,7 +16,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from hanabi_arena.v1 import types_pb2 as hanabi_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14hanabi/v1/game.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"<\n\x06Player\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x15\n\ragent_version\x18\x03 \x01(\r\"\xc0\x01\n\x04Game\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x1f\n\x05rules\x18\x02 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12 \n\x05seats\x18\x03 \x03(\x0b\x32\x11.hanabi.v1.Player\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04turn\x18\x05 \x01(\r\x12%\n\x06result\x18\x06 \x01(\x0b\x32\x15.hanabi.v1.GameResult\"*\n\x04\x44\x65\x63k\x12\"\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x13.hanabi.v1.Identity\"U\n\x04\x46ork\x12\x11\n\x07game_id\x18\x01 \x01(\tH\x00\x12\x13\n\tfile_text\x18\x02 \x01(\tH\x00\x12\r\n\x05token\x18\x03 \x01(\t\x12\x0c\n\x04turn\x18\x04 \x01(\rB\x08\n\x06source\"\xdf\x01\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1f\n\x05rules\x18\x02 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12 \n\x05seats\x18\x03 \x03(\x0b\x32\x11.hanabi.v1.Player\x12\x0c\n\x04seed\x18\x04 \x01(\t\x12\x11\n\x04\x64\x65\x61l\x18\x05 \x01(\x04H\x01\x88\x01\x01\x12\x1f\n\x04\x64\x65\x63k\x18\x06 \x01(\x0b\x32\x0f.hanabi.v1.DeckH\x00\x12\x1f\n\x04\x66ork\x18\x07 \x01(\x0b\x32\x0f.hanabi.v1.ForkH\x00\x42\x07\n\x05\x63\x61rdsB\x07\n\x05_deal\"\\\n\x12\x43reateGameResponse\x12\x1d\n\x04game\x18\x01 \x01(\x0b\x32\x0f.hanabi.v1.Game\x12\x13\n\x0bseat_tokens\x18\x02 \x03(\t\x12\x12\n\nhost_token\x18\x03 \x01(\t\"M\n\x0eObserveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x0c\n\x04wait\x18\x03 \x01(\x08\x12\r\n\x05\x62rief\x18\x04 \x01(\x08\">\n\x0fObserveResponse\x12+\n\x0bobservation\x18\x01 \x01(\x0b\x32\x16.hanabi.v1.Observation\"v\n\nActRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x0c\n\x04turn\x18\x03 \x01(\r\x12\x1d\n\x04move\x18\x04 \x01(\x0b\x32\x0f.hanabi.v1.Move\x12\x0c\n\x04wait\x18\x05 \x01(\x08\x12\r\n\x05\x62rief\x18\x06 \x01(\x08\"[\n\x0b\x41\x63tResponse\x12\x1f\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x10.hanabi.v1.Event\x12+\n\x0bobservation\x18\x02 \x01(\x0b\x32\x16.hanabi.v1.Observation\"s\n\x0cWatchRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x18\n\x0b\x66rom_number\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x19\n\x11with_observations\x18\x04 \x01(\x08\x42\x0e\n\x0c_from_number\"|\n\rWatchResponse\x12\x1f\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x10.hanabi.v1.Event\x12+\n\x0bobservation\x18\x02 \x01(\x0b\x32\x16.hanabi.v1.Observation\x12\x1d\n\x04game\x18\x03 \x01(\x0b\x32\x0f.hanabi.v1.Game\"4\n\x12\x41\x62\x61ndonGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"4\n\x13\x41\x62\x61ndonGameResponse\x12\x1d\n\x04game\x18\x01 \x01(\x0b\x32\x0f.hanabi.v1.Game\"D\n\x10GetReplayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x10\n\x08\x66or_site\x18\x03 \x01(\x08\"\xb0\x01\n\x11GetReplayResponse\x12\x1d\n\x04game\x18\x01 \x01(\x0b\x32\x0f.hanabi.v1.Game\x12\x1d\n\x04\x64\x65\x63k\x18\x02 \x01(\x0b\x32\x0f.hanabi.v1.Deck\x12 \n\x06\x65vents\x18\x03 \x03(\x0b\x32\x10.hanabi.v1.Event\x12\x0c\n\x04seed\x18\x04 \x01(\t\x12\x11\n\x04\x64\x65\x61l\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12\x11\n\tfile_text\x18\x06 \x01(\tB\x07\n\x05_deal\"]\n\x10ListGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x15\n\x08\x66inished\x18\x03 \x01(\x08H\x00\x88\x01\x01\x42\x0b\n\t_finished\"L\n\x11ListGamesResponse\x12\x1e\n\x05games\x18\x01 \x03(\x0b\x32\x0f.hanabi.v1.Game\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x11\x44\x65leteGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x14\n\x12\x44\x65leteGameResponse2\xb7\x04\n\x0bGameService\x12I\n\nCreateGame\x12\x1c.hanabi.v1.CreateGameRequest\x1a\x1d.hanabi.v1.CreateGameResponse\x12@\n\x07Observe\x12\x19.hanabi.v1.ObserveRequest\x1a\x1a.hanabi.v1.ObserveResponse\x12\x34\n\x03\x41\x63t\x12\x15.hanabi.v1.ActRequest\x1a\x16.hanabi.v1.ActResponse\x12<\n\x05Watch\x12\x17.hanabi.v1.WatchRequest\x1a\x18.hanabi.v1.WatchResponse0\x01\x12L\n\x0b\x41\x62\x61ndonGame\x12\x1d.hanabi.v1.AbandonGameRequest\x1a\x1e.hanabi.v1.AbandonGameResponse\x12\x46\n\tGetReplay\x12\x1b.hanabi.v1.GetReplayRequest\x1a\x1c.hanabi.v1.GetReplayResponse\x12\x46\n\tListGames\x12\x1b.hanabi.v1.ListGamesRequest\x1a\x1c.hanabi.v1.ListGamesResponse\x12I\n\nDeleteGame\x12\x1c.hanabi.v1.DeleteGameRequest\x1a\x1d.hanabi.v1.DeleteGameResponseB\x18\n\thanabi.v1B\tGameProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14hanabi/v1/game.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"<\n\x06Player\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x15\n\ragent_version\x18\x03 \x01(\r\"\xc0\x01\n\x04Game\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x1f\n\x05rules\x18\x02 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12 \n\x05seats\x18\x03 \x03(\x0b\x32\x11.hanabi.v1.Player\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04turn\x18\x05 \x01(\r\x12%\n\x06result\x18\x06 \x01(\x0b\x32\x15.hanabi.v1.GameResult\"8\n\x04\x44\x65\x63k\x12\"\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x13.hanabi.v1.Identity\x12\x0c\n\x04text\x18\x02 \x01(\t\"U\n\x04\x46ork\x12\x11\n\x07game_id\x18\x01 \x01(\tH\x00\x12\x13\n\tfile_text\x18\x02 \x01(\tH\x00\x12\r\n\x05token\x18\x03 \x01(\t\x12\x0c\n\x04turn\x18\x04 \x01(\rB\x08\n\x06source\"\xdf\x01\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1f\n\x05rules\x18\x02 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12 \n\x05seats\x18\x03 \x03(\x0b\x32\x11.hanabi.v1.Player\x12\x0c\n\x04seed\x18\x04 \x01(\t\x12\x11\n\x04\x64\x65\x61l\x18\x05 \x01(\x04H\x01\x88\x01\x01\x12\x1f\n\x04\x64\x65\x63k\x18\x06 \x01(\x0b\x32\x0f.hanabi.v1.DeckH\x00\x12\x1f\n\x04\x66ork\x18\x07 \x01(\x0b\x32\x0f.hanabi.v1.ForkH\x00\x42\x07\n\x05\x63\x61rdsB\x07\n\x05_deal\"\\\n\x12\x43reateGameResponse\x12\x1d\n\x04game\x18\x01 \x01(\x0b\x32\x0f.hanabi.v1.Game\x12\x13\n\x0bseat_tokens\x18\x02 \x03(\t\x12\x12\n\nhost_token\x18\x03 \x01(\t\"M\n\x0eObserveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x0c\n\x04wait\x18\x03 \x01(\x08\x12\r\n\x05\x62rief\x18\x04 \x01(\x08\">\n\x0fObserveResponse\x12+\n\x0bobservation\x18\x01 \x01(\x0b\x32\x16.hanabi.v1.Observation\"v\n\nActRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x0c\n\x04turn\x18\x03 \x01(\r\x12\x1d\n\x04move\x18\x04 \x01(\x0b\x32\x0f.hanabi.v1.Move\x12\x0c\n\x04wait\x18\x05 \x01(\x08\x12\r\n\x05\x62rief\x18\x06 \x01(\x08\"[\n\x0b\x41\x63tResponse\x12\x1f\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x10.hanabi.v1.Event\x12+\n\x0bobservation\x18\x02 \x01(\x0b\x32\x16.hanabi.v1.Observation\"s\n\x0cWatchRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x18\n\x0b\x66rom_number\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x19\n\x11with_observations\x18\x04 \x01(\x08\x42\x0e\n\x0c_from_number\"|\n\rWatchResponse\x12\x1f\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x10.hanabi.v1.Event\x12+\n\x0bobservation\x18\x02 \x01(\x0b\x32\x16.hanabi.v1.Observation\x12\x1d\n\x04game\x18\x03 \x01(\x0b\x32\x0f.hanabi.v1.Game\"4\n\x12\x41\x62\x61ndonGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"4\n\x13\x41\x62\x61ndonGameResponse\x12\x1d\n\x04game\x18\x01 \x01(\x0b\x32\x0f.hanabi.v1.Game\"D\n\x10GetReplayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x10\n\x08\x66or_site\x18\x03 \x01(\x08\"\xb0\x01\n\x11GetReplayResponse\x12\x1d\n\x04game\x18\x01 \x01(\x0b\x32\x0f.hanabi.v1.Game\x12\x1d\n\x04\x64\x65\x63k\x18\x02 \x01(\x0b\x32\x0f.hanabi.v1.Deck\x12 \n\x06\x65vents\x18\x03 \x03(\x0b\x32\x10.hanabi.v1.Event\x12\x0c\n\x04seed\x18\x04 \x01(\t\x12\x11\n\x04\x64\x65\x61l\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12\x11\n\tfile_text\x18\x06 \x01(\tB\x07\n\x05_deal\"]\n\x10ListGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x15\n\x08\x66inished\x18\x03 \x01(\x08H\x00\x88\x01\x01\x42\x0b\n\t_finished\"L\n\x11ListGamesResponse\x12\x1e\n\x05games\x18\x01 \x03(\x0b\x32\x0f.hanabi.v1.Game\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x11\x44\x65leteGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x14\n\x12\x44\x65leteGameResponse2\xb7\x04\n\x0bGameService\x12I\n\nCreateGame\x12\x1c.hanabi.v1.CreateGameRequest\x1a\x1d.hanabi.v1.CreateGameResponse\x12@\n\x07Observe\x12\x19.hanabi.v1.ObserveRequest\x1a\x1a.hanabi.v1.ObserveResponse\x12\x34\n\x03\x41\x63t\x12\x15.hanabi.v1.ActRequest\x1a\x16.hanabi.v1.ActResponse\x12<\n\x05Watch\x12\x17.hanabi.v1.WatchRequest\x1a\x18.hanabi.v1.WatchResponse0\x01\x12L\n\x0b\x41\x62\x61ndonGame\x12\x1d.hanabi.v1.AbandonGameRequest\x1a\x1e.hanabi.v1.AbandonGameResponse\x12\x46\n\tGetReplay\x12\x1b.hanabi.v1.GetReplayRequest\x1a\x1c.hanabi.v1.GetReplayResponse\x12\x46\n\tListGames\x12\x1b.hanabi.v1.ListGamesRequest\x1a\x1c.hanabi.v1.ListGamesResponse\x12I\n\nDeleteGame\x12\x1c.hanabi.v1.DeleteGameRequest\x1a\x1d.hanabi.v1.DeleteGameResponseB\x18\n\thanabi.v1B\tGameProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -29,41 +29,41 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_GAME']._serialized_start=154
   _globals['_GAME']._serialized_end=346
   _globals['_DECK']._serialized_start=348
-  _globals['_DECK']._serialized_end=390
-  _globals['_FORK']._serialized_start=392
-  _globals['_FORK']._serialized_end=477
-  _globals['_CREATEGAMEREQUEST']._serialized_start=480
-  _globals['_CREATEGAMEREQUEST']._serialized_end=703
-  _globals['_CREATEGAMERESPONSE']._serialized_start=705
-  _globals['_CREATEGAMERESPONSE']._serialized_end=797
-  _globals['_OBSERVEREQUEST']._serialized_start=799
-  _globals['_OBSERVEREQUEST']._serialized_end=876
-  _globals['_OBSERVERESPONSE']._serialized_start=878
-  _globals['_OBSERVERESPONSE']._serialized_end=940
-  _globals['_ACTREQUEST']._serialized_start=942
-  _globals['_ACTREQUEST']._serialized_end=1060
-  _globals['_ACTRESPONSE']._serialized_start=1062
-  _globals['_ACTRESPONSE']._serialized_end=1153
-  _globals['_WATCHREQUEST']._serialized_start=1155
-  _globals['_WATCHREQUEST']._serialized_end=1270
-  _globals['_WATCHRESPONSE']._serialized_start=1272
-  _globals['_WATCHRESPONSE']._serialized_end=1396
-  _globals['_ABANDONGAMEREQUEST']._serialized_start=1398
-  _globals['_ABANDONGAMEREQUEST']._serialized_end=1450
-  _globals['_ABANDONGAMERESPONSE']._serialized_start=1452
-  _globals['_ABANDONGAMERESPONSE']._serialized_end=1504
-  _globals['_GETREPLAYREQUEST']._serialized_start=1506
-  _globals['_GETREPLAYREQUEST']._serialized_end=1574
-  _globals['_GETREPLAYRESPONSE']._serialized_start=1577
-  _globals['_GETREPLAYRESPONSE']._serialized_end=1753
-  _globals['_LISTGAMESREQUEST']._serialized_start=1755
-  _globals['_LISTGAMESREQUEST']._serialized_end=1848
-  _globals['_LISTGAMESRESPONSE']._serialized_start=1850
-  _globals['_LISTGAMESRESPONSE']._serialized_end=1926
-  _globals['_DELETEGAMEREQUEST']._serialized_start=1928
-  _globals['_DELETEGAMEREQUEST']._serialized_end=1979
-  _globals['_DELETEGAMERESPONSE']._serialized_start=1981
-  _globals['_DELETEGAMERESPONSE']._serialized_end=2001
-  _globals['_GAMESERVICE']._serialized_start=2004
-  _globals['_GAMESERVICE']._serialized_end=2571
+  _globals['_DECK']._serialized_end=404
+  _globals['_FORK']._serialized_start=406
+  _globals['_FORK']._serialized_end=491
+  _globals['_CREATEGAMEREQUEST']._serialized_start=494
+  _globals['_CREATEGAMEREQUEST']._serialized_end=717
+  _globals['_CREATEGAMERESPONSE']._serialized_start=719
+  _globals['_CREATEGAMERESPONSE']._serialized_end=811
+  _globals['_OBSERVEREQUEST']._serialized_start=813
+  _globals['_OBSERVEREQUEST']._serialized_end=890
+  _globals['_OBSERVERESPONSE']._serialized_start=892
+  _globals['_OBSERVERESPONSE']._serialized_end=954
+  _globals['_ACTREQUEST']._serialized_start=956
+  _globals['_ACTREQUEST']._serialized_end=1074
+  _globals['_ACTRESPONSE']._serialized_start=1076
+  _globals['_ACTRESPONSE']._serialized_end=1167
+  _globals['_WATCHREQUEST']._serialized_start=1169
+  _globals['_WATCHREQUEST']._serialized_end=1284
+  _globals['_WATCHRESPONSE']._serialized_start=1286
+  _globals['_WATCHRESPONSE']._serialized_end=1410
+  _globals['_ABANDONGAMEREQUEST']._serialized_start=1412
+  _globals['_ABANDONGAMEREQUEST']._serialized_end=1464
+  _globals['_ABANDONGAMERESPONSE']._serialized_start=1466
+  _globals['_ABANDONGAMERESPONSE']._serialized_end=1518
+  _globals['_GETREPLAYREQUEST']._serialized_start=1520
+  _globals['_GETREPLAYREQUEST']._serialized_end=1588
+  _globals['_GETREPLAYRESPONSE']._serialized_start=1591
+  _globals['_GETREPLAYRESPONSE']._serialized_end=1767
+  _globals['_LISTGAMESREQUEST']._serialized_start=1769
+  _globals['_LISTGAMESREQUEST']._serialized_end=1862
+  _globals['_LISTGAMESRESPONSE']._serialized_start=1864
+  _globals['_LISTGAMESRESPONSE']._serialized_end=1940
+  _globals['_DELETEGAMEREQUEST']._serialized_start=1942
+  _globals['_DELETEGAMEREQUEST']._serialized_end=1993
+  _globals['_DELETEGAMERESPONSE']._serialized_start=1995
+  _globals['_DELETEGAMERESPONSE']._serialized_end=2015
+  _globals['_GAMESERVICE']._serialized_start=2018
+  _globals['_GAMESERVICE']._serialized_end=2585
 # @@protoc_insertion_point(module_scope)

@@ -94,6 +94,9 @@ class Deck(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     CARDS_FIELD_NUMBER: builtins.int
+    TEXT_FIELD_NUMBER: builtins.int
+    text: builtins.str
+    """In a request, in place of `cards`: the same as text, such as "R1 G3 B1"."""
     @property
     def cards(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[hanabi_arena.v1.types_pb2.Identity]:
         """Top card first. Seat 0 is dealt a whole hand, then seat 1, and so on."""
@@ -102,8 +105,9 @@ class Deck(google.protobuf.message.Message):
         self,
         *,
         cards: collections.abc.Iterable[hanabi_arena.v1.types_pb2.Identity] | None = ...,
+        text: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["cards", b"cards"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["cards", b"cards", "text", b"text"]) -> None: ...
 
 global___Deck = Deck
 

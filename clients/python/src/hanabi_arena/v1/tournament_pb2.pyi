@@ -140,7 +140,7 @@ class Tournament(google.protobuf.message.Message):
     name: builtins.str
     """The roster's name for it."""
     format: builtins.str
-    """As in the roster: "self-play", "cross-play", "pool" or "versus"."""
+    """As in the roster: "self-play", "cross-play", "pool", "versus" or "lineups"."""
     mode: builtins.str
     """As in the roster: "trusted" or "untrusted"."""
     advice_allowed: builtins.bool
@@ -213,6 +213,7 @@ class TournamentResults(google.protobuf.message.Message):
     FAULTS_FIELD_NUMBER: builtins.int
     WORST_GAMES_FIELD_NUMBER: builtins.int
     TEST_FIELD_NUMBER: builtins.int
+    GROUPS_FIELD_NUMBER: builtins.int
     @property
     def standings(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Standing]:
         """The ranking, best first. Partners of a pool are not ranked."""
@@ -227,7 +228,7 @@ class TournamentResults(google.protobuf.message.Message):
 
     @property
     def faults(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___FaultCount]:
-        """The forfeits of each bot that has any, in roster order."""
+        """The forfeits and illegal moves of each bot that has any, in roster order."""
 
     @property
     def worst_games(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___NotableGame]:
@@ -236,6 +237,10 @@ class TournamentResults(google.protobuf.message.Message):
     @property
     def test(self) -> global___SequentialTest:
         """Set in a "versus" tournament."""
+
+    @property
+    def groups(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___GroupStanding]:
+        """One for each `group` of ranked bots in the roster."""
 
     def __init__(
         self,
@@ -246,11 +251,63 @@ class TournamentResults(google.protobuf.message.Message):
         faults: collections.abc.Iterable[global___FaultCount] | None = ...,
         worst_games: collections.abc.Iterable[global___NotableGame] | None = ...,
         test: global___SequentialTest | None = ...,
+        groups: collections.abc.Iterable[global___GroupStanding] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["test", b"test"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["differences", b"differences", "faults", b"faults", "lineups", b"lineups", "standings", b"standings", "test", b"test", "worst_games", b"worst_games"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["differences", b"differences", "faults", b"faults", "groups", b"groups", "lineups", b"lineups", "standings", b"standings", "test", b"test", "worst_games", b"worst_games"]) -> None: ...
 
 global___TournamentResults = TournamentResults
+
+@typing.final
+class GroupStanding(google.protobuf.message.Message):
+    """Bots that stand for one method, such as its training seeds. Each interval is over the bots, and
+    so says how far another set of them could differ.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    GROUP_FIELD_NUMBER: builtins.int
+    BOTS_FIELD_NUMBER: builtins.int
+    MEAN_FIELD_NUMBER: builtins.int
+    SELF_PLAY_FIELD_NUMBER: builtins.int
+    CROSS_PLAY_FIELD_NUMBER: builtins.int
+    GAP_FIELD_NUMBER: builtins.int
+    group: builtins.str
+    """The group's name."""
+    @property
+    def bots(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Its bots."""
+
+    @property
+    def mean(self) -> global___Estimate:
+        """The mean of their means in the ranking."""
+
+    @property
+    def self_play(self) -> global___Estimate:
+        """The mean of their self-play. Unset if they did not play with themselves."""
+
+    @property
+    def cross_play(self) -> global___Estimate:
+        """The mean over pairs of different bots of the group. Unset if they did not play each other."""
+
+    @property
+    def gap(self) -> global___Estimate:
+        """`self_play` minus `cross_play`."""
+
+    def __init__(
+        self,
+        *,
+        group: builtins.str = ...,
+        bots: collections.abc.Iterable[builtins.str] | None = ...,
+        mean: global___Estimate | None = ...,
+        self_play: global___Estimate | None = ...,
+        cross_play: global___Estimate | None = ...,
+        gap: global___Estimate | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["cross_play", b"cross_play", "gap", b"gap", "mean", b"mean", "self_play", b"self_play"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["bots", b"bots", "cross_play", b"cross_play", "gap", b"gap", "group", b"group", "mean", b"mean", "self_play", b"self_play"]) -> None: ...
+
+global___GroupStanding = GroupStanding
 
 @typing.final
 class Estimate(google.protobuf.message.Message):
@@ -295,6 +352,7 @@ class ScoreFigures(google.protobuf.message.Message):
     MEAN_FIELD_NUMBER: builtins.int
     PERFECT_RATE_FIELD_NUMBER: builtins.int
     STRIKEOUT_RATE_FIELD_NUMBER: builtins.int
+    STACK_SUM_FIELD_NUMBER: builtins.int
     games: builtins.int
     """The games that count."""
     @property
@@ -309,6 +367,10 @@ class ScoreFigures(google.protobuf.message.Message):
     def strikeout_rate(self) -> global___Estimate:
         """The share of games that lost the last life."""
 
+    @property
+    def stack_sum(self) -> global___Estimate:
+        """The mean number of cards on the stacks, which is the score if a strike-out keeps it."""
+
     def __init__(
         self,
         *,
@@ -316,9 +378,10 @@ class ScoreFigures(google.protobuf.message.Message):
         mean: global___Estimate | None = ...,
         perfect_rate: global___Estimate | None = ...,
         strikeout_rate: global___Estimate | None = ...,
+        stack_sum: global___Estimate | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_games", b"_games", "games", b"games", "mean", b"mean", "perfect_rate", b"perfect_rate", "strikeout_rate", b"strikeout_rate"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_games", b"_games", "games", b"games", "mean", b"mean", "perfect_rate", b"perfect_rate", "strikeout_rate", b"strikeout_rate"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_games", b"_games", "games", b"games", "mean", b"mean", "perfect_rate", b"perfect_rate", "stack_sum", b"stack_sum", "strikeout_rate", b"strikeout_rate"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_games", b"_games", "games", b"games", "mean", b"mean", "perfect_rate", b"perfect_rate", "stack_sum", b"stack_sum", "strikeout_rate", b"strikeout_rate"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_games", b"_games"]) -> typing.Literal["games"] | None: ...
 
 global___ScoreFigures = ScoreFigures
@@ -333,6 +396,9 @@ class Standing(google.protobuf.message.Message):
     BOT_FIELD_NUMBER: builtins.int
     FIGURES_FIELD_NUMBER: builtins.int
     FORFEITS_FIELD_NUMBER: builtins.int
+    SELF_PLAY_FIELD_NUMBER: builtins.int
+    CROSS_PLAY_FIELD_NUMBER: builtins.int
+    GAP_FIELD_NUMBER: builtins.int
     rank: builtins.int
     """One more than the number of bots that are clearly better, so tied bots share a rank."""
     bot: builtins.str
@@ -341,7 +407,19 @@ class Standing(google.protobuf.message.Message):
     """The games among `figures` that count as 0 because the bot forfeited them."""
     @property
     def figures(self) -> global___ScoreFigures:
-        """Over all its line-ups."""
+        """Over all its ranked line-ups. In the format "cross-play", self-play is one of them."""
+
+    @property
+    def self_play(self) -> global___ScoreFigures:
+        """Over its games with itself in every seat. Unset if it has no such line-up."""
+
+    @property
+    def cross_play(self) -> global___ScoreFigures:
+        """Over its ranked line-ups other than self-play. Unset if it has none."""
+
+    @property
+    def gap(self) -> global___Estimate:
+        """The mean of `self_play` minus that of `cross_play`, deal by deal."""
 
     def __init__(
         self,
@@ -350,26 +428,32 @@ class Standing(google.protobuf.message.Message):
         bot: builtins.str = ...,
         figures: global___ScoreFigures | None = ...,
         forfeits: builtins.int | None = ...,
+        self_play: global___ScoreFigures | None = ...,
+        cross_play: global___ScoreFigures | None = ...,
+        gap: global___Estimate | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_forfeits", b"_forfeits", "figures", b"figures", "forfeits", b"forfeits"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_forfeits", b"_forfeits", "bot", b"bot", "figures", b"figures", "forfeits", b"forfeits", "rank", b"rank"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_forfeits", b"_forfeits", "cross_play", b"cross_play", "figures", b"figures", "forfeits", b"forfeits", "gap", b"gap", "self_play", b"self_play"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_forfeits", b"_forfeits", "bot", b"bot", "cross_play", b"cross_play", "figures", b"figures", "forfeits", b"forfeits", "gap", b"gap", "rank", b"rank", "self_play", b"self_play"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_forfeits", b"_forfeits"]) -> typing.Literal["forfeits"] | None: ...
 
 global___Standing = Standing
 
 @typing.final
 class Lineup(google.protobuf.message.Message):
-    """One bot in one seat, with one partner in all the others."""
+    """One bot in one seat, with partners in the others."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     BOT_FIELD_NUMBER: builtins.int
     PARTNER_FIELD_NUMBER: builtins.int
     FIGURES_FIELD_NUMBER: builtins.int
+    UNRANKED_FIELD_NUMBER: builtins.int
     bot: builtins.str
     """The row."""
     partner: builtins.str
-    """The column."""
+    """The column. If the other seats hold different bots: their names in turn order, joined by " + "."""
+    unranked: builtins.bool
+    """Whether the ranking leaves it out."""
     @property
     def figures(self) -> global___ScoreFigures:
         """Over the line-up's games."""
@@ -380,9 +464,10 @@ class Lineup(google.protobuf.message.Message):
         bot: builtins.str = ...,
         partner: builtins.str = ...,
         figures: global___ScoreFigures | None = ...,
+        unranked: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["figures", b"figures"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["bot", b"bot", "figures", b"figures", "partner", b"partner"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["bot", b"bot", "figures", b"figures", "partner", b"partner", "unranked", b"unranked"]) -> None: ...
 
 global___Lineup = Lineup
 
@@ -456,7 +541,7 @@ global___Forfeit = Forfeit
 
 @typing.final
 class FaultCount(google.protobuf.message.Message):
-    """The games that one bot forfeited, in any seat."""
+    """The games that one bot forfeited, in any seat, and its illegal moves that the roster let pass."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -465,6 +550,8 @@ class FaultCount(google.protobuf.message.Message):
     DISCONNECTS_FIELD_NUMBER: builtins.int
     ILLEGAL_MOVES_FIELD_NUMBER: builtins.int
     EXAMPLES_FIELD_NUMBER: builtins.int
+    RETRIED_MOVES_FIELD_NUMBER: builtins.int
+    REPLACED_MOVES_FIELD_NUMBER: builtins.int
     bot: builtins.str
     """The bot."""
     timeouts: builtins.int
@@ -473,6 +560,10 @@ class FaultCount(google.protobuf.message.Message):
     """By `FAULT_DISCONNECT`."""
     illegal_moves: builtins.int
     """By `FAULT_ILLEGAL_MOVE`."""
+    retried_moves: builtins.int
+    """Illegal answers after which the turn was asked again."""
+    replaced_moves: builtins.int
+    """Illegal answers in whose place the server moved."""
     @property
     def examples(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Forfeit]:
         """The first forfeit of each kind."""
@@ -485,13 +576,19 @@ class FaultCount(google.protobuf.message.Message):
         disconnects: builtins.int | None = ...,
         illegal_moves: builtins.int | None = ...,
         examples: collections.abc.Iterable[global___Forfeit] | None = ...,
+        retried_moves: builtins.int | None = ...,
+        replaced_moves: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_disconnects", b"_disconnects", "_illegal_moves", b"_illegal_moves", "_timeouts", b"_timeouts", "disconnects", b"disconnects", "illegal_moves", b"illegal_moves", "timeouts", b"timeouts"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_disconnects", b"_disconnects", "_illegal_moves", b"_illegal_moves", "_timeouts", b"_timeouts", "bot", b"bot", "disconnects", b"disconnects", "examples", b"examples", "illegal_moves", b"illegal_moves", "timeouts", b"timeouts"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_disconnects", b"_disconnects", "_illegal_moves", b"_illegal_moves", "_replaced_moves", b"_replaced_moves", "_retried_moves", b"_retried_moves", "_timeouts", b"_timeouts", "disconnects", b"disconnects", "illegal_moves", b"illegal_moves", "replaced_moves", b"replaced_moves", "retried_moves", b"retried_moves", "timeouts", b"timeouts"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_disconnects", b"_disconnects", "_illegal_moves", b"_illegal_moves", "_replaced_moves", b"_replaced_moves", "_retried_moves", b"_retried_moves", "_timeouts", b"_timeouts", "bot", b"bot", "disconnects", b"disconnects", "examples", b"examples", "illegal_moves", b"illegal_moves", "replaced_moves", b"replaced_moves", "retried_moves", b"retried_moves", "timeouts", b"timeouts"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_disconnects", b"_disconnects"]) -> typing.Literal["disconnects"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_illegal_moves", b"_illegal_moves"]) -> typing.Literal["illegal_moves"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_replaced_moves", b"_replaced_moves"]) -> typing.Literal["replaced_moves"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_retried_moves", b"_retried_moves"]) -> typing.Literal["retried_moves"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_timeouts", b"_timeouts"]) -> typing.Literal["timeouts"] | None: ...
 

@@ -6,7 +6,7 @@ import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobu
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Forfeit, Tournament } from "./tournament_pb.js";
 import { file_hanabi_v1_tournament } from "./tournament_pb.js";
-import type { GameResult, Move, Observation } from "./types_pb.js";
+import type { GameResult, Move, Observation, Rules } from "./types_pb.js";
 import { file_hanabi_v1_types } from "./types_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/arena.proto.
  */
 export const file_hanabi_v1_arena: GenFile = /*@__PURE__*/
-  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJbCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlciJTCghCb3RIZWxsbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAkSKAoIZW5jb2RpbmcYAyABKA4yFi5oYW5hYmkudjEuQm90RW5jb2RpbmciXQoJQm90QW5zd2VyEg8KB3R1cm5faWQYASABKAQSHwoEbW92ZRgCIAEoCzIPLmhhbmFiaS52MS5Nb3ZlSAASFAoKaGxlX2FjdGlvbhgDIAEoDUgAQggKBmNob2ljZSJyCg9Db25uZWN0UmVzcG9uc2USIQoFdHVybnMYASADKAsyEi5oYW5hYmkudjEuQm90VHVybhIqCgpnYW1lc19vdmVyGAIgAygLMhYuaGFuYWJpLnYxLkJvdEdhbWVPdmVyEhAKCHdhcm5pbmdzGAMgAygJIsMBCgdCb3RUdXJuEg8KB3R1cm5faWQYASABKAQSDwoHZ2FtZV9pZBgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESFAoMbW92ZV9zZWNvbmRzGAQgASgBEhYKDmFkdmljZV9hbGxvd2VkGAUgASgIEisKC29ic2VydmF0aW9uGAYgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uEh8KA2hsZRgHIAEoCzISLmhhbmFiaS52MS5IbGVUdXJuQgcKBV9zZWF0IjAKB0hsZVR1cm4SDgoGdmVjdG9yGAEgASgMEhUKDWxlZ2FsX2FjdGlvbnMYAiADKA0iagoLQm90R2FtZU92ZXISDwoHZ2FtZV9pZBgBIAEoCRIlCgZyZXN1bHQYAiABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBIjCgdmb3JmZWl0GAMgASgLMhIuaGFuYWJpLnYxLkZvcmZlaXQifwoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSDgoGcm9zdGVyGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSDgoGcmVzdW1lGAMgASgIEhcKD3JlcGxheV9mb3JmZWl0cxgEIAEoCBIXCg9jb21tYW5kc19mb2xkZXIYBSABKAkiygEKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSDwoHcmVzdW1lZBgCIAEoCBJCCghib3Rfa2V5cxgDIAMoCzIwLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2UuQm90S2V5c0VudHJ5Gi4KDEJvdEtleXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIi0KFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiQgoVR2V0VG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIvChZXYXRjaFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRAoXV2F0Y2hUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50IlUKFkxpc3RUb3VybmFtZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkSFAoMd2l0aF9lbnRlcmVkGAMgASgIIl4KF0xpc3RUb3VybmFtZW50c1Jlc3BvbnNlEioKC3RvdXJuYW1lbnRzGAEgAygLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIi8KFlBhdXNlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJEChdQYXVzZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiSQoXUmVzdW1lVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIXCg9yZXBsYXlfZm9yZmVpdHMYAiABKAgiRQoYUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIwChdDYW5jZWxUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkUKGENhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiMAoXRGVsZXRlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSIaChhEZWxldGVUb3VybmFtZW50UmVzcG9uc2UihAEKFEV4cG9ydFJlc3VsdHNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSJwoGZm9ybWF0GAIgASgOMhcuaGFuYWJpLnYxLkV4cG9ydEZvcm1hdBIRCgRnYW1lGAMgASgNSACIAQESEAoIZm9yX3NpdGUYBCABKAhCBwoFX2dhbWUiJQoVRXhwb3J0UmVzdWx0c1Jlc3BvbnNlEgwKBHRleHQYASABKAkqcAoLQm90RW5jb2RpbmcSHAoYQk9UX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRQk9UX0VOQ09ESU5HX0ZVTEwQARIWChJCT1RfRU5DT0RJTkdfQlJJRUYQAhIUChBCT1RfRU5DT0RJTkdfSExFEAMq3gEKDEV4cG9ydEZvcm1hdBIdChlFWFBPUlRfRk9STUFUX1VOU1BFQ0lGSUVEEAASFwoTRVhQT1JUX0ZPUk1BVF9UQUJMRRABEhYKEkVYUE9SVF9GT1JNQVRfSlNPThACEhYKEkVYUE9SVF9GT1JNQVRfSFRNTBADEhUKEUVYUE9SVF9GT1JNQVRfQ1NWEAQSFwoTRVhQT1JUX0ZPUk1BVF9KU09OTBAFEhwKGEVYUE9SVF9GT1JNQVRfSEFOQUJfTElWRRAGEhgKFEVYUE9SVF9GT1JNQVRfUk9TVEVSEAcyggcKDEFyZW5hU2VydmljZRJECgdDb25uZWN0EhkuaGFuYWJpLnYxLkNvbm5lY3RSZXF1ZXN0GhouaGFuYWJpLnYxLkNvbm5lY3RSZXNwb25zZSgBMAESWwoQQ3JlYXRlVG91cm5hbWVudBIiLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USUgoNR2V0VG91cm5hbWVudBIfLmhhbmFiaS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBogLmhhbmFiaS52MS5HZXRUb3VybmFtZW50UmVzcG9uc2USWgoPV2F0Y2hUb3VybmFtZW50EiEuaGFuYWJpLnYxLldhdGNoVG91cm5hbWVudFJlcXVlc3QaIi5oYW5hYmkudjEuV2F0Y2hUb3VybmFtZW50UmVzcG9uc2UwARJYCg9MaXN0VG91cm5hbWVudHMSIS5oYW5hYmkudjEuTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBoiLmhhbmFiaS52MS5MaXN0VG91cm5hbWVudHNSZXNwb25zZRJYCg9QYXVzZVRvdXJuYW1lbnQSIS5oYW5hYmkudjEuUGF1c2VUb3VybmFtZW50UmVxdWVzdBoiLmhhbmFiaS52MS5QYXVzZVRvdXJuYW1lbnRSZXNwb25zZRJbChBSZXN1bWVUb3VybmFtZW50EiIuaGFuYWJpLnYxLlJlc3VtZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLlJlc3VtZVRvdXJuYW1lbnRSZXNwb25zZRJbChBDYW5jZWxUb3VybmFtZW50EiIuaGFuYWJpLnYxLkNhbmNlbFRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkNhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRJbChBEZWxldGVUb3VybmFtZW50EiIuaGFuYWJpLnYxLkRlbGV0ZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkRlbGV0ZVRvdXJuYW1lbnRSZXNwb25zZRJUCg1FeHBvcnRSZXN1bHRzEh8uaGFuYWJpLnYxLkV4cG9ydFJlc3VsdHNSZXF1ZXN0GiAuaGFuYWJpLnYxLkV4cG9ydFJlc3VsdHNSZXNwb25zZTABQhkKCWhhbmFiaS52MUIKQXJlbmFQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_tournament, file_hanabi_v1_types]);
+  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJbCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlciJ/CghCb3RIZWxsbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAkSKAoIZW5jb2RpbmcYAyABKA4yFi5oYW5hYmkudjEuQm90RW5jb2RpbmcSEgoKZXZlcnlfdHVybhgEIAEoCBIWCg5wYXJhbGxlbF90dXJucxgFIAEoDSJtCglCb3RBbnN3ZXISDwoHdHVybl9pZBgBIAEoBBIfCgRtb3ZlGAIgASgLMg8uaGFuYWJpLnYxLk1vdmVIABIUCgpobGVfYWN0aW9uGAMgASgNSAASDgoEdGV4dBgEIAEoCUgAQggKBmNob2ljZSJyCg9Db25uZWN0UmVzcG9uc2USIQoFdHVybnMYASADKAsyEi5oYW5hYmkudjEuQm90VHVybhIqCgpnYW1lc19vdmVyGAIgAygLMhYuaGFuYWJpLnYxLkJvdEdhbWVPdmVyEhAKCHdhcm5pbmdzGAMgAygJItQBCgdCb3RUdXJuEg8KB3R1cm5faWQYASABKAQSDwoHZ2FtZV9pZBgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESFAoMbW92ZV9zZWNvbmRzGAQgASgBEhYKDmFkdmljZV9hbGxvd2VkGAUgASgIEisKC29ic2VydmF0aW9uGAYgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uEh8KA2hsZRgHIAEoCzISLmhhbmFiaS52MS5IbGVUdXJuEg8KB3JlZnVzYWwYCCABKAlCBwoFX3NlYXQieAoHSGxlVHVybhIOCgZ2ZWN0b3IYASABKAwSFQoNbGVnYWxfYWN0aW9ucxgCIAMoDRIXCg9lYXJsaWVyX3ZlY3RvcnMYAyADKAwSDAoEdHVybhgEIAEoDRIfCgVydWxlcxgFIAEoCzIQLmhhbmFiaS52MS5SdWxlcyKSAQoLQm90R2FtZU92ZXISDwoHZ2FtZV9pZBgBIAEoCRIlCgZyZXN1bHQYAiABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBIjCgdmb3JmZWl0GAMgASgLMhIuaGFuYWJpLnYxLkZvcmZlaXQSJgoKbGFzdF92aWV3cxgEIAMoCzISLmhhbmFiaS52MS5Cb3RUdXJuIn8KF0NyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0Eg4KBnJvc3RlchgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJEg4KBnJlc3VtZRgDIAEoCBIXCg9yZXBsYXlfZm9yZmVpdHMYBCABKAgSFwoPY29tbWFuZHNfZm9sZGVyGAUgASgJIsoBChhDcmVhdGVUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50Eg8KB3Jlc3VtZWQYAiABKAgSQgoIYm90X2tleXMYAyADKAsyMC5oYW5hYmkudjEuQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlLkJvdEtleXNFbnRyeRouCgxCb3RLZXlzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASItChRHZXRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkIKFUdldFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiLwoWV2F0Y2hUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkQKF1dhdGNoVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCJVChZMaXN0VG91cm5hbWVudHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJEhQKDHdpdGhfZW50ZXJlZBgDIAEoCCJeChdMaXN0VG91cm5hbWVudHNSZXNwb25zZRIqCgt0b3VybmFtZW50cxgBIAMoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIvChZQYXVzZVRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRAoXUGF1c2VUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50IkkKF1Jlc3VtZVRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSFwoPcmVwbGF5X2ZvcmZlaXRzGAIgASgIIkUKGFJlc3VtZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiMAoXQ2FuY2VsVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJFChhDYW5jZWxUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50IjAKF0RlbGV0ZVRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiGgoYRGVsZXRlVG91cm5hbWVudFJlc3BvbnNlIoQBChRFeHBvcnRSZXN1bHRzUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEicKBmZvcm1hdBgCIAEoDjIXLmhhbmFiaS52MS5FeHBvcnRGb3JtYXQSEQoEZ2FtZRgDIAEoDUgAiAEBEhAKCGZvcl9zaXRlGAQgASgIQgcKBV9nYW1lIiUKFUV4cG9ydFJlc3VsdHNSZXNwb25zZRIMCgR0ZXh0GAEgASgJKnAKC0JvdEVuY29kaW5nEhwKGEJPVF9FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEUJPVF9FTkNPRElOR19GVUxMEAESFgoSQk9UX0VOQ09ESU5HX0JSSUVGEAISFAoQQk9UX0VOQ09ESU5HX0hMRRADKvcBCgxFeHBvcnRGb3JtYXQSHQoZRVhQT1JUX0ZPUk1BVF9VTlNQRUNJRklFRBAAEhcKE0VYUE9SVF9GT1JNQVRfVEFCTEUQARIWChJFWFBPUlRfRk9STUFUX0pTT04QAhIWChJFWFBPUlRfRk9STUFUX0hUTUwQAxIVChFFWFBPUlRfRk9STUFUX0NTVhAEEhcKE0VYUE9SVF9GT1JNQVRfSlNPTkwQBRIcChhFWFBPUlRfRk9STUFUX0hBTkFCX0xJVkUQBhIYChRFWFBPUlRfRk9STUFUX1JPU1RFUhAHEhcKE0VYUE9SVF9GT1JNQVRfTEFURVgQCDKCBwoMQXJlbmFTZXJ2aWNlEkQKB0Nvbm5lY3QSGS5oYW5hYmkudjEuQ29ubmVjdFJlcXVlc3QaGi5oYW5hYmkudjEuQ29ubmVjdFJlc3BvbnNlKAEwARJbChBDcmVhdGVUb3VybmFtZW50EiIuaGFuYWJpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJSCg1HZXRUb3VybmFtZW50Eh8uaGFuYWJpLnYxLkdldFRvdXJuYW1lbnRSZXF1ZXN0GiAuaGFuYWJpLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZRJaCg9XYXRjaFRvdXJuYW1lbnQSIS5oYW5hYmkudjEuV2F0Y2hUb3VybmFtZW50UmVxdWVzdBoiLmhhbmFiaS52MS5XYXRjaFRvdXJuYW1lbnRSZXNwb25zZTABElgKD0xpc3RUb3VybmFtZW50cxIhLmhhbmFiaS52MS5MaXN0VG91cm5hbWVudHNSZXF1ZXN0GiIuaGFuYWJpLnYxLkxpc3RUb3VybmFtZW50c1Jlc3BvbnNlElgKD1BhdXNlVG91cm5hbWVudBIhLmhhbmFiaS52MS5QYXVzZVRvdXJuYW1lbnRSZXF1ZXN0GiIuaGFuYWJpLnYxLlBhdXNlVG91cm5hbWVudFJlc3BvbnNlElsKEFJlc3VtZVRvdXJuYW1lbnQSIi5oYW5hYmkudjEuUmVzdW1lVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlElsKEENhbmNlbFRvdXJuYW1lbnQSIi5oYW5hYmkudjEuQ2FuY2VsVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuQ2FuY2VsVG91cm5hbWVudFJlc3BvbnNlElsKEERlbGV0ZVRvdXJuYW1lbnQSIi5oYW5hYmkudjEuRGVsZXRlVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuRGVsZXRlVG91cm5hbWVudFJlc3BvbnNlElQKDUV4cG9ydFJlc3VsdHMSHy5oYW5hYmkudjEuRXhwb3J0UmVzdWx0c1JlcXVlc3QaIC5oYW5hYmkudjEuRXhwb3J0UmVzdWx0c1Jlc3BvbnNlMAFCGQoJaGFuYWJpLnYxQgpBcmVuYVByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_tournament, file_hanabi_v1_types]);
 
 /**
  * From a bot to the server.
@@ -70,6 +70,21 @@ export type BotHello = Message<"hanabi.v1.BotHello"> & {
    * @generated from field: hanabi.v1.BotEncoding encoding = 3;
    */
   encoding: BotEncoding;
+
+  /**
+   * For a bot with memory: it also gets `HleTurn.earlier_vectors` and `BotGameOver.last_views`.
+   *
+   * @generated from field: bool every_turn = 4;
+   */
+  everyTurn: boolean;
+
+  /**
+   * For a slow bot that works on many turns at once: it gets that many games from the start, and
+   * each turn as soon as it comes. Default: the server finds out how many keep it busy.
+   *
+   * @generated from field: uint32 parallel_turns = 5;
+   */
+  parallelTurns: number;
 };
 
 /**
@@ -93,7 +108,8 @@ export type BotAnswer = Message<"hanabi.v1.BotAnswer"> & {
   turnId: bigint;
 
   /**
-   * Exactly one is set, whatever the encoding. An illegal move forfeits the game.
+   * Exactly one is set, whatever the encoding. An illegal move forfeits the game, unless the roster
+   * has `illegal_retries` or `replace_illegal`.
    *
    * @generated from oneof hanabi.v1.BotAnswer.choice
    */
@@ -113,6 +129,14 @@ export type BotAnswer = Message<"hanabi.v1.BotAnswer"> & {
      */
     value: number;
     case: "hleAction";
+  } | {
+    /**
+     * A move in words, such as "clue b red", which is read as by `AdvisorService.ParseMove`.
+     *
+     * @generated from field: string text = 4;
+     */
+    value: string;
+    case: "text";
   } | { case: undefined; value?: undefined };
 };
 
@@ -167,7 +191,8 @@ export const ConnectResponseSchema: GenMessage<ConnectResponse> = /*@__PURE__*/
  */
 export type BotTurn = Message<"hanabi.v1.BotTurn"> & {
   /**
-   * Never 0. It stays the same when the turn is sent again.
+   * It stays the same when the turn is sent again after a lost connection. Never 0, except in
+   * `BotGameOver.last_views`.
    *
    * @generated from field: uint64 turn_id = 1;
    */
@@ -215,6 +240,13 @@ export type BotTurn = Message<"hanabi.v1.BotTurn"> & {
    * @generated from field: hanabi.v1.HleTurn hle = 7;
    */
   hle?: HleTurn;
+
+  /**
+   * Set if the turn is asked again because its last answer was illegal: why it was.
+   *
+   * @generated from field: string refusal = 8;
+   */
+  refusal: string;
 };
 
 /**
@@ -243,6 +275,28 @@ export type HleTurn = Message<"hanabi.v1.HleTurn"> & {
    * @generated from field: repeated uint32 legal_actions = 2;
    */
   legalActions: number[];
+
+  /**
+   * With `BotHello.every_turn`: this seat's vectors of the turns just before this one, oldest first,
+   * that this connection has not been sent. If they reach back to turn 1, start with a fresh memory.
+   *
+   * @generated from field: repeated bytes earlier_vectors = 3;
+   */
+  earlierVectors: Uint8Array[];
+
+  /**
+   * The number of the move to be made.
+   *
+   * @generated from field: uint32 turn = 4;
+   */
+  turn: number;
+
+  /**
+   * With `BotHello.every_turn`, if `earlier_vectors` reach back to turn 1: the rules.
+   *
+   * @generated from field: hanabi.v1.Rules rules = 5;
+   */
+  rules?: Rules;
 };
 
 /**
@@ -278,6 +332,13 @@ export type BotGameOver = Message<"hanabi.v1.BotGameOver"> & {
    * @generated from field: hanabi.v1.Forfeit forfeit = 3;
    */
   forfeit?: Forfeit;
+
+  /**
+   * With `BotHello.every_turn`: the end as each of this connection's seats sees it. None is answered.
+   *
+   * @generated from field: repeated hanabi.v1.BotTurn last_views = 4;
+   */
+  lastViews: BotTurn[];
 };
 
 /**
@@ -820,14 +881,14 @@ export enum ExportFormat {
   TABLE = 1,
 
   /**
-   * The results and the manifest, as one JSON object.
+   * The results, the analysis of the games and the manifest, as one JSON object.
    *
    * @generated from enum value: EXPORT_FORMAT_JSON = 2;
    */
   JSON = 2,
 
   /**
-   * The results as one self-contained page.
+   * The results and the analysis as one self-contained page.
    *
    * @generated from enum value: EXPORT_FORMAT_HTML = 3;
    */
@@ -860,6 +921,13 @@ export enum ExportFormat {
    * @generated from enum value: EXPORT_FORMAT_ROSTER = 7;
    */
   ROSTER = 7,
+
+  /**
+   * The report's tables, for LaTeX with the package booktabs.
+   *
+   * @generated from enum value: EXPORT_FORMAT_LATEX = 8;
+   */
+  LATEX = 8,
 }
 
 /**

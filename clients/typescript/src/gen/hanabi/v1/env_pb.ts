@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/env.proto.
  */
 export const file_hanabi_v1_env: GenFile = /*@__PURE__*/
-  fileDesc("ChNoYW5hYmkvdjEvZW52LnByb3RvEgloYW5hYmkudjEimQEKEENyZWF0ZUVudlJlcXVlc3QSHwoFcnVsZXMYASABKAsyEC5oYW5hYmkudjEuUnVsZXMSIAoFc2VhdHMYAiADKAsyES5oYW5hYmkudjEuUGxheWVyEg0KBWdhbWVzGAMgASgNEgwKBHNlZWQYBCABKAkSEQoJYWxsX3NlYXRzGAUgASgIEhIKCnJlcXVlc3RfaWQYBiABKAkiqwEKEUNyZWF0ZUVudlJlc3BvbnNlEg4KBmVudl9pZBgBIAEoCRIfCgVydWxlcxgCIAEoCzIQLmhhbmFiaS52MS5SdWxlcxIYChBvYnNlcnZhdGlvbl9zaXplGAMgASgNEhQKDGFjdGlvbl9jb3VudBgEIAEoDRIRCglvd25fc2VhdHMYBSADKA0SIgoFYmF0Y2gYBiABKAsyEy5oYW5hYmkudjEuRW52QmF0Y2gi9AEKCEVudkJhdGNoEhEKCW5leHRfc3RlcBgBIAEoBBIUCgxvYnNlcnZhdGlvbnMYAiABKAwSFQoNbGVnYWxfYWN0aW9ucxgDIAEoDBIPCgd0b19tb3ZlGAQgASgMEg8KB3Jld2FyZHMYBSABKAwSDAoEZG9uZRgGIAEoDBIaChJmaW5hbF9vYnNlcnZhdGlvbnMYByABKAwSFAoMZmluYWxfc2NvcmVzGAggASgMEhgKEGZpbmFsX3N0YWNrX3N1bXMYCSABKAwSGgoNc2tpcHBlZF9nYW1lcxgKIAEoBEgAiAEBQhAKDl9za2lwcGVkX2dhbWVzIiwKDFJlc2V0UmVxdWVzdBIOCgZlbnZfaWQYASABKAkSDAoEc2VlZBgCIAEoCSIzCg1SZXNldFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIjwKC1N0ZXBSZXF1ZXN0Eg4KBmVudl9pZBgBIAEoCRIMCgRzdGVwGAIgASgEEg8KB2FjdGlvbnMYAyABKAwiMgoMU3RlcFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIiEKD0Nsb3NlRW52UmVxdWVzdBIOCgZlbnZfaWQYASABKAkiEgoQQ2xvc2VFbnZSZXNwb25zZTKOAgoKRW52U2VydmljZRJGCglDcmVhdGVFbnYSGy5oYW5hYmkudjEuQ3JlYXRlRW52UmVxdWVzdBocLmhhbmFiaS52MS5DcmVhdGVFbnZSZXNwb25zZRI6CgVSZXNldBIXLmhhbmFiaS52MS5SZXNldFJlcXVlc3QaGC5oYW5hYmkudjEuUmVzZXRSZXNwb25zZRI3CgRTdGVwEhYuaGFuYWJpLnYxLlN0ZXBSZXF1ZXN0GhcuaGFuYWJpLnYxLlN0ZXBSZXNwb25zZRJDCghDbG9zZUVudhIaLmhhbmFiaS52MS5DbG9zZUVudlJlcXVlc3QaGy5oYW5hYmkudjEuQ2xvc2VFbnZSZXNwb25zZUIXCgloYW5hYmkudjFCCEVudlByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_game, file_hanabi_v1_types]);
+  fileDesc("ChNoYW5hYmkvdjEvZW52LnByb3RvEgloYW5hYmkudjEi4AEKEENyZWF0ZUVudlJlcXVlc3QSHwoFcnVsZXMYASABKAsyEC5oYW5hYmkudjEuUnVsZXMSIAoFc2VhdHMYAiADKAsyES5oYW5hYmkudjEuUGxheWVyEg0KBWdhbWVzGAMgASgNEgwKBHNlZWQYBCABKAkSEQoJYWxsX3NlYXRzGAUgASgIEhIKCnJlcXVlc3RfaWQYBiABKAkSEgoKZXZlcnlfdHVybhgHIAEoCBIMCgRwb29sGAggAygJEhIKCnRydWVfc3RhdGUYCSABKAgSDwoHdGVhY2hlchgKIAEoCSKrAQoRQ3JlYXRlRW52UmVzcG9uc2USDgoGZW52X2lkGAEgASgJEh8KBXJ1bGVzGAIgASgLMhAuaGFuYWJpLnYxLlJ1bGVzEhgKEG9ic2VydmF0aW9uX3NpemUYAyABKA0SFAoMYWN0aW9uX2NvdW50GAQgASgNEhEKCW93bl9zZWF0cxgFIAMoDRIiCgViYXRjaBgGIAEoCzITLmhhbmFiaS52MS5FbnZCYXRjaCLqAgoIRW52QmF0Y2gSEQoJbmV4dF9zdGVwGAEgASgEEhQKDG9ic2VydmF0aW9ucxgCIAEoDBIVCg1sZWdhbF9hY3Rpb25zGAMgASgMEg8KB3RvX21vdmUYBCABKAwSDwoHcmV3YXJkcxgFIAEoDBIMCgRkb25lGAYgASgMEhoKEmZpbmFsX29ic2VydmF0aW9ucxgHIAEoDBIUCgxmaW5hbF9zY29yZXMYCCABKAwSGAoQZmluYWxfc3RhY2tfc3VtcxgJIAEoDBIaCg1za2lwcGVkX2dhbWVzGAogASgESACIAQESHAoUZWFybGllcl9vYnNlcnZhdGlvbnMYCyABKAwSFgoOZWFybGllcl9jb3VudHMYDCABKAwSEwoLdHJ1ZV9zdGF0ZXMYDSABKAwSFwoPdGVhY2hlcl9hY3Rpb25zGA4gASgMEhAKCHBhcnRuZXJzGA8gASgMQhAKDl9za2lwcGVkX2dhbWVzImgKDFJlc2V0UmVxdWVzdBIOCgZlbnZfaWQYASABKAkSDAoEc2VlZBgCIAEoCRIOCgRkZWNrGAMgASgJSAASEwoJZmlsZV90ZXh0GAQgASgJSAASDAoEdHVybhgFIAEoDUIHCgVjYXJkcyIzCg1SZXNldFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIjwKC1N0ZXBSZXF1ZXN0Eg4KBmVudl9pZBgBIAEoCRIMCgRzdGVwGAIgASgEEg8KB2FjdGlvbnMYAyABKAwiMgoMU3RlcFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIlEKEUluc3BlY3RFbnZSZXF1ZXN0Eg4KBmVudl9pZBgBIAEoCRIRCgRnYW1lGAIgASgNSACIAQESEAoIZmluaXNoZWQYAyABKAhCBwoFX2dhbWUiNQoSSW5zcGVjdEVudlJlc3BvbnNlEgwKBHRleHQYASABKAkSEQoJZmlsZV90ZXh0GAIgASgJIiEKD0Nsb3NlRW52UmVxdWVzdBIOCgZlbnZfaWQYASABKAkiEgoQQ2xvc2VFbnZSZXNwb25zZTLZAgoKRW52U2VydmljZRJGCglDcmVhdGVFbnYSGy5oYW5hYmkudjEuQ3JlYXRlRW52UmVxdWVzdBocLmhhbmFiaS52MS5DcmVhdGVFbnZSZXNwb25zZRI6CgVSZXNldBIXLmhhbmFiaS52MS5SZXNldFJlcXVlc3QaGC5oYW5hYmkudjEuUmVzZXRSZXNwb25zZRI3CgRTdGVwEhYuaGFuYWJpLnYxLlN0ZXBSZXF1ZXN0GhcuaGFuYWJpLnYxLlN0ZXBSZXNwb25zZRJJCgpJbnNwZWN0RW52EhwuaGFuYWJpLnYxLkluc3BlY3RFbnZSZXF1ZXN0Gh0uaGFuYWJpLnYxLkluc3BlY3RFbnZSZXNwb25zZRJDCghDbG9zZUVudhIaLmhhbmFiaS52MS5DbG9zZUVudlJlcXVlc3QaGy5oYW5hYmkudjEuQ2xvc2VFbnZSZXNwb25zZUIXCgloYW5hYmkudjFCCEVudlByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_game, file_hanabi_v1_types]);
 
 /**
  * Asks for an environment.
@@ -64,6 +64,35 @@ export type CreateEnvRequest = Message<"hanabi.v1.CreateEnvRequest"> & {
    * @generated from field: string request_id = 6;
    */
   requestId: string;
+
+  /**
+   * For a recurrent policy: fills `EnvBatch.earlier_observations`.
+   *
+   * @generated from field: bool every_turn = 7;
+   */
+  everyTurn: boolean;
+
+  /**
+   * Built-in agents, in place of `seats`. Each game draws one seat for the caller, and one of these
+   * for all the others. Name one twice to draw it twice as often. Default `rules.players`: 2.
+   *
+   * @generated from field: repeated string pool = 8;
+   */
+  pool: string[];
+
+  /**
+   * For training only, since it shows hidden cards: fills `EnvBatch.true_states`.
+   *
+   * @generated from field: bool true_state = 9;
+   */
+  trueState: boolean;
+
+  /**
+   * A built-in agent that follows the caller's seats, and fills `EnvBatch.teacher_actions`.
+   *
+   * @generated from field: string teacher = 10;
+   */
+  teacher: string;
 };
 
 /**
@@ -108,7 +137,7 @@ export type CreateEnvResponse = Message<"hanabi.v1.CreateEnvResponse"> & {
   actionCount: number;
 
   /**
-   * The caller's seats, in the order of their rows under `all_seats`.
+   * The caller's seats, in the order of their rows under `all_seats`. Empty with a `pool`.
    *
    * @generated from field: repeated uint32 own_seats = 5;
    */
@@ -208,6 +237,44 @@ export type EnvBatch = Message<"hanabi.v1.EnvBatch"> & {
    * @generated from field: optional uint64 skipped_games = 10;
    */
   skippedGames?: bigint;
+
+  /**
+   * With `every_turn`: for each row of `observations` in order, what its seat saw on the turns since
+   * it last had a row in this game, oldest first.
+   *
+   * @generated from field: bytes earlier_observations = 11;
+   */
+  earlierObservations: Uint8Array;
+
+  /**
+   * With `every_turn`: a byte for each row of `observations`, which counts its earlier ones.
+   *
+   * @generated from field: bytes earlier_counts = 12;
+   */
+  earlierCounts: Uint8Array;
+
+  /**
+   * With `true_state`: for each game, a signed byte for each slot of each hand, from the mover's on,
+   * and then for each card that the deck held after the deal, top card first. A byte is
+   * 5 * suit + rank - 1, or -1 where there is no card.
+   *
+   * @generated from field: bytes true_states = 13;
+   */
+  trueStates: Uint8Array;
+
+  /**
+   * With `teacher`: a byte for each game, which is the action that it would choose.
+   *
+   * @generated from field: bytes teacher_actions = 14;
+   */
+  teacherActions: Uint8Array;
+
+  /**
+   * With `pool`: a byte for each game, which is its partner's place in the pool.
+   *
+   * @generated from field: bytes partners = 15;
+   */
+  partners: Uint8Array;
 };
 
 /**
@@ -236,6 +303,36 @@ export type ResetRequest = Message<"hanabi.v1.ResetRequest"> & {
    * @generated from field: string seed = 2;
    */
   seed: string;
+
+  /**
+   * Starts every game from the same cards. The games after it are the seed's again.
+   *
+   * @generated from oneof hanabi.v1.ResetRequest.cards
+   */
+  cards: {
+    /**
+     * A whole deck, top card first, such as "R1 G3 B1".
+     *
+     * @generated from field: string deck = 3;
+     */
+    value: string;
+    case: "deck";
+  } | {
+    /**
+     * The text of a hanab.live game with its whole deck, whose moves are made again.
+     *
+     * @generated from field: string file_text = 4;
+     */
+    value: string;
+    case: "fileText";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * With `file_text`: the first turn to play anew. Default: 1.
+   *
+   * @generated from field: uint32 turn = 5;
+   */
+  turn: number;
 };
 
 /**
@@ -323,6 +420,69 @@ export const StepResponseSchema: GenMessage<StepResponse> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_env, 6);
 
 /**
+ * Asks about one game of an environment.
+ *
+ * @generated from message hanabi.v1.InspectEnvRequest
+ */
+export type InspectEnvRequest = Message<"hanabi.v1.InspectEnvRequest"> & {
+  /**
+   * The environment.
+   *
+   * @generated from field: string env_id = 1;
+   */
+  envId: string;
+
+  /**
+   * The game's place among `games`. Default: 0.
+   *
+   * @generated from field: optional uint32 game = 2;
+   */
+  game?: number;
+
+  /**
+   * Asks about the last game that ended in that place, and not the one in play.
+   *
+   * @generated from field: bool finished = 3;
+   */
+  finished: boolean;
+};
+
+/**
+ * Describes the message hanabi.v1.InspectEnvRequest.
+ * Use `create(InspectEnvRequestSchema)` to create a new message.
+ */
+export const InspectEnvRequestSchema: GenMessage<InspectEnvRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_env, 7);
+
+/**
+ * One game of an environment.
+ *
+ * @generated from message hanabi.v1.InspectEnvResponse
+ */
+export type InspectEnvResponse = Message<"hanabi.v1.InspectEnvResponse"> & {
+  /**
+   * The mover's view, as `AdvisorService.Describe` writes it.
+   *
+   * @generated from field: string text = 1;
+   */
+  text: string;
+
+  /**
+   * The game so far as a hanab.live file, with its whole deck.
+   *
+   * @generated from field: string file_text = 2;
+   */
+  fileText: string;
+};
+
+/**
+ * Describes the message hanabi.v1.InspectEnvResponse.
+ * Use `create(InspectEnvResponseSchema)` to create a new message.
+ */
+export const InspectEnvResponseSchema: GenMessage<InspectEnvResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_env, 8);
+
+/**
  * Asks to free an environment.
  *
  * @generated from message hanabi.v1.CloseEnvRequest
@@ -341,7 +501,7 @@ export type CloseEnvRequest = Message<"hanabi.v1.CloseEnvRequest"> & {
  * Use `create(CloseEnvRequestSchema)` to create a new message.
  */
 export const CloseEnvRequestSchema: GenMessage<CloseEnvRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_env, 7);
+  messageDesc(file_hanabi_v1_env, 9);
 
 /**
  * The environment is gone.
@@ -356,7 +516,7 @@ export type CloseEnvResponse = Message<"hanabi.v1.CloseEnvResponse"> & {
  * Use `create(CloseEnvResponseSchema)` to create a new message.
  */
 export const CloseEnvResponseSchema: GenMessage<CloseEnvResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_env, 8);
+  messageDesc(file_hanabi_v1_env, 10);
 
 /**
  * Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
@@ -397,6 +557,16 @@ export const EnvService: GenService<{
     methodKind: "unary";
     input: typeof StepRequestSchema;
     output: typeof StepResponseSchema;
+  },
+  /**
+   * Shows one of the games as text, and gives its replay.
+   *
+   * @generated from rpc hanabi.v1.EnvService.InspectEnv
+   */
+  inspectEnv: {
+    methodKind: "unary";
+    input: typeof InspectEnvRequestSchema;
+    output: typeof InspectEnvResponseSchema;
   },
   /**
    * Frees an environment, if it is still there.

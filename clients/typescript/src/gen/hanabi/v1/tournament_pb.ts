@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/tournament.proto.
  */
 export const file_hanabi_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("ChpoYW5hYmkvdjEvdG91cm5hbWVudC5wcm90bxIJaGFuYWJpLnYxIqsDCgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZmb3JtYXQYAyABKAkSDAoEbW9kZRgEIAEoCRIWCg5hZHZpY2VfYWxsb3dlZBgFIAEoCBIfCgVydWxlcxgGIAEoCzIQLmhhbmFiaS52MS5SdWxlcxIvCgtjcmVhdGVfdGltZRgHIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKQoFc3RhdGUYCCABKA4yGi5oYW5hYmkudjEuVG91cm5hbWVudFN0YXRlEhkKDGdhbWVzX3BsYXllZBgJIAEoDUgAiAEBEhUKDWdhbWVzX3BsYW5uZWQYCiABKA0SEwoLd2FpdGluZ19mb3IYCyADKAkSLQoHcmVzdWx0cxgMIAEoCzIcLmhhbmFiaS52MS5Ub3VybmFtZW50UmVzdWx0cxIMCgRzZWVkGA0gASgJEg8KB2ZhaWx1cmUYDiABKAkSDgoGcGF1c2VkGA8gASgIEg8KB2VudGVyZWQYECABKAhCDwoNX2dhbWVzX3BsYXllZCKIAgoRVG91cm5hbWVudFJlc3VsdHMSJgoJc3RhbmRpbmdzGAEgAygLMhMuaGFuYWJpLnYxLlN0YW5kaW5nEiIKB2xpbmV1cHMYAiADKAsyES5oYW5hYmkudjEuTGluZXVwEioKC2RpZmZlcmVuY2VzGAMgAygLMhUuaGFuYWJpLnYxLkRpZmZlcmVuY2USJQoGZmF1bHRzGAQgAygLMhUuaGFuYWJpLnYxLkZhdWx0Q291bnQSKwoLd29yc3RfZ2FtZXMYBSADKAsyFi5oYW5hYmkudjEuTm90YWJsZUdhbWUSJwoEdGVzdBgGIAEoCzIZLmhhbmFiaS52MS5TZXF1ZW50aWFsVGVzdCJeCghFc3RpbWF0ZRISCgV2YWx1ZRgBIAEoAUgAiAEBEhAKA2xvdxgCIAEoAUgBiAEBEhEKBGhpZ2gYAyABKAFIAogBAUIICgZfdmFsdWVCBgoEX2xvd0IHCgVfaGlnaCKnAQoMU2NvcmVGaWd1cmVzEhIKBWdhbWVzGAEgASgNSACIAQESIQoEbWVhbhgCIAEoCzITLmhhbmFiaS52MS5Fc3RpbWF0ZRIpCgxwZXJmZWN0X3JhdGUYAyABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGUSKwoOc3RyaWtlb3V0X3JhdGUYBCABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGVCCAoGX2dhbWVzInMKCFN0YW5kaW5nEgwKBHJhbmsYASABKA0SCwoDYm90GAIgASgJEigKB2ZpZ3VyZXMYAyABKAsyFy5oYW5hYmkudjEuU2NvcmVGaWd1cmVzEhUKCGZvcmZlaXRzGAQgASgNSACIAQFCCwoJX2ZvcmZlaXRzIlAKBkxpbmV1cBILCgNib3QYASABKAkSDwoHcGFydG5lchgCIAEoCRIoCgdmaWd1cmVzGAMgASgLMhcuaGFuYWJpLnYxLlNjb3JlRmlndXJlcyJbCgpEaWZmZXJlbmNlEgsKA2JvdBgBIAEoCRINCgVvdGhlchgCIAEoCRIjCgZwb2ludHMYAyABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGUSDAoEdGllZBgEIAEoCCJyCgdGb3JmZWl0EhEKBGdhbWUYASABKA1IAIgBARIRCgRzZWF0GAIgASgNSAGIAQESHwoFZmF1bHQYAyABKA4yEC5oYW5hYmkudjEuRmF1bHQSDgoGZGV0YWlsGAQgASgJQgcKBV9nYW1lQgcKBV9zZWF0IrsBCgpGYXVsdENvdW50EgsKA2JvdBgBIAEoCRIVCgh0aW1lb3V0cxgCIAEoDUgAiAEBEhgKC2Rpc2Nvbm5lY3RzGAMgASgNSAGIAQESGgoNaWxsZWdhbF9tb3ZlcxgEIAEoDUgCiAEBEiQKCGV4YW1wbGVzGAUgAygLMhIuaGFuYWJpLnYxLkZvcmZlaXRCCwoJX3RpbWVvdXRzQg4KDF9kaXNjb25uZWN0c0IQCg5faWxsZWdhbF9tb3ZlcyJ8CgtOb3RhYmxlR2FtZRIRCgRnYW1lGAEgASgNSACIAQESDQoFbmFtZXMYAiADKAkSEgoFc2NvcmUYAyABKA1IAYgBARIWCglzdGFja19zdW0YBCABKA1IAogBAUIHCgVfZ2FtZUIICgZfc2NvcmVCDAoKX3N0YWNrX3N1bSKGAQoOU2VxdWVudGlhbFRlc3QSDQoFZmlyc3QYASABKAkSDgoGc2Vjb25kGAIgASgJEicKB3ZlcmRpY3QYAyABKA4yFi5oYW5hYmkudjEuVGVzdFZlcmRpY3QSEgoFZGVhbHMYBCABKA1IAIgBARIOCgZtYXJnaW4YBSABKAFCCAoGX2RlYWxzKq0BCg9Ub3VybmFtZW50U3RhdGUSIAocVE9VUk5BTUVOVF9TVEFURV9VTlNQRUNJRklFRBAAEhwKGFRPVVJOQU1FTlRfU1RBVEVfUlVOTklORxABEh0KGVRPVVJOQU1FTlRfU1RBVEVfRklOSVNIRUQQAhIeChpUT1VSTkFNRU5UX1NUQVRFX0NBTkNFTExFRBADEhsKF1RPVVJOQU1FTlRfU1RBVEVfRkFJTEVEEAQqXwoFRmF1bHQSFQoRRkFVTFRfVU5TUEVDSUZJRUQQABIRCg1GQVVMVF9USU1FT1VUEAESFAoQRkFVTFRfRElTQ09OTkVDVBACEhYKEkZBVUxUX0lMTEVHQUxfTU9WRRADKqYBCgtUZXN0VmVyZGljdBIcChhURVNUX1ZFUkRJQ1RfVU5TUEVDSUZJRUQQABIdChlURVNUX1ZFUkRJQ1RfSU5DT05DTFVTSVZFEAESHQoZVEVTVF9WRVJESUNUX0ZJUlNUX0JFVFRFUhACEh4KGlRFU1RfVkVSRElDVF9TRUNPTkRfQkVUVEVSEAMSGwoXVEVTVF9WRVJESUNUX0VRVUlWQUxFTlQQBEIeCgloYW5hYmkudjFCD1RvdXJuYW1lbnRQcm90b1ABYgZwcm90bzM", [file_google_protobuf_timestamp, file_hanabi_v1_types]);
+  fileDesc("ChpoYW5hYmkvdjEvdG91cm5hbWVudC5wcm90bxIJaGFuYWJpLnYxIqsDCgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZmb3JtYXQYAyABKAkSDAoEbW9kZRgEIAEoCRIWCg5hZHZpY2VfYWxsb3dlZBgFIAEoCBIfCgVydWxlcxgGIAEoCzIQLmhhbmFiaS52MS5SdWxlcxIvCgtjcmVhdGVfdGltZRgHIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKQoFc3RhdGUYCCABKA4yGi5oYW5hYmkudjEuVG91cm5hbWVudFN0YXRlEhkKDGdhbWVzX3BsYXllZBgJIAEoDUgAiAEBEhUKDWdhbWVzX3BsYW5uZWQYCiABKA0SEwoLd2FpdGluZ19mb3IYCyADKAkSLQoHcmVzdWx0cxgMIAEoCzIcLmhhbmFiaS52MS5Ub3VybmFtZW50UmVzdWx0cxIMCgRzZWVkGA0gASgJEg8KB2ZhaWx1cmUYDiABKAkSDgoGcGF1c2VkGA8gASgIEg8KB2VudGVyZWQYECABKAhCDwoNX2dhbWVzX3BsYXllZCKyAgoRVG91cm5hbWVudFJlc3VsdHMSJgoJc3RhbmRpbmdzGAEgAygLMhMuaGFuYWJpLnYxLlN0YW5kaW5nEiIKB2xpbmV1cHMYAiADKAsyES5oYW5hYmkudjEuTGluZXVwEioKC2RpZmZlcmVuY2VzGAMgAygLMhUuaGFuYWJpLnYxLkRpZmZlcmVuY2USJQoGZmF1bHRzGAQgAygLMhUuaGFuYWJpLnYxLkZhdWx0Q291bnQSKwoLd29yc3RfZ2FtZXMYBSADKAsyFi5oYW5hYmkudjEuTm90YWJsZUdhbWUSJwoEdGVzdBgGIAEoCzIZLmhhbmFiaS52MS5TZXF1ZW50aWFsVGVzdBIoCgZncm91cHMYByADKAsyGC5oYW5hYmkudjEuR3JvdXBTdGFuZGluZyLCAQoNR3JvdXBTdGFuZGluZxINCgVncm91cBgBIAEoCRIMCgRib3RzGAIgAygJEiEKBG1lYW4YAyABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGUSJgoJc2VsZl9wbGF5GAQgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlEicKCmNyb3NzX3BsYXkYBSABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGUSIAoDZ2FwGAYgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlIl4KCEVzdGltYXRlEhIKBXZhbHVlGAEgASgBSACIAQESEAoDbG93GAIgASgBSAGIAQESEQoEaGlnaBgDIAEoAUgCiAEBQggKBl92YWx1ZUIGCgRfbG93QgcKBV9oaWdoIs8BCgxTY29yZUZpZ3VyZXMSEgoFZ2FtZXMYASABKA1IAIgBARIhCgRtZWFuGAIgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlEikKDHBlcmZlY3RfcmF0ZRgDIAEoCzITLmhhbmFiaS52MS5Fc3RpbWF0ZRIrCg5zdHJpa2VvdXRfcmF0ZRgEIAEoCzITLmhhbmFiaS52MS5Fc3RpbWF0ZRImCglzdGFja19zdW0YBSABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGVCCAoGX2dhbWVzIu4BCghTdGFuZGluZxIMCgRyYW5rGAEgASgNEgsKA2JvdBgCIAEoCRIoCgdmaWd1cmVzGAMgASgLMhcuaGFuYWJpLnYxLlNjb3JlRmlndXJlcxIVCghmb3JmZWl0cxgEIAEoDUgAiAEBEioKCXNlbGZfcGxheRgFIAEoCzIXLmhhbmFiaS52MS5TY29yZUZpZ3VyZXMSKwoKY3Jvc3NfcGxheRgGIAEoCzIXLmhhbmFiaS52MS5TY29yZUZpZ3VyZXMSIAoDZ2FwGAcgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlQgsKCV9mb3JmZWl0cyJiCgZMaW5ldXASCwoDYm90GAEgASgJEg8KB3BhcnRuZXIYAiABKAkSKAoHZmlndXJlcxgDIAEoCzIXLmhhbmFiaS52MS5TY29yZUZpZ3VyZXMSEAoIdW5yYW5rZWQYBCABKAgiWwoKRGlmZmVyZW5jZRILCgNib3QYASABKAkSDQoFb3RoZXIYAiABKAkSIwoGcG9pbnRzGAMgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlEgwKBHRpZWQYBCABKAgicgoHRm9yZmVpdBIRCgRnYW1lGAEgASgNSACIAQESEQoEc2VhdBgCIAEoDUgBiAEBEh8KBWZhdWx0GAMgASgOMhAuaGFuYWJpLnYxLkZhdWx0Eg4KBmRldGFpbBgEIAEoCUIHCgVfZ2FtZUIHCgVfc2VhdCKZAgoKRmF1bHRDb3VudBILCgNib3QYASABKAkSFQoIdGltZW91dHMYAiABKA1IAIgBARIYCgtkaXNjb25uZWN0cxgDIAEoDUgBiAEBEhoKDWlsbGVnYWxfbW92ZXMYBCABKA1IAogBARIkCghleGFtcGxlcxgFIAMoCzISLmhhbmFiaS52MS5Gb3JmZWl0EhoKDXJldHJpZWRfbW92ZXMYBiABKA1IA4gBARIbCg5yZXBsYWNlZF9tb3ZlcxgHIAEoDUgEiAEBQgsKCV90aW1lb3V0c0IOCgxfZGlzY29ubmVjdHNCEAoOX2lsbGVnYWxfbW92ZXNCEAoOX3JldHJpZWRfbW92ZXNCEQoPX3JlcGxhY2VkX21vdmVzInwKC05vdGFibGVHYW1lEhEKBGdhbWUYASABKA1IAIgBARINCgVuYW1lcxgCIAMoCRISCgVzY29yZRgDIAEoDUgBiAEBEhYKCXN0YWNrX3N1bRgEIAEoDUgCiAEBQgcKBV9nYW1lQggKBl9zY29yZUIMCgpfc3RhY2tfc3VtIoYBCg5TZXF1ZW50aWFsVGVzdBINCgVmaXJzdBgBIAEoCRIOCgZzZWNvbmQYAiABKAkSJwoHdmVyZGljdBgDIAEoDjIWLmhhbmFiaS52MS5UZXN0VmVyZGljdBISCgVkZWFscxgEIAEoDUgAiAEBEg4KBm1hcmdpbhgFIAEoAUIICgZfZGVhbHMqrQEKD1RvdXJuYW1lbnRTdGF0ZRIgChxUT1VSTkFNRU5UX1NUQVRFX1VOU1BFQ0lGSUVEEAASHAoYVE9VUk5BTUVOVF9TVEFURV9SVU5OSU5HEAESHQoZVE9VUk5BTUVOVF9TVEFURV9GSU5JU0hFRBACEh4KGlRPVVJOQU1FTlRfU1RBVEVfQ0FOQ0VMTEVEEAMSGwoXVE9VUk5BTUVOVF9TVEFURV9GQUlMRUQQBCpfCgVGYXVsdBIVChFGQVVMVF9VTlNQRUNJRklFRBAAEhEKDUZBVUxUX1RJTUVPVVQQARIUChBGQVVMVF9ESVNDT05ORUNUEAISFgoSRkFVTFRfSUxMRUdBTF9NT1ZFEAMqpgEKC1Rlc3RWZXJkaWN0EhwKGFRFU1RfVkVSRElDVF9VTlNQRUNJRklFRBAAEh0KGVRFU1RfVkVSRElDVF9JTkNPTkNMVVNJVkUQARIdChlURVNUX1ZFUkRJQ1RfRklSU1RfQkVUVEVSEAISHgoaVEVTVF9WRVJESUNUX1NFQ09ORF9CRVRURVIQAxIbChdURVNUX1ZFUkRJQ1RfRVFVSVZBTEVOVBAEQh4KCWhhbmFiaS52MUIPVG91cm5hbWVudFByb3RvUAFiBnByb3RvMw", [file_google_protobuf_timestamp, file_hanabi_v1_types]);
 
 /**
  * A tournament as it stands.
@@ -39,7 +39,7 @@ export type Tournament = Message<"hanabi.v1.Tournament"> & {
   name: string;
 
   /**
-   * As in the roster: "self-play", "cross-play", "pool" or "versus".
+   * As in the roster: "self-play", "cross-play", "pool", "versus" or "lineups".
    *
    * @generated from field: string format = 3;
    */
@@ -172,7 +172,7 @@ export type TournamentResults = Message<"hanabi.v1.TournamentResults"> & {
   differences: Difference[];
 
   /**
-   * The forfeits of each bot that has any, in roster order.
+   * The forfeits and illegal moves of each bot that has any, in roster order.
    *
    * @generated from field: repeated hanabi.v1.FaultCount faults = 4;
    */
@@ -191,6 +191,13 @@ export type TournamentResults = Message<"hanabi.v1.TournamentResults"> & {
    * @generated from field: hanabi.v1.SequentialTest test = 6;
    */
   test?: SequentialTest;
+
+  /**
+   * One for each `group` of ranked bots in the roster.
+   *
+   * @generated from field: repeated hanabi.v1.GroupStanding groups = 7;
+   */
+  groups: GroupStanding[];
 };
 
 /**
@@ -199,6 +206,63 @@ export type TournamentResults = Message<"hanabi.v1.TournamentResults"> & {
  */
 export const TournamentResultsSchema: GenMessage<TournamentResults> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_tournament, 1);
+
+/**
+ * Bots that stand for one method, such as its training seeds. Each interval is over the bots, and
+ * so says how far another set of them could differ.
+ *
+ * @generated from message hanabi.v1.GroupStanding
+ */
+export type GroupStanding = Message<"hanabi.v1.GroupStanding"> & {
+  /**
+   * The group's name.
+   *
+   * @generated from field: string group = 1;
+   */
+  group: string;
+
+  /**
+   * Its bots.
+   *
+   * @generated from field: repeated string bots = 2;
+   */
+  bots: string[];
+
+  /**
+   * The mean of their means in the ranking.
+   *
+   * @generated from field: hanabi.v1.Estimate mean = 3;
+   */
+  mean?: Estimate;
+
+  /**
+   * The mean of their self-play. Unset if they did not play with themselves.
+   *
+   * @generated from field: hanabi.v1.Estimate self_play = 4;
+   */
+  selfPlay?: Estimate;
+
+  /**
+   * The mean over pairs of different bots of the group. Unset if they did not play each other.
+   *
+   * @generated from field: hanabi.v1.Estimate cross_play = 5;
+   */
+  crossPlay?: Estimate;
+
+  /**
+   * `self_play` minus `cross_play`.
+   *
+   * @generated from field: hanabi.v1.Estimate gap = 6;
+   */
+  gap?: Estimate;
+};
+
+/**
+ * Describes the message hanabi.v1.GroupStanding.
+ * Use `create(GroupStandingSchema)` to create a new message.
+ */
+export const GroupStandingSchema: GenMessage<GroupStanding> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_tournament, 2);
 
 /**
  * A measured value.
@@ -233,7 +297,7 @@ export type Estimate = Message<"hanabi.v1.Estimate"> & {
  * Use `create(EstimateSchema)` to create a new message.
  */
 export const EstimateSchema: GenMessage<Estimate> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_tournament, 2);
+  messageDesc(file_hanabi_v1_tournament, 3);
 
 /**
  * Figures over some games of one bot. Its own forfeits count as 0; its partners' do not count.
@@ -268,6 +332,13 @@ export type ScoreFigures = Message<"hanabi.v1.ScoreFigures"> & {
    * @generated from field: hanabi.v1.Estimate strikeout_rate = 4;
    */
   strikeoutRate?: Estimate;
+
+  /**
+   * The mean number of cards on the stacks, which is the score if a strike-out keeps it.
+   *
+   * @generated from field: hanabi.v1.Estimate stack_sum = 5;
+   */
+  stackSum?: Estimate;
 };
 
 /**
@@ -275,7 +346,7 @@ export type ScoreFigures = Message<"hanabi.v1.ScoreFigures"> & {
  * Use `create(ScoreFiguresSchema)` to create a new message.
  */
 export const ScoreFiguresSchema: GenMessage<ScoreFigures> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_tournament, 3);
+  messageDesc(file_hanabi_v1_tournament, 4);
 
 /**
  * A line of the ranking.
@@ -298,7 +369,7 @@ export type Standing = Message<"hanabi.v1.Standing"> & {
   bot: string;
 
   /**
-   * Over all its line-ups.
+   * Over all its ranked line-ups. In the format "cross-play", self-play is one of them.
    *
    * @generated from field: hanabi.v1.ScoreFigures figures = 3;
    */
@@ -310,6 +381,27 @@ export type Standing = Message<"hanabi.v1.Standing"> & {
    * @generated from field: optional uint32 forfeits = 4;
    */
   forfeits?: number;
+
+  /**
+   * Over its games with itself in every seat. Unset if it has no such line-up.
+   *
+   * @generated from field: hanabi.v1.ScoreFigures self_play = 5;
+   */
+  selfPlay?: ScoreFigures;
+
+  /**
+   * Over its ranked line-ups other than self-play. Unset if it has none.
+   *
+   * @generated from field: hanabi.v1.ScoreFigures cross_play = 6;
+   */
+  crossPlay?: ScoreFigures;
+
+  /**
+   * The mean of `self_play` minus that of `cross_play`, deal by deal.
+   *
+   * @generated from field: hanabi.v1.Estimate gap = 7;
+   */
+  gap?: Estimate;
 };
 
 /**
@@ -317,10 +409,10 @@ export type Standing = Message<"hanabi.v1.Standing"> & {
  * Use `create(StandingSchema)` to create a new message.
  */
 export const StandingSchema: GenMessage<Standing> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_tournament, 4);
+  messageDesc(file_hanabi_v1_tournament, 5);
 
 /**
- * One bot in one seat, with one partner in all the others.
+ * One bot in one seat, with partners in the others.
  *
  * @generated from message hanabi.v1.Lineup
  */
@@ -333,7 +425,7 @@ export type Lineup = Message<"hanabi.v1.Lineup"> & {
   bot: string;
 
   /**
-   * The column.
+   * The column. If the other seats hold different bots: their names in turn order, joined by " + ".
    *
    * @generated from field: string partner = 2;
    */
@@ -345,6 +437,13 @@ export type Lineup = Message<"hanabi.v1.Lineup"> & {
    * @generated from field: hanabi.v1.ScoreFigures figures = 3;
    */
   figures?: ScoreFigures;
+
+  /**
+   * Whether the ranking leaves it out.
+   *
+   * @generated from field: bool unranked = 4;
+   */
+  unranked: boolean;
 };
 
 /**
@@ -352,7 +451,7 @@ export type Lineup = Message<"hanabi.v1.Lineup"> & {
  * Use `create(LineupSchema)` to create a new message.
  */
 export const LineupSchema: GenMessage<Lineup> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_tournament, 5);
+  messageDesc(file_hanabi_v1_tournament, 6);
 
 /**
  * How much more one bot scores than another: deal by deal if the tournament is trusted.
@@ -394,7 +493,7 @@ export type Difference = Message<"hanabi.v1.Difference"> & {
  * Use `create(DifferenceSchema)` to create a new message.
  */
 export const DifferenceSchema: GenMessage<Difference> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_tournament, 6);
+  messageDesc(file_hanabi_v1_tournament, 7);
 
 /**
  * A game that a bot's fault ended. Such a game has no score.
@@ -436,10 +535,10 @@ export type Forfeit = Message<"hanabi.v1.Forfeit"> & {
  * Use `create(ForfeitSchema)` to create a new message.
  */
 export const ForfeitSchema: GenMessage<Forfeit> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_tournament, 7);
+  messageDesc(file_hanabi_v1_tournament, 8);
 
 /**
- * The games that one bot forfeited, in any seat.
+ * The games that one bot forfeited, in any seat, and its illegal moves that the roster let pass.
  *
  * @generated from message hanabi.v1.FaultCount
  */
@@ -478,6 +577,20 @@ export type FaultCount = Message<"hanabi.v1.FaultCount"> & {
    * @generated from field: repeated hanabi.v1.Forfeit examples = 5;
    */
   examples: Forfeit[];
+
+  /**
+   * Illegal answers after which the turn was asked again.
+   *
+   * @generated from field: optional uint32 retried_moves = 6;
+   */
+  retriedMoves?: number;
+
+  /**
+   * Illegal answers in whose place the server moved.
+   *
+   * @generated from field: optional uint32 replaced_moves = 7;
+   */
+  replacedMoves?: number;
 };
 
 /**
@@ -485,7 +598,7 @@ export type FaultCount = Message<"hanabi.v1.FaultCount"> & {
  * Use `create(FaultCountSchema)` to create a new message.
  */
 export const FaultCountSchema: GenMessage<FaultCount> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_tournament, 8);
+  messageDesc(file_hanabi_v1_tournament, 9);
 
 /**
  * A game worth a look. `ExportResults` gives its replay.
@@ -527,7 +640,7 @@ export type NotableGame = Message<"hanabi.v1.NotableGame"> & {
  * Use `create(NotableGameSchema)` to create a new message.
  */
 export const NotableGameSchema: GenMessage<NotableGame> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_tournament, 9);
+  messageDesc(file_hanabi_v1_tournament, 10);
 
 /**
  * A test of two bots that stops as soon as it can tell.
@@ -576,7 +689,7 @@ export type SequentialTest = Message<"hanabi.v1.SequentialTest"> & {
  * Use `create(SequentialTestSchema)` to create a new message.
  */
 export const SequentialTestSchema: GenMessage<SequentialTest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_tournament, 10);
+  messageDesc(file_hanabi_v1_tournament, 11);
 
 /**
  * How far a tournament has come.

@@ -1,0 +1,114 @@
+//! A program that reads a line of JSON for each turn, and writes its move as a line.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+use tokio::{
+    io::AsyncWriteExt,
+    process::{ChildStdin, ChildStdout},
+    sync::Mutex,
+};
+use tokio_stream::StreamExt;
+use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
+
+use super::{Client, ClientError, Patience, Target};
+use crate::{
+    game::{CardId, Event, Game, Outcome, Variant},
+    request::Result,
+    wire::{decode, history, pb},
+};
+
+/// A longer line is no answer, and ends the program's turn at the table.
+const LONGEST_LINE: usize = 1 << 16;
+
+pub struct LinePipes {
+    input: ChildStdin,
+    output: FramedRead<ChildStdout, AnyDelimiterCodec>,
+    /// The games that it has been sent a turn of, and not yet the end.
+    open_games: HashSet<String>,
+    finished_games: Vec<String>,
+}
+
+impl LinePipes {
+    pub fn new(input: ChildStdin, output: ChildStdout) -> Self {
+        let lines = AnyDelimiterCodec::new_with_max_length(b"\n".to_vec(), Vec::new(), LONGEST_LINE);
+        Self { input, output: FramedRead::new(output, lines), open_games: HashSet::new(), finished_games: Vec::new() }
+    }
+
+    /// Plays as `name` until the server needs it no more, or the program stops answering. Then it closes the pipes.
+    pub async fn play(self, server: &Target, name: &str, patience: &Patience) -> std::result::Result<(), ClientError> {
+        let pipes = Mutex::new(self);
+        patience.repeat(|| async { pipes.lock().await.play_on(&server.connect().await?, name, patience).await }).await
+    }
+
+    async fn play_on(
+        &mut self,
+        client: &Client,
+        name: &str,
+        patience: &Patience,
+    ) -> std::result::Result<(), ClientError> {
+        let (answers, mut incoming) = client.join(name, String::new()).await?;
+        patience.renew();
+        while let Some(message) = incoming.message().await? {
+            for turn in message.turns.into_iter().take_while(|_| answers.are_wanted()) {
+                self.open_games.insert(turn.game_id.clone());
+                let line = turn_line(&turn, std::mem::take(&mut self.finished_games))?;
+                let Some(answer) = self.ask(line).await else { return Ok(()) };
+                answers.send(turn.turn_id, pb::bot_answer::Choice::Text(answer));
+            }
+            self.finished_games
+                .extend(message.games_over.iter().filter_map(|over| self.open_games.take(&over.game_id)));
+        }
+        Ok(())
+    }
+
+    async fn ask(&mut self, line: Value) -> Option<String> {
+        self.input.write_all(format!("{line}\n").as_bytes()).await.ok()?;
+        Some(String::from_utf8_lossy(&self.output.next().await?.ok()?).trim().to_owned())
+    }
+}
+
+fn turn_line(turn: &pb::BotTurn, finished_games: Vec<String>) -> Result<Value> {
+    let observation = decode::required("observation", turn.observation.as_ref())?;
+    let game: Game = history::from_observation(observation)?;
+    let (view, variant) = (game.state().view(game.table().to_move()), game.rules().variant);
+    let held = |&id: &CardId| {
+        json!({
+            "id": id,
+            "card": view.card(id).map(|card| variant.card_code(card)),
+            "possible": Vec::from_iter(view.possible(id).iter().map(|card| variant.card_code(card))),
+            "touched": view.is_touched(id),
+        })
+    };
+    let stacks = (0..variant.suits()).map(|suit| (variant.suit_letter(suit).to_string(), json!(view.stacks()[suit])));
+    Ok(json!({
+        "legal_moves": Vec::from_iter(view.legal_moves().into_iter().map(|action| action.text(variant))),
+        "game_id": turn.game_id,
+        "seat": view.seat(),
+        "turn": view.turn(),
+        "clue_tokens": view.clue_tokens(),
+        "strikes": view.strikes(),
+        "deck_size": view.deck_left(),
+        "turns_left": view.turns_left(),
+        "stacks": Value::Object(stacks.collect()),
+        "playable": Vec::from_iter(view.playable().iter().map(|card| variant.card_code(card))),
+        "discards": Vec::from_iter(view.discards().map(|card| variant.card_code(card))),
+        "hands": Vec::from_iter((0..view.players()).map(|seat| Vec::from_iter(view.hand(seat).iter().map(held)))),
+        "moves": Vec::from_iter(game.events().iter().map(|event| past_move(event, variant))),
+        "rules": game.rules(),
+        "agent_seed": observation.agent_seed,
+        "refusal": Some(&turn.refusal).filter(|refusal| !refusal.is_empty()),
+        "finished_games": finished_games,
+    }))
+}
+
+fn past_move(event: &Event, variant: Variant) -> Value {
+    let mut line = json!({ "seat": event.seat, "move": event.action.text(variant) });
+    if let Outcome::Clued { touched, .. } = event.outcome {
+        line["touched_slots"] = touched.iter().map(|index| index + 1).collect();
+    } else {
+        line["card"] = json!(event.revealed().map(|(_, card)| variant.card_code(card)));
+        line["misplayed"] = matches!(event.outcome, Outcome::Misplayed { .. }).into();
+    }
+    line
+}
