@@ -23,8 +23,9 @@ impl Policy for Random {
             let (to, value) = (view.seat_after(view.seat(), 1 + clue / (colours + RANKS)), clue % (colours + RANKS));
             let clue =
                 if value < colours { Clue::Colour(value as u8) } else { Clue::Rank((value - colours + 1) as u8) };
-            if view.rules().empty_clues || !view.touches(to, clue).is_empty() {
-                return Move::Clue { to: to as u8, clue };
+            let action = Move::Clue { to: to as u8, clue };
+            if view.check(action).is_ok() {
+                return action;
             }
         }
     }

@@ -83,9 +83,7 @@ pub fn file_situation(text: String, turn: Option<u32>) -> pb::Situation {
 }
 
 pub fn run(args: AdviseArgs) -> Result<()> {
-    let name = || input::name(&args.moment.file);
-    let text = input::text(&args.moment.file)?;
-    let record = formats::read(&text).with_context(name)?;
+    let (name, (record, text)) = (|| args.moment.file.name(), args.moment.file.read()?);
     let situation = args.moment.situation(&record)?;
     let wording = advisor::wording(&record.names, args.adviser.newest_first);
     let advice = match &args.adviser.server {

@@ -33,9 +33,9 @@ pub struct AskArgs {
 }
 
 pub fn run(args: AskArgs) -> Result<()> {
-    let record = input::record(&args.moment.file)?;
+    let (record, _) = args.moment.file.read()?;
     let situation =
-        args.moment.situation(&record)?.seen_from(args.seat).with_context(|| input::name(&args.moment.file))?;
+        args.moment.situation(&record)?.seen_from(args.seat).with_context(|| args.moment.file.name())?;
     let answer = situation.ask(&args.formula, &limits::get().for_formula(&Arc::default()))?;
     let codes = |hand: &Vec<Card>| hand.iter().map(|&card| record.game.rules().variant.card_code(card)).collect();
     let hands: Option<Vec<Vec<String>>> = answer.counterexample.as_ref().map(|hands| hands.iter().map(codes).collect());

@@ -41,7 +41,7 @@ pub struct CheckBotArgs {
     /// The table sizes that the bot must play
     #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "2,3,4,5,6")]
     players: Vec<u8>,
-    #[arg(long, default_value = "standard", help = super::rules::variant_help())]
+    #[arg(long, default_value = "standard", help = super::rules::VARIANT_HELP)]
     variant: Variant,
     /// The time for a move
     #[arg(long, value_name = "N", default_value_t = 10.0)]

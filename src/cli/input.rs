@@ -16,11 +16,45 @@ use crate::{
     text::excerpt,
 };
 
+/// One game or position on disk.
+#[derive(clap::Args)]
+pub struct FileGame {
+    /// A hanab.live game, a share link or a position; `-` is standard input
+    file: PathBuf,
+    /// Which game of a file that holds several, from 0
+    #[arg(long, value_name = "N")]
+    game: Option<usize>,
+}
+
+impl FileGame {
+    pub fn name(&self) -> String {
+        name(&self.file)
+    }
+
+    /// The game, and a text of it for a server.
+    pub fn read(&self) -> Result<(Record, String)> {
+        let bytes = bytes(&self.file)?;
+        let choose = || {
+            let records = formats::read_bytes(&bytes)?;
+            let count = records.len();
+            let chosen = self.game.or((count == 1).then_some(0)).and_then(|game| records.into_iter().nth(game));
+            let last = count - 1;
+            let record = chosen.with_context(|| format!("it holds games 0 to {last}; choose one with --game"))??;
+            let text = match formats::decode(&bytes) {
+                Ok(text) if count == 1 => text,
+                _ => formats::hanab_live::write(&record.game, &record.names)?.to_string(),
+            };
+            anyhow::Ok((record, text))
+        };
+        choose().with_context(|| self.name())
+    }
+}
+
 /// A moment in a game or position on disk.
 #[derive(clap::Args)]
 pub struct FileTurn {
-    /// A hanab.live game or a position; `-` is standard input
-    pub file: PathBuf,
+    #[command(flatten)]
+    pub file: FileGame,
     /// The position before this move, from 1 [default: after the last move]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u32).range(1..))]
     pub turn: Option<u32>,
@@ -28,7 +62,7 @@ pub struct FileTurn {
 
 impl FileTurn {
     pub fn situation(&self, record: &Record) -> Result<Situation> {
-        Situation::new(&record.game, None, self.turn.map(|turn| turn as usize)).with_context(|| name(&self.file))
+        Situation::new(&record.game, None, self.turn.map(|turn| turn as usize)).with_context(|| self.file.name())
     }
 }
 
@@ -47,17 +81,21 @@ pub fn name(path: &Path) -> String {
 }
 
 pub fn text(path: &Path) -> Result<String> {
+    formats::decode(&bytes(path)?).with_context(|| name(path))
+}
+
+fn bytes(path: &Path) -> Result<Vec<u8>> {
     if let Some(link) = link(path) {
-        return Ok(link.to_owned());
+        return Ok(link.into());
     }
-    let read = || -> Result<String> {
+    let read = || -> Result<Vec<u8>> {
         let source: Box<dyn Read> =
             if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
         let (mut bytes, limit) = (Vec::new(), limits::get().file_bytes);
         source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
         let size = if limit % (1 << 20) == 0 { format!("{} MB", limit >> 20) } else { format!("{limit} bytes") };
         ensure!(bytes.len() <= limit, "the file is over the limit of {size}; raise it with --limit file_bytes=N");
-        Ok(formats::decode(&bytes)?)
+        Ok(bytes)
     };
     read().with_context(|| name(path))
 }
@@ -67,15 +105,11 @@ pub fn database(path: &Path, open: fn(&Path) -> store::Result<Store>) -> Result<
     open(path).map_err(|cause| anyhow!("cannot read the database {}: {cause}; name it with --db", name(path)))
 }
 
-pub fn record(path: &Path) -> Result<Record> {
-    formats::read(&text(path)?).with_context(|| name(path))
-}
-
 /// Calls `each` on every game, with its number if its file has several. A bad one is reported, and the rest are read.
 pub fn each_record(paths: &[PathBuf], mut each: impl FnMut(&Path, Option<usize>, &Record) -> Result<()>) -> Result<()> {
     let mut refused = 0;
     for path in paths {
-        match text(path).and_then(|text| formats::read_all(&text).with_context(|| name(path))) {
+        match bytes(path).and_then(|bytes| formats::read_bytes(&bytes).with_context(|| name(path))) {
             Ok(records) => {
                 let (many, mut whole) = (records.len() > 1, true);
                 for (index, record) in records.into_iter().enumerate() {

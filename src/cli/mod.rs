@@ -29,6 +29,7 @@ mod signals;
 mod study;
 mod threads;
 mod tournament;
+mod variants;
 
 use std::{
     io::{self, Write},
@@ -86,6 +87,8 @@ enum Command {
     CheckBot(check_bot::CheckBotArgs),
     /// Turn games into HLE's vectors and action numbers, a line of JSON for each turn
     Encode(encode::EncodeArgs),
+    /// List the variants, or show one
+    Variants(variants::VariantsArgs),
     /// Repeat the published experiments, and measure what each layer of reasoning is worth
     Study(study::StudyArgs),
     /// Make, list and revoke a server's API keys
@@ -116,6 +119,7 @@ impl Command {
             Self::Bot(args) => bot::run(args),
             Self::CheckBot(args) => check_bot::run(args),
             Self::Encode(args) => encode::run(args),
+            Self::Variants(args) => variants::run(args),
             Self::Keys(args) => keys::run(args),
             Self::Admin(args) => admin::run(args),
             Self::Completions { shell } => {

@@ -30,8 +30,8 @@ const COSTLIEST: usize = 5;
 
 #[derive(clap::Args)]
 pub struct ReviewArgs {
-    /// A hanab.live game or share link; `-` is standard input
-    file: PathBuf,
+    #[command(flatten)]
+    file: input::FileGame,
     /// Review only this seat's moves
     #[arg(long, value_name = "S", value_parser = parse_seat)]
     seat: Option<usize>,
@@ -46,9 +46,7 @@ pub struct ReviewArgs {
 }
 
 pub fn run(args: ReviewArgs) -> Result<()> {
-    let name = || input::name(&args.file);
-    let text = input::text(&args.file)?;
-    let record = formats::read(&text).with_context(name)?;
+    let (name, (record, text)) = (|| args.file.name(), args.file.read()?);
     let reply = match &args.adviser.server {
         None => review_here(&Situation::of_record(&record, None)?, &args),
         Some(address) => super::block_on(async {

@@ -7,7 +7,7 @@ use crate::game::{Rules, Variant, parse_seat};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleArgs {
-    #[arg(long, default_value = "standard", help = variant_help())]
+    #[arg(long, default_value = "standard", help = VARIANT_HELP)]
     variant: Variant,
     /// Cards in a hand [default: by variant and number of players]
     #[arg(long, value_name = "N")]
@@ -35,10 +35,8 @@ pub struct RuleArgs {
     deck_plays: bool,
 }
 
-pub fn variant_help() -> String {
-    let ids: Vec<_> = Variant::ALL.iter().map(|variant| variant.id()).collect();
-    format!("One of {}, or its name on hanab.live", ids.join(", "))
-}
+pub const VARIANT_HELP: &str =
+    "An id from `hanabi variants`, a name or number on hanab.live, or a description such as custom:red,green,blue";
 
 impl RuleArgs {
     pub fn for_players(&self, players: u8) -> Result<Rules> {

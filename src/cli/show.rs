@@ -25,15 +25,17 @@ pub fn plain(text: &str) -> String {
 
 fn painted(variant: Variant, suit: usize, text: impl ToString) -> String {
     let bold = Style::new().bold();
-    let paint = match variant.suit_letter(suit) {
-        'R' => bold.red(),
-        'Y' => bold.yellow(),
-        'G' => bold.green(),
-        'B' => bold.blue().bright(),
-        'P' => bold.magenta(),
-        'T' => bold.cyan(),
-        'K' => bold.reverse(),
-        'M' => bold.color256(208),
+    let paint = match variant.suit_name(suit).rsplit('-').next().unwrap_or_default() {
+        "red" => bold.red(),
+        "yellow" => bold.yellow(),
+        "green" => bold.green(),
+        "blue" => bold.blue().bright(),
+        "purple" => bold.magenta(),
+        "teal" => bold.cyan(),
+        "black" => bold.reverse(),
+        "rainbow" => bold.color256(208),
+        "pink" => bold.color256(218),
+        "brown" => bold.color256(130),
         _ => bold,
     };
     paint.apply_to(text.to_string()).to_string()

@@ -1,5 +1,6 @@
-//! Files that people and other tools write: hanab.live games, positions and HLE vectors.
+//! Files that people and other tools write: hanab.live games, the AH2AC2 challenge's games, positions and HLE vectors.
 
+mod ah2ac2;
 pub mod decks;
 pub mod hanab_live;
 pub mod hle;
@@ -10,6 +11,7 @@ pub mod toml_file;
 pub use text::{MAX_FILE_BYTES, decode};
 
 use crate::game::{Game, Invalid};
+use crate::text::excerpt;
 
 /// A game or a position, as read from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +20,9 @@ pub struct Record {
     pub names: Vec<String>,
     pub game: Game,
 }
+
+/// The games of a file, each good or bad by itself.
+pub type Records = Vec<Result<Record, FormatError>>;
 
 /// A file that cannot be read or written. The message names the place and the cause, but not the file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,25 +40,48 @@ fn at<T, E: std::fmt::Display>(place: impl std::fmt::Display, result: Result<T, 
     result.map_err(|cause| FormatError(format!("{place}: {cause}")))
 }
 
+/// The games of one file. A bad one among several is named by its number, and does not spoil the rest.
+fn numbered(games: impl Iterator<Item = Result<Record, FormatError>>) -> Result<Records, FormatError> {
+    let mut games = Vec::from_iter(games);
+    match games.len() {
+        0 => Err(FormatError("the file holds no game".to_owned())),
+        1 => Ok(vec![Ok(games.remove(0)?)]),
+        _ => Ok((0..).zip(games).map(|(index, game)| at(format_args!("game {index}"), game)).collect()),
+    }
+}
+
 /// Reads a hanab.live game, a share link or a position, whichever `text` is. [`decode`] turns bytes into text.
 pub fn read(text: &str) -> Result<Record, FormatError> {
+    match <[_; 1]>::try_from(read_all(text)?) {
+        Ok([record]) => record,
+        Err(games) => Err(FormatError(format!("the file holds {} games, but one is needed here", games.len()))),
+    }
+}
+
+/// As [`read`], but the file may hold many games: as a JSON list, as JSON Lines, or as a link a line.
+pub fn read_all(text: &str) -> Result<Records, FormatError> {
     let text = text::unwrapped(text);
     if text.trim().is_empty() {
         Err(FormatError("the file is empty; give a hanab.live game or a position".to_owned()))
     } else if is_json(text) {
-        hanab_live::read(text)
+        hanab_live::read_all(text)
     } else if text.lines().any(|line| hanab_live::is_link(line.split('#').next().unwrap_or_default())) {
-        hanab_live::read_link(text)
-    } else {
+        hanab_live::read_links(text)
+    } else if position::is_meant(text) {
         let game = Game::new(position::read(text)?);
-        Ok(Record { names: seat_letters(&game), game })
+        Ok(vec![Ok(Record { names: seat_letters(&game), game })])
+    } else {
+        Err(FormatError(format!(
+            "this is none of the kinds that can be read: a hanab.live game in JSON, a share link, an AH2AC2 safetensors \
+             file, or a position, which has a line such as hands = [\"? ? ?\", \"R1 G2 B3\"]. It starts with {}",
+            excerpt(text.trim())
+        )))
     }
 }
 
-/// As [`read`], but the file may hold many games, as a JSON list or as JSON Lines. Each is good or bad by itself.
-pub fn read_all(text: &str) -> Result<Vec<Result<Record, FormatError>>, FormatError> {
-    let text = text::unwrapped(text);
-    if is_json(text) { hanab_live::read_all(text) } else { Ok(vec![Ok(read(text)?)]) }
+/// As [`read_all`], for a file that need not be text.
+pub fn read_bytes(bytes: &[u8]) -> Result<Records, FormatError> {
+    if ah2ac2::is_safetensors(bytes) { ah2ac2::read_all(bytes) } else { read_all(&decode(bytes)?) }
 }
 
 fn is_json(text: &str) -> bool {

@@ -8,7 +8,7 @@ use super::{FormatError, at, toml_file};
 use crate::game::{
     Card, CardSet, HeldCard, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant, parse_seat, seat_name,
 };
-use crate::text::excerpt;
+use crate::text::{excerpt, fold};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,6 +28,13 @@ struct PositionFile {
     to_move: Option<String>,
     #[serde(deserialize_with = "number")]
     turns_left: Option<u8>,
+}
+
+/// Whether some line starts with a key of a position, or nearly, so that an error in it should be told as such.
+pub fn is_meant(text: &str) -> bool {
+    let keys = toml_file::keys::<PositionFile>();
+    let is_key = |word: &str| keys.iter().any(|key| strsim::damerau_levenshtein(&fold(word), &fold(key)) <= 1);
+    text.lines().filter_map(|line| line.trim().split(['=', ':', ' ']).next()).any(|word| word.len() < 40 && is_key(word))
 }
 
 /// Reads and checks a position.

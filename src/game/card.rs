@@ -155,11 +155,33 @@ impl CardSet {
         firsts.map(move |first| self.iter().filter(|card| ranks_of(card.suit()) == ranks_of(first)).collect())
     }
 
+    /// The set as whole suits, then whole ranks, then single cards, where `all` is every identity.
+    #[doc(hidden)]
+    pub fn groups(self, all: CardSet) -> impl Iterator<Item = CardGroup> {
+        let suits = all.suits().map(|suit| (CardGroup::Suit(suit), CardSet::of_suit(suit)));
+        let ranks = all.ranks().map(move |rank| (CardGroup::Rank(rank), CardSet::of_rank(rank) & all));
+        let singles = self.iter().map(|card| (CardGroup::Single(card), CardSet::of(card)));
+        let mut left = self;
+        suits.chain(ranks).chain(singles).filter(move |group| group.1.is_subset(self)).filter_map(move |(group, cards)| {
+            let is_needed = cards.intersects(left);
+            left -= cards;
+            is_needed.then_some(group)
+        })
+    }
+
     /// The ranks that some member has.
     #[doc(hidden)]
     pub fn ranks(self) -> impl Iterator<Item = usize> {
         (1..=RANKS).filter(move |&rank| self.intersects(CardSet::of_rank(rank)))
     }
+}
+
+/// Identities that one word names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CardGroup {
+    Suit(usize),
+    Rank(usize),
+    Single(Card),
 }
 
 impl FromIterator<Card> for CardSet {

@@ -18,7 +18,7 @@ mod variant;
 mod view;
 mod wording;
 
-pub use card::{Card, CardId, CardSet, IDENTITIES, MAX_CARDS, MAX_SUITS, RANKS};
+pub use card::{Card, CardGroup, CardId, CardSet, IDENTITIES, MAX_CARDS, MAX_SUITS, RANKS};
 pub use deck::Deck;
 pub use event::{Event, Outcome};
 pub use ids::{ById, CardIds};
@@ -30,7 +30,7 @@ pub use seed::{Deal, Seed, SplitMix};
 pub use slots::SlotSet;
 pub use state::State;
 pub use table::Table;
-pub use variant::Variant;
+pub use variant::{ClueSet, Variant};
 pub use view::View;
 pub use wording::{Phrase, Wording, capitalised, slot_number, who};
 

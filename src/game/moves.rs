@@ -8,7 +8,7 @@ use crate::text::excerpt;
 /// What a clue names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Clue {
-    /// A colour, by the index of its suit.
+    /// A colour, by its place among the variant's colours. In the usual variants, that is the index of its suit.
     Colour(u8),
     /// A rank, from 1.
     Rank(u8),
@@ -19,8 +19,8 @@ impl Clue {
     #[doc(hidden)]
     pub fn text(self, variant: Variant) -> String {
         match self {
-            Clue::Colour(colour) if usize::from(colour) < variant.suits() => {
-                variant.suit_name(colour.into()).to_owned()
+            Clue::Colour(colour) if usize::from(colour) < variant.colours() => {
+                variant.colour_name(colour.into()).to_owned()
             }
             Clue::Colour(colour) => format!("colour {colour}"),
             Clue::Rank(rank) => rank.to_string(),
@@ -116,7 +116,7 @@ impl Move {
             ["clue" | "c", seat, value] => {
                 let clue = match value.parse() {
                     Ok(rank) => Clue::Rank(rank),
-                    Err(_) => Clue::Colour(variant.parse_suit(value)? as u8),
+                    Err(_) => Clue::Colour(variant.parse_colour(value)?),
                 };
                 Ok(Move::Clue { to: parse_seat(seat)? as u8, clue })
             }
@@ -161,6 +161,8 @@ pub enum IllegalMove {
     NoSuchColour { variant: Variant },
     #[error("a rank is from 1 to 5")]
     NoSuchRank,
+    #[error("no clue in {variant} names that rank")]
+    RankWithoutClue { variant: Variant },
     #[error("the clue touches no card, which only the rule option --empty-clues allows")]
     EmptyClue,
     #[error("the deck can be played only under the rule option --deck-plays, with one card left in it")]

@@ -124,8 +124,7 @@ impl State {
             let variant = table.variant();
             for to in table.others(table.to_move()) {
                 let hand = table.hand(to).iter().filter_map(|&id| self.card(id)).collect();
-                let cards = if table.rules().empty_clues { variant.cards() } else { hand };
-                moves.extend(variant.clues_touching(cards).map(|clue| Move::Clue { to: to as u8, clue }));
+                moves.extend(variant.legal_clues(hand, table.rules().empty_clues).map(|clue| Move::Clue { to: to as u8, clue }));
             }
         }
         if table.rules().deck_plays && table.deck_left() == 1 {
@@ -139,7 +138,7 @@ impl State {
     pub fn check(&self, action: Move) -> Result<(), IllegalMove> {
         self.check_on_table(action)?;
         match action {
-            Move::Clue { to, clue } => self.check_touch(self.touches(to.into(), clue)),
+            Move::Clue { to, clue } => self.check_touch(clue, self.touches(to.into(), clue)),
             _ => Ok(()),
         }
     }
@@ -159,18 +158,21 @@ impl State {
             Move::PlayDeck if !rules.deck_plays || table.deck_left() != 1 => IllegalMove::NoDeckPlay,
             Move::Clue { to, .. } if to >= rules.players => IllegalMove::NoSuchSeat { players: rules.players },
             Move::Clue { to, .. } if to == table.to_move => IllegalMove::ClueToSelf,
-            Move::Clue { clue: Clue::Colour(colour), .. } if usize::from(colour) >= variant.colours() => {
-                IllegalMove::NoSuchColour { variant }
-            }
-            Move::Clue { clue: Clue::Rank(rank), .. } if !(1..=RANKS as u8).contains(&rank) => IllegalMove::NoSuchRank,
+            Move::Clue { clue, .. } if !variant.clues().has(clue) => match clue {
+                Clue::Colour(_) => IllegalMove::NoSuchColour { variant },
+                Clue::Rank(rank) if (1..=RANKS as u8).contains(&rank) => IllegalMove::RankWithoutClue { variant },
+                Clue::Rank(_) => IllegalMove::NoSuchRank,
+            },
             Move::Clue { .. } if table.clue_tokens == 0 => IllegalMove::NoClueTokens,
             _ => return Ok(()),
         })
     }
 
     #[inline]
-    fn check_touch(&self, touched: SlotSet) -> Result<(), IllegalMove> {
-        if touched.is_empty() && !self.table.rules().empty_clues { Err(IllegalMove::EmptyClue) } else { Ok(()) }
+    fn check_touch(&self, clue: Clue, touched: SlotSet) -> Result<(), IllegalMove> {
+        let rules = self.table.rules();
+        let needs_touch = || !rules.variant.legal_clues(CardSet::EMPTY, rules.empty_clues).has(clue);
+        if touched.is_empty() && needs_touch() { Err(IllegalMove::EmptyClue) } else { Ok(()) }
     }
 
     /// Makes a move for the seat to move.
@@ -188,7 +190,7 @@ impl State {
                     return Err(IllegalMove::UnseenCard);
                 }
                 let touched = self.touches(to.into(), clue);
-                self.check_touch(touched)?;
+                self.check_touch(clue, touched)?;
                 Outcome::Clued { to: to.into(), clue, touched }
             }
             Move::Play(index) | Move::Discard(index) => self.reveal(action, table.hand(seat)[usize::from(index)])?,
@@ -201,7 +203,7 @@ impl State {
     pub fn apply_clue(&mut self, to: u8, clue: Clue, touched: SlotSet) -> Result<Event, IllegalMove> {
         let action = Move::Clue { to, clue };
         self.check_on_table(action)?;
-        self.check_touch(touched)?;
+        self.check_touch(clue, touched)?;
         let hand = self.table.hand(to.into());
         if let Some(index) = (touched - SlotSet::all(hand.len())).newest() {
             return Err(IllegalMove::NoSuchSlot { slot: index + 1, held: hand.len() });

@@ -1,7 +1,7 @@
 //! Why a seat knows something about one of its cards, in a sentence and as a formula.
 
 use super::{Copies, clue_masks, known_masks};
-use crate::game::{Card, CardSet, Move, Phrase, RANKS, Table, Variant, View, capitalised, seat_name, slot_number, who};
+use crate::game::{Card, CardGroup, CardSet, Move, Phrase, RANKS, Table, Variant, View, capitalised, seat_name, slot_number, who};
 
 /// A longer list of cards is summed up, not named.
 const MOST_NAMED: usize = 4;
@@ -33,6 +33,15 @@ impl Fact {
             Fact::Suit(suit) => CardSet::of_suit(suit),
             Fact::Rank(rank) => CardSet::of_rank(rank),
         }
+    }
+
+    /// Suits, ranks and identities that together make up `cards`.
+    pub fn covering(variant: Variant, cards: CardSet) -> Vec<Fact> {
+        cards.groups(variant.cards()).map(|group| match group {
+            CardGroup::Suit(suit) => Fact::Suit(suit),
+            CardGroup::Rank(rank) => Fact::Rank(rank),
+            CardGroup::Single(card) => Fact::Is(card),
+        }).collect()
     }
 
     /// The fact about a seat's card at a hand index, such as `playable(a,1)`.
@@ -195,8 +204,12 @@ fn used_up(view: &View, index: usize, mut cards: CardSet, copies: Copies) -> Vec
     clauses
 }
 
-/// What clues leave, which is some suits in some ranks: `red`, `a 1 or 2`, `a red or blue 5`.
+/// What clues leave: `red`, `a 1 or 2`, `a red or blue 5`, or where the suits differ, `a red or blue 5, or pink`.
 fn describe(variant: Variant, cards: CardSet) -> String {
+    Vec::from_iter(cards.products().map(|product| describe_product(variant, product))).join(", or ")
+}
+
+fn describe_product(variant: Variant, cards: CardSet) -> String {
     let suits = list(cards.suits().map(|suit| variant.suit_name(suit).to_owned()), "or");
     let ranks = list(cards.ranks().map(|rank| rank.to_string()), "or");
     match cards.single() {

@@ -73,6 +73,8 @@ pub fn board_text(state: &State) -> String {
 pub fn allowed_text(variant: Variant, cards: CardSet) -> String {
     if cards == variant.cards() {
         return "any".to_owned();
+    } else if cards.is_empty() {
+        return "nothing".to_owned();
     }
     let product = |cards: CardSet| {
         let suits = String::from_iter(cards.suits().map(|suit| variant.suit_letter(suit)));

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::pb;
 use crate::{
-    game::{Card, CardId, Clue, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Variant},
+    game::{Card, CardId, CardSet, Clue, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Variant},
     store::GameRecord,
 };
 
@@ -102,6 +102,7 @@ impl Viewer {
             let card = |(index, &id): (usize, &CardId)| pb::Card {
                 possible_suits: numbers(table.possible(id).suits()),
                 possible_ranks: numbers(table.possible(id).ranks()),
+                possible_identities: table.possible(id).0,
                 touched: table.is_touched(id),
                 ..self.card(game, holder, index, id)
             };
@@ -220,14 +221,22 @@ impl From<Variant> for pb::Variant {
             letter: variant.suit_letter(suit).into(),
             copies: (1..=RANKS).map(|rank| variant.copies(Card::new(suit, rank)).into()).collect(),
             colours: (0..variant.colours() as u8)
-                .filter(|&colour| variant.touched_by(Clue::Colour(colour)).contains(Card::new(suit, 1)))
+                .filter(|&colour| variant.touched_by(Clue::Colour(colour)).intersects(CardSet::of_suit(suit)))
                 .map(u32::from)
                 .collect(),
+        };
+        let clue = |clue| pb::VariantClue {
+            kind: Some(match clue {
+                Clue::Colour(colour) => pb::variant_clue::Kind::Colour(colour.into()),
+                Clue::Rank(rank) => pb::variant_clue::Kind::Rank(rank.into()),
+            }),
+            touched_identities: Some(variant.touched_by(clue).0),
         };
         Self {
             id: variant.id().to_owned(),
             suits: (0..variant.suits()).map(suit).collect(),
-            colours: (0..variant.colours()).map(|colour| variant.suit_name(colour).to_owned()).collect(),
+            colours: (0..variant.colours()).map(|colour| variant.colour_name(colour).to_owned()).collect(),
+            clues: variant.clues().map(clue).collect(),
         }
     }
 }

@@ -38,7 +38,7 @@ fn fingerprint(agents: &[&str], deals: u64) -> String {
     for players in 2..=6 {
         let mut options = standard(players);
         [options.empty_clues, options.discard_at_max, options.keep_score, options.deck_plays] = [true; 4];
-        let variants = Variant::ALL[1..].iter().map(|&variant| Rules::new(variant, players));
+        let variants = Variant::NAMED[1..].iter().map(|&variant| Rules::new(variant, players));
         tables.push((standard(players), deals));
         tables.extend(
             variants.chain([options]).filter(|rules| rules.validate().is_ok()).map(|rules| (rules, deals / 20)),

@@ -35,7 +35,7 @@ fn the_classic_agents_match_their_authors_figures() {
 
 #[test]
 fn the_classic_agents_play_legally_at_every_table_of_every_variant() {
-    let tables = Variant::ALL.iter().flat_map(|&variant| (2..=6).map(move |players| Rules::new(variant, players)));
+    let tables = Variant::NAMED.iter().flat_map(|&variant| (2..=6).map(move |players| Rules::new(variant, players)));
     for rules in tables.filter(|rules| rules.validate().is_ok()) {
         for (agent, _) in CLASSICS {
             assert_eq!(evaluate(rules, &[agent], 20).games, 20);

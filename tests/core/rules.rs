@@ -90,9 +90,9 @@ fn every_colour_touches_rainbow_and_none_names_it() {
 
 #[test]
 fn variants_have_their_decks() {
-    let sizes: Vec<usize> = Variant::ALL.iter().map(|variant| variant.deck().len()).collect();
+    let sizes: Vec<usize> = Variant::NAMED.iter().map(|variant| variant.deck().len()).collect();
     assert_eq!(sizes, [50, 20, 10, 50, 60, 45, 55, 50, 60, 55]);
-    for &variant in Variant::ALL {
+    for &variant in Variant::NAMED {
         assert_eq!(variant.id().to_uppercase().parse(), Ok(variant));
         assert_eq!(variant.site_name().unwrap_or(variant.id()).parse(), Ok(variant));
     }

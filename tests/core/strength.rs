@@ -28,7 +28,7 @@ fn self_play_reaches_its_scores() {
 
 #[test]
 fn both_play_sensibly_in_every_variant() {
-    for &variant in Variant::ALL {
+    for &variant in Variant::NAMED {
         for (agent, players) in [("epistemic", 2), ("epistemic", 4), ("hat", 3), ("hat", 4)] {
             let rules = Rules::new(variant, players);
             let (ours, baseline) = (evaluate(rules, &[agent], 60), evaluate(rules, &["probability"], 20));

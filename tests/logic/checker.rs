@@ -172,7 +172,7 @@ proptest! {
     #[test]
     fn an_answer_from_a_seat_does_not_depend_on_its_cards(seed: u64, work in 50..20_000u64) {
         let random = &mut SplitMix::new(seed, 0);
-        let state = reached(Variant::ALL[random.below(Variant::ALL.len())], 2 + random.below(2) as u8, 3, random);
+        let state = reached(Variant::NAMED[random.below(Variant::NAMED.len())], 2 + random.below(2) as u8, 3, random);
         let prefix = ["", "K[a] ", "K[b] ", "P[a] ", "P[b] "][random.below(5)];
         let (text, limits) = (format!("{prefix}{}", formula(&state, random.below(4), random)), Limits { work, ..Limits::default() });
         let (mut other, mut skipped) = (actual_world(&state), random.below(50));

@@ -94,10 +94,10 @@ fn a_file_may_hold_many_games_where_a_command_takes_many() {
 #[test]
 fn slips_in_a_typed_game_are_forgiven_or_pointed_out() {
     let typed = r#"{"players": ["a,]", "b\",}",], "deck": [{"rank": 1},], "actions": [], "options": {},}"#;
-    let record = hanab_live::read(typed).unwrap();
+    let record = formats::read(typed).unwrap();
     assert_eq!(record.names, ["a,]", "b\",}"]);
     assert_eq!(record.game.deck()[0], Variant::NoVariant.card(0, 1));
-    let message = hanab_live::read(&typed.replace("options", "optoins")).unwrap_err().to_string();
+    let message = formats::read(&typed.replace("options", "optoins")).unwrap_err().to_string();
     assert!(message.contains("did you mean `options`?"), "{message}");
 }
 
@@ -105,7 +105,7 @@ fn slips_in_a_typed_game_are_forgiven_or_pointed_out() {
 fn our_own_rules_are_laid_over_the_sites_options_and_an_unknown_one_is_refused() {
     let read = |rules: &str| {
         let rest = r#""players": ["a", "b"], "deck": [], "actions": [], "options": {"emptyClues": true}"#;
-        hanab_live::read(&format!(r#"{{{rest}, "hanabiArena": {{"rules": {{{rules}}}}}}}"#))
+        formats::read(&format!(r#"{{{rest}, "hanabiArena": {{"rules": {{{rules}}}}}}}"#))
     };
     let rules = *read(r#""Discard_At_Max": true"#).unwrap().game.rules();
     assert!(rules.discard_at_max && rules.empty_clues && rules.variant == Variant::NoVariant);

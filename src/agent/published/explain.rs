@@ -77,10 +77,7 @@ fn clue_effects(view: &View, lookahead: &Lookahead, to: u8, clue: Clue) -> Vec<R
 /// What a clue says of each card of the hand, as a formula.
 fn announcement(view: &View, seat: usize, clue: Clue) -> String {
     let (variant, touched) = (view.variant(), view.touches(seat, clue));
-    let facts: Vec<Fact> = match clue {
-        Clue::Rank(rank) => vec![Fact::Rank(rank.into())],
-        Clue::Colour(_) => variant.touched_by(clue).suits().map(Fact::Suit).collect(),
-    };
+    let facts = Fact::covering(variant, variant.touched_by(clue));
     let literal = |index: usize| {
         let atoms: Vec<String> = facts.iter().map(|fact| fact.formula(variant, seat, index)).collect();
         let sign = if touched.contains(index) { "" } else { "!" };

@@ -1,6 +1,6 @@
 use arrayvec::ArrayVec;
 
-use crate::game::{Card, CardSet, Clue, MAX_HAND, Move, SlotSet, View};
+use crate::game::{Card, CardSet, Clue, ClueSet, MAX_HAND, Move, SlotSet, View};
 use crate::knowledge::Copies;
 
 /// What a rule has to go by: the view, and each own card's odds taken alone.
@@ -62,29 +62,33 @@ impl<'a> RuleInputs<'a> {
         Some(HeldFace { seat, card: self.view.card(id)?, possible: self.view.possible(id) })
     }
 
-    pub fn tell_rank(&self, held: HeldFace) -> Move {
-        Move::Clue { to: held.seat as u8, clue: Clue::Rank(held.card.rank() as u8) }
+    /// A clue of one kind that touches a card. Where several do, it is one that narrows the card down, if any does.
+    fn tell(&self, held: HeldFace, kind: fn(ClueSet) -> ClueSet) -> Option<Move> {
+        let mut clues = kind(self.view.variant().clues_touching(CardSet::of(held.card)));
+        let usual = { clues }.next();
+        clues.find(|&clue| self.is_news(held, clue)).or(usual).map(|clue| Move::Clue { to: held.seat as u8, clue })
     }
 
-    /// A card of every colour is told one that narrows it down, if there is one.
-    pub fn tell_colour(&self, held: HeldFace) -> Move {
-        let variant = self.view.variant();
-        let mut colours = (0..variant.colours() as u8).map(Clue::Colour);
-        let is_news = |&clue: &Clue| !held.possible.is_subset(variant.touched_by(clue));
-        let clue = match held.card.suit() {
-            suit if suit < variant.colours() => Clue::Colour(suit as u8),
-            _ => colours.find(is_news).unwrap_or(Clue::Colour(0)),
-        };
-        Move::Clue { to: held.seat as u8, clue }
+    fn is_news(&self, held: HeldFace, clue: Clue) -> bool {
+        !held.possible.is_subset(self.view.variant().touched_by(clue))
+    }
+
+    pub fn tell_rank(&self, held: HeldFace) -> Option<Move> {
+        self.tell(held, ClueSet::ranks)
+    }
+
+    pub fn tell_colour(&self, held: HeldFace) -> Option<Move> {
+        self.tell(held, ClueSet::colours)
+    }
+
+    /// Drops a clue that tells the card's holder nothing about it.
+    pub fn if_news(&self, held: HeldFace, action: Option<Move>) -> Option<Move> {
+        action.filter(|&action| matches!(action, Move::Clue { clue, .. } if self.is_news(held, clue)))
     }
 
     /// The half of a card that its holder does not know, the rank first.
     pub fn tell_news(&self, held: HeldFace) -> Option<Move> {
-        match (known_rank(held.possible), known_suit(held.possible)) {
-            (None, _) => Some(self.tell_rank(held)),
-            (_, None) => Some(self.tell_colour(held)),
-            _ => None,
-        }
+        self.if_news(held, self.tell_rank(held)).or_else(|| self.if_news(held, self.tell_colour(held)))
     }
 }
 

@@ -5,16 +5,42 @@ use crate::formats::FormatError;
 use crate::game::{CardId, Clue, Game, IllegalMove, Move, SlotSet, Table, seat_name};
 use crate::text::{excerpt, fold};
 
+/// How a file numbers its actions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Numbering {
+    Today,
+    /// Until early 2020: 0 is a clue, 1 a play and 2 a discard; and a clue's type is 0 for a rank.
+    Old,
+}
+
+impl Numbering {
+    /// An old game has an old clue, or else starts with a play, whose number today is that of an illegal discard.
+    pub fn of(root: &JsonNode) -> Numbering {
+        let list = |key| root.get(&[key]).and_then(|list| list.items().ok()).into_iter().flatten();
+        let number = |action: &JsonNode| action.get(&["type"])?.integer().ok();
+        let has_old_clue = list("actions").any(|action| number(&action) == Some(0) && action.get(&["clue"]).is_some());
+        let has_old_cards = list("deck").any(|card| card.get(&["suit"]).is_some());
+        let starts_with_1 = list("actions").next().is_some_and(|first| number(&first) == Some(1));
+        if has_old_clue || has_old_cards && starts_with_1 { Numbering::Old } else { Numbering::Today }
+    }
+}
+
 /// Makes the move that `action` describes.
-pub fn replay(action: &JsonNode, game: &mut Game) -> Result<(), FormatError> {
+pub fn replay(action: &JsonNode, numbering: Numbering, game: &mut Game) -> Result<(), FormatError> {
     let kind = action.require(&["type"])?;
-    let name = kind.integer().map(|number| number.to_string()).or_else(|_| kind.text())?;
+    let name = match (kind.integer(), numbering) {
+        (Ok(0), Numbering::Old) => "clue".to_owned(),
+        // 3 was a play from the deck.
+        (Ok(1 | 3), Numbering::Old) => "play".to_owned(),
+        (Ok(2), Numbering::Old) => "discard".to_owned(),
+        (number, _) => number.map(|number| number.to_string()).or_else(|_| kind.text())?,
+    };
     match fold(&name).as_str() {
         "0" | "play" => replay_card(action, game, true),
         "1" | "discard" => replay_card(action, game, false),
         "2" => replay_clue(action, game, Clue::Colour(read_colour(&action.get(&["value"]), game)?)),
         "3" => replay_clue(action, game, Clue::Rank(action.require(&["value"])?.byte()?)),
-        "clue" => replay_clue(action, game, read_clue(&action.require(&["clue"])?, game)?),
+        "clue" => replay_clue(action, game, read_clue(&action.require(&["clue"])?, numbering, game)?),
         "4" | "5" | "gameover" | "endgame" | "endgamebyvote" => {
             let ended_normally = action.get(&["value", "endCondition"]).and_then(|why| why.text().ok());
             if !ended_normally.is_some_and(|why| matches!(fold(&why).as_str(), "1" | "normal")) {
@@ -26,11 +52,13 @@ pub fn replay(action: &JsonNode, game: &mut Game) -> Result<(), FormatError> {
     }
 }
 
-fn read_clue(clue: &JsonNode, game: &Game) -> Result<Clue, FormatError> {
+fn read_clue(clue: &JsonNode, numbering: Numbering, game: &Game) -> Result<Clue, FormatError> {
     let kind = clue.require(&["type"])?;
-    match fold(&kind.text()?).as_str() {
-        "0" | "color" | "colour" => Ok(Clue::Colour(read_colour(&clue.get(&["value", "color", "colour"]), game)?)),
-        "1" | "rank" => Ok(Clue::Rank(clue.require(&["value", "rank"])?.byte()?)),
+    match (fold(&kind.text()?).as_str(), numbering) {
+        ("0", Numbering::Today) | ("1", Numbering::Old) | ("color" | "colour", _) => {
+            Ok(Clue::Colour(read_colour(&clue.get(&["value", "color", "colour"]), game)?))
+        }
+        ("0" | "1" | "rank", _) => Ok(Clue::Rank(clue.require(&["value", "rank"])?.byte()?)),
         _ => Err(kind.error("a clue's type is `color` or `rank`")),
     }
 }
@@ -39,8 +67,7 @@ fn read_clue(clue: &JsonNode, game: &Game) -> Result<Clue, FormatError> {
 fn read_colour(value: &Option<JsonNode>, game: &Game) -> Result<u8, FormatError> {
     let Some(value) = value else { return Ok(0) };
     value.byte().or_else(|_| {
-        let suit = game.rules().variant.parse_suit(&value.text()?);
-        suit.map(|suit| suit as u8).map_err(|invalid| value.error(invalid))
+        game.rules().variant.parse_colour(&value.text()?).map_err(|invalid| value.error(invalid))
     })
 }
 

@@ -44,7 +44,7 @@ pub fn write_for_site(game: &Game, names: &[String]) -> Result<Value, FormatErro
         matches!(event.action, Move::Discard(_)) && before.table().clue_tokens() == usize::from(site.max_clue_tokens)
     };
     let obstacles = [
-        (rules.variant.suits() < 5, "its variant"),
+        (rules.variant != Variant::Standard && rules.variant.site_name().is_none(), "its variant"),
         (rules.max_clue_tokens != site.max_clue_tokens, "its number of clue tokens"),
         (rules.lives != site.lives, "its number of lives"),
         (rules.hand_size.abs_diff(site.hand_size) > 1, "its hand size"),

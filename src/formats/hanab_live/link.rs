@@ -7,7 +7,7 @@
 use serde_json::{Value, json};
 
 use super::read_game;
-use crate::formats::{FormatError, Record, at};
+use crate::formats::{FormatError, Record, Records, at, numbered};
 use crate::game::seat_name;
 use crate::text::excerpt;
 
@@ -22,18 +22,14 @@ pub fn is_link(line: &str) -> bool {
     !line.starts_with('#') && (bare || line.contains(ROUTE) || line.starts_with("https://"))
 }
 
-/// Reads the share link in `text`.
-pub fn read_link(text: &str) -> Result<Record, FormatError> {
-    at("the share link", payload(text).and_then(|payload| read_payload(&payload)))
+/// Reads a share link from each line that has one.
+pub fn read_links(text: &str) -> Result<Records, FormatError> {
+    let text = text.replace("-\n", "-").replace("%2C", ",").replace("%2c", ",");
+    let read = |line: &str| at("the share link", payload(line.trim()).and_then(|payload| read_payload(&payload)));
+    numbered(text.lines().filter(|line| is_link(line)).map(read))
 }
 
-fn payload(text: &str) -> Result<String, FormatError> {
-    let text = text.replace("-\n", "-").replace("%2C", ",").replace("%2c", ",");
-    let mut links = text.lines().filter(|line| is_link(line));
-    let line = links.next().unwrap_or_default().trim();
-    if links.next().is_some() {
-        return Err(FormatError("there is more than one; keep one in a file".to_owned()));
-    }
+fn payload(line: &str) -> Result<String, FormatError> {
     let rest = match line.rsplit_once(ROUTE) {
         Some((_, rest)) => rest,
         None if line.starts_with("https://") => {

@@ -7,32 +7,21 @@ mod link;
 mod options;
 
 pub use export::{write, write_for_site};
-pub use link::{is_link, read_link};
+pub use link::{is_link, read_links};
 
+use actions::Numbering;
 use json::JsonNode;
 use serde_json::Value;
 
-use super::{FormatError, Record, at};
+use super::{FormatError, Record, Records, at, numbered};
 use crate::game::{Card, Game, State, Variant};
 
 /// The key under which our exports keep the variant and rules that the site's options cannot express.
 const OWN_KEY: &str = "hanabiArena";
 
-/// Reads a game in any of the site's three shapes, and replays it.
-pub fn read(text: &str) -> Result<Record, FormatError> {
-    match &json::parse(text)?[..] {
-        [game] => read_game(game),
-        games => Err(FormatError(format!("the file holds {} games, but one is needed here", games.len()))),
-    }
-}
-
 /// Reads one game, a list of games, or a game on each line.
-pub fn read_all(text: &str) -> Result<Vec<Result<Record, FormatError>>, FormatError> {
-    match &json::parse(text)?[..] {
-        [] => Err(FormatError("the file holds no game".to_owned())),
-        [game] => Ok(vec![Ok(read_game(game)?)]),
-        games => Ok((0..).zip(games).map(|(index, game)| at(format_args!("game {index}"), read_game(game))).collect()),
-    }
+pub fn read_all(text: &str) -> Result<Records, FormatError> {
+    numbered(json::parse(text)?.iter().map(read_game))
 }
 
 fn read_game(value: &Value) -> Result<Record, FormatError> {
@@ -42,8 +31,12 @@ fn read_game(value: &Value) -> Result<Record, FormatError> {
     let rules = options::read_rules(&root, names.len())?;
     let deck = root.require(&["deck"])?.items()?.map(|card| read_card(&card, rules.variant));
     let mut game = Game::new(State::from_deck(rules, &deck.collect::<Result<Vec<_>, _>>()?)?);
+    let numbering = Numbering::of(&root);
     for action in root.require(&["actions"])?.items()? {
-        actions::replay(&action, &mut game)?;
+        actions::replay(&action, numbering, &mut game)?;
+    }
+    if options::is_on(&root, "speedrun")? && game.table().reachable_score() < rules.variant.max_score() {
+        game.terminate();
     }
     at("the clues contradict the card counts", game.state().check_unseen_cards())?;
     game.finish_if_nothing_playable();

@@ -6,21 +6,11 @@ use crate::formats::FormatError;
 use crate::game::{MAX_PLAYERS, Rules, Variant};
 use crate::text::{excerpt, fold, suggest};
 
-/// The site's numbers for the variants that we share with it.
-const VARIANT_IDS: [(i64, Variant); 7] = [
-    (0, Variant::NoVariant),
-    (1, Variant::SixSuits),
-    (2, Variant::Black6),
-    (3, Variant::Rainbow6),
-    (11, Variant::DarkRainbow6),
-    (16, Variant::Rainbow5),
-    (21, Variant::Black5),
-];
-const UNSUPPORTED: [&str; 3] = ["allOrNothing", "speedrun", "cardCycle"];
-const READ: [&str; 8] =
-    ["variant", "variantName", "variantId", "startingPlayer", "oneExtraCard", "oneLessCard", "emptyClues", "deckPlays"];
+const UNSUPPORTED: [&str; 2] = ["allOrNothing", "cardCycle"];
+const READ: [&str; 9] =
+    ["variant", "variantName", "variantId", "startingPlayer", "oneExtraCard", "oneLessCard", "emptyClues", "deckPlays", "speedrun"];
 /// The keys of a game that change its rules, and that nothing would miss if they were misspelt.
-const OPTIONAL_KEYS: [&str; 6] = ["options", "variant", "variantName", "variantId", "characters", OWN_KEY];
+const OPTIONAL_KEYS: [&str; 7] = ["options", "firstPlayer", "variant", "variantName", "variantId", "characters", OWN_KEY];
 
 pub fn read_rules(root: &JsonNode, players: usize) -> Result<Rules, FormatError> {
     if !(2..=MAX_PLAYERS).contains(&players) {
@@ -29,7 +19,7 @@ pub fn read_rules(root: &JsonNode, players: usize) -> Result<Rules, FormatError>
     let own = root.get(&[OWN_KEY]).map(|own| own.require(&["rules"])).transpose()?;
     let options = root.get(&["options"]);
     let option = |names: &[&str]| options.as_ref().and_then(|options| options.get(names));
-    let is_on = |name: &str| option(&[name]).map_or(Ok(false), |value| value.boolean());
+    let is_on = |name| is_on(root, name);
     check_spelling(root, &OPTIONAL_KEYS)?;
     options.as_ref().map_or(Ok(()), |options| check_spelling(options, &[&READ[..], &UNSUPPORTED[..]].concat()))?;
     for name in UNSUPPORTED {
@@ -48,10 +38,14 @@ pub fn read_rules(root: &JsonNode, players: usize) -> Result<Rules, FormatError>
     let variant = own_variant.or_else(|| option(variant_keys)).or_else(|| root.get(variant_keys));
     let mut rules = Rules::new(variant.map_or(Ok(Variant::NoVariant), |name| read_variant(&name))?, players as u8);
     rules.hand_size = rules.hand_size + u8::from(is_on("oneExtraCard")?) - u8::from(is_on("oneLessCard")?);
-    rules.first_seat = option(&["startingPlayer"]).map_or(Ok(0), |seat| seat.byte())?;
+    rules.first_seat = option(&["startingPlayer"]).or_else(|| root.get(&["firstPlayer"])).map_or(Ok(0), |seat| seat.byte())?;
     rules.empty_clues = is_on("emptyClues")?;
     rules.deck_plays = is_on("deckPlays")?;
     own.map_or(Ok(rules), |own| with_own_rules(rules, &own))
+}
+
+pub fn is_on(root: &JsonNode, option: &str) -> Result<bool, FormatError> {
+    root.get(&["options"]).and_then(|options| options.get(&[option])).map_or(Ok(false), |value| value.boolean())
 }
 
 /// Unknown keys are the site's business, such as its clocks, unless one is a slip for a key that counts.
@@ -70,11 +64,7 @@ fn check_spelling(object: &JsonNode, known: &[&str]) -> Result<(), FormatError> 
 }
 
 fn read_variant(name: &JsonNode) -> Result<Variant, FormatError> {
-    let by_id = |id| VARIANT_IDS.iter().find(|known| known.0 == id).map(|known| known.1);
-    match name.integer().ok().and_then(by_id) {
-        Some(variant) => Ok(variant),
-        None => name.text()?.parse().map_err(|invalid| name.error(invalid)),
-    }
+    name.integer().map(|number| number.to_string()).or_else(|_| name.text())?.parse().map_err(|invalid| name.error(invalid))
 }
 
 /// An unknown key is refused, since it may be a later release's rule.

@@ -92,12 +92,9 @@ fn legal_set(view: &View) -> u128 {
     if view.clue_tokens() > 0 {
         for (skipped, other) in view.others(view.seat()).enumerate() {
             let hand: CardSet = view.cards(other).map(|(_, card)| card).collect();
-            let hand = if rules.empty_clues { variant.cards() } else { hand };
-            let allowed = |colour| u32::from(hand.intersects(variant.touched_by(Clue::Colour(colour))));
-            let colours = (0..variant.colours() as u8).fold(0, |bits, colour| bits | allowed(colour) << colour);
-            let ranks = (0..variant.suits()).fold(0, |bits, suit| bits | hand.0 >> (suit * RANKS)) & 0b11111;
-            legal |= u128::from(colours) << (starts.colour + skipped * variant.colours());
-            legal |= u128::from(ranks) << (starts.rank + skipped * RANKS);
+            let clues = variant.legal_clues(hand, rules.empty_clues);
+            legal |= u128::from(clues.colour_bits()) << (starts.colour + skipped * variant.colours());
+            legal |= u128::from(clues.rank_bits()) << (starts.rank + skipped * RANKS);
         }
     }
     legal | u128::from(rules.deck_plays && view.deck_left() == 1) << starts.deck

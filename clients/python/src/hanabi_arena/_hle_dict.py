@@ -11,7 +11,13 @@ COLOURS = "RYGWB"
 RANKS = 5
 _COPIES = 10
 _MOVE_KINDS = 4
-_SUITS = {"standard": 5, "small": 2, "very-small": 1}
+_SUITS = {
+    "very-small": 1,
+    "small": 2,
+    "custom:red,yellow,green": 3,
+    "custom:red,yellow,green,white": 4,
+    "standard": 5,
+}
 
 Action = dict[str, Any]
 Observed = dict[str, Any]

@@ -81,7 +81,7 @@ pub fn discard_random(turn: &RuleInputs, _: &SlotOrder) -> Choices {
 
 pub fn tell_playable(turn: &RuleInputs, order: &SlotOrder) -> Choices {
     let playable = next_cards(turn, order).find(|held| turn.view.playable().contains(held.card));
-    playable.into_iter().flat_map(|held| [turn.tell_rank(held), turn.tell_colour(held)]).collect()
+    playable.into_iter().flat_map(|held| [turn.tell_rank(held), turn.tell_colour(held)]).flatten().collect()
 }
 
 fn playable_news(turn: &RuleInputs, cards: impl Iterator<Item = HeldFace>) -> Choices {
@@ -97,15 +97,12 @@ pub fn tell_anyone_useful(turn: &RuleInputs, order: &SlotOrder) -> Choices {
 }
 
 pub fn tell_unknown(turn: &RuleInputs, order: &SlotOrder) -> Choices {
-    let news = |held: HeldFace| match known_suit(held.possible) {
-        None => Some(turn.tell_colour(held)),
-        Some(_) => turn.tell_news(held),
-    };
+    let news = |held| turn.if_news(held, turn.tell_colour(held)).or_else(|| turn.tell_news(held));
     one(next_cards(turn, order).find_map(news))
 }
 
 pub fn tell_random(turn: &RuleInputs, order: &SlotOrder) -> Choices {
-    next_cards(turn, order).flat_map(|held| [turn.tell_rank(held), turn.tell_colour(held)]).collect()
+    next_cards(turn, order).flat_map(|held| [turn.tell_rank(held), turn.tell_colour(held)]).flatten().collect()
 }
 
 /// The other seats by number, or none if no token is left.
@@ -116,8 +113,8 @@ fn receivers_by_number<'a>(turn: &'a RuleInputs) -> impl Iterator<Item = usize> 
 pub fn tell_dispensable(turn: &RuleInputs, order: &SlotOrder) -> Choices {
     let view = turn.view;
     let point_out = |held: HeldFace| match (known_suit(held.possible), known_rank(held.possible)) {
-        (None, _) if is_complete(view, held.card.suit()) => Some(turn.tell_colour(held)),
-        (_, None) if held.card.rank() <= lowest_stack(view) => Some(turn.tell_rank(held)),
+        (None, _) if is_complete(view, held.card.suit()) => turn.tell_colour(held),
+        (_, None) if held.card.rank() <= lowest_stack(view) => turn.tell_rank(held),
         (None, Some(_)) | (Some(_), None) if view.played().contains(held.card) => turn.tell_news(held),
         _ => None,
     };
@@ -129,8 +126,7 @@ pub fn tell_most_new(turn: &RuleInputs, order: &SlotOrder) -> Choices {
     let variant = turn.view.variant();
     let mut best = (0, None);
     for seat in receivers_by_number(turn) {
-        let colours = (0..variant.colours() as u8).map(Clue::Colour);
-        for clue in (1..=RANKS as u8).map(Clue::Rank).chain(colours) {
+        for clue in variant.clues().ranks().chain(variant.clues().colours()) {
             let fitting = variant.touched_by(clue);
             let is_news = |held: &HeldFace| fitting.contains(held.card) && !held.possible.is_subset(fitting);
             let news = cards(turn, order, seat).filter(is_news).count();

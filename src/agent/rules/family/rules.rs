@@ -172,8 +172,7 @@ pub fn discard(turn: &RuleInputs, notes: &Notes) -> Choices {
 pub fn stall(turn: &RuleInputs, notes: &Notes) -> Choices {
     let Some(previous) = turn.receivers().last() else { return Choices::new() };
     if notes.habits.reading.stall == Stall::Oldest {
-        let oldest = turn.card(previous, 0).map(|held| Card::rank(held.card) as u8);
-        return one(oldest.map(|rank| Move::Clue { to: previous as u8, clue: Clue::Rank(rank) }));
+        return one(turn.card(previous, 0).and_then(|held| turn.tell_rank(held)));
     }
     let (wanted, any) = (wanted(turn, notes), turn.view.variant().cards());
     let least_harmful = |seat| {
