@@ -32,7 +32,8 @@ impl Hat {
 impl Policy for Hat {
     fn start(&mut self, view: &View) {
         self.history.restart(view);
-        self.coded = (view.players() > 2 && view.variant().is_plain_but_for_rainbows()).then(|| Learned(HatCode::new(view)));
+        self.coded =
+            (view.players() > 2 && view.variant().is_plain_but_for_rainbows()).then(|| Learned(HatCode::new(view)));
         if self.coded.is_none() {
             self.natural.start(view);
         }

@@ -83,11 +83,13 @@ impl Agent for Player {
             let (gain, usual) = (score(choice).zip(score(usual)).map(|(a, b)| a - b), usual.phrase(view).0);
             let text = match gain.filter(|&gain| gain >= 0.005) {
                 _ if slip.is_some() => Some(format!("This is a slip, made at random in place of `{usual}`.")),
-                gain => {
-                    gain.map(|gain| format!("Played out from here, it scores {gain:.2} more than the usual `{usual}`."))
-                }
+                gain => gain.map(|gain| {
+                    format!(
+                        "Played out from here, it scores {gain:.2} more than `{usual}`, the choice without a search."
+                    )
+                }),
             };
-            moves[0].reasons.extend(text.map(|text| Reason::opinion(Stance::For, text)));
+            moves[0].reasons.extend(text.map(|text| Reason::opinion(Stance::Neutral, text)));
         }
         moves
     }

@@ -170,7 +170,7 @@ async fn back_up(db: &Path, file: &Path) -> Result<String> {
     let (store, name) = (input::database(db, Store::open_to_read)?, input::name(file));
     ensure!(file.canonicalize().ok() != Some(db.canonicalize()?), "{name} is the database itself; name another file");
     if file.metadata().is_ok_and(|it| it.len() > 0) {
-        let refusal = |cause| anyhow!("{name} exists, and is no earlier backup: {cause}; name another file");
+        let refusal = |_| anyhow!("{name} exists, and is no earlier backup that can be replaced; name another file");
         Store::check_replaceable(file).map_err(refusal)?;
     }
     store.back_up(file).await.map_err(|cause| anyhow!("{cause}")).with_context(|| format!("cannot write {name}"))?;

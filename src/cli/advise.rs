@@ -8,14 +8,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::{
-    input::{self, FileTurn},
-    show,
-};
+use super::{input::FileTurn, show};
 use crate::{
     agent::{AgentSpec, DEFAULT_ADVISER},
     client::{Client, Patience},
-    formats,
     game::{Wording, parse_seat, seat_name},
     runtime::advisor::{self, Situation, default_adviser},
     wire::{advice, pb},

@@ -8,10 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::{
-    input::{self, FileTurn},
-    limits,
-};
+use super::{input::FileTurn, limits};
 use crate::{
     game::{Card, parse_seat, seat_name},
     knowledge::Value,
@@ -34,8 +31,7 @@ pub struct AskArgs {
 
 pub fn run(args: AskArgs) -> Result<()> {
     let (record, _) = args.moment.file.read()?;
-    let situation =
-        args.moment.situation(&record)?.seen_from(args.seat).with_context(|| args.moment.file.name())?;
+    let situation = args.moment.situation(&record)?.seen_from(args.seat).with_context(|| args.moment.file.name())?;
     let answer = situation.ask(&args.formula, &limits::get().for_formula(&Arc::default()))?;
     let codes = |hand: &Vec<Card>| hand.iter().map(|&card| record.game.rules().variant.card_code(card)).collect();
     let hands: Option<Vec<Vec<String>>> = answer.counterexample.as_ref().map(|hands| hands.iter().map(codes).collect());

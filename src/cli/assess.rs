@@ -161,7 +161,9 @@ async fn save(client: &Client, id: &str, assessment: &Value, folder: &Path) -> R
         ("tables.tex", ExportFormat::Latex),
         ("roster.toml", ExportFormat::Roster),
     ] {
-        write(name, exported(client, id, format).await?)?;
+        let remark = "# A command runs in its roster's folder, so move this file to where `hanabi assess` was run.\n";
+        let remark = if format == ExportFormat::Roster { remark } else { "" };
+        write(name, remark.to_owned() + &exported(client, id, format).await?)?;
     }
     eprintln!("The report is in {}.", folder.join("report.html").display());
     Ok(())

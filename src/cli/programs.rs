@@ -55,22 +55,34 @@ pub struct Program {
     /// Where it connects, and with what key.
     pub server: Target,
     pub restarts: u32,
+    /// For a program that speaks JSON lines, whose bridge connects whether it works or not.
+    pub has_answered: bool,
     /// How long the bridge to a program that speaks JSON lines tries a server that is lost.
     pub patience: Duration,
 }
 
 impl Program {
     pub fn new(bot: &str, command: BotCommand, server: Target) -> Self {
-        Self { bot: bot.to_owned(), command, server, restarts: 0, patience: Duration::from_secs(30) }
+        Self {
+            bot: bot.to_owned(),
+            command,
+            server,
+            restarts: 0,
+            has_answered: false,
+            patience: Duration::from_secs(30),
+        }
     }
 
-    async fn run(&self, mut child: Child) -> Result<ExitStatus> {
+    async fn run(&mut self, mut child: Child) -> Result<ExitStatus> {
         if let Some((input, output)) = child.stdin.take().zip(child.stdout.take()) {
-            let patience = Patience::new(self.patience);
+            let (patience, mut pipes) = (Patience::new(self.patience), LinePipes::new(&self.bot, input, output));
             tokio::select! {
-                status = child.wait() => return Ok(status?),
-                played = LinePipes::new(input, output).play(&self.server, &self.bot, &patience) => played?,
+                status = child.wait() => drop(status?),
+                played = pipes.play(&self.server, &patience) => played?,
             }
+            self.has_answered |= pipes.has_answered;
+            // The end of its input tells the program to exit.
+            drop(pipes);
             if timeout(EXIT_TIME, child.wait()).await.is_err() {
                 child.start_kill()?;
             }
@@ -91,7 +103,7 @@ impl Programs {
         Ok(Self { folder: std::path::absolute(Path::new(".").join(folder))?, running: JoinSet::new() })
     }
 
-    pub fn start(&mut self, program: Program) -> Result<()> {
+    pub fn start(&mut self, mut program: Program) -> Result<()> {
         let (name, arguments) = program.command.words.split_first().context("the command is empty")?;
         // Systems differ in where they look for a relative path.
         let path = if Path::new(name).components().count() > 1 { self.folder.join(name) } else { name.into() };
@@ -104,6 +116,9 @@ impl Programs {
             // Standard output is for results.
             false => command.stdin(Stdio::null()).stdout(io::stderr()),
         };
+        // Ctrl-C is for this program, which pauses the run and then ends its bots.
+        #[cfg(unix)]
+        command.process_group(0);
         let started = command.kill_on_drop(true).spawn();
         let child = started.with_context(|| format!("cannot start {} for the bot {}", excerpt(name), program.bot))?;
         self.running.spawn(async move {

@@ -3,7 +3,6 @@
 use std::{
     collections::BTreeSet,
     io::{self, Write},
-    path::PathBuf,
     sync::Arc,
 };
 
@@ -19,7 +18,6 @@ use super::{
 };
 use crate::{
     client::{Client, Patience},
-    formats,
     game::{End, Game, Wording, parse_seat, seat_name},
     runtime::advisor::{self, Situation},
     wire::{pb, review},
@@ -108,8 +106,9 @@ fn pair(reviewed: &pb::ReviewedMove) -> [pb::RankedMove; 2] {
     [&reviewed.played, &reviewed.best].map(|ranked| ranked.clone().unwrap_or_default())
 }
 
+/// `None` if it would read as 0, as that of a proved error may.
 fn cost(reviewed: &pb::ReviewedMove) -> Option<String> {
-    Some(format!("{:.2} ± {:.2}", reviewed.cost?, reviewed.cost_std_error()))
+    Some(format!("{:.2} ± {:.2}", reviewed.cost.filter(|&cost| cost >= 0.005)?, reviewed.cost_std_error()))
 }
 
 fn write_move(

@@ -56,9 +56,7 @@ fn write_table(out: &mut impl Write, variant: Variant) -> io::Result<()> {
 
 fn to_json(variant: Variant, number: Option<u32>) -> Value {
     let codes = |cards: CardSet| cards.iter().map(|card| variant.card_code(card)).collect();
-    let suit = |suit| {
-        json!({ "name": variant.suit_name(suit), "letter": variant.suit_letter(suit), "copies": copies(variant, suit) })
-    };
+    let suit = |suit| json!({ "name": variant.suit_name(suit), "letter": variant.suit_letter(suit), "copies": copies(variant, suit) });
     json!({
         "id": variant.id(),
         "site_name": variant.site_name(),

@@ -1,12 +1,13 @@
 //! A program that reads a line of JSON for each turn, and writes its move as a line.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::Duration};
 
 use serde_json::{Value, json};
 use tokio::{
     io::AsyncWriteExt,
     process::{ChildStdin, ChildStdout},
     sync::Mutex,
+    time::timeout,
 };
 use tokio_stream::StreamExt;
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
@@ -14,14 +15,26 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 use super::{Client, ClientError, Patience, Target};
 use crate::{
     game::{CardId, Event, Game, Outcome, Variant},
+    language::names_move,
     request::Result,
+    text::excerpt,
     wire::{decode, history, pb},
 };
 
 /// A longer line is no answer, and ends the program's turn at the table.
 const LONGEST_LINE: usize = 1 << 16;
+/// A line that names no move is taken for a log line if another follows this soon.
+const STRAY_TIME: Duration = Duration::from_millis(50);
+/// After so many such waits in vain, the program's answers are just wrong, and are passed on at once.
+const MOST_WAITS: u32 = 20;
+/// A first answer that takes this long may be stuck in a buffer.
+const FIRST_ANSWER_TIME: Duration = Duration::from_secs(3);
 
 pub struct LinePipes {
+    name: String,
+    pub has_answered: bool,
+    has_strayed: bool,
+    waits_in_vain: u32,
     input: ChildStdin,
     output: FramedRead<ChildStdout, AnyDelimiterCodec>,
     /// The games that it has been sent a turn of, and not yet the end.
@@ -30,30 +43,27 @@ pub struct LinePipes {
 }
 
 impl LinePipes {
-    pub fn new(input: ChildStdin, output: ChildStdout) -> Self {
+    pub fn new(name: &str, input: ChildStdin, output: ChildStdout) -> Self {
         let lines = AnyDelimiterCodec::new_with_max_length(b"\n".to_vec(), Vec::new(), LONGEST_LINE);
-        Self { input, output: FramedRead::new(output, lines), open_games: HashSet::new(), finished_games: Vec::new() }
+        let (has_answered, has_strayed, waits_in_vain, open_games, finished_games) = Default::default();
+        let (name, output) = (name.to_owned(), FramedRead::new(output, lines));
+        Self { name, has_answered, has_strayed, waits_in_vain, input, output, open_games, finished_games }
     }
 
-    /// Plays as `name` until the server needs it no more, or the program stops answering. Then it closes the pipes.
-    pub async fn play(self, server: &Target, name: &str, patience: &Patience) -> std::result::Result<(), ClientError> {
+    /// Plays until the server needs it no more, or the program stops answering.
+    pub async fn play(&mut self, server: &Target, patience: &Patience) -> std::result::Result<(), ClientError> {
         let pipes = Mutex::new(self);
-        patience.repeat(|| async { pipes.lock().await.play_on(&server.connect().await?, name, patience).await }).await
+        patience.repeat(|| async { pipes.lock().await.play_on(&server.connect().await?, patience).await }).await
     }
 
-    async fn play_on(
-        &mut self,
-        client: &Client,
-        name: &str,
-        patience: &Patience,
-    ) -> std::result::Result<(), ClientError> {
-        let (answers, mut incoming) = client.join(name, String::new()).await?;
+    async fn play_on(&mut self, client: &Client, patience: &Patience) -> std::result::Result<(), ClientError> {
+        let (answers, mut incoming) = client.join(&self.name, String::new()).await?;
         patience.renew();
         while let Some(message) = incoming.message().await? {
             for turn in message.turns.into_iter().take_while(|_| answers.are_wanted()) {
                 self.open_games.insert(turn.game_id.clone());
-                let line = turn_line(&turn, std::mem::take(&mut self.finished_games))?;
-                let Some(answer) = self.ask(line).await else { return Ok(()) };
+                let (line, game) = turn_line(&turn, std::mem::take(&mut self.finished_games))?;
+                let Some(answer) = self.ask(line, &game).await else { return Ok(()) };
                 answers.send(turn.turn_id, pb::bot_answer::Choice::Text(answer));
             }
             self.finished_games
@@ -62,13 +72,48 @@ impl LinePipes {
         Ok(())
     }
 
-    async fn ask(&mut self, line: Value) -> Option<String> {
+    /// One line too many would shift every later answer to the wrong turn, so such lines are skipped.
+    async fn ask(&mut self, line: Value, game: &Game) -> Option<String> {
+        while let Ok(surplus) = timeout(Duration::ZERO, self.read()).await {
+            self.skip(&surplus?);
+        }
         self.input.write_all(format!("{line}\n").as_bytes()).await.ok()?;
+        let mut answer = if self.has_answered { self.read().await? } else { self.read_first().await? };
+        while self.waits_in_vain < MOST_WAITS && !names_move(&answer, &game.state().view(game.table().to_move())) {
+            let Ok(next) = timeout(STRAY_TIME, self.read()).await else {
+                self.waits_in_vain += 1;
+                break;
+            };
+            self.skip(&std::mem::replace(&mut answer, next?));
+        }
+        self.has_answered = true;
+        Some(answer)
+    }
+
+    async fn read(&mut self) -> Option<String> {
         Some(String::from_utf8_lossy(&self.output.next().await?.ok()?).trim().to_owned())
+    }
+
+    async fn read_first(&mut self) -> Option<String> {
+        if let Ok(line) = timeout(FIRST_ANSWER_TIME, self.read()).await {
+            return line;
+        }
+        eprintln!(
+            "{} has not answered its first turn yet. It must flush each line that it writes.",
+            excerpt(&self.name)
+        );
+        self.read().await
+    }
+
+    fn skip(&mut self, line: &str) {
+        if !std::mem::replace(&mut self.has_strayed, true) {
+            let (name, line) = (excerpt(&self.name), excerpt(line));
+            eprintln!("{name} wrote {line} besides its moves. Such lines are skipped; send logs to standard error.");
+        }
     }
 }
 
-fn turn_line(turn: &pb::BotTurn, finished_games: Vec<String>) -> Result<Value> {
+fn turn_line(turn: &pb::BotTurn, finished_games: Vec<String>) -> Result<(Value, Game)> {
     let observation = decode::required("observation", turn.observation.as_ref())?;
     let game: Game = history::from_observation(observation)?;
     let (view, variant) = (game.state().view(game.table().to_move()), game.rules().variant);
@@ -81,7 +126,7 @@ fn turn_line(turn: &pb::BotTurn, finished_games: Vec<String>) -> Result<Value> {
         })
     };
     let stacks = (0..variant.suits()).map(|suit| (variant.suit_letter(suit).to_string(), json!(view.stacks()[suit])));
-    Ok(json!({
+    let line = json!({
         "legal_moves": Vec::from_iter(view.legal_moves().into_iter().map(|action| action.text(variant))),
         "game_id": turn.game_id,
         "seat": view.seat(),
@@ -99,7 +144,8 @@ fn turn_line(turn: &pb::BotTurn, finished_games: Vec<String>) -> Result<Value> {
         "agent_seed": observation.agent_seed,
         "refusal": Some(&turn.refusal).filter(|refusal| !refusal.is_empty()),
         "finished_games": finished_games,
-    }))
+    });
+    Ok((line, game))
 }
 
 fn past_move(event: &Event, variant: Variant) -> Value {

@@ -40,7 +40,9 @@ pub fn read_all(bytes: &[u8]) -> Result<Records, FormatError> {
     let (decks, actions, lengths) = (decks?, actions?, lengths?);
     let (games, cards) = (lengths.values.len(), Variant::Standard.deck().len());
     let (turns, players) = match actions.shape[..] {
-        [count, turns @ 1.., players @ 2..=5] if count == games && decks.shape == [games, cards, 2] => (turns, players),
+        [count, turns @ (1..), players @ 2..=5] if count == games && decks.shape == [games, cards, 2] => {
+            (turns, players)
+        }
         _ => {
             return Err(FormatError(format!(
                 "`decks` and `actions` have the shapes {:?} and {:?}, but need [{games}, {cards}, 2] and [{games}, turns, players]",
@@ -52,7 +54,8 @@ pub fn read_all(bytes: &[u8]) -> Result<Records, FormatError> {
     let rows = decks.values.chunks(2 * cards).zip(actions.values.chunks(turns * players)).zip(lengths.values);
     numbered(rows.map(|((deck, actions), length)| {
         let played = usize::try_from(length).ok().filter(|&length| length <= turns);
-        let played = played.ok_or_else(|| FormatError(format!("`num_actions` is {length}, but there are {turns} turns")))?;
+        let played =
+            played.ok_or_else(|| FormatError(format!("`num_actions` is {length}, but there are {turns} turns")))?;
         read_game(rules, deck, &actions[..played * players])
     }))
 }
@@ -69,7 +72,8 @@ fn read_game(rules: Rules, deck: &[i64], actions: &[i64]) -> Result<Record, Form
     for (turn, numbers) in (1..).zip(actions.chunks(rules.players.into())) {
         let seat = game.table().to_move();
         let action = usize::try_from(numbers[seat]).ok().and_then(|number| hle::action(&rules, seat, number));
-        let action = action.ok_or_else(|| FormatError(format!("move {turn} is {}, which is no action", numbers[seat])))?;
+        let action =
+            action.ok_or_else(|| FormatError(format!("move {turn} is {}, which is no action", numbers[seat])))?;
         at(format_args!("move {turn} ({}) is illegal", action.text(rules.variant)), game.apply(action))?;
     }
     game.finish_if_nothing_playable();

@@ -34,7 +34,9 @@ struct PositionFile {
 pub fn is_meant(text: &str) -> bool {
     let keys = toml_file::keys::<PositionFile>();
     let is_key = |word: &str| keys.iter().any(|key| strsim::damerau_levenshtein(&fold(word), &fold(key)) <= 1);
-    text.lines().filter_map(|line| line.trim().split(['=', ':', ' ']).next()).any(|word| word.len() < 40 && is_key(word))
+    text.lines()
+        .filter_map(|line| line.trim().split(['=', ':', ' ']).next())
+        .any(|word| word.len() < 40 && is_key(word))
 }
 
 /// Reads and checks a position.

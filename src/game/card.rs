@@ -162,11 +162,13 @@ impl CardSet {
         let ranks = all.ranks().map(move |rank| (CardGroup::Rank(rank), CardSet::of_rank(rank) & all));
         let singles = self.iter().map(|card| (CardGroup::Single(card), CardSet::of(card)));
         let mut left = self;
-        suits.chain(ranks).chain(singles).filter(move |group| group.1.is_subset(self)).filter_map(move |(group, cards)| {
-            let is_needed = cards.intersects(left);
-            left -= cards;
-            is_needed.then_some(group)
-        })
+        suits.chain(ranks).chain(singles).filter(move |group| group.1.is_subset(self)).filter_map(
+            move |(group, cards)| {
+                let is_needed = cards.intersects(left);
+                left -= cards;
+                is_needed.then_some(group)
+            },
+        )
     }
 
     /// The ranks that some member has.

@@ -124,7 +124,9 @@ impl State {
             let variant = table.variant();
             for to in table.others(table.to_move()) {
                 let hand = table.hand(to).iter().filter_map(|&id| self.card(id)).collect();
-                moves.extend(variant.legal_clues(hand, table.rules().empty_clues).map(|clue| Move::Clue { to: to as u8, clue }));
+                moves.extend(
+                    variant.legal_clues(hand, table.rules().empty_clues).map(|clue| Move::Clue { to: to as u8, clue }),
+                );
             }
         }
         if table.rules().deck_plays && table.deck_left() == 1 {

@@ -1,7 +1,9 @@
 //! Why a seat knows something about one of its cards, in a sentence and as a formula.
 
 use super::{Copies, clue_masks, known_masks};
-use crate::game::{Card, CardGroup, CardSet, Move, Phrase, RANKS, Table, Variant, View, capitalised, seat_name, slot_number, who};
+use crate::game::{
+    Card, CardGroup, CardSet, Move, Phrase, RANKS, Table, Variant, View, capitalised, seat_name, slot_number, who,
+};
 
 /// A longer list of cards is summed up, not named.
 const MOST_NAMED: usize = 4;
@@ -37,11 +39,14 @@ impl Fact {
 
     /// Suits, ranks and identities that together make up `cards`.
     pub fn covering(variant: Variant, cards: CardSet) -> Vec<Fact> {
-        cards.groups(variant.cards()).map(|group| match group {
-            CardGroup::Suit(suit) => Fact::Suit(suit),
-            CardGroup::Rank(rank) => Fact::Rank(rank),
-            CardGroup::Single(card) => Fact::Is(card),
-        }).collect()
+        cards
+            .groups(variant.cards())
+            .map(|group| match group {
+                CardGroup::Suit(suit) => Fact::Suit(suit),
+                CardGroup::Rank(rank) => Fact::Rank(rank),
+                CardGroup::Single(card) => Fact::Is(card),
+            })
+            .collect()
     }
 
     /// The fact about a seat's card at a hand index, such as `playable(a,1)`.

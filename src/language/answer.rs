@@ -14,17 +14,33 @@ const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "six
 /// A clue's description ends at one of these, or after so many words.
 const CLAUSE_ENDS: [&str; 7] = ["because", "since", "so", "as", "which", "touching", "touches"];
 const CLUE_WORDS: usize = 10;
+/// Earlier in its clause, one of these makes a move a thought about a move.
+const HEDGES: [&str; 16] = [
+    "not", "never", "cannot", "if", "unless", "whether", "could", "might", "may", "maybe", "perhaps", "probably",
+    "you", "he", "she", "they",
+];
+/// A hedge does not reach past these.
+const CLAUSE_STARTS: [&str; 5] = ["so", "but", "therefore", "instead", "then"];
 
 /// The legal move of the seat to move that `answer` names. The error is a sentence for whoever wrote it.
 pub fn read_move(answer: &str, view: &View) -> Result<Move, String> {
-    let action = Move::parse(answer, view.variant()).or_else(|_| find(answer, view))?;
+    let action = find(answer, view)?;
     view.check(action).map_err(|cause| format!("`{}` is illegal: {cause}", action.text(view.variant())))?;
     Ok(action)
 }
 
+/// Whether `answer` names one move, legal or not.
+pub fn names_move(answer: &str, view: &View) -> bool {
+    find(answer, view).is_ok()
+}
+
 fn find(answer: &str, view: &View) -> Result<Move, String> {
+    if let Ok(action) = Move::parse(answer, view.variant()) {
+        return Ok(action);
+    }
     let lower = answer.to_lowercase();
-    let said = lower.rsplit("</think>").next().unwrap_or_default();
+    // A reply that was cut off may never close its block.
+    let said = lower.rsplit("</think>").next().and_then(|rest| rest.split("<think>").next()).unwrap_or_default();
     let marked = MARKERS.iter().filter_map(|marker| Some(said.rfind(marker)? + marker.len())).max();
     let after_marker = marked.and_then(|start| said[start..].lines().find_map(|line| moves_in(line, view).pop_front()));
     if let Some(action) = after_marker {
@@ -67,11 +83,9 @@ fn moves_in(line: &str, view: &View) -> VecDeque<Move> {
         let words = sentence.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
         let words = Vec::from_iter(words.map(|word| word.trim_matches('\'').trim_end_matches("'s")));
         for (place, verb) in words.iter().enumerate().filter_map(|(place, word)| Some((place, verb(word)?))) {
-            let is_denied = place > 0
-                && (["not", "never", "cannot"].contains(&words[place - 1]) || words[place - 1].ends_with("n't"));
             let rest = &words[place + 1..];
             moves.extend(match verb {
-                _ if is_denied => None,
+                _ if !is_own_choice(&words[..place], view) => None,
                 Verb::Play if rest.iter().find(|word| !FILLERS.contains(word)) == Some(&"deck") => Some(Move::PlayDeck),
                 Verb::Play => index(rest, view).map(Move::Play),
                 Verb::Discard => index(rest, view).map(Move::Discard),
@@ -83,6 +97,20 @@ fn moves_in(line: &str, view: &View) -> VecDeque<Move> {
         }
     }
     moves
+}
+
+/// Whether the words before a verb leave it the mover's own, settled move.
+fn is_own_choice(before: &[&str], view: &View) -> bool {
+    let clause = before.rsplit(|word| CLAUSE_STARTS.contains(word)).next().unwrap_or_default();
+    let own = clause.rsplit(|word| ["i", "i'll", "i'd"].contains(word)).next().unwrap_or_default();
+    let is_hedge = |word: &&str| HEDGES.contains(word) || word.ends_with("n't");
+    let is_other = |word: &str| view.others(view.seat()).any(|seat| word == seat_name(seat).to_string());
+    let is_about_other =
+        own.windows(2).any(|pair| is_other(pair[0]) && ["will", "would", "can", "should", "to"].contains(&pair[1]));
+    // "If I play 3" keeps its hedge, and "They can't, I play 3" does not.
+    let opening = &clause[..clause.len() - own.len()];
+    let is_supposed = opening.iter().rev().nth(1).is_some_and(is_hedge);
+    !(own.iter().any(is_hedge) || is_about_other || is_supposed)
 }
 
 fn number(word: &str) -> Option<u8> {
@@ -97,6 +125,8 @@ fn index(words: &[&str], view: &View) -> Option<u8> {
         "newest" | "last" => (view.own_hand().len() as u8).checked_sub(1),
         // "Play my 1" names a rank.
         word if number(word).is_some() && place > 0 && ["my", "the"].contains(&words[place - 1]) => None,
+        // "Play one of my cards" names no slot.
+        word if place == 0 && NUMBERS.contains(&word) && words.len() > 1 => None,
         word => {
             let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok());
             let ordinal = ORDINALS.iter().position(|&it| it == word).map(|place| place as u8 + 1);

@@ -3,7 +3,7 @@
 use super::topics::{QuestionKind, Topic, topics};
 use crate::agent::lineup::{Occupant, Seats};
 use crate::agent::{self, AgentSpec};
-use crate::game::{CardSet, Game, HeldCard, Invalid, Position, Rules, Seed, SplitMix, State, seat_name};
+use crate::game::{Game, HeldCard, Invalid, Position, Rules, Seed, SplitMix, State, seat_name};
 use crate::knowledge::{Answer, Value};
 use crate::language::allowed_text;
 use crate::logic::Limits;
@@ -16,6 +16,7 @@ const POSITIONS_A_GAME: usize = 6;
 const TOPICS_A_POSITION: usize = 12;
 /// A question that takes more is passed over, which keeps the search quick.
 const WORK: u64 = 150_000;
+const LARGEST_DENOMINATOR: u64 = 60;
 
 /// A position, and its answer to some topic.
 pub(super) struct Case {
@@ -49,9 +50,9 @@ impl Case {
     }
 }
 
-/// Odds of 0 or 1 would be a question of knowledge.
+/// Odds of 0 or 1 would be a question of knowledge, and a long fraction one of arithmetic.
 fn is_telling(value: Value) -> bool {
-    value.probability().is_none_or(|odds| odds.denominator > 1)
+    value.probability().is_none_or(|odds| (2..=LARGEST_DENOMINATOR).contains(&odds.denominator))
 }
 
 /// A case whose answer is not true comes first.
@@ -102,22 +103,15 @@ fn with_twin(position: &Position, topic: &Topic, rng: &mut SplitMix) -> Option<[
     Some(if natural.answer.value == Value::True { [twin, natural] } else { [natural, twin] })
 }
 
-/// Ways to change one held card: first to another that its clues allow, and then in its clues.
+/// Ways to change one held card, to another that its clues allow. Narrower clues in one twin would give its answer away.
 fn changes(position: &Position, rng: &mut SplitMix) -> Vec<(usize, usize, HeldCard)> {
-    let (all, mut faces, mut clues) = (position.rules.variant.cards(), Vec::new(), Vec::new());
+    let mut changes = Vec::new();
     for (seat, hand) in position.hands.iter().enumerate() {
-        for (index, &held, card) in hand.iter().enumerate().filter_map(|(index, held)| Some((index, held, held.card?)))
-        {
-            let others = (held.possible - CardSet::of(card)).iter();
-            faces.extend(others.map(|other| (seat, index, HeldCard { card: Some(other), ..held })));
-            let (suit, rank) = (CardSet::of_suit(card.suit()), CardSet::of_rank(card.rank()) & all);
-            let masks = [held.possible & suit, held.possible & rank, suit & rank, suit, rank, all];
-            let changed = masks.into_iter().filter(|&possible| possible != held.possible);
-            clues
-                .extend(changed.map(|possible| (seat, index, HeldCard { possible, touched: possible != all, ..held })));
+        for (index, &held) in hand.iter().enumerate() {
+            let others = held.possible.iter().filter(|&other| Some(other) != held.card);
+            changes.extend(others.map(|other| (seat, index, HeldCard { card: Some(other), ..held })));
         }
     }
-    rng.shuffle(&mut faces);
-    rng.shuffle(&mut clues);
-    [faces, clues].concat()
+    rng.shuffle(&mut changes);
+    changes
 }

@@ -138,7 +138,10 @@ pub(super) fn topics(state: &State, kind: QuestionKind, order: u8, rng: &mut Spl
     match (kind, order) {
         (QuestionKind::Revealed, 1) => clues(state).flat_map(|(to, clue)| after_clue(state, to, clue)).collect(),
         (QuestionKind::FalseBelief, _) => clues(state).filter_map(|(to, clue)| false_belief(state, to, clue)).collect(),
-        (QuestionKind::Revealed, _) => deductions(state).into_iter().flat_map(|it| after_play(state, it)).collect(),
+        (QuestionKind::Revealed, _) => {
+            let own = deductions(state).into_iter().filter(|it| it.holder == table.to_move());
+            own.flat_map(|it| after_play(state, it)).collect()
+        }
         (QuestionKind::Probability, 1) => {
             let clued = |it: &Statement| table.is_touched(table.hand(it.holder)[it.index]) && !it.is_denied;
             let statements = open_statements(state, table.to_move()).into_iter().filter(clued);

@@ -9,6 +9,7 @@ use super::{Reply, accept, streams::Streams};
 use crate::{
     request::{ErrorCode, Refusal, Result},
     runtime::{Caller, Runtime, environments::Environments},
+    text::excerpt,
     wire::pb,
 };
 
@@ -26,7 +27,13 @@ impl Admin {
     fn subject(&self, caller: &Caller, named: Option<String>) -> Result<Option<String>> {
         let named = named.map(|name| name.trim().to_lowercase());
         let message = match &self.runtime.keys {
-            Some(keys) if keys.is_operator(&caller.name) => return Ok(named),
+            Some(keys) if keys.is_operator(&caller.name) => {
+                // A revoked key may still hold things open.
+                let is_slip = |name: &&String| keys.is_revoked(name) && !self.open_things().contains_key(*name);
+                let Some(name) = named.as_ref().filter(is_slip) else { return Ok(named) };
+                let message = format!("there is no key {}, and nothing is open under that name", excerpt(name));
+                return Err(Refusal::new(ErrorCode::InvalidRequest, message));
+            }
             Some(_) if named.as_ref().is_none_or(|name| *name == caller.name) => return Ok(Some(caller.name.clone())),
             Some(_) => "only an operator's key may ask about another key; see `hanabi keys add --operator`",
             None if caller.peer.is_some_and(|peer| peer.ip().to_canonical().is_loopback()) => return Ok(named),

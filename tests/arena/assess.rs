@@ -100,3 +100,14 @@ fn corrections_are_stored_and_merged() {
         played["results"]
     );
 }
+
+#[test]
+fn a_stray_line_shifts_no_answer_and_a_program_that_never_answers_is_not_scored() {
+    let folder = Folder::with("deals = 4\nbot = [{name = 'b', command = 'sh bot.sh', jsonl = true}]");
+    for stray in ["echo loading", "echo; echo one; echo two"] {
+        folder.write("bot.sh", format!("{stray}\n{LAST_MOVE}"));
+        assert_eq!(folder.json("tournament roster.toml --json")["results"]["faults"], json!([]), "{stray}");
+    }
+    folder.write("bot.sh", "exit 3");
+    assert!(folder.refusal("tournament roster.toml").contains("without answering a turn"));
+}

@@ -23,7 +23,7 @@ fn cross_play_without_the_diagonal_can_reverse_the_ranking() {
 fn a_groups_intervals_are_over_its_bots() {
     let bots = Vec::from_iter((0..4).map(|seed| format!("{{name = 's{seed}', group = 'ppo'}}"))).join(", ");
     let schedule = schedule(&format!("format = 'cross-play'\ndeals = 500\nbot = [{bots}]"));
-    let score = |game: u32| if game % 16 % 5 == 0 { 20 + game % 16 / 5 } else { 10 } as u8;
+    let score = |game: u32| if (game % 16).is_multiple_of(5) { 20 + game % 16 / 5 } else { 10 } as u8;
     let [group] = &results(&schedule, score).groups[..] else { panic!("there is one group") };
     // Student's interval of 20, 21, 22 and 23, however many deals each played.
     let alone = group.self_play.unwrap();

@@ -49,10 +49,9 @@ fn an_ended_game_scores_zero_and_its_end_is_no_turn() {
 fn what_is_unsupported_is_refused_by_name() {
     for (key, value, named) in [
         ("options", json!({ "allOrNothing": true }), "allOrNothing"),
-        ("options", json!({ "speedrun": true }), "speedrun"),
         ("options", json!({ "cardCycle": true }), "cardCycle"),
         ("options", json!({ "varient": "6 Suits" }), "did you mean `variant`?"),
-        ("options", json!({ "variantId": 106 }), "dark-rainbow-6"),
+        ("options", json!({ "variantId": 51 }), "Clue Starved (6 Suits)"),
         ("characters", json!([{ "name": "Fuming" }]), "characters"),
         ("deck", json!([{ "suitIndex": 5, "rank": 1 }]), "`deck[0]`"),
     ] {
@@ -83,4 +82,41 @@ fn an_export_for_the_site_refuses_rules_that_the_site_lacks() {
     rules.lives = 4;
     let game = careful_game(rules, 0);
     assert!(hanab_live::write_for_site(&game, &seat_letters(&game)).unwrap_err().to_string().contains("lives"));
+}
+
+#[test]
+fn a_file_of_2019_numbers_its_actions_otherwise() {
+    let deck = (0..11).map(|id| json!({ "suit": id % 5, "rank": 1 + id / 5 }));
+    let read = |first: u8, actions: Value| {
+        let file = json!({ "players": ["a", "b"], "deck": Vec::from_iter(deck.clone()), "firstPlayer": first, "actions": actions });
+        let game = formats::read(&file.to_string()).unwrap().game;
+        Vec::from_iter(game.events().iter().map(|event| event.action.text(Variant::NoVariant))).join(", ")
+    };
+    let clue =
+        |to: u8, kind: u8, value: u8| json!({ "type": 0, "target": to, "clue": { "type": kind, "value": value } });
+    let moves = json!([clue(0, 0, 1), clue(1, 1, 2), { "type": 2, "target": 6 }, { "type": 1, "target": 0 }]);
+    assert_eq!(read(1, moves), "clue a 1, clue b green, discard 2, play 1");
+    assert_eq!(read(0, json!([{ "type": 1, "target": 2 }])), "play 3");
+    assert_eq!(read(0, json!([{ "type": 0, "target": 2 }])), "play 3");
+}
+
+#[test]
+fn a_speedrun_ends_with_no_score_once_a_perfect_one_is_impossible() {
+    let deck = Vec::from_iter((0..11).map(|id| json!({ "suitIndex": id % 5, "rank": 5 - id / 5 })));
+    let score = |speedrun: bool| {
+        let (actions, options) = (json!([{ "type": 0, "target": 0 }]), json!({ "speedrun": speedrun }));
+        let file = json!({ "players": ["a", "b"], "deck": deck, "actions": actions, "options": options });
+        formats::read(&file.to_string()).unwrap().game.score()
+    };
+    assert_eq!([score(true), score(false)], [Some(0), None]);
+}
+
+#[test]
+fn a_file_of_no_known_kind_is_told_so_and_a_broken_position_is_not() {
+    for text in ["Treatment: full\nMOVE: 0 1", "<html></html>", "format = 'pool'", "game,score\n1,25"] {
+        assert!(refusal(text).contains("none of the kinds"), "{text}");
+    }
+    for text in ["hands: ['? ?', 'R1']", "Hand = ['? ?', 'R1']", "stacks = 'R1"] {
+        assert!(!refusal(text).contains("none of the kinds"), "{text}");
+    }
 }

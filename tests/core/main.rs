@@ -27,3 +27,7 @@ mod strength;
 mod study;
 mod support;
 mod training;
+mod variants;
+
+#[path = "../common/variants.rs"]
+mod drawn;

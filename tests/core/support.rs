@@ -11,7 +11,12 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 
 pub fn any_rules() -> impl Strategy<Value = Rules> {
     let numbers = (prop::option::weighted(0.3, (1..=6u8, 1..=10u8, 1..=5u8)), 0..6u8);
-    (prop::sample::select(Variant::NAMED), 2..=6u8, numbers, any::<[bool; 4]>())
+    (
+        any::<u64>().prop_map(|seed| crate::drawn::any_variant(&mut SplitMix::new(seed, 0))),
+        2..=6u8,
+        numbers,
+        any::<[bool; 4]>(),
+    )
         .prop_map(|(variant, players, (sizes, first_seat), options)| {
             let mut rules = Rules::new(variant, players);
             if let Some(sizes) = sizes {

@@ -23,6 +23,7 @@ fn error(state: &State, seat: Option<usize>, text: &str) -> String {
 pub fn reached(variant: Variant, players: u8, hand_size: u8, random: &mut SplitMix) -> State {
     let mut rules = Rules::new(variant, players);
     (rules.hand_size, rules.lives, rules.max_clue_tokens) = (hand_size, 30, 8);
+    rules.hand_size = hand_size.min((variant.deck().len() / usize::from(players)) as u8);
     let mut state = State::from_deal(&Seed::new("logic").deal(rules, random.next_u64()).unwrap());
     for _ in 0..random.below(2 * variant.deck().len()) {
         let (moves, mut next) = (state.legal_moves(), state);
@@ -45,6 +46,9 @@ pub fn small_position(random: &mut SplitMix) -> State {
         (Variant::Small, 2, 2),
         (Variant::Small, 3, 1),
         (Variant::DarkRainbow6, 2, 1),
+        (crate::drawn::made_up(1, random), 2, 2),
+        (crate::drawn::made_up(2, random), 2, 2),
+        (crate::drawn::any_variant(random), 2, 1),
     ];
     let (variant, players, hand_size) = tables[random.below(tables.len())];
     reached(variant, players, hand_size, random)
@@ -172,7 +176,7 @@ proptest! {
     #[test]
     fn an_answer_from_a_seat_does_not_depend_on_its_cards(seed: u64, work in 50..20_000u64) {
         let random = &mut SplitMix::new(seed, 0);
-        let state = reached(Variant::NAMED[random.below(Variant::NAMED.len())], 2 + random.below(2) as u8, 3, random);
+        let state = reached(crate::drawn::any_variant(random), 2 + random.below(2) as u8, 3, random);
         let prefix = ["", "K[a] ", "K[b] ", "P[a] ", "P[b] "][random.below(5)];
         let (text, limits) = (format!("{prefix}{}", formula(&state, random.below(4), random)), Limits { work, ..Limits::default() });
         let (mut other, mut skipped) = (actual_world(&state), random.below(50));

@@ -8,6 +8,9 @@ mod manual;
 mod prover;
 mod published;
 
+#[path = "../common/variants.rs"]
+mod drawn;
+
 /// The folder of outside data with known answers.
 fn data() -> std::path::PathBuf {
     std::env::var_os("HANABI_DATA").expect("HANABI_DATA names the data folder").into()

@@ -56,7 +56,8 @@ fn the_baselines_keep_their_moves() {
 
 #[test]
 fn both_agents_play_legally_in_every_variant_and_under_every_option() {
-    for (&variant, players) in Variant::NAMED.iter().flat_map(|variant| (2..=6).map(move |players| (variant, players))) {
+    for (&variant, players) in Variant::NAMED.iter().flat_map(|variant| (2..=6).map(move |players| (variant, players)))
+    {
         let plain = Rules::new(variant, players);
         let mut unusual = plain;
         (unusual.empty_clues, unusual.discard_at_max, unusual.deck_plays, unusual.hand_size) = (true, true, true, 6);
@@ -99,7 +100,7 @@ fn the_calculus_proves_the_studys_examples() {
 }
 
 fn any_position(random: &mut SplitMix) -> State {
-    reached(Variant::NAMED[random.below(Variant::NAMED.len())], 2, 3 + random.below(3) as u8, random)
+    reached(crate::drawn::any_variant(random), 2, 3 + random.below(3) as u8, random)
 }
 
 proptest! {

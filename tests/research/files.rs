@@ -1,5 +1,5 @@
 use hanabi_arena::{
-    formats::{self, hanab_live},
+    formats,
     game::{Clue, End, Game, Move, SplitMix, Variant},
 };
 
@@ -59,8 +59,8 @@ fn a_link_stands_in_for_a_file_and_a_bad_one_is_refused_by_cause() {
     assert_eq!(json_lines(&run(&["replay", "--json", &whole], ""))[0]["turns"], game.events().len());
     for (text, cause) in [
         (whole[..whole.len() - 9].to_owned(), "cut short"),
-        (format!("{whole}13"), "variant `13` is not supported"),
-        (format!("{whole}\n{whole}"), "more than one"),
+        (format!("{whole}24"), "`Up or Down (5 Suits)` is not supported"),
+        (format!("{whole}\n{whole}"), "holds 2 games"),
         ("https://hanab.live/replay/2906".to_owned(), "/export/"),
         ("215,00,0,p2v0s1".to_owned(), "no deck"),
     ] {
@@ -121,4 +121,43 @@ fn text_copied_from_a_chat_or_a_page_reads_like_a_clean_file() {
     }
     let pasted = position.replace("= \"R4\"", "=\u{a0}“R4”");
     assert_eq!(formats::read(&pasted), Ok(formats::read(position).unwrap()));
+}
+
+#[test]
+fn each_link_of_a_file_is_a_game_and_one_may_be_chosen() {
+    let games = [0, 1].map(|deal| played_by("piers", 2, deal));
+    let text = format!("{}\nhttps://hanab.live/replay/1\r\n\n{}", link(&games[0], 0, ""), link(&games[1], 0, ""));
+    let [Ok(_), Err(refusal), Ok(last)] = &formats::read_all(&text).unwrap()[..] else { panic!() };
+    assert!(refusal.to_string().starts_with("game 1: ") && last.game.events() == games[1].events());
+    let advise = |game: &[&str]| run(&[&["advise", "-", "--turn=3", "--agent=piers", "--json"], game].concat(), &text);
+    assert_eq!(json_lines(&advise(&["--game=2"]))[0]["turn"], 3);
+    assert!(String::from_utf8_lossy(&advise(&[]).stderr).contains("games 0 to 2; choose one with --game"));
+}
+
+#[test]
+fn the_tensors_of_the_coordination_challenge_are_games() {
+    use safetensors::{Dtype, tensor::TensorView};
+    let (games, turns) = ([0, 1].map(|deal| played_by("piers", 3, deal)), 90);
+    let decks = games.iter().flat_map(Game::deck).flatten().flat_map(|card| [card.suit() as u8, card.rank() as u8 - 1]);
+    let (decks, mut actions) = (Vec::from_iter(decks), vec![30; 2 * turns * 3]);
+    for (number, game) in games.iter().enumerate() {
+        for (turn, event) in game.events().iter().enumerate() {
+            let action = formats::hle::action_number(game.rules(), event.seat, event.action);
+            actions[(number * turns + turn) * 3 + event.seat] = action as u8;
+        }
+    }
+    let lengths = Vec::from_iter(games.iter().flat_map(|game| (game.events().len() as i32).to_le_bytes()));
+    let read = |actions: &[u8], name: &str| {
+        let tensors = [
+            (name, TensorView::new(Dtype::I8, vec![2, 50, 2], &decks).unwrap()),
+            ("actions", TensorView::new(Dtype::U8, vec![2, turns, 3], actions).unwrap()),
+            ("num_actions", TensorView::new(Dtype::I32, vec![2], &lengths).unwrap()),
+        ];
+        formats::read_bytes(&safetensors::serialize(tensors, None).unwrap())
+    };
+    assert!(read(&actions, "decks").unwrap().into_iter().map(|record| record.unwrap().game).eq(games));
+    assert!(read(&actions, "weights").unwrap_err().to_string().contains("no tensor `decks`"));
+    actions[0] = 30;
+    let [Err(refusal), Ok(_)] = &read(&actions, "decks").unwrap()[..] else { panic!() };
+    assert_eq!(refusal.to_string(), "game 0: move 1 is 30, which is no action");
 }

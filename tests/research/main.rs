@@ -6,3 +6,6 @@ mod files;
 mod hle;
 mod review;
 mod support;
+
+#[path = "../common/variants.rs"]
+mod drawn;

@@ -63,7 +63,7 @@ pub fn json_lines(output: &Output) -> Vec<serde_json::Value> {
 pub fn random_game(number: u64) -> Game {
     let mut random = SplitMix::new(1, number);
     let deal = loop {
-        let mut rules = Rules::new(Variant::NAMED[random.below(Variant::NAMED.len())], 2 + random.below(5) as u8);
+        let mut rules = Rules::new(crate::drawn::any_variant(&mut random), 2 + random.below(5) as u8);
         rules.hand_size = 1 + random.below(6) as u8;
         rules.lives = 1 + random.below(32) as u8;
         rules.max_clue_tokens = 1 + random.below(32) as u8;

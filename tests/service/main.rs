@@ -12,3 +12,6 @@ mod pool;
 mod recovery;
 mod refusals;
 mod secrecy;
+
+#[path = "../common/variants.rs"]
+mod drawn;

@@ -1,5 +1,5 @@
 use hanabi_arena::{
-    game::{Rules, Seed, SplitMix, Variant},
+    game::{Rules, Seed, SplitMix},
     wire::pb,
 };
 use tonic::Code;
@@ -35,7 +35,8 @@ async fn nothing_that_a_seat_receives_depends_on_what_it_cannot_see() {
     let server = Server::start().await;
     for case in 0..16 {
         let mut random = SplitMix::new(1, case);
-        let variant = [Variant::Standard, Variant::Rainbow6, Variant::Black5][random.below(3)];
+        let mut variants = std::iter::repeat_with(|| crate::drawn::any_variant(&mut random));
+        let variant = variants.find(|variant| variant.deck().len() >= 40).unwrap();
         let mut rules = Rules::new(variant, 2 + random.below(5) as u8);
         rules.lives = 30;
         let create = |deck: Vec<pb::Identity>| {
@@ -61,8 +62,7 @@ async fn nothing_that_a_seat_receives_depends_on_what_it_cannot_see() {
         for card in &seen.hands[seat].cards {
             let fits = |&id: &usize| {
                 deck[id] != deck[card.id() as usize]
-                    && card.possible_suits.contains(&deck[id].suit())
-                    && card.possible_ranks.contains(&deck[id].rank)
+                    && card.possible_identities >> (5 * deck[id].suit() + deck[id].rank - 1) & 1 != 0
             };
             if let Some(other) = (drawn..deck.len()).find(fits) {
                 deck.swap(card.id() as usize, other);

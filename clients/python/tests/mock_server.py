@@ -26,6 +26,10 @@ def mock_server(**methods):
     """Gives the address of a server with these methods. Like the real one, it takes any pings."""
     options = [("grpc.http2.max_ping_strikes", 0), ("grpc.so_reuseport", 0)]
     server = grpc.server(ThreadPoolExecutor(8), options=options)
+    if recommend := methods.get("Recommend"):
+        methods["BatchRecommend"] = lambda request, context: advisor_pb2.BatchRecommendResponse(
+            results=[{"advice": recommend(request, context)}]
+        )
     for kind, add in SERVICES:
         vars(servicer := kind()).update(methods)
         add(servicer, server)

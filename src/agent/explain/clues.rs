@@ -17,7 +17,9 @@ pub fn after_clue(view: &View, to: usize, clue: Clue) -> Option<(Event, State)> 
 pub enum ClueAim {
     Play,
     Keep,
-    Inform,
+    /// To have a card kept that it does not touch.
+    MoveChop,
+    Fix,
 }
 
 /// A clue as some conventions read it.
@@ -53,24 +55,32 @@ enum Lesson {
     KeepsCopy,
 }
 
-impl Lesson {
-    /// `None` for a harm.
-    fn aim(self) -> Option<ClueAim> {
-        match self {
-            Lesson::PlaysBlind | Lesson::Plays | Lesson::PlaysLater => Some(ClueAim::Play),
-            Lesson::Saves | Lesson::Keeps => Some(ClueAim::Keep),
-            Lesson::StopsMisplaying | Lesson::Discards | Lesson::Learns => Some(ClueAim::Inform),
-            _ => None,
-        }
-    }
-}
-
 struct CardChange {
     seat: usize,
     index: usize,
     face: Card,
+    was: CardNote,
     note: CardNote,
+    is_clued: bool,
     lesson: Lesson,
+}
+
+impl CardChange {
+    /// What a clue to the seat `to` would be for, if this were its point. `None` for a harm or a side effect.
+    fn aim(&self, to: usize) -> Option<ClueAim> {
+        match self.lesson {
+            Lesson::PlaysBlind | Lesson::Plays | Lesson::PlaysLater => Some(ClueAim::Play),
+            _ if self.seat != to => None,
+            Lesson::Saves | Lesson::Keeps => Some(if self.is_clued { ClueAim::Keep } else { ClueAim::MoveChop }),
+            Lesson::StopsMisplaying | Lesson::Discards => Some(ClueAim::Fix),
+            Lesson::Learns if self.was_mistaken() => Some(ClueAim::Fix),
+            _ => None,
+        }
+    }
+
+    fn was_mistaken(&self) -> bool {
+        !self.was.cards.contains(self.face) && (1..=MOST_NAMED).contains(&self.was.cards.len())
+    }
 }
 
 impl ClueStory<'_> {
@@ -84,7 +94,8 @@ impl ClueStory<'_> {
             _ if self.misleads => Some(("It would mislead".to_owned(), None)),
             kind => kind.map(|(kind, aim)| (format!("It is {kind}"), Some(aim))),
         };
-        let is_point = |change: &CardChange| lead.as_ref().is_some_and(|lead| lead.1 == change.lesson.aim());
+        let is_point =
+            |change: &CardChange| self.misleads || lead.as_ref().is_some_and(|lead| lead.1 == change.aim(self.to));
         changes.sort_by_key(|change| (!is_point(change), change.lesson));
         let mut reasons: Vec<Reason> = changes.iter().map(|change| self.reason(change)).collect();
         match (changes.first(), &lead) {
@@ -122,12 +133,12 @@ impl ClueStory<'_> {
                     Some(Lesson::Keeps) if kept.contains(face) => Lesson::KeepsCopy,
                     Some(Lesson::Keeps) if chop == Some(index) => Lesson::Saves,
                     // A seat that the clue does not call on only draws its conclusions from the turn that has passed.
-                    Some(Lesson::Mistakes) if seat != self.to && !note.is_called => continue,
+                    Some(Lesson::Mistakes | Lesson::StopsMisplaying) if seat != self.to && !note.is_called => continue,
                     Some(lesson) => lesson,
                     None => continue,
                 };
                 kept |= CardSet::of(face).only_if(note.is_kept);
-                changes.push(CardChange { seat, index, face, note, lesson });
+                changes.push(CardChange { seat, index, face, was, note, is_clued, lesson });
             }
         }
         changes
@@ -158,7 +169,8 @@ impl ClueStory<'_> {
         })
     }
 
-    fn reason(&self, &CardChange { seat, index, face, note, lesson }: &CardChange) -> Reason {
+    fn reason(&self, change: &CardChange) -> Reason {
+        let &CardChange { seat, index, face, was, note, is_clued, lesson } = change;
         let (view, variant) = (self.view, self.view.variant());
         let (holder, slot, name) = (who(seat), view.slot(seat, index), variant.card_name(face));
         let (card, taken_for) = (format!("{slot}, the {name}"), one_of(variant, note.cards));
@@ -178,10 +190,23 @@ impl ClueStory<'_> {
             Lesson::StopsMisplaying => (format!("should no longer misplay {card}"), Stance::For),
             Lesson::Saves => (format!("should keep {card}, which was next to be discarded"), Stance::For),
             Lesson::Discards => (format!("should see that {card}, can be discarded"), Stance::For),
+            Lesson::Keeps if view.playable().contains(face) => {
+                (format!("should keep {card}, until it is clear that it plays"), Stance::For)
+            }
             Lesson::Keeps => (format!("should keep {card}, for later"), Stance::For),
+            Lesson::Learns if change.was_mistaken() => {
+                (format!("should see that {slot} is the {name}, and not {}", one_of(variant, was.cards)), Stance::For)
+            }
             Lesson::Learns => (format!("should see that {slot} is the {name}"), Stance::For),
             Lesson::KeepsTrash => (format!("would hold on to {card}, which is no longer needed"), Stance::Against),
             Lesson::KeepsCopy => (format!("would hold on to {card}, although another copy is kept"), Stance::Against),
+        };
+        let how = match lesson {
+            Lesson::Misplays | Lesson::WaitsInVain | Lesson::Mistakes if seat != self.to => {
+                "would see a prompt or a finesse in it, and "
+            }
+            Lesson::KeepsTrash | Lesson::KeepsCopy if !is_clued => "would see a chop move in it, and ",
+            _ => "",
         };
         let (action, believes) =
             (Move::Clue { to: self.to as u8, clue: self.clue }, believes(view, seat, Some(self.conventions)));
@@ -193,7 +218,7 @@ impl ClueStory<'_> {
             _ if note.cards.len() > MOST_NAMED => format!("!{believes} {}", of(Fact::Trash)),
             _ => format!("{believes} {}", one_of_formula(variant, seat, index, note.cards)),
         };
-        Reason::believed(format!("{holder} {text}."), format!("[{}] {claim}", action.text(variant)))
+        Reason::believed(format!("{holder} {how}{text}."), format!("[{}] {claim}", action.text(variant)))
             .or_else(mover_knows(view, Fact::Is(face), seat, index))
             .taking(stance)
     }

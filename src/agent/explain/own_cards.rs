@@ -33,7 +33,7 @@ impl OwnNotes<'_> {
             return Some(Reason::believed(text, formula).taking(Stance::For));
         }
         let (quality, stance) = match () {
-            () if cards.is_subset(view.playable()) => (Some("playable"), Stance::for_if(is_play)),
+            () if cards.is_subset(view.playable()) => (Some("playable now"), Stance::for_if(is_play)),
             () if cards.is_subset(view.trash()) => (Some("no longer needed"), Stance::for_if(!is_play)),
             () if is_play && !cards.intersects(view.playable()) => (Some("not playable yet"), Stance::Against),
             () if cards.is_subset(view.critical()) && !is_play => (Some("critical"), Stance::Against),

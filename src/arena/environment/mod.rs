@@ -126,7 +126,7 @@ impl Environment {
         let progress = &self.lanes.get(place).ok_or_else(missing)?.progress;
         let game = if finished { progress.finished.as_ref() } else { Some(&progress.game) };
         let unfinished =
-            || ArenaError(format!("no game has ended in place {place}; for the one in play, turn `finished` off"));
+            || ArenaError(format!("no game has ended in place {place}; for the one in play, pass `finished` as false"));
         let (game, names) = game.ok_or_else(unfinished)?.record(&self.setup)?;
         let file = hanab_live::write(&game, &names).map_err(|cause| ArenaError(cause.to_string()))?;
         let text = view_text(&game, game.table().to_move(), Detail { history: true, ..Detail::default() });

@@ -86,7 +86,12 @@ impl<'a> RosterBots<'a> {
         // The news that it connected may still be on its way, so it gets a second try.
         ensure!(
             self.has_connected.contains(program.bot.as_str()) || restarts == 1,
-            "the command of {bot} ended ({status}) without connecting; try it with `hanabi check-bot`"
+            "the command of {bot} ended ({status}) without connecting; try it with `hanabi check-bot`, and if it reads \
+             lines of JSON, add --jsonl, or in a roster jsonl = true"
+        );
+        ensure!(
+            !program.command.jsonl || program.has_answered || restarts == 1,
+            "the command of {bot} ended ({status}) without answering a turn"
         );
         if restarts > MAX_RESTARTS {
             let seconds = self.roster.absent_time.as_secs_f64();

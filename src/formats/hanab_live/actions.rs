@@ -66,9 +66,7 @@ fn read_clue(clue: &JsonNode, numbering: Numbering, game: &Game) -> Result<Clue,
 /// The site leaves out a value of 0.
 fn read_colour(value: &Option<JsonNode>, game: &Game) -> Result<u8, FormatError> {
     let Some(value) = value else { return Ok(0) };
-    value.byte().or_else(|_| {
-        game.rules().variant.parse_colour(&value.text()?).map_err(|invalid| value.error(invalid))
-    })
+    value.byte().or_else(|_| game.rules().variant.parse_colour(&value.text()?).map_err(|invalid| value.error(invalid)))
 }
 
 fn replay_card(action: &JsonNode, game: &mut Game, is_play: bool) -> Result<(), FormatError> {

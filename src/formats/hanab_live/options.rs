@@ -7,10 +7,20 @@ use crate::game::{MAX_PLAYERS, Rules, Variant};
 use crate::text::{excerpt, fold, suggest};
 
 const UNSUPPORTED: [&str; 2] = ["allOrNothing", "cardCycle"];
-const READ: [&str; 9] =
-    ["variant", "variantName", "variantId", "startingPlayer", "oneExtraCard", "oneLessCard", "emptyClues", "deckPlays", "speedrun"];
+const READ: [&str; 9] = [
+    "variant",
+    "variantName",
+    "variantId",
+    "startingPlayer",
+    "oneExtraCard",
+    "oneLessCard",
+    "emptyClues",
+    "deckPlays",
+    "speedrun",
+];
 /// The keys of a game that change its rules, and that nothing would miss if they were misspelt.
-const OPTIONAL_KEYS: [&str; 7] = ["options", "firstPlayer", "variant", "variantName", "variantId", "characters", OWN_KEY];
+const OPTIONAL_KEYS: [&str; 7] =
+    ["options", "firstPlayer", "variant", "variantName", "variantId", "characters", OWN_KEY];
 
 pub fn read_rules(root: &JsonNode, players: usize) -> Result<Rules, FormatError> {
     if !(2..=MAX_PLAYERS).contains(&players) {
@@ -38,7 +48,8 @@ pub fn read_rules(root: &JsonNode, players: usize) -> Result<Rules, FormatError>
     let variant = own_variant.or_else(|| option(variant_keys)).or_else(|| root.get(variant_keys));
     let mut rules = Rules::new(variant.map_or(Ok(Variant::NoVariant), |name| read_variant(&name))?, players as u8);
     rules.hand_size = rules.hand_size + u8::from(is_on("oneExtraCard")?) - u8::from(is_on("oneLessCard")?);
-    rules.first_seat = option(&["startingPlayer"]).or_else(|| root.get(&["firstPlayer"])).map_or(Ok(0), |seat| seat.byte())?;
+    rules.first_seat =
+        option(&["startingPlayer"]).or_else(|| root.get(&["firstPlayer"])).map_or(Ok(0), |seat| seat.byte())?;
     rules.empty_clues = is_on("emptyClues")?;
     rules.deck_plays = is_on("deckPlays")?;
     own.map_or(Ok(rules), |own| with_own_rules(rules, &own))
@@ -64,7 +75,11 @@ fn check_spelling(object: &JsonNode, known: &[&str]) -> Result<(), FormatError> 
 }
 
 fn read_variant(name: &JsonNode) -> Result<Variant, FormatError> {
-    name.integer().map(|number| number.to_string()).or_else(|_| name.text())?.parse().map_err(|invalid| name.error(invalid))
+    name.integer()
+        .map(|number| number.to_string())
+        .or_else(|_| name.text())?
+        .parse()
+        .map_err(|invalid| name.error(invalid))
 }
 
 /// An unknown key is refused, since it may be a later release's rule.

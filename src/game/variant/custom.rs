@@ -16,7 +16,9 @@ pub(super) fn blueprint(text: &str) -> Result<Blueprint, Invalid> {
     let cards: usize = suits.iter().flat_map(|suit| suit.1).map(usize::from).sum();
     if suits.len() > MAX_SUITS || cards > MAX_CARDS {
         let count = suits.len();
-        return Err(Invalid(format!("it has {count} suits and {cards} cards; the most are {MAX_SUITS} and {MAX_CARDS}")));
+        return Err(Invalid(format!(
+            "it has {count} suits and {cards} cards; the most are {MAX_SUITS} and {MAX_CARDS}"
+        )));
     } else if let Some(twice) = (1..suits.len()).find(|&suit| suits[..suit].iter().any(|it| it.0 == suits[suit].0)) {
         return Err(Invalid(format!("the suit {} is listed twice", excerpt(suits[twice].0))));
     }
@@ -31,7 +33,10 @@ pub(super) fn blueprint(text: &str) -> Result<Blueprint, Invalid> {
     };
     parts.try_for_each(|part| set_clue(&mut it, part))?;
     if it.colours.len() > MAX_SUITS {
-        return Err(Invalid(format!("it has {} colours, and the most is {MAX_SUITS}; drop one with NAME=none", it.colours.len())));
+        return Err(Invalid(format!(
+            "it has {} colours, and the most is {MAX_SUITS}; drop one with NAME=none",
+            it.colours.len()
+        )));
     }
     Ok(Blueprint { id: id(&it), ..it })
 }
@@ -81,7 +86,9 @@ fn read_cards(it: &Blueprint, text: &str) -> Result<CardSet, Invalid> {
         _ if text == NONE => Ok(CardSet::EMPTY),
         (Some(suit), _) if name == text => Ok(CardSet::of_suit(suit)),
         (Some(suit), Ok(rank @ 1..=RANKS)) => Ok(CardSet::of(Card::new(suit, rank))),
-        (None, Ok(rank @ 1..=RANKS)) if name.is_empty() => Ok((0..it.suits.len()).map(|it| Card::new(it, rank)).collect()),
+        (None, Ok(rank @ 1..=RANKS)) if name.is_empty() => {
+            Ok((0..it.suits.len()).map(|it| Card::new(it, rank)).collect())
+        }
         _ => Err(Invalid(format!("{} is none of its suits, ranks or cards", excerpt(text)))),
     }
 }

@@ -38,7 +38,11 @@ pub(super) struct Definition {
 
 impl Definition {
     /// Each suit has a colour of its own, and each rank clue touches its rank.
-    pub const fn plain(id: &'static str, site_name: Option<&'static str>, suits: &[(Label, [u8; RANKS])]) -> Definition {
+    pub const fn plain(
+        id: &'static str,
+        site_name: Option<&'static str>,
+        suits: &[(Label, [u8; RANKS])],
+    ) -> Definition {
         let mut it = Definition {
             id,
             site_name,
@@ -107,7 +111,9 @@ impl Blueprint {
         if let Some(&earlier) = kept.get(self.id.as_str()) {
             return Ok(earlier);
         } else if kept.len() >= MOST_KEPT && self.site_name.is_none() {
-            return Err(Invalid(format!("this process has met {MOST_KEPT} variants, which is all it holds; restart it")));
+            return Err(Invalid(format!(
+                "this process has met {MOST_KEPT} variants, which is all it holds; restart it"
+            )));
         }
         let definition: &'static Definition = Box::leak(Box::new(self.build()));
         kept.insert(definition.id, Kept(definition));
@@ -152,7 +158,8 @@ pub(super) fn letters<'a>(names: impl Iterator<Item = &'a str>) -> Vec<char> {
     let mut taken = Vec::new();
     for name in names {
         let own = name.trim_start_matches("dark-").chars().filter(char::is_ascii_alphabetic);
-        let mut choices = [usual_letter(name)].into_iter().chain(own.map(|it| it.to_ascii_uppercase())).chain('A'..='Z');
+        let mut choices =
+            [usual_letter(name)].into_iter().chain(own.map(|it| it.to_ascii_uppercase())).chain('A'..='Z');
         taken.extend(choices.find(|letter| !taken.contains(letter)));
     }
     taken

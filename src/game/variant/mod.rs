@@ -18,7 +18,7 @@ use super::{Card, CardSet, Clue, Invalid, RANKS};
 use crate::text::{excerpt, fold, suggest};
 use definition::{Definition, Kept, Label, USUAL_COPIES};
 
-const SUPPORTED: &str = "`hanabi variants` lists the supported ones, such as standard, no-variant, 6-suits and pink-5";
+const SUPPORTED: &str = "`hanabi variants` lists the supported ones, such as No Variant, 6 Suits and Pink (5 Suits)";
 
 const fn suit(name: &'static str, letter: char) -> (Label, [u8; RANKS]) {
     (Label { name, letter }, USUAL_COPIES)

@@ -39,7 +39,13 @@ pub(super) static LISTINGS: LazyLock<Vec<Listing>> = LazyLock::new(|| {
         for (suits, number) in counts.zip(numbers.split_whitespace()) {
             let stem = stem.trim();
             let name = suits.map_or(stem.to_owned(), |suits| format!("{stem} ({suits} Suits)"));
-            listings.extend(number.parse().map(|number| Listing { number, name, stem, suits, definition: OnceLock::new() }));
+            listings.extend(number.parse().map(|number| Listing {
+                number,
+                name,
+                stem,
+                suits,
+                definition: OnceLock::new(),
+            }));
         }
     }
     listings.sort_by_key(|listing| listing.number);
@@ -68,9 +74,19 @@ fn key(text: &str) -> String {
 enum Twist {
     None,
     /// Clues treat the cards of one rank as they treat a special suit.
-    Rank { rank: usize, colours: Reach, ranks: Reach },
-    Copies { rank: usize, copies: u8 },
-    Blind { colours: bool, ranks: bool },
+    Rank {
+        rank: usize,
+        colours: Reach,
+        ranks: Reach,
+    },
+    Copies {
+        rank: usize,
+        copies: u8,
+    },
+    Blind {
+        colours: bool,
+        ranks: bool,
+    },
     NoColourClues,
     NoRankClues,
     OddsAndEvens,
@@ -98,8 +114,11 @@ impl Twist {
                 let rank = [("Ones", 1), ("Fives", RANKS)].into_iter().find(|named| named.0 == rank)?.1;
                 match like {
                     "Deceptive" => Twist::Rank { rank, colours: Reach::Own, ranks: Reach::Rotating },
-                    _ => special_suit(&like.replace('-', " "))
-                        .map(|SiteSuit { colours, ranks, .. }| Twist::Rank { rank, colours, ranks })?,
+                    _ => special_suit(&like.replace('-', " ")).map(|SiteSuit { colours, ranks, .. }| Twist::Rank {
+                        rank,
+                        colours,
+                        ranks,
+                    })?,
                 }
             }
         })
@@ -200,16 +219,21 @@ impl Listing {
     fn blueprint(&self) -> Result<Blueprint, Invalid> {
         let (suits, twist) = self.suits_and_twist().filter(|_| self.lacking_rule().is_none()).ok_or_else(|| {
             let (name, rule) = (&self.name, self.lacking_rule().unwrap_or("suits of its own"));
-            Invalid(format!("the variant `{name}` is not supported, since this engine lacks {rule}; {}", super::SUPPORTED))
+            Invalid(format!(
+                "the variant `{name}` is not supported, since this engine lacks {rule}; {}",
+                super::SUPPORTED
+            ))
         })?;
         let mut colours = Vec::new();
         for &colour in suits.iter().flat_map(|suit| &suit.own_colours).filter(|_| twist != Twist::NoColourClues) {
             colours.extend((!colours.contains(&colour)).then_some(colour));
         }
-        let it = Touches { suits, twist, colours, rank_clues: (1..=RANKS).filter(|&it| twist.offers_rank(it)).collect() };
+        let it =
+            Touches { suits, twist, colours, rank_clues: (1..=RANKS).filter(|&it| twist.offers_rank(it)).collect() };
         let names = Vec::from_iter(it.suits.iter().map(|suit| suit.name.to_lowercase().replace(' ', "-")));
         let suits = names.iter().zip(letters(names.iter().map(String::as_str))).zip(&it.suits);
-        let colour = |(colour, name): (usize, &&str)| (name.to_lowercase(), it.cards(|card| it.by_colour(colour, card)));
+        let colour =
+            |(colour, name): (usize, &&str)| (name.to_lowercase(), it.cards(|card| it.by_colour(colour, card)));
         let rank = |index| twist.offers_rank(index + 1).then(|| it.cards(|card| it.by_rank(index + 1, card)));
         Ok(Blueprint {
             id: self.id(),

@@ -40,8 +40,9 @@ def assess(
     `out`, it also writes the report there, and the same call resumes a run that was cut short.
     """
     if not isinstance(bot, BaseBot | str):
+        what = f"the class {bot.__name__}" if isinstance(bot, type) else f"a {type(bot).__name__}"
         raise TypeError(
-            f"bot is a {type(bot).__name__}; give a bot such as Mine(), or for a Player Mine.bot(), "
+            f"bot is {what}; give a bot such as Mine(), or for a Player Mine.bot(), "
             "or a built-in agent's name"
         )
     flags = {

@@ -12,9 +12,13 @@ from .env import Batch, VectorEnv
 _OPTIONS = ("deck", "game", "turn")
 
 
+class _RenderModeError(ValueError, TypeError):
+    """Stable-Baselines3 asks for "rgb_array", and does without only after a TypeError."""
+
+
 def check_render_mode(render_mode: str | None) -> str | None:
     if render_mode not in (None, "ansi", "human"):
-        raise ValueError(f"render_mode is {render_mode!r}; use 'ansi', 'human' or None")
+        raise _RenderModeError(f"render_mode is {render_mode!r}; use 'ansi', 'human' or None")
     return render_mode
 
 

@@ -43,7 +43,10 @@ impl HGroupNotes {
         let clue = |source: NoteSource| format!("{}'s clue on turn {}", who(source.mover.into()), source.turn);
         if let Some((source, _)) = self.called_by(id) {
             let kind = if self.finessed.contains(id) { "finesse" } else { "prompt" };
-            return format!("{} was a {kind} for {}", clue(source), one_of(self.table().variant(), self.believed[id]));
+            let is_open = !self.belief(self.seat, id).is_subset(self.believed[id]);
+            let doubt = if is_open { ", or calls for another playable card first" } else { "" };
+            let card = one_of(self.table().variant(), self.believed[id]);
+            return format!("{} was a {kind} for {card}{doubt}", clue(source));
         }
         let Some(source) = self.sources[id].filter(|_| !self.known(self.seat, id).is_subset(self.said[id])) else {
             return GOOD_TOUCH.to_owned();
@@ -70,8 +73,8 @@ impl Signal {
             Signal::Finesse => ("a finesse", ClueAim::Play),
             Signal::Bluff => ("a bluff", ClueAim::Play),
             Signal::SaveClue => ("a save clue", ClueAim::Keep),
-            Signal::ChopMove => ("a chop move", ClueAim::Keep),
-            Signal::FixClue => ("a fix clue", ClueAim::Inform),
+            Signal::ChopMove => ("a chop move", ClueAim::MoveChop),
+            Signal::FixClue => ("a fix clue", ClueAim::Fix),
             _ => return None,
         })
     }

@@ -3,7 +3,7 @@
 use super::SlotOrder;
 use crate::agent::rules::inputs::{HeldFace, RuleInputs, known_rank, known_suit};
 use crate::agent::rules::{Choices, one};
-use crate::game::{CardSet, Clue, Move, RANKS, SlotSet, Table};
+use crate::game::{CardSet, Move, RANKS, SlotSet, Table};
 
 const LIKELY: f64 = 0.6;
 const RECKLESS: f64 = 0.25;

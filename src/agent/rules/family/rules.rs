@@ -3,7 +3,7 @@
 use super::{Gamble, Notes, Preference};
 use crate::agent::rules::inputs::RuleInputs;
 use crate::agent::rules::{Choices, ClueFacts, DiscardRule, HandFacts, Stall, one};
-use crate::game::{Card, CardSet, Clue, MAX_HAND, Move, SlotSet};
+use crate::game::{CardSet, MAX_HAND, Move, SlotSet};
 
 /// Another seat's hand, and what its holder makes of it.
 struct Receiver {
@@ -127,7 +127,7 @@ pub fn warn_next_seat(turn: &RuleInputs, notes: &Notes) -> Choices {
     let endangered = notes.habits.reading.endangered(&HandFacts::new(turn.view, next), notes.marks[next]);
     let held = endangered.and_then(|index| turn.card(next, index));
     let critical = held.filter(|held| turn.view.critical().contains(held.card));
-    one(critical.map(|held| best_clue(turn, notes, 1, |it| it.plays).unwrap_or_else(|| turn.tell_rank(held))))
+    one(critical.and_then(|held| best_clue(turn, notes, 1, |it| it.plays).or_else(|| turn.tell_rank(held))))
 }
 
 /// Known cards go before told ones, and then the oldest goes first.

@@ -34,7 +34,7 @@ struct BotGames<'a> {
 }
 
 impl Analysis {
-    /// Costliest first. A bot that is not ranked has none.
+    /// Costliest first, and last what the bot can hardly change. A bot that is not ranked has none.
     pub fn findings(&self, schedule: &Schedule, results: &Results, bot: usize) -> Vec<Weakness> {
         let name = &schedule.roster.bots[bot].name;
         let Some(standing) = results.standings.iter().find(|it| it.bot == *name && it.figures.games > 0) else {
@@ -49,13 +49,13 @@ impl Analysis {
             games.misread_clues(),
             games.gambles(),
             games.misleading_clues(),
-            games.partners_misplays(),
             games.own_discards(),
             games.partners_discards(),
             games.time(),
         ];
-        findings.retain(|finding| finding.points >= LEAST_POINTS);
         findings.sort_by(|one, other| other.points.total_cmp(&one.points));
+        findings.push(games.partners_misplays());
+        findings.retain(|finding| finding.points >= LEAST_POINTS);
         findings
     }
 }

@@ -30,6 +30,7 @@ impl Report<'_> {
             h2 { (self.name(bot)) }
             @if !findings.is_empty() {
                 h3 { "What to fix first" }
+                p { "These are points a game over the line-ups that count for its rank." }
                 ol.findings { @for it in &findings { li { b { (format!("{:.1} points a game. ", it.points)) } (it.text) } } }
             }
             @if !bars.is_empty() {

@@ -41,7 +41,13 @@ impl Report<'_> {
         let others =
             Vec::from_iter((0..bots.len()).filter(|bot| bots[*bot].agent().is_none() && !subjects.contains(bot)));
         subjects.extend(others);
+        subjects.retain(|&bot| self.is_open(bot));
         subjects
+    }
+
+    /// An entrant is not told how its rivals play.
+    fn is_open(&self, bot: usize) -> bool {
+        self.entered.is_none_or(|own| own.contains(&bot))
     }
 
     pub(super) fn name(&self, bot: usize) -> &str {
@@ -54,7 +60,7 @@ impl Report<'_> {
 
     /// Games show cards, so they wait for the end, and an entrant gets only those of its own bots.
     pub(super) fn shows_games_of(&self, bot: usize) -> bool {
-        self.status.state != TournamentState::Running && self.entered.is_none_or(|own| own.contains(&bot))
+        self.status.state != TournamentState::Running && self.is_open(bot)
     }
 
     pub(super) fn error_examples(&self, bot: usize, kind: ErrorKind) -> impl Iterator<Item = ShownError<'_>> {
@@ -68,7 +74,12 @@ impl Report<'_> {
     }
 
     pub(super) fn lineup_losses(&self) -> impl Iterator<Item = (Pairing, &LineupLosses)> {
-        self.schedule.lineups.iter().copied().zip(&self.analysis.lineups).filter(|(_, losses)| losses.games > 0)
+        self.schedule
+            .lineups
+            .iter()
+            .copied()
+            .zip(&self.analysis.lineups)
+            .filter(|(lineup, losses)| losses.games > 0 && lineup.bots().any(|bot| self.is_open(bot)))
     }
 
     pub(super) fn losses(&self) -> Option<TextTable> {
@@ -130,9 +141,10 @@ impl Report<'_> {
     }
 
     pub(super) fn analysis_json(&self) -> Value {
-        let lineups =
-            self.schedule.lineups.iter().zip(&self.analysis.lineups).map(|(&it, losses)| self.lineup_json(it, losses));
-        let bots = (0..self.analysis.bots.len()).map(|bot| self.bot_json(bot));
+        let lineups = self.schedule.lineups.iter().zip(&self.analysis.lineups);
+        let lineups = lineups.filter(|(it, _)| it.bots().any(|bot| self.is_open(bot)));
+        let lineups = lineups.map(|(&it, losses)| self.lineup_json(it, losses));
+        let bots = (0..self.analysis.bots.len()).filter(|&bot| self.is_open(bot)).map(|bot| self.bot_json(bot));
         json!({ "lineups": Vec::from_iter(lineups), "bots": Vec::from_iter(bots) })
     }
 

@@ -85,7 +85,20 @@ impl Report<'_> {
         let is_mixed = self.schedule.lineups.iter().any(|it| it.ranked && it.is_self_play()) && self.has_cross_play();
         let mixed =
             is_mixed.then(|| "These means include each bot's self-play; the next table keeps it apart.".to_owned());
-        TextTable { notes: notes.chain(mixed).collect(), ..TextTable::new("Ranking", &header, 2, rows.collect()) }
+        let is_ahead = |bot| {
+            self.results
+                .lineups
+                .iter()
+                .filter(|it| it.bot == bot && !it.unranked)
+                .map(|it| it.figures.games)
+                .sum::<u32>()
+        };
+        let partial = standings.iter().any(|it| is_ahead(it.bot.as_str()) > it.figures.games);
+        let partial = partial.then(|| "It counts only the deals that every line-up has played.".to_owned());
+        TextTable {
+            notes: notes.chain(mixed).chain(partial).collect(),
+            ..TextTable::new("Ranking", &header, 2, rows.collect())
+        }
     }
 
     fn has_cross_play(&self) -> bool {

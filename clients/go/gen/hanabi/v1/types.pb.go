@@ -161,9 +161,12 @@ type Card struct {
 	// The ranks that the clues, negative ones too, leave open. Set in `Observation.hands` only.
 	PossibleRanks []uint32 `protobuf:"varint,5,rep,packed,name=possible_ranks,json=possibleRanks,proto3" json:"possible_ranks,omitempty"`
 	// Whether any clue has touched the card. Set in `Observation.hands` only.
-	Touched       bool `protobuf:"varint,6,opt,name=touched,proto3" json:"touched,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Touched bool `protobuf:"varint,6,opt,name=touched,proto3" json:"touched,omitempty"`
+	// The identities that the clues leave open: bit `5 * suit + rank - 1` is set for each. In a variant
+	// such as Pink, they are fewer than the suits times the ranks. Set in `Observation.hands` only.
+	PossibleIdentities uint32 `protobuf:"varint,7,opt,name=possible_identities,json=possibleIdentities,proto3" json:"possible_identities,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *Card) Reset() {
@@ -238,6 +241,13 @@ func (x *Card) GetTouched() bool {
 	return false
 }
 
+func (x *Card) GetPossibleIdentities() uint32 {
+	if x != nil {
+		return x.PossibleIdentities
+	}
+	return 0
+}
+
 // The cards that one seat holds.
 type Hand struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -293,7 +303,7 @@ type Suit struct {
 	Letter string `protobuf:"bytes,2,opt,name=letter,proto3" json:"letter,omitempty"`
 	// How many cards of each rank the deck holds; `copies[0]` is for rank 1.
 	Copies []uint32 `protobuf:"varint,3,rep,packed,name=copies,proto3" json:"copies,omitempty"`
-	// The colour clues that touch this suit, as indexes into `Variant.colours`.
+	// The colour clues that touch some card of this suit, as indexes into `Variant.colours`.
 	Colours       []uint32 `protobuf:"varint,4,rep,packed,name=colours,proto3" json:"colours,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -364,8 +374,11 @@ type Variant struct {
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// The suits, in the order that `Identity.suit` counts them.
 	Suits []*Suit `protobuf:"bytes,2,rep,name=suits,proto3" json:"suits,omitempty"`
-	// The names of the colours that a clue may give. Colour i is the colour of suit i.
-	Colours       []string `protobuf:"bytes,3,rep,name=colours,proto3" json:"colours,omitempty"`
+	// The names of the colours that a clue may give. Where each suit has its own colour, and in
+	// the rainbow variants, colour i is the colour of suit i.
+	Colours []string `protobuf:"bytes,3,rep,name=colours,proto3" json:"colours,omitempty"`
+	// Every clue that this variant has: the colours, then the ranks.
+	Clues         []*VariantClue `protobuf:"bytes,4,rep,name=clues,proto3" json:"clues,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -421,10 +434,114 @@ func (x *Variant) GetColours() []string {
 	return nil
 }
 
+func (x *Variant) GetClues() []*VariantClue {
+	if x != nil {
+		return x.Clues
+	}
+	return nil
+}
+
+// What one clue touches.
+type VariantClue struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Exactly one is set, as in `Clue`.
+	//
+	// Types that are valid to be assigned to Kind:
+	//
+	//	*VariantClue_Colour
+	//	*VariantClue_Rank
+	Kind isVariantClue_Kind `protobuf_oneof:"kind"`
+	// As `Card.possible_identities`. A clue that touches no identity at all may be given to any hand.
+	TouchedIdentities *uint32 `protobuf:"varint,3,opt,name=touched_identities,json=touchedIdentities,proto3,oneof" json:"touched_identities,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *VariantClue) Reset() {
+	*x = VariantClue{}
+	mi := &file_hanabi_v1_types_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *VariantClue) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*VariantClue) ProtoMessage() {}
+
+func (x *VariantClue) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_types_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use VariantClue.ProtoReflect.Descriptor instead.
+func (*VariantClue) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *VariantClue) GetKind() isVariantClue_Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return nil
+}
+
+func (x *VariantClue) GetColour() uint32 {
+	if x != nil {
+		if x, ok := x.Kind.(*VariantClue_Colour); ok {
+			return x.Colour
+		}
+	}
+	return 0
+}
+
+func (x *VariantClue) GetRank() uint32 {
+	if x != nil {
+		if x, ok := x.Kind.(*VariantClue_Rank); ok {
+			return x.Rank
+		}
+	}
+	return 0
+}
+
+func (x *VariantClue) GetTouchedIdentities() uint32 {
+	if x != nil && x.TouchedIdentities != nil {
+		return *x.TouchedIdentities
+	}
+	return 0
+}
+
+type isVariantClue_Kind interface {
+	isVariantClue_Kind()
+}
+
+type VariantClue_Colour struct {
+	// An index into `Variant.colours`.
+	Colour uint32 `protobuf:"varint,1,opt,name=colour,proto3,oneof"`
+}
+
+type VariantClue_Rank struct {
+	// From 1 to 5.
+	Rank uint32 `protobuf:"varint,2,opt,name=rank,proto3,oneof"`
+}
+
+func (*VariantClue_Colour) isVariantClue_Kind() {}
+
+func (*VariantClue_Rank) isVariantClue_Kind() {}
+
 // The rules of a game. In a request, an unset field takes its default; a reply sets them all.
 type Rules struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A variant's id, or its name on hanab.live. Default: "standard".
+	// A variant's id, its name or number on hanab.live, or a description such as
+	// "custom:red,green,blue". Default: "standard".
 	Variant string `protobuf:"bytes,1,opt,name=variant,proto3" json:"variant,omitempty"`
 	// From 2 to 6. Default: the number of seats in the request.
 	Players uint32 `protobuf:"varint,2,opt,name=players,proto3" json:"players,omitempty"`
@@ -451,7 +568,7 @@ type Rules struct {
 
 func (x *Rules) Reset() {
 	*x = Rules{}
-	mi := &file_hanabi_v1_types_proto_msgTypes[5]
+	mi := &file_hanabi_v1_types_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -463,7 +580,7 @@ func (x *Rules) String() string {
 func (*Rules) ProtoMessage() {}
 
 func (x *Rules) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_types_proto_msgTypes[5]
+	mi := &file_hanabi_v1_types_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -476,7 +593,7 @@ func (x *Rules) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rules.ProtoReflect.Descriptor instead.
 func (*Rules) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{5}
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Rules) GetVariant() string {
@@ -567,7 +684,7 @@ type Move struct {
 
 func (x *Move) Reset() {
 	*x = Move{}
-	mi := &file_hanabi_v1_types_proto_msgTypes[6]
+	mi := &file_hanabi_v1_types_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -579,7 +696,7 @@ func (x *Move) String() string {
 func (*Move) ProtoMessage() {}
 
 func (x *Move) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_types_proto_msgTypes[6]
+	mi := &file_hanabi_v1_types_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -592,7 +709,7 @@ func (x *Move) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Move.ProtoReflect.Descriptor instead.
 func (*Move) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{6}
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Move) GetKind() isMove_Kind {
@@ -670,7 +787,7 @@ func (*Move_Clue) isMove_Kind() {}
 
 func (*Move_DeckPlay) isMove_Kind() {}
 
-// Points out all the cards of one colour, or of one rank, in another seat's hand.
+// Points out all the cards that one colour, or one rank, touches in another seat's hand.
 type Clue struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The seat that receives the clue.
@@ -688,7 +805,7 @@ type Clue struct {
 
 func (x *Clue) Reset() {
 	*x = Clue{}
-	mi := &file_hanabi_v1_types_proto_msgTypes[7]
+	mi := &file_hanabi_v1_types_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -700,7 +817,7 @@ func (x *Clue) String() string {
 func (*Clue) ProtoMessage() {}
 
 func (x *Clue) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_types_proto_msgTypes[7]
+	mi := &file_hanabi_v1_types_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -713,7 +830,7 @@ func (x *Clue) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clue.ProtoReflect.Descriptor instead.
 func (*Clue) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{7}
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Clue) GetSeat() uint32 {
@@ -775,7 +892,7 @@ type DeckPlay struct {
 
 func (x *DeckPlay) Reset() {
 	*x = DeckPlay{}
-	mi := &file_hanabi_v1_types_proto_msgTypes[8]
+	mi := &file_hanabi_v1_types_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -787,7 +904,7 @@ func (x *DeckPlay) String() string {
 func (*DeckPlay) ProtoMessage() {}
 
 func (x *DeckPlay) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_types_proto_msgTypes[8]
+	mi := &file_hanabi_v1_types_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -800,7 +917,7 @@ func (x *DeckPlay) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeckPlay.ProtoReflect.Descriptor instead.
 func (*DeckPlay) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{8}
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{9}
 }
 
 // Something that happened in a game, as the receiver saw it.
@@ -822,7 +939,7 @@ type Event struct {
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_hanabi_v1_types_proto_msgTypes[9]
+	mi := &file_hanabi_v1_types_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -834,7 +951,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_types_proto_msgTypes[9]
+	mi := &file_hanabi_v1_types_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -847,7 +964,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{9}
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Event) GetNumber() uint32 {
@@ -927,7 +1044,7 @@ type Dealt struct {
 
 func (x *Dealt) Reset() {
 	*x = Dealt{}
-	mi := &file_hanabi_v1_types_proto_msgTypes[10]
+	mi := &file_hanabi_v1_types_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -939,7 +1056,7 @@ func (x *Dealt) String() string {
 func (*Dealt) ProtoMessage() {}
 
 func (x *Dealt) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_types_proto_msgTypes[10]
+	mi := &file_hanabi_v1_types_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -952,7 +1069,7 @@ func (x *Dealt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dealt.ProtoReflect.Descriptor instead.
 func (*Dealt) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{10}
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Dealt) GetHands() []*Hand {
@@ -985,7 +1102,7 @@ type Moved struct {
 
 func (x *Moved) Reset() {
 	*x = Moved{}
-	mi := &file_hanabi_v1_types_proto_msgTypes[11]
+	mi := &file_hanabi_v1_types_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -997,7 +1114,7 @@ func (x *Moved) String() string {
 func (*Moved) ProtoMessage() {}
 
 func (x *Moved) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_types_proto_msgTypes[11]
+	mi := &file_hanabi_v1_types_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1010,7 +1127,7 @@ func (x *Moved) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Moved.ProtoReflect.Descriptor instead.
 func (*Moved) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{11}
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Moved) GetSeat() uint32 {
@@ -1081,7 +1198,7 @@ type GameResult struct {
 
 func (x *GameResult) Reset() {
 	*x = GameResult{}
-	mi := &file_hanabi_v1_types_proto_msgTypes[12]
+	mi := &file_hanabi_v1_types_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1093,7 +1210,7 @@ func (x *GameResult) String() string {
 func (*GameResult) ProtoMessage() {}
 
 func (x *GameResult) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_types_proto_msgTypes[12]
+	mi := &file_hanabi_v1_types_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1106,7 +1223,7 @@ func (x *GameResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameResult.ProtoReflect.Descriptor instead.
 func (*GameResult) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{12}
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GameResult) GetEnd() End {
@@ -1188,7 +1305,7 @@ type Observation struct {
 
 func (x *Observation) Reset() {
 	*x = Observation{}
-	mi := &file_hanabi_v1_types_proto_msgTypes[13]
+	mi := &file_hanabi_v1_types_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1200,7 +1317,7 @@ func (x *Observation) String() string {
 func (*Observation) ProtoMessage() {}
 
 func (x *Observation) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_types_proto_msgTypes[13]
+	mi := &file_hanabi_v1_types_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1213,7 +1330,7 @@ func (x *Observation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observation.ProtoReflect.Descriptor instead.
 func (*Observation) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{13}
+	return file_hanabi_v1_types_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Observation) GetGameId() string {
@@ -1343,14 +1460,15 @@ const file_hanabi_v1_types_proto_rawDesc = "" +
 	"\bIdentity\x12\x17\n" +
 	"\x04suit\x18\x01 \x01(\rH\x00R\x04suit\x88\x01\x01\x12\x12\n" +
 	"\x04rank\x18\x02 \x01(\rR\x04rankB\a\n" +
-	"\x05_suit\"\xcf\x01\n" +
+	"\x05_suit\"\x80\x02\n" +
 	"\x04Card\x12\x13\n" +
 	"\x02id\x18\x01 \x01(\rH\x00R\x02id\x88\x01\x01\x12/\n" +
 	"\bidentity\x18\x02 \x01(\v2\x13.hanabi.v1.IdentityR\bidentity\x12\x12\n" +
 	"\x04slot\x18\x03 \x01(\rR\x04slot\x12%\n" +
 	"\x0epossible_suits\x18\x04 \x03(\rR\rpossibleSuits\x12%\n" +
 	"\x0epossible_ranks\x18\x05 \x03(\rR\rpossibleRanks\x12\x18\n" +
-	"\atouched\x18\x06 \x01(\bR\atouchedB\x05\n" +
+	"\atouched\x18\x06 \x01(\bR\atouched\x12/\n" +
+	"\x13possible_identities\x18\a \x01(\rR\x12possibleIdentitiesB\x05\n" +
 	"\x03_id\"-\n" +
 	"\x04Hand\x12%\n" +
 	"\x05cards\x18\x01 \x03(\v2\x0f.hanabi.v1.CardR\x05cards\"d\n" +
@@ -1358,11 +1476,18 @@ const file_hanabi_v1_types_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06letter\x18\x02 \x01(\tR\x06letter\x12\x16\n" +
 	"\x06copies\x18\x03 \x03(\rR\x06copies\x12\x18\n" +
-	"\acolours\x18\x04 \x03(\rR\acolours\"Z\n" +
+	"\acolours\x18\x04 \x03(\rR\acolours\"\x88\x01\n" +
 	"\aVariant\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12%\n" +
 	"\x05suits\x18\x02 \x03(\v2\x0f.hanabi.v1.SuitR\x05suits\x12\x18\n" +
-	"\acolours\x18\x03 \x03(\tR\acolours\"\xce\x02\n" +
+	"\acolours\x18\x03 \x03(\tR\acolours\x12,\n" +
+	"\x05clues\x18\x04 \x03(\v2\x16.hanabi.v1.VariantClueR\x05clues\"\x90\x01\n" +
+	"\vVariantClue\x12\x18\n" +
+	"\x06colour\x18\x01 \x01(\rH\x00R\x06colour\x12\x14\n" +
+	"\x04rank\x18\x02 \x01(\rH\x00R\x04rank\x122\n" +
+	"\x12touched_identities\x18\x03 \x01(\rH\x01R\x11touchedIdentities\x88\x01\x01B\x06\n" +
+	"\x04kindB\x15\n" +
+	"\x13_touched_identities\"\xce\x02\n" +
 	"\x05Rules\x12\x18\n" +
 	"\avariant\x18\x01 \x01(\tR\avariant\x12\x18\n" +
 	"\aplayers\x18\x02 \x01(\rR\aplayers\x12\x1b\n" +
@@ -1482,7 +1607,7 @@ func file_hanabi_v1_types_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_types_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_hanabi_v1_types_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_hanabi_v1_types_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_hanabi_v1_types_proto_goTypes = []any{
 	(End)(0),            // 0: hanabi.v1.End
 	(*Identity)(nil),    // 1: hanabi.v1.Identity
@@ -1490,42 +1615,44 @@ var file_hanabi_v1_types_proto_goTypes = []any{
 	(*Hand)(nil),        // 3: hanabi.v1.Hand
 	(*Suit)(nil),        // 4: hanabi.v1.Suit
 	(*Variant)(nil),     // 5: hanabi.v1.Variant
-	(*Rules)(nil),       // 6: hanabi.v1.Rules
-	(*Move)(nil),        // 7: hanabi.v1.Move
-	(*Clue)(nil),        // 8: hanabi.v1.Clue
-	(*DeckPlay)(nil),    // 9: hanabi.v1.DeckPlay
-	(*Event)(nil),       // 10: hanabi.v1.Event
-	(*Dealt)(nil),       // 11: hanabi.v1.Dealt
-	(*Moved)(nil),       // 12: hanabi.v1.Moved
-	(*GameResult)(nil),  // 13: hanabi.v1.GameResult
-	(*Observation)(nil), // 14: hanabi.v1.Observation
+	(*VariantClue)(nil), // 6: hanabi.v1.VariantClue
+	(*Rules)(nil),       // 7: hanabi.v1.Rules
+	(*Move)(nil),        // 8: hanabi.v1.Move
+	(*Clue)(nil),        // 9: hanabi.v1.Clue
+	(*DeckPlay)(nil),    // 10: hanabi.v1.DeckPlay
+	(*Event)(nil),       // 11: hanabi.v1.Event
+	(*Dealt)(nil),       // 12: hanabi.v1.Dealt
+	(*Moved)(nil),       // 13: hanabi.v1.Moved
+	(*GameResult)(nil),  // 14: hanabi.v1.GameResult
+	(*Observation)(nil), // 15: hanabi.v1.Observation
 }
 var file_hanabi_v1_types_proto_depIdxs = []int32{
 	1,  // 0: hanabi.v1.Card.identity:type_name -> hanabi.v1.Identity
 	2,  // 1: hanabi.v1.Hand.cards:type_name -> hanabi.v1.Card
 	4,  // 2: hanabi.v1.Variant.suits:type_name -> hanabi.v1.Suit
-	8,  // 3: hanabi.v1.Move.clue:type_name -> hanabi.v1.Clue
-	9,  // 4: hanabi.v1.Move.deck_play:type_name -> hanabi.v1.DeckPlay
-	11, // 5: hanabi.v1.Event.dealt:type_name -> hanabi.v1.Dealt
-	12, // 6: hanabi.v1.Event.moved:type_name -> hanabi.v1.Moved
-	13, // 7: hanabi.v1.Event.ended:type_name -> hanabi.v1.GameResult
-	3,  // 8: hanabi.v1.Dealt.hands:type_name -> hanabi.v1.Hand
-	7,  // 9: hanabi.v1.Moved.move:type_name -> hanabi.v1.Move
-	2,  // 10: hanabi.v1.Moved.card:type_name -> hanabi.v1.Card
-	2,  // 11: hanabi.v1.Moved.drawn:type_name -> hanabi.v1.Card
-	0,  // 12: hanabi.v1.GameResult.end:type_name -> hanabi.v1.End
-	6,  // 13: hanabi.v1.Observation.rules:type_name -> hanabi.v1.Rules
-	5,  // 14: hanabi.v1.Observation.variant:type_name -> hanabi.v1.Variant
-	2,  // 15: hanabi.v1.Observation.discards:type_name -> hanabi.v1.Card
-	3,  // 16: hanabi.v1.Observation.hands:type_name -> hanabi.v1.Hand
-	7,  // 17: hanabi.v1.Observation.legal_moves:type_name -> hanabi.v1.Move
-	10, // 18: hanabi.v1.Observation.events:type_name -> hanabi.v1.Event
-	13, // 19: hanabi.v1.Observation.result:type_name -> hanabi.v1.GameResult
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	6,  // 3: hanabi.v1.Variant.clues:type_name -> hanabi.v1.VariantClue
+	9,  // 4: hanabi.v1.Move.clue:type_name -> hanabi.v1.Clue
+	10, // 5: hanabi.v1.Move.deck_play:type_name -> hanabi.v1.DeckPlay
+	12, // 6: hanabi.v1.Event.dealt:type_name -> hanabi.v1.Dealt
+	13, // 7: hanabi.v1.Event.moved:type_name -> hanabi.v1.Moved
+	14, // 8: hanabi.v1.Event.ended:type_name -> hanabi.v1.GameResult
+	3,  // 9: hanabi.v1.Dealt.hands:type_name -> hanabi.v1.Hand
+	8,  // 10: hanabi.v1.Moved.move:type_name -> hanabi.v1.Move
+	2,  // 11: hanabi.v1.Moved.card:type_name -> hanabi.v1.Card
+	2,  // 12: hanabi.v1.Moved.drawn:type_name -> hanabi.v1.Card
+	0,  // 13: hanabi.v1.GameResult.end:type_name -> hanabi.v1.End
+	7,  // 14: hanabi.v1.Observation.rules:type_name -> hanabi.v1.Rules
+	5,  // 15: hanabi.v1.Observation.variant:type_name -> hanabi.v1.Variant
+	2,  // 16: hanabi.v1.Observation.discards:type_name -> hanabi.v1.Card
+	3,  // 17: hanabi.v1.Observation.hands:type_name -> hanabi.v1.Hand
+	8,  // 18: hanabi.v1.Observation.legal_moves:type_name -> hanabi.v1.Move
+	11, // 19: hanabi.v1.Observation.events:type_name -> hanabi.v1.Event
+	14, // 20: hanabi.v1.Observation.result:type_name -> hanabi.v1.GameResult
+	21, // [21:21] is the sub-list for method output_type
+	21, // [21:21] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_types_proto_init() }
@@ -1535,32 +1662,36 @@ func file_hanabi_v1_types_proto_init() {
 	}
 	file_hanabi_v1_types_proto_msgTypes[0].OneofWrappers = []any{}
 	file_hanabi_v1_types_proto_msgTypes[1].OneofWrappers = []any{}
-	file_hanabi_v1_types_proto_msgTypes[5].OneofWrappers = []any{}
-	file_hanabi_v1_types_proto_msgTypes[6].OneofWrappers = []any{
+	file_hanabi_v1_types_proto_msgTypes[5].OneofWrappers = []any{
+		(*VariantClue_Colour)(nil),
+		(*VariantClue_Rank)(nil),
+	}
+	file_hanabi_v1_types_proto_msgTypes[6].OneofWrappers = []any{}
+	file_hanabi_v1_types_proto_msgTypes[7].OneofWrappers = []any{
 		(*Move_Play)(nil),
 		(*Move_Discard)(nil),
 		(*Move_Clue)(nil),
 		(*Move_DeckPlay)(nil),
 	}
-	file_hanabi_v1_types_proto_msgTypes[7].OneofWrappers = []any{
+	file_hanabi_v1_types_proto_msgTypes[8].OneofWrappers = []any{
 		(*Clue_Colour)(nil),
 		(*Clue_Rank)(nil),
 	}
-	file_hanabi_v1_types_proto_msgTypes[9].OneofWrappers = []any{
+	file_hanabi_v1_types_proto_msgTypes[10].OneofWrappers = []any{
 		(*Event_Dealt)(nil),
 		(*Event_Moved)(nil),
 		(*Event_Ended)(nil),
 	}
-	file_hanabi_v1_types_proto_msgTypes[11].OneofWrappers = []any{}
 	file_hanabi_v1_types_proto_msgTypes[12].OneofWrappers = []any{}
 	file_hanabi_v1_types_proto_msgTypes[13].OneofWrappers = []any{}
+	file_hanabi_v1_types_proto_msgTypes[14].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_types_proto_rawDesc), len(file_hanabi_v1_types_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   14,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

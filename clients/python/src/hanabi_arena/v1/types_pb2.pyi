@@ -96,12 +96,17 @@ class Card(google.protobuf.message.Message):
     POSSIBLE_SUITS_FIELD_NUMBER: builtins.int
     POSSIBLE_RANKS_FIELD_NUMBER: builtins.int
     TOUCHED_FIELD_NUMBER: builtins.int
+    POSSIBLE_IDENTITIES_FIELD_NUMBER: builtins.int
     id: builtins.int
     """The card's place in the deck, top card first. It never changes during a game."""
     slot: builtins.int
     """The card's slot in its hand. Unset for a card in the discard pile."""
     touched: builtins.bool
     """Whether any clue has touched the card. Set in `Observation.hands` only."""
+    possible_identities: builtins.int
+    """The identities that the clues leave open: bit `5 * suit + rank - 1` is set for each. In a variant
+    such as Pink, they are fewer than the suits times the ranks. Set in `Observation.hands` only.
+    """
     @property
     def identity(self) -> global___Identity:
         """Unset while the receiver cannot see the card."""
@@ -123,9 +128,10 @@ class Card(google.protobuf.message.Message):
         possible_suits: collections.abc.Iterable[builtins.int] | None = ...,
         possible_ranks: collections.abc.Iterable[builtins.int] | None = ...,
         touched: builtins.bool = ...,
+        possible_identities: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_id", b"_id", "id", b"id", "identity", b"identity"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_id", b"_id", "id", b"id", "identity", b"identity", "possible_ranks", b"possible_ranks", "possible_suits", b"possible_suits", "slot", b"slot", "touched", b"touched"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_id", b"_id", "id", b"id", "identity", b"identity", "possible_identities", b"possible_identities", "possible_ranks", b"possible_ranks", "possible_suits", b"possible_suits", "slot", b"slot", "touched", b"touched"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_id", b"_id"]) -> typing.Literal["id"] | None: ...
 
 global___Card = Card
@@ -170,7 +176,7 @@ class Suit(google.protobuf.message.Message):
 
     @property
     def colours(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The colour clues that touch this suit, as indexes into `Variant.colours`."""
+        """The colour clues that touch some card of this suit, as indexes into `Variant.colours`."""
 
     def __init__(
         self,
@@ -193,6 +199,7 @@ class Variant(google.protobuf.message.Message):
     ID_FIELD_NUMBER: builtins.int
     SUITS_FIELD_NUMBER: builtins.int
     COLOURS_FIELD_NUMBER: builtins.int
+    CLUES_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Such as "standard" or "rainbow-6"."""
     @property
@@ -201,7 +208,13 @@ class Variant(google.protobuf.message.Message):
 
     @property
     def colours(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The names of the colours that a clue may give. Colour i is the colour of suit i."""
+        """The names of the colours that a clue may give. Where each suit has its own colour, and in
+        the rainbow variants, colour i is the colour of suit i.
+        """
+
+    @property
+    def clues(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___VariantClue]:
+        """Every clue that this variant has: the colours, then the ranks."""
 
     def __init__(
         self,
@@ -209,10 +222,42 @@ class Variant(google.protobuf.message.Message):
         id: builtins.str = ...,
         suits: collections.abc.Iterable[global___Suit] | None = ...,
         colours: collections.abc.Iterable[builtins.str] | None = ...,
+        clues: collections.abc.Iterable[global___VariantClue] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["colours", b"colours", "id", b"id", "suits", b"suits"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["clues", b"clues", "colours", b"colours", "id", b"id", "suits", b"suits"]) -> None: ...
 
 global___Variant = Variant
+
+@typing.final
+class VariantClue(google.protobuf.message.Message):
+    """What one clue touches."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    COLOUR_FIELD_NUMBER: builtins.int
+    RANK_FIELD_NUMBER: builtins.int
+    TOUCHED_IDENTITIES_FIELD_NUMBER: builtins.int
+    colour: builtins.int
+    """An index into `Variant.colours`."""
+    rank: builtins.int
+    """From 1 to 5."""
+    touched_identities: builtins.int
+    """As `Card.possible_identities`. A clue that touches no identity at all may be given to any hand."""
+    def __init__(
+        self,
+        *,
+        colour: builtins.int = ...,
+        rank: builtins.int = ...,
+        touched_identities: builtins.int | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_touched_identities", b"_touched_identities", "colour", b"colour", "kind", b"kind", "rank", b"rank", "touched_identities", b"touched_identities"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_touched_identities", b"_touched_identities", "colour", b"colour", "kind", b"kind", "rank", b"rank", "touched_identities", b"touched_identities"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_touched_identities", b"_touched_identities"]) -> typing.Literal["touched_identities"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["colour", "rank"] | None: ...
+
+global___VariantClue = VariantClue
 
 @typing.final
 class Rules(google.protobuf.message.Message):
@@ -231,7 +276,9 @@ class Rules(google.protobuf.message.Message):
     KEEP_SCORE_FIELD_NUMBER: builtins.int
     DECK_PLAYS_FIELD_NUMBER: builtins.int
     variant: builtins.str
-    """A variant's id, or its name on hanab.live. Default: "standard"."""
+    """A variant's id, its name or number on hanab.live, or a description such as
+    "custom:red,green,blue". Default: "standard".
+    """
     players: builtins.int
     """From 2 to 6. Default: the number of seats in the request."""
     hand_size: builtins.int
@@ -310,7 +357,7 @@ global___Move = Move
 
 @typing.final
 class Clue(google.protobuf.message.Message):
-    """Points out all the cards of one colour, or of one rank, in another seat's hand."""
+    """Points out all the cards that one colour, or one rank, touches in another seat's hand."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 

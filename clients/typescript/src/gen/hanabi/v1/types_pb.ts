@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/types.proto.
  */
 export const file_hanabi_v1_types: GenFile = /*@__PURE__*/
-  fileDesc("ChVoYW5hYmkvdjEvdHlwZXMucHJvdG8SCWhhbmFiaS52MSI0CghJZGVudGl0eRIRCgRzdWl0GAEgASgNSACIAQESDAoEcmFuaxgCIAEoDUIHCgVfc3VpdCKUAQoEQ2FyZBIPCgJpZBgBIAEoDUgAiAEBEiUKCGlkZW50aXR5GAIgASgLMhMuaGFuYWJpLnYxLklkZW50aXR5EgwKBHNsb3QYAyABKA0SFgoOcG9zc2libGVfc3VpdHMYBCADKA0SFgoOcG9zc2libGVfcmFua3MYBSADKA0SDwoHdG91Y2hlZBgGIAEoCEIFCgNfaWQiJgoESGFuZBIeCgVjYXJkcxgBIAMoCzIPLmhhbmFiaS52MS5DYXJkIkUKBFN1aXQSDAoEbmFtZRgBIAEoCRIOCgZsZXR0ZXIYAiABKAkSDgoGY29waWVzGAMgAygNEg8KB2NvbG91cnMYBCADKA0iRgoHVmFyaWFudBIKCgJpZBgBIAEoCRIeCgVzdWl0cxgCIAMoCzIPLmhhbmFiaS52MS5TdWl0Eg8KB2NvbG91cnMYAyADKAki4QEKBVJ1bGVzEg8KB3ZhcmlhbnQYASABKAkSDwoHcGxheWVycxgCIAEoDRIRCgloYW5kX3NpemUYAyABKA0SFwoPbWF4X2NsdWVfdG9rZW5zGAQgASgNEg0KBWxpdmVzGAUgASgNEhcKCmZpcnN0X3NlYXQYBiABKA1IAIgBARITCgtlbXB0eV9jbHVlcxgHIAEoCBIWCg5kaXNjYXJkX2F0X21heBgIIAEoCBISCgprZWVwX3Njb3JlGAkgASgIEhIKCmRlY2tfcGxheXMYCiABKAhCDQoLX2ZpcnN0X3NlYXQifAoETW92ZRIOCgRwbGF5GAEgASgNSAASEQoHZGlzY2FyZBgCIAEoDUgAEh8KBGNsdWUYAyABKAsyDy5oYW5hYmkudjEuQ2x1ZUgAEigKCWRlY2tfcGxheRgEIAEoCzITLmhhbmFiaS52MS5EZWNrUGxheUgAQgYKBGtpbmQiTAoEQ2x1ZRIRCgRzZWF0GAEgASgNSAGIAQESEAoGY29sb3VyGAIgASgNSAASDgoEcmFuaxgDIAEoDUgAQgYKBGtpbmRCBwoFX3NlYXQiCgoIRGVja1BsYXkinQEKBUV2ZW50EhMKBm51bWJlchgBIAEoDUgBiAEBEiEKBWRlYWx0GAIgASgLMhAuaGFuYWJpLnYxLkRlYWx0SAASIQoFbW92ZWQYAyABKAsyEC5oYW5hYmkudjEuTW92ZWRIABImCgVlbmRlZBgEIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0SABCBgoEa2luZEIJCgdfbnVtYmVyIicKBURlYWx0Eh4KBWhhbmRzGAEgAygLMg8uaGFuYWJpLnYxLkhhbmQiwAEKBU1vdmVkEhEKBHNlYXQYASABKA1IAIgBARIdCgRtb3ZlGAIgASgLMg8uaGFuYWJpLnYxLk1vdmUSHQoEY2FyZBgDIAEoCzIPLmhhbmFiaS52MS5DYXJkEhEKCW1pc3BsYXllZBgEIAEoCBIVCg10b3VjaGVkX3Nsb3RzGAUgAygNEhMKC3RvdWNoZWRfaWRzGAYgAygNEh4KBWRyYXduGAcgASgLMg8uaGFuYWJpLnYxLkNhcmRCBwoFX3NlYXQirQEKCkdhbWVSZXN1bHQSGwoDZW5kGAEgASgOMg4uaGFuYWJpLnYxLkVuZBISCgVzY29yZRgCIAEoDUgAiAEBEhYKCXN0YWNrX3N1bRgDIAEoDUgBiAEBEhIKBXR1cm5zGAQgASgNSAKIAQESFAoHc3RyaWtlcxgFIAEoDUgDiAEBQggKBl9zY29yZUIMCgpfc3RhY2tfc3VtQggKBl90dXJuc0IKCghfc3RyaWtlcyKgBAoLT2JzZXJ2YXRpb24SDwoHZ2FtZV9pZBgBIAEoCRIRCgRzZWF0GAIgASgNSACIAQESHwoFcnVsZXMYAyABKAsyEC5oYW5hYmkudjEuUnVsZXMSIwoHdmFyaWFudBgEIAEoCzISLmhhbmFiaS52MS5WYXJpYW50EgwKBHR1cm4YBSABKA0SFAoHdG9fbW92ZRgGIAEoDUgBiAEBEhgKC2NsdWVfdG9rZW5zGAcgASgNSAKIAQESFAoHc3RyaWtlcxgIIAEoDUgDiAEBEg4KBnN0YWNrcxgJIAMoDRIhCghkaXNjYXJkcxgKIAMoCzIPLmhhbmFiaS52MS5DYXJkEhYKCWRlY2tfc2l6ZRgLIAEoDUgEiAEBEhcKCnR1cm5zX2xlZnQYDCABKA1IBYgBARIeCgVoYW5kcxgNIAMoCzIPLmhhbmFiaS52MS5IYW5kEiQKC2xlZ2FsX21vdmVzGA4gAygLMg8uaGFuYWJpLnYxLk1vdmUSIAoGZXZlbnRzGA8gAygLMhAuaGFuYWJpLnYxLkV2ZW50EiUKBnJlc3VsdBgQIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EhIKCmFnZW50X3NlZWQYESABKAlCBwoFX3NlYXRCCgoIX3RvX21vdmVCDgoMX2NsdWVfdG9rZW5zQgoKCF9zdHJpa2VzQgwKCl9kZWNrX3NpemVCDQoLX3R1cm5zX2xlZnQqgQEKA0VuZBITCg9FTkRfVU5TUEVDSUZJRUQQABIPCgtFTkRfUEVSRkVDVBABEhEKDUVORF9TVFJJS0VPVVQQAhITCg9FTkRfRklOQUxfUk9VTkQQAxIYChRFTkRfTk9fUExBWUFCTEVfTEVGVBAEEhIKDkVORF9URVJNSU5BVEVEEAVCGQoJaGFuYWJpLnYxQgpUeXBlc1Byb3RvUAFiBnByb3RvMw");
+  fileDesc("ChVoYW5hYmkvdjEvdHlwZXMucHJvdG8SCWhhbmFiaS52MSI0CghJZGVudGl0eRIRCgRzdWl0GAEgASgNSACIAQESDAoEcmFuaxgCIAEoDUIHCgVfc3VpdCKxAQoEQ2FyZBIPCgJpZBgBIAEoDUgAiAEBEiUKCGlkZW50aXR5GAIgASgLMhMuaGFuYWJpLnYxLklkZW50aXR5EgwKBHNsb3QYAyABKA0SFgoOcG9zc2libGVfc3VpdHMYBCADKA0SFgoOcG9zc2libGVfcmFua3MYBSADKA0SDwoHdG91Y2hlZBgGIAEoCBIbChNwb3NzaWJsZV9pZGVudGl0aWVzGAcgASgNQgUKA19pZCImCgRIYW5kEh4KBWNhcmRzGAEgAygLMg8uaGFuYWJpLnYxLkNhcmQiRQoEU3VpdBIMCgRuYW1lGAEgASgJEg4KBmxldHRlchgCIAEoCRIOCgZjb3BpZXMYAyADKA0SDwoHY29sb3VycxgEIAMoDSJtCgdWYXJpYW50EgoKAmlkGAEgASgJEh4KBXN1aXRzGAIgAygLMg8uaGFuYWJpLnYxLlN1aXQSDwoHY29sb3VycxgDIAMoCRIlCgVjbHVlcxgEIAMoCzIWLmhhbmFiaS52MS5WYXJpYW50Q2x1ZSJvCgtWYXJpYW50Q2x1ZRIQCgZjb2xvdXIYASABKA1IABIOCgRyYW5rGAIgASgNSAASHwoSdG91Y2hlZF9pZGVudGl0aWVzGAMgASgNSAGIAQFCBgoEa2luZEIVChNfdG91Y2hlZF9pZGVudGl0aWVzIuEBCgVSdWxlcxIPCgd2YXJpYW50GAEgASgJEg8KB3BsYXllcnMYAiABKA0SEQoJaGFuZF9zaXplGAMgASgNEhcKD21heF9jbHVlX3Rva2VucxgEIAEoDRINCgVsaXZlcxgFIAEoDRIXCgpmaXJzdF9zZWF0GAYgASgNSACIAQESEwoLZW1wdHlfY2x1ZXMYByABKAgSFgoOZGlzY2FyZF9hdF9tYXgYCCABKAgSEgoKa2VlcF9zY29yZRgJIAEoCBISCgpkZWNrX3BsYXlzGAogASgIQg0KC19maXJzdF9zZWF0InwKBE1vdmUSDgoEcGxheRgBIAEoDUgAEhEKB2Rpc2NhcmQYAiABKA1IABIfCgRjbHVlGAMgASgLMg8uaGFuYWJpLnYxLkNsdWVIABIoCglkZWNrX3BsYXkYBCABKAsyEy5oYW5hYmkudjEuRGVja1BsYXlIAEIGCgRraW5kIkwKBENsdWUSEQoEc2VhdBgBIAEoDUgBiAEBEhAKBmNvbG91chgCIAEoDUgAEg4KBHJhbmsYAyABKA1IAEIGCgRraW5kQgcKBV9zZWF0IgoKCERlY2tQbGF5Ip0BCgVFdmVudBITCgZudW1iZXIYASABKA1IAYgBARIhCgVkZWFsdBgCIAEoCzIQLmhhbmFiaS52MS5EZWFsdEgAEiEKBW1vdmVkGAMgASgLMhAuaGFuYWJpLnYxLk1vdmVkSAASJgoFZW5kZWQYBCABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdEgAQgYKBGtpbmRCCQoHX251bWJlciInCgVEZWFsdBIeCgVoYW5kcxgBIAMoCzIPLmhhbmFiaS52MS5IYW5kIsABCgVNb3ZlZBIRCgRzZWF0GAEgASgNSACIAQESHQoEbW92ZRgCIAEoCzIPLmhhbmFiaS52MS5Nb3ZlEh0KBGNhcmQYAyABKAsyDy5oYW5hYmkudjEuQ2FyZBIRCgltaXNwbGF5ZWQYBCABKAgSFQoNdG91Y2hlZF9zbG90cxgFIAMoDRITCgt0b3VjaGVkX2lkcxgGIAMoDRIeCgVkcmF3bhgHIAEoCzIPLmhhbmFiaS52MS5DYXJkQgcKBV9zZWF0Iq0BCgpHYW1lUmVzdWx0EhsKA2VuZBgBIAEoDjIOLmhhbmFiaS52MS5FbmQSEgoFc2NvcmUYAiABKA1IAIgBARIWCglzdGFja19zdW0YAyABKA1IAYgBARISCgV0dXJucxgEIAEoDUgCiAEBEhQKB3N0cmlrZXMYBSABKA1IA4gBAUIICgZfc2NvcmVCDAoKX3N0YWNrX3N1bUIICgZfdHVybnNCCgoIX3N0cmlrZXMioAQKC09ic2VydmF0aW9uEg8KB2dhbWVfaWQYASABKAkSEQoEc2VhdBgCIAEoDUgAiAEBEh8KBXJ1bGVzGAMgASgLMhAuaGFuYWJpLnYxLlJ1bGVzEiMKB3ZhcmlhbnQYBCABKAsyEi5oYW5hYmkudjEuVmFyaWFudBIMCgR0dXJuGAUgASgNEhQKB3RvX21vdmUYBiABKA1IAYgBARIYCgtjbHVlX3Rva2VucxgHIAEoDUgCiAEBEhQKB3N0cmlrZXMYCCABKA1IA4gBARIOCgZzdGFja3MYCSADKA0SIQoIZGlzY2FyZHMYCiADKAsyDy5oYW5hYmkudjEuQ2FyZBIWCglkZWNrX3NpemUYCyABKA1IBIgBARIXCgp0dXJuc19sZWZ0GAwgASgNSAWIAQESHgoFaGFuZHMYDSADKAsyDy5oYW5hYmkudjEuSGFuZBIkCgtsZWdhbF9tb3ZlcxgOIAMoCzIPLmhhbmFiaS52MS5Nb3ZlEiAKBmV2ZW50cxgPIAMoCzIQLmhhbmFiaS52MS5FdmVudBIlCgZyZXN1bHQYECABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBISCgphZ2VudF9zZWVkGBEgASgJQgcKBV9zZWF0QgoKCF90b19tb3ZlQg4KDF9jbHVlX3Rva2Vuc0IKCghfc3RyaWtlc0IMCgpfZGVja19zaXplQg0KC190dXJuc19sZWZ0KoEBCgNFbmQSEwoPRU5EX1VOU1BFQ0lGSUVEEAASDwoLRU5EX1BFUkZFQ1QQARIRCg1FTkRfU1RSSUtFT1VUEAISEwoPRU5EX0ZJTkFMX1JPVU5EEAMSGAoURU5EX05PX1BMQVlBQkxFX0xFRlQQBBISCg5FTkRfVEVSTUlOQVRFRBAFQhkKCWhhbmFiaS52MUIKVHlwZXNQcm90b1ABYgZwcm90bzM");
 
 /**
  * The face of a card, such as the red 3. Several cards may share one identity.
@@ -93,6 +93,14 @@ export type Card = Message<"hanabi.v1.Card"> & {
    * @generated from field: bool touched = 6;
    */
   touched: boolean;
+
+  /**
+   * The identities that the clues leave open: bit `5 * suit + rank - 1` is set for each. In a variant
+   * such as Pink, they are fewer than the suits times the ranks. Set in `Observation.hands` only.
+   *
+   * @generated from field: uint32 possible_identities = 7;
+   */
+  possibleIdentities: number;
 };
 
 /**
@@ -151,7 +159,7 @@ export type Suit = Message<"hanabi.v1.Suit"> & {
   copies: number[];
 
   /**
-   * The colour clues that touch this suit, as indexes into `Variant.colours`.
+   * The colour clues that touch some card of this suit, as indexes into `Variant.colours`.
    *
    * @generated from field: repeated uint32 colours = 4;
    */
@@ -186,11 +194,19 @@ export type Variant = Message<"hanabi.v1.Variant"> & {
   suits: Suit[];
 
   /**
-   * The names of the colours that a clue may give. Colour i is the colour of suit i.
+   * The names of the colours that a clue may give. Where each suit has its own colour, and in
+   * the rainbow variants, colour i is the colour of suit i.
    *
    * @generated from field: repeated string colours = 3;
    */
   colours: string[];
+
+  /**
+   * Every clue that this variant has: the colours, then the ranks.
+   *
+   * @generated from field: repeated hanabi.v1.VariantClue clues = 4;
+   */
+  clues: VariantClue[];
 };
 
 /**
@@ -201,13 +217,58 @@ export const VariantSchema: GenMessage<Variant> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_types, 4);
 
 /**
+ * What one clue touches.
+ *
+ * @generated from message hanabi.v1.VariantClue
+ */
+export type VariantClue = Message<"hanabi.v1.VariantClue"> & {
+  /**
+   * Exactly one is set, as in `Clue`.
+   *
+   * @generated from oneof hanabi.v1.VariantClue.kind
+   */
+  kind: {
+    /**
+     * An index into `Variant.colours`.
+     *
+     * @generated from field: uint32 colour = 1;
+     */
+    value: number;
+    case: "colour";
+  } | {
+    /**
+     * From 1 to 5.
+     *
+     * @generated from field: uint32 rank = 2;
+     */
+    value: number;
+    case: "rank";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * As `Card.possible_identities`. A clue that touches no identity at all may be given to any hand.
+   *
+   * @generated from field: optional uint32 touched_identities = 3;
+   */
+  touchedIdentities?: number;
+};
+
+/**
+ * Describes the message hanabi.v1.VariantClue.
+ * Use `create(VariantClueSchema)` to create a new message.
+ */
+export const VariantClueSchema: GenMessage<VariantClue> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_types, 5);
+
+/**
  * The rules of a game. In a request, an unset field takes its default; a reply sets them all.
  *
  * @generated from message hanabi.v1.Rules
  */
 export type Rules = Message<"hanabi.v1.Rules"> & {
   /**
-   * A variant's id, or its name on hanab.live. Default: "standard".
+   * A variant's id, its name or number on hanab.live, or a description such as
+   * "custom:red,green,blue". Default: "standard".
    *
    * @generated from field: string variant = 1;
    */
@@ -283,7 +344,7 @@ export type Rules = Message<"hanabi.v1.Rules"> & {
  * Use `create(RulesSchema)` to create a new message.
  */
 export const RulesSchema: GenMessage<Rules> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_types, 5);
+  messageDesc(file_hanabi_v1_types, 6);
 
 /**
  * What a seat does on its turn.
@@ -336,10 +397,10 @@ export type Move = Message<"hanabi.v1.Move"> & {
  * Use `create(MoveSchema)` to create a new message.
  */
 export const MoveSchema: GenMessage<Move> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_types, 6);
+  messageDesc(file_hanabi_v1_types, 7);
 
 /**
- * Points out all the cards of one colour, or of one rank, in another seat's hand.
+ * Points out all the cards that one colour, or one rank, touches in another seat's hand.
  *
  * @generated from message hanabi.v1.Clue
  */
@@ -380,7 +441,7 @@ export type Clue = Message<"hanabi.v1.Clue"> & {
  * Use `create(ClueSchema)` to create a new message.
  */
 export const ClueSchema: GenMessage<Clue> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_types, 7);
+  messageDesc(file_hanabi_v1_types, 8);
 
 /**
  * A play of the deck's last card.
@@ -395,7 +456,7 @@ export type DeckPlay = Message<"hanabi.v1.DeckPlay"> & {
  * Use `create(DeckPlaySchema)` to create a new message.
  */
 export const DeckPlaySchema: GenMessage<DeckPlay> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_types, 8);
+  messageDesc(file_hanabi_v1_types, 9);
 
 /**
  * Something that happened in a game, as the receiver saw it.
@@ -447,7 +508,7 @@ export type Event = Message<"hanabi.v1.Event"> & {
  * Use `create(EventSchema)` to create a new message.
  */
 export const EventSchema: GenMessage<Event> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_types, 9);
+  messageDesc(file_hanabi_v1_types, 10);
 
 /**
  * The opening hands.
@@ -468,7 +529,7 @@ export type Dealt = Message<"hanabi.v1.Dealt"> & {
  * Use `create(DealtSchema)` to create a new message.
  */
 export const DealtSchema: GenMessage<Dealt> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_types, 10);
+  messageDesc(file_hanabi_v1_types, 11);
 
 /**
  * A move and what came of it.
@@ -531,7 +592,7 @@ export type Moved = Message<"hanabi.v1.Moved"> & {
  * Use `create(MovedSchema)` to create a new message.
  */
 export const MovedSchema: GenMessage<Moved> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_types, 11);
+  messageDesc(file_hanabi_v1_types, 12);
 
 /**
  * The outcome of a finished game.
@@ -580,7 +641,7 @@ export type GameResult = Message<"hanabi.v1.GameResult"> & {
  * Use `create(GameResultSchema)` to create a new message.
  */
 export const GameResultSchema: GenMessage<GameResult> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_types, 12);
+  messageDesc(file_hanabi_v1_types, 13);
 
 /**
  * All that one seat has seen of a game. `AdvisorService` accepts it as it is.
@@ -714,7 +775,7 @@ export type Observation = Message<"hanabi.v1.Observation"> & {
  * Use `create(ObservationSchema)` to create a new message.
  */
 export const ObservationSchema: GenMessage<Observation> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_types, 13);
+  messageDesc(file_hanabi_v1_types, 14);
 
 /**
  * Why a game ended.
