@@ -29,6 +29,11 @@ pub fn read_move(answer: &str, view: &View) -> Result<Move, String> {
     Ok(action)
 }
 
+/// What a reply says after its `<think>` block. One that was cut off may never close the block.
+pub fn without_thoughts(reply: &str) -> &str {
+    reply.rsplit("</think>").next().and_then(|rest| rest.split("<think>").next()).unwrap_or_default()
+}
+
 /// Whether `answer` names one move, legal or not.
 pub fn names_move(answer: &str, view: &View) -> bool {
     find(answer, view).is_ok()
@@ -39,8 +44,7 @@ fn find(answer: &str, view: &View) -> Result<Move, String> {
         return Ok(action);
     }
     let lower = answer.to_lowercase();
-    // A reply that was cut off may never close its block.
-    let said = lower.rsplit("</think>").next().and_then(|rest| rest.split("<think>").next()).unwrap_or_default();
+    let said = without_thoughts(&lower);
     let marked = MARKERS.iter().filter_map(|marker| Some(said.rfind(marker)? + marker.len())).max();
     let after_marker = marked.and_then(|start| said[start..].lines().find_map(|line| moves_in(line, view).pop_front()));
     if let Some(action) = after_marker {

@@ -6,7 +6,7 @@ mod answer;
 mod rules;
 mod view;
 
-pub use answer::{names_move, read_move};
+pub use answer::{names_move, read_move, without_thoughts};
 pub use rules::rules_text;
 pub use view::{Detail, allowed_text, board_text, move_text, view_text};
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::QuestionKind;
+use crate::language::without_thoughts;
 use crate::stats::{Estimate, wilson};
 
 /// A probability is right if it is this close.
@@ -16,10 +17,20 @@ pub struct Response {
     pub id: String,
     pub pair: String,
     pub kind: QuestionKind,
+    #[serde(deserialize_with = "whole_number")]
     pub order: u8,
     pub answer: String,
     /// Free text, or a bare `true`, `false` or number.
     pub response: serde_json::Value,
+}
+
+/// A data frame may have turned it into `1.0` or `"1"`.
+fn whole_number<'de, D: serde::Deserializer<'de>>(value: D) -> Result<u8, D::Error> {
+    let text = serde_json::Value::deserialize(value)?.to_string();
+    text.trim_matches('"')
+        .trim_end_matches(".0")
+        .parse()
+        .map_err(|_| serde::de::Error::custom("`order` is no whole number"))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +42,7 @@ enum Reply {
 /// What follows the last `Answer:`, or else the last word that is an answer of the wanted sort.
 fn read_reply(text: &str, wants_odds: bool) -> Option<Reply> {
     let lower = text.to_lowercase().replace(" / ", "/").replace(" %", "%").replace("}{", "/");
-    let said = lower.rsplit("</think>").next().unwrap_or_default();
+    let said = without_thoughts(&lower);
     let replies =
         |text: &str| {
             let words =

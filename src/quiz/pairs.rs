@@ -3,7 +3,7 @@
 use super::topics::{QuestionKind, Topic, topics};
 use crate::agent::lineup::{Occupant, Seats};
 use crate::agent::{self, AgentSpec};
-use crate::game::{Game, HeldCard, Invalid, Position, Rules, Seed, SplitMix, State, seat_name};
+use crate::game::{Card, Game, HeldCard, Invalid, Position, Rules, Seed, SplitMix, State, seat_name};
 use crate::knowledge::{Answer, Value};
 use crate::language::allowed_text;
 use crate::logic::Limits;
@@ -103,15 +103,37 @@ fn with_twin(position: &Position, topic: &Topic, rng: &mut SplitMix) -> Option<[
     Some(if natural.answer.value == Value::True { [twin, natural] } else { [natural, twin] })
 }
 
-/// Ways to change one held card, to another that its clues allow. Narrower clues in one twin would give its answer away.
+/// Ways to change one held card: to another that its clues allow, and then to another with clues that allow as much.
+/// Narrower clues in one twin would give its answer away.
 fn changes(position: &Position, rng: &mut SplitMix) -> Vec<(usize, usize, HeldCard)> {
-    let mut changes = Vec::new();
+    let (all, mut faces, mut both) = (position.rules.variant.cards(), Vec::new(), Vec::new());
     for (seat, hand) in position.hands.iter().enumerate() {
         for (index, &held) in hand.iter().enumerate() {
             let others = held.possible.iter().filter(|&other| Some(other) != held.card);
-            changes.extend(others.map(|other| (seat, index, HeldCard { card: Some(other), ..held })));
+            faces.extend(others.map(|other| (seat, index, HeldCard { card: Some(other), ..held })));
+            let swapped = (all - held.possible).iter().filter_map(|other| swapped(held, other));
+            both.extend(swapped.map(|held| (seat, index, held)));
         }
     }
-    rng.shuffle(&mut changes);
-    changes
+    rng.shuffle(&mut faces);
+    rng.shuffle(&mut both);
+    [faces, both].concat()
+}
+
+/// The card with another face, and with its clues changed to match, as if two suits and two ranks had changed places.
+fn swapped(held: HeldCard, face: Card) -> Option<HeldCard> {
+    let old = held.card?;
+    let swap = |value, [one, other]: [usize; 2]| {
+        if value == one {
+            other
+        } else if value == other {
+            one
+        } else {
+            value
+        }
+    };
+    let image = |card: Card| {
+        Card::new(swap(card.suit(), [old.suit(), face.suit()]), swap(card.rank(), [old.rank(), face.rank()]))
+    };
+    Some(HeldCard { card: Some(face), possible: held.possible.iter().map(image).collect(), ..held })
 }

@@ -139,7 +139,7 @@ fn names_stay_text_in_every_export() {
         "format = 'cross-play'\ndeals = 2\nbot = [{{name = {name:?}, agent = 'random'}}, {{agent = 'random'}}]"
     ));
     assert!(folder.run("tournament roster.toml").contains(name));
-    let page = folder.run("export --format html").replace("xmlns=\"http:", "");
+    let page = folder.run("export --format html").replace("http://www.w3.org/2000/svg", "");
     assert!(page.contains("=1+1&lt;script&gt;") && !page.contains("<script") && !page.contains("http:"));
     let rows = folder.run("export --format CSV");
     let first = csv::Reader::from_reader(rows.as_bytes()).into_records().next().unwrap().unwrap();

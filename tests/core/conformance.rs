@@ -48,3 +48,12 @@ fn every_refused_game_gets_a_message_that_names_its_cause() {
         assert!(parts.iter().all(|part| message.contains(part)), "{message}");
     }
 }
+
+#[test]
+#[ignore = "needs HANABI_DATA"]
+fn the_reported_files_are_read_rightly() {
+    let old = read("reported/site-2019.json").unwrap().game;
+    assert_eq!(old.events()[0].action.text(old.rules().variant), "clue b 1");
+    assert!(read("reported/two-links.txt").unwrap_err().to_string().contains("holds 2 games"));
+    assert!(read("reported/other-log.txt").unwrap_err().to_string().contains("none of the kinds"));
+}

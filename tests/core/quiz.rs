@@ -126,7 +126,12 @@ fn replies_are_marked_by_their_final_answer() {
         let row = Grades::of(&[serde_json::from_value(line).unwrap()]).unwrap().overall;
         (row.correct, row.unanswered)
     };
-    for reply in ["Yes, since no other card fits.", "No... wait.\n**Answer: YES**", "<think>no</think>So: true"] {
+    for reply in [
+        "Yes, since no other card fits.",
+        "No... wait.\n**Answer: YES**",
+        "<think>no</think>So: true",
+        "Yes. <think>Or no",
+    ] {
         assert_eq!(
             [marks("knowledge", "true", reply.into()), marks("knowledge", "false", reply.into())],
             [(1, 0), (0, 0)]

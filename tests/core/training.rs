@@ -91,7 +91,7 @@ fn a_wrong_recipe_names_its_key_and_an_untidy_one_is_read() {
 fn layout_of(name: &str) -> FeatureLayout {
     match name {
         "hat" => HatCode::LAYOUT,
-        "h-group" => h_group::LAYOUT,
+        "h-group" | "h-group-variants" => h_group::LAYOUT,
         "h-group-critic" => critic::layout(h_group::LAYOUT),
         "strangers" => strangers::LAYOUT,
         "strangers-critic" => critic::layout(strangers::LAYOUT),

@@ -9,8 +9,12 @@ use serde_json::{Value, json};
 use crate::support::{json_lines, random_game, run};
 
 pub fn vector(game: &Game, seat: usize) -> Vec<u8> {
-    let (mut packed, turn) = (Vec::new(), game.table().turn());
-    hle::write_turns(*game.start(), game.events().iter().map(|event| event.action), seat, turn..turn + 1, &mut packed);
+    let (mut encoder, mut state, mut packed) = (hle::Encoder::new(game.start().table()), *game.start(), Vec::new());
+    for event in game.events() {
+        state.redo(event);
+        encoder.observe(event, state.table());
+    }
+    encoder.push(&state.view(seat), &mut packed);
     packed
 }
 

@@ -3,6 +3,7 @@
 pub mod h_group;
 pub mod hat;
 pub mod natural;
+mod special_suits;
 mod worth;
 
 pub use worth::{HeldCards, Worth};

@@ -19,7 +19,7 @@ pub use strangers::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE};
 
 use super::conventions::Conventions;
 use super::{Candidate, HeldNotes, Policy, RankedMove, Reason, explain};
-use crate::game::{CardSet, Event, Move, SplitMix, View};
+use crate::game::{CardSet, Event, Move, SplitMix, Variant, View};
 use crate::knowledge::Odds;
 
 /// How far below the best score a move that the conventions rule out is placed.
@@ -46,13 +46,13 @@ pub trait Scored: Conventions {
     fn describe(&self, view: &View, features: &mut MoveFeatures);
 
     /// The weights that go with [`Scored::describe`].
-    fn network(&self) -> &'static Network;
+    fn network(&self, variant: Variant) -> &'static Network;
 
     #[inline]
     fn best_move(&self, view: &View) -> Move {
         let mut features = MoveFeatures::default();
         self.describe(view, &mut features);
-        self.network().best(&features)
+        self.network(view.variant()).best(&features)
     }
 }
 
@@ -82,7 +82,7 @@ impl<C: Scored> Policy for Learned<C> {
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
         let mut features = MoveFeatures::default();
         self.0.describe(view, &mut features);
-        let scores: Vec<f64> = self.0.network().scores(&features).collect();
+        let scores: Vec<f64> = self.0.network(view.variant()).scores(&features).collect();
         Candidate::from_scores(view, features.moves().iter().copied().zip(scores))
     }
 

@@ -91,7 +91,7 @@ impl OwnKindMove<'_> {
             // Of the clues that change nothing, only one is offered.
             return if matches!(action, Move::Clue { .. }) && before.notes == after.notes { SHUNNED } else { 0.0 };
         };
-        let scores: ArrayVec<f64, MAX_MOVES> = before.network().scores(offered).collect();
+        let scores: ArrayVec<f64, MAX_MOVES> = before.network(mover.variant()).scores(offered).collect();
         // While it doubts us, it may pass over a better clue that a stranger could misread.
         let rivals = offered.moves().iter().zip(&scores).filter(|(offer, _)| !may_mislead(&mover, **offer));
         let gap = rivals.map(|(_, score)| (score - scores[index]) as f32).fold(CLOSE_GAP, f32::max);

@@ -81,14 +81,19 @@ impl<'a> RuleInputs<'a> {
         self.tell(held, ClueSet::colours)
     }
 
-    /// Drops a clue that tells the card's holder nothing about it.
-    pub fn if_news(&self, held: HeldFace, action: Option<Move>) -> Option<Move> {
-        action.filter(|&action| matches!(action, Move::Clue { clue, .. } if self.is_news(held, clue)))
+    /// A colour for a card whose suit its holder does not know. In the rainbow variants, it may have been told before.
+    pub fn tell_suit(&self, held: HeldFace) -> Option<Move> {
+        let is_wanted = |action: &Move| self.view.variant().is_named() || self.tells_news(held, *action);
+        self.tell_colour(held).filter(|action| known_suit(held.possible).is_none() && is_wanted(action))
+    }
+
+    fn tells_news(&self, held: HeldFace, action: Move) -> bool {
+        matches!(action, Move::Clue { clue, .. } if self.is_news(held, clue))
     }
 
     /// The half of a card that its holder does not know, the rank first.
     pub fn tell_news(&self, held: HeldFace) -> Option<Move> {
-        self.if_news(held, self.tell_rank(held)).or_else(|| self.if_news(held, self.tell_colour(held)))
+        self.tell_rank(held).filter(|&action| self.tells_news(held, action)).or_else(|| self.tell_suit(held))
     }
 }
 

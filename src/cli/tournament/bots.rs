@@ -83,15 +83,15 @@ impl<'a> RosterBots<'a> {
     pub fn restart(&mut self, program: Program, status: ExitStatus) -> Result<String> {
         let (bot, restarts) = (plain(&program.bot), program.restarts + 1);
         ensure!(status.code() != Some(PAUSE_STATUS), PauseAsked(bot));
+        ensure!(
+            !program.command.jsonl || program.has_answered || restarts == 1,
+            "the command of {bot} ended ({status}) without answering a turn"
+        );
         // The news that it connected may still be on its way, so it gets a second try.
         ensure!(
             self.has_connected.contains(program.bot.as_str()) || restarts == 1,
             "the command of {bot} ended ({status}) without connecting; try it with `hanabi check-bot`, and if it reads \
              lines of JSON, add --jsonl, or in a roster jsonl = true"
-        );
-        ensure!(
-            !program.command.jsonl || program.has_answered || restarts == 1,
-            "the command of {bot} ended ({status}) without answering a turn"
         );
         if restarts > MAX_RESTARTS {
             let seconds = self.roster.absent_time.as_secs_f64();

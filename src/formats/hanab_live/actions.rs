@@ -3,7 +3,7 @@
 use super::json::JsonNode;
 use crate::formats::FormatError;
 use crate::game::{CardId, Clue, Game, IllegalMove, Move, SlotSet, Table, seat_name};
-use crate::text::{excerpt, fold};
+use crate::text::excerpt;
 
 /// How a file numbers its actions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,28 +33,31 @@ pub fn replay(action: &JsonNode, numbering: Numbering, game: &mut Game) -> Resul
         // 3 was a play from the deck.
         (Ok(1 | 3), Numbering::Old) => "play".to_owned(),
         (Ok(2), Numbering::Old) => "discard".to_owned(),
-        (number, _) => number.map(|number| number.to_string()).or_else(|_| kind.text())?,
+        _ => kind.word()?,
     };
-    match fold(&name).as_str() {
+    match name.as_str() {
         "0" | "play" => replay_card(action, game, true),
         "1" | "discard" => replay_card(action, game, false),
         "2" => replay_clue(action, game, Clue::Colour(read_colour(&action.get(&["value"]), game)?)),
         "3" => replay_clue(action, game, Clue::Rank(action.require(&["value"])?.byte()?)),
         "clue" => replay_clue(action, game, read_clue(&action.require(&["clue"])?, numbering, game)?),
         "4" | "5" | "gameover" | "endgame" | "endgamebyvote" => {
-            let ended_normally = action.get(&["value", "endCondition"]).and_then(|why| why.text().ok());
-            if !ended_normally.is_some_and(|why| matches!(fold(&why).as_str(), "1" | "normal")) {
+            let ended_normally = action.get(&["value", "endCondition"]).and_then(|why| why.word().ok());
+            if !ended_normally.is_some_and(|why| matches!(why.as_str(), "1" | "normal")) {
                 game.terminate();
             }
             Ok(())
         }
-        _ => Err(kind.error(format!("{} is no kind of action; use 0 to 5, play, discard or clue", excerpt(&name)))),
+        _ => {
+            Err(kind
+                .error(format!("{} is no kind of action; use 0 to 5, play, discard or clue", excerpt(&kind.text()?))))
+        }
     }
 }
 
 fn read_clue(clue: &JsonNode, numbering: Numbering, game: &Game) -> Result<Clue, FormatError> {
     let kind = clue.require(&["type"])?;
-    match (fold(&kind.text()?).as_str(), numbering) {
+    match (kind.word()?.as_str(), numbering) {
         ("0", Numbering::Today) | ("1", Numbering::Old) | ("color" | "colour", _) => {
             Ok(Clue::Colour(read_colour(&clue.get(&["value", "color", "colour"]), game)?))
         }

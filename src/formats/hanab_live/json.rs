@@ -99,6 +99,11 @@ impl<'a> JsonNode<'a> {
         }
     }
 
+    /// A whole number in its digits, or else a name in lower case with no punctuation.
+    pub fn word(&self) -> Result<String, FormatError> {
+        self.integer().map(|number| number.to_string()).or_else(|_| Ok(fold(&self.text()?)))
+    }
+
     pub fn integer(&self) -> Result<i64, FormatError> {
         let number = self.value.as_f64().or_else(|| self.value.as_str()?.trim().parse().ok());
         let whole = number.filter(|number| number.fract() == 0.0).map(|number| number as i64);

@@ -17,6 +17,13 @@ pub(super) struct Label {
     pub letter: char,
 }
 
+/// The identities that some clue touches, by the kind of clue.
+#[derive(Clone, Copy)]
+pub struct Coverage {
+    pub by_own_rank: CardSet,
+    pub by_any_clue: CardSet,
+}
+
 pub(super) struct Definition {
     pub id: &'static str,
     pub site_name: Option<&'static str>,
@@ -29,6 +36,7 @@ pub(super) struct Definition {
     pub blank_clues: ClueSet,
     /// By a clue's place in a [`ClueSet`].
     pub touched: [CardSet; ClueSet::PLACES],
+    pub coverage: Coverage,
     pub copies: [u8; 32],
     pub cards: CardSet,
     pub unique: CardSet,
@@ -43,6 +51,7 @@ impl Definition {
         site_name: Option<&'static str>,
         suits: &[(Label, [u8; RANKS])],
     ) -> Definition {
+        let cards = CardSet((1 << (suits.len() * RANKS)) - 1);
         let mut it = Definition {
             id,
             site_name,
@@ -54,7 +63,8 @@ impl Definition {
             blank_clues: ClueSet::EMPTY,
             touched: [CardSet::EMPTY; ClueSet::PLACES],
             copies: [0; 32],
-            cards: CardSet((1 << (suits.len() * RANKS)) - 1),
+            coverage: Coverage { by_own_rank: cards, by_any_clue: cards },
+            cards,
             unique: CardSet::EMPTY,
             deck: [Card::UNSEEN; MAX_CARDS],
             deck_size: 0,
@@ -135,6 +145,14 @@ impl Blueprint {
             it.touched[place] = touched.unwrap_or_default();
             it.clues.0 &= !(u32::from(touched.is_none()) << place);
         }
+        it.coverage = Coverage {
+            by_own_rank: it
+                .cards
+                .iter()
+                .filter(|&card| it.touched[MAX_SUITS + card.rank() - 1].contains(card))
+                .collect(),
+            by_any_clue: it.touched.iter().fold(CardSet::EMPTY, |all, &cards| all | cards),
+        };
         it.blank_clues = ClueSet(it.clues.0 & !ClueSet::touching(&it.touched, it.cards).0);
         it
     }

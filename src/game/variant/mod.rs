@@ -16,7 +16,7 @@ pub use clue_set::ClueSet;
 
 use super::{Card, CardSet, Clue, Invalid, RANKS};
 use crate::text::{excerpt, fold, suggest};
-use definition::{Definition, Kept, Label, USUAL_COPIES};
+use definition::{Coverage, Definition, Kept, Label, USUAL_COPIES};
 
 const SUPPORTED: &str = "`hanabi variants` lists the supported ones, such as No Variant, 6 Suits and Pink (5 Suits)";
 
@@ -110,19 +110,21 @@ impl Variant {
 
     #[inline]
     fn definition(self) -> &'static Definition {
-        match self {
-            Variant::Standard => &NAMED[0],
-            Variant::Small => &NAMED[1],
-            Variant::VerySmall => &NAMED[2],
-            Variant::NoVariant => &NAMED[3],
-            Variant::SixSuits => &NAMED[4],
-            Variant::Black5 => &NAMED[5],
-            Variant::Black6 => &NAMED[6],
-            Variant::Rainbow5 => &NAMED[7],
-            Variant::Rainbow6 => &NAMED[8],
-            Variant::DarkRainbow6 => &NAMED[9],
-            Variant::Other(kept) => kept.0,
-        }
+        // As numbers, the cases compile to one comparison and no jump table.
+        let case = match self {
+            Variant::Standard => 0,
+            Variant::Small => 1,
+            Variant::VerySmall => 2,
+            Variant::NoVariant => 3,
+            Variant::SixSuits => 4,
+            Variant::Black5 => 5,
+            Variant::Black6 => 6,
+            Variant::Rainbow5 => 7,
+            Variant::Rainbow6 => 8,
+            Variant::DarkRainbow6 => 9,
+            Variant::Other(kept) => return kept.0,
+        };
+        &NAMED[case]
     }
 
     #[doc(hidden)]
@@ -192,6 +194,19 @@ impl Variant {
     #[inline]
     pub fn touched_by(self, clue: Clue) -> CardSet {
         self.definition().touched[ClueSet::place(clue)]
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn coverage(self) -> &'static Coverage {
+        &self.definition().coverage
+    }
+
+    /// Whether it is one of the ten that have a case of their own.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_named(self) -> bool {
+        !matches!(self, Variant::Other(_))
     }
 
     /// Every clue.

@@ -140,7 +140,7 @@ impl HGroupNotes {
     /// The simplest readings of a clue. The receiver looks in its own hand only if it finds none elsewhere.
     pub(super) fn first_reading(&self, promise: &mut Promise) -> (Chains, Option<PlayChain>) {
         let (receiver, table) = (promise.receiver, self.table());
-        let known = self.known(receiver, promise.focus) & table.useful();
+        let known = self.known(receiver, promise.focus) & table.useful() & promise.focusable;
         let readings = avoid(known, self.gotten_elsewhere(promise.giver(), receiver, promise.focus)) - promise.saves;
         let linker = Linker::new(self, promise);
         if !promise.saves.is_empty() || readings.iter().any(|reading| linker.as_receiver(reading, false).is_some()) {

@@ -3,6 +3,7 @@
 use super::notes::{HGroupNotes, NoteSource, Signal};
 use super::promise::Promise;
 use crate::agent::cards::pace;
+use crate::agent::conventions::special_suits::{focusable, untouchable};
 use crate::game::{ById, CardId, CardIds, CardSet, Clue, SlotSet, View};
 
 /// A clue, and how things stood before it.
@@ -80,7 +81,7 @@ impl HGroupNotes {
             Clue::Rank(_) => view.critical(),
             Clue::Colour(_) => view.critical() - CardSet::of_rank(5),
         };
-        let fitting = view.possible(chop) & self.uncounted[given.to];
+        let fitting = view.possible(chop) & self.uncounted[given.to] & focusable(view.variant(), given.clue);
         ((kept & fitting) - view.playable()).only_if(given.touched.contains(chop))
     }
 
@@ -139,11 +140,27 @@ impl HGroupNotes {
             self.work_out_beliefs();
             return Signal::FixClue;
         }
+        if let Some(signal) = self.read_call_for_chop(given) {
+            return signal;
+        }
         // A tempo clue: it asks for a card that was clued before, and calls on no other.
         match (given.touched - given.on_their_way).newest() {
             Some(focus) => self.read_play_clue(given, focus, CardSet::EMPTY),
             None => Signal::Stall,
         }
+    }
+
+    /// A clue that says nothing new is about a chop that no clue can touch, if that could play.
+    fn read_call_for_chop(&mut self, given: &GivenClue) -> Option<Signal> {
+        let (table, chop) = (self.table(), given.unprotected.oldest().filter(|_| !given.informs)?);
+        let cards = untouchable(table.variant()) & table.playable();
+        if cards.is_empty() {
+            return None;
+        }
+        self.moved |= CardIds::of(chop);
+        self.say(chop, cards, given.source);
+        self.work_out_beliefs();
+        Some(if self.face(chop).is_none_or(|face| cards.contains(face)) { Signal::PlayClue } else { Signal::OddClue })
     }
 
     fn read_play_clue(&mut self, given: &GivenClue, focus: CardId, saves: CardSet) -> Signal {
@@ -156,6 +173,7 @@ impl HGroupNotes {
             clued: callable & self.clued,
             unclued: callable - self.clued,
             on_their_way: self.on_their_way(),
+            focusable: focusable(self.table().variant(), given.clue),
             readings: CardSet::EMPTY,
             saves,
             is_on_receiver: false,

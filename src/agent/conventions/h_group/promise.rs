@@ -14,6 +14,8 @@ pub struct Promise {
     pub clued: CardIds,
     pub unclued: CardIds,
     pub on_their_way: CardIds,
+    /// What that kind of clue may be about.
+    pub focusable: CardSet,
     /// What the receiver may still take the focus for, as a card to play and as one to keep.
     pub readings: CardSet,
     pub saves: CardSet,

@@ -1,7 +1,9 @@
 //! What a clue announces. docs/conventions.md teaches the same rules.
 
 use super::notes::HandNotes;
-use crate::game::{CardId, CardSet, Clue, SlotSet};
+use crate::agent::cards::prefer;
+use crate::agent::conventions::special_suits::focusable;
+use crate::game::{CardId, CardSet, Clue, SlotSet, Variant};
 
 /// What a clue announces about one card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +43,9 @@ pub struct ClueContext {
     /// The giver holds every token, and so may not discard.
     pub forced: bool,
     pub could_clue: bool,
+    /// A clue that touches no new card may say to play one, or to play a chop that is one of the `untouchable`.
+    pub has_tempo_clues: bool,
+    pub untouchable: CardSet,
     /// Conventions are in use.
     pub binding: bool,
 }
@@ -49,10 +54,18 @@ pub struct ClueContext {
 #[derive(Clone, Copy)]
 pub struct ReceivedClue {
     pub clue: Clue,
-    /// The identities that it touches.
-    pub fitting: CardSet,
+    /// The identities that it touches, and those of them that it may be about.
+    fitting: CardSet,
+    focusable: CardSet,
     /// The hand indexes that it touches.
     pub touched: SlotSet,
+}
+
+impl ReceivedClue {
+    #[inline(always)]
+    pub fn new(variant: Variant, clue: Clue, touched: SlotSet) -> ReceivedClue {
+        ReceivedClue { clue, fitting: variant.touched_by(clue), focusable: focusable(variant, clue), touched }
+    }
 }
 
 /// The receiver's notes after a clue, and what the clue announces. `known` gives what a card's earlier clues allow.
@@ -74,13 +87,20 @@ pub fn read_clue(
     if context.binding {
         after.presumed |= fresh;
     }
-    if fresh.is_empty() || !refuted.is_empty() || speaks_for_itself(before, &after, received.touched, context) {
+    let is_idle = fresh.is_empty() && (context.forced || !context.has_tempo_clues);
+    if is_idle || !refuted.is_empty() || speaks_for_itself(before, &after, received.touched, context) {
         return (after, None);
     }
+    let focusable = received.focusable;
+    if focusable != received.fitting && received.clue == Clue::Rank(1) && context.binding {
+        fresh.iter().for_each(|index| after.masks[index] = prefer(after.masks[index], focusable));
+    }
+    let play_clue = |focus| play_clue(&after, focus, focusable, context);
     let announcement = match before.chop().filter(|&chop| fresh.contains(chop)) {
+        _ if fresh.is_empty() => repeated_clue(before, &after, received.touched, context),
         Some(_) if context.forced && matches!(received.clue, Clue::Rank(_)) => None,
-        Some(chop) => save_clue(&after, chop, received.clue, context).or_else(|| play_clue(&after, chop, context)),
-        None => fresh.newest().and_then(|newest| play_clue(&after, newest, context)),
+        Some(chop) => save_clue(&after, chop, received.clue, focusable, context).or_else(|| play_clue(chop)),
+        None => fresh.newest().and_then(play_clue),
     };
     if let Some(Announcement { meaning, index, cards }) = announcement.filter(|_| context.binding) {
         after.masks[index] = cards;
@@ -100,8 +120,14 @@ fn speaks_for_itself(before: &HandNotes, after: &HandNotes, touched: SlotSet, co
 
 /// A rank clue that touches the chop says to keep it, if a card of that rank could need keeping.
 #[inline]
-fn save_clue(after: &HandNotes, chop: usize, clue: Clue, context: &ClueContext) -> Option<Announcement> {
-    let mask = after.masks[chop];
+fn save_clue(
+    after: &HandNotes,
+    chop: usize,
+    clue: Clue,
+    among: CardSet,
+    context: &ClueContext,
+) -> Option<Announcement> {
+    let mask = after.masks[chop] & among;
     (matches!(clue, Clue::Rank(_)) && mask.intersects(context.precious - context.playable)).then_some(Announcement {
         meaning: ClueMeaning::SaveClue,
         index: chop,
@@ -109,9 +135,27 @@ fn save_clue(after: &HandNotes, chop: usize, clue: Clue, context: &ClueContext) 
     })
 }
 
+/// A clue that touches no new card says to play the newest of them that could be played. One that only repeats what the
+/// hand was told calls first for a chop that no clue can touch.
+#[inline]
+fn repeated_clue(
+    before: &HandNotes,
+    after: &HandNotes,
+    touched: SlotSet,
+    context: &ClueContext,
+) -> Option<Announcement> {
+    let is_repeat = touched.iter().all(|index| after.masks[index] == before.masks[index]);
+    let hidden = (context.untouchable & context.playable).only_if(is_repeat);
+    let waits = |index, mask: CardSet| {
+        mask.intersects(context.ready) && !after.is_underway(index, context.playable, context.trash)
+    };
+    let on_chop = before.chop().and_then(|chop| play_clue(after, chop, hidden, context));
+    on_chop.or_else(|| play_clue(after, (after.matching(waits) & touched).newest()?, context.ready, context))
+}
+
 /// Any other clue says that its focus is playable, if it can be: the chop, or else the newest card newly touched.
 #[inline]
-fn play_clue(after: &HandNotes, focus: usize, context: &ClueContext) -> Option<Announcement> {
-    let cards = after.masks[focus] & context.ready;
+fn play_clue(after: &HandNotes, focus: usize, among: CardSet, context: &ClueContext) -> Option<Announcement> {
+    let cards = after.masks[focus] & among & context.ready;
     (!cards.is_empty()).then_some(Announcement { meaning: ClueMeaning::PlayClue, index: focus, cards })
 }

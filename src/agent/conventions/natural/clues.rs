@@ -22,7 +22,7 @@ impl PrivateBeliefs<'_> {
         let (fitting, notes) = (view.variant().touched_by(clue), &self.common.notes[to]);
         let touched =
             SlotSet::matching(faces.len(), |index| fitting.contains(faces[index])) & SlotSet::all(notes.held());
-        let (received, context) = (ReceivedClue { clue, fitting, touched }, self.common.context);
+        let (received, context) = (ReceivedClue::new(view.variant(), clue, touched), self.common.context);
         let (after, announcement) = read_clue(notes, view.hand(to), |id| view.possible(id), received, &context);
         let announcement = announcement.filter(|_| context.binding);
         let misleads = announcement.is_some_and(|Announcement { meaning, index, cards }| {

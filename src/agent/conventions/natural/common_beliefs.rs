@@ -4,6 +4,7 @@ use super::Reasoning;
 use super::announcements::{Announcement, ClueContext, ClueMeaning, ReceivedClue, read_clue};
 use super::notes::HandNotes;
 use crate::agent::cards::{GAMBLING_DECK, reach};
+use crate::agent::conventions::special_suits::untouchable;
 use crate::game::{CardId, CardSet, Event, MAX_PLAYERS, Move, Outcome, SlotSet, Table};
 use crate::knowledge::Copies;
 
@@ -59,12 +60,7 @@ impl CommonBeliefs {
     pub fn follow(&mut self, event: &Event, table: &Table) {
         match (event.outcome, event.action) {
             (Outcome::Clued { to, clue, touched }, _) => {
-                self.follow_clue(
-                    event.seat,
-                    to,
-                    ReceivedClue { clue, fitting: table.variant().touched_by(clue), touched },
-                    table,
-                );
+                self.follow_clue(event.seat, to, ReceivedClue::new(table.variant(), clue, touched), table);
             }
             (_, Move::Play(index) | Move::Discard(index)) => self.follow_card(event, index.into(), table),
             _ => {}
@@ -162,6 +158,8 @@ impl CommonBeliefs {
             precious: (table.critical() | CardSet::of_rank(2)) - trash - pinned,
             forced: !table.may_discard(),
             could_clue: table.clue_tokens() > 0,
+            has_tempo_clues: !table.variant().is_named(),
+            untouchable: untouchable(table.variant()),
             binding: self.is_binding(),
         };
     }

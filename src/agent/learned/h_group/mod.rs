@@ -18,8 +18,8 @@ use crate::game::{CardSet, Event, Move, SplitMix, State, View};
 #[derive(Clone, Default)]
 pub struct HGroup(pub Option<HGroupNotes>);
 
-fn network() -> &'static Network {
-    shipped!("h-group", LAYOUT)
+fn network(view: &View) -> &'static Network {
+    if view.variant().is_named() { shipped!("h-group", LAYOUT) } else { shipped!("h-group-variants", LAYOUT) }
 }
 
 fn note(sight: &Sight, features: &mut MoveFeatures) {
@@ -78,7 +78,7 @@ impl Policy for HGroup {
     fn choose(&self, view: &View, _rng: &mut SplitMix) -> Move {
         let mut features = MoveFeatures::default();
         self.describe(view, &mut features);
-        network().best(&features)
+        network(view).best(&features)
     }
 
     fn likelihood(&self, view: &View, action: Move) -> f64 {
@@ -88,7 +88,7 @@ impl Policy for HGroup {
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
         let mut features = MoveFeatures::default();
         self.describe(view, &mut features);
-        Candidate::from_scores(view, features.moves().iter().copied().zip(network().scores(&features)))
+        Candidate::from_scores(view, features.moves().iter().copied().zip(network(view).scores(&features)))
     }
 
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {

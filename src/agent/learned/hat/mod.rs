@@ -9,7 +9,7 @@ use layout::*;
 use super::{Feature, FeatureGrid, FeatureLayout, MoveFeatures, Network, Scored, clock, shipped};
 use crate::agent::cards::{Guess, lowest_rank, successors};
 use crate::agent::conventions::hat::{HatBeliefs, HatCode};
-use crate::game::{Card, CardSet, Move, View};
+use crate::game::{Card, CardSet, Move, Variant, View};
 
 impl Scored for HatCode {
     const LAYOUT: FeatureLayout = LAYOUT;
@@ -29,7 +29,7 @@ impl Scored for HatCode {
     }
 
     #[inline]
-    fn network(&self) -> &'static Network {
+    fn network(&self, _variant: Variant) -> &'static Network {
         shipped!("hat", LAYOUT)
     }
 }

@@ -11,7 +11,7 @@ use super::{FeatureLayout, MoveFeatures, Network, Scored, clock, shipped};
 use crate::agent::cards::{Guess, lowest_rank, predecessors};
 use crate::agent::conventions::Conventions;
 use crate::agent::conventions::natural::{CommonBeliefs, PrivateBeliefs};
-use crate::game::{CardSet, Move, Outcome, SlotSet, View};
+use crate::game::{CardSet, Move, Outcome, SlotSet, Variant, View};
 
 impl Scored for CommonBeliefs {
     const LAYOUT: FeatureLayout = LAYOUT;
@@ -31,8 +31,12 @@ impl Scored for CommonBeliefs {
     }
 
     #[inline]
-    fn network(&self) -> &'static Network {
-        if self.is_followed() { shipped!("two", LAYOUT) } else { shipped!("literal", LAYOUT) }
+    fn network(&self, variant: Variant) -> &'static Network {
+        match (self.is_followed(), variant.is_named()) {
+            (true, true) => shipped!("two", LAYOUT),
+            (true, false) => shipped!("two-variants", LAYOUT),
+            (false, _) => shipped!("literal", LAYOUT),
+        }
     }
 }
 

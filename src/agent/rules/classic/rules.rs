@@ -97,7 +97,7 @@ pub fn tell_anyone_useful(turn: &RuleInputs, order: &SlotOrder) -> Choices {
 }
 
 pub fn tell_unknown(turn: &RuleInputs, order: &SlotOrder) -> Choices {
-    let news = |held| turn.if_news(held, turn.tell_colour(held)).or_else(|| turn.tell_news(held));
+    let news = |held| turn.tell_suit(held).or_else(|| turn.tell_news(held));
     one(next_cards(turn, order).find_map(news))
 }
 
