@@ -1,35 +1,34 @@
 import { type JSX, render } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
+import { Help } from "./help/Help";
 import { Home } from "./play/Home";
 import { Play } from "./play/Play";
 import { Drop } from "./review/Drop";
 import { Review } from "./review/Review";
+import { type Route, useRoute } from "./route";
 import { TournamentList } from "./tournaments/TournamentList";
 import { TournamentPage } from "./tournaments/TournamentPage";
+import { Notices } from "./ui/Notices";
 
 const SECTIONS = [
   ["play", "Play"],
   ["review", "Review"],
   ["tournaments", "Tournaments"],
+  ["help", "Help"],
 ];
 
-/** Routes live in the fragment, so a seat's token is never part of a requested URL. */
-function Screen({ route: [section, ...rest] }: { route: string[] }): JSX.Element {
-  if (section === "review") return rest[0] ? <Review source={rest} /> : <Drop />;
-  if (section === "tournaments") return rest[0] ? <TournamentPage id={rest[0]} /> : <TournamentList />;
+function Screen({ path: [section, ...rest], query }: Route): JSX.Element {
+  if (section === "help") return <Help />;
+  if (section === "review") return rest[0] ? <Review source={rest} query={query} /> : <Drop />;
+  if (section === "tournaments") return rest[0] ? <TournamentPage id={rest[0]} query={query} /> : <TournamentList />;
   return rest[0] ? <Play id={rest[0]} token={rest[1] ?? ""} /> : <Home />;
 }
 
 function App(): JSX.Element {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => {
-    addEventListener("hashchange", () => {
-      setHash(location.hash);
-      scrollTo(0, 0);
-    });
-  }, []);
-  const route = (hash.slice(2) || "play").split("/");
+  const route = useRoute();
+  const screen = route.path.join("/");
+  useLayoutEffect(() => void scrollTo(0, 0), [screen]);
   return (
     <>
       <header>
@@ -38,14 +37,15 @@ function App(): JSX.Element {
         </a>
         <nav aria-label="Sections">
           {SECTIONS.map(([path, name]) => (
-            <a href={`#/${path}`} aria-current={route[0] === path ? "page" : undefined}>
+            <a href={`#/${path}`} aria-current={route.path[0] === path ? "page" : undefined}>
               {name}
             </a>
           ))}
         </nav>
       </header>
-      <main key={hash}>
-        <Screen route={route} />
+      <Notices />
+      <main key={screen}>
+        <Screen {...route} />
       </main>
     </>
   );

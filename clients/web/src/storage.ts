@@ -1,21 +1,10 @@
-/** A game that this browser created or joined. */
-export interface SavedGame {
-  id: string;
-  token: string;
-  label: string;
-  /** The other people's seats. Only the creator has them. */
-  invites: { name: string; token: string }[];
-}
-
-interface Stored<T> {
+export interface Stored<T> {
   get(): T;
   set(value: T): void;
 }
 
-const MOST_GAMES = 20;
-
 /** A browser may refuse to store anything, and the page must still work until it is closed. */
-function stored<T>(area: "localStorage" | "sessionStorage", key: string, initial: T): Stored<T> {
+export function stored<T>(area: "localStorage" | "sessionStorage", key: string, initial: T): Stored<T> {
   let unsaved: T | undefined;
   return {
     get(): T {
@@ -34,15 +23,4 @@ function stored<T>(area: "localStorage" | "sessionStorage", key: string, initial
       }
     },
   };
-}
-
-export const savedGames = stored<SavedGame[]>("localStorage", "hanabi.v1.games", []);
-export const apiKey = stored("sessionStorage", "hanabi.v1.key", "");
-export const droppedGame = stored("sessionStorage", "hanabi.v1.dropped", "");
-
-export function saveGame(game: SavedGame): void {
-  const known = savedGames.get();
-  if (!known.some(({ id, token }) => id === game.id && token === game.token)) {
-    savedGames.set([game, ...known].slice(0, MOST_GAMES));
-  }
 }

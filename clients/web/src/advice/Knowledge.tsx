@@ -1,18 +1,20 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { advisor } from "../api";
-import { onSubmit, Problem, useLoad } from "../calls";
 import { type AskResponse, Truth } from "../gen/hanabi/v1/advisor_pb";
 import type { Card, Observation, Variant } from "../gen/hanabi/v1/types_pb";
+import { advisor } from "../server/api";
 import { Chip } from "../table/Cards";
-import { percent, seatLetter, seatName } from "../table/words";
+import { seatLetter, seatName, type Seats } from "../table/words";
+import { onSubmit, useLoad } from "../ui/calls";
+import { percent } from "../ui/format";
+import { Problem } from "../ui/Problem";
 import type { Situation } from "./Advice";
 
 interface KnowledgeProps {
   variant: Variant;
   seen: Observation;
-  names: string[];
+  seats: Seats;
   situation: Situation;
   /** The seat that asks; with none, the questions are asked from above. */
   seat?: number;
@@ -38,7 +40,11 @@ function verdict({ truth, probability }: AskResponse): string {
 function Partner(props: KnowledgeProps & { holder: number }): JSX.Element {
   const { variant, seen, situation, seat, holder } = props;
   const who = seatLetter(holder);
-  const { value: rows, error } = useLoad(`${holder} ${seat} ${situation.turn}`, (signal) => {
+  const {
+    value: rows,
+    error,
+    reload,
+  } = useLoad(`${holder} ${seat} ${situation.turn}`, (signal) => {
     const knows = async (fact: string): Promise<string> =>
       verdict(await advisor.ask({ situation, seat, formula: `K[${who}] ${fact}` }, { signal }));
     const row = async ({ slot, identity }: Card): Promise<JSX.Element | null> => {
@@ -60,7 +66,7 @@ function Partner(props: KnowledgeProps & { holder: number }): JSX.Element {
   });
   return (
     <>
-      <Problem error={error} />
+      <Problem error={error} onRetry={reload} />
       <table class="knows" aria-busy={!rows}>
         <thead>
           <tr>
@@ -82,11 +88,19 @@ function Question({ seen, situation, seat }: KnowledgeProps): JSX.Element {
   const example = `K[${a}] K[${b}] playable(${b},1)`;
   const [typed, setTyped] = useState("");
   const [formula, setFormula] = useState("");
-  const { value: answer, error } = useLoad(`${formula} ${seat} ${situation.turn}`, async (signal) =>
+  const {
+    value: answer,
+    error,
+    reload,
+  } = useLoad(`${formula} ${seat} ${situation.turn}`, async (signal) =>
     formula ? advisor.ask({ situation, seat, formula }, { signal }) : undefined,
   );
+  const ask = (): void => {
+    setFormula(typed.trim() || example);
+    reload();
+  };
   return (
-    <form onSubmit={onSubmit(() => setFormula(typed.trim() || example))}>
+    <form onSubmit={onSubmit(ask)}>
       <h3>
         <label for="formula">Ask any formula</label>
       </h3>
@@ -102,8 +116,8 @@ function Question({ seen, situation, seat }: KnowledgeProps): JSX.Element {
         <button>Ask</button>
       </div>
       <p class="caption">
-        K knows, M considers possible, C[a,b] common knowledge, P probability; ! &amp; | -&gt;; is(a,1,R5), colour,
-        rank, playable, trash, critical.
+        K knows, B believes, M considers possible, C[a,b] common knowledge, P probability; ! &amp; | -&gt;; is(a,1,R5),
+        colour, rank, playable, trash, critical.
       </p>
       <Problem error={error} />
       <output>
@@ -125,7 +139,7 @@ function Question({ seen, situation, seat }: KnowledgeProps): JSX.Element {
 
 /** What the others know of their own cards, from rules, clues and sight alone. */
 export function Knowledge(props: KnowledgeProps): JSX.Element {
-  const { seen, names, seat } = props;
+  const { seen, seats, seat } = props;
   const [shown, setShown] = useState<number>();
   const holders = seen.hands.map((_, holder) => holder).filter((holder) => holder !== seat);
   return (
@@ -134,7 +148,7 @@ export function Knowledge(props: KnowledgeProps): JSX.Element {
       <div class="row">
         {holders.map((holder) => (
           <button aria-pressed={holder === shown} onClick={() => setShown(holder === shown ? undefined : holder)}>
-            What {seatName(names, holder)} knows
+            What {seatName(seats, holder)} knows
           </button>
         ))}
       </div>

@@ -1,22 +1,27 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 
-import { games } from "../api";
 import type { CreateGameRequestSchema } from "../gen/hanabi/v1/game_pb";
-import { saveGame } from "../storage";
+import { games, randomId } from "../server/api";
 import { seatName } from "../table/words";
+import { savedGames } from "./savedGames";
+
+/** The agent that is made to play with people. */
+export const USUAL_PARTNER = "epistemic";
+
+type NewGame = Exclude<MessageInitShape<typeof CreateGameRequestSchema>, { $typeName: string }>;
 
 export function gameLink(id: string, token: string): string {
   return `#/play/${id}/${token}`;
 }
 
 /** Creates a game, and goes to its first person's seat, or to a spectator's if it has none. */
-export async function start(request: MessageInitShape<typeof CreateGameRequestSchema>): Promise<void> {
-  const { game, seatTokens } = await games.createGame(request);
+export async function start(request: NewGame, signal: AbortSignal): Promise<void> {
+  const { game, seatTokens } = await games.createGame({ ...request, requestId: randomId() }, { signal });
   const [id, names] = [game?.gameId ?? "", game?.seats.map(({ name }) => name) ?? []];
   const [first, ...invites] = seatTokens.flatMap((token, seat) =>
-    token ? [{ name: seatName(names, seat), token }] : [],
+    token ? [{ name: seatName({ names }, seat), token }] : [],
   );
   const token = first?.token ?? "";
-  saveGame({ id, token, label: names.join(", "), invites });
+  savedGames.save({ id, token, invites });
   location.hash = gameLink(id, token);
 }

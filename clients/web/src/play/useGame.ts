@@ -1,43 +1,48 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 
-import { games, pause, persist } from "../api";
-import type { Event, Observation, Variant } from "../gen/hanabi/v1/types_pb";
+import type { Observation, Variant } from "../gen/hanabi/v1/types_pb";
+import { aboutGame, games } from "../server/api";
+import { seatName, type Seats } from "../table/words";
+import { type Loaded, useLoad } from "../ui/calls";
+import { dateWords } from "../ui/format";
+import { savedGames } from "./savedGames";
 
-/** Agents answer at once; this lets a person see one move before the next. */
-const PACE_MS = 550;
+const OTHERS_TURN_MS = 400;
+/** On one's own turn, asking only finds out that the game was abandoned or the server is gone. */
+const OWN_TURN_MS = 2000;
 
 export interface LiveGame {
-  table?: { variant: Variant; seen: Observation; events: Event[] };
-  names: string[];
-  offline: boolean;
-  error?: unknown;
+  variant: Variant;
+  seen: Observation;
+  seats: Seats;
 }
 
-/** Follows a game from a seat, through outages. */
-export function useGame(gameId: string, token: string): LiveGame {
-  const [game, setGame] = useState<LiveGame>({ names: [], offline: false });
+function againInMs({ result, toMove, seat }: Observation): number | undefined {
+  if (result) return undefined;
+  return toMove === seat ? OWN_TURN_MS : OTHERS_TURN_MS;
+}
+
+/** Follows a game from a seat, and keeps its line among the saved games up to date. */
+export function useGame(id: string, token: string): Loaded<LiveGame> {
+  const about = useLoad(id, (signal) => aboutGame(id, token, signal));
+  const view = useLoad(
+    id,
+    async (signal) => (await games.observe({ gameId: id, token }, { signal })).observation,
+    againInMs,
+  );
+  const seen = view.value;
+  const names = about.value?.seats.map(({ name }) => name);
+  const game = seen?.variant && names && { variant: seen.variant, seen, seats: { names, you: seen.seat } };
   useEffect(() => {
-    const stop = new AbortController();
-    const { signal } = stop;
-    const update = (change: Partial<LiveGame>): void => setGame((before) => ({ ...before, ...change }));
-    const pace = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : PACE_MS;
-    const follow = async (): Promise<void> => {
-      const { observation: first } = await games.observe({ gameId, token }, { signal });
-      if (!first?.variant) return;
-      let table = { variant: first.variant, seen: first, events: first.events };
-      update({ table, offline: false });
-      // Starting one event back gets a first message, and with it the names, at once.
-      const request = { gameId, token, fromNumber: table.events.length - 1, withObservations: true };
-      for await (const { event, observation: seen, game: about } of games.watch(request, { signal })) {
-        if (about) update({ names: about.seats.map(({ name }) => name) });
-        if (!event || !seen || (event.number ?? 0) < table.events.length) continue;
-        if (event.kind.case === "moved" && event.kind.value.seat !== first.seat) await pause(pace);
-        table = { ...table, seen, events: [...table.events, event] };
-        update({ table });
-      }
-    };
-    persist(signal, () => update({ offline: true }), follow).catch((error: unknown) => update({ error }));
-    return () => stop.abort();
-  }, [gameId, token]);
-  return game;
+    if (!game) return;
+    const { turn, result } = game.seen;
+    const label = game.seats.names.map((_, seat) => seatName(game.seats, seat)).join(", ");
+    const date = dateWords(about.value?.createTime);
+    savedGames.save({ id, token, label, date, variant: game.variant.id, turn, score: result?.score });
+  }, [game?.seen.events.length]);
+  const reload = (): void => {
+    if (about.error) about.reload();
+    view.reload();
+  };
+  return { value: game, error: view.error ?? about.error, reload };
 }

@@ -1,21 +1,15 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { onSubmit } from "../calls";
-import { droppedGame } from "../storage";
+import { onSubmit } from "../ui/calls";
+import { keepFile, readFile } from "./files";
 
 function open(text: string): void {
-  droppedGame.set(text);
-  location.hash = "#/review/file";
+  location.hash = `#/review/file/${keepFile(text)}`;
 }
 
-/** Windows editors save UTF-16, which `File.text` would misread. */
 async function openFile(file?: File): Promise<void> {
-  if (!file) return;
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding =
-    bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : "utf-8";
-  open(new TextDecoder(encoding).decode(bytes));
+  if (file) open(await readFile(file));
 }
 
 export function Drop(): JSX.Element {

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import type { Observation, Variant } from "../gen/hanabi/v1/types_pb";
+import { maxScore } from "../variants/identities";
 import { Chip, Face } from "./Cards";
 
 function Meter({ name, left, of, marks }: { name: string; left: number; of: number; marks: string }): JSX.Element {
@@ -26,13 +27,13 @@ export function Board({ variant, seen }: { variant: Variant; seen: Observation }
         <div class="meter">
           <dt>Stacks</dt>
           <dd>
-            <b>{stacks.reduce((sum, top) => sum + top, 0)}</b> of {5 * stacks.length}
+            <b>{stacks.reduce((sum, top) => sum + top, 0)}</b> of {maxScore(variant)}
           </dd>
         </div>
         <Meter name="Clues" left={clueTokens} of={rules?.maxClueTokens ?? clueTokens} marks="●○" />
         <Meter name="Lives" left={lives - strikes} of={lives} marks="✦✕" />
         <div class="meter">
-          <dt>{turnsLeft === undefined ? "Deck" : "Turns left"}</dt>
+          <dt>{turnsLeft === undefined ? "Deck" : "Moves left"}</dt>
           <dd>
             <b>{turnsLeft ?? deckSize}</b>
           </dd>
@@ -42,7 +43,7 @@ export function Board({ variant, seen }: { variant: Variant; seen: Observation }
         {variant.suits.map(({ name }, suit) => (
           <div class="stack">
             <div role="img" aria-label={`${name} stack at ${stacks[suit]}`} key={stacks[suit]}>
-              <Face variant={variant} suit={suit} rank={stacks[suit]} />
+              <Face suits={variant.suits} suit={suit} rank={stacks[suit]} />
             </div>
             <div class="discards" role="group" aria-label={`${name} discards`}>
               {discarded(suit).map((rank) => (

@@ -1,42 +1,59 @@
 import type { JSX } from "preact";
 
 import type { Card, Variant } from "../gen/hanabi/v1/types_pb";
-import { RANKS, SHAPES } from "./words";
+import { type Block, openBlocks, RANKS } from "../variants/identities";
+import { lookOf } from "../variants/looks";
 
 interface FaceProps {
-  variant: Variant;
+  suits: { name: string; letter: string }[];
   suit?: number;
   rank?: number;
   /** A card back, which shows only what clues have settled. */
   back?: boolean;
 }
 
-export function Face({ variant, suit, rank, back }: FaceProps): JSX.Element {
-  const letter = suit === undefined ? "" : variant.suits[suit].letter;
+export function Face({ suits, suit, rank, back }: FaceProps): JSX.Element {
+  const look = suit === undefined ? undefined : lookOf(suits, suit);
   return (
-    <span class={`face suit-${letter} ${back ? "back" : ""} ${rank === 0 ? "empty" : ""}`} aria-hidden="true">
-      <span class="corner">{letter}</span>
+    <span class={`face ${back ? "back" : ""} ${rank === 0 ? "empty" : ""}`} style={look?.style} aria-hidden="true">
+      <span class="corner">{suit !== undefined && suits[suit].letter}</span>
       <span class="rank">{rank === 0 ? "" : (rank ?? "?")}</span>
-      <span class="shape">{SHAPES[letter]}</span>
+      <span class="shape">{look?.shape}</span>
     </span>
   );
 }
 
 export function Back({ variant, card }: { variant: Variant; card: Card }): JSX.Element {
-  const only = (open: number[]): number | undefined => (open.length === 1 ? open[0] : undefined);
-  return <Face variant={variant} suit={only(card.possibleSuits)} rank={only(card.possibleRanks)} back />;
+  const blocks = openBlocks(variant, card);
+  const only = (aspect: keyof Block): number | undefined => {
+    const open = blocks.flatMap((block) => block[aspect]);
+    return open.length === 1 ? open[0] : undefined;
+  };
+  return <Face suits={variant.suits} suit={only("suits")} rank={only("ranks")} back />;
 }
 
-/** The suits and ranks that clues leave open; the others are struck out. */
+/** What clues leave open: suits over ranks with the rest struck out or, where suits differ in their ranks, a line each. */
 export function Clues({ variant, card }: { variant: Variant; card: Card }): JSX.Element {
+  const blocks = openBlocks(variant, card);
+  const letter = (suit: number): JSX.Element => (
+    <b style={lookOf(variant.suits, suit).style}>{variant.suits[suit].letter}</b>
+  );
+  if (blocks.length !== 1) {
+    return (
+      <span class="clues blocks" aria-hidden="true">
+        {blocks.map(({ suits, ranks }) => (
+          <span>
+            <span>{suits.map(letter)}</span> <b>{ranks.join("")}</b>
+          </span>
+        ))}
+      </span>
+    );
+  }
+  const [{ suits, ranks }] = blocks;
   return (
     <span class="clues" aria-hidden="true">
-      <span>
-        {variant.suits.map(({ letter }, suit) =>
-          card.possibleSuits.includes(suit) ? <b class={`suit-${letter}`}>{letter}</b> : <s>{letter}</s>,
-        )}
-      </span>
-      <span>{RANKS.map((rank) => (card.possibleRanks.includes(rank) ? <b>{rank}</b> : <s>{rank}</s>))}</span>
+      <span>{variant.suits.map((known, suit) => (suits.includes(suit) ? letter(suit) : <s>{known.letter}</s>))}</span>
+      <span>{RANKS.map((rank) => (ranks.includes(rank) ? <b>{rank}</b> : <s>{rank}</s>))}</span>
     </span>
   );
 }
@@ -44,7 +61,7 @@ export function Clues({ variant, card }: { variant: Variant; card: Card }): JSX.
 export function Chip({ variant, suit, rank }: { variant: Variant; suit: number; rank: number }): JSX.Element {
   const { letter, name } = variant.suits[suit];
   return (
-    <span class={`chip suit-${letter}`} role="img" aria-label={`${name} ${rank}`}>
+    <span class="chip" style={lookOf(variant.suits, suit).style} role="img" aria-label={`${name} ${rank}`}>
       {letter}
       {rank}
     </span>

@@ -1,54 +1,51 @@
+// Seats, cards, moves and results, as a player would say them.
 import { type Card, End, type Event, type GameResult, type Identity, type Variant } from "../gen/hanabi/v1/types_pb";
+import { listed } from "../ui/format";
+import { type Block, clueName, openBlocks, RANKS } from "../variants/identities";
 
-/** A shape for each suit's letter, so that no suit is told by colour alone. */
-export const SHAPES: Record<string, string> = {
-  R: "♥",
-  Y: "★",
-  G: "♣",
-  W: "○",
-  B: "◆",
-  P: "▲",
-  T: "■",
-  K: "♠",
-  M: "✺",
-};
-export const RANKS = [1, 2, 3, 4, 5];
+/** Who sits at a table. */
+export interface Seats {
+  names: string[];
+  /** The reader's own seat, in a game that they play. */
+  you?: number;
+}
 
 const ENDS: Partial<Record<End, string>> = {
-  [End.PERFECT]: "A perfect show!",
-  [End.STRIKEOUT]: "The last fuse burnt down.",
-  [End.TERMINATED]: "The game was abandoned.",
+  [End.PERFECT]: "A perfect show: every stack is complete!",
+  [End.STRIKEOUT]: "A misplay cost the last life.",
+  [End.FINAL_ROUND]: "The deck ran out, and everyone had a last turn.",
+  [End.NO_PLAYABLE_LEFT]: "No more cards could be played.",
+  [End.TERMINATED]: "The game was stopped early.",
 };
 
 export function seatLetter(seat: number): string {
   return String.fromCharCode(97 + seat);
 }
 
-export function seatName(names: string[], seat: number): string {
+/** It holds the seat's letter, since advice and formulas use that. */
+export function seatName({ names, you }: Seats, seat: number): string {
   const letter = seatLetter(seat);
-  return names[seat] && names[seat] !== letter ? `${names[seat]} (${letter})` : `Seat ${letter}`;
+  if (seat === you) return `You (${letter})`;
+  return names[seat] && names[seat] !== letter ? `${names[seat]} (${letter})` : `Player ${letter}`;
 }
 
 export function cardName(variant: Variant, { suit = 0, rank }: Identity): string {
   return `${variant.suits[suit].name} ${rank}`;
 }
 
-/** What a card's clues say, the negative ones too. */
+export function slotWords(slots: number[]): string {
+  return slots.length === 0 ? "no card" : `slot${slots.length > 1 ? "s" : ""} ${listed(slots)}`;
+}
+
+/** What a card's clues leave open, the negative ones too. */
 export function clueWords(variant: Variant, card: Card): string {
-  const aspect = (open: string[], all: string[]): string[] => {
-    const closed = all.filter((name) => !open.includes(name));
-    if (closed.length === 0) return [];
-    return [open.length <= closed.length ? open.join(" or ") : `not ${closed.join(" or ")}`];
+  const words = ({ suits, ranks }: Block): string => {
+    const names = suits.length === variant.suits.length ? [] : suits.map((suit) => variant.suits[suit].name);
+    const numbers = ranks.length === RANKS.length ? [] : ranks;
+    return `${listed(names, "or")} ${listed(numbers, "or")}`.trim();
   };
-  const suits = variant.suits.map(({ name }) => name);
-  const said = [
-    ...aspect(
-      card.possibleSuits.map((suit) => suits[suit]),
-      suits,
-    ),
-    ...aspect(card.possibleRanks.map(String), RANKS.map(String)),
-  ];
-  return said.length > 0 ? `clues say ${said.join(", ")}` : "no clues";
+  const open = openBlocks(variant, card).map(words).join(", or any ");
+  return open ? `may be any ${open}` : "no clues";
 }
 
 export function resultWords({ end, score = 0, stackSum = 0 }: GameResult): string {
@@ -56,22 +53,17 @@ export function resultWords({ end, score = 0, stackSum = 0 }: GameResult): strin
   return `${ENDS[end] ?? "The game is over."} Score ${score}${stacks}.`;
 }
 
-export function eventWords(variant: Variant, names: string[], { kind }: Event): string | undefined {
+export function eventWords(variant: Variant, seats: Seats, { kind }: Event): string | undefined {
   if (kind.case !== "moved") return undefined;
   const { seat = 0, move, card, misplayed, touchedSlots } = kind.value;
-  const mover = seatName(names, seat);
+  const mover = seatName(seats, seat);
   if (move?.kind.case === "clue") {
-    const { seat: to = 0, kind: said } = move.kind.value;
-    const clue = said.case === "colour" ? variant.colours[said.value] : said.value;
-    const slots =
-      touchedSlots.length === 0 ? "nothing" : `slot${touchedSlots.length > 1 ? "s" : ""} ${touchedSlots.join(", ")}`;
-    return `${mover} clues ${clue} to ${seatName(names, to)}: ${slots}`;
+    const { seat: to = 0 } = move.kind.value;
+    const receiver = to === seats.you ? "you" : seatName(seats, to);
+    return `${mover} clued ${clueName(variant, move.kind.value)} to ${receiver}, touching ${slotWords(touchedSlots)}`;
   }
-  const verb = move?.kind.case === "discard" ? "discards" : misplayed ? "misplays" : "plays";
-  return card?.identity && `${mover} ${verb} the ${cardName(variant, card.identity)}`;
-}
-
-export function percent(share: number): string {
-  if (share <= 0 || share >= 1) return share <= 0 ? "0%" : "100%";
-  return `${Math.min(99, Math.max(1, Math.round(100 * share)))}%`;
+  const verb = move?.kind.case === "discard" ? "discarded" : misplayed ? "misplayed" : "played";
+  const what = card?.identity ? `the ${cardName(variant, card.identity)}` : "a card";
+  const from = move?.kind.case === "deckPlay" ? "the deck" : `slot ${card?.slot}`;
+  return `${mover} ${verb} ${what} from ${from}${misplayed ? ", which cost a life" : ""}`;
 }

@@ -1,17 +1,38 @@
 import type { JSX } from "preact";
 
 import { type Tournament, TournamentState } from "../gen/hanabi/v1/tournament_pb";
+import { counted, dateWords, listed } from "../ui/format";
+
+export function isOver({ state }: Tournament): boolean {
+  return state !== TournamentState.RUNNING;
+}
+
+/** The protocol calls a paused or waiting tournament running. */
+export function stateWord(tournament: Tournament): string {
+  if (isOver(tournament)) return TournamentState[tournament.state]?.toLowerCase() ?? "over";
+  if (tournament.paused) return "paused";
+  return tournament.waitingFor.length > 0 ? "waiting" : "running";
+}
 
 export function Progress({ tournament }: { tournament: Tournament }): JSX.Element {
-  const { format, mode, rules, state, paused, gamesPlayed = 0, gamesPlanned } = tournament;
+  const { tournamentId, createTime, format, mode, rules, waitingFor, gamesPlayed = 0, gamesPlanned } = tournament;
+  const state = stateWord(tournament);
+  const missing = [...new Set(waitingFor)].map((bot) => {
+    const connections = waitingFor.filter((other) => other === bot).length;
+    return connections > 1 ? `${bot} (${connections} times)` : bot;
+  });
   return (
     <>
-      <p class="muted">
-        {format}, {mode}, {rules?.variant} for {rules?.players} ·{" "}
-        <b class="state">{paused ? "paused" : TournamentState[state]?.toLowerCase()}</b>, {gamesPlayed.toLocaleString("en")} of{" "}
-        {gamesPlanned.toLocaleString("en")} games
+      <p class="caption">
+        {dateWords(createTime)} · <code>{tournamentId}</code> · {format}, {mode}, {rules?.variant}, {rules?.players}{" "}
+        players
       </p>
-      <progress aria-label="Games played" value={gamesPlayed} max={gamesPlanned} />
+      <p>
+        <b class="state">{state}</b>
+        {state === "waiting" && ` for ${listed(missing)} to connect`} · {gamesPlayed.toLocaleString("en")} of{" "}
+        {counted(gamesPlanned, "game")}
+      </p>
+      {!isOver(tournament) && <progress aria-label="Games played" value={gamesPlayed} max={gamesPlanned} />}
     </>
   );
 }

@@ -1,61 +1,75 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { arena } from "../api";
-import { onSubmit, Problem, useAction, useLoad } from "../calls";
-import { Progress } from "./Progress";
+import type { Tournament } from "../gen/hanabi/v1/tournament_pb";
+import { arena } from "../server/api";
+import { useLoad } from "../ui/calls";
+import { dateWords } from "../ui/format";
+import { Problem } from "../ui/Problem";
+import { NewTournament } from "./NewTournament";
+import { isOver, Progress, stateWord } from "./Progress";
 
-const EXAMPLE = `name = "Built-in agents"
-format = "cross-play"
-deals = 200
-bot = [
-  { agent = "epistemic" },
-  { agent = "modal" },
-  { agent = "probability" },
-]
-`;
+const AGAIN_MS = 3000;
+const SHOWN_AT_FIRST = 10;
+
+/** The list does not say who a tournament waits for, so each one that may be waiting is fetched. */
+async function withWaiting(listed: Tournament, signal: AbortSignal): Promise<Tournament> {
+  if (isOver(listed) || listed.paused) return listed;
+  const fetching = arena.getTournament({ tournamentId: listed.tournamentId }, { signal });
+  // It may have been deleted since.
+  return (await fetching.catch(() => undefined))?.tournament ?? listed;
+}
+
+/** The server cannot search, so the page needs them all. */
+async function listAll(signal: AbortSignal): Promise<Tournament[]> {
+  const all: Tournament[] = [];
+  let pageToken = "";
+  do {
+    const page = await arena.listTournaments({ pageToken, withEntered: true }, { signal });
+    for (const listed of page.tournaments) all.push(await withWaiting(listed, signal));
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return all;
+}
+
+function matches(tournament: Tournament, search: string): boolean {
+  const { name, tournamentId, format, rules, createTime } = tournament;
+  const text = [name, tournamentId, format, rules?.variant, stateWord(tournament), dateWords(createTime)].join(" ");
+  return search.split(" ").every((word) => text.toLowerCase().includes(word.toLowerCase()));
+}
 
 export function TournamentList(): JSX.Element {
-  const [pageToken, setPageToken] = useState("");
-  const { value: page, error } = useLoad(pageToken, (signal) =>
-    arena.listTournaments({ pageToken, withEntered: true }, { signal }),
-  );
-  const [roster, setRoster] = useState(EXAMPLE);
-  const creating = useAction();
-  const create = async (): Promise<void> => {
-    const { tournament } = await arena.createTournament({ roster });
-    location.hash = `#/tournaments/${tournament?.tournamentId}`;
-  };
+  const { value: all, error, reload } = useLoad("all", listAll, () => AGAIN_MS);
+  const [search, setSearch] = useState("");
+  const [shown, setShown] = useState(SHOWN_AT_FIRST);
+  const found = all?.filter((tournament) => matches(tournament, search)) ?? [];
   return (
     <div class="narrow">
       <h1>Tournaments</h1>
-      <Problem error={error} />
-      {page?.tournaments.length === 0 && <p class="muted">This server has run none yet.</p>}
-      {page?.tournaments.map((tournament) => (
-        <section class="panel">
+      <div class="row">
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder="Search by name, id, date or state"
+          onInput={(e) => setSearch(e.currentTarget.value)}
+        />
+      </div>
+      <Problem error={error} onRetry={reload} />
+      {all && found.length === 0 && <p class="muted">{all.length === 0 ? "There are none yet." : "None matches."}</p>}
+      {found.slice(0, shown).map((tournament) => (
+        <section class="panel tournament" key={tournament.tournamentId}>
           <h2>
             <a href={`#/tournaments/${tournament.tournamentId}`}>{tournament.name || tournament.tournamentId}</a>
           </h2>
           <Progress tournament={tournament} />
         </section>
       ))}
-      {page?.nextPageToken && <button onClick={() => setPageToken(page.nextPageToken)}>Older tournaments</button>}
-      <form class="panel" onSubmit={onSubmit(() => creating.run(create))}>
-        <h2>
-          <label for="roster">Start one from a roster</label>
-        </h2>
-        <textarea
-          id="roster"
-          rows={9}
-          spellcheck={false}
-          value={roster}
-          onInput={(e) => setRoster(e.currentTarget.value)}
-        />
-        <button class="primary" disabled={creating.busy}>
-          Start
-        </button>
-        <Problem error={creating.error} />
-      </form>
+      {found.length > shown && (
+        <p class="row">
+          <button onClick={() => setShown(2 * shown)}>Older tournaments</button>
+        </p>
+      )}
+      <NewTournament />
     </div>
   );
 }

@@ -1,32 +1,9 @@
 import type { JSX } from "preact";
 
-import { type RankedMove, type Reason, ReasonKind } from "../gen/hanabi/v1/advisor_pb";
+import type { RankedMove } from "../gen/hanabi/v1/advisor_pb";
 import type { Move } from "../gen/hanabi/v1/types_pb";
-
-const KINDS: Partial<Record<ReasonKind, [name: string, mark: string]>> = {
-  [ReasonKind.KNOWN]: ["known", "✓"],
-  [ReasonKind.PROBABLE]: ["probable", "%"],
-  [ReasonKind.BELIEVED]: ["believed", "≈"],
-};
-
-export function Reasons({ reasons }: { reasons: Reason[] }): JSX.Element {
-  return (
-    <ul class="reasons">
-      {reasons.map(({ kind, text, formula }) => {
-        const [name, mark] = KINDS[kind] ?? ["other", "·"];
-        return (
-          <li title={formula}>
-            <span class={`badge ${name}`}>
-              <span aria-hidden="true">{mark} </span>
-              {name}
-            </span>{" "}
-            {text}
-          </li>
-        );
-      })}
-    </ul>
-  );
-}
+import { fixed } from "../ui/format";
+import { Reasons } from "./Reasons";
 
 interface MoveProps {
   ranked: RankedMove;
@@ -48,7 +25,7 @@ export function MoveCard({
         <b>{text}</b>
         {expectedScore !== undefined && (
           <span class="expected" title="Expected final score, and its standard error">
-            {expectedScore.toFixed(2)} ± {stdError.toFixed(2)}
+            {fixed(expectedScore, 2)} ± {fixed(stdError, 2)}
           </span>
         )}
       </summary>

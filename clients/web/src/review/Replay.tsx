@@ -1,0 +1,109 @@
+import type { JSX } from "preact";
+
+import { Knowledge } from "../advice/Knowledge";
+import { start, USUAL_PARTNER } from "../play/start";
+import { setQuery } from "../route";
+import { Log } from "../table/Log";
+import { Table } from "../table/Table";
+import { eventWords, resultWords, seatLetter, seatName } from "../table/words";
+import { useAction } from "../ui/calls";
+import { Problem } from "../ui/Problem";
+import { VariantRules } from "../variants/VariantRules";
+import { Judgement } from "./Judgement";
+import { Overview } from "./Overview";
+import { type GameRecord, situationOf } from "./record";
+import { useJudgements } from "./useJudgements";
+
+function Stepper({ turn, last, onTurn }: { turn: number; last: number; onTurn(turn: number): void }): JSX.Element {
+  return (
+    <div class="row">
+      <button aria-label="Previous turn" onClick={() => onTurn(turn - 1)}>
+        ◀
+      </button>
+      <input
+        type="range"
+        aria-label="Turn"
+        min={1}
+        max={last}
+        value={turn}
+        onInput={(e) => onTurn(e.currentTarget.valueAsNumber)}
+      />
+      <button aria-label="Next turn" onClick={() => onTurn(turn + 1)}>
+        ▶
+      </button>
+    </div>
+  );
+}
+
+/** Steps through a game. The turn and the point of view are in the address, as `turn` and `seat`. */
+export function Replay({ record, query }: { record: GameRecord; query: URLSearchParams }): JSX.Element {
+  const { text, variant, tables, names, result, turnsToJudge, canPlayOn } = record;
+  const within = (turn: number): number => Math.min(tables.length, Math.max(1, Math.trunc(turn) || 1));
+  const turn = query.get("turn") === "last" ? tables.length : within(Number(query.get("turn")));
+  const go = (to: number): void => setQuery("turn", String(within(to)));
+  const [seen, allEvents] = [tables[turn - 1], tables[tables.length - 1].events];
+  const view = query.get("seat") ?? "all";
+  const seat = view === "mover" ? seen.toMove : [...names.keys()].find((index) => seatLetter(index) === view);
+
+  const { moves, error, retry } = useJudgements(record, turn);
+  const forking = useAction(`${turn} ${seat}`);
+  const own = seat ?? seen.toMove ?? 0;
+  const playOn = (signal: AbortSignal): Promise<void> =>
+    start(
+      {
+        seats: names.map((name, index) => (index === own ? { name } : { agent: USUAL_PARTNER })),
+        cards: { case: "fork", value: { source: { case: "fileText", value: text }, turn } },
+      },
+      signal,
+    );
+
+  const table = { variant, seats: { names }, seen, events: allEvents.slice(0, turn), seat };
+  const coming = allEvents.at(turn) && eventWords(variant, table.seats, allEvents[turn]);
+  return (
+    <div class="columns">
+      <div>
+        <div class="status replay">
+          <Stepper turn={turn} last={tables.length} onTurn={go} />
+          <div class="row">
+            <select aria-label="Seen from" value={view} onChange={(e) => setQuery("seat", e.currentTarget.value)}>
+              <option value="all">See every hand</option>
+              <option value="mover">See as whoever moves</option>
+              {names.map((_, index) => (
+                <option value={seatLetter(index)}>See as {seatName(table.seats, index)}</option>
+              ))}
+            </select>
+            {canPlayOn && seen.toMove !== undefined && (
+              <button disabled={forking.busy} onClick={() => forking.run(playOn)}>
+                Play on from here as {seatName(table.seats, own)}
+              </button>
+            )}
+          </div>
+          <h1 aria-live="polite">
+            {coming ? `Turn ${turn}: ${coming}` : result ? resultWords(result) : "The record ends here."}
+          </h1>
+          {coming && <p class="caption">The table is as it stood before this move.</p>}
+        </div>
+        <Problem error={forking.error} />
+        <Problem error={error} onRetry={retry} />
+        <Table {...table} />
+      </div>
+      <aside>
+        <Overview record={record} moves={moves} turn={turn} onTurn={go} />
+        {coming && (
+          <Judgement
+            key={turn}
+            {...table}
+            move={moves.find((move) => move.turn === turn)}
+            judgeable={turnsToJudge.includes(turn)}
+          />
+        )}
+        <Knowledge {...table} situation={situationOf(text, turn)} />
+        <Log {...table} />
+        <section class="panel">
+          <h2>Variant: {variant.id}</h2>
+          <VariantRules variant={variant} />
+        </section>
+      </aside>
+    </div>
+  );
+}

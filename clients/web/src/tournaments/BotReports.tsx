@@ -1,0 +1,106 @@
+import type { JSX } from "preact";
+
+import type { Tournament } from "../gen/hanabi/v1/tournament_pb";
+import { setQuery } from "../route";
+import { useLoad } from "../ui/calls";
+import { counted, fixed } from "../ui/format";
+import { Problem } from "../ui/Problem";
+import { type BotAnalysis, loadAnalysis } from "./analysis";
+import { GameLink } from "./GameLink";
+import { isOver } from "./Progress";
+
+const ERRORS: Partial<Record<string, string>> = {
+  known_misplay: "Played a card known not to play",
+  known_critical_discard: "Discarded a card known to be critical",
+  known_playable_discard: "Discarded a card known to play",
+};
+
+function Part({ title, items }: { title: string; items: JSX.Element[] }): JSX.Element | null {
+  if (items.length === 0) return null;
+  return (
+    <>
+      <h3>{title}</h3>
+      <ul aria-label={title}>{items}</ul>
+    </>
+  );
+}
+
+function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalysis }): JSX.Element {
+  const findings = bot.findings.map(({ points, text }) => (
+    <li>
+      <b>{fixed(points, 1)} points a game.</b> {text}
+    </li>
+  ));
+  const errors = Object.entries(bot.moves > 0 ? bot.errors : {}).map(([kind, { count, examples }]) => (
+    <li>
+      {ERRORS[kind] ?? kind}: <b>{count}</b>
+      <ul>
+        {examples.map(({ game, turn, move, text }) => (
+          <li>
+            <GameLink tournament={tournament} game={game} turn={turn} />, turn {turn}: <code>{move}</code>. {text}
+          </li>
+        ))}
+      </ul>
+    </li>
+  ));
+  const worst = bot.worst_games.map(({ game, names, score, stack_sum: stacks }) => (
+    <li>
+      <GameLink tournament={tournament} game={game} />: score {score}
+      {stacks !== score && `, with ${stacks} on the stacks`} <span class="muted">({names.join(", ")})</span>
+    </li>
+  ));
+  const forfeits = bot.forfeits.map(({ game, detail }) => (
+    <li>
+      <GameLink tournament={tournament} game={game} turn="last" />: {detail}
+    </li>
+  ));
+  return (
+    <>
+      <Part title="What to fix first" items={findings} />
+      <Part title={`Errors that the logic proves, in ${counted(bot.moves, "move")}`} items={errors} />
+      <Part
+        title="How it plays"
+        items={bot.behaviour.habits.map((habit) => (
+          <li>{habit}</li>
+        ))}
+      />
+      <Part title="Its worst games" items={worst} />
+      <Part title="Its first forfeits" items={forfeits} />
+    </>
+  );
+}
+
+/** Why one bot loses points. The server goes over every game for it, so while they come in it is updated on request. */
+export function BotReports({ tournament, chosen }: { tournament: Tournament; chosen: string | null }): JSX.Element {
+  const { tournamentId, gamesPlayed = 0, results } = tournament;
+  const over = isOver(tournament);
+  const { value: analysis, error, reload } = useLoad(`${over}`, (signal) => loadAnalysis(tournamentId, signal));
+  const named = (name?: string | null): BotAnalysis | undefined => analysis?.bots.find(({ bot }) => bot === name);
+  const shown = named(chosen) ?? named(results?.standings.at(0)?.bot) ?? analysis?.bots.at(0);
+  return (
+    <section class="panel report" aria-label="Report on a bot">
+      <h2>Report on a bot</h2>
+      <Problem error={error} onRetry={reload} />
+      {!analysis && !error && <p class="muted">Going over the games…</p>}
+      {analysis && shown && (
+        <>
+          <div class="row">
+            <select aria-label="Bot" value={shown.bot} onChange={(e) => setQuery("bot", e.currentTarget.value)}>
+              {analysis.bots.map(({ bot }) => (
+                <option value={bot}>{bot}</option>
+              ))}
+            </select>
+            {analysis.games < gamesPlayed && <button onClick={reload}>Bring up to date</button>}
+          </div>
+          {!over && (
+            <p class="caption">
+              After {counted(analysis.games, "game")}. The games open once the tournament is over, since they show the
+              deals.
+            </p>
+          )}
+          <BotReport tournament={tournament} bot={shown} />
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,36 @@
+import type { JSX } from "preact";
+
+import { explain, reasonOf } from "../server/errors";
+import { apiKey } from "../server/key";
+
+function changeKey(): void {
+  apiKey.forget();
+  location.reload();
+}
+
+/** Shows why the server refused a call. Outages and missing keys never get here: see `Notices`. */
+export function Problem({ error, onRetry }: { error: unknown; onRetry?: () => void }): JSX.Element | null {
+  if (error === undefined) return null;
+  const { sentence, detail, needsDetail } = explain(error);
+  return (
+    <div class="problem" role="alert">
+      <p>{sentence}</p>
+      {detail && (
+        <details open={needsDetail}>
+          <summary>Details</summary>
+          <pre>{detail}</pre>
+        </details>
+      )}
+      {onRetry && (
+        <button type="button" onClick={onRetry}>
+          Try again
+        </button>
+      )}{" "}
+      {reasonOf(error) === "NOT_OWNER" && (
+        <button type="button" onClick={changeKey}>
+          Use another key
+        </button>
+      )}
+    </div>
+  );
+}

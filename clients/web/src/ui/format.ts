@@ -1,0 +1,30 @@
+import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
+
+/** Rounds as the server's reports do: an exact tie goes to the even digit, where `toFixed` would go up. */
+export function fixed(value: number, digits: number): string {
+  const exact = value.toFixed(60) as `${number}`;
+  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits, useGrouping: false };
+  return new Intl.NumberFormat("en", { ...options, roundingMode: "halfEven" }).format(exact);
+}
+
+/** Only what is certain reads as 0% or 100%. */
+export function percent(share: number): string {
+  if (share <= 0 || share >= 1) return share <= 0 ? "0%" : "100%";
+  return `${fixed(Math.min(99, Math.max(1, 100 * share)), 0)}%`;
+}
+
+/** Such as "1 game" or "1,200 games". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Such as "red, green and blue". */
+export function listed(items: (string | number)[], word: "and" | "or" = "and"): string {
+  return new Intl.ListFormat("en-GB", { type: word === "and" ? "conjunction" : "disjunction" }).format(
+    items.map(String),
+  );
+}
+
+export function dateWords(time?: Timestamp): string {
+  return time ? timestampDate(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }) : "";
+}
