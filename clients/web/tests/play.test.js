@@ -3,18 +3,32 @@ import { test } from "node:test";
 
 import { BinaryReader } from "@bufbuild/protobuf/wire";
 
-import { assertFits, button, headline, move, PHONE, settled, stage } from "./stage.js";
+import {
+  assertFits,
+  assertOnScreen,
+  button,
+  deal,
+  deck,
+  headline,
+  move,
+  otherCards,
+  ownCards,
+  PHONE,
+  review,
+  stage,
+  untilHeadline,
+} from "./stage.js";
 
-const { open, start, kill } = stage();
+const { open } = stage();
+const latestMoves = (page) => page.getByLabel("Latest moves").locator("li").allTextContents();
+const offers = async (page) => (await page.locator(".move-bar button").allTextContents()).slice(0, -1);
 
-test("a person plays a whole game with an agent, takes advice and reviews it", async (t) => {
+test("a person takes advice, asks who knows what, and makes the advised move", async (t) => {
   const page = await open(t);
-  await button(page, "Deal").click();
-  await settled(page);
+  await deal(page);
   await button(page, "Show advice").click();
-  await page.locator(".move .expected").first().waitFor();
-  assert.equal(await page.locator(".odds tbody tr").count(), 10);
-  await page.getByText("How seat b is read").waitFor();
+  await page.getByText("How epistemic (b) seems to play").waitFor();
+  assert.equal(await page.locator(".odds .believed").count(), 5);
   await button(page, /^What .* knows$/).click();
   await page.locator('.knows[aria-busy="false"]').waitFor();
   assert.equal(await page.locator(".knows tbody tr").count(), 5);
@@ -23,35 +37,110 @@ test("a person plays a whole game with an agent, takes advice and reviews it", a
   assert.equal(await page.locator(".answer").textContent(), "false");
   await page.getByLabel("Ask any formula").fill("K[a] (");
   await button(page, /^Ask$/).click();
-  assert.match(await page.getByRole("alert").textContent(), /\^/);
+  assert.match(await page.getByRole("alert").innerText(), /cannot be read[^]*\^/);
   await button(page, "Make this move").click();
-  await button(page, "Hide advice").click();
-  await headline(page).filter({ hasNotText: "Turn 1:" }).waitFor();
-
-  for (let { text } = await settled(page); !text.includes("Score"); { text } = await settled(page))
-    await move(page, text);
-  assert.ok((await page.locator(".log li").count()) > 3);
-  await page.getByRole("link", { name: "Review this game" }).click();
-  await headline(page).filter({ hasText: "Turn 1:" }).waitFor();
+  await untilHeadline(page, "Turn 3: your move");
+  assert.match((await latestMoves(page)).join("|"), /^You \(a\) .*\|epistemic \(b\) /);
 });
 
-test("two people play a whole game in two browsers, and names stay text", async (t) => {
+test("two people play to the end of the deck, and names stay text", async (t) => {
   const name = "<img src=x onerror=alert(1)>";
-  const host = await open(t);
+  const host = await open(t, { viewport: PHONE });
   await host.getByLabel("Name of seat a").fill(name);
   await host.getByLabel("Player of seat b").selectOption("");
-  await button(host, "Deal").click();
-  const invite = new URL(await host.getByLabel("Link for Seat b").inputValue());
-  const guest = await open(t, { hash: invite.hash, viewport: PHONE });
+  await deal(host, "very-small");
+  await assertOnScreen(button(host, "Copy"));
+  const invite = new URL(await host.getByLabel("Link for Player b").inputValue());
+  const guest = await open(t, { hash: invite.hash });
   await guest.locator(".others h3").filter({ hasText: name }).waitFor();
   assert.equal(await guest.locator("img").count(), 0);
-  await assertFits(guest);
 
-  for (let next = await settled(host, guest); !next.text.includes("Score"); next = await settled(host, guest)) {
-    await move(next.page, next.text);
+  // One clues and the other discards, so the six cards of the deck last for twelve turns.
+  const warnings = [];
+  for (let turn = 1; turn <= 14; turn++) {
+    const page = turn % 2 ? host : guest;
+    await untilHeadline(page, `Turn ${turn}: your move`);
+    warnings.push(...(await page.locator(".final-round").allTextContents()).map((text) => `${turn} ${text}`));
+    await move(page);
   }
-  const ends = [(await settled(host)).text, (await settled(guest)).text];
-  assert.deepEqual(ends, ["The game is over. Score 0.", "The game is over. Score 0."]);
+  assert.match(warnings.join("|"), /^13 The deck is empty.* 2 moves left.*\|14 .* 1 move left[^|]*$/);
+  for (const page of [host, guest])
+    await untilHeadline(page, "The deck ran out, and everyone had a last turn. Score 0.");
+  assert.match((await latestMoves(host)).at(-1), /^Player b discarded the red/);
+
+  await host.getByRole("link", { name: "Review this game" }).click();
+  await untilHeadline(host, "Turn 1:");
+  await host.getByRole("link", { name: "Play", exact: true }).click();
+  assert.match(await host.locator(".saved li").textContent(), /You \(a\), Player b.*20\d\d.*very-small · score 0/);
+});
+
+test("a rank clue touches pink cards, and leaves that rank or any pink card", async (t) => {
+  const page = await open(t);
+  const clue = { type: 3, target: 1, value: 3 };
+  const cards = deck("01 11 21 31 02 03 45 14 22 34");
+  await review(page, { players: ["Ann", "Bo"], deck: cards, actions: [clue], options: { variant: "Pink (5 Suits)" } });
+  await button(page, "Play on from here as Ann").click();
+  await untilHeadline(page, "Turn 1: your move");
+  assert.match(await page.locator(".variant-rules tbody tr").last().innerText(), /pink\s+3 2 2 2 1\s+pink\s+all/);
+
+  await button(page, /^Slot 2, pink 5/).click();
+  assert.deepEqual(await offers(page), [
+    "Clue pink slot 2",
+    "Clue 1 slot 2",
+    "Clue 2 slots 2 and 4",
+    "Clue 3 slots 1 and 2",
+    "Clue 4 slots 2, 3 and 5",
+    "Clue 5 slot 2",
+  ]);
+  await page.goBack();
+  await button(page, "Next turn").click();
+  await untilHeadline(page, "The record ends here");
+  await page.getByLabel("Seen from").selectOption("b");
+  const labels = await ownCards(page).evaluateAll((all) => all.map((card) => card.ariaLabel));
+  assert.equal(labels[0], "Slot 1, hidden, may be any red, yellow, green or blue 3, or any pink");
+  assert.equal(labels[2], "Slot 3, hidden, may be any red, yellow, green or blue 1, 2, 4 or 5");
+  assert.equal(await ownCards(page).first().locator(".rank").textContent(), "?");
+});
+
+test("a typed variant is explained or refused, and a clue that touches nothing can be given", async (t) => {
+  const page = await open(t);
+  await page.getByLabel("Variant", { exact: true }).selectOption("");
+  await page.getByLabel("Name of the variant").fill("Up or Down (5 Suits)");
+  await page.getByRole("alert").filter({ hasText: "cannot play it" }).waitFor();
+  await page.getByLabel("Name of the variant").fill("Color Blind (5 Suits)");
+  await page.getByText("purple touches no card").waitFor();
+  await button(page, "Deal").click();
+  await otherCards(page).first().click();
+  await button(page, "Clue green").click();
+  await untilHeadline(page, "Turn 3");
+  assert.equal((await latestMoves(page))[0], "You (a) clued green to epistemic (b), touching no card");
+});
+
+test("with five seats, the moves stay on a phone's screen and take one press of Tab", async (t) => {
+  const page = await open(t, { viewport: PHONE });
+  for (let seats = 2; seats < 5; seats++) await button(page, "Add a seat").click();
+  await deal(page);
+  await ownCards(page).first().click();
+  await assertOnScreen(button(page, /^Play$/));
+  await assertFits(page);
+  await page.keyboard.press("Escape");
+  await headline(page).focus();
+  for (const key of ["Tab", "ArrowUp", "ArrowRight", "Enter", "Enter"]) await page.keyboard.press(key);
+  await untilHeadline(page, "Turn 6: your move");
+  const moves = await latestMoves(page);
+  assert.equal(moves.length, 5);
+  assert.match(moves[0], /^You \(a\) clued \w+ to epistemic \(e\), touching slots? .*2/);
+});
+
+test("new games push out only finished ones", async (t) => {
+  const page = await open(t);
+  const finished = Array.from({ length: 25 }, (_, id) => ({ id: `${id}`, token: "", label: "Done", score: 1 }));
+  const games = [...finished, { id: "old", token: "", label: "Still open" }];
+  await page.evaluate((text) => localStorage.setItem("hanabi.v1.games", text), JSON.stringify(games));
+  await deal(page);
+  await page.goBack();
+  await page.getByRole("link", { name: "Still open" }).waitFor();
+  assert.equal(await page.getByRole("link", { name: "Done" }).count(), 20);
 });
 
 test("the browser is sent no card of its own hand", async (t) => {
@@ -79,20 +168,3 @@ function fields(bytes, number) {
   }
   return found;
 }
-
-test("a game is played by keyboard, and survives a reload and a killed server", async (t) => {
-  const page = await open(t, { outages: true });
-  await page.getByLabel("Name of seat a").press("Enter");
-  await settled(page);
-  await page.locator(".others .card").last().focus();
-  for (const key of ["Enter", "Tab", "Enter"]) await page.keyboard.press(key);
-  await headline(page).filter({ hasText: "Turn 3: your move" }).waitFor();
-  await page.reload();
-  await headline(page).filter({ hasText: "Turn 3: your move" }).waitFor();
-
-  await kill();
-  await headline(page).filter({ hasText: "Reconnecting" }).waitFor();
-  await start();
-  await move(page, (await settled(page)).text);
-  await headline(page).filter({ hasText: "Turn 5: your move" }).waitFor();
-});

@@ -1,6 +1,6 @@
 // A real server and a real browser, and the steps that several tests share.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,17 +10,26 @@ import { after, before } from "node:test";
 import { chromium } from "playwright-core";
 
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-export const PHONE = { width: 375, height: 760 };
+export const PHONE = { width: 390, height: 760 };
 const DESKTOP = { width: 1280, height: 800 };
 
-export function stage() {
+const BINARY = process.env.HANABI_BIN ?? "hanabi";
+
+export function hanabi(...flags) {
+  return execFileSync(BINARY, flags, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
+}
+
+/** With `keys`, the server wants an API key, and `key` is its only one. */
+export function stage({ keys = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "hanabi-web-"));
+  const access = keys ? ["--keys", join(folder, "keys")] : [];
+  const key = keys ? hanabi("keys", "add", "host", ...access).trim() : undefined;
   let browser, server;
   let address = "127.0.0.1:0";
 
   async function start() {
-    const flags = ["serve", "--listen", address, "--db", join(folder, "games.db")];
-    server = spawn(process.env.HANABI_BIN ?? "hanabi", flags, { stdio: ["ignore", "pipe", "ignore"] });
+    const flags = ["serve", "--listen", address, "--db", join(folder, "games.db"), ...access];
+    server = spawn(BINARY, flags, { stdio: ["ignore", "pipe", "ignore"] });
     const [line] = await once(server.stdout, "data");
     address = /127\.0\.0\.1:\d+/.exec(line)[0];
   }
@@ -45,7 +54,7 @@ export function stage() {
     const context = await browser.newContext({ viewport, reducedMotion: "reduce" });
     const page = await context.newPage();
     const problems = [];
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => {
       if (message.type() === "error" && !(outages && message.text().includes("net::ERR")))
@@ -62,31 +71,50 @@ export function stage() {
     return page;
   }
 
-  return { open, start, kill, folder };
+  return { open, start, kill, folder, key, address: () => address };
 }
 
 export const button = (page, name) => page.getByRole("button", { name }).first();
 export const headline = (page) => page.locator(".status h1");
 
-/** Waits for the page's turn or the end, and gives the headline. */
-export async function settled(page, ...others) {
-  const ready = (one) => headline(one).filter({ hasText: /your move|Score/ });
-  for (;;) {
-    for (const one of [page, ...others]) {
-      const [text] = await ready(one).allTextContents();
-      if (text) return { page: one, text };
-    }
-    await page.waitForTimeout(15);
-  }
+export const untilHeadline = (page, hasText) => headline(page).filter({ hasText }).waitFor();
+export const ownCards = (page) => page.locator(".hand.own .card");
+export const otherCards = (page) => page.locator(".others .card");
+
+/** Deals a game against the default agent, and waits for the first turn. */
+export async function deal(page, variant = "standard") {
+  await page.getByLabel("Variant", { exact: true }).selectOption(variant);
+  await button(page, "Deal").click();
+  await untilHeadline(page, "Turn 1: your move");
 }
 
 /** Makes a harmless move through the cards: a discard if one is allowed, and otherwise a clue. */
-export async function move(page, headlineBefore) {
-  await page.locator(".hand.own .card").first().click();
+export async function move(page) {
+  await ownCards(page).first().click();
   await button(page, /^Play$/).waitFor();
-  if ((await button(page, /^Discard$/).count()) === 0) await page.locator(".others .card").first().click();
-  await button(page, /^(Discard|Clue \d)$/).click();
-  await headline(page).filter({ hasNotText: headlineBefore }).waitFor();
+  if ((await button(page, /^Discard$/).count()) === 0) await otherCards(page).first().click();
+  await button(page, /^(Discard|Clue \d)/).click();
+}
+
+/** Opens a hanab.live game in the review, as a file. */
+export async function review(page, game, encoding = "utf8") {
+  await page.getByRole("link", { name: "Review", exact: true }).click();
+  const buffer = Buffer.from(JSON.stringify(game), encoding);
+  await page.getByLabel("Game file").setInputFiles({ name: "game.json", mimeType: "application/json", buffer });
+  await untilHeadline(page, "Turn 1:");
+}
+
+/** A five-suit deck that starts with `top`, which is written as suit and rank: "01 43". */
+export function deck(top) {
+  const rest = [0, 1, 2, 3, 4].flatMap((suit) => [1, 1, 1, 2, 2, 3, 3, 4, 4, 5].map((rank) => `${suit}${rank}`));
+  for (const card of top.split(" ")) rest.splice(rest.indexOf(card), 1);
+  return [...top.split(" "), ...rest].map(([suit, rank]) => ({ suitIndex: Number(suit), rank: Number(rank) }));
+}
+
+export async function assertOnScreen(locator) {
+  const [box, screen] = [await locator.boundingBox(), locator.page().viewportSize()];
+  assert.ok(box.x >= 0 && box.x + box.width <= screen.width, `${locator} is beside the screen`);
+  assert.ok(box.y >= 0 && box.y + box.height <= screen.height, `${locator} is above or below the screen`);
 }
 
 export async function assertFits(page) {
