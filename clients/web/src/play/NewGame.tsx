@@ -42,7 +42,7 @@ export function NewGame(): JSX.Element {
           </select>
           <input
             aria-label={`Name of seat ${seatLetter(seat)}`}
-            placeholder="Name (optional)"
+            placeholder="Name"
             maxLength={40}
             value={name}
             onInput={(e) => change(seat, { name: e.currentTarget.value })}

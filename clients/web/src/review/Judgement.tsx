@@ -15,7 +15,7 @@ const VERDICTS: Partial<Record<MoveVerdict, string>> = {
   [MoveVerdict.UNMEASURED]: "The adviser prefers another move, but cannot say by how much.",
 };
 
-function verdictWords({ verdict, proof, cost, costStdError = 0 }: ReviewedMove): string {
+export function verdictWords({ verdict, proof, cost, costStdError = 0 }: ReviewedMove): string {
   const price = cost === undefined ? "" : ` It costs ${fixed(cost, 2)} ± ${fixed(costStdError, 2)} points.`;
   return VERDICTS[verdict] ?? `✕ ${proof ? "A proved error, under any conventions." : "A mistake."}${price}`;
 }

@@ -9,7 +9,7 @@ import { eventWords, resultWords, seatLetter, seatName } from "../table/words";
 import { useAction } from "../ui/calls";
 import { Problem } from "../ui/Problem";
 import { VariantRules } from "../variants/VariantRules";
-import { Judgement } from "./Judgement";
+import { Judgement, verdictWords } from "./Judgement";
 import { Overview } from "./Overview";
 import { type GameRecord, situationOf } from "./record";
 import { useJudgements } from "./useJudgements";
@@ -46,6 +46,7 @@ export function Replay({ record, query }: { record: GameRecord; query: URLSearch
   const seat = view === "mover" ? seen.toMove : [...names.keys()].find((index) => seatLetter(index) === view);
 
   const { moves, error, retry } = useJudgements(record, turn);
+  const judged = moves.find((move) => move.turn === turn);
   const forking = useAction(`${turn} ${seat}`);
   const own = seat ?? seen.toMove ?? 0;
   const playOn = (signal: AbortSignal): Promise<void> =>
@@ -81,7 +82,7 @@ export function Replay({ record, query }: { record: GameRecord; query: URLSearch
           <h1 aria-live="polite">
             {coming ? `Turn ${turn}: ${coming}` : result ? resultWords(result) : "The record ends here."}
           </h1>
-          {coming && <p class="caption">The table is as it stood before this move.</p>}
+          {coming && <p class="caption">{judged && verdictWords(judged)} The table is as it stood before this move.</p>}
         </div>
         <Problem error={forking.error} />
         <Problem error={error} onRetry={retry} />
@@ -89,14 +90,7 @@ export function Replay({ record, query }: { record: GameRecord; query: URLSearch
       </div>
       <aside>
         <Overview record={record} moves={moves} turn={turn} onTurn={go} />
-        {coming && (
-          <Judgement
-            key={turn}
-            {...table}
-            move={moves.find((move) => move.turn === turn)}
-            judgeable={turnsToJudge.includes(turn)}
-          />
-        )}
+        {coming && <Judgement key={turn} {...table} move={judged} judgeable={turnsToJudge.includes(turn)} />}
         <Knowledge {...table} situation={situationOf(text, turn)} />
         <Log {...table} />
         <section class="panel">

@@ -1,5 +1,5 @@
 import type { JSX, TargetedKeyboardEvent } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Event, Move, Observation, Variant } from "../gen/hanabi/v1/types_pb";
 import { followArrow } from "./arrows";
@@ -25,8 +25,11 @@ export function Table({ variant, seen, seats, events, seat, onMove }: TableProps
   const [choice, setChoice] = useState<{ turn: number; holder: number; slot: number }>();
   const chosen = onMove && choice?.turn === seen.turn ? seen.hands[choice.holder].cards[choice.slot - 1] : undefined;
   const tabStop = chosen ?? seen.hands[seat ?? 0].cards.at(0) ?? seen.hands.flatMap(({ cards }) => cards).at(0);
+  const chosenTile = (): HTMLElement | null | undefined => table.current?.querySelector('.card[aria-pressed="true"]');
+  // The bar of moves must not cover the card that it is for.
+  useLayoutEffect(() => void chosenTile()?.scrollIntoView({ block: "nearest" }), [chosen?.id]);
   const cancel = (): void => {
-    table.current?.querySelector<HTMLElement>('.card[aria-pressed="true"]')?.focus();
+    chosenTile()?.focus();
     setChoice(undefined);
   };
   const onKey = (event: TargetedKeyboardEvent<HTMLDivElement>): void =>

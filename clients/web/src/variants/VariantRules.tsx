@@ -16,8 +16,12 @@ function touching(variant: Variant, kind: "colour" | "rank", suit: number, rank:
 
 /** One line if it is the same for all of a suit's ranks, and otherwise a line for each kind of rank. */
 function ByRank({ words }: { words: string[] }): JSX.Element {
-  const kinds = [...new Set(words)];
-  const ranksOf = (kind: string): string => RANKS.filter((rank) => words[rank - 1] === kind).join(", ");
+  const count = (kind: string): number => words.filter((word) => word === kind).length;
+  const kinds = [...new Set(words)].sort((a, b) => count(a) - count(b));
+  const ranksOf = (kind: string): string => {
+    const ranks = RANKS.filter((rank) => words[rank - 1] === kind);
+    return ranks.length === RANKS.length - 1 ? "others" : ranks.join(", ");
+  };
   return (
     <td>
       {kinds.map((kind) => (
@@ -39,9 +43,9 @@ export function VariantRules({ variant }: { variant: Variant }): JSX.Element {
         <thead>
           <tr>
             <th>Suit</th>
-            <th>Copies of 1 to 5</th>
-            <th>Colour clues that touch it</th>
-            <th>Rank clues that touch it</th>
+            <th>Copies</th>
+            <th>Colour clues</th>
+            <th>Rank clues</th>
           </tr>
         </thead>
         <tbody>
@@ -65,7 +69,7 @@ export function VariantRules({ variant }: { variant: Variant }): JSX.Element {
         </tbody>
       </table>
       <p class="caption">
-        The full score is {maxScore(variant)}.
+        Each suit's copies of 1 to 5, and the clues that touch it. The full score is {maxScore(variant)}.
         {idle.length > 0 && ` A clue of ${listed(idle, "or")} touches no card, and may be given to any hand.`}
         {missing.length > 0 && ` There is no clue of ${listed(missing, "or")}.`}
       </p>
