@@ -79,6 +79,7 @@ test("a tournament that waits says so, and can be found, paused, cancelled and d
   assert.match(await page.getByRole("alert").textContent(), /never runs a bot's command/);
   await submit(page, 'name = "Patient, command = none"\nbot = [{ name = "guest" }]');
   await untilState(list, "waiting");
+  assert.equal(await list.locator(".tournament").count(), 1);
   assert.match(await list.locator(".tournament").textContent(), /Patient.*20\d\d.*waiting for guest/);
 
   await button(page, "Pause").click();

@@ -20,29 +20,44 @@ async function withWaiting(listed: Tournament, signal: AbortSignal): Promise<Tou
   return (await fetching.catch(() => undefined))?.tournament ?? listed;
 }
 
-/** The server cannot search, so the page needs them all. */
-async function listAll(signal: AbortSignal): Promise<Tournament[]> {
-  const all: Tournament[] = [];
-  let pageToken = "";
-  do {
-    const page = await arena.listTournaments({ pageToken, withEntered: true }, { signal });
-    for (const listed of page.tournaments) all.push(await withWaiting(listed, signal));
-    pageToken = page.nextPageToken;
-  } while (pageToken);
-  return all;
-}
-
 function matches(tournament: Tournament, search: string): boolean {
   const { name, tournamentId, format, rules, createTime } = tournament;
   const text = [name, tournamentId, format, rules?.variant, stateWord(tournament), dateWords(createTime)].join(" ");
   return search.split(" ").every((word) => text.toLowerCase().includes(word.toLowerCase()));
 }
 
+/** The newest that match, and one more if there is one. The server cannot search, so this goes through its pages. */
+async function find(search: string, count: number, signal: AbortSignal): Promise<Tournament[]> {
+  const found: Tournament[] = [];
+  let pageToken = "";
+  do {
+    const page = await arena.listTournaments({ pageToken, withEntered: true }, { signal });
+    for (const listed of page.tournaments) {
+      const tournament = await withWaiting(listed, signal);
+      if (matches(tournament, search)) found.push(tournament);
+      if (found.length > count) return found;
+    }
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return found;
+}
+
 export function TournamentList(): JSX.Element {
-  const { value: all, error, reload } = useLoad("all", listAll, () => AGAIN_MS);
-  const [search, setSearch] = useState("");
-  const [shown, setShown] = useState(SHOWN_AT_FIRST);
-  const found = all?.filter((tournament) => matches(tournament, search)) ?? [];
+  const [{ search, shown }, setWanted] = useState({ search: "", shown: SHOWN_AT_FIRST });
+  const {
+    value: found,
+    error,
+    reload,
+  } = useLoad(
+    "list",
+    (signal) => find(search, shown, signal),
+    () => AGAIN_MS,
+  );
+  // Under one key, the old list stays on show until the new one is there.
+  const want = (wanted: { search: string; shown: number }): void => {
+    setWanted(wanted);
+    reload();
+  };
   return (
     <div class="narrow">
       <h1>Tournaments</h1>
@@ -51,12 +66,12 @@ export function TournamentList(): JSX.Element {
           type="search"
           aria-label="Search"
           placeholder="Search by name, id, date or state"
-          onInput={(e) => setSearch(e.currentTarget.value)}
+          onInput={(e) => want({ search: e.currentTarget.value, shown: SHOWN_AT_FIRST })}
         />
       </div>
       <Problem error={error} onRetry={reload} />
-      {all && found.length === 0 && <p class="muted">{all.length === 0 ? "There are none yet." : "None matches."}</p>}
-      {found.slice(0, shown).map((tournament) => (
+      {found?.length === 0 && <p class="muted">{search ? "None matches." : "There are none yet."}</p>}
+      {found?.slice(0, shown).map((tournament) => (
         <section class="panel tournament" key={tournament.tournamentId}>
           <h2>
             <a href={`#/tournaments/${tournament.tournamentId}`}>{tournament.name || tournament.tournamentId}</a>
@@ -64,9 +79,9 @@ export function TournamentList(): JSX.Element {
           <Progress tournament={tournament} />
         </section>
       ))}
-      {found.length > shown && (
+      {found && found.length > shown && (
         <p class="row">
-          <button onClick={() => setShown(2 * shown)}>Older tournaments</button>
+          <button onClick={() => want({ search, shown: 2 * shown })}>Older tournaments</button>
         </p>
       )}
       <NewTournament />
