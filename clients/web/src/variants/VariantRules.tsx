@@ -20,7 +20,7 @@ function ByRank({ words }: { words: string[] }): JSX.Element {
   const kinds = [...new Set(words)].sort((a, b) => count(a) - count(b));
   const ranksOf = (kind: string): string => {
     const ranks = RANKS.filter((rank) => words[rank - 1] === kind);
-    return ranks.length === RANKS.length - 1 ? "others" : ranks.join(", ");
+    return ranks.length === RANKS.length - 1 ? "the rest" : ranks.join(", ");
   };
   return (
     <td>
