@@ -40,7 +40,7 @@ fn opening(rules: &[u8], Cards(deck, recorded, turn, seed, number): Cards) -> Re
         return Ok((*game.start(), game.events().iter().map(|event| event.action).collect()));
     }
     let rules = rules::decode(&decode::<pb::Rules>(rules)?, 2)?;
-    let seed = if seed.is_empty() { Seed::secret().map_err(Refusal::internal)? } else { Seed::new(seed) };
+    let seed = if seed.is_empty() { Seed::secret().map_err(ErrorCode::Internal.wrap())? } else { Seed::new(seed) };
     let deal = seed.deal(rules, number).map_err(ErrorCode::InvalidRules.wrap())?;
     let deck = deck.map(|text| Deck::parse(&text, rules.variant)).transpose().map_err(ErrorCode::InvalidDeck.wrap())?;
     Ok((State::from_deal(&deck.map_or(deal, |deck| deal.with_deck(&deck))), Vec::new()))
@@ -102,7 +102,7 @@ impl SingleGame {
 
     fn replay(&self, py: Python) -> PyResult<String> {
         let game = self.record();
-        let file = hanab_live::write(&game, &formats::seat_letters(&game)).map_err(Refusal::internal);
+        let file = hanab_live::write(&game, &formats::seat_letters(&game)).map_err(ErrorCode::Internal.wrap());
         file.map(|file| file.to_string()).map_err(|error| raise(self.refusal.bind(py), error))
     }
 }

@@ -62,7 +62,11 @@ class _Handler(BaseHTTPRequestHandler):
         server.answered.append(prompt)
         content = answer(prompt, trouble in (5, 17) and len(messages) < 3)
         said = "delta" if request.get("stream") else "message"
-        choice = {"index": 0, "finish_reason": "stop", said: {"role": "assistant", "content": content}}
+        choice = {
+            "index": 0,
+            "finish_reason": "stop",
+            said: {"role": "assistant", "content": content},
+        }
         usage = {"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 107}
         kind = "chat.completion.chunk" if request.get("stream") else "chat.completion"
         about = {"id": str(number), "object": kind, "created": 0, "model": "stand-in"}
