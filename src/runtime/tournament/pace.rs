@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// Turns may always wait this long, which gives a fast bot large batches and still ends a game in seconds.
-const SHORT_WAIT: Duration = Duration::from_millis(50);
+const SHORT_WAIT: Duration = Duration::from_millis(150);
 /// Beyond that, more games are opened until turns take this much longer than they did at best. A bot that thinks about
 /// one turn at a time so gets two games, and one that thinks about many gets as many.
 const MOST_SLOWDOWN: f64 = 1.5;
