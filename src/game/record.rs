@@ -72,6 +72,11 @@ impl Game {
         State::from_deck(*self.rules(), &self.deck()).is_ok_and(|dealt| dealt == self.start)
     }
 
+    /// Whether it starts at a deal, and shows every card of it.
+    pub fn has_whole_deck(&self) -> bool {
+        self.starts_at_deal() && !self.deck().contains(&None)
+    }
+
     /// `None` while the game is unfinished.
     pub fn end(&self) -> Option<End> {
         self.table().end().or(self.stopped)

@@ -1,7 +1,7 @@
 //! Single fields of a request.
 
 use super::{ErrorCode, Refusal, Result};
-use crate::agent::AgentSpec;
+use crate::{agent::AgentSpec, game::Variant};
 
 /// An empty text is one that was not given.
 pub fn given(text: String) -> Option<String> {
@@ -10,6 +10,11 @@ pub fn given(text: String) -> Option<String> {
 
 pub fn small(reason: ErrorCode, field: &str, value: u32) -> Result<u8> {
     u8::try_from(value).map_err(|_| Refusal::new(reason, format!("`{field}` is {value}, which is far too large")))
+}
+
+/// The default variant for an empty name.
+pub fn variant(name: &str) -> Result<Variant> {
+    if name.is_empty() { Ok(Variant::default()) } else { name.parse().map_err(ErrorCode::InvalidRules.wrap()) }
 }
 
 /// An agent that can play from a seat's view, or `None` for an empty name.

@@ -147,7 +147,7 @@ fn request_key(caller: &Caller, request_id: &str) -> Hash {
 }
 
 fn fork(original: &Game, turn: Option<usize>) -> Result<Game> {
-    if !original.starts_at_deal() || original.deck().contains(&None) {
+    if !original.has_whole_deck() {
         return Err(Refusal::new(
             ErrorCode::InvalidDeck,
             "a fork needs a game with its whole deck, not a position or a part",

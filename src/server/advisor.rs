@@ -329,4 +329,9 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
     async fn list_agents(&self, _request: Request<pb::ListAgentsRequest>) -> Reply<pb::ListAgentsResponse> {
         Ok(Response::new(advice::agents()))
     }
+
+    async fn get_variant(&self, request: Request<pb::GetVariantRequest>) -> Reply<pb::GetVariantResponse> {
+        let variant = fields::variant(&request.get_ref().variant)?;
+        Ok(Response::new(pb::GetVariantResponse { variant: Some(variant.into()) }))
+    }
 }

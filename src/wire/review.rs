@@ -60,6 +60,7 @@ pub fn review(situation: &Situation, agent: &AgentSpec, moves: Vec<pb::ReviewedM
         names: situation.names().to_vec(),
         result: encode::result(situation.game()),
         tables: Vec::new(),
+        has_whole_deck: situation.game().has_whole_deck(),
     }
 }
 

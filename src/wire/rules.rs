@@ -2,8 +2,8 @@
 
 use super::pb;
 use crate::{
-    game::{Rules, Variant},
-    request::{ErrorCode, Refusal, Result, fields::small},
+    game::Rules,
+    request::{ErrorCode, Refusal, Result, fields::{small, variant}},
 };
 
 /// `seats` is the number of players if the rules name none.
@@ -12,10 +12,7 @@ pub fn decode(given: &pb::Rules, seats: usize) -> Result<Rules> {
         0 => Ok(default),
         _ => small(ErrorCode::InvalidRules, field, value),
     };
-    let variant = match given.variant.as_str() {
-        "" => Variant::default(),
-        name => name.parse().map_err(ErrorCode::InvalidRules.wrap())?,
-    };
+    let variant = variant(&given.variant)?;
     if given.players == 0 && seats == 0 {
         return Err(Refusal::new(
             ErrorCode::InvalidRules,

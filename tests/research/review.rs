@@ -147,6 +147,7 @@ async fn one_seats_history_gets_the_judgements_of_the_whole_game_and_shows_no_mo
         let own = review(history.clone(), None).await.unwrap();
         assert_eq!((&own.moves, own.tables.len()), (&whole.moves, 13));
         assert!(own.tables[12].hands[1].cards.iter().all(|card| card.identity.is_none()));
+        assert!(whole.has_whole_deck && !own.has_whole_deck);
         assert!(refusal(review(history, Some(0)).await).contains("no move of seat a"));
     }
     assert!(whole.tables[12].hands[1].cards.iter().all(|card| card.identity.is_some()));

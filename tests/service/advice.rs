@@ -64,3 +64,16 @@ async fn a_live_game_is_asked_from_ones_own_seat_and_a_finished_one_from_above()
     let is_one = table.observe(1).await.hands[0].cards[0].identity.unwrap().rank == 1;
     assert_eq!(about("", None).await.unwrap().text, is_one.to_string());
 }
+
+#[tokio::test]
+async fn a_variant_is_looked_up_by_any_of_its_names() {
+    let server = Server::start().await;
+    let look_up = async |name: &str| {
+        let reply = server.client.advisor().get_variant(pb::GetVariantRequest { variant: name.into() }).await?;
+        Ok(reply.into_inner().variant.unwrap())
+    };
+    let pink = look_up("Pink (5 Suits)").await.unwrap();
+    assert_eq!((&pink.id[..], pink.clues[5].touched_identities().count_ones()), ("pink-5", 9));
+    assert_eq!(look_up("").await.unwrap().id, "standard");
+    assert_refused(look_up("Duck (5 Suits)").await, Code::InvalidArgument, "INVALID_RULES");
+}

@@ -4,7 +4,7 @@ import type { ReviewResponse } from "../gen/hanabi/v1/advisor_pb";
 import { ExportFormat } from "../gen/hanabi/v1/arena_pb";
 import type { Variant } from "../gen/hanabi/v1/types_pb";
 import { advisor, exportText, games } from "../server/api";
-import { PageError, reasonOf } from "../server/errors";
+import { PageError } from "../server/errors";
 import { keptFile } from "./files";
 
 export interface GameRecord extends Pick<ReviewResponse, "tables" | "names" | "result"> {
@@ -40,20 +40,12 @@ async function fetchText(source: string[], signal: AbortSignal): Promise<string>
   return text;
 }
 
-/** Only the server can tell. It checks a fork's deck before its turn, so a turn past the end asks and deals nothing. */
-async function hasWholeDeck(text: string, lastTurn: number, signal: AbortSignal): Promise<boolean> {
-  const fork = { source: { case: "fileText" as const, value: text }, turn: lastTurn + 1 };
-  const refusal = await games.createGame({ cards: { case: "fork", value: fork } }, { signal }).catch(reasonOf);
-  return refusal === "INVALID_SITUATION";
-}
-
 export async function loadRecord(source: string[], signal: AbortSignal): Promise<GameRecord | undefined> {
   const text = await fetchText(source, signal);
   // This call is for the tables. Its verdicts are thrown away, so the quickest agent gives them.
   const request = { situation: situationOf(text), agent: "random", withTables: true };
-  const { tables, names, result, moves } = await advisor.review(request, { signal });
+  const { tables, names, result, moves, hasWholeDeck: canPlayOn } = await advisor.review(request, { signal });
   const variant = tables.at(-1)?.variant;
-  const canPlayOn = source[0] !== "file" || (await hasWholeDeck(text, tables.length, signal));
   return variant && { text, variant, tables, names, result, canPlayOn, turnsToJudge: moves.map(({ turn }) => turn) };
 }
 
