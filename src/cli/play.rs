@@ -10,14 +10,14 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use console::{Term, style};
 
-use super::{advise, input, rules::RuleArgs, show};
+use super::{advise, input, rules::RuleArgs, show, variants};
 use crate::{
     agent::{
         AgentError, AgentSpec,
         lineup::{Lineup, Occupant, Seats},
     },
     formats::hanab_live,
-    game::{Game, Move, Seed, Wording, seat_name},
+    game::{Game, Move, Seed, Variant, Wording, seat_name},
     runtime::advisor::{Situation, default_adviser},
 };
 
@@ -26,7 +26,17 @@ const ERASE_SCROLLBACK: &str = "\x1b[3J";
 const HELP: &str = "\
 Moves: play 1, discard 3, clue b red, clue b 5 (or p 1, d 3, c b r).
 Also: hint, help, quit. Slot 1 is the oldest card.
-`?=RB:5` is a card whose clues leave red or blue, and rank 5.";
+`?=RB:5` is a card whose clues leave red or blue, and rank 5.
+Where that misleads, `!` marks a card that a clue has touched, and `~` one that none has.";
+
+fn help(out: &mut impl Write, variant: Variant) -> io::Result<()> {
+    writeln!(out, "{HELP}")?;
+    if variant.is_named() {
+        return Ok(());
+    }
+    writeln!(out, "`?=RB:5=G:*` may also be any green card. This variant has these suits and clues:")?;
+    variants::write_table(out, variant)
+}
 
 #[derive(clap::Args)]
 pub struct PlayArgs {
@@ -123,7 +133,7 @@ impl TerminalGame {
     /// Plays until the game ends or a person quits.
     fn play(&mut self, out: &mut impl Write) -> Result<()> {
         if self.people > 0 {
-            writeln!(out, "{HELP}")?;
+            help(out, self.game.rules().variant)?;
         }
         while self.game.end().is_none() {
             let mut state = *self.game.state();
@@ -164,7 +174,7 @@ impl TerminalGame {
         while let Some(line) = prompt(out, &format!("{letter}> "))? {
             match line.trim().to_lowercase().as_str() {
                 "quit" | "q" | "exit" => break,
-                "help" | "?" | "" => writeln!(out, "{HELP}")?,
+                "help" | "?" | "" => help(out, self.game.rules().variant)?,
                 "hint" | "h" => {
                     let situation = Situation::new(&self.game, Some(seat), None)?;
                     // A hint shows moves as they are typed.

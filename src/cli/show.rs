@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use console::{Alignment, Style, pad_str, style};
 
 use crate::{
-    formats::position::clues_text,
-    game::{Card, CardId, Game, Table, Variant, Wording, parse_seat, seat_name},
+    formats::position::card_text,
+    game::{Card, CardId, Game, HeldCard, Table, Variant, Wording, parse_seat, seat_name},
     wire::pb,
 };
 
-/// Room for a card such as `R1=RYGB:1234` and a gap.
-const CARD_WIDTH: usize = 13;
+/// Room for a card such as `R1=RYGB:1234!` and a gap.
+const CARD_WIDTH: usize = 14;
 const LABEL_WIDTH: usize = 15;
 /// The likeliest identities shown for a card.
 const SHOWN_IDENTITIES: usize = 5;
@@ -47,12 +47,9 @@ fn face(variant: Variant, card: Card) -> String {
 
 /// A held card as position files write it, with what its clues leave open.
 fn held(table: &Table, id: CardId, card: Option<Card>) -> String {
-    let (variant, possible) = (table.variant(), table.possible(id));
-    let card = card.map_or("?".to_owned(), |card| face(variant, card));
-    if possible == variant.cards() {
-        return card;
-    }
-    card + &clues_text(possible, variant, |suit| painted(variant, suit, variant.suit_letter(suit)))
+    let (variant, held) =
+        (table.variant(), HeldCard { card, possible: table.possible(id), touched: table.is_touched(id) });
+    card_text(held, variant, &|suit, text| painted(variant, suit, text))
 }
 
 /// Which card slot 1 is.

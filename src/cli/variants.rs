@@ -41,7 +41,7 @@ fn copies(variant: Variant, suit: usize) -> Vec<u8> {
     (1..=RANKS).filter_map(|rank| variant.card(suit, rank)).map(|card| variant.copies(card)).collect()
 }
 
-fn write_table(out: &mut impl Write, variant: Variant) -> io::Result<()> {
+pub fn write_table(out: &mut impl Write, variant: Variant) -> io::Result<()> {
     writeln!(out, "\nSuit                Copies of ranks 1 to 5")?;
     for suit in 0..variant.suits() {
         let copies = Vec::from_iter(copies(variant, suit).iter().map(u8::to_string)).join(" ");

@@ -13,6 +13,9 @@ pub use text::{MAX_FILE_BYTES, decode};
 use crate::game::{Game, Invalid};
 use crate::text::excerpt;
 
+const NO_KNOWN_KIND: &str = "this is none of the kinds that can be read: a hanab.live game in JSON, a share link, an AH2AC2 \
+    safetensors file, or a position, which has a line such as hands = [\"? ? ?\", \"R1 G2 B3\"]";
+
 /// A game or a position, as read from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -58,7 +61,7 @@ pub fn read(text: &str) -> Result<Record, FormatError> {
     }
 }
 
-/// As [`read`], but the file may hold many games: as a JSON list, as JSON Lines, or as a link a line.
+/// As [`read`], but the file may hold many games: as a JSON list, as JSON Lines, or as links.
 pub fn read_all(text: &str) -> Result<Records, FormatError> {
     let text = text::unwrapped(text);
     if text.trim().is_empty() {
@@ -71,17 +74,16 @@ pub fn read_all(text: &str) -> Result<Records, FormatError> {
         let game = Game::new(position::read(text)?);
         Ok(vec![Ok(Record { names: seat_letters(&game), game })])
     } else {
-        Err(FormatError(format!(
-            "this is none of the kinds that can be read: a hanab.live game in JSON, a share link, an AH2AC2 safetensors \
-             file, or a position, which has a line such as hands = [\"? ? ?\", \"R1 G2 B3\"]. It starts with {}",
-            excerpt(text.trim())
-        )))
+        Err(FormatError(format!("{NO_KNOWN_KIND}. It starts with {}", excerpt(text.trim()))))
     }
 }
 
 /// As [`read_all`], for a file that need not be text.
 pub fn read_bytes(bytes: &[u8]) -> Result<Records, FormatError> {
-    if ah2ac2::is_safetensors(bytes) { ah2ac2::read_all(bytes) } else { read_all(&decode(bytes)?) }
+    if ah2ac2::is_safetensors(bytes) {
+        return ah2ac2::read_all(bytes);
+    }
+    read_all(&decode(bytes).map_err(|_| FormatError(format!("{NO_KNOWN_KIND}. It is not text")))?)
 }
 
 fn is_json(text: &str) -> bool {

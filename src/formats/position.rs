@@ -80,7 +80,9 @@ pub fn write(position: &Position) -> String {
     let variant = position.rules.variant;
     let stacks = position.stacks.iter().enumerate().map(|(suit, top)| format!("{}{top}", variant.suit_letter(suit)));
     let discards = position.discards.iter().map(|&card| variant.card_code(card));
-    let hand = |hand: &Vec<HeldCard>| Vec::from_iter(hand.iter().map(|&held| card_text(held, variant))).join(" ");
+    let hand = |hand: &Vec<HeldCard>| {
+        Vec::from_iter(hand.iter().map(|&held| card_text(held, variant, &|_, text| text))).join(" ")
+    };
     let file = PositionFile {
         variant: Some(variant.to_string()),
         stacks: Some(Vec::from_iter(stacks).join(" ")),
@@ -94,30 +96,33 @@ pub fn write(position: &Position) -> String {
     toml::to_string(&file).expect("a position holds only values that TOML has")
 }
 
-fn card_text(HeldCard { card, possible, touched }: HeldCard, variant: Variant) -> String {
-    let face = card.map_or("?".to_owned(), |card| variant.card_code(card));
-    let mark = match (touched, looks_touched(possible, variant)) {
+/// A held card as a file writes it. `paint` may colour the text that stands for a suit.
+pub fn card_text(held: HeldCard, variant: Variant, paint: &dyn Fn(usize, String) -> String) -> String {
+    let face = held.card.map_or("?".to_owned(), |card| paint(card.suit(), variant.card_code(card)));
+    let mark = match (held.touched, looks_touched(held.possible, variant)) {
         (false, true) => "~",
         (true, false) => "!",
-        (_, _) if possible == variant.cards() => return face,
+        (_, _) if held.possible == variant.cards() => return face,
         _ => "",
     };
-    format!("{face}{}{mark}", clues_text(possible, variant, |suit| variant.suit_letter(suit).to_string()))
-}
-
-/// `=RG:3`, or where the suits differ in their ranks, `=RG:3=P:*`.
-pub fn clues_text(possible: CardSet, variant: Variant, letter: impl Fn(usize) -> String) -> String {
     let or_any = |left: Vec<String>, all| if left.len() == all { "*".to_owned() } else { left.concat() };
     let product = |cards: CardSet| {
-        let (suits, ranks) =
-            (cards.suits().map(&letter).collect(), cards.ranks().map(|rank| rank.to_string()).collect());
+        let suits = cards.suits().map(|suit| paint(suit, variant.suit_letter(suit).to_string())).collect();
+        let ranks = cards.ranks().map(|rank| rank.to_string()).collect();
         format!("={}:{}", or_any(suits, variant.suits()), or_any(ranks, RANKS))
     };
-    possible.products().map(product).collect()
+    format!("{face}{}{mark}", String::from_iter(held.possible.products().map(product)))
 }
 
+/// Whether one clue touches all that the card may be. Files in the first ten variants go by suits and ranks.
 fn looks_touched(possible: CardSet, variant: Variant) -> bool {
-    variant.suits() > 1 && possible.suits().count() == 1 || possible.ranks().count() == 1
+    if variant.is_named() {
+        return variant.suits() > 1 && possible.suits().count() == 1 || possible.ranks().count() == 1;
+    }
+    variant
+        .clues()
+        .map(|clue| variant.touched_by(clue))
+        .any(|cards| cards != variant.cards() && possible.is_subset(cards))
 }
 
 fn text<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
@@ -139,7 +144,7 @@ fn as_text(value: &Value) -> Result<String, String> {
     }
 }
 
-/// Splits at spaces and commas, but keeps `red 5` and `G5 = RGB : 5` together.
+/// Splits at spaces and commas, but keeps `red 5`, `dark pink 5` and `G5 = RGB : 5` together.
 fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     for piece in text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|piece| !piece.is_empty()) {
@@ -148,7 +153,9 @@ fn words(text: &str) -> Vec<String> {
             let lacks_rank = word.ends_with(char::is_alphabetic) && piece.starts_with(|c: char| c.is_ascii_digit());
             piece.starts_with(['=', ':', '~', '!']) || word.ends_with(':') || in_colours || lacks_rank
         };
+        let is_name = |word: &str| word.len() > 1 && word.chars().all(char::is_alphabetic);
         match words.last_mut() {
+            Some(word) if is_name(word) && piece.starts_with(char::is_alphabetic) => *word = format!("{word}-{piece}"),
             Some(word) if word.len() < 80 && continues(word) => {
                 if word.ends_with(char::is_alphabetic) && piece.starts_with(char::is_alphabetic) {
                     word.push('/');

@@ -161,7 +161,7 @@ pub enum IllegalMove {
     NoSuchColour { variant: Variant },
     #[error("a rank is from 1 to 5")]
     NoSuchRank,
-    #[error("no clue in {variant} names that rank")]
+    #[error("no clue in {variant} names that rank; `hanabi variants {variant}` lists its clues")]
     RankWithoutClue { variant: Variant },
     #[error("the clue touches no card, which only the rule option --empty-clues allows")]
     EmptyClue,

@@ -217,12 +217,12 @@ impl<'t> Parser<'t> {
     }
 
     fn list(&mut self, item: &str, closer: &str) -> Result<Vec<Name<'t>>, SyntaxError> {
-        let mut names = vec![self.word(item)?];
+        let mut names = vec![self.hyphenated_word(item)?];
         while !self.eat(&[closer]) {
             if !self.eat(&[","]) {
                 return Err(self.expected(&format!("`,` or `{closer}`")));
             }
-            names.push(self.word(item)?);
+            names.push(self.hyphenated_word(item)?);
         }
         Ok(names)
     }
@@ -305,6 +305,16 @@ impl<'t> Parser<'t> {
         }
         self.at += text.len();
         Ok(Name { text, at })
+    }
+
+    /// Such as `dark-pink3`.
+    fn hyphenated_word(&mut self, what: &str) -> Result<Name<'t>, SyntaxError> {
+        let at = self.word(what)?.at;
+        while self.rest().strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic)) {
+            self.at += 1;
+            self.word(what)?;
+        }
+        Ok(Name { text: &self.formula.text[at..self.at], at })
     }
 
     /// Words, with the signs that agents' names and options have.

@@ -3,7 +3,10 @@
 use super::pb;
 use crate::{
     game::Rules,
-    request::{ErrorCode, Refusal, Result, fields::{small, variant}},
+    request::{
+        ErrorCode, Refusal, Result,
+        fields::{small, variant},
+    },
 };
 
 /// `seats` is the number of players if the rules name none.

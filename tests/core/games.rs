@@ -116,7 +116,27 @@ fn a_file_of_no_known_kind_is_told_so_and_a_broken_position_is_not() {
     for text in ["Treatment: full\nMOVE: 0 1", "<html></html>", "format = 'pool'", "game,score\n1,25"] {
         assert!(refusal(text).contains("none of the kinds"), "{text}");
     }
+    assert!(formats::read_bytes(b"\x89PNG\0\0").unwrap_err().to_string().contains("none of the kinds"));
     for text in ["hands: ['? ?', 'R1']", "Hand = ['? ?', 'R1']", "stacks = 'R1"] {
         assert!(!refusal(text).contains("none of the kinds"), "{text}");
     }
+}
+
+#[test]
+fn links_that_share_a_line_are_all_read() {
+    let [a, b] = ["00ab,0", "00aa,107"].map(|end| format!("https://hanab.live/replay-json/215abcdefghijk,{end}"));
+    let apart = formats::read_all(&format!("{a}\n{b}")).unwrap();
+    assert!(apart.len() == 2 && apart.iter().all(Result::is_ok));
+    for text in ["A B", "A, B", "A,B", r#"["A","B"]"#, "[A](A) and <B>"] {
+        assert_eq!(formats::read_all(&text.replace('A', &a).replace('B', &b)).unwrap(), apart, "{text}");
+    }
+}
+
+#[test]
+fn a_game_that_names_two_variants_is_refused() {
+    let mut game = game(json!([]));
+    (game["variantId"], game["options"]) = (json!(107), json!({ "variant": "Pink (5 Suits)" }));
+    assert_eq!(formats::read(&game.to_string()).unwrap().game.rules().variant.id(), "pink-5");
+    game["options"]["variant"] = json!("Brown (5 Suits)");
+    assert!(refusal(&game.to_string()).contains("`variantId`: this is another variant than brown-5"));
 }

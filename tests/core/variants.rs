@@ -69,7 +69,12 @@ fn a_variant_that_cannot_be_played_is_refused_with_the_cause() {
         ("custom:aa,bb,cc,dd,ee,ff,gg", "7 suits"),
         ("custom:aa,bb,cc,dd,ee,ff;gg=1", "7 colours"),
         ("custom:red;1=blue", "`blue` is none of its suits"),
-        ("custom:red;6=red", "`6` is no name"),
+        ("custom:red;6=red", "there is no rank 6"),
+        ("custom:none,red", "takes a clue away"),
+        ("custom:red,blue;warm=red;warm=blue", "`warm` is described twice"),
+        ("Rainbow and Black (6 Suits)", "did you mean `black-and-rainbow-6`?"),
+        ("Pink & Rainbow (6 Suits)", "did you mean `rainbow-and-pink-6`?"),
+        ("pink", "did you mean `pink-5`?"),
         ("custom:red,<b>", "is no name"),
     ] {
         let message = text.parse::<Variant>().unwrap_err().to_string();
@@ -135,4 +140,27 @@ fn hat_keeps_its_code_only_where_each_class_of_clue_exists() {
         results("hat") == results("epistemic")
     };
     assert_eq!(["black-and-rainbow-6", "4-suits", "brown-5", "white-6"].map(is_epistemic), [false, false, true, true]);
+}
+
+#[test]
+fn a_card_in_a_position_counts_as_touched_if_one_clue_touches_all_that_it_may_be() {
+    for (name, card, is_touched) in [
+        ("pink-5", "?=RYGB:2=I:*", true),
+        ("ambiguous-6", "?=TM:*", true),
+        ("odds-and-evens-5", "?=*:24", true),
+        ("odds-and-evens-5", "?=*:24~", false),
+        ("null-5", "?=U:*", false),
+        ("rainbow-5", "?=RM:*", false),
+    ] {
+        let game = position(&format!("variant = '{name}'\nhands = ['{card}', '?']"));
+        assert_eq!(game.table().is_touched(game.table().hand(0)[0]), is_touched, "{name} {card}");
+    }
+}
+
+#[test]
+fn a_suit_of_two_words_can_be_named_in_positions_and_formulas() {
+    let game = position("variant = 'dark-pink-6'\nhands = ['? ?', 'dark pink 5, dark-pink3']");
+    let formula = "is(b,1,dark-pink5) & colour(b,2,Dark-Pink)->!is(b,2,I3)";
+    let holds = |text| hanabi_arena::agent::ask(&game, Some(0), text, &Default::default()).unwrap().value.to_string();
+    assert_eq!([holds("is(b,1,dark-pink5)"), holds(formula)].map(|it| it.starts_with("true")), [true, false]);
 }

@@ -22,11 +22,20 @@ pub fn is_link(line: &str) -> bool {
     !line.starts_with('#') && (bare || line.contains(ROUTE) || line.starts_with("https://"))
 }
 
-/// Reads a share link from each line that has one.
+/// Reads every share link in `text`.
 pub fn read_links(text: &str) -> Result<Records, FormatError> {
     let text = text.replace("-\n", "-").replace("%2C", ",").replace("%2c", ",");
-    let read = |line: &str| at("the share link", payload(line.trim()).and_then(|payload| read_payload(&payload)));
-    numbered(text.lines().filter(|line| is_link(line)).map(read))
+    let text = text.replace(", ", " ").replace(",https://", " https://");
+    let read = |link: &str| at("the share link", payload(link).and_then(|payload| read_payload(&payload)));
+    numbered(text.lines().filter(|line| is_link(line)).flat_map(links_in).map(read))
+}
+
+fn links_in(line: &str) -> Vec<&str> {
+    let words = line.split(|c: char| c.is_whitespace() || "\"'[]()<>;".contains(c));
+    let mut links = Vec::from_iter(words.filter(|word| word.contains(ROUTE) || is_link(word) && word.contains(',')));
+    // Markdown may give a link as its own label.
+    links.dedup();
+    if links.is_empty() { vec![line.trim()] } else { links }
 }
 
 fn payload(line: &str) -> Result<String, FormatError> {

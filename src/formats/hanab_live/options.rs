@@ -43,10 +43,9 @@ pub fn read_rules(root: &JsonNode, players: usize) -> Result<Rules, FormatError>
         ));
     }
 
-    let variant_keys = &READ[..3];
     let own_variant = own.as_ref().and_then(|own| own.get(&["variant"]));
-    let variant = own_variant.or_else(|| option(variant_keys)).or_else(|| root.get(variant_keys));
-    let mut rules = Rules::new(variant.map_or(Ok(Variant::NoVariant), |name| read_variant(&name))?, players as u8);
+    let variant = own_variant.map_or_else(|| site_variant(root), |name| read_variant(&name))?;
+    let mut rules = Rules::new(variant, players as u8);
     rules.hand_size = rules.hand_size + u8::from(is_on("oneExtraCard")?) - u8::from(is_on("oneLessCard")?);
     rules.first_seat =
         option(&["startingPlayer"]).or_else(|| root.get(&["firstPlayer"])).map_or(Ok(0), |seat| seat.byte())?;
@@ -72,6 +71,18 @@ fn check_spelling(object: &JsonNode, known: &[&str]) -> Result<(), FormatError> 
         }
     }
     Ok(())
+}
+
+/// A file may name its variant in several places, which must agree.
+fn site_variant(root: &JsonNode) -> Result<Variant, FormatError> {
+    let options = root.get(&["options"]);
+    let mut names =
+        options.iter().chain([root]).flat_map(|place| READ[..3].iter().filter_map(|&key| place.get(&[key])));
+    let variant = names.next().map_or(Ok(Variant::NoVariant), |name| read_variant(&name))?;
+    match names.find(|name| read_variant(name).is_ok_and(|other| other != variant)) {
+        Some(other) => Err(other.error(format!("this is another variant than {variant}, which the file also names"))),
+        None => Ok(variant),
+    }
 }
 
 fn read_variant(name: &JsonNode) -> Result<Variant, FormatError> {

@@ -31,7 +31,8 @@ pub(super) fn blueprint(text: &str) -> Result<Blueprint, Invalid> {
         colours: (0..).zip(&suits).map(|(index, suit)| (suit.0.to_owned(), CardSet::of_suit(index))).collect(),
         ranks: std::array::from_fn(|index| Some(CardSet::of_rank(index + 1) & all)),
     };
-    parts.try_for_each(|part| set_clue(&mut it, part))?;
+    let mut described = Vec::new();
+    parts.try_for_each(|part| set_clue(&mut it, part, &mut described))?;
     if it.colours.len() > MAX_SUITS {
         return Err(Invalid(format!(
             "it has {} colours, and the most is {MAX_SUITS}; drop one with NAME=none",
@@ -42,7 +43,9 @@ pub(super) fn blueprint(text: &str) -> Result<Blueprint, Invalid> {
 }
 
 fn checked_name(name: &str) -> Result<&str, Invalid> {
-    if (2..=LONGEST_NAME).contains(&name.len()) && name != NONE && name.bytes().all(|it| it.is_ascii_lowercase()) {
+    if name == NONE {
+        return Err(Invalid(format!("`{NONE}` takes a clue away, and so cannot name a suit or a colour")));
+    } else if (2..=LONGEST_NAME).contains(&name.len()) && name.bytes().all(|it| it.is_ascii_lowercase()) {
         return Ok(name);
     }
     Err(Invalid(format!("{} is no name for a suit or a colour; use 2 to {LONGEST_NAME} letters", excerpt(name))))
@@ -58,14 +61,20 @@ fn read_suit(text: &str) -> Result<(&str, [u8; RANKS]), Invalid> {
     }
 }
 
-fn set_clue(it: &mut Blueprint, text: &str) -> Result<(), Invalid> {
+/// `described` holds the clues that earlier parts gave cards to.
+fn set_clue<'a>(it: &mut Blueprint, text: &'a str, described: &mut Vec<&'a str>) -> Result<(), Invalid> {
     let (clue, listed) = text
         .split_once('=')
         .ok_or_else(|| Invalid(format!("{} must say what a clue touches, as in red=red+blue5", excerpt(text))))?;
     let touched = listed.split('+').try_fold(CardSet::EMPTY, |cards, item| Ok(cards | read_cards(it, item)?))?;
     let touched = Some(touched).filter(|cards| !cards.is_empty());
-    if let Ok(rank @ 1..=RANKS) = clue.parse() {
-        it.ranks[rank - 1] = touched;
+    if described.contains(&clue) {
+        return Err(Invalid(format!("the clue {} is described twice; join its cards with +", excerpt(clue))));
+    }
+    described.extend(touched.map(|_| clue));
+    if let Ok(rank) = clue.parse::<usize>() {
+        let place = it.ranks.get_mut(rank.wrapping_sub(1));
+        *place.ok_or_else(|| Invalid(format!("there is no rank {rank}; a rank is from 1 to {RANKS}")))? = touched;
         return Ok(());
     }
     let name = checked_name(clue)?;

@@ -7,6 +7,7 @@ mod notation;
 mod site;
 mod site_suits;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -267,10 +268,22 @@ impl FromStr for Variant {
         site::find(text).map(Variant::of_site).unwrap_or_else(|| {
             let ids = Vec::from_iter(site::LISTINGS.iter().filter(|it| it.lacking_rule().is_none()).map(|it| it.id()));
             let ids = Vec::from_iter(Variant::NAMED.iter().map(|it| it.id()).chain(ids.iter().map(String::as_str)));
-            let hint = Some(suggest(text, &ids)).filter(|hint| hint.ends_with('?')).map(|hint| hint + " ");
+            let hint = Some(suggest(reworded(text, &ids).unwrap_or(text), &ids))
+                .filter(|hint| hint.ends_with('?'))
+                .map(|hint| hint + " ");
             Err(Invalid(format!("there is no variant {}; {}{SUPPORTED}", excerpt(text), hint.unwrap_or_default())))
         })
     }
+}
+
+/// The id that has the words of `text` in another order, or lacks only the usual number of suits.
+fn reworded<'a>(text: &str, ids: &[&'a str]) -> Option<&'a str> {
+    let words = |text: &str| -> BTreeSet<String> {
+        let words = text.split(|c: char| !c.is_alphanumeric()).map(fold);
+        words.filter(|word| !["", "and", "suits"].contains(&word.as_str())).collect()
+    };
+    let meant = ["", " 5", " 6"].map(|suits| words(&format!("{text}{suits}")));
+    meant.iter().find_map(|meant| ids.iter().copied().find(|id| words(id) == *meant))
 }
 
 impl TryFrom<String> for Variant {

@@ -64,7 +64,13 @@ pub(super) fn find(text: &str) -> Option<&'static Listing> {
 
 /// What a name and an id have in common. Old files spell out the number of suits.
 fn key(text: &str) -> String {
-    let spellings = [("colour", "color"), ("sixsuits", "6suits"), ("foursuits", "4suits"), ("threesuits", "3suits")];
+    let spellings = [
+        ("colour", "color"),
+        ("grey", "gray"),
+        ("sixsuits", "6suits"),
+        ("foursuits", "4suits"),
+        ("threesuits", "3suits"),
+    ];
     let key = spellings.iter().fold(fold(&text.replace('&', "and")), |key, (old, new)| key.replace(old, new));
     key.strip_suffix("suits").filter(|rest| rest.len() > 1).unwrap_or(&key).to_owned()
 }
