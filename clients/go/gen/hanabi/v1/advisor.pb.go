@@ -1210,7 +1210,9 @@ type ReviewResponse struct {
 	// The adviser's version.
 	AgentVersion uint32 `protobuf:"varint,7,opt,name=agent_version,json=agentVersion,proto3" json:"agent_version,omitempty"`
 	// The conventions that it found: how each seat is read, at the last of `moves` by another seat.
-	Partners      []*PartnerReadings `protobuf:"bytes,8,rep,name=partners,proto3" json:"partners,omitempty"`
+	Partners []*PartnerReadings `protobuf:"bytes,8,rep,name=partners,proto3" json:"partners,omitempty"`
+	// Whether the situation shows a game from its deal with the whole deck, as a fork needs.
+	HasWholeDeck  bool `protobuf:"varint,9,opt,name=has_whole_deck,json=hasWholeDeck,proto3" json:"has_whole_deck,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1299,6 +1301,13 @@ func (x *ReviewResponse) GetPartners() []*PartnerReadings {
 		return x.Partners
 	}
 	return nil
+}
+
+func (x *ReviewResponse) GetHasWholeDeck() bool {
+	if x != nil {
+		return x.HasWholeDeck
+	}
+	return false
 }
 
 // One move, judged. Only `outcome` depends on anything that the mover had not seen.
@@ -2787,6 +2796,98 @@ func (x *ParseMoveResponse) GetText() string {
 	return ""
 }
 
+// Asks what a variant is.
+type GetVariantRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As `Rules.variant`.
+	Variant       string `protobuf:"bytes,1,opt,name=variant,proto3" json:"variant,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetVariantRequest) Reset() {
+	*x = GetVariantRequest{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetVariantRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetVariantRequest) ProtoMessage() {}
+
+func (x *GetVariantRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetVariantRequest.ProtoReflect.Descriptor instead.
+func (*GetVariantRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *GetVariantRequest) GetVariant() string {
+	if x != nil {
+		return x.Variant
+	}
+	return ""
+}
+
+// A variant.
+type GetVariantResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its id, suits and clues.
+	Variant       *Variant `protobuf:"bytes,1,opt,name=variant,proto3" json:"variant,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetVariantResponse) Reset() {
+	*x = GetVariantResponse{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetVariantResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetVariantResponse) ProtoMessage() {}
+
+func (x *GetVariantResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetVariantResponse.ProtoReflect.Descriptor instead.
+func (*GetVariantResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{35}
+}
+
+func (x *GetVariantResponse) GetVariant() *Variant {
+	if x != nil {
+		return x.Variant
+	}
+	return nil
+}
+
 var File_hanabi_v1_advisor_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_advisor_proto_rawDesc = "" +
@@ -2871,7 +2972,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"withTables\x12\x1a\n" +
 	"\bpartners\x18\a \x03(\tR\bpartners\x12!\n" +
 	"\fnewest_first\x18\b \x01(\bR\vnewestFirstB\a\n" +
-	"\x05_seat\"\xd0\x02\n" +
+	"\x05_seat\"\xf6\x02\n" +
 	"\x0eReviewResponse\x12-\n" +
 	"\x05moves\x18\x01 \x03(\v2\x17.hanabi.v1.ReviewedMoveR\x05moves\x12'\n" +
 	"\x0fcostliest_turns\x18\x02 \x03(\rR\x0ecostliestTurns\x12\x14\n" +
@@ -2880,7 +2981,8 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x06result\x18\x05 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x12.\n" +
 	"\x06tables\x18\x06 \x03(\v2\x16.hanabi.v1.ObservationR\x06tables\x12#\n" +
 	"\ragent_version\x18\a \x01(\rR\fagentVersion\x126\n" +
-	"\bpartners\x18\b \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\"\xa9\x04\n" +
+	"\bpartners\x18\b \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\x12$\n" +
+	"\x0ehas_whole_deck\x18\t \x01(\bR\fhasWholeDeck\"\xa9\x04\n" +
 	"\fReviewedMove\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x120\n" +
@@ -2996,7 +3098,11 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x04text\x18\x02 \x01(\tR\x04text\"L\n" +
 	"\x11ParseMoveResponse\x12#\n" +
 	"\x04move\x18\x01 \x01(\v2\x0f.hanabi.v1.MoveR\x04move\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text*\x91\x01\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"-\n" +
+	"\x11GetVariantRequest\x12\x18\n" +
+	"\avariant\x18\x01 \x01(\tR\avariant\"B\n" +
+	"\x12GetVariantResponse\x12,\n" +
+	"\avariant\x18\x01 \x01(\v2\x12.hanabi.v1.VariantR\avariant*\x91\x01\n" +
 	"\vMoveVerdict\x12\x1c\n" +
 	"\x18MOVE_VERDICT_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11MOVE_VERDICT_BEST\x10\x01\x12\x16\n" +
@@ -3019,7 +3125,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x14VALIDITY_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eVALIDITY_VALID\x10\x01\x12\x17\n" +
 	"\x13VALIDITY_CONTINGENT\x10\x02\x12\x1a\n" +
-	"\x16VALIDITY_UNSATISFIABLE\x10\x032\xb8\x04\n" +
+	"\x16VALIDITY_UNSATISFIABLE\x10\x032\x83\x05\n" +
 	"\x0eAdvisorService\x12F\n" +
 	"\tRecommend\x12\x1b.hanabi.v1.RecommendRequest\x1a\x1c.hanabi.v1.RecommendResponse\x12U\n" +
 	"\x0eBatchRecommend\x12 .hanabi.v1.BatchRecommendRequest\x1a!.hanabi.v1.BatchRecommendResponse\x12=\n" +
@@ -3029,7 +3135,9 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\bDescribe\x12\x1a.hanabi.v1.DescribeRequest\x1a\x1b.hanabi.v1.DescribeResponse\x12F\n" +
 	"\tParseMove\x12\x1b.hanabi.v1.ParseMoveRequest\x1a\x1c.hanabi.v1.ParseMoveResponse\x12I\n" +
 	"\n" +
-	"ListAgents\x12\x1c.hanabi.v1.ListAgentsRequest\x1a\x1d.hanabi.v1.ListAgentsResponseB\x85\x01\n" +
+	"ListAgents\x12\x1c.hanabi.v1.ListAgentsRequest\x1a\x1d.hanabi.v1.ListAgentsResponse\x12I\n" +
+	"\n" +
+	"GetVariant\x12\x1c.hanabi.v1.GetVariantRequest\x1a\x1d.hanabi.v1.GetVariantResponseB\x85\x01\n" +
 	"\rcom.hanabi.v1B\fAdvisorProtoP\x01Z!starterbot/gen/hanabi/v1;hanabiv1\xa2\x02\x03HXX\xaa\x02\tHanabi.V1\xca\x02\tHanabi\\V1\xe2\x02\x15Hanabi\\V1\\GPBMetadata\xea\x02\n" +
 	"Hanabi::V1b\x06proto3"
 
@@ -3046,7 +3154,7 @@ func file_hanabi_v1_advisor_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_advisor_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
+var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
 var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(MoveVerdict)(0),               // 0: hanabi.v1.MoveVerdict
 	(ReasonKind)(0),                // 1: hanabi.v1.ReasonKind
@@ -3086,20 +3194,23 @@ var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(*DescribeResponse)(nil),       // 35: hanabi.v1.DescribeResponse
 	(*ParseMoveRequest)(nil),       // 36: hanabi.v1.ParseMoveRequest
 	(*ParseMoveResponse)(nil),      // 37: hanabi.v1.ParseMoveResponse
-	(*Observation)(nil),            // 38: hanabi.v1.Observation
-	(*Move)(nil),                   // 39: hanabi.v1.Move
-	(*GameResult)(nil),             // 40: hanabi.v1.GameResult
-	(*Identity)(nil),               // 41: hanabi.v1.Identity
-	(*Hand)(nil),                   // 42: hanabi.v1.Hand
+	(*GetVariantRequest)(nil),      // 38: hanabi.v1.GetVariantRequest
+	(*GetVariantResponse)(nil),     // 39: hanabi.v1.GetVariantResponse
+	(*Observation)(nil),            // 40: hanabi.v1.Observation
+	(*Move)(nil),                   // 41: hanabi.v1.Move
+	(*GameResult)(nil),             // 42: hanabi.v1.GameResult
+	(*Identity)(nil),               // 43: hanabi.v1.Identity
+	(*Hand)(nil),                   // 44: hanabi.v1.Hand
+	(*Variant)(nil),                // 45: hanabi.v1.Variant
 }
 var file_hanabi_v1_advisor_proto_depIdxs = []int32{
-	38, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
+	40, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
 	4,  // 1: hanabi.v1.RecommendRequest.situation:type_name -> hanabi.v1.Situation
 	9,  // 2: hanabi.v1.RecommendResponse.moves:type_name -> hanabi.v1.RankedMove
 	18, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
 	7,  // 4: hanabi.v1.RecommendResponse.partners:type_name -> hanabi.v1.PartnerReadings
 	8,  // 5: hanabi.v1.PartnerReadings.readings:type_name -> hanabi.v1.PartnerReading
-	39, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
+	41, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
 	17, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
 	4,  // 8: hanabi.v1.BatchRecommendRequest.situations:type_name -> hanabi.v1.Situation
 	12, // 9: hanabi.v1.BatchRecommendResponse.results:type_name -> hanabi.v1.BatchResult
@@ -3107,8 +3218,8 @@ var file_hanabi_v1_advisor_proto_depIdxs = []int32{
 	13, // 11: hanabi.v1.BatchResult.refusal:type_name -> hanabi.v1.Refusal
 	4,  // 12: hanabi.v1.ReviewRequest.situation:type_name -> hanabi.v1.Situation
 	16, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
-	40, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
-	38, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
+	42, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
+	40, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
 	7,  // 16: hanabi.v1.ReviewResponse.partners:type_name -> hanabi.v1.PartnerReadings
 	0,  // 17: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
 	9,  // 18: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
@@ -3121,11 +3232,11 @@ var file_hanabi_v1_advisor_proto_depIdxs = []int32{
 	20, // 25: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
 	19, // 26: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
 	20, // 27: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	41, // 28: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
+	43, // 28: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
 	4,  // 29: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
 	2,  // 30: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
 	22, // 31: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
-	42, // 32: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
+	44, // 32: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
 	3,  // 33: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
 	26, // 34: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
 	26, // 35: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
@@ -3136,28 +3247,31 @@ var file_hanabi_v1_advisor_proto_depIdxs = []int32{
 	33, // 40: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
 	4,  // 41: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
 	4,  // 42: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
-	39, // 43: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
-	5,  // 44: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
-	10, // 45: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
-	14, // 46: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
-	21, // 47: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
-	24, // 48: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
-	34, // 49: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
-	36, // 50: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
-	30, // 51: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
-	6,  // 52: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
-	11, // 53: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
-	15, // 54: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
-	23, // 55: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
-	25, // 56: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
-	35, // 57: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
-	37, // 58: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
-	31, // 59: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
-	52, // [52:60] is the sub-list for method output_type
-	44, // [44:52] is the sub-list for method input_type
-	44, // [44:44] is the sub-list for extension type_name
-	44, // [44:44] is the sub-list for extension extendee
-	0,  // [0:44] is the sub-list for field type_name
+	41, // 43: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
+	45, // 44: hanabi.v1.GetVariantResponse.variant:type_name -> hanabi.v1.Variant
+	5,  // 45: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
+	10, // 46: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
+	14, // 47: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
+	21, // 48: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
+	24, // 49: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
+	34, // 50: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
+	36, // 51: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
+	30, // 52: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
+	38, // 53: hanabi.v1.AdvisorService.GetVariant:input_type -> hanabi.v1.GetVariantRequest
+	6,  // 54: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
+	11, // 55: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
+	15, // 56: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
+	23, // 57: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
+	25, // 58: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
+	35, // 59: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
+	37, // 60: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
+	31, // 61: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
+	39, // 62: hanabi.v1.AdvisorService.GetVariant:output_type -> hanabi.v1.GetVariantResponse
+	54, // [54:63] is the sub-list for method output_type
+	45, // [45:54] is the sub-list for method input_type
+	45, // [45:45] is the sub-list for extension type_name
+	45, // [45:45] is the sub-list for extension extendee
+	0,  // [0:45] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_advisor_proto_init() }
@@ -3191,7 +3305,7 @@ func file_hanabi_v1_advisor_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_advisor_proto_rawDesc), len(file_hanabi_v1_advisor_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   34,
+			NumMessages:   36,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -27,6 +27,7 @@ const (
 	AdvisorService_Describe_FullMethodName       = "/hanabi.v1.AdvisorService/Describe"
 	AdvisorService_ParseMove_FullMethodName      = "/hanabi.v1.AdvisorService/ParseMove"
 	AdvisorService_ListAgents_FullMethodName     = "/hanabi.v1.AdvisorService/ListAgents"
+	AdvisorService_GetVariant_FullMethodName     = "/hanabi.v1.AdvisorService/GetVariant"
 )
 
 // AdvisorServiceClient is the client API for AdvisorService service.
@@ -54,6 +55,8 @@ type AdvisorServiceClient interface {
 	ParseMove(ctx context.Context, in *ParseMoveRequest, opts ...grpc.CallOption) (*ParseMoveResponse, error)
 	// Lists the built-in agents.
 	ListAgents(ctx context.Context, in *ListAgentsRequest, opts ...grpc.CallOption) (*ListAgentsResponse, error)
+	// Gives a variant's suits and clues. An unknown one is refused with INVALID_RULES.
+	GetVariant(ctx context.Context, in *GetVariantRequest, opts ...grpc.CallOption) (*GetVariantResponse, error)
 }
 
 type advisorServiceClient struct {
@@ -144,6 +147,16 @@ func (c *advisorServiceClient) ListAgents(ctx context.Context, in *ListAgentsReq
 	return out, nil
 }
 
+func (c *advisorServiceClient) GetVariant(ctx context.Context, in *GetVariantRequest, opts ...grpc.CallOption) (*GetVariantResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetVariantResponse)
+	err := c.cc.Invoke(ctx, AdvisorService_GetVariant_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // AdvisorServiceServer is the server API for AdvisorService service.
 // All implementations must embed UnimplementedAdvisorServiceServer
 // for forward compatibility.
@@ -169,6 +182,8 @@ type AdvisorServiceServer interface {
 	ParseMove(context.Context, *ParseMoveRequest) (*ParseMoveResponse, error)
 	// Lists the built-in agents.
 	ListAgents(context.Context, *ListAgentsRequest) (*ListAgentsResponse, error)
+	// Gives a variant's suits and clues. An unknown one is refused with INVALID_RULES.
+	GetVariant(context.Context, *GetVariantRequest) (*GetVariantResponse, error)
 	mustEmbedUnimplementedAdvisorServiceServer()
 }
 
@@ -202,6 +217,9 @@ func (UnimplementedAdvisorServiceServer) ParseMove(context.Context, *ParseMoveRe
 }
 func (UnimplementedAdvisorServiceServer) ListAgents(context.Context, *ListAgentsRequest) (*ListAgentsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListAgents not implemented")
+}
+func (UnimplementedAdvisorServiceServer) GetVariant(context.Context, *GetVariantRequest) (*GetVariantResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetVariant not implemented")
 }
 func (UnimplementedAdvisorServiceServer) mustEmbedUnimplementedAdvisorServiceServer() {}
 func (UnimplementedAdvisorServiceServer) testEmbeddedByValue()                        {}
@@ -368,6 +386,24 @@ func _AdvisorService_ListAgents_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AdvisorService_GetVariant_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetVariantRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdvisorServiceServer).GetVariant(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdvisorService_GetVariant_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdvisorServiceServer).GetVariant(ctx, req.(*GetVariantRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // AdvisorService_ServiceDesc is the grpc.ServiceDesc for AdvisorService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -406,6 +442,10 @@ var AdvisorService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListAgents",
 			Handler:    _AdvisorService_ListAgents_Handler,
+		},
+		{
+			MethodName: "GetVariant",
+			Handler:    _AdvisorService_GetVariant_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

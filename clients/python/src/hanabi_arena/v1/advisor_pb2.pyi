@@ -581,10 +581,13 @@ class ReviewResponse(google.protobuf.message.Message):
     TABLES_FIELD_NUMBER: builtins.int
     AGENT_VERSION_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
+    HAS_WHOLE_DECK_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, with its options."""
     agent_version: builtins.int
     """The adviser's version."""
+    has_whole_deck: builtins.bool
+    """Whether the situation shows a game from its deal with the whole deck, as a fork needs."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ReviewedMove]:
         """In the order of their turns."""
@@ -622,9 +625,10 @@ class ReviewResponse(google.protobuf.message.Message):
         tables: collections.abc.Iterable[hanabi_arena.v1.types_pb2.Observation] | None = ...,
         agent_version: builtins.int = ...,
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
+        has_whole_deck: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "moves", b"moves", "names", b"names", "partners", b"partners", "result", b"result", "tables", b"tables"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "has_whole_deck", b"has_whole_deck", "moves", b"moves", "names", b"names", "partners", b"partners", "result", b"result", "tables", b"tables"]) -> None: ...
 
 global___ReviewResponse = ReviewResponse
 
@@ -1327,3 +1331,42 @@ class ParseMoveResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["move", b"move", "text", b"text"]) -> None: ...
 
 global___ParseMoveResponse = ParseMoveResponse
+
+@typing.final
+class GetVariantRequest(google.protobuf.message.Message):
+    """Asks what a variant is."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    VARIANT_FIELD_NUMBER: builtins.int
+    variant: builtins.str
+    """As `Rules.variant`."""
+    def __init__(
+        self,
+        *,
+        variant: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["variant", b"variant"]) -> None: ...
+
+global___GetVariantRequest = GetVariantRequest
+
+@typing.final
+class GetVariantResponse(google.protobuf.message.Message):
+    """A variant."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    VARIANT_FIELD_NUMBER: builtins.int
+    @property
+    def variant(self) -> hanabi_arena.v1.types_pb2.Variant:
+        """Its id, suits and clues."""
+
+    def __init__(
+        self,
+        *,
+        variant: hanabi_arena.v1.types_pb2.Variant | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["variant", b"variant"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["variant", b"variant"]) -> None: ...
+
+global___GetVariantResponse = GetVariantResponse

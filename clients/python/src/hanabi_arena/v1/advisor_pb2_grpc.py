@@ -57,6 +57,11 @@ class AdvisorServiceStub(object):
                 request_serializer=hanabi_dot_v1_dot_advisor__pb2.ListAgentsRequest.SerializeToString,
                 response_deserializer=hanabi_dot_v1_dot_advisor__pb2.ListAgentsResponse.FromString,
                 )
+        self.GetVariant = channel.unary_unary(
+                '/hanabi.v1.AdvisorService/GetVariant',
+                request_serializer=hanabi_dot_v1_dot_advisor__pb2.GetVariantRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_advisor__pb2.GetVariantResponse.FromString,
+                )
 
 
 class AdvisorServiceServicer(object):
@@ -122,6 +127,13 @@ class AdvisorServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetVariant(self, request, context):
+        """Gives a variant's suits and clues. An unknown one is refused with INVALID_RULES.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdvisorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -164,6 +176,11 @@ def add_AdvisorServiceServicer_to_server(servicer, server):
                     servicer.ListAgents,
                     request_deserializer=hanabi_dot_v1_dot_advisor__pb2.ListAgentsRequest.FromString,
                     response_serializer=hanabi_dot_v1_dot_advisor__pb2.ListAgentsResponse.SerializeToString,
+            ),
+            'GetVariant': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetVariant,
+                    request_deserializer=hanabi_dot_v1_dot_advisor__pb2.GetVariantRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_advisor__pb2.GetVariantResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -311,5 +328,22 @@ class AdvisorService(object):
         return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/ListAgents',
             hanabi_dot_v1_dot_advisor__pb2.ListAgentsRequest.SerializeToString,
             hanabi_dot_v1_dot_advisor__pb2.ListAgentsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def GetVariant(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/GetVariant',
+            hanabi_dot_v1_dot_advisor__pb2.GetVariantRequest.SerializeToString,
+            hanabi_dot_v1_dot_advisor__pb2.GetVariantResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)

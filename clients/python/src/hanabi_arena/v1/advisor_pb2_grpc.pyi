@@ -74,6 +74,12 @@ class AdvisorServiceStub:
     ]
     """Lists the built-in agents."""
 
+    GetVariant: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.GetVariantRequest,
+        hanabi_arena.v1.advisor_pb2.GetVariantResponse,
+    ]
+    """Gives a variant's suits and clues. An unknown one is refused with INVALID_RULES."""
+
 class AdvisorServiceAsyncStub:
     """Gives advice and answers questions about knowledge. No call changes anything.
 
@@ -129,6 +135,12 @@ class AdvisorServiceAsyncStub:
         hanabi_arena.v1.advisor_pb2.ListAgentsResponse,
     ]
     """Lists the built-in agents."""
+
+    GetVariant: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.GetVariantRequest,
+        hanabi_arena.v1.advisor_pb2.GetVariantResponse,
+    ]
+    """Gives a variant's suits and clues. An unknown one is refused with INVALID_RULES."""
 
 class AdvisorServiceServicer(metaclass=abc.ABCMeta):
     """Gives advice and answers questions about knowledge. No call changes anything.
@@ -201,5 +213,13 @@ class AdvisorServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[hanabi_arena.v1.advisor_pb2.ListAgentsResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.ListAgentsResponse]]:
         """Lists the built-in agents."""
+
+    @abc.abstractmethod
+    def GetVariant(
+        self,
+        request: hanabi_arena.v1.advisor_pb2.GetVariantRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.advisor_pb2.GetVariantResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.GetVariantResponse]]:
+        """Gives a variant's suits and clues. An unknown one is refused with INVALID_RULES."""
 
 def add_AdvisorServiceServicer_to_server(servicer: AdvisorServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...
