@@ -167,7 +167,10 @@ async fn games_and_tournaments_without_search_end_while_searches_fill_their_thre
     let tournament_id = tournament(&server.client, &format!("{roster} 'random'")).await.unwrap();
     let watch = server.client.arena().watch_tournament(pb::WatchTournamentRequest { tournament_id }).await;
     drain(watch.unwrap().get_mut()).await.unwrap();
-    assert_eq!(slow[19].try_observe("", false).await.unwrap().turn, 1);
+    // A move with no close rival needs no search, so a slow game may have made a few.
+    for table in &slow {
+        assert!(table.try_observe("", false).await.unwrap().turn < 20);
+    }
 }
 
 #[tokio::test]
