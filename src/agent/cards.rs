@@ -1,5 +1,7 @@
 //! Arithmetic on cards and on the game's clock.
 
+use std::hint::select_unpredictable;
+
 use crate::game::{CardSet, Move, RANKS, Table, View};
 use crate::knowledge::Copies;
 
@@ -29,13 +31,23 @@ pub fn reach(playable: CardSet, links: CardSet) -> CardSet {
 /// `set` within `wanted`, unless that leaves nothing.
 #[inline]
 pub fn prefer(set: CardSet, wanted: CardSet) -> CardSet {
-    if set.intersects(wanted) { set & wanted } else { set }
+    select_unpredictable(set.intersects(wanted), set & wanted, set)
 }
 
 /// `set` without `unwanted`, unless that leaves nothing.
 #[inline]
 pub fn avoid(set: CardSet, unwanted: CardSet) -> CardSet {
-    if set.is_subset(unwanted) { set } else { set - unwanted }
+    select_unpredictable(set.is_subset(unwanted), set, set - unwanted)
+}
+
+/// The value of the first case that holds. It has no branch, since no processor can foresee what a card is.
+#[inline(always)]
+pub fn first_case<C: Copy, T: Copy, const N: usize>(cases: [(C, T); N], holds: impl Fn(C) -> bool, otherwise: T) -> T {
+    let mut first = otherwise;
+    for &(case, value) in cases.iter().rev() {
+        first = select_unpredictable(holds(case), value, first);
+    }
+    first
 }
 
 /// How many more discards the team can afford and still play every useful card.
@@ -75,11 +87,9 @@ impl Guess {
     /// The chance of `set` on a scale: 0 is never, 4 starts at a half, and 7 is surely.
     #[inline]
     pub fn grade(&self, set: CardSet) -> usize {
-        if !self.cards.intersects(set) {
-            return 0;
-        }
+        const GRADE_OF: [u8; 21] = [1, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7];
         let twentieths = 20 * self.unseen.count(self.cards & set) / self.total;
-        [1, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7][twentieths.min(20) as usize]
+        usize::from(GRADE_OF[twentieths.min(20) as usize]) * usize::from(self.cards.intersects(set))
     }
 
     /// 0 for never, 1 for maybe and 2 for surely.

@@ -47,9 +47,8 @@ fn face(variant: Variant, card: Card) -> String {
 
 /// A held card as position files write it, with what its clues leave open.
 fn held(table: &Table, id: CardId, card: Option<Card>) -> String {
-    let (variant, held) =
-        (table.variant(), HeldCard { card, possible: table.possible(id), touched: table.is_touched(id) });
-    card_text(held, variant, &|suit, text| painted(variant, suit, text))
+    let variant = table.variant();
+    card_text(HeldCard::new(table, id, card), variant, &|suit, text| painted(variant, suit, text))
 }
 
 /// Which card slot 1 is.
@@ -130,8 +129,11 @@ pub fn reasons(out: &mut impl Write, indent: usize, reasons: &[pb::Reason]) -> i
 
 /// Only a certainty is shown as 0% or 100%.
 fn percent(chance: f64) -> String {
-    let percent = if chance > 0.0 && chance < 1.0 { (chance * 100.0).clamp(1.0, 99.0) } else { chance * 100.0 };
-    format!("{percent:.0}%")
+    match format!("{:.0}%", chance * 100.0) {
+        shown if shown == "0%" && chance > 0.0 => "<1%".to_owned(),
+        shown if shown == "100%" && chance < 1.0 => ">99%".to_owned(),
+        shown => shown,
+    }
 }
 
 /// The best `count` moves with their reasons, how the partners are read, and the own cards' odds.

@@ -22,7 +22,8 @@ pub fn read(text: &str, variant: Variant) -> Result<Vec<Deck>, FormatError> {
 
 /// Suits map by their order, so the site's usual deck is a standard one.
 pub fn of_game(game: &Game, variant: Variant) -> Result<Deck, FormatError> {
-    let cards = game.deck().into_iter().collect::<Option<_>>().filter(|_| game.starts_at_deal());
-    let partial = || FormatError("it needs a game with its whole deck, not a position or a part".to_owned());
-    Ok(Deck::new(variant, cards.ok_or_else(partial)?)?)
+    if !game.has_whole_deck() {
+        return Err(FormatError("it needs a game with its whole deck, not a position or a part".to_owned()));
+    }
+    Ok(Deck::new(variant, game.deck().into_iter().flatten().collect())?)
 }

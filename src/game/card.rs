@@ -22,6 +22,7 @@ impl Card {
 
     /// The card of a suit (from 0) and a rank (from 1). [`Variant::card`](super::Variant::card) checks its input.
     #[doc(hidden)]
+    #[inline]
     pub const fn new(suit: usize, rank: usize) -> Card {
         debug_assert!(suit < MAX_SUITS && rank >= 1 && rank <= RANKS);
         Card((suit * RANKS + rank - 1) as u8)
@@ -29,6 +30,7 @@ impl Card {
 
     /// The inverse of [`Card::index`].
     #[doc(hidden)]
+    #[inline]
     pub const fn from_index(index: usize) -> Card {
         debug_assert!(index < IDENTITIES);
         Card(index as u8)
@@ -36,16 +38,19 @@ impl Card {
 
     /// `5 * suit + rank - 1`.
     #[doc(hidden)]
+    #[inline]
     pub const fn index(self) -> usize {
         (self.0 & 31) as usize
     }
 
     /// The suit, from 0.
+    #[inline]
     pub const fn suit(self) -> usize {
         self.index() / RANKS
     }
 
     /// The rank, from 1.
+    #[inline]
     pub const fn rank(self) -> usize {
         self.index() % RANKS + 1
     }
@@ -65,17 +70,20 @@ impl CardSet {
     pub const EMPTY: CardSet = CardSet(0);
 
     #[doc(hidden)]
+    #[inline]
     pub const fn of(card: Card) -> CardSet {
         CardSet(1 << card.index())
     }
 
     #[doc(hidden)]
+    #[inline]
     pub const fn of_suit(suit: usize) -> CardSet {
         CardSet(0b11111 << (suit * RANKS))
     }
 
     /// The cards of a rank in all six suits.
     #[doc(hidden)]
+    #[inline]
     pub const fn of_rank(rank: usize) -> CardSet {
         CardSet(0x0210_8421 << (rank - 1))
     }
@@ -95,31 +103,37 @@ impl CardSet {
     }
 
     /// Whether `card` is in the set.
+    #[inline]
     pub const fn contains(self, card: Card) -> bool {
         self.0 >> card.index() & 1 != 0
     }
 
     /// Whether the set has no identity.
+    #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// The number of identities.
+    #[inline]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
     /// Whether every member is in `other` too.
+    #[inline]
     pub const fn is_subset(self, other: CardSet) -> bool {
         self.0 & !other.0 == 0
     }
 
     /// Whether some member is in `other` too.
+    #[inline]
     pub const fn intersects(self, other: CardSet) -> bool {
         self.0 & other.0 != 0
     }
 
     /// The only member, if there is exactly one.
+    #[inline]
     pub const fn single(self) -> Option<Card> {
         if self.0 != 0 && self.0 & (self.0 - 1) == 0 { Some(Card(self.0.trailing_zeros() as u8)) } else { None }
     }
@@ -142,6 +156,7 @@ impl CardSet {
 
     /// Bit `r - 1` is set if some member has rank `r`.
     #[doc(hidden)]
+    #[inline]
     pub const fn rank_bits(self) -> u32 {
         let folded = self.0 | self.0 >> 15;
         (folded | folded >> 5 | folded >> 10) & 31

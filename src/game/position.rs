@@ -12,6 +12,12 @@ pub struct HeldCard {
     pub touched: bool,
 }
 
+impl HeldCard {
+    pub fn new(table: &Table, id: CardId, card: Option<Card>) -> HeldCard {
+        HeldCard { card, possible: table.possible(id), touched: table.is_touched(id) }
+    }
+}
+
 /// An unchecked description of a moment in a game, with no history.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -30,7 +36,7 @@ pub struct Position {
 impl Position {
     pub fn of(state: &State) -> Position {
         let table = state.table();
-        let held = |&id| HeldCard { card: state.card(id), possible: table.possible(id), touched: table.is_touched(id) };
+        let held = |&id| HeldCard::new(table, id, state.card(id));
         Position {
             rules: *table.rules(),
             stacks: table.stacks().to_vec(),

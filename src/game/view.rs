@@ -50,6 +50,13 @@ impl<'a> View<'a> {
         hand.iter().filter_map(move |&id| Some((id, state.card(id)?)))
     }
 
+    /// The face at a hand index of another seat.
+    #[doc(hidden)]
+    #[inline]
+    pub fn face(&self, seat: usize, index: usize) -> Option<Card> {
+        self.state.card(self.hand(seat)[index]).filter(|_| seat != self.seat)
+    }
+
     /// Copies that may be in the seat's own hand or in the deck, by [`Card::index`].
     #[doc(hidden)]
     #[inline]

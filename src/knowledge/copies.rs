@@ -60,6 +60,15 @@ impl Copies {
         self.twos ^= self.ones & bit;
     }
 
+    /// Takes away a copy of each of `cards` that has one, and says whether all had.
+    #[inline]
+    pub fn take(&mut self, cards: CardSet) -> bool {
+        let there = cards & self.cards();
+        self.ones ^= there.0;
+        self.twos ^= self.ones & there.0;
+        there == cards
+    }
+
     /// Puts back a copy.
     #[inline]
     pub fn add(&mut self, card: Card) {

@@ -42,6 +42,9 @@ pub fn narrow(masks: &mut [CardSet], copies: Copies) -> bool {
             scarce.push(*mask);
         }
     }
+    if scarce.is_empty() {
+        return true;
+    }
     let mut unions = [CardSet::EMPTY; SUBSETS];
     for slots in 1..1usize << scarce.len() {
         let union = unions[slots & (slots - 1)] | scarce[slots.trailing_zeros() as usize];

@@ -1,10 +1,10 @@
 //! One game of sampled moves, and what it teaches: an actor-critic step with generalised advantages.
 
 use super::Recipe;
-use super::model::{FloatNetwork, FloatRow, Gradients, Learner, add};
+use super::model::{FloatNetwork, Gradients, Hidden, Learner, NO_SUMS};
 use super::partners::PartnerKind;
 use super::trainee::Trainee;
-use crate::agent::learned::{Feature, HIDDEN, MoveFeatures, critic};
+use crate::agent::learned::{Feature, MoveFeatures, critic};
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::arena::{EvaluationError, GameResult};
 use crate::game::{Event, Seed, SplitMix, State};
@@ -17,11 +17,11 @@ const LEAST_GRADIENT: f32 = 1e-4;
 #[derive(Default)]
 struct Decision {
     offered: MoveFeatures,
-    hidden: Vec<FloatRow>,
+    hidden: Vec<Hidden>,
     chances: Vec<f32>,
     chosen: usize,
     critic_features: Vec<Feature>,
-    critic_hidden: Vec<FloatRow>,
+    critic_hidden: Vec<Hidden>,
     /// The expected final score.
     value: f32,
 }
@@ -61,7 +61,7 @@ impl Episode {
         let mut state = seats.start(&Seed::new(recipe.seed.as_str()).deal(rules, number)?);
         let is_in_each_seat = T::IS_PRIVATE && recipe.partners.is_empty();
         let own_seats = if is_in_each_seat { 0..rules.players.into() } else { own_seat..own_seat + 1 };
-        let mut trainees = vec![T::new(recipe.network, state.table(), &mut rng); own_seats.len()];
+        let mut trainees = vec![T::new(recipe.network, &mut rng); own_seats.len()];
         trainees.iter_mut().zip(own_seats.clone()).for_each(|(trainee, seat)| trainee.start(&state.view(seat)));
         let observe = |trainees: &mut [T], event: &Event, state: &State| {
             let seated = trainees.iter_mut().zip(own_seats.clone());
@@ -79,7 +79,9 @@ impl Episode {
             decision.critic_features.extend(decision.offered.situation().iter().chain(&partner_features));
             let belief = |seat, index| trainee.common_belief(&view, seat, index);
             critic::describe(&state, T::LAYOUT, belief, |feature| decision.critic_features.push(feature));
-            decision.critic_hidden.push(critic.model.sum([0.0; HIDDEN], &decision.critic_features));
+            trainee.describe_mover(&state, |feature| decision.critic_features.push(feature));
+            decision.critic_hidden.push(NO_SUMS);
+            critic.model.add_features(&mut decision.critic_hidden[0], &decision.critic_features);
             decision.value = view.reachable_score() as f32 + critic.model.output(&decision.critic_hidden[0]);
             decision.sample(&actor.model, &mut rng);
             let action = decision.offered.moves()[decision.chosen];
@@ -117,9 +119,13 @@ impl Episode {
 impl Decision {
     fn sample(&mut self, actor: &FloatNetwork, rng: &mut SplitMix) {
         let offered = &self.offered;
-        let situation = actor.sum([0.0; HIDDEN], offered.situation());
+        let mut situation = NO_SUMS;
+        actor.add_features(&mut situation, offered.situation());
         self.hidden.clear();
-        self.hidden.extend((0..offered.moves().len()).map(|index| actor.sum(situation, offered.features(index))));
+        self.hidden.resize(offered.moves().len(), situation);
+        for (index, hidden) in self.hidden.iter_mut().enumerate() {
+            actor.add_features(hidden, offered.features(index));
+        }
         self.chances.clear();
         self.chances.extend(self.hidden.iter().map(|hidden| actor.output(hidden)));
         let best = self.chances.iter().copied().fold(f32::MIN, f32::max);
@@ -137,11 +143,11 @@ impl Decision {
     fn learn(&self, advantage: f32, entropy_weight: f32, actor: &FloatNetwork, gradients: &mut FloatNetwork) {
         let surprise = |chance: f32| -libm::logf(chance + 1e-12);
         let entropy: f32 = self.chances.iter().map(|&chance| chance * surprise(chance)).sum();
-        let mut shared = [0.0; HIDDEN];
+        let mut shared = NO_SUMS;
         let mut back = |index: usize, gradient: f32| {
             let change = actor.back(&self.hidden[index], gradient, gradients);
             gradients.spread(&change, self.offered.features(index));
-            add(&mut shared, &change);
+            shared.iter_mut().zip(&change).for_each(|(sum, change)| sum.add(change));
         };
         // The chosen move balances the rest, or all scores would drift together.
         let mut balance = 0.0;

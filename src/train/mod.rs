@@ -27,8 +27,6 @@ use crate::formats::FormatError;
 
 /// A step's games are split into this many fixed shares, so that the threads cannot change the order of any sum.
 const SHARES: u64 = 16;
-const GAMES_A_SHARE: u64 = 8;
-const GAMES_A_STEP: u64 = SHARES * GAMES_A_SHARE;
 
 /// Why training cannot go on.
 #[derive(Debug, thiserror::Error)]
@@ -77,8 +75,10 @@ fn run<T: Trainee>(
     mut report: impl FnMut(TrainingProgress) -> bool,
 ) -> Result<(), TrainError> {
     let mut rng = recipe.rng(u64::MAX);
-    let mut learners = [T::LAYOUT.count, critic::layout(T::LAYOUT).count].map(|count| Learner::new(count, &mut rng));
-    let (steps, identity) = (recipe.games.div_ceil(GAMES_A_STEP), recipe.hash() ^ T::LAYOUT.hash);
+    let layouts = [T::LAYOUT, critic::layout(T::LAYOUT)];
+    let mut learners = layouts.map(|layout| Learner::new(layout.count, recipe.hidden_units, &mut rng));
+    let share_games = recipe.step_games / SHARES;
+    let (steps, identity) = (recipe.games.div_ceil(recipe.step_games), recipe.hash() ^ T::LAYOUT.hash);
     checkpoint::load(checkpoint, identity, &mut learners)?;
     let mut shares: Vec<_> = (0..SHARES).map(|_| (Episode::default(), Gradients::for_all(&learners))).collect();
     let mut tally = Tally::default();
@@ -87,8 +87,8 @@ fn run<T: Trainee>(
         if step < steps {
             let left = 1.0 - step as f32 / steps as f32;
             let play = |(share, (episode, gradients)): (usize, &mut (Episode, Gradients))| {
-                let (first, mut tally) = (step * GAMES_A_STEP + share as u64 * GAMES_A_SHARE, Tally::default());
-                for number in first..first + GAMES_A_SHARE {
+                let (first, mut tally) = (step * recipe.step_games + share as u64 * share_games, Tally::default());
+                for number in first..first + share_games {
                     let result = episode.play::<T>(recipe, number, &learners)?;
                     let reward = f32::from(result.score) - recipe.strikeout_cost * f32::from(result.struck_out);
                     episode.learn(reward, recipe.entropy_weight * left, &learners, gradients);
@@ -104,11 +104,10 @@ fn run<T: Trainee>(
             }
         }
         let step = learners[0].steps;
-        if step == steps || step % recipe.checkpoint_games.div_ceil(GAMES_A_STEP) == 0 {
+        if step == steps || step % recipe.checkpoint_games.div_ceil(recipe.step_games) == 0 {
             checkpoint::save(checkpoint, identity, &learners)?;
-            let weights = write_weights(&learners[0].model.quantised(), T::LAYOUT);
-            let critic = write_weights(&learners[1].model.quantised(), critic::layout(T::LAYOUT));
-            let (games, summary) = (step * GAMES_A_STEP, std::mem::take(&mut tally).summary());
+            let [weights, critic] = [0, 1].map(|it| write_weights(&learners[it].model.quantised(), layouts[it]));
+            let (games, summary) = (step * recipe.step_games, std::mem::take(&mut tally).summary());
             if !report(TrainingProgress { games, summary, weights, critic }) || step == steps {
                 return Ok(());
             }

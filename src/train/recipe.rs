@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+use super::SHARES;
 use super::partners::PartnerKind;
+use crate::agent::learned::{BLOCK_UNITS, MOST_BLOCKS};
 use crate::formats::{FormatError, toml_file};
 use crate::game::{Rules, SplitMix, Variant};
 use crate::text::fold;
@@ -52,6 +54,10 @@ pub struct Recipe {
     pub(super) mixed_tables: f64,
     #[default = 1_000_000]
     pub games: u64,
+    #[default = 128]
+    pub(super) step_games: u64,
+    #[default(BLOCK_UNITS)]
+    pub(super) hidden_units: usize,
     #[default = 100_000]
     pub(super) checkpoint_games: u64,
     #[default = 0.004]
@@ -87,6 +93,12 @@ impl Recipe {
             ),
             ("mixed_tables", (0.0..=1.0).contains(&self.mixed_tables), "give a fraction from 0 to 1"),
             ("games", self.games > 0, "give 1 or more"),
+            (
+                "step_games",
+                (1..=1 << 20).contains(&self.step_games) && self.step_games.is_multiple_of(SHARES),
+                "give a multiple of 16, up to 1,048,576",
+            ),
+            ("hidden_units", (1..=MOST_BLOCKS).any(|it| it * BLOCK_UNITS == self.hidden_units), "give 64 or 128"),
             ("checkpoint_games", self.checkpoint_games > 0, "give 1 or more"),
             (
                 "learning_rate",

@@ -1,13 +1,12 @@
 use super::recipe::NetworkKind;
 use crate::agent::Policy;
-use crate::agent::conventions::Conventions;
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::{CommonBeliefs, Reasoning};
 use crate::agent::learned::{
-    BesideStrangers, FeatureLayout, HGroup, Learned, MoveFeatures, Scored, h_group, strangers,
+    BesideStrangers, Feature, FeatureLayout, HGroup, Learned, MoveFeatures, Scored, h_group, strangers,
 };
 use crate::agent::partners::{self, PartnerReader};
-use crate::game::{CardSet, SplitMix, Table, View};
+use crate::game::{CardSet, SplitMix, State, View};
 
 /// A policy whose network is being trained.
 pub trait Trainee: Policy + Clone {
@@ -15,40 +14,42 @@ pub trait Trainee: Policy + Clone {
     /// Whether each seat needs a value of its own in self-play.
     const IS_PRIVATE: bool = false;
 
-    fn new(kind: NetworkKind, table: &Table, rng: &mut SplitMix) -> Self;
+    fn new(kind: NetworkKind, rng: &mut SplitMix) -> Self;
 
     /// Lists the moves on offer with their features.
     fn describe(&self, view: &View, features: &mut MoveFeatures);
 
     /// What the table takes a card in a hand to be, for the critic.
     fn common_belief(&self, view: &View, seat: usize, index: usize) -> CardSet;
+
+    /// Gives the critic more features of the mover's hand, which the mover cannot see.
+    fn describe_mover(&self, _state: &State, _add: impl FnMut(Feature)) {}
 }
 
-impl Trainee for Learned<CommonBeliefs> {
-    const LAYOUT: FeatureLayout = CommonBeliefs::LAYOUT;
+/// Conventions that all seats follow with one value.
+pub trait SharedConventions: Scored {
+    fn new(kind: NetworkKind, rng: &mut SplitMix) -> Self;
+}
 
-    fn new(kind: NetworkKind, _table: &Table, rng: &mut SplitMix) -> Self {
+impl SharedConventions for CommonBeliefs {
+    fn new(kind: NetworkKind, rng: &mut SplitMix) -> Self {
         // The layers below the conventions share one network, so each gets some of its games.
         let lower = [Reasoning::Card, Reasoning::Hand, Reasoning::Nested][rng.below(3)];
-        Learned(CommonBeliefs::new(if kind == NetworkKind::Literal { lower } else { Reasoning::Conventions }))
-    }
-
-    #[inline]
-    fn describe(&self, view: &View, features: &mut MoveFeatures) {
-        self.0.describe(view, features);
-    }
-
-    #[inline]
-    fn common_belief(&self, _view: &View, seat: usize, index: usize) -> CardSet {
-        self.0.belief(seat, index)
+        CommonBeliefs::new(if kind == NetworkKind::Literal { lower } else { Reasoning::Conventions })
     }
 }
 
-impl Trainee for Learned<HatCode> {
-    const LAYOUT: FeatureLayout = HatCode::LAYOUT;
+impl SharedConventions for HatCode {
+    fn new(_kind: NetworkKind, _rng: &mut SplitMix) -> Self {
+        HatCode::default()
+    }
+}
 
-    fn new(_kind: NetworkKind, table: &Table, _rng: &mut SplitMix) -> Self {
-        Learned(HatCode::new(table))
+impl<C: SharedConventions> Trainee for Learned<C> {
+    const LAYOUT: FeatureLayout = C::LAYOUT;
+
+    fn new(kind: NetworkKind, rng: &mut SplitMix) -> Self {
+        Learned(C::new(kind, rng))
     }
 
     #[inline]
@@ -59,13 +60,17 @@ impl Trainee for Learned<HatCode> {
     #[inline]
     fn common_belief(&self, _view: &View, seat: usize, index: usize) -> CardSet {
         self.0.belief(seat, index)
+    }
+
+    fn describe_mover(&self, state: &State, add: impl FnMut(Feature)) {
+        self.0.describe_mover(state, add);
     }
 }
 
 impl Trainee for BesideStrangers {
     const LAYOUT: FeatureLayout = strangers::LAYOUT;
 
-    fn new(_kind: NetworkKind, _table: &Table, _rng: &mut SplitMix) -> Self {
+    fn new(_kind: NetworkKind, _rng: &mut SplitMix) -> Self {
         BesideStrangers(PartnerReader::new(partners::strangers(), Default::default()))
     }
 
@@ -84,7 +89,7 @@ impl Trainee for HGroup {
     const LAYOUT: FeatureLayout = h_group::LAYOUT;
     const IS_PRIVATE: bool = true;
 
-    fn new(_kind: NetworkKind, _table: &Table, _rng: &mut SplitMix) -> Self {
+    fn new(_kind: NetworkKind, _rng: &mut SplitMix) -> Self {
         HGroup::default()
     }
 

@@ -71,3 +71,41 @@ fn only_reasoning_over_the_whole_hand_sees_that_two_cards_use_up_two() {
     assert_eq!((best.action, best.reasons[0].kind), (mv("play 3"), ReasonKind::Known));
     assert_ne!(advice(&game, "epistemic:reasoning=card").moves[0].action, mv("play 3"));
 }
+
+const TOLD: &str = "epistemic:partner=epistemic";
+const HANDS: [&str; 2] = ["R1 Y4 W4 B4 Y3", "G1 G4 B3 W3 Y4"];
+
+/// Each seat has played on the other's word. Then a holds Y4 W4 B4 Y3 Y1, and b holds G4 B3 W3 Y4 R2.
+fn after_trust(moves: &[&str]) -> Game {
+    dealt(&HANDS, "Y1 R2 W5 B5", &[&["clue b green", "clue a red", "play 1", "play 1"], moves].concat())
+}
+
+#[test]
+fn a_colour_that_says_nothing_else_pushes_the_newest_card() {
+    assert!(reasons_for(&after_trust(&[]), TOLD, "clue b green").contains("It is a push"));
+    let game = after_trust(&["clue b green"]);
+    assert!(reasons_for(&game, TOLD, "play 5").contains("a's clue on turn 5 was a push, so slot 5 should be"));
+}
+
+#[test]
+fn a_rank_that_says_nothing_else_moves_the_chop() {
+    assert!(reasons_for(&after_trust(&[]), TOLD, "clue b 4").contains("It is a chop move"));
+    assert!(reasons_for(&after_trust(&["clue b 4"]), TOLD, "discard 3").contains("Slot 3 is the chop"));
+}
+
+#[test]
+fn a_discard_in_place_of_a_play_moves_the_chop() {
+    let before = ["clue b green", "clue a 1"];
+    assert!(reasons_for(&after_trust(&before), TOLD, "discard 1").contains("tells b to keep slot 2, the blue 3"));
+    let text = reasons_for(&after_trust(&[before[0], before[1], "discard 1"]), TOLD, "discard 2");
+    assert!(text.contains("a's discard on turn 7 was a scream") && text.contains("the chop, slot 3"), "{text}");
+}
+
+#[test]
+fn there_are_no_signals_in_the_opening() {
+    let game = dealt(&HANDS, "", &["clue b green", "clue a red"]);
+    for clue in ["clue b green", "clue b 4"] {
+        let text = reasons_for(&game, TOLD, clue);
+        assert!(!text.contains("push") && !text.contains("chop move") && !text.contains("mislead"), "{text}");
+    }
+}

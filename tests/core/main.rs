@@ -28,6 +28,7 @@ mod study;
 mod support;
 mod training;
 mod variants;
+mod vectors;
 
 #[path = "../common/variants.rs"]
 mod drawn;

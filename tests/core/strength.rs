@@ -8,12 +8,13 @@ use crate::support::{any_rules, evaluate, evaluation, seeded, standard};
 #[test]
 fn self_play_reaches_its_scores() {
     for (agent, players, reported) in [
-        ("epistemic", 2, 24.42),
+        ("epistemic", 2, 24.49),
         ("epistemic", 3, 24.50),
         ("epistemic", 4, 24.47),
         ("epistemic", 5, 24.00),
         ("epistemic", 6, 24.15),
-        ("epistemic:partner=epistemic", 2, 24.42),
+        ("epistemic:partner=epistemic", 2, 24.60),
+        ("epistemic:partner=epistemic", 3, 24.69),
         ("hat", 3, 24.968),
         ("hat", 4, 24.971),
         ("hat", 5, 24.954),

@@ -7,6 +7,7 @@ use hanabi_arena::formats::decode;
 use hanabi_arena::train::{Recipe, TrainingProgress, train};
 
 const SMALL: &str = "network = 'literal'\nplayers = [2, 3]\ngames = 512\ncheckpoint_games = 128\n\
+                     hidden_units = 128\nstep_games = 64\n\
                      partners = [{ agent = 'rules:clue=newest|literal', weight = 2 }, { agent = 'piers', weight = 1 }]";
 
 const STRANGERS: &str =
@@ -71,6 +72,8 @@ fn a_wrong_recipe_names_its_key_and_an_untidy_one_is_read() {
     for (text, expected) in [
         ("game = 5", "did you mean `games`?"),
         ("games = 0", "`games` is wrong"),
+        ("hidden_units = 100", "give 64 or 128"),
+        ("step_games = 100", "give a multiple of 16"),
         ("network = 'hats'", "did you mean `hat`?"),
         ("network = 'hat'", "needs 3 or more"),
         ("players = [3]", "is for 2"),
@@ -91,7 +94,8 @@ fn a_wrong_recipe_names_its_key_and_an_untidy_one_is_read() {
 fn layout_of(name: &str) -> FeatureLayout {
     match name {
         "hat" => HatCode::LAYOUT,
-        "h-group" | "h-group-variants" => h_group::LAYOUT,
+        "two-critic" => critic::layout(CommonBeliefs::LAYOUT),
+        "h-group" | "h-group-variants" | "larger-tables" => h_group::LAYOUT,
         "h-group-critic" => critic::layout(h_group::LAYOUT),
         "strangers" => strangers::LAYOUT,
         "strangers-critic" => critic::layout(strangers::LAYOUT),
@@ -104,7 +108,7 @@ fn each_shipped_network_has_a_recipe_and_fits_its_features() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files: Vec<_> =
         root.join("src/agent/learned/weights").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
-    assert_eq!(files.len() - 2, root.join("recipes").read_dir().unwrap().count());
+    assert_eq!(files.len() - 3, root.join("recipes").read_dir().unwrap().count());
     for file in files {
         let name = file.file_stem().unwrap().to_str().unwrap();
         let recipe = format!("recipes/{}.toml", name.trim_end_matches("-critic"));

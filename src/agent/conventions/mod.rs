@@ -2,10 +2,12 @@
 
 pub mod h_group;
 pub mod hat;
+mod masks;
 pub mod natural;
 mod special_suits;
 mod worth;
 
+pub use masks::HandMasks;
 pub use worth::{HeldCards, Worth};
 
 use super::{HeldNotes, Reason};

@@ -1,6 +1,8 @@
+use std::hint::select_unpredictable;
+
 use strum::EnumCount;
 
-use crate::agent::cards::successors;
+use crate::agent::cards::{first_case, successors};
 use crate::game::{Card, CardSet, Table};
 
 /// What a card in sight is worth to the team. The first class that fits is taken.
@@ -40,23 +42,23 @@ pub struct HeldCards {
 impl HeldCards {
     #[inline]
     pub fn worth(&self, table: &Table, card: Card, clued: bool) -> Worth {
-        let (playable, critical) = (table.playable().contains(card), table.critical().contains(card));
-        let soon = successors(self.ahead).contains(card);
-        match card.rank() {
-            _ if table.trash().contains(card) => Worth::Trash,
-            _ if (if clued { self.clued_twice } else { self.clued }).contains(card) => Worth::CluedElsewhere,
-            _ if playable && self.doubled.contains(card) => Worth::PlayableAndHeldTwice,
-            _ if playable && critical => Worth::PlayableLastCopy,
-            _ if playable => Worth::Playable,
-            _ if self.ahead.contains(card) => Worth::NextInLine,
-            5 => Worth::Five,
-            _ if critical => Worth::LastCopy,
-            _ if self.doubled.contains(card) => Worth::HeldTwice,
-            4 if soon => Worth::FourSoon,
-            4 => Worth::Four,
-            3 if soon => Worth::ThreeSoon,
-            3 => Worth::Three,
-            _ => Worth::Two,
-        }
+        let (playable, critical, soon) = (table.playable(), table.critical(), successors(self.ahead));
+        let (threes, fours) = (CardSet::of_rank(3), CardSet::of_rank(4));
+        let classes = [
+            (table.trash(), Worth::Trash),
+            (select_unpredictable(clued, self.clued_twice, self.clued), Worth::CluedElsewhere),
+            (playable & self.doubled, Worth::PlayableAndHeldTwice),
+            (playable & critical, Worth::PlayableLastCopy),
+            (playable, Worth::Playable),
+            (self.ahead, Worth::NextInLine),
+            (CardSet::of_rank(5), Worth::Five),
+            (critical, Worth::LastCopy),
+            (self.doubled, Worth::HeldTwice),
+            (fours & soon, Worth::FourSoon),
+            (fours, Worth::Four),
+            (threes & soon, Worth::ThreeSoon),
+            (threes, Worth::Three),
+        ];
+        first_case(classes, |cards| cards.contains(card), Worth::Two)
     }
 }

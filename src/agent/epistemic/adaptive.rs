@@ -150,6 +150,11 @@ impl Adaptive {
         }
     }
 
+    /// A partner of its own kind that was not told so may leave the natural conventions after a breach, or on the last life.
+    fn may_be_doubted(&self, view: &View) -> bool {
+        !self.is_told_own_kind && (!self.natural.0.is_spotless || view.lives_left() == 1)
+    }
+
     fn keeps_conventions(&self, view: &View) -> bool {
         let [least, after_breach] = LEAST_ODDS[usize::from(own_manner(view) == Manner::HGroup)];
         self.own_kind(view)
@@ -166,7 +171,7 @@ impl Adaptive {
             Attention::Off => reading.notes.clone(),
             _ => reading.trusted_notes(&HandOdds::by_counting(view)),
         };
-        HGroup(self.h_group.as_deref().map(notes))
+        HGroup { notes: self.h_group.as_deref().map(notes), is_among_own_kind: self.is_told_own_kind }
     }
 
     fn manner(&self, view: &View) -> Manner {
@@ -264,7 +269,8 @@ impl Policy for Adaptive {
         rank_by_gaps(view, self.candidates(view, rng), |action| {
             let mut reasons = match &h_group {
                 Some((reading, policy, believed)) => {
-                    let distrust = policy.0.as_ref().and_then(|trusted| reading.notes.why_distrusted(trusted, action));
+                    let distrust =
+                        policy.notes.as_ref().and_then(|trusted| reading.notes.why_distrusted(trusted, action));
                     [policy.explain(action), Vec::from_iter(distrust), by_odds(view, &counted, believed, action)]
                         .concat()
                 }
@@ -291,15 +297,20 @@ impl Policy for Adaptive {
     fn reading(&self, view: &View) -> Option<TableReading> {
         let Adaptive { strangers: BesideStrangers(reader), h_group, .. } = self.attentive(view);
         let natural = (view.players() == 2).then(|| PrivateBeliefs::new(&self.natural.0, view).believed);
-        Some(reader.table_reading(view, &natural.unwrap_or_default(), &*h_group?))
+        let mut reading = reader.table_reading(view, &natural.unwrap_or_default(), &*h_group?);
+        if natural.is_some() && self.may_be_doubted(view) {
+            reading.sloppiness = reading.sloppiness.max(reader.natural(view).into());
+        }
+        Some(reading)
     }
 
     fn scenarios(&self, view: &View, count: usize, rng: &mut SplitMix) -> Vec<Scenario> {
         if self.odds(view, Manner::Natural) >= SURE_FOR_SEARCH {
             let mut natural = self.natural;
-            // A partner that was not told who we are does not stake the last life on our word.
-            natural.0.is_spotless &= self.is_told_own_kind || view.lives_left() > 1;
-            return vec![Scenario::self_play(&natural)];
+            natural.0.is_wary = self.may_be_doubted(view);
+            // The critic has seen only partners that trust each other.
+            let can_judge = scenarios::can_judge(view) && !natural.0.is_wary;
+            return vec![Scenario { can_judge, ..Scenario::self_play(&natural) }];
         }
         match view.turns_left() {
             _ if self.odds(view, Manner::HGroup) >= SURE_FOR_SEARCH => vec![scenarios::h_group(self, view)],

@@ -1,18 +1,18 @@
 //! The weights file: a header that names the features, then rows of little-endian integers.
 
-use super::{FeatureLayout, HIDDEN, WeightRow};
+use super::{BLOCK_UNITS, FeatureLayout, MOST_BLOCKS, WeightRow};
 
 const MAGIC: &[u8; 8] = b"HANABIW1";
 /// The magic, then the hidden units, the number of features and their hash, in eight bytes each.
 const HEADER_BYTES: usize = 32;
-const ROW_BYTES: usize = 2 * HIDDEN;
+const ROW_BYTES: usize = 2 * BLOCK_UNITS;
 
 /// Why a weights file is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WeightsError {
     #[error("it does not start with the header of a weights file")]
     NoHeader,
-    #[error("it has {found} hidden units, but the network has {HIDDEN}; train it again")]
+    #[error("it has {found} hidden units, which no network has; train it again")]
     OtherWidth { found: u64 },
     #[error("it was trained on {found} features, but the network has {expected}; train it again")]
     OtherCount { found: u64, expected: usize },
@@ -22,14 +22,14 @@ pub enum WeightsError {
     WrongLength { found: usize, expected: usize },
 }
 
-/// The output weights, then one row a feature.
+/// For each block of hidden units, the output weights and then one row a feature.
 pub fn read_weights(bytes: &[u8], layout: FeatureLayout) -> Result<Vec<WeightRow>, WeightsError> {
     let split = bytes.split_first_chunk::<HEADER_BYTES>().filter(|(header, _)| header.starts_with(MAGIC));
     let (header, body) = split.ok_or(WeightsError::NoHeader)?;
     let [_, width, count, hash] = std::array::from_fn(|word| u64::from_le_bytes(header.as_chunks().0[word]));
-    let expected = (layout.count + 1) * ROW_BYTES;
+    let blocks = (1..=MOST_BLOCKS).find(|blocks| (blocks * BLOCK_UNITS) as u64 == width);
+    let expected = blocks.ok_or(WeightsError::OtherWidth { found: width })? * (layout.count + 1) * ROW_BYTES;
     match body.len() {
-        _ if width != HIDDEN as u64 => Err(WeightsError::OtherWidth { found: width }),
         _ if count != layout.count as u64 => Err(WeightsError::OtherCount { found: count, expected: layout.count }),
         _ if hash != layout.hash => Err(WeightsError::OtherFeatures),
         found if found != expected => Err(WeightsError::WrongLength { found, expected }),
@@ -41,7 +41,8 @@ pub fn read_weights(bytes: &[u8], layout: FeatureLayout) -> Result<Vec<WeightRow
 }
 
 pub fn write_weights(rows: &[WeightRow], layout: FeatureLayout) -> Vec<u8> {
-    let header = [HIDDEN as u64, layout.count as u64, layout.hash].into_iter().flat_map(u64::to_le_bytes);
+    let width = rows.len() / (layout.count + 1) * BLOCK_UNITS;
+    let header = [width as u64, layout.count as u64, layout.hash].into_iter().flat_map(u64::to_le_bytes);
     let body = rows.as_flattened().iter().flat_map(|weight| weight.to_le_bytes());
     MAGIC.iter().copied().chain(header).chain(body).collect()
 }

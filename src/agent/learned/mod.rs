@@ -2,8 +2,10 @@
 
 mod clock;
 pub mod critic;
+mod ending;
 mod features;
 mod file;
+mod forecast;
 pub mod h_group;
 mod hat;
 mod natural;
@@ -14,12 +16,12 @@ use features::features;
 pub use features::{Feature, FeatureGrid, FeatureLayout, MoveFeatures};
 pub use file::{WeightsError, read_weights, write_weights};
 pub use h_group::HGroup;
-pub use network::{HIDDEN, Network, SCALE, WeightRow};
+pub use network::{BLOCK_UNITS, MOST_BLOCKS, Network, SCALE, WeightRow};
 pub use strangers::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE};
 
 use super::conventions::Conventions;
 use super::{Candidate, HeldNotes, Policy, RankedMove, Reason, explain};
-use crate::game::{CardSet, Event, Move, SplitMix, Variant, View};
+use crate::game::{CardSet, Event, Move, SplitMix, State, Variant, View};
 use crate::knowledge::Odds;
 
 /// How far below the best score a move that the conventions rule out is placed.
@@ -31,7 +33,7 @@ macro_rules! shipped {
         static NETWORK: std::sync::LazyLock<Network> = std::sync::LazyLock::new(|| {
             let bytes = include_bytes!(concat!("../weights/", $name, ".bin"));
             let rows = $crate::agent::learned::read_weights(bytes, $layout);
-            Network::new(&rows.expect(concat!("the tests check that ", $name, ".bin fits its features")))
+            Network::new(&rows.expect(concat!("the tests check that ", $name, ".bin fits its features")), $layout)
         });
         &*NETWORK
     }};
@@ -47,6 +49,14 @@ pub trait Scored: Conventions {
 
     /// The weights that go with [`Scored::describe`].
     fn network(&self, variant: Variant) -> &'static Network;
+
+    /// Gives a critic the features of the mover's hand.
+    fn describe_mover(&self, _state: &State, _add: impl FnMut(Feature)) {}
+
+    /// As [`Policy::outlook`].
+    fn outlook(&self, _world: &State) -> Option<f64> {
+        None
+    }
 
     #[inline]
     fn best_move(&self, view: &View) -> Move {
@@ -96,6 +106,10 @@ impl<C: Scored> Policy for Learned<C> {
 
     fn announced(&self, view: &View, index: usize) -> CardSet {
         self.0.belief(view.seat(), index)
+    }
+
+    fn outlook(&self, world: &State) -> Option<f64> {
+        self.0.outlook(world)
     }
 
     fn fits_all_seats(&self) -> bool {

@@ -18,7 +18,7 @@ const MOST_HANDS: usize = 32;
 /// A move whose score falls this far short of the best is as good as the best.
 const CLOSE_GAP: f32 = 0.5;
 /// The likelihood of a move that some hand explains. The share of hands that do would be too noisy to go by.
-const FITTING_CLUE: f32 = 0.4;
+const FITTING_CLUE: f32 = 0.27;
 const FITTING_CARD: f32 = 0.7;
 /// The share of that which is left to a move that the network shuns, and to one that the conventions rule out.
 const SHUNNED: f32 = 0.005;

@@ -23,7 +23,7 @@ use crate::game::{Event, MAX_PLAYERS, Move, SplitMix, Table, View};
 
 pub const OPTION: OptionInfo = OptionInfo {
     key: "search",
-    values: &["off", "light", "deep"],
+    values: &["off", "light", "deep", "best"],
     takes: Takes::Number { most: u32::MAX },
     summary: "The moves to simulate for a decision, on average.",
 };
@@ -37,6 +37,7 @@ impl SearchBudget {
         SearchBudget(match spec.option(OPTION.key) {
             "light" => 600,
             "deep" => 10_000,
+            "best" => 12_000,
             other => other.parse().unwrap_or(0),
         })
     }
@@ -102,7 +103,8 @@ impl Search {
         let is_told = |seat: usize| self.told.get(seat).is_some_and(Option::is_some);
         let turns = scenarios.iter().enumerate().flat_map(|(index, it)| std::iter::repeat_n(index, it.share)).collect();
         let worlds = scenarios.into_iter().map(|it| Worlds::new(it, &is_told, view, &self.history, rng)).collect();
-        Rollouts { worlds, turns, params, cost, seed, cancel: self.cancel.as_deref() }
+        let decks = if view.deck_left() <= params.ending_deck { 1 } else { params.decks_a_hand };
+        Rollouts { worlds, turns, params, cost, decks, seed, cancel: self.cancel.as_deref() }
     }
 
     /// The policy's move, unless another clearly gains.
@@ -189,7 +191,7 @@ impl Search {
     ) {
         let rollouts = self.rollouts(self.scenarios(policy, view, rng), view, rng);
         if !solve(&rollouts, view, allowance, moves) {
-            let worlds = allowance / (moves.len() as u64 * rollouts.cost);
+            let worlds = allowance / (moves.len() as u64 * rollouts.cost * rollouts.decks);
             rollouts.sample(0..worlds.clamp(fewest, rollouts.params.most_worlds), moves);
         }
     }

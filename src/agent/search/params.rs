@@ -35,6 +35,8 @@ pub struct SearchParams {
     pub moves_as_evidence: usize,
     /// How likely a partner is to leave its policy's move, as one that searches too sometimes does.
     pub stray_chance: f64,
+    /// A hand that fits them is slow to find, so before the ending each is played with so many decks.
+    pub decks_a_hand: u64,
     /// Hands that show how likely a partner's move can be at best.
     pub pilot_hands: u64,
     /// Hands tried for one sample before the best of them has to do.
@@ -66,8 +68,8 @@ pub struct GainPrior {
 pub const SELF_PLAY: SearchParams = SearchParams {
     ending_deck: 3,
     late_deck: 10,
-    early_share: 1.5,
-    late_share: 6.0,
+    early_share: 1.9,
+    late_share: 4.5,
     most_candidates: 4,
     close_gap: 6.0,
     risky_gap: 1.0,
@@ -78,25 +80,27 @@ pub const SELF_PLAY: SearchParams = SearchParams {
     moves_before_judging: 6,
     moves_as_evidence: 4,
     stray_chance: 0.03,
+    decks_a_hand: 4,
     pilot_hands: 0,
     most_hands: 40,
     most_clashes: 2000,
     fewest_worlds: 100,
     most_worlds: 200_000,
-    first_batch: 24,
+    first_batch: 12,
     largest_batch: 4096,
 };
 
 /// Beside other policies, moves differ by more and a few worlds already tell.
 pub const CROSS_PLAY: SearchParams = SearchParams {
+    early_share: 1.5,
     late_share: 3.0,
     most_candidates: 8,
     close_gap: 12.0,
     prior: GainPrior { loss: 0.05, loss_per_gap: 0.04, spread: 0.35, spread_per_gap: 0.02, ending_spread: 0.35 },
     work_of_a_move: 3,
+    decks_a_hand: 1,
     pilot_hands: 24,
     fewest_worlds: 8,
-    first_batch: 12,
     ..SELF_PLAY
 };
 

@@ -22,6 +22,8 @@ pub struct MoveStats {
     gain: f64,
     gain_squared: f64,
     exact: bool,
+    /// What one point in one game adds to a sample, which may be the mean of several games.
+    point: f64,
 }
 
 impl MoveStats {
@@ -35,6 +37,7 @@ impl MoveStats {
             gain: 0.0,
             gain_squared: 0.0,
             exact: false,
+            point: 1.0,
         }
     }
 
@@ -62,7 +65,8 @@ impl MoveStats {
     fn estimate(&self, sum: f64, squares: f64) -> (f64, f64) {
         let mean = sum / self.weight.max(f64::MIN_POSITIVE);
         // One imagined game that differs by a point keeps a run of ties from looking like certainty.
-        let spread = (squares + 1.0 - sum * mean).max(0.0) / (self.weight * (self.weight - 1.0)).max(1.0);
+        let spread =
+            (squares + self.point * self.point - sum * mean).max(0.0) / (self.weight * (self.weight - 1.0)).max(1.0);
         (mean, if self.exact { 0.0 } else { spread })
     }
 }
@@ -75,6 +79,8 @@ pub struct Rollouts<'a> {
     pub params: &'static SearchParams,
     /// Roughly the work of trying one move in one world.
     pub cost: u64,
+    /// The decks that each sampled hand is played with.
+    pub decks: u64,
     pub seed: u64,
     pub cancel: Option<&'a AtomicBool>,
 }
@@ -96,10 +102,12 @@ impl Rollouts<'_> {
         let play = |number| {
             let (mut rng, mut work) = (SplitMix::new(self.seed, number), 0);
             let worlds = &self.worlds[self.turn(number)];
-            let world = worlds.sample(&mut rng, &mut work);
-            play_all(worlds, &world, rng.next_u64(), moves, 1.0, work)
+            let hand = worlds.sample_hand(&mut rng, &mut work);
+            let deals = (0..self.decks as usize).map(|_| (worlds.deal(&hand, &mut rng), rng.next_u64()));
+            play_all(worlds, deals, moves, 1.0, work)
         };
         let games: Vec<_> = numbers.into_par_iter().filter(|_| !self.is_cancelled()).map(play).collect();
+        moves.iter_mut().for_each(|stats| stats.point = 1.0 / self.decks as f64);
         tally(moves, &games)
     }
 
@@ -108,7 +116,7 @@ impl Rollouts<'_> {
         let play = |(number, (cards, weight)): (usize, &(Vec<Card>, f64))| {
             let (world, likelihood) = worlds.weigh(cards);
             let seed = SplitMix::new(self.seed, number as u64).next_u64();
-            play_all(worlds, &world, seed, moves, weight * likelihood, worlds.evidence() as u64)
+            play_all(worlds, [(world, seed)].into_iter(), moves, weight * likelihood, worlds.evidence() as u64)
         };
         let games: Vec<_> = orders.par_iter().enumerate().filter(|_| !self.is_cancelled()).map(play).collect();
         moves.iter_mut().for_each(|stats| stats.exact = games.len() == orders.len());
@@ -121,19 +129,31 @@ impl Rollouts<'_> {
     }
 }
 
-fn play_all(worlds: &Worlds, world: &State, seed: u64, moves: &[MoveStats], weight: f64, mut work: u64) -> WorldScores {
-    let policies = worlds.policies_in(world);
-    let play_out = |stats: &MoveStats| {
-        let (mut state, mut table) =
-            (*world, Simulation { policies: policies.as_ref().clone(), seed, stop: worlds.horizon });
-        table.make(&mut state, stats.action)?;
-        table.play(&mut state, |_, _| {})?;
-        let end = state.table();
-        work += worlds.params.work_of_a_move * (end.turn() - world.table().turn()) as u64;
-        let outlook = if end.is_over() { None } else { table.policies.of(end.to_move()).outlook(&state) };
-        Ok(outlook.unwrap_or(end.score() as f64))
+/// Each move's mean score over some deals, each with the seed of its policies.
+fn play_all(
+    worlds: &Worlds,
+    deals: impl ExactSizeIterator<Item = (State, u64)>,
+    moves: &[MoveStats],
+    weight: f64,
+    mut work: u64,
+) -> WorldScores {
+    let (count, mut means) = (deals.len() as f64, vec![0.0; moves.len()]);
+    let play = |(world, seed): (State, u64)| {
+        let policies = worlds.policies_in(&world);
+        for (stats, mean) in moves.iter().zip(&mut means) {
+            let (mut state, mut table) =
+                (world, Simulation { policies: policies.as_ref().clone(), seed, stop: worlds.horizon });
+            table.make(&mut state, stats.action)?;
+            table.play(&mut state, |_, _| {})?;
+            let end = state.table();
+            work += worlds.params.work_of_a_move * (end.turn() - world.table().turn()) as u64;
+            let outlook = if end.is_over() { None } else { table.policies.of(end.to_move()).outlook(&state) };
+            *mean += outlook.unwrap_or(end.score() as f64) / count;
+        }
+        Ok(())
     };
-    WorldScores { scores: moves.iter().map(play_out).collect(), weight, work }
+    let played = { deals }.try_for_each(play);
+    WorldScores { scores: played.map(|()| means), weight, work }
 }
 
 /// A world in which a policy moved illegally has no final score, so it counts for no move.

@@ -111,8 +111,8 @@ impl<'a> Worlds<'a> {
         self.evidence.iter().map(move |past| fit(past).clamp(self.params.stray_chance, 1.0))
     }
 
-    /// Draws a world. `work` counts the moves that were simulated to weigh it.
-    pub fn sample(&self, rng: &mut SplitMix, work: &mut u64) -> State {
+    /// Draws an own hand. `work` counts the moves that were simulated to weigh it.
+    pub fn sample_hand(&self, rng: &mut SplitMix, work: &mut u64) -> ArrayVec<Card, MAX_HAND> {
         let mut best = (0, ArrayVec::new());
         for _ in 0..self.params.most_hands {
             let hand = self.draw_hand(rng);
@@ -125,14 +125,19 @@ impl<'a> Worlds<'a> {
                 break;
             }
         }
+        best.1
+    }
+
+    /// A world with this own hand, and the other unseen cards shuffled.
+    pub fn deal(&self, hand: &[Card], rng: &mut SplitMix) -> State {
         let mut deck = self.pool.clone();
-        for card in &best.1 {
+        for card in hand {
             if let Some(place) = deck.iter().position(|other| other == card) {
                 deck.swap_remove(place);
             }
         }
         rng.shuffle(&mut deck);
-        self.world(best.1.into_iter().chain(deck))
+        self.world(hand.iter().copied().chain(deck))
     }
 
     /// Every deal of physical cards that fits the masks is equally likely, or as likely as its weights say.

@@ -79,7 +79,12 @@ function Conventions(): JSX.Element {
         <li>Clue only cards that are still needed, and keep your clued cards.</li>
       </ul>
       <p>
-        With three players or more, it also keeps the H-Group conventions of hanab.live. There a clue may point at a
+        With two players, signals begin once each of you has played on the other's word, or on turn 13. A colour that is
+        no play clue then says to play the newest unclued card (a <b>push</b>). A rank that is no play clue says to keep
+        the chop (a <b>chop move</b>), and so does discarding your chop when you have a play (a <b>scream</b>).
+      </p>
+      <p>
+        With three players or more, it keeps the H-Group conventions of hanab.live. There a clue may point at a
         card that does not play yet, and so ask someone to play the missing one: a clued card that fits (a <b>prompt</b>
         ), or else their newest unclued card (a <b>finesse</b>).
       </p>

@@ -2,8 +2,12 @@
 
 use super::HatCode;
 use crate::agent::cards::{CERTAIN, EVEN_ODDS, GAMBLING_DECK, Guess, prefer};
+use crate::agent::conventions::HandMasks;
 use crate::game::{Card, CardSet, Clue, MAX_HAND, MAX_PLAYERS, Move, SlotSet, View};
 use crate::knowledge::{Copies, narrow};
+
+/// With more cards in the deck, nothing is gained by putting off a play.
+const CALM_DECK: usize = 10;
 
 /// The mover's picture: the public table, sharpened by the cards in sight.
 pub struct HatBeliefs<'a> {
@@ -17,8 +21,6 @@ pub struct HatBeliefs<'a> {
     pub in_sight: CardSet,
     /// Useful identities that are held twice.
     pub doubled: CardSet,
-    /// Useful identities that are not known to be in a hand.
-    pub missing: CardSet,
 }
 
 impl<'a> HatBeliefs<'a> {
@@ -34,7 +36,6 @@ impl<'a> HatBeliefs<'a> {
             useful: [none; MAX_PLAYERS],
             in_sight: none,
             doubled: none,
-            missing: none,
         };
         for seat in view.others(view.seat()) {
             for (index, (_, card)) in view.cards(seat).enumerate() {
@@ -57,7 +58,6 @@ impl<'a> HatBeliefs<'a> {
             sight.doubled |= (sight.in_sight | sight.useful[view.seat()]) & *own;
             sight.useful[view.seat()] |= *own & wanted;
         }
-        sight.missing = wanted - sight.in_sight - sight.useful[view.seat()];
         sight
     }
 
@@ -79,6 +79,14 @@ impl<'a> HatBeliefs<'a> {
         SlotSet::matching(self.own().len(), |index| {
             self.own[index].intersects(view.playable()) && is_likely(self.own[index])
         })
+    }
+
+    /// Whether to play is surely best: a card is sure to play, the end is far, and the next seat can go on safely.
+    #[inline]
+    pub fn just_plays(&self) -> bool {
+        let (view, next) = (self.view, self.code.hand(self.view.seat_after(self.view.seat(), 1)));
+        let is_next_safe = !(next.within(view.playable()) | next.within(view.trash())).is_empty();
+        is_next_safe && view.deck_left() > CALM_DECK && self.own().iter().any(|own| own.is_subset(view.playable()))
     }
 
     /// Of the cards that all know to be trash, the one whose place among them is the sum of the answers; else any
@@ -108,19 +116,20 @@ impl<'a> HatBeliefs<'a> {
         let number = after.answer_visible(view, view.seat(), channel.size().max(1));
         let to = channel.receiver(number)?;
         let faces = &self.faces[to][..view.hand(to).len()];
-        let fits = |&clue: &Clue| {
-            let touched = SlotSet::matching(faces.len(), |index| variant.touched_by(clue).contains(faces[index]));
-            !touched.is_empty() && channel.number(to, clue, touched) == Some(number)
+        let shown: HandMasks = faces.iter().map(|&face| CardSet::of(face)).collect();
+        let touched = |clue| shown.meeting(variant.touched_by(clue));
+        let fits = |&clue: &Clue| channel.number(to, clue, touched(clue)) == Some(number);
+        let marked = |clue| {
+            let mut hand = *after.hand(to);
+            hand.mark(touched(clue), variant.touched_by(clue));
+            hand
         };
-        let allowed =
-            |clue: Clue, face: Card| variant.touched_by(clue).or_complement(variant.touched_by(clue).contains(face));
         let doubt = |&clue: &Clue| {
-            let left = after.hand(to).iter().zip(faces).map(|(&mask, &face)| mask & allowed(clue, face));
-            left.map(|mask| (mask & view.useful()).len() + usize::from(mask.intersects(view.trash())))
-                .product::<usize>()
+            let cases = |&mask: &CardSet| (mask & view.useful()).len() + usize::from(mask.intersects(view.trash()));
+            marked(clue).iter().map(cases).product::<usize>()
         };
-        let clue = variant.clues().filter(fits).min_by_key(doubt)?;
-        after.hand_mut(to).iter_mut().zip(faces).for_each(|(mask, &face)| *mask &= allowed(clue, face));
+        let clue = variant.clues_touching(faces.iter().copied().collect()).filter(fits).min_by_key(doubt)?;
+        *after.hand_mut(to) = marked(clue);
         Some((Move::Clue { to: to as u8, clue }, after))
     }
 }

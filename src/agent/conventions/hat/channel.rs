@@ -1,7 +1,7 @@
 //! How a clue stands for a number. Each teammate offers up to four classes of clue: a rank or a colour that
 //! touches an agreed card, the anchor, and a rank or a colour that misses it.
 
-use crate::game::{CardSet, Clue, MAX_PLAYERS, SlotSet, Table};
+use crate::game::{CardSet, Clue, MAX_HAND, MAX_PLAYERS, RANKS, SlotSet, Table};
 
 /// The classes that one hand offers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,19 +15,23 @@ impl ClueClasses {
     #[inline]
     fn of(masks: &[CardSet], table: &Table, must_clue: bool) -> ClueClasses {
         let variant = table.variant();
-        let Some(anchor) = (0..masks.len()).max_by_key(|&index| (masks[index] - table.trash()).len()) else {
-            return ClueClasses::default();
-        };
+        // The doubt and the place in one number, so that no branch picks the greatest.
+        let doubts = masks.iter().enumerate().map(|(index, &mask)| (mask - table.trash()).len() * MAX_HAND + index);
+        let Some(anchor) = doubts.max().map(|doubt| doubt % MAX_HAND) else { return ClueClasses::default() };
         let rainbow = variant.cards() - CardSet((1 << (5 * variant.colours())) - 1);
-        let common = masks.iter().fold(variant.cards(), |common, &mask| common & mask);
-        let may_be_equal = masks.len() <= 3 && common.iter().any(|card| usize::from(table.left(card)) >= masks.len());
+        let common = || masks.iter().fold(variant.cards(), |common, &mask| common & mask);
+        let may_be_equal = masks.len() <= 3 && common().iter().any(|card| usize::from(table.left(card)) >= masks.len());
         // A class may turn out to have no clue. That is a fair risk unless it is likely, or the mover must clue.
         let may_risk = !must_clue && masks.len() > 3;
-        let differs = |spread: fn(CardSet) -> CardSet| {
-            let shared = masks.iter().fold(variant.cards(), |shared, &mask| shared & spread(mask));
-            shared.is_empty() || (may_risk && masks.iter().filter(|&&mask| spread(mask).len() <= 6).count() <= 1)
+        let differs = |kinds: fn(CardSet) -> u32| {
+            let (mut shared, mut settled) = (u32::MAX, 0);
+            for kinds in masks.iter().map(|&mask| kinds(mask)) {
+                shared &= kinds;
+                settled += u32::from(kinds.count_ones() <= 1);
+            }
+            (shared == 0) | (may_risk & (settled <= 1))
         };
-        let (ranks_differ, suits_differ) = (differs(whole_ranks), differs(whole_suits));
+        let (ranks_differ, suits_differ) = (differs(CardSet::rank_bits), differs(suit_bits));
         let count = match masks[anchor].intersects(rainbow) {
             true => 2 + u8::from(ranks_differ),
             false if ranks_differ && suits_differ && variant.colours() > 1 => 4,
@@ -44,17 +48,12 @@ impl ClueClasses {
     }
 }
 
-/// Every identity that shares a rank with one of `set`.
+/// A bit for each suit that one of `set` has.
 #[inline]
-fn whole_ranks(set: CardSet) -> CardSet {
-    CardSet(set.rank_bits() * CardSet::of_rank(1).0)
-}
-
-/// Every identity that shares a suit with one of `set`.
-#[inline]
-fn whole_suits(set: CardSet) -> CardSet {
-    let folded = set.0 | set.0 >> 1 | set.0 >> 2 | set.0 >> 3 | set.0 >> 4;
-    CardSet((folded & CardSet::of_rank(1).0) * 31)
+fn suit_bits(set: CardSet) -> u32 {
+    // Adding to a suit's lower four ranks carries into its 5 if any of them is there.
+    let (fives, lower) = (CardSet::of_rank(RANKS).0, CardSet::of_rank(1).0 * 0b1111);
+    (((set.0 & lower) + lower) | set.0) & fives
 }
 
 /// The numbers that the mover's clues stand for: the classes of the next seat first.

@@ -1,18 +1,14 @@
 //! The public table of each card's identities, and how coded moves narrow it.
 
-use arrayvec::ArrayVec;
-
 use super::channel::ClueChannel;
 use super::question::{QuestionBasis, decode, encode};
-use crate::game::{Card, CardSet, Event, MAX_HAND, MAX_PLAYERS, Move, Outcome, SlotSet, Table, View};
+use crate::agent::conventions::HandMasks;
+use crate::game::{CardSet, Event, MAX_PLAYERS, Move, Outcome, SlotSet, Table, View};
 use crate::knowledge::Copies;
-
-type TableMasks = [[CardSet; MAX_HAND]; MAX_PLAYERS];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct HatCode {
-    masks: TableMasks,
-    held: [u8; MAX_PLAYERS],
+    masks: [HandMasks; MAX_PLAYERS],
     /// As they stood before the coming move, on which its questions are based.
     playable: CardSet,
     trash: CardSet,
@@ -26,8 +22,7 @@ impl HatCode {
     pub fn new(table: &Table) -> HatCode {
         let mut code = HatCode::default();
         for seat in 0..table.players() {
-            code.held[seat] = table.hand(seat).len() as u8;
-            code.masks[seat].iter_mut().zip(table.hand(seat)).for_each(|(mask, &id)| *mask = table.possible(id));
+            code.masks[seat] = table.hand(seat).iter().map(|&id| table.possible(id)).collect();
         }
         code.settle(table);
         code
@@ -39,13 +34,13 @@ impl HatCode {
     }
 
     #[inline]
-    pub fn hand(&self, seat: usize) -> &[CardSet] {
-        &self.masks[seat][..self.held[seat].into()]
+    pub fn hand(&self, seat: usize) -> &HandMasks {
+        &self.masks[seat]
     }
 
     #[inline]
-    pub(super) fn hand_mut(&mut self, seat: usize) -> &mut [CardSet] {
-        &mut self.masks[seat][..self.held[seat].into()]
+    pub(super) fn hand_mut(&mut self, seat: usize) -> &mut HandMasks {
+        &mut self.masks[seat]
     }
 
     #[inline]
@@ -56,8 +51,7 @@ impl HatCode {
     /// The hand indexes that everyone knows to be trash. The choice among them stands for a number.
     #[inline]
     pub fn public_trash(&self, seat: usize) -> SlotSet {
-        let hand = self.hand(seat);
-        SlotSet::matching(hand.len(), |index| hand[index].is_subset(self.trash))
+        self.masks[seat].within(self.trash)
     }
 
     /// Answers the question for each hand that `view` sees, but the sender's, and gives their sum.
@@ -66,8 +60,7 @@ impl HatCode {
         let basis = self.basis(answers);
         let mut sum = 0;
         for seat in view.others(sender).filter(|&seat| seat != view.seat()) {
-            let faces: ArrayVec<Card, MAX_HAND> = view.cards(seat).map(|(_, card)| card).collect();
-            sum += encode(self.hand_mut(seat), &faces, &basis);
+            sum += encode(self.hand_mut(seat), |index| view.face(seat, index), &basis);
         }
         sum % answers
     }
@@ -125,7 +118,7 @@ impl HatCode {
                     Some(number) => self.receive(view, mover, number, channel.size()),
                     None => self.broken = true,
                 }
-                self.hand_mut(to).iter_mut().zip(view.hand(to)).for_each(|(mask, &id)| *mask &= view.possible(id));
+                self.masks[to].mark(touched, view.variant().touched_by(clue));
             }
             (_, Move::Play(index) | Move::Discard(index), Some((_, card))) => {
                 if let (Move::Discard(_), Some((number, answers))) = (event.action, self.discard_number(mover, index)) {
@@ -133,10 +126,9 @@ impl HatCode {
                 }
                 let index = usize::from(index);
                 self.broken |= !self.masks[mover][index].contains(card);
-                self.masks[mover].copy_within(index + 1.., index);
-                self.held[mover] -= u8::from(event.drawn.is_none());
+                self.masks[mover].remove(index);
                 if event.drawn.is_some() {
-                    self.masks[mover][usize::from(self.held[mover]) - 1] = view.variant().cards();
+                    self.masks[mover].push(view.variant().cards());
                 }
             }
             _ => {}
@@ -149,22 +141,16 @@ impl HatCode {
     fn settle(&mut self, table: &Table) {
         (self.playable, self.trash, self.must_clue) = (table.playable(), table.trash(), !table.may_discard());
         let mut free = Copies::new(table.all_left());
-        for seat in 0..table.players() {
-            for card in self.masks[seat][..self.held[seat].into()].iter().filter_map(|mask| mask.single()) {
-                match free.of(card) {
-                    0 => self.broken = true,
-                    _ => free.remove(card),
-                }
-            }
+        let hands = &mut self.masks[..table.players()];
+        let mut exact = [SlotSet::EMPTY; MAX_PLAYERS];
+        for (hand, exact) in hands.iter().zip(&mut exact) {
+            *exact = hand.exact();
+            exact.iter().for_each(|index| self.broken |= !free.take(hand[index]));
         }
-        let mut emptied = false;
-        for seat in 0..table.players() {
-            for mask in self.hand_mut(seat) {
-                *mask &= if mask.single().is_some() { *mask } else { free.cards() };
-                emptied |= mask.is_empty();
-            }
+        for (hand, exact) in hands.iter_mut().zip(exact) {
+            hand.narrow(exact, CardSet(u32::MAX), free.cards());
+            self.broken |= !hand.within(CardSet::EMPTY).is_empty();
         }
         self.free = free;
-        self.broken |= emptied;
     }
 }

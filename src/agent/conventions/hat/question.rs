@@ -3,8 +3,11 @@
 //! The answers are a range of numbers. Each yes-or-no question splits the range by its odds, so a likely
 //! answer leaves room for further questions, and none of the range is wasted.
 
+use std::hint::select_unpredictable;
+
 use crate::agent::cards::lowest_rank;
-use crate::game::{Card, CardSet, MAX_HAND};
+use crate::agent::conventions::HandMasks;
+use crate::game::{Card, CardSet, MAX_HAND, SlotSet};
 use crate::knowledge::Copies;
 
 /// What all questions of one move are based on.
@@ -20,89 +23,100 @@ pub struct QuestionBasis {
 
 /// The answer for a hand in sight. Narrows `masks` by it.
 #[inline]
-pub fn encode(masks: &mut [CardSet], faces: &[Card], basis: &QuestionBasis) -> u32 {
-    ask(masks, basis, |index, yes, _| yes.contains(faces[index]))
+pub fn encode(masks: &mut HandMasks, face: impl Fn(usize) -> Option<Card>, basis: &QuestionBasis) -> u32 {
+    ask(masks, basis, |index, yes, _| face(index).is_some_and(|face| yes.contains(face)))
 }
 
 /// Narrows `masks` by an answer. Gives the answer that such a hand has, which differs if none has this one.
 #[inline]
-pub fn decode(masks: &mut [CardSet], answer: u32, basis: &QuestionBasis) -> u32 {
+pub fn decode(masks: &mut HandMasks, answer: u32, basis: &QuestionBasis) -> u32 {
     ask(masks, basis, |_, _, first_no| answer < first_no)
 }
 
-/// A card's odds of being playable and of being trash, in 256ths.
-#[derive(Clone, Copy, Default)]
-struct Shares {
-    playable: u32,
-    trash: u32,
-    /// Higher for a card that is likely to be needed, and soon, and is nearly known; 0 if nothing is left to learn.
-    interest: u32,
+/// Odds are in 256ths.
+const SURE: u32 = 256;
+const PLACES: usize = MAX_HAND.next_power_of_two();
+
+/// What is still open in a hand. Each list has a key for each open card: a figure, and below it the card's age.
+#[derive(Default)]
+struct OpenCards {
+    /// The odds of being playable, unless that is sure.
+    playable: [u16; PLACES],
+    trash: [u16; PLACES],
+    /// Higher for a card that is likely to be needed, and soon, and is nearly known.
+    interest: [u16; PLACES],
+    sure_plays: SlotSet,
+    sure_trash: SlotSet,
 }
 
-const SURE: u32 = 256;
-
-impl Shares {
-    #[inline]
-    fn of(mask: CardSet, basis: &QuestionBasis) -> Shares {
-        if mask.is_subset(basis.trash) || mask.single().is_some() {
-            let sure = |set| SURE * u32::from(mask.is_subset(set));
-            return Shares { playable: sure(basis.playable), trash: sure(basis.trash), interest: 0 };
+impl OpenCards {
+    #[inline(always)]
+    fn of(masks: &HandMasks, basis: &QuestionBasis) -> OpenCards {
+        let (sure_plays, sure_trash) = (masks.within(basis.playable), masks.within(basis.trash));
+        let mut open = OpenCards { sure_plays, sure_trash, ..OpenCards::default() };
+        for index in (masks.slots() - masks.exact() - sure_trash).iter() {
+            open.update(index, masks[index], basis);
         }
+        open
+    }
+
+    #[inline(always)]
+    fn update(&mut self, index: usize, mask: CardSet, basis: &QuestionBasis) {
+        let is_open = !mask.is_subset(basis.trash) & (mask.len() > 1);
         let total = basis.free.count(mask).max(1);
         let share = |set| SURE * basis.free.count(mask & set) / total;
         let (playable, trash) = (share(basis.playable), share(basis.trash));
-        let interest = 1 + (SURE - trash) / 2 + playable / 2 + SURE / 2 / (mask - basis.trash).len() as u32;
-        Shares { playable, trash, interest }
+        let interest = 1 + (SURE - trash) / 2 + playable / 2 + SURE / 2 / (mask - basis.trash).len().max(1) as u32;
+        let key = |figure: u32| (figure as u16 * PLACES as u16 + (PLACES - 1 - index) as u16) * u16::from(is_open);
+        (self.playable[index], self.trash[index], self.interest[index]) =
+            (key(playable % SURE), key(trash), key(interest));
+        let card = SlotSet::of(index);
+        let sure = |share, set| card.only_if(select_unpredictable(is_open, share == SURE, mask.is_subset(set)));
+        self.sure_plays = (self.sure_plays - card) | sure(playable, basis.playable);
+        self.sure_trash = (self.sure_trash - card) | sure(trash, basis.trash);
+    }
+
+    /// The card to ask about, the identities that answer yes, and their odds.
+    ///
+    /// A hand first needs a play, then something safe to discard, and then to know its useful cards.
+    #[inline(always)]
+    fn next_question(&self, masks: &[CardSet], basis: &QuestionBasis) -> Option<(usize, CardSet, u32)> {
+        let (play_weight, trash_weight) = if self.sure_plays.is_empty() { (32, 4) } else { (4, 1) };
+        let trash_weight = trash_weight * usize::from(self.sure_trash.is_empty());
+        // The need, the card and the kind of question in one number, so that no branch picks the greatest.
+        let greatest = |keys: &[u16; PLACES], weight: usize, kind: usize| {
+            let key = usize::from(keys.iter().fold(0, |greatest, &key| key.max(greatest)));
+            (key / PLACES * weight * PLACES + key % PLACES) << 2 | (2 - kind)
+        };
+        let best = greatest(&self.playable, play_weight, 0).max(greatest(&self.trash, trash_weight, 1));
+        let best = best.max(greatest(&self.interest, 1, 2));
+        let (need, index, kind) = ((best >> 2) / PLACES, PLACES - 1 - (best >> 2) % PLACES, 2 - (best & 3));
+        let figure = |keys: &[u16; PLACES]| u32::from(keys[index]) / PLACES as u32;
+        (need > 0).then(|| match kind {
+            0 => (index, basis.playable, figure(&self.playable)),
+            2 if figure(&self.trash) == 0 => {
+                let half = lower_half(masks[index]);
+                (index, half, SURE * basis.free.count(half) / basis.free.count(masks[index]).max(1))
+            }
+            _ => (index, basis.trash, figure(&self.trash)),
+        })
     }
 }
 
 #[inline]
-fn ask(masks: &mut [CardSet], basis: &QuestionBasis, is_yes: impl Fn(usize, CardSet, u32) -> bool) -> u32 {
-    let mut odds = [Shares::default(); MAX_HAND];
-    odds.iter_mut().zip(masks.iter()).for_each(|(odds, &mask)| *odds = Shares::of(mask, basis));
-    let (mut first, mut count) = (0, basis.answers);
+fn ask(masks: &mut HandMasks, basis: &QuestionBasis, is_yes: impl Fn(usize, CardSet, u32) -> bool) -> u32 {
+    let (mut open, mut first, mut count) = (OpenCards::of(masks, basis), 0, basis.answers);
     while count > 1 {
-        let Some((index, yes, share)) = next_question(masks, &odds[..masks.len()], basis) else { break };
+        let Some((index, yes, share)) = open.next_question(masks, basis) else { break };
         let yes_count = ((count * share + SURE / 2) / SURE).clamp(1, count - 1);
-        if is_yes(index, yes, first + yes_count) {
-            masks[index] &= yes;
-            count = yes_count;
-        } else {
-            masks[index] -= yes;
-            first += yes_count;
-            count -= yes_count;
-        }
+        let is_yes = is_yes(index, yes, first + yes_count);
+        masks[index] &= yes.or_complement(is_yes);
+        (first, count) = select_unpredictable(is_yes, (first, yes_count), (first + yes_count, count - yes_count));
         if count > 1 {
-            odds[index] = Shares::of(masks[index], basis);
+            open.update(index, masks[index], basis);
         }
     }
     first
-}
-
-/// The card to ask about, the identities that answer yes, and their odds.
-///
-/// A hand first needs a play, then something safe to discard, and then to know its useful cards.
-#[inline]
-fn next_question(masks: &[CardSet], odds: &[Shares], basis: &QuestionBasis) -> Option<(usize, CardSet, u32)> {
-    let has_play = odds.iter().any(|odds| odds.playable == SURE);
-    let has_trash = odds.iter().any(|odds| odds.trash == SURE);
-    let (play_weight, trash_weight) = if has_play { (4, 1) } else { (32, 4) };
-    let trash_weight = if has_trash { 0 } else { trash_weight };
-    // The need, the card and the kind of question in one number, so that no branch picks the greatest.
-    let best = odds.iter().zip((0..8u32).rev()).fold(0, |best, (odds, place)| {
-        let key = |need: u32, kind: u32| (need * u32::from(odds.interest > 0)) << 5 | place << 2 | (2 - kind);
-        let play = key(odds.playable % SURE * play_weight, 0);
-        best.max(play).max(key(odds.trash * trash_weight, 1)).max(key(odds.interest, 2))
-    });
-    let (need, index, kind) = (best >> 5, 7 - (best >> 2 & 7) as usize, 2 - (best & 3));
-    (need > 0).then(|| match kind {
-        0 => (index, basis.playable, odds[index].playable),
-        2 if odds[index].trash == 0 => {
-            let half = lower_half(masks[index]);
-            (index, half, SURE * basis.free.count(half) / basis.free.count(masks[index]).max(1))
-        }
-        _ => (index, basis.trash, odds[index].trash),
-    })
 }
 
 /// Half of the identities, lowest ranks first, since those are needed soonest.

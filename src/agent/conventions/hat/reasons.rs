@@ -23,7 +23,7 @@ pub fn explain(code: &HatCode, view: &View, action: Move) -> Vec<Reason> {
         return reasons;
     };
     for seat in view.others(view.seat()) {
-        for (index, (was, now)) in code.hand(seat).iter().zip(after.hand(seat)).enumerate() {
+        for (index, (was, now)) in code.hand(seat).iter().zip(after.hand(seat).iter()).enumerate() {
             if now.is_subset(view.playable()) && !was.is_subset(view.playable()) {
                 let text = format!("{} learns that {} is playable.", who(seat), view.slot(seat, index));
                 let (action, believes) = (action.text(view.variant()), believes(view, seat, Some("hat")));

@@ -9,7 +9,7 @@ impl PrivateBeliefs<'_> {
     #[inline]
     pub fn is_sure_play(&self, index: usize) -> bool {
         // The last life is not staked on a table that has broken its word.
-        let takes_on_trust = self.view.lives_left() > 1 || self.common.is_spotless;
+        let takes_on_trust = self.view.lives_left() > 1 || (self.common.is_spotless && !self.common.is_wary);
         if takes_on_trust { self.believed[index] } else { self.known[index] }.is_subset(self.view.playable())
     }
 
@@ -41,9 +41,10 @@ impl PrivateBeliefs<'_> {
         let bound = self.common.is_binding();
         let may_be_spare =
             |cards: CardSet| cards.intersects(spare) && Guess::new(cards, self.unseen).grade(spare) >= EVEN_ODDS;
-        let is_allowed = |index| match notes.touched.contains(index) {
-            true => notes.chop().is_none() || may_be_spare(self.announced[index]),
-            false => !(bound && self.common.is_odd_discard(seat, index)),
+        let is_allowed = |index| match self.scream(index) {
+            Some(scream) => !self.is_false(self.next_seat(), scream),
+            None if notes.touched.contains(index) => notes.chop().is_none() || may_be_spare(self.announced[index]),
+            None => !(bound && self.common.is_odd_discard(seat, index)),
         };
         if self.view.may_discard() { SlotSet::matching(notes.held(), is_allowed) } else { SlotSet::EMPTY }
     }
@@ -55,8 +56,8 @@ impl PrivateBeliefs<'_> {
         for clue in self.view.variant().clues_touching(self.hands[to].cards) {
             let effect = self.effect(to, clue);
             // All clues that change nothing are the same move.
-            let idle = effect.after == self.common.notes[to];
-            if !(effect.misleads || (idle && stalls)) {
+            let idle = effect.after.says_no_more_than(&self.common.notes[to]);
+            if !(effect.misleads | (idle & stalls)) {
                 stalls |= idle;
                 offer(&effect);
             }

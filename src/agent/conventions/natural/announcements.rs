@@ -1,17 +1,24 @@
 //! What a clue announces. docs/conventions.md teaches the same rules.
 
 use super::notes::HandNotes;
+use super::signals::Signals;
 use crate::agent::cards::prefer;
 use crate::agent::conventions::special_suits::focusable;
 use crate::game::{CardId, CardSet, Clue, SlotSet, Variant};
 
-/// What a clue announces about one card.
+/// What a move announces about one card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClueMeaning {
     /// "This card is playable, now or after cards that are already announced."
     PlayClue,
     /// "Keep this card: it is critical, a 2 or playable."
     SaveClue,
+    /// "Play this card, though the clue misses it."
+    Push,
+    /// "Keep your chop, though the clue misses it."
+    ChopMove,
+    /// The same, said by a discard in place of a play.
+    Scream,
 }
 
 impl ClueMeaning {
@@ -19,7 +26,15 @@ impl ClueMeaning {
         match self {
             ClueMeaning::PlayClue => "a play clue",
             ClueMeaning::SaveClue => "a save clue",
+            ClueMeaning::Push => "a push",
+            ClueMeaning::ChopMove => "a chop move",
+            ClueMeaning::Scream => "a scream",
         }
+    }
+
+    #[inline]
+    pub fn calls_for_play(self) -> bool {
+        matches!(self, ClueMeaning::PlayClue | ClueMeaning::Push)
     }
 }
 
@@ -36,6 +51,7 @@ pub struct Announcement {
 pub struct ClueContext {
     pub playable: CardSet,
     pub trash: CardSet,
+    pub critical: CardSet,
     /// What a play clue may point at.
     pub ready: CardSet,
     /// What a save clue may point at.
@@ -46,6 +62,7 @@ pub struct ClueContext {
     /// A clue that touches no new card may say to play one, or to play a chop that is one of the `untouchable`.
     pub has_tempo_clues: bool,
     pub untouchable: CardSet,
+    pub signals: Signals,
     /// Conventions are in use.
     pub binding: bool,
 }
@@ -79,16 +96,14 @@ pub fn read_clue(
 ) -> (HandNotes, Option<Announcement>) {
     let mut after = *before;
     let allowed = |index: usize| received.fitting.or_complement(received.touched.contains(index));
-    (0..hand.len()).for_each(|index| after.masks[index] &= allowed(index));
-    let refuted = after.matching(|_, mask| mask.is_empty());
+    after.masks.mark(received.touched, received.fitting);
+    let refuted = after.masks.within(CardSet::EMPTY);
     refuted.iter().for_each(|index| after.forget(index, known(hand[index]) & allowed(index)));
     let fresh = received.touched - before.touched;
     after.touched |= fresh;
-    if context.binding {
-        after.presumed |= fresh;
-    }
+    after.presumed |= fresh.only_if(context.binding);
     let is_idle = fresh.is_empty() && (context.forced || !context.has_tempo_clues);
-    if is_idle || !refuted.is_empty() || speaks_for_itself(before, &after, received.touched, context) {
+    if !refuted.is_empty() || speaks_for_itself(before, &after, received.touched, context) {
         return (after, None);
     }
     let focusable = received.focusable;
@@ -97,14 +112,15 @@ pub fn read_clue(
     }
     let play_clue = |focus| play_clue(&after, focus, focusable, context);
     let announcement = match before.chop().filter(|&chop| fresh.contains(chop)) {
+        _ if is_idle => None,
         _ if fresh.is_empty() => repeated_clue(before, &after, received.touched, context),
         Some(_) if context.forced && matches!(received.clue, Clue::Rank(_)) => None,
         Some(chop) => save_clue(&after, chop, received.clue, focusable, context).or_else(|| play_clue(chop)),
         None => fresh.newest().and_then(play_clue),
     };
-    if let Some(Announcement { meaning, index, cards }) = announcement.filter(|_| context.binding) {
-        after.masks[index] = cards;
-        after.promised |= SlotSet::of(index).only_if(meaning == ClueMeaning::PlayClue);
+    let announcement = announcement.or_else(|| context.signal(before, &after, received.clue));
+    if let Some(announcement) = announcement.filter(|_| context.binding) {
+        after.accept(announcement);
     }
     (after, announcement)
 }
@@ -112,10 +128,8 @@ pub fn read_clue(
 /// A clue that shows an already clued card to be playable, or stops a misplay of one, means only that.
 #[inline]
 fn speaks_for_itself(before: &HandNotes, after: &HandNotes, touched: SlotSet, context: &ClueContext) -> bool {
-    (before.touched & touched).iter().any(|index| {
-        let plays = |notes: &HandNotes| notes.belief(index, context.trash).is_subset(context.playable);
-        plays(after) != plays(before) && !before.promised.contains(index)
-    })
+    let (was, is) = (before.plays(context.playable, context.trash), after.plays(context.playable, context.trash));
+    !((((was - is) | (is - was)) & before.touched & touched) - before.promised).is_empty()
 }
 
 /// A rank clue that touches the chop says to keep it, if a card of that rank could need keeping.
@@ -144,13 +158,11 @@ fn repeated_clue(
     touched: SlotSet,
     context: &ClueContext,
 ) -> Option<Announcement> {
-    let is_repeat = touched.iter().all(|index| after.masks[index] == before.masks[index]);
+    let is_repeat = (after.masks.changed_from(&before.masks) & touched).is_empty();
     let hidden = (context.untouchable & context.playable).only_if(is_repeat);
-    let waits = |index, mask: CardSet| {
-        mask.intersects(context.ready) && !after.is_underway(index, context.playable, context.trash)
-    };
+    let waiting = after.masks.meeting(context.ready) - after.promised - after.plays(context.playable, context.trash);
     let on_chop = before.chop().and_then(|chop| play_clue(after, chop, hidden, context));
-    on_chop.or_else(|| play_clue(after, (after.matching(waits) & touched).newest()?, context.ready, context))
+    on_chop.or_else(|| play_clue(after, (waiting & touched).newest()?, context.ready, context))
 }
 
 /// Any other clue says that its focus is playable, if it can be: the chop, or else the newest card newly touched.

@@ -1,9 +1,12 @@
 //! The classes into which the mover sorts the cards that it sees.
 
+use std::convert::identity;
+use std::hint::select_unpredictable;
+
 use strum::EnumCount;
 
 use super::{HandNotes, PrivateBeliefs};
-use crate::agent::cards::{avoid, prefer};
+use crate::agent::cards::{avoid, first_case, prefer};
 use crate::agent::conventions::{HeldCards, Worth};
 use crate::agent::{CardNote, HeldNotes};
 use crate::game::{Card, CardSet};
@@ -43,11 +46,10 @@ impl PrivateBeliefs<'_> {
 
     /// Narrows the identities of a partner's card by good touch and by what was promised of it.
     #[inline]
-    fn with_presumptions(&self, seat: usize, notes: &HandNotes, index: usize, mut cards: CardSet) -> CardSet {
-        if notes.presumed.contains(index) {
-            cards = avoid(avoid(cards, self.view.trash()), self.hands[seat].clued_elsewhere);
-        }
-        if notes.promised.contains(index) { prefer(cards, self.ahead) } else { cards }
+    fn with_presumptions(&self, seat: usize, notes: &HandNotes, index: usize, cards: CardSet) -> CardSet {
+        let useful = avoid(avoid(cards, self.view.trash()), self.hands[seat].clued_elsewhere);
+        let cards = select_unpredictable(notes.presumed.contains(index), useful, cards);
+        prefer(cards, self.ahead.only_if(notes.promised.contains(index)))
     }
 
     pub fn held_notes(&self, holder: usize) -> HeldNotes {
@@ -59,36 +61,29 @@ impl PrivateBeliefs<'_> {
             }
         });
         notes.promised.iter().for_each(|index| held[index].is_called = true);
+        notes.touched.iter().for_each(|index| held[index].is_kept = true);
         held
     }
 
     /// What `seat`, with these notes, makes of its card at `index`.
     #[inline]
     pub fn status(&self, seat: usize, notes: &HandNotes, index: usize) -> CardStatus {
-        let (view, hand) = (self.view, &self.hands[seat]);
-        let belief = avoid(notes.masks[index], hand.ruled_out);
-        if belief.is_subset(view.trash()) {
-            return CardStatus::Trash;
-        }
-        if !notes.touched.contains(index) && !belief.is_subset(view.playable()) {
-            return CardStatus::Unclued;
-        }
-        let belief = self.with_presumptions(seat, notes, index, belief);
-        let (face, exact) = (hand.faces[index], belief.single().is_some());
-        if belief.is_subset(view.playable()) {
-            return match (view.playable().contains(face), exact) {
-                (true, true) => CardStatus::PlaysExact,
-                (true, false) => CardStatus::Plays,
-                (false, _) => CardStatus::WillMisplay,
-            };
-        }
-        match belief.len() {
-            _ if !belief.contains(face) => CardStatus::Mistaken,
-            _ if belief.is_subset(self.ahead) => CardStatus::Queued,
-            1 => CardStatus::Exact,
-            count if 2 * (belief & view.playable()).len() >= count => CardStatus::MaybePlays,
-            2 => CardStatus::OneOfTwo,
-            _ => CardStatus::Vague,
-        }
+        let (playable, hand) = (self.view.playable(), &self.hands[seat]);
+        let counted = avoid(notes.masks[index], hand.ruled_out);
+        let (belief, face) = (self.with_presumptions(seat, notes, index, counted), hand.faces[index]);
+        let (count, plays) = (belief.len(), belief.is_subset(playable));
+        let cases = [
+            (counted.is_subset(self.view.trash()), CardStatus::Trash),
+            (!notes.touched.contains(index) & !counted.is_subset(playable), CardStatus::Unclued),
+            (plays & !playable.contains(face), CardStatus::WillMisplay),
+            (plays & (count == 1), CardStatus::PlaysExact),
+            (plays, CardStatus::Plays),
+            (!belief.contains(face), CardStatus::Mistaken),
+            (belief.is_subset(self.ahead), CardStatus::Queued),
+            (count == 1, CardStatus::Exact),
+            (2 * (belief & playable).len() >= count, CardStatus::MaybePlays),
+            (count == 2, CardStatus::OneOfTwo),
+        ];
+        first_case(cases, identity, CardStatus::Vague)
     }
 }

@@ -1,8 +1,8 @@
-//! What a clue of the mover's would do.
+//! What a clue or a scream of the mover's would do.
 
-use super::announcements::{Announcement, ClueMeaning, ReceivedClue, read_clue};
+use super::announcements::{Announcement, ReceivedClue, read_clue};
 use super::{HandNotes, PrivateBeliefs};
-use crate::game::{Clue, SlotSet};
+use crate::game::Clue;
 
 /// A clue, and how its receiver would take it.
 pub struct ClueEffect {
@@ -16,18 +16,27 @@ pub struct ClueEffect {
 }
 
 impl PrivateBeliefs<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn effect(&self, to: usize, clue: Clue) -> ClueEffect {
-        let (view, faces) = (self.view, &self.hands[to].faces);
+        let view = self.view;
         let (fitting, notes) = (view.variant().touched_by(clue), &self.common.notes[to]);
-        let touched =
-            SlotSet::matching(faces.len(), |index| fitting.contains(faces[index])) & SlotSet::all(notes.held());
+        let touched = self.hands[to].masks.meeting(fitting);
         let (received, context) = (ReceivedClue::new(view.variant(), clue, touched), self.common.context);
         let (after, announcement) = read_clue(notes, view.hand(to), |id| view.possible(id), received, &context);
         let announcement = announcement.filter(|_| context.binding);
-        let misleads = announcement.is_some_and(|Announcement { meaning, index, cards }| {
-            !cards.contains(faces[index]) || (meaning == ClueMeaning::PlayClue && !self.ahead.contains(faces[index]))
-        });
+        let misleads = announcement.is_some_and(|announcement| self.is_false(to, announcement));
         ClueEffect { to, received, after, announcement, misleads }
+    }
+
+    /// What a discard would say of the partner's chop.
+    #[inline]
+    pub fn scream(&self, index: usize) -> Option<Announcement> {
+        self.common.context.scream(self.own_notes(), index, &self.common.notes[self.next_seat()])
+    }
+
+    #[inline]
+    pub fn is_false(&self, holder: usize, Announcement { meaning, index, cards }: Announcement) -> bool {
+        let face = self.hands[holder].faces[index];
+        !cards.contains(face) || (meaning.calls_for_play() && !self.ahead.contains(face))
     }
 }

@@ -3,6 +3,7 @@
 use super::Reasoning;
 use super::announcements::{Announcement, ClueContext, ClueMeaning, ReceivedClue, read_clue};
 use super::notes::HandNotes;
+use super::signals::Signals;
 use crate::agent::cards::{GAMBLING_DECK, reach};
 use crate::agent::conventions::special_suits::untouchable;
 use crate::game::{CardId, CardSet, Event, MAX_PLAYERS, Move, Outcome, SlotSet, Table};
@@ -23,12 +24,18 @@ pub struct CommonBeliefs {
     pub notes: [HandNotes; MAX_PLAYERS],
     /// By card id.
     pub(super) claims: [Option<Claim>; 64],
+    /// By card id, the identities that a partner would most likely have clued by now.
+    pub(super) passed_over: [CardSet; 64],
+    /// Whether each seat has played a card on a partner's word.
+    has_trusted: [bool; MAX_PLAYERS],
     /// Whether no seat has broken the conventions. Only public evidence counts, so all seats agree on it.
     pub is_spotless: bool,
+    /// Whether the last life is staked only on a card that is known to play.
+    pub is_wary: bool,
     /// For each seat, the cards that it is expected to play, now or once others have been.
     pub queued: [SlotSet; MAX_PLAYERS],
     /// How a clue by the seat to move would be read.
-    pub(super) context: ClueContext,
+    pub context: ClueContext,
     pub last_event: Option<Event>,
 }
 
@@ -39,7 +46,10 @@ impl CommonBeliefs {
             reasoning,
             notes: Default::default(),
             claims: [None; 64],
+            passed_over: [CardSet::EMPTY; 64],
+            has_trusted: Default::default(),
             is_spotless: true,
+            is_wary: false,
             queued: Default::default(),
             context: ClueContext::default(),
             last_event: None,
@@ -49,7 +59,7 @@ impl CommonBeliefs {
     /// Notes the hands of a deal or of a bare position, whose clues have no history to be read by.
     pub(super) fn take_at_face_value(&mut self, table: &Table) {
         for seat in 0..table.players() {
-            table.hand(seat).iter().for_each(|&id| self.notes[seat].push(table.possible(id)));
+            table.hand(seat).iter().for_each(|&id| self.notes[seat].masks.push(table.possible(id)));
             self.notes[seat].touched = table.touched(seat);
         }
         self.settle(table);
@@ -86,32 +96,57 @@ impl CommonBeliefs {
         let (hand, context) = (table.hand(to), self.context);
         let (after, announcement) = read_clue(&self.notes[to], hand, |id| table.possible(id), received, &context);
         self.notes[to] = after;
-        if let Some(Announcement { meaning, index, cards }) = announcement.filter(|_| context.binding) {
-            let id = hand[index];
-            self.claims[usize::from(id)] =
-                Some(Claim { meaning, cards, giver: giver as u8, turn: table.turn() as u16 - 1 });
+        if let Some(announcement) = announcement.filter(|_| context.binding) {
+            self.keep_claim(giver, hand, announcement, table);
         }
+    }
+
+    #[inline]
+    fn keep_claim(&mut self, giver: usize, hand: &[CardId], announcement: Announcement, table: &Table) {
+        let (Announcement { meaning, index, cards }, turn) = (announcement, table.turn() as u16 - 1);
+        self.claims[usize::from(hand[index])] = Some(Claim { meaning, cards, giver: giver as u8, turn });
     }
 
     #[inline]
     fn follow_card(&mut self, event: &Event, index: usize, table: &Table) {
         let Some((id, card)) = event.revealed() else { return };
-        let seat = event.seat;
+        let (seat, next) = (event.seat, table.seat_after(event.seat, 1));
+        let is_discard = matches!(event.action, Move::Discard(_));
+        let scream = self.context.scream(&self.notes[seat], index, &self.notes[next]).filter(|_| is_discard);
         match event.outcome {
-            Outcome::Discarded { .. } if self.is_odd_discard(seat, index) => self.is_spotless = false,
+            Outcome::Discarded { .. } if scream.is_none() && self.is_odd_discard(seat, index) => {
+                self.is_spotless = false
+            }
             Outcome::Misplayed { .. } if self.is_odd_gamble(seat, index, table) => self.is_spotless = false,
             _ => {}
         }
+        if let Some(claim) = self.claims[usize::from(id)].take() {
+            self.is_spotless &= claim.cards.contains(card);
+            self.has_trusted[seat] |= !is_discard && claim.meaning.calls_for_play();
+        }
         self.notes[seat].remove(index);
         if event.drawn.is_some() {
-            self.notes[seat].push(table.variant().cards());
+            self.notes[seat].masks.push(table.variant().cards());
         }
-        if self.claims[usize::from(id)].take().is_some_and(|claim| !claim.cards.contains(card)) {
-            self.is_spotless = false;
+        match scream {
+            Some(scream) => {
+                self.notes[next].accept(scream);
+                self.keep_claim(seat, table.hand(next), scream, table);
+            }
+            None if self.context.could_clue && self.context.binding => self.note_silence(next, is_discard, table),
+            None => {}
         }
-        let next = &mut self.notes[table.seat_after(seat, 1)];
-        if let (true, Some(chop)) = (self.context.could_clue && self.context.binding, next.chop()) {
-            next.unwarned |= SlotSet::of(chop);
+    }
+
+    /// A partner with a token would have saved a critical chop, and would have clued a playable card rather than discard.
+    #[inline]
+    fn note_silence(&mut self, holder: usize, is_discard: bool, table: &Table) {
+        let (notes, hand) = (&mut self.notes[holder], table.hand(holder));
+        let Some(chop) = notes.chop() else { return };
+        notes.unwarned |= SlotSet::of(chop);
+        self.passed_over[usize::from(hand[chop] & 63)] |= self.context.critical;
+        for index in notes.untouched().only_if(is_discard).iter() {
+            self.passed_over[usize::from(hand[index] & 63)] |= self.context.playable;
         }
     }
 
@@ -122,8 +157,8 @@ impl CommonBeliefs {
         if notes.touched.contains(index) || notes.masks[index].is_subset(context.trash) {
             return false;
         }
-        let waits = |index| notes.belief(index, context.trash).is_subset(context.playable);
-        notes.chop() != Some(index) || (context.could_clue && notes.promised.iter().any(waits))
+        let waiting = notes.promised & notes.plays(context.playable, context.trash);
+        notes.chop() != Some(index) || (context.could_clue && !waiting.is_empty())
     }
 
     /// Before the last draws, a seat that follows the conventions risks no unclued card.
@@ -136,26 +171,27 @@ impl CommonBeliefs {
     fn settle(&mut self, table: &Table) {
         let (playable, trash) = (table.playable(), table.trash());
         let alive = Copies::new(table.all_left()).cards();
-        let mut waiting = false;
+        let (mut waiting, mover) = (false, table.to_move());
         for (seat, notes) in self.notes.iter_mut().enumerate().take(table.players()) {
-            notes.masks.iter_mut().for_each(|mask| *mask &= alive);
-            self.queued[seat] = SlotSet::EMPTY;
-            for (index, &id) in table.hand(seat).iter().enumerate() {
-                if notes.masks[index].is_empty() {
-                    notes.forget(index, table.possible(id) & alive);
-                }
-                let plays = notes.belief(index, trash).is_subset(playable);
-                self.queued[seat] |= SlotSet::of(index).only_if(plays);
-                waiting |= plays;
+            notes.masks.narrow(SlotSet::EMPTY, alive, alive);
+            for index in notes.masks.within(CardSet::EMPTY).iter() {
+                notes.forget(index, table.possible(table.hand(seat)[index]) & alive);
             }
-            waiting |= !notes.promised.is_empty();
+            self.queued[seat] = notes.plays(playable, trash);
+            waiting |= !(self.queued[seat] | notes.promised).is_empty();
         }
+        let has_play = !self.queued[mover].is_empty();
         let (links, pinned) = self.link_up(table, waiting);
+        let has_all_trust = self.has_trusted[..table.players()].iter().all(|&it| it);
+        let has_signals = self.is_binding() && self.is_spotless && Signals::are_in_use(table, has_all_trust);
+        let worth_saving = if has_signals { table.useful() } else { table.critical() | CardSet::of_rank(2) };
         self.context = ClueContext {
             playable,
             trash,
             ready: reach(playable, links) - pinned,
-            precious: (table.critical() | CardSet::of_rank(2)) - trash - pinned,
+            critical: table.critical(),
+            precious: worth_saving - trash - pinned,
+            signals: if has_signals { Signals::of(table, &self.notes[mover], has_play) } else { Signals::default() },
             forced: !table.may_discard(),
             could_clue: table.clue_tokens() > 0,
             has_tempo_clues: !table.variant().is_named(),

@@ -1,4 +1,4 @@
-//! The conventions of `epistemic` with two players, which docs/conventions.md teaches: play clues, saves and good touch.
+//! The conventions of `epistemic` with two players, which docs/conventions.md teaches: plays, saves and signals.
 
 mod allowed;
 mod announcements;
@@ -8,8 +8,9 @@ mod common_beliefs;
 mod notes;
 mod private_beliefs;
 mod reasons;
+mod signals;
 
-pub use announcements::ClueMeaning;
+pub use announcements::{Announcement, ClueMeaning};
 pub use classes::CardStatus;
 pub use clues::ClueEffect;
 pub use common_beliefs::CommonBeliefs;

@@ -1,12 +1,14 @@
+use super::announcements::Announcement;
 use crate::agent::cards::avoid;
-use crate::game::{CardSet, MAX_HAND, SlotSet};
+use crate::agent::conventions::HandMasks;
+use crate::game::{CardSet, SlotSet};
 
 /// What the table believes of one hand, by hand index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct HandNotes {
     /// Narrowed by clues, by conventions and by cards that are used up.
-    pub masks: [CardSet; MAX_HAND],
-    len: u8,
+    pub masks: HandMasks,
+    /// Touched by a clue, or named by a signal.
     pub touched: SlotSet,
     /// Touched by a clue that follows the conventions, and so presumed useful.
     pub presumed: SlotSet,
@@ -20,31 +22,32 @@ impl HandNotes {
     /// The number of cards in the hand.
     #[inline]
     pub fn held(&self) -> usize {
-        self.len.into()
+        self.masks.len()
     }
 
     #[inline]
     pub fn untouched(&self) -> SlotSet {
-        SlotSet::all(self.held()) - self.touched
+        self.masks.slots() - self.touched
     }
 
     /// The card's identities, with the presumption that a clued card is useful.
     #[inline]
     pub fn belief(&self, index: usize, trash: CardSet) -> CardSet {
         let mask = self.masks[index];
-        if self.presumed.contains(index) { avoid(mask, trash) } else { mask }
+        avoid(mask, trash.only_if(self.presumed.contains(index)))
     }
 
-    /// Whether the table expects the card to be played with no further clue.
+    /// The cards that are believed to be playable.
     #[inline]
-    pub fn is_underway(&self, index: usize, playable: CardSet, trash: CardSet) -> bool {
-        self.promised.contains(index) || self.belief(index, trash).is_subset(playable)
+    pub fn plays(&self, playable: CardSet, trash: CardSet) -> SlotSet {
+        self.masks.within(playable) | self.presumed & (self.masks.within(playable | trash) - self.masks.within(trash))
     }
 
-    /// The hand indexes whose masks pass `test`. A fixed length lets the compiler use vectors.
+    /// Whether a clue that led from `before` to these notes changed nothing.
     #[inline]
-    pub fn matching(&self, test: impl Fn(usize, CardSet) -> bool) -> SlotSet {
-        SlotSet::matching(MAX_HAND, |index| test(index, self.masks[index])) & SlotSet::all(self.held())
+    pub fn says_no_more_than(&self, before: &HandNotes) -> bool {
+        (self.masks.changed_from(&before.masks) | (self.touched - before.touched) | (self.promised - before.promised))
+            .is_empty()
     }
 
     /// The card that its holder would discard next: the oldest that no clue has touched.
@@ -54,20 +57,19 @@ impl HandNotes {
     }
 
     #[inline]
-    pub fn push(&mut self, mask: CardSet) {
-        self.masks[self.held()] = mask;
-        self.len += 1;
-    }
-
-    #[inline]
     pub fn remove(&mut self, index: usize) {
-        for place in 0..MAX_HAND - 1 {
-            self.masks[place] = self.masks[place + usize::from(place >= index)];
-        }
-        self.len -= 1;
+        self.masks.remove(index);
         for slots in [&mut self.touched, &mut self.presumed, &mut self.promised, &mut self.unwarned] {
             *slots = slots.after_removing(index);
         }
+    }
+
+    #[inline]
+    pub fn accept(&mut self, Announcement { meaning, index, cards }: Announcement) {
+        self.masks[index] = cards;
+        self.touched |= SlotSet::of(index);
+        self.presumed |= SlotSet::of(index);
+        self.promised |= SlotSet::of(index).only_if(meaning.calls_for_play());
     }
 
     /// Drops what was believed of a card, down to what is `known`.

@@ -4,6 +4,7 @@ use super::Reasoning;
 use super::common_beliefs::CommonBeliefs;
 use super::notes::HandNotes;
 use crate::agent::cards::{avoid, prefer, reach};
+use crate::agent::conventions::HandMasks;
 use crate::game::{Card, CardSet, MAX_HAND, MAX_PLAYERS, SlotSet, View};
 use crate::knowledge::{Copies, narrow};
 
@@ -11,6 +12,8 @@ use crate::knowledge::{Copies, narrow};
 #[derive(Clone, Copy)]
 pub struct VisibleHand {
     pub faces: [Card; MAX_HAND],
+    /// The same, each as a set of one.
+    pub masks: HandMasks,
     pub cards: CardSet,
     /// The identities of its clued cards.
     pub clued: CardSet,
@@ -50,6 +53,7 @@ impl<'a> PrivateBeliefs<'a> {
         let none = CardSet::EMPTY;
         let blank = VisibleHand {
             faces: [Card::from_index(0); MAX_HAND],
+            masks: HandMasks::default(),
             cards: none,
             clued: none,
             ruled_out: none,
@@ -82,6 +86,17 @@ impl<'a> PrivateBeliefs<'a> {
     }
 
     #[inline]
+    pub fn next_seat(&self) -> usize {
+        self.view.seat_after(self.view.seat(), 1)
+    }
+
+    /// What an own card is likely to be, since partners would have clued it otherwise.
+    #[inline]
+    pub fn likely(&self, index: usize) -> CardSet {
+        avoid(self.believed[index], self.common.passed_over[usize::from(self.view.own_hand()[index] & 63)])
+    }
+
+    #[inline]
     fn look_at_others(&mut self) {
         for seat in self.view.others(self.view.seat()) {
             let (hand, touched) = (&mut self.hands[seat], self.common.notes[seat].touched);
@@ -89,6 +104,7 @@ impl<'a> PrivateBeliefs<'a> {
                 let face = CardSet::of(card);
                 let if_in = |slots: SlotSet| face.only_if(slots.contains(index));
                 hand.faces[index] = card;
+                hand.masks.push(face);
                 hand.cards |= face;
                 hand.clued |= if_in(touched);
                 self.unseen.remove(card);

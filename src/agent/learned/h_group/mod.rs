@@ -4,7 +4,9 @@ mod clues;
 mod hands;
 mod layout;
 mod own_cards;
+mod turn_order;
 
+use arrayvec::ArrayVec;
 pub use layout::LAYOUT;
 use layout::*;
 
@@ -12,14 +14,14 @@ use super::{MoveFeatures, Network, clock, critic, rank_by_gaps, shipped};
 use crate::agent::cards::pace;
 use crate::agent::conventions::h_group::{HGroupNotes, Sight};
 use crate::agent::{Candidate, CardNote, HeldNotes, Policy, RankedMove, Reason};
-use crate::game::{CardSet, Event, Move, SplitMix, State, View};
+use crate::game::{CardSet, Event, MAX_MOVES, Move, SplitMix, State, Variant, View};
 
-/// `None` until a game starts.
 #[derive(Clone, Default)]
-pub struct HGroup(pub Option<HGroupNotes>);
-
-fn network(view: &View) -> &'static Network {
-    if view.variant().is_named() { shipped!("h-group", LAYOUT) } else { shipped!("h-group-variants", LAYOUT) }
+pub struct HGroup {
+    /// `None` until a game starts.
+    pub notes: Option<HGroupNotes>,
+    /// Whether it is told that every partner is `epistemic`.
+    pub is_among_own_kind: bool,
 }
 
 fn note(sight: &Sight, features: &mut MoveFeatures) {
@@ -41,9 +43,36 @@ fn note(sight: &Sight, features: &mut MoveFeatures) {
 }
 
 impl HGroup {
+    /// `h-group` also stands for people, so pure self-play has a stronger network of its own, for the standard deck.
+    fn is_pure_self_play(&self, view: &View) -> bool {
+        self.is_among_own_kind && matches!(view.variant(), Variant::Standard | Variant::NoVariant)
+    }
+
+    fn network(&self, view: &View) -> &'static Network {
+        match view.variant() {
+            _ if self.is_pure_self_play(view) => shipped!("larger-tables", LAYOUT),
+            variant if variant.is_named() => shipped!("h-group", LAYOUT),
+            _ => shipped!("h-group-variants", LAYOUT),
+        }
+    }
+
+    /// The allowed moves with their scores.
+    fn scored_moves(&self, view: &View) -> ArrayVec<(Move, f64), MAX_MOVES> {
+        let mut features = MoveFeatures::default();
+        self.describe(view, &mut features);
+        let mut moves: ArrayVec<_, MAX_MOVES> =
+            features.moves().iter().copied().zip(self.network(view).scores(&features)).collect();
+        if let Some(notes) = self.notes.as_ref().filter(|_| self.is_pure_self_play(view))
+            && let Some(ending) = turn_order::ending(notes, view)
+        {
+            moves.iter_mut().for_each(|(action, score)| *score -= turn_order::cost(notes, &ending, *action));
+        }
+        moves
+    }
+
     /// Lists the moves that the conventions allow, at least one, with their features.
     pub fn describe(&self, view: &View, features: &mut MoveFeatures) {
-        if let Some(notes) = &self.0 {
+        if let Some(notes) = &self.notes {
             let sight = Sight::new(notes);
             note(&sight, features);
             own_cards::offer_plays(&sight, features);
@@ -54,31 +83,30 @@ impl HGroup {
     }
 
     pub fn explain(&self, action: Move) -> Vec<Reason> {
-        self.0.as_ref().map(|notes| Sight::new(notes).explain(action)).unwrap_or_default()
+        self.notes.as_ref().map(|notes| Sight::new(notes).explain(action)).unwrap_or_default()
     }
 
     /// What the holder of a card takes it for, as far as this seat can tell.
     pub fn note_on(&self, view: &View, seat: usize, index: usize) -> CardSet {
         let id = view.hand(seat)[index];
-        self.0.as_ref().map_or(view.possible(id), |notes| notes.believed[id])
+        self.notes.as_ref().map_or(view.possible(id), |notes| notes.believed[id])
     }
 }
 
 impl Policy for HGroup {
     fn start(&mut self, view: &View) {
-        self.0 = Some(HGroupNotes::new(view));
+        self.notes = Some(HGroupNotes::new(view));
     }
 
     fn observe(&mut self, event: &Event, view: &View) {
-        if let Some(notes) = &mut self.0 {
+        if let Some(notes) = &mut self.notes {
             notes.observe(event, view);
         }
     }
 
     fn choose(&self, view: &View, _rng: &mut SplitMix) -> Move {
-        let mut features = MoveFeatures::default();
-        self.describe(view, &mut features);
-        network(view).best(&features)
+        let moves = self.scored_moves(view);
+        moves.iter().fold(moves[0], |best, &next| if next.1 > best.1 { next } else { best }).0
     }
 
     fn likelihood(&self, view: &View, action: Move) -> f64 {
@@ -86,9 +114,7 @@ impl Policy for HGroup {
     }
 
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
-        let mut features = MoveFeatures::default();
-        self.describe(view, &mut features);
-        Candidate::from_scores(view, features.moves().iter().copied().zip(network(view).scores(&features)))
+        Candidate::from_scores(view, self.scored_moves(view))
     }
 
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
@@ -96,12 +122,14 @@ impl Policy for HGroup {
     }
 
     fn notes(&self, view: &View, holder: usize) -> HeldNotes {
-        self.0.as_ref().map_or_else(|| CardNote::of_hand(view, holder, |_, clues| clues), |it| it.held_notes(holder))
+        self.notes
+            .as_ref()
+            .map_or_else(|| CardNote::of_hand(view, holder, |_, clues| clues), |it| it.held_notes(holder))
     }
 
     fn outlook(&self, world: &State) -> Option<f64> {
         let (view, mut features) = (world.view(world.table().to_move()), MoveFeatures::default());
-        note(&Sight::new(self.0.as_ref()?), &mut features);
+        note(&Sight::new(self.notes.as_ref()?), &mut features);
         let network = shipped!("h-group-critic", critic::layout(LAYOUT));
         critic::judge(network, LAYOUT, world, features, &[], |seat, index| self.note_on(&view, seat, index))
     }

@@ -1,13 +1,13 @@
 //! What the weights of `hat` see. Any change here needs a new run of the trainer.
 
 use crate::agent::cards::GRADES;
-use crate::agent::learned::{clock, features};
+use crate::agent::learned::{ending, features};
 
 /// How many seats after the mover are told apart.
 const DISTANCES: usize = 5;
 
 /// What a seat knows of the card that it could best discard.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub enum DiscardSafety {
     MayBeCritical,
     NotCritical,
@@ -16,28 +16,16 @@ pub enum DiscardSafety {
 }
 
 features! {
-    after clock::LAYOUT;
+    after ending::LAYOUT;
     // The situation.
     /// Sure plays, by whether the hand has sure trash.
     OWN_PLAYS[4, 2];
     /// Cards that are surely useful, by cards that may be playable.
     OWN_USEFUL[5, 3];
-    /// An own card that is known exactly: its rank, by how many cards must be played first.
-    OWN_CARD[5, 3];
     /// At each distance: plays that the seat knows and plays that it does not, by what it could discard.
     HAND[DISTANCES * 9, 4];
     /// At each distance: useful cards that no other hand has, by whether the deck is nearly out.
     HAND_BURDEN[DISTANCES * 5, 2];
-    /// Near the end, a useful card at each distance: its rank, by how many cards must be played first.
-    HELD_CARD[DISTANCES * 5, 3];
-    /// Near the end, a useful identity that is not in sight: its rank, by its copies.
-    MISSING_CARD[5, 2];
-
-    // Any move.
-    /// Cards that a forecast leaves unplayed if the draws are blanks, by the draws to spare.
-    STRANDED[4, 4];
-    /// The same if the draws bring the missing cards.
-    STRANDED_IF_LUCKY[4, 4];
 
     // A play.
     PLAY_CHANCE[GRADES, 3];

@@ -1,21 +1,27 @@
 //! The features of the clues that the natural conventions allow.
 
+use arrayvec::ArrayVec;
+
 use super::hands::{HandClasses, PartnerHands};
 use super::layout::*;
-use crate::agent::cards::successors;
+use crate::agent::cards::{first_case, successors};
 use crate::agent::conventions::Worth;
 use crate::agent::conventions::natural::{ClueEffect, ClueMeaning, PrivateBeliefs};
-use crate::agent::learned::MoveFeatures;
+use crate::agent::learned::ending::LastDraws;
+use crate::agent::learned::forecast::Forecast;
+use crate::agent::learned::{Feature, MoveFeatures};
 use crate::game::{CardSet, Clue, Move};
 
 #[inline]
-pub fn offer(beliefs: &PrivateBeliefs, hands: &PartnerHands, features: &mut MoveFeatures) {
+pub fn offer(beliefs: &PrivateBeliefs, hands: &PartnerHands, ending: Option<&LastDraws>, features: &mut MoveFeatures) {
     let view = beliefs.view;
     // The mover's clued cards that are known to one of two identities, to one of three, and at all.
     let mut own = [CardSet::EMPTY; 3];
     for cards in beliefs.own_notes().touched.iter().map(|index| beliefs.believed[index]) {
         own[cards.len().clamp(2, 4) - 2] |= cards & view.useful();
     }
+    let mut forecast = ArrayVec::<Feature, 2>::new();
+    LastDraws::foresee(ending, Forecast::clue, |feature| forecast.push(feature));
     for (distance, to) in view.others(view.seat()).enumerate() {
         let (classes, notes) = (&hands.0[to], &beliefs.common.notes[to]);
         let before = classes.summary(HAND_BEFORE, notes, distance);
@@ -24,6 +30,7 @@ pub fn offer(beliefs: &PrivateBeliefs, hands: &PartnerHands, features: &mut Move
         beliefs.for_allowed_clues(to, |effect| {
             features.offer(Move::Clue { to: to as u8, clue: effect.received.clue });
             features.add(before);
+            forecast.iter().for_each(|&feature| features.add(feature));
             if let Some(before) = stranger {
                 let after = classes.leanings([SAFEST_AFTER, BOLDEST_AFTER], beliefs, to, &effect.after);
                 before.into_iter().chain(after).for_each(|feature| features.add(feature));
@@ -47,7 +54,9 @@ fn add_features(
     let fresh = after.touched - before.touched;
     let kind = match effect.announcement.map(|announcement| announcement.meaning) {
         Some(ClueMeaning::SaveClue) => ClueKind::Save,
-        Some(_) => ClueKind::Play,
+        Some(ClueMeaning::PlayClue) => ClueKind::Play,
+        Some(ClueMeaning::Push) => ClueKind::Push,
+        Some(ClueMeaning::ChopMove | ClueMeaning::Scream) => ClueKind::ChopMove,
         None if fresh.is_empty() => ClueKind::NoNewCard,
         None => ClueKind::NoAnnouncement,
     };
@@ -56,12 +65,10 @@ fn add_features(
 
     let mut changed = *classes;
     let mut newly_clued = CardSet::EMPTY;
-    let narrowed = after.matching(|index, mask| mask != before.masks[index]);
+    let narrowed = after.masks.changed_from(&before.masks);
     // An unclued card's status changes only once it is seen to be trash or playable.
-    let telling = after.matching(|_, mask| {
-        let mask = mask - hand.ruled_out;
-        mask.is_subset(view.trash()) | mask.is_subset(view.playable())
-    });
+    let telling =
+        after.masks.within(view.trash() | hand.ruled_out) | after.masks.within(view.playable() | hand.ruled_out);
     // Newest first, so that of two equal cards the older counts as the copy.
     for index in (fresh | narrowed & (after.touched | telling)).newest_first() {
         let face = hand.faces[index];
@@ -75,12 +82,13 @@ fn add_features(
         features.add(CARD_BEFORE.cell(worth as usize, was as usize));
         features.add(CARD_AFTER.cell(worth_now as usize, now as usize));
         if now.is_coming() && !was.is_coming() {
-            let successor = match successors(CardSet::of(face)) {
-                next if next.intersects(beliefs.clued) => Successor::Clued,
-                next if next.intersects(hand.cards) => Successor::SameHand,
-                next if next.intersects(beliefs.in_sight) => Successor::OtherHand,
-                _ => Successor::Unseen,
-            };
+            let places = [
+                (beliefs.clued, Successor::Clued),
+                (hand.cards, Successor::SameHand),
+                (beliefs.in_sight, Successor::OtherHand),
+            ];
+            let next = successors(CardSet::of(face));
+            let successor = first_case(places, |cards| cards.intersects(next), Successor::Unseen);
             features.add(NEW_PLAY.cell(face.rank() - 1, successor as usize));
         }
         if fresh.contains(index) {

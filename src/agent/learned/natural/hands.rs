@@ -1,7 +1,7 @@
 //! What each partner holds, and what they will do if left alone.
 
 use super::layout::*;
-use crate::agent::cards::{GRADES, Guess};
+use crate::agent::cards::{GRADES, Guess, first_case};
 use crate::agent::conventions::Worth;
 use crate::agent::conventions::natural::{CardStatus, HandNotes, PrivateBeliefs, Reasoning};
 use crate::agent::learned::{Feature, FeatureGrid, MoveFeatures};
@@ -22,14 +22,15 @@ impl HandClasses {
         // Four bits a status hold how many cards have it.
         let counts = self.statuses.iter().fold(0u64, |counts, &status| counts + (1 << (4 * status as usize)));
         let count = |status: CardStatus| counts >> (4 * status as usize) & 15;
-        let load = match count(CardStatus::Plays) + count(CardStatus::PlaysExact) {
-            _ if count(CardStatus::WillMisplay) > 0 => Load::Misplays,
-            2.. => Load::PlaysTwice,
-            1 => Load::Plays,
-            _ if count(CardStatus::Trash) > 0 => Load::DiscardsTrash,
-            _ if notes.chop().is_some() => Load::DiscardsChop,
-            _ => Load::Locked,
-        };
+        let plays = count(CardStatus::Plays) + count(CardStatus::PlaysExact);
+        let cases = [
+            (count(CardStatus::WillMisplay) > 0, Load::Misplays),
+            (plays > 1, Load::PlaysTwice),
+            (plays == 1, Load::Plays),
+            (count(CardStatus::Trash) > 0, Load::DiscardsTrash),
+            (notes.chop().is_some(), Load::DiscardsChop),
+        ];
+        let load = first_case(cases, std::convert::identity, Load::Locked);
         grid.cell(distance.min(DISTANCES - 1) * LOADS + load as usize, self.worth_at(notes.chop()))
     }
 

@@ -5,7 +5,7 @@ use strum::EnumCount;
 use crate::agent::cards::GRADES;
 use crate::agent::conventions::Worth;
 use crate::agent::conventions::natural::CardStatus;
-use crate::agent::learned::{clock, features};
+use crate::agent::learned::{ending, features};
 
 pub const WORTHS: usize = Worth::COUNT;
 const STATUSES: usize = CardStatus::COUNT;
@@ -50,6 +50,8 @@ pub enum ClueKind {
     NoAnnouncement,
     Play,
     Save,
+    Push,
+    ChopMove,
 }
 
 /// Where the card is that follows a newly announced one.
@@ -62,7 +64,7 @@ pub enum Successor {
 }
 
 features! {
-    after clock::LAYOUT;
+    after ending::LAYOUT;
     // The situation.
     LAST_MOVE[LastMove::COUNT, 1];
     /// Sure plays, by whether one of them is only the mover's secret.
@@ -70,6 +72,10 @@ features! {
     /// Clued cards, by whether any card is trash.
     OWN_CLUED[6, 2];
     OWN_QUEUED[3, 1];
+    /// An own clued card: the lowest rank that it may be, by its identities.
+    OWN_CARD[5, 4];
+    /// Which of a push, a chop move and a scream can be given.
+    SIGNALS[8, 1];
     /// A card in the next hand, or in a later one.
     NEXT_CARD[WORTHS, STATUSES];
     LATER_CARD[WORTHS, STATUSES];
@@ -83,6 +89,8 @@ features! {
 
     // A play.
     PLAY_BELIEVED[GRADES, 3];
+    /// Without the identities that a partner would have clued.
+    PLAY_LIKELY[GRADES, 1];
     PLAY_ANNOUNCED[GRADES, 1];
     PLAY_KNOWN[GRADES, 1];
     PLAY_LOSES_CRITICAL[GRADES, 1];
@@ -108,6 +116,12 @@ features! {
     DISCARD_CRITICAL[GRADES, 2];
     DISCARD_PLAYABLE[GRADES, 1];
     DISCARD_RANK[6, 1];
+    /// Without the identities that a partner would have clued.
+    DISCARD_LIKELY_SPARE[GRADES, 1];
+    DISCARD_LIKELY_CRITICAL[GRADES, 1];
+    DISCARD_LIKELY_PLAYABLE[GRADES, 1];
+    /// The worth of the chop that it moves.
+    SCREAM[WORTHS, 1];
 
     // A clue.
     /// What it announces, by the receiver's distance.
@@ -136,4 +150,8 @@ features! {
     BOLDEST[2 * GRADES, 4];
     BOLDEST_BEFORE[2 * GRADES, 4];
     BOLDEST_AFTER[2 * GRADES, 4];
+
+    // For the critic alone: the mover's hand, as the next seat sees it.
+    MOVER_CARD[WORTHS, STATUSES];
+    MOVER_HAND[LOADS, WORTHS + 1];
 }

@@ -1,17 +1,19 @@
-//! The features of the situation, and of the plays and discards that the natural conventions allow.
+//! The networks of the natural conventions, and the features of the situation.
 
 mod clues;
 mod hands;
 pub(super) mod layout;
+mod own_cards;
 
 use hands::PartnerHands;
 use layout::*;
 
-use super::{FeatureLayout, MoveFeatures, Network, Scored, clock, shipped};
-use crate::agent::cards::{Guess, lowest_rank, predecessors};
+use super::ending::LastDraws;
+use super::{Feature, FeatureLayout, MoveFeatures, Network, Scored, clock, critic, shipped};
+use crate::agent::cards::lowest_rank;
 use crate::agent::conventions::Conventions;
 use crate::agent::conventions::natural::{CommonBeliefs, PrivateBeliefs};
-use crate::game::{CardSet, Move, Outcome, SlotSet, Variant, View};
+use crate::game::{CardSet, Outcome, SlotSet, State, Variant, View};
 
 impl Scored for CommonBeliefs {
     const LAYOUT: FeatureLayout = LAYOUT;
@@ -20,12 +22,13 @@ impl Scored for CommonBeliefs {
     fn describe(&self, view: &View, features: &mut MoveFeatures) {
         let beliefs = &PrivateBeliefs::new(self, view);
         let hands = PartnerHands::new(beliefs);
-        note_situation(beliefs, features);
-        hands.note(beliefs, features);
-        offer_plays(beliefs, features);
-        offer_discards(beliefs, features);
+        let ending = ending_of(beliefs);
+        let ending = ending.as_ref();
+        note_situation(beliefs, &hands, ending, features);
+        own_cards::offer_plays(beliefs, ending, features);
+        own_cards::offer_discards(beliefs, &hands, ending, features);
         if view.clue_tokens() > 0 {
-            clues::offer(beliefs, &hands, features);
+            clues::offer(beliefs, &hands, ending, features);
         }
         features.offer_any_if_none(view);
     }
@@ -38,10 +41,40 @@ impl Scored for CommonBeliefs {
             (false, _) => shipped!("literal", LAYOUT),
         }
     }
+
+    fn outlook(&self, world: &State) -> Option<f64> {
+        let (view, mut features) = (world.view(world.table().to_move()), MoveFeatures::default());
+        let beliefs = &PrivateBeliefs::new(self, &view);
+        note_situation(beliefs, &PartnerHands::new(beliefs), ending_of(beliefs).as_ref(), &mut features);
+        self.describe_mover(world, |feature| features.note(feature));
+        let network = shipped!("two-critic", critic::layout(LAYOUT));
+        critic::judge(network, LAYOUT, world, features, &[], |seat, index| self.belief(seat, index))
+    }
+
+    fn describe_mover(&self, state: &State, mut add: impl FnMut(Feature)) {
+        let mover = state.table().to_move();
+        let (view, notes) = (state.view(state.table().seat_after(mover, 1)), &self.notes[mover]);
+        let classes = PartnerHands::new(&PrivateBeliefs::new(self, &view)).0[mover];
+        for index in 0..notes.held() {
+            add(MOVER_CARD.cell(classes.worths[index] as usize, classes.statuses[index] as usize));
+        }
+        add(classes.summary(MOVER_HAND, notes, 0));
+    }
 }
 
 #[inline]
-fn note_situation(beliefs: &PrivateBeliefs, features: &mut MoveFeatures) {
+fn ending_of<'a>(beliefs: &PrivateBeliefs<'a>) -> Option<LastDraws<'a>> {
+    let own = || beliefs.believed.iter().filter_map(|cards| cards.single()).collect();
+    LastDraws::of(beliefs.view, |seat| if seat == beliefs.view.seat() { own() } else { beliefs.hands[seat].cards })
+}
+
+#[inline]
+fn note_situation(
+    beliefs: &PrivateBeliefs,
+    hands: &PartnerHands,
+    ending: Option<&LastDraws>,
+    features: &mut MoveFeatures,
+) {
     let (view, notes) = (beliefs.view, beliefs.own_notes());
     clock::note(view, features);
     let missing = view.useful() - beliefs.in_sight - beliefs.clued;
@@ -65,61 +98,16 @@ fn note_situation(beliefs: &PrivateBeliefs, features: &mut MoveFeatures) {
     features.note(OWN_PLAYS.cell(plays.len(), usize::from(!(plays - queued).is_empty())));
     features.note(OWN_CLUED.cell(notes.touched.len(), usize::from(!within(view.trash()).is_empty())));
     features.note(OWN_QUEUED.at((queued - plays).len()));
-}
-
-#[inline]
-fn offer_plays(beliefs: &PrivateBeliefs, features: &mut MoveFeatures) {
-    let (view, notes) = (beliefs.view, beliefs.own_notes());
-    let playable = view.playable();
-    let mut older_plays = 0;
-    for index in beliefs.allowed_plays().iter() {
-        let cards = beliefs.believed[index];
-        let believed = Guess::new(cards, beliefs.unseen);
-        features.offer(Move::Play(index as u8));
-        let announced = Guess::new(beliefs.announced[index], beliefs.unseen);
-        let success = Guess::new(cards & playable, beliefs.unseen);
-        let own = (notes.touched - SlotSet::of(index)).iter().map(|other| beliefs.believed[other]);
-        let own = own.filter(|cards| cards.len() <= 2).fold(CardSet::EMPTY, |all, cards| all | cards);
-        let next = &beliefs.hands[view.seat_after(view.seat(), 1)];
-        let clued_in_sight = beliefs.hands.iter().fold(CardSet::EMPTY, |all, hand| all | hand.clued);
-        let before = |cards| success.maybe(predecessors(cards));
-        features.add(PLAY_BELIEVED.cell(believed.grade(playable), view.lives_left() - 1));
-        features.add(PLAY_ANNOUNCED.at(announced.grade(playable)));
-        features.add(PLAY_KNOWN.at(Guess::new(beliefs.known[index], beliefs.unseen).grade(playable)));
-        features.add(PLAY_LOSES_CRITICAL.at(believed.grade(view.critical() - playable)));
-        features.add(PLAY_RANK.cell(lowest_rank(success.cards), cards.single().is_some().into()));
-        features.add(PLAY_LEADS_ON.cell(before(next.cards), before(clued_in_sight)));
-        features.add(PLAY_FOLLOWED.cell(before(beliefs.in_sight), before(own)));
-        features.add(PLAY_COPIED.cell(success.maybe(beliefs.in_sight), success.maybe(clued_in_sight)));
-        features.add(PLAY_CRITICAL.at(success.maybe(view.critical())));
-        let standing = usize::from(notes.touched.contains(index)) + usize::from(notes.promised.contains(index));
-        features.add(PLAY_STANDING.cell(standing, beliefs.common.queued[view.seat()].contains(index).into()));
-        features.add(PLAY_ORDER.at(older_plays));
-        older_plays += usize::from(beliefs.is_sure_play(index));
+    for cards in notes.touched.iter().map(|index| beliefs.believed[index] & view.useful()) {
+        if !cards.is_empty() {
+            features.note(OWN_CARD.cell(lowest_rank(cards), cards.len().div_ceil(2) - usize::from(cards.len() == 1)));
+        }
     }
-}
-
-#[inline]
-fn offer_discards(beliefs: &PrivateBeliefs, features: &mut MoveFeatures) {
-    let (view, notes) = (beliefs.view, beliefs.own_notes());
-    let (trash, spare) = (view.trash(), beliefs.spare());
-    for index in beliefs.allowed_discards().iter() {
-        let clued = notes.touched.contains(index);
-        let standing = match clued {
-            true if notes.promised.contains(index) => DiscardStanding::Promised,
-            true => DiscardStanding::Clued,
-            false if notes.chop() != Some(index) => DiscardStanding::OtherUnclued,
-            false if notes.unwarned.contains(index) => DiscardStanding::UnwarnedChop,
-            false => DiscardStanding::Chop,
-        };
-        let announced = Guess::new(beliefs.announced[index], beliefs.unseen);
-        let believed = Guess::new(beliefs.believed[index], beliefs.unseen);
-        features.offer(Move::Discard(index as u8));
-        features.add(DISCARD_STANDING.cell(standing as usize, notes.masks[index].is_subset(trash).into()));
-        features.add(DISCARD_TRASH.at(announced.grade(trash)));
-        features.add(DISCARD_SPARE.at(announced.grade(spare)));
-        features.add(DISCARD_CRITICAL.cell(believed.grade(view.critical()), clued.into()));
-        features.add(DISCARD_PLAYABLE.at(believed.grade(view.playable())));
-        features.add(DISCARD_RANK.at(lowest_rank(believed.cards - spare)));
+    let signals = beliefs.common.context.signals;
+    let chop_moves = usize::from(signals.moves_chop) + 2 * usize::from(signals.screams);
+    features.note(SIGNALS.at(usize::from(signals.pushes) + 2 * chop_moves));
+    hands.note(beliefs, features);
+    if let Some(ending) = ending {
+        ending.note(features);
     }
 }

@@ -42,7 +42,7 @@ impl Forecast {
         Forecast { coming: cards, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn play(mut self, cards: CardSet) -> Forecast {
         let card = lowest(cards);
         self.playable = (self.playable - card) | successors(card);
@@ -51,9 +51,10 @@ impl Forecast {
         self.pass(true)
     }
 
+    /// The hand loses a card only if it is known which.
     #[inline]
-    pub fn discard(mut self, lost: CardSet) -> Forecast {
-        self.hands[self.seat] -= lost;
+    pub fn discard(mut self, cards: CardSet) -> Forecast {
+        self.hands[self.seat] -= cards.only_if(cards.single().is_some());
         self.tokens += 1;
         self.pass(true)
     }
