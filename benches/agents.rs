@@ -1,53 +1,51 @@
-//! The agents' scores and costs as a Markdown table, or with `speed` their speed beside other programs.
+//! The agents' scores and costs, or their speed beside other programs, as Markdown tables.
 //!
-//! `cargo bench --bench agents -- [AGENT...]` plays the rows of those agents, or all.
-//! `cargo bench --bench agents -- speed` runs each peer whose variable holds its path.
+//! `cargo bench --bench agents -- [TABLE...]` makes those tables, or all. `speed` needs each peer's path in its
+//! variable.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
+use hanabi_arena::agent::AgentSpec;
 use hanabi_arena::arena::{Evaluation, Summary};
 use hanabi_arena::game::{Rules, Seed, Variant};
 
-/// The agents at the table, the table sizes and the games at each.
-const ROWS: &[(&str, &[u8], u64)] = &[
-    ("probability", &[2, 3, 4, 5], 5_000),
-    ("modal", &[2, 3, 4, 5], 5_000),
-    ("rules", &[2, 3, 4, 5], 20_000),
-    ("h-group", &[2, 3, 4, 5, 6], 5_000),
-    ("epistemic", &[2], 20_000),
-    ("epistemic", &[3, 4, 5, 6], 5_000),
-    ("epistemic:partner=epistemic", &[2], 20_000),
-    ("hat", &[3, 4, 5, 6], 20_000),
-    ("cheat", &[2, 3, 4, 5, 6], 20_000),
-    ("epistemic:search=light", &[2], 2_000),
-    ("epistemic:search=deep", &[2], 600),
-    ("hat:search=light", &[3, 4, 5], 10_000),
+const TOLD: &str = "epistemic:partner=epistemic";
+
+/// The table, the agent in every seat, the table sizes and the games at each.
+const ROWS: &[(&str, &str, &[u8], u64)] = &[
+    ("told", TOLD, &[2, 3, 4, 5], 20_000),
+    ("record", "epistemic:search=best:partner=epistemic", &[2], 2_000),
+    ("self-play", "epistemic", &[2], 20_000),
+    ("self-play", "epistemic", &[3, 4, 5, 6], 2_000),
+    ("self-play", "h-group", &[2, 3, 4, 5, 6], 2_000),
+    ("self-play", "hat", &[3, 4, 5, 6], 20_000),
+    ("with-search", "epistemic:search=light:partner=epistemic", &[2], 2_000),
+    ("with-search", "hat:search=light", &[3, 4, 5], 1_000),
+    ("baselines", "probability", &[2, 3, 4, 5], 5_000),
+    ("baselines", "modal", &[2, 3, 4, 5], 5_000),
+    ("baselines", "rules", &[2, 3, 4, 5], 20_000),
+    ("baselines", "cheat", &[2, 3, 4, 5, 6], 20_000),
 ];
 
-fn play(agents: &str, players: u8, games: u64) -> Summary {
-    let agents = agents
-        .split(',')
-        .map(|agent| agent.parse::<hanabi_arena::agent::AgentSpec>().expect("a built-in agent"))
-        .collect();
+fn play(agent: &str, players: u8, games: u64) -> Summary {
+    let agents = vec![agent.parse::<AgentSpec>().expect("a built-in agent")];
     let evaluation = Evaluation { rules: Rules::new(Variant::Standard, players), agents, seed: Seed::new("report") };
     evaluation.run(0..games, &|_| {}).expect("the agents fit the table").summary()
 }
 
 fn scores(wanted: &[String]) {
     println!(
-        "| Agents | Players | Games | Mean score | Perfect | Struck out | CPU ms a game |\n|---|---|---|---|---|---|---|"
+        "| Agent | Players | Games | Mean score | Perfect | Struck out | CPU ms a game |\n|---|---|---|---|---|---|---|"
     );
-    for &(agents, sizes, games) in
-        ROWS.iter().filter(|row| wanted.is_empty() || wanted.iter().any(|name| name == row.0))
+    for &(_, agent, sizes, games) in ROWS.iter().filter(|row| wanted.is_empty() || wanted.iter().any(|it| it == row.0))
     {
         for &players in sizes {
             let started = ProcessTime::now();
-            let summary = play(agents, players, games);
+            let summary = play(agent, players, games);
             println!(
-                "| `{}` | {players} | {games} | {:.3} ± {:.3} | {:.1}% | {:.2}% | {:.2} |",
-                agents.replace(',', "`, `"),
+                "| `{agent}` | {players} | {games} | {:.3} ± {:.3} | {:.1}% | {:.2}% | {:.2} |",
                 summary.mean,
                 summary.std_error.unwrap_or_default(),
                 100.0 * summary.perfect_rate,
@@ -60,22 +58,36 @@ fn scores(wanted: &[String]) {
 
 /// A program that plays `games` games on one thread when given `arguments`, and our agent to set beside it.
 struct Peer {
+    name: &'static str,
     variable: &'static str,
-    arguments: &'static str,
+    arguments: String,
     games: u64,
     ours: (&'static str, u8, u64),
 }
 
-const PEERS: &[Peer] = &[
-    Peer { variable: "HLE_RANDOM", arguments: "60000", games: 60_000, ours: ("random", 2, 1_000_000) },
-    Peer {
-        variable: "SMARTBOT",
-        arguments: "--players 2 --games 4000 --quiet",
-        games: 4_000,
-        ours: ("epistemic:partner=epistemic", 2, 10_000),
-    },
-    Peer { variable: "HANABI_RS", arguments: "-g info -p 4 -t 1 -s 0 -n 250", games: 250, ours: ("hat", 4, 8_000) },
-];
+fn peers() -> Vec<Peer> {
+    let peer = |name, variable, arguments: &str, games, ours| Peer {
+        name,
+        variable,
+        arguments: arguments.into(),
+        games,
+        ours,
+    };
+    // That release knows no partners, and plays as if it were told.
+    let released = |ours @ (agent, players, games): (&'static str, u8, u64)| {
+        let agent = agent.replace(TOLD, "epistemic");
+        let arguments = format!("eval --agent {agent} --players {players} --games {games} --seed report --threads 1");
+        peer("Release 0.1.0", "RELEASED", &arguments, games, ours)
+    };
+    vec![
+        peer("SmartBot", "SMARTBOT", "--players 2 --games 4000 --quiet", 4_000, (TOLD, 2, 10_000)),
+        peer("`info` of hanabi.rs", "HANABI_RS", "-g info -p 4 -t 1 -s 0 -n 250", 250, ("hat", 4, 8_000)),
+        released(("random", 2, 500_000)),
+        released((TOLD, 2, 10_000)),
+        released((TOLD, 3, 500)),
+        released(("hat", 4, 8_000)),
+    ]
+}
 
 fn rate(games: u64, run: impl FnOnce()) -> f64 {
     let started = Instant::now();
@@ -85,26 +97,17 @@ fn rate(games: u64, run: impl FnOnce()) -> f64 {
 
 fn speed() {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool is running yet");
-    for peer in PEERS {
-        let ((agent, players, games), path) = (peer.ours, std::env::var_os(peer.variable));
-        let (mut ours, mut theirs) = (0.0f64, 0.0f64);
+    println!("| Ours | Players | Games a second | Peer | Its games a second | Ratio |\n|---|---|---|---|---|---|");
+    for Peer { name, variable, arguments, games: their_games, ours: (agent, players, games) } in peers() {
+        let path = std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} must hold the path of {name}"));
+        let (mut ours, mut theirs, mut command) = (0.0f64, 0.0f64, Command::new(path));
+        command.args(arguments.split(' ')).stdout(Stdio::null()).stderr(Stdio::null());
         // Taking turns, and the best of each, evens out other load on the machine.
         for _ in 0..5 {
             ours = ours.max(rate(games, || assert_eq!(play(agent, players, games).games, games)));
-            if let Some(path) = &path {
-                let mut command = Command::new(path);
-                command.args(peer.arguments.split(' ')).stdout(Stdio::null());
-                theirs = theirs.max(rate(peer.games, || assert!(command.status().expect("the peer starts").success())));
-            }
+            theirs = theirs.max(rate(their_games, || assert!(command.status().expect("the peer starts").success())));
         }
-        match path {
-            Some(_) => println!(
-                "{agent}: {ours:.0} games a second, {:.1} times {}'s {theirs:.0}",
-                ours / theirs,
-                peer.variable
-            ),
-            None => println!("{agent}: {ours:.0} games a second; set {} to compare", peer.variable),
-        }
+        println!("| `{agent}` | {players} | {ours:.0} | {name} | {theirs:.0} | {:.2} |", ours / theirs);
     }
 }
 

@@ -50,7 +50,7 @@ async fn open_games() {
         steady_move(&original, turn).await;
     }
     let mut watches = Vec::new();
-    println!("{:>12}{:>10}{:>8}\n{:>12}{:>10}{:>8.0}", "open games", "clients", "MB", 0, 0, megabytes(&server));
+    println!("| No game | {:.0} MB |", megabytes(&server));
     while watches.len() < 1000 {
         let mut clients = JoinSet::new();
         for _ in 0..IN_FLIGHT {
@@ -66,7 +66,7 @@ async fn open_games() {
         }
         watches.extend(clients.join_all().await);
         if watches.len() % 250 == 0 {
-            println!("{:>12}{:>10}{:>8.0}", 10 * watches.len(), watches.len(), megabytes(&server));
+            println!("| {} open games, {} clients | {:.0} MB |", 10 * watches.len(), watches.len(), megabytes(&server));
         }
     }
 }
@@ -77,7 +77,6 @@ async fn finished_games() {
     let server = start().await;
     let rules = Some(pb::Rules { lives: 1, ..Default::default() });
     let request = pb::CreateGameRequest { rules, ..game(&["", "random"], "") };
-    println!("{:>16}{:>8}", "finished games", "MB");
     for finished in (STEP..=100_000).step_by(STEP) {
         let mut players = JoinSet::new();
         for _ in 0..IN_FLIGHT {
@@ -93,7 +92,7 @@ async fn finished_games() {
             });
         }
         players.join_all().await;
-        println!("{finished:>16}{:>8.1}", megabytes(&server));
+        println!("| {finished} finished games | {:.1} MB |", megabytes(&server));
     }
 }
 
@@ -125,7 +124,7 @@ async fn moves_beside_search() {
     let server = start().await;
     let report = |name: &str, times: Vec<Duration>| {
         let percentile = |share: usize| times[times.len() * share / 100];
-        println!("Act, {name}: median {:.1?}, 99th percentile {:.1?}", percentile(50), percentile(99));
+        println!("| `Act`, {name} | median {:.1?}, 99th percentile {:.1?} |", percentile(50), percentile(99));
     };
     report("no search", act_times(&server).await);
 
@@ -146,7 +145,7 @@ async fn moves_beside_search() {
     report("search saturated", act_times(&server).await);
     assert!(askers.try_join_next().is_none(), "the search ended early");
     let searches = std::iter::from_fn(|| answers.try_recv().ok()).map(Result::unwrap).collect::<Vec<()>>().len();
-    println!("{searches} searches ended meanwhile");
+    eprintln!("{searches} searches ended meanwhile");
     askers.shutdown().await;
 }
 
@@ -154,6 +153,7 @@ async fn moves_beside_search() {
 async fn main() {
     let named: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
+    println!("| Load | Result |\n|---|---|");
     if wanted("search") {
         moves_beside_search().await;
     }

@@ -30,14 +30,12 @@ fn time<T>(mut work: impl FnMut() -> T) -> Duration {
 }
 
 fn prover() {
-    let Ok(folder) = std::env::var("HANABI_DATA") else {
-        return println!("Set HANABI_DATA to time the prover on logic/s5.tsv.");
-    };
+    let folder = std::env::var("HANABI_DATA").expect("HANABI_DATA names the data folder");
     let table = std::fs::read_to_string(format!("{folder}/logic/s5.tsv")).unwrap();
     let formulas: Vec<&str> = table.lines().skip(1).filter_map(|line| line.split('\t').next()).collect();
     let took = time(|| formulas.iter().map(|text| prove(text, &Limits::default()).unwrap()).collect::<Vec<_>>());
     println!(
-        "prover: {} formulas in {took:.1?}, {:.0} times MOLTAP's figure",
+        "The prover decides {} formulas in {took:.1?}, {:.0} times as fast as MOLTAP's figure.\n",
         formulas.len(),
         MOLTAP_SECONDS / took.as_secs_f64()
     );
@@ -79,21 +77,17 @@ fn plain(state: &State, text: &str) -> Duration {
     })
 }
 
-fn row(name: &str, times: &[(Duration, Option<Duration>)]) {
+fn row(name: &str, players: u8, times: &[(Duration, Option<Duration>)]) {
     let mean = times.iter().map(|pair| pair.0).sum::<Duration>() / times.len() as u32;
     let worst = times.iter().map(|pair| pair.0).max().unwrap();
     let listed: Vec<(f64, f64)> =
         times.iter().filter_map(|&(ours, plain)| Some((ours.as_secs_f64(), plain?.as_secs_f64()))).collect();
     let ratio = listed.iter().map(|pair| pair.1).sum::<f64>() / listed.iter().map(|pair| pair.0).sum::<f64>();
-    println!(
-        "  {name:16} mean {mean:>9.1?}  worst {worst:>9.1?}  enumeration {ratio:>7.0} times slower on {} of {}",
-        listed.len(),
-        times.len()
-    );
+    let (timed, all) = (listed.len(), times.len());
+    println!("| {name} | {players} | {mean:.1?} | {worst:.1?} | {ratio:.0} times, on {timed} of {all} |");
 }
 
 fn checker(players: u8) {
-    println!("{players} players");
     let positions = positions(players);
     let mut shapes = vec![("K[a] K[b]", vec![0, 1]), ("K[a] K[b] K[a]", vec![0, 1, 0]), ("P[a] K[b]", vec![0, 1])];
     shapes.extend((players > 2).then(|| ("K[a] K[b] K[c]", vec![0, 1, 2])));
@@ -110,7 +104,7 @@ fn checker(players: u8) {
                 times.push((ours, listable.then(|| plain(state, &text))));
             }
         }
-        row(prefix, &times);
+        row(&format!("`{prefix} f`"), players, &times);
     }
     let odds = |(index, state): (usize, &State)| {
         let listing = || {
@@ -123,14 +117,15 @@ fn checker(players: u8) {
         };
         (time(|| Odds::of(&black_box(state).view(0))), (index % 8 == 0).then(|| time(listing)))
     };
-    row("a hand's odds", &positions.iter().enumerate().map(odds).collect::<Vec<_>>());
+    row("A hand's odds", players, &positions.iter().enumerate().map(odds).collect::<Vec<_>>());
 }
 
 fn main() {
     prover();
+    println!("| Question | Players | Mean | Worst | Enumeration is slower by |\n|---|---|---|---|---|");
     (2..=5).for_each(checker);
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
-        println!("peak memory of the whole run: {}", peak.trim());
+        println!("\nThe whole run peaks at {} of memory.", peak.trim());
     }
 }

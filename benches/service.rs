@@ -106,15 +106,15 @@ async fn main() -> anyhow::Result<()> {
 
     // `Observe` follows `Act` on the same games, so it sees a history of `MOVES` moves.
     let calls = [
-        ("echo", Call::Echo),
-        ("Act, brief", Call::Act { brief: true }),
-        ("Observe, brief", Call::Observe { brief: true }),
-        ("Act", Call::Act { brief: false }),
-        ("Observe", Call::Observe { brief: false }),
-        ("Observe, unread", Call::ObserveUnread),
-        ("Observe, mixed", Call::ObserveMixed),
+        ("Echo", Call::Echo),
+        ("`Act`, brief", Call::Act { brief: true }),
+        ("`Observe`, brief", Call::Observe { brief: true }),
+        ("`Act`", Call::Act { brief: false }),
+        ("`Observe`, games of 70 moves", Call::Observe { brief: false }),
+        ("The same, left undecoded by the client", Call::ObserveUnread),
+        ("`Observe`, games of 1 to 70 moves", Call::ObserveMixed),
     ];
-    println!("{:<16}{:>10}{:>10}{:>10}{:>10}", "call", "in flight", "calls/s", "of echo", "by CPU");
+    println!("| Call | In flight | Calls a second | Of echo | Of echo, by CPU time |\n|---|---|---|---|---|");
     for in_flight in [1, 64] {
         let mut times = calls.map(|_| Vec::new());
         let mut games = Vec::new();
@@ -133,7 +133,7 @@ async fn main() -> anyhow::Result<()> {
             let rate = f64::from(MOVES) * in_flight as f64 / median(own.iter().map(|time| time[0]));
             // Within each round, since the machine's other load comes and goes.
             let share = |kind: usize| median(own.iter().zip(&times[0]).map(|(own, echo)| echo[kind] / own[kind]));
-            println!("{name:<16}{in_flight:>10}{rate:>10.0}{:>9.0}%{:>9.0}%", 100.0 * share(0), 100.0 * share(1));
+            println!("| {name} | {in_flight} | {rate:.0} | {:.0}% | {:.0}% |", 100.0 * share(0), 100.0 * share(1));
         }
     }
     Ok(())

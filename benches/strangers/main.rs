@@ -60,9 +60,9 @@ fn print_family(own: &AgentFactory, games: u64) {
         println!("| {players} | {alone:.2} | {joined:.2} | {:.1}% | {losers} |", 100.0 * struck_out);
         gains.iter_mut().zip(&pairs).for_each(|(gain, [alone, joined])| *gain += (joined.mean - alone.mean) / 4.0);
     }
-    println!("\nMean gain over all table sizes: {:.2}", gains.iter().sum::<f64>() / gains.len() as f64);
+    println!("\nThe mean gain over all table sizes is {:.2}.", gains.iter().sum::<f64>() / gains.len() as f64);
     for (gain, setting) in gains.iter().zip(&settings).filter(|(gain, _)| **gain < 0.0) {
-        println!("{gain:.2} with {setting}");
+        eprintln!("{gain:.2} with {setting}");
     }
 }
 

@@ -71,8 +71,10 @@ def main(hanabi: str, address: str, folder: str, games: str = "1000000") -> None
     bots = [Brief(), Hle(), Full()]
     rounds = [[echo_rate(address), *(move_rate(address, b) for b in bots)] for _ in range(ROUNDS)]
     rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
-    for name, rate in zip(["echo", "brief", "HLE", "full"], rates, strict=True):
-        print(f"{name:<12}{rate:>8.0f} a second {rate / rates[0]:>6.1f} x echo", flush=True)
+    print("| Python | A second | Times echo |\n|---|---|---|")
+    names = ["Echo calls", "Moves, brief", "Moves, HLE", "Moves, full"]
+    for name, rate in zip(names, rates, strict=True):
+        print(f"| {name} | {rate:.0f} | {rate / rates[0]:.1f} |", flush=True)
 
     roster, db = Path(folder, "roster.toml"), Path(folder, "tournament.db")
     roster.write_text(
@@ -84,15 +86,15 @@ def main(hanabi: str, address: str, folder: str, games: str = "1000000") -> None
         few, hanabi, "eval", "--agent=epistemic:partner=epistemic", "--seed=1", f"--games={few}"
     )
     ours = measure(int(games), hanabi, "tournament", str(roster), f"--db={db}")
+    print("\n| Command | Games a second | A CPU-second | Of `eval`'s | Peak MB |")
+    print("|---|---|---|---|---|")
     for name, (rate, cpu_rate, memory) in [("eval", baseline), ("tournament", ours)]:
-        print(
-            f"{name:<12}{rate:>8.0f} games a second ({rate / baseline[0]:.0%}),",
-            f"{cpu_rate:.0f} a CPU-second ({cpu_rate / baseline[1]:.0%}), {memory:.0f} MB",
-        )
+        share = cpu_rate / baseline[1]
+        print(f"| `{name}` | {rate:.0f} | {cpu_rate:.0f} | {share:.0%} | {memory:.0f} |")
     # The tournament ends by printing this report, which goes over every game again.
     report = measure(int(games), hanabi, "export", f"--db={db}")
-    print(f"the analysis takes {ours[1] / report[1]:.0%} of the tournament's CPU time")
-    print(f"{db.stat().st_size / int(games):.0f} bytes a game on disk")
+    print(f"\nThe analysis takes {ours[1] / report[1]:.0%} of the tournament's CPU time.")
+    print(f"A game takes {db.stat().st_size / int(games):.0f} bytes on disk.")
 
 
 if __name__ == "__main__":

@@ -99,19 +99,20 @@ def main() -> None:
     options = parser.parse_args()
     importlib.import_module("_hanabi_arena_native")
     with ha.local_server() as client:
-        entries = {"HLE rl_env": hle(), "OpenSpiel": open_spiel(), "Game": one_game()}
+        entries = {"HLE's `rl_env`": hle(), "OpenSpiel": open_spiel(), "`Game`": one_game()}
         for place, server in {"in process": None, "served": client}.items():
-            entries |= {f"{games} {place}": vector_env(server, games) for games in options.games}
+            for games in options.games:
+                entries[f"`VectorEnv` of {games}, {place}"] = vector_env(server, games)
         entries |= copies_after_ten_moves()
         # Taking turns spreads the machine's changing load over all entries.
         rounds = [
             [rate(it, options.seconds) for it in entries.values()] for _ in range(options.rounds)
         ]
     rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
-    print(f"{'':18}{'steps/s':>12}{'x HLE':>9}{'x OpenSpiel':>13}")
+    print("| Environment | Steps a second | Times HLE | Times OpenSpiel |\n|---|---|---|---|")
     for name, speed in zip(list(entries)[:-2], rates, strict=False):
-        print(f"{name:18}{speed:12,.0f}{speed / rates[0]:9.1f}{speed / rates[1]:13.2f}")
-    print(f"\nGame.copy: {rates[-1]:,.0f} a second, {rates[-1] / rates[-2]:.1f} times HLE's")
+        print(f"| {name} | {speed:.0f} | {speed / rates[0]:.1f} | {speed / rates[1]:.2f} |")
+    print(f"\n`Game.copy` is {rates[-1] / rates[-2]:.1f} times as fast as HLE's `state.copy`.")
 
 
 if __name__ == "__main__":
