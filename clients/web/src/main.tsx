@@ -20,7 +20,7 @@ const SECTIONS = [
 
 function Screen({ path: [section, ...rest], query }: Route): JSX.Element {
   if (section === "help") return <Help />;
-  if (section === "review") return rest[0] ? <Review source={rest} query={query} /> : <Drop />;
+  if (section === "review") return rest[0] ? <Review source={rest} query={query} /> : <Drop query={query} />;
   if (section === "tournaments") return rest[0] ? <TournamentPage id={rest[0]} query={query} /> : <TournamentList />;
   return rest[0] ? <Play id={rest[0]} token={rest[1] ?? ""} /> : <Home />;
 }

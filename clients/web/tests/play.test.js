@@ -6,9 +6,11 @@ import { BinaryReader } from "@bufbuild/protobuf/wire";
 import {
   assertFits,
   assertOnScreen,
+  assertTableInSight,
   button,
   deal,
   deck,
+  DESKTOP,
   headline,
   move,
   otherCards,
@@ -29,9 +31,12 @@ test("a person takes advice, asks who knows what, and makes the advised move", a
   await button(page, "Show advice").click();
   await page.getByText("How epistemic (b) seems to play").waitFor();
   assert.equal(await page.locator(".odds .believed").count(), 5);
+  const advice = await page.getByLabel("Advice").textContent();
+  assert.match(advice, /1\. (Clue \w+ to epistemic \(b\)|Play slot \d)[^]*% likely: (?!b )/);
+  assert.doesNotMatch(advice, /`/);
   await button(page, /^What .* knows$/).click();
   await page.locator('.knows[aria-busy="false"]').waitFor();
-  assert.equal(await page.locator(".knows tbody tr").count(), 5);
+  assert.equal(await page.locator(".knows tbody tr").filter({ hasText: "They do not know which" }).count(), 5);
   await page.getByLabel("Ask any formula").fill("K[a] is(a,1,R1)");
   await button(page, /^Ask$/).click();
   assert.equal(await page.locator(".answer").textContent(), "false");
@@ -50,6 +55,8 @@ test("two people play to the end of the deck, and names stay text", async (t) =>
   await host.getByLabel("Player of seat b").selectOption("");
   await deal(host, "very-small");
   await assertOnScreen(button(host, "Copy"));
+  await assertTableInSight(host);
+  assert.equal(await host.locator(".unusual").textContent(), "Special rules: hands of 2; 3 clue tokens; 1 life.");
   const invite = new URL(await host.getByLabel("Link for Player b").inputValue());
   const guest = await open(t, { hash: invite.hash });
   await guest.locator(".others h3").filter({ hasText: name }).waitFor();
@@ -67,6 +74,7 @@ test("two people play to the end of the deck, and names stay text", async (t) =>
   for (const page of [host, guest])
     await untilHeadline(page, "The deck ran out, and everyone had a last turn. Score 0.");
   assert.match((await latestMoves(host)).at(-1), /^Player b discarded the red/);
+  assert.doesNotMatch(await host.locator(".meters").textContent(), /Moves left/);
 
   await host.getByRole("link", { name: "Review this game" }).click();
   await untilHeadline(host, "Turn 1:");
@@ -116,20 +124,23 @@ test("a typed variant is explained or refused, and a clue that touches nothing c
   assert.equal((await latestMoves(page))[0], "You (a) clued green to epistemic (b), touching no card");
 });
 
-test("with five seats, the moves stay on a phone's screen and take one press of Tab", async (t) => {
+test("with six seats, the own hand and the moves stay on the screen, and take one press of Tab", async (t) => {
   const page = await open(t, { viewport: PHONE });
-  for (let seats = 2; seats < 5; seats++) await button(page, "Add a seat").click();
+  for (let seats = 2; seats < 6; seats++) await button(page, "Add a seat").click();
   await deal(page);
   await ownCards(page).first().click();
   await assertOnScreen(button(page, /^Play$/));
   await assertFits(page);
   await page.keyboard.press("Escape");
   await headline(page).focus();
-  for (const key of ["Tab", "ArrowUp", "ArrowRight", "Enter", "Enter"]) await page.keyboard.press(key);
-  await untilHeadline(page, "Turn 6: your move");
+  for (const key of ["Tab", "ArrowDown", "ArrowRight", "Enter", "Enter"]) await page.keyboard.press(key);
+  await untilHeadline(page, "Turn 7: your move");
   const moves = await latestMoves(page);
-  assert.equal(moves.length, 5);
-  assert.match(moves[0], /^You \(a\) clued \w+ to epistemic \(e\), touching slots? .*2/);
+  assert.equal(moves.length, 6);
+  assert.match(moves[0], /^You \(a\) clued \w+ to epistemic \(b\), touching slots? .*2/);
+  await assertTableInSight(page);
+  await page.setViewportSize(DESKTOP);
+  await assertTableInSight(page);
 });
 
 test("new games push out only finished ones", async (t) => {

@@ -31,8 +31,9 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   await untilJudged(page);
   await assertFits(page);
   await untilHeadline(page, "Turn 1: Zoë (a) clued 5");
-  await button(page, "Turn 2, Bo (b): play 1").click();
-  assert.match(await page.locator(".verdict").textContent(), /A proved error/);
+  assert.equal(await page.locator(".plot .estimate line").count(), 1, "only turns 1 and 3 share a seat");
+  await button(page, /Turn 2: Bo \(b\) misplayed the red 5.*proved error/).click();
+  assert.match(await page.locator(".verdict").textContent(), /A proved error, since the card was known not to play/);
 
   await page.getByLabel("Seen from").selectOption("mover");
   assert.equal(await page.locator(".hand.own .name").textContent(), "Bo (b)");
@@ -44,6 +45,26 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   await button(page, "Play on from here").click();
   await untilHeadline(page, "Turn 3: your move");
   assert.equal(await ownCards(page).count(), 5);
+  assert.match(await page.getByLabel("Latest moves").textContent(), /Bo \(b\) misplayed.*taken from the record/);
+});
+
+test("a deck play is offered without choosing a card", async (t) => {
+  const page = await open(t);
+  // Zoë clues and Bo discards his oldest card, until one card is left in the deck.
+  const cards = deck("01");
+  const actions = cards.slice(5, 44).flatMap(({ rank }, place) => [
+    { type: 3, target: 1, value: rank },
+    { type: 1, target: 5 + place },
+  ]);
+  // Judging is not under test, and would take the server a while.
+  let calls = 0;
+  await page.route(/\/Review$/, (route) => calls++ || route.continue());
+  await review(page, { players: BLUNDER.players, deck: cards, actions, options: { deckPlays: true } });
+  assert.match(await page.locator(".unusual").textContent(), /last card may be played/);
+  await page.getByLabel("Turn", { exact: true }).fill("79");
+  await button(page, "Play on from here").click();
+  await button(page, "Play the deck's last card").click();
+  await page.getByLabel("Moves, newest first").getByText(/^You \(a\) .* from the deck/).waitFor();
 });
 
 test("Back finds the earlier game, and a game without its whole deck cannot be played on", async (t) => {
@@ -58,7 +79,7 @@ test("Back finds the earlier game, and a game without its whole deck cannot be p
   await untilHeadline(page, "Turn 1: Zoë (a)");
 });
 
-test("text that is no game is refused in plain words, with the server's behind them", async (t) => {
+test("a refused game says why, and its text is kept", async (t) => {
   const page = await open(t, { hash: "#/review" });
   await page.getByLabel("Game text").fill("hands = [oops");
   await button(page, "Review").click();
@@ -66,4 +87,14 @@ test("text that is no game is refused in plain words, with the server's behind t
   assert.doesNotMatch(await page.getByRole("alert").innerText(), /TOML/);
   await page.getByText("Details").click();
   assert.match(await page.getByRole("alert").innerText(), /line 1/);
+  await page.getByRole("link", { name: "Choose another game" }).click();
+  assert.equal(await page.getByLabel("Game text").inputValue(), "hands = [oops");
+
+  const link = "https://hanab.live/replay/123456";
+  await page.getByLabel("Game text").fill(link);
+  await button(page, "Review").click();
+  assert.match(await page.getByRole("alert").innerText(), /123456 holds no game/);
+  assert.equal(await button(page, "Try again").count(), 0);
+  await page.goBack();
+  assert.equal(await page.getByLabel("Game text").inputValue(), link);
 });

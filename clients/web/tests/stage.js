@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 export const PHONE = { width: 390, height: 760 };
-const DESKTOP = { width: 1280, height: 800 };
+export const DESKTOP = { width: 1280, height: 800 };
 
 const BINARY = process.env.HANABI_BIN ?? "hanabi";
 
@@ -19,11 +19,19 @@ export function hanabi(...flags) {
   return execFileSync(BINARY, flags, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
 }
 
-/** With `keys`, the server wants an API key, and `key` is its only one. */
+/** A program for `hanabi bot --jsonl`, whose every move is illegal. */
+export const CLUMSY = [
+  process.execPath,
+  "-e",
+  "readline.createInterface(process.stdin).on('line', () => console.log('play 9'))",
+];
+
+/** With `keys`, the server wants an API key: an organiser's `key`, or `entrantKey`. */
 export function stage({ keys = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "hanabi-web-"));
   const access = keys ? ["--keys", join(folder, "keys")] : [];
-  const key = keys ? hanabi("keys", "add", "host", ...access).trim() : undefined;
+  const addKey = (...flags) => (keys ? hanabi("keys", "add", ...flags, ...access).trim() : undefined);
+  const [key, entrantKey] = [addKey("host", "--organiser"), addKey("entrant")];
   let browser, server;
   let address = "127.0.0.1:0";
 
@@ -49,9 +57,20 @@ export function stage({ keys = false } = {}) {
     rmSync(folder, { recursive: true });
   });
 
-  /** A page in a browser context of its own. Unless `outages`, the test fails on any console error. */
-  async function open(test, { hash = "", viewport = DESKTOP, outages = false } = {}) {
+  /** Connects a program that reads lines as a bot, until the test ends. */
+  function connectBot(test, name, command, apiKey) {
+    const flags = ["bot", "--name", name, "--server", address, "--jsonl", "--", ...command];
+    const bot = spawn(BINARY, flags, { stdio: "ignore", env: { ...process.env, HANABI_API_KEY: apiKey } });
+    test.after(() => bot.kill());
+  }
+
+  /**
+   * A page in a browser context of its own. Unless `outages`, the test fails on any console error. With `clock`, the
+   * test can skip the page's waits.
+   */
+  async function open(test, { hash = "", viewport = DESKTOP, outages = false, clock = false } = {}) {
     const context = await browser.newContext({ viewport, reducedMotion: "reduce" });
+    if (clock) await context.clock.install();
     const page = await context.newPage();
     const problems = [];
     page.setDefaultTimeout(60_000);
@@ -71,7 +90,7 @@ export function stage({ keys = false } = {}) {
     return page;
   }
 
-  return { open, start, kill, folder, key, address: () => address };
+  return { open, start, kill, connectBot, folder, key, entrantKey, address: () => address };
 }
 
 export const button = (page, name) => page.getByRole("button", { name }).first();
@@ -115,6 +134,11 @@ export async function assertOnScreen(locator) {
   const [box, screen] = [await locator.boundingBox(), locator.page().viewportSize()];
   assert.ok(box.x >= 0 && box.x + box.width <= screen.width, `${locator} is beside the screen`);
   assert.ok(box.y >= 0 && box.y + box.height <= screen.height, `${locator} is above or below the screen`);
+}
+
+/** What a player needs in order to move, without scrolling. */
+export async function assertTableInSight(page) {
+  for (const part of [".status", ".board", ".hand.own"]) await assertOnScreen(page.locator(part));
 }
 
 export async function assertFits(page) {

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { assertFits, assertOnScreen, button, hanabi, PHONE, stage, untilHeadline } from "./stage.js";
+import { assertFits, assertOnScreen, button, CLUMSY, hanabi, PHONE, stage, untilHeadline } from "./stage.js";
 
 const { open, folder, address } = stage();
 const untilState = (page, hasText) => page.locator(".state").filter({ hasText }).waitFor();
@@ -43,16 +43,12 @@ test("the heat map has the figures and shades of the full report, and a long nam
   assert.equal(await worst.filter({ hasText: "outer" }).count(), 5);
   await worst.getByRole("link").first().click();
   await untilHeadline(page, "Turn 1:");
+  assert.match(await page.locator(".origin").textContent(), /Game \d+ of a tournament. Back to/);
 });
 
 test("a forfeit shows its game and its cause, and leads to the replay", async (t) => {
   const roster = join(folder, "roster.toml");
-  const command = [
-    process.execPath,
-    "-e",
-    "readline.createInterface(process.stdin).on('line', () => console.log('play 9'))",
-  ];
-  const bots = `[{ name = "clumsy", jsonl = true, command = ${JSON.stringify(command)} }, { agent = "piers" }]`;
+  const bots = `[{ name = "clumsy", jsonl = true, command = ${JSON.stringify(CLUMSY)} }, { agent = "piers" }]`;
   const lineups = `[{ seats = ["clumsy", "piers"] }, { seats = ["piers"], ranked = false }]`;
   writeFileSync(roster, `name = "Faulty"\ndeals = 2\nbot = ${bots}\nlineup = ${lineups}`);
   hanabi("tournament", roster, "--server", address());
@@ -61,23 +57,27 @@ test("a forfeit shows its game and its cause, and leads to the replay", async (t
   await page.getByRole("link", { name: "Faulty" }).click();
   const forfeits = page.getByRole("region", { name: "Forfeits" });
   assert.match(await forfeits.textContent(), /clumsy: 2 games forfeited by an illegal move.*Game 0: .*no slot 9/);
+  assert.match(await page.getByLabel("Ranking").textContent(), /may cover different games.*clumsyforfeited 2 of 2/);
   assert.match(await page.getByLabel("Line-ups").locator("tbody th").last().textContent(), /with itself.*not ranked/);
   await forfeits.getByRole("link").click();
   assert.match(await page.locator(".forfeit").textContent(), /clumsy forfeited game 0: on turn 1.*No move was made/);
   await page.goBack();
   await page.getByLabel("Its first forfeits").getByRole("link").last().click();
   await untilHeadline(page, "stopped early");
-  assert.match(await page.locator(".forfeit").textContent(), /clumsy forfeited game 2: on turn 2, `play 9`/);
+  assert.match(await page.locator(".forfeit").textContent(), /clumsy forfeited game 2: on turn 2, play 9 is illegal/);
 });
 
 test("a tournament that waits says so, and can be found, paused, cancelled and deleted", async (t) => {
-  const list = await open(t, { hash: "#/tournaments" });
-  await list.getByLabel("Search").fill("patient");
+  const list = await open(t, { hash: "#/tournaments", clock: true });
+  await list.getByLabel("Search").fill(`patient ${new Date().getFullYear()}-`);
   const page = await open(t, { hash: "#/tournaments" });
   page.on("dialog", (dialog) => dialog.accept());
   await submit(page, 'bot = [{ name = "guest", command = "python3 bot.py" }]');
   assert.match(await page.getByRole("alert").textContent(), /never runs a bot's command/);
   await submit(page, 'name = "Patient, command = none"\nbot = [{ name = "guest" }]');
+  await page.getByText(`HANABI_SERVER=${address()}`).waitFor();
+  assert.equal(await button(page, "Download").count(), 0);
+  await list.clock.fastForward(3000);
   await untilState(list, "waiting");
   assert.equal(await list.locator(".tournament").count(), 1);
   assert.match(await list.locator(".tournament").textContent(), /Patient.*20\d\d.*waiting for guest/);
@@ -87,5 +87,7 @@ test("a tournament that waits says so, and can be found, paused, cancelled and d
   await button(page, "Cancel").click();
   await untilState(page, "cancelled");
   await button(page, "Delete").click();
+  await page.getByLabel("Search").waitFor();
+  await list.clock.fastForward(3000);
   await list.locator(".tournament").waitFor({ state: "detached" });
 });

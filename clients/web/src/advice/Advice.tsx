@@ -53,6 +53,7 @@ export function Advice({ variant, seats, situation, due, onMove }: AdviceProps):
             <MoveCard
               key={`${advice.turn} ${place}`}
               ranked={ranked}
+              seats={seats}
               open={place === 0}
               label={`${place + 1}.`}
               onMove={onMove}

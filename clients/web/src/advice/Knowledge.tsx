@@ -9,6 +9,7 @@ import { seatLetter, seatName, type Seats } from "../table/words";
 import { onSubmit, useLoad } from "../ui/calls";
 import { percent } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { Prose } from "../ui/Prose";
 import type { Situation } from "./Advice";
 
 interface KnowledgeProps {
@@ -31,10 +32,10 @@ function fate({ variant, seen }: KnowledgeProps, suit: number, rank: number): st
   return left(rank) === 1 ? "critical" : undefined;
 }
 
-function verdict({ truth, probability }: AskResponse): string {
-  if (truth === Truth.UNKNOWN)
-    return probability?.value === undefined ? "maybe" : `maybe, ${percent(probability.value)}`;
-  return truth === Truth.TRUE ? "yes" : "no";
+/** Whether the holder knows something. From a seat that may be open, since the holder sees that seat's cards. */
+function knowsWords({ truth, probability }: AskResponse, what: string): string {
+  if (truth !== Truth.UNKNOWN) return `${truth === Truth.TRUE ? "know" : "do not know"} ${what}`;
+  return `may know ${what}${probability?.value === undefined ? "" : ` (${percent(probability.value)} likely)`}`;
 }
 
 function Partner(props: KnowledgeProps & { holder: number }): JSX.Element {
@@ -45,20 +46,23 @@ function Partner(props: KnowledgeProps & { holder: number }): JSX.Element {
     error,
     reload,
   } = useLoad(`${holder} ${seat} ${situation.turn}`, (signal) => {
-    const knows = async (fact: string): Promise<string> =>
-      verdict(await advisor.ask({ situation, seat, formula: `K[${who}] ${fact}` }, { signal }));
+    const knows = async (fact: string, what: string): Promise<string> =>
+      knowsWords(await advisor.ask({ situation, seat, formula: `K[${who}] ${fact}` }, { signal }), what);
     const row = async ({ slot, identity }: Card): Promise<JSX.Element | null> => {
       if (!identity) return null;
       const { suit = 0, rank } = identity;
       const fact = fate(props, suit, rank);
+      const exactly = await knows(`is(${who},${slot},${variant.suits[suit].letter}${rank})`, "which card it is");
       return (
         <tr>
           <th scope="row">{slot}</th>
           <td>
             <Chip variant={variant} suit={suit} rank={rank} />
           </td>
-          <td>{await knows(`is(${who},${slot},${variant.suits[suit].letter}${rank})`)}</td>
-          <td>{fact && `${fact}: ${await knows(`${fact}(${who},${slot})`)}`}</td>
+          <td>
+            {fact && <div>{`It is ${fact}, and they ${await knows(`${fact}(${who},${slot})`, "that")}.`}</div>}
+            They {exactly}.
+          </td>
         </tr>
       );
     };
@@ -72,12 +76,15 @@ function Partner(props: KnowledgeProps & { holder: number }): JSX.Element {
           <tr>
             <th>Slot</th>
             <th>Card</th>
-            <th>Knows which</th>
-            <th>Knows that it is</th>
+            <th>What they know</th>
           </tr>
         </thead>
         <tbody>{rows}</tbody>
       </table>
+      <p class="caption">
+        This rests on clues and the cards in sight, and on no convention. Trash can never be played, and a critical card
+        is the last copy of one that is needed.
+      </p>
     </>
   );
 }
@@ -130,7 +137,9 @@ function Question({ seen, situation, seat }: KnowledgeProps): JSX.Element {
           </p>
         )}
         {answer?.explanation.map((sentence) => (
-          <p>{sentence}</p>
+          <p>
+            <Prose text={sentence} />
+          </p>
         ))}
       </output>
     </form>

@@ -2,11 +2,13 @@ import type { JSX } from "preact";
 
 import type { RankedMove } from "../gen/hanabi/v1/advisor_pb";
 import type { Move } from "../gen/hanabi/v1/types_pb";
-import { fixed } from "../ui/format";
+import { moveWords, type Seats } from "../table/words";
+import { capitalised, fixed } from "../ui/format";
 import { Reasons } from "./Reasons";
 
 interface MoveProps {
   ranked: RankedMove;
+  seats: Seats;
   open: boolean;
   label?: string;
   onMove?: (move: Move) => void;
@@ -14,6 +16,7 @@ interface MoveProps {
 
 export function MoveCard({
   ranked: { move, text, expectedScore, stdError = 0, reasons },
+  seats,
   open,
   label,
   onMove,
@@ -22,14 +25,14 @@ export function MoveCard({
     <details class="move" open={open}>
       <summary>
         {label && <span class="muted">{label} </span>}
-        <b>{text}</b>
+        <b>{capitalised(moveWords(seats, text) ?? text)}</b>
         {expectedScore !== undefined && (
           <span class="expected" title="Expected final score, and its standard error">
             {fixed(expectedScore, 2)} ± {fixed(stdError, 2)}
           </span>
         )}
       </summary>
-      <Reasons reasons={reasons} />
+      <Reasons reasons={reasons} seats={seats} />
       {onMove && move && (
         <button class="primary" onClick={() => onMove(move)}>
           Make this move

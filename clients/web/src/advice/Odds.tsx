@@ -17,7 +17,7 @@ function Cells({ variant, odds }: { variant: Variant; odds: CardOdds | BelievedO
       <td>
         {identities.slice(0, IDENTITIES_SHOWN).map(({ identity, probability }) => (
           <span class="likely">
-            <Chip variant={variant} suit={identity?.suit ?? 0} rank={identity?.rank ?? 0} />
+            <Chip variant={variant} suit={identity?.suit ?? 0} rank={identity?.rank ?? 0} />{" "}
             {percent(probability)}
           </span>
         ))}

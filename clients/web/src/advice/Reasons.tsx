@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 
 import { type Reason, ReasonKind } from "../gen/hanabi/v1/advisor_pb";
+import { moveWords, type Seats } from "../table/words";
+import { Prose } from "../ui/Prose";
 
 const KINDS = [
   {
@@ -23,7 +25,12 @@ const KINDS = [
   },
 ];
 
-export function Reasons({ reasons }: { reasons: Pick<Reason, "kind" | "text" | "formula">[] }): JSX.Element {
+interface ReasonsProps {
+  reasons: Pick<Reason, "kind" | "text" | "formula">[];
+  seats?: Seats;
+}
+
+export function Reasons({ reasons, seats }: ReasonsProps): JSX.Element {
   return (
     <ul class="reasons">
       {reasons.map(({ kind, text, formula }) => {
@@ -34,7 +41,7 @@ export function Reasons({ reasons }: { reasons: Pick<Reason, "kind" | "text" | "
               <span aria-hidden="true">{mark} </span>
               {name}
             </span>{" "}
-            {text}
+            <Prose text={text} reword={seats && ((quoted) => moveWords(seats, quoted))} />
           </li>
         );
       })}

@@ -5,6 +5,8 @@ import { ReasonKinds } from "../advice/Reasons";
 import { advisor } from "../server/api";
 import { useLoad } from "../ui/calls";
 import { Problem } from "../ui/Problem";
+import { Prose } from "../ui/Prose";
+import { USUAL_CLUE_TOKENS, USUAL_LIVES } from "../variants/UnusualRules";
 
 function Rules(): JSX.Element {
   return (
@@ -12,7 +14,8 @@ function Rules(): JSX.Element {
       <h2>The rules</h2>
       <p>
         Everyone is on one team. <b>You see every hand but your own.</b> The team builds a stack of each suit, from 1 to
-        5, and scores a point for each card on them. On your turn, do one of three things:
+        5, and scores a point for each card on them. It starts with {USUAL_CLUE_TOKENS} clue tokens and{" "}
+        {USUAL_LIVES} lives. On your turn, do one of three things:
       </p>
       <ul>
         <li>
@@ -23,7 +26,8 @@ function Rules(): JSX.Element {
           clue token.
         </li>
         <li>
-          <b>Discard</b> a card. That brings a clue token back, and so does finishing a stack.
+          <b>Discard</b> a card. That brings a clue token back, and so does finishing a stack. You cannot discard while
+          the team holds every token.
         </li>
       </ul>
       <p>
@@ -32,7 +36,7 @@ function Rules(): JSX.Element {
       </p>
       <p>
         A <b>variant</b> changes the suits, or which clues touch them: every colour touches Rainbow, and every rank
-        touches Pink. Each game has a table of its own variant.
+        touches Pink. Each game has a table of its own variant. If it has special rules, they are under its stacks.
       </p>
     </section>
   );
@@ -108,7 +112,7 @@ function Agents(): JSX.Element {
         <ul>
           {value?.agents.map(({ name, description }) => (
             <li>
-              <b>{name}</b>: {description}
+              <b>{name}</b>: <Prose text={description} />
             </li>
           ))}
         </ul>

@@ -17,7 +17,7 @@ function Invite({ name, link }: { name: string; link: string }): JSX.Element {
   return (
     <div class="row invite">
       <label>
-        Link for {name}
+        <span>Link for {name}</span>
         <input ref={input} readOnly value={link} onFocus={(e) => e.currentTarget.select()} />
       </label>
       <button onClick={copy}>{copied ? "Copied" : "Copy"}</button>
@@ -30,14 +30,13 @@ export function Invites({ id, token }: { id: string; token: string }): JSX.Eleme
   const invites = savedGames.find({ id, token })?.invites ?? [];
   if (invites.length === 0) return null;
   return (
-    <section class="panel">
-      <h2>Invite</h2>
+    <section class="panel invites" aria-label="Invite">
       {invites.map(({ name, token: theirs }) => (
         <Invite name={name} link={new URL(gameLink(id, theirs), location.href).href} />
       ))}
       <p class="caption">
-        Whoever has a link sees and plays as that seat, so do not open it yourself.
-        {LOOPBACK.test(location.hostname) && " With this address, it works only on this computer."}
+        A link plays as its seat, so send it and do not open it.
+        {LOOPBACK.test(location.hostname) && " It works only on this computer."}
       </p>
     </section>
   );

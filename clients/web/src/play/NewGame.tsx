@@ -5,6 +5,7 @@ import { advisor } from "../server/api";
 import { seatLetter } from "../table/words";
 import { onSubmit, useAction, useLoad } from "../ui/calls";
 import { Problem } from "../ui/Problem";
+import { Prose } from "../ui/Prose";
 import { VariantPicker } from "../variants/VariantPicker";
 import { start, USUAL_PARTNER } from "./start";
 
@@ -51,7 +52,7 @@ export function NewGame(): JSX.Element {
       ))}
       {seated.map(({ name, description }) => (
         <p class="caption">
-          <b>{name}</b>: {description}
+          <b>{name}</b>: <Prose text={description} />
         </p>
       ))}
       {you < 0 && (

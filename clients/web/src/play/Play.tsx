@@ -13,6 +13,7 @@ import { Pending } from "../ui/Pending";
 import { Problem } from "../ui/Problem";
 import { VariantRules } from "../variants/VariantRules";
 import { Invites } from "./Invites";
+import { NextSteps } from "./NextSteps";
 import { Status } from "./Status";
 import { type LiveGame, useGame } from "./useGame";
 
@@ -31,7 +32,8 @@ function Game({ id, token, game, reload }: Link & { game: LiveGame; reload(): vo
 
   const send = (call: (signal: AbortSignal) => Promise<unknown>): void => {
     // The pressed button is about to go, and what comes of it is told under the heading.
-    heading.current?.focus();
+    heading.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
     acting.run((signal) => call(signal).finally(reload));
   };
   const act = (move: Move): void =>
@@ -54,18 +56,7 @@ function Game({ id, token, game, reload }: Link & { game: LiveGame; reload(): vo
       <div>
         {starting && invites}
         <Status game={game} offline={offline} sending={sending} heading={heading}>
-          {result && (
-            <p class="row">
-              {turn > 1 && (
-                <a class="button primary" href={`#/review/game/${id}/${token}`}>
-                  Review this game
-                </a>
-              )}
-              <a class="button" href="#/play">
-                New game
-              </a>
-            </p>
-          )}
+          {result && <NextSteps review={turn > 1 ? `#/review/game/${id}/${token}` : undefined} />}
         </Status>
         <Problem error={acting.error} />
         <Table {...game} events={events} seat={seat} onMove={onMove} />

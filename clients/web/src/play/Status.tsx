@@ -39,8 +39,8 @@ export function Status(props: StatusProps): JSX.Element {
         </p>
       )}
       <LastRound variant={variant} seats={seats} events={events} />
-      {due && !hasMoved && (
-        <p>
+      {due && !hasMoved && !props.sending && !props.offline && (
+        <p class="hint">
           Choose one of your cards to play or discard it, or a partner's to give a clue.{" "}
           <span class="keys">By keyboard: Tab, the arrows, Enter.</span>
         </p>

@@ -1,5 +1,6 @@
 // The games that this browser created or joined. A link is the only way back to a seat.
 import { stored } from "../storage";
+import type { EarlierPlayers } from "../table/words";
 
 export interface SavedGame {
   id: string;
@@ -8,6 +9,8 @@ export interface SavedGame {
   label?: string;
   /** The other people's seats. Only the creator has them. */
   invites?: { name: string; token: string }[];
+  /** The server keeps only the new players' names for a game that plays on from a record. */
+  earlier?: EarlierPlayers[];
   date?: string;
   variant?: string;
   /** The turn when it was last seen. */

@@ -2,7 +2,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 
 import type { CreateGameRequestSchema } from "../gen/hanabi/v1/game_pb";
 import { games, randomId } from "../server/api";
-import { seatName } from "../table/words";
+import { type EarlierPlayers, seatName } from "../table/words";
 import { savedGames } from "./savedGames";
 
 /** The agent that is made to play with people. */
@@ -15,13 +15,13 @@ export function gameLink(id: string, token: string): string {
 }
 
 /** Creates a game, and goes to its first person's seat, or to a spectator's if it has none. */
-export async function start(request: NewGame, signal: AbortSignal): Promise<void> {
+export async function start(request: NewGame, signal: AbortSignal, earlier?: EarlierPlayers[]): Promise<void> {
   const { game, seatTokens } = await games.createGame({ ...request, requestId: randomId() }, { signal });
   const [id, names] = [game?.gameId ?? "", game?.seats.map(({ name }) => name) ?? []];
   const [first, ...invites] = seatTokens.flatMap((token, seat) =>
     token ? [{ name: seatName({ names }, seat), token }] : [],
   );
   const token = first?.token ?? "";
-  savedGames.save({ id, token, invites });
+  savedGames.save({ id, token, invites, earlier });
   location.hash = gameLink(id, token);
 }

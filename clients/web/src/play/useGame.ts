@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 
 import type { Observation, Variant } from "../gen/hanabi/v1/types_pb";
 import { aboutGame, games } from "../server/api";
@@ -32,7 +32,8 @@ export function useGame(id: string, token: string): Loaded<LiveGame> {
   );
   const seen = view.value;
   const names = about.value?.seats.map(({ name }) => name);
-  const game = seen?.variant && names && { variant: seen.variant, seen, seats: { names, you: seen.seat } };
+  const earlier = useMemo(() => savedGames.find({ id, token })?.earlier, [id, token]);
+  const game = seen?.variant && names && { variant: seen.variant, seen, seats: { names, you: seen.seat, earlier } };
   useEffect(() => {
     if (!game) return;
     const { turn, result } = game.seen;

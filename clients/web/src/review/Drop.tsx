@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
+import { setQuery } from "../route";
 import { onSubmit } from "../ui/calls";
-import { keepFile, readFile } from "./files";
+import { keepFile, keptFile, readFile } from "./files";
 
 function open(text: string): void {
   location.hash = `#/review/file/${keepFile(text)}`;
@@ -12,8 +13,13 @@ async function openFile(file?: File): Promise<void> {
   if (file) open(await readFile(file));
 }
 
-export function Drop(): JSX.Element {
-  const [text, setText] = useState("");
+/** The address names the text to start with, as `text`, so that one that was refused can be mended. */
+export function Drop({ query }: { query: URLSearchParams }): JSX.Element {
+  const [text, setText] = useState(() => keptFile(query.get("text") ?? "") ?? "");
+  const submit = (): void => {
+    setQuery("text", keepFile(text));
+    open(text);
+  };
   const drop = (event: DragEvent): void => {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
@@ -23,7 +29,7 @@ export function Drop(): JSX.Element {
   return (
     <form
       class="narrow panel drop"
-      onSubmit={onSubmit(() => open(text))}
+      onSubmit={onSubmit(submit)}
       onDragOver={(e) => e.preventDefault()}
       onDrop={drop}
     >
@@ -38,6 +44,7 @@ export function Drop(): JSX.Element {
         rows={8}
         spellcheck={false}
         placeholder='{"players": [...], "deck": [...], "actions": [...]}'
+        value={text}
         onInput={(e) => setText(e.currentTarget.value)}
       />
       <button class="primary" disabled={text.trim() === ""}>

@@ -8,6 +8,7 @@ import { MoveVerdict, type ReviewedMove } from "../gen/hanabi/v1/advisor_pb";
 import type { Variant } from "../gen/hanabi/v1/types_pb";
 import type { Seats } from "../table/words";
 import { fixed } from "../ui/format";
+import { Prose } from "../ui/Prose";
 
 const VERDICTS: Partial<Record<MoveVerdict, string>> = {
   [MoveVerdict.BEST]: "The adviser's own choice.",
@@ -15,9 +16,11 @@ const VERDICTS: Partial<Record<MoveVerdict, string>> = {
   [MoveVerdict.UNMEASURED]: "The adviser prefers another move, but cannot say by how much.",
 };
 
-export function verdictWords({ verdict, proof, cost, costStdError = 0 }: ReviewedMove): string {
-  const price = cost === undefined ? "" : ` It costs ${fixed(cost, 2)} ± ${fixed(costStdError, 2)} points.`;
-  return VERDICTS[verdict] ?? `✕ ${proof ? "A proved error, under any conventions." : "A mistake."}${price}`;
+export function verdictWords({ verdict, played, proof, cost, costStdError = 0 }: ReviewedMove): string {
+  const known = played?.move?.kind.case === "discard" ? "to be critical or playable" : "not to play";
+  const error = proof ? `A proved error, since the card was known ${known}.` : "A mistake.";
+  const price = cost ? ` It costs ${fixed(cost, 2)} ± ${fixed(costStdError, 2)} points.` : "";
+  return VERDICTS[verdict] ?? `✕ ${error}${price}`;
 }
 
 interface JudgementProps {
@@ -43,9 +46,15 @@ export function Judgement({ variant, seats, move, judgeable }: JudgementProps): 
         <>
           <p class={`verdict ${move.verdict === MoveVerdict.MISTAKE ? "mistake" : ""}`}>{verdictWords(move)}</p>
           {move.proof && <Reasons reasons={[move.proof]} />}
-          {move.note && <p class="caption">Note: {move.note}</p>}
-          {move.played && <MoveCard ranked={move.played} label="Made:" open />}
-          {move.best && move.verdict !== MoveVerdict.BEST && <MoveCard ranked={move.best} label="Advised:" open />}
+          {move.note && (
+            <p class="caption">
+              Note: <Prose text={move.note} />
+            </p>
+          )}
+          {move.played && <MoveCard ranked={move.played} seats={seats} label="Made:" open />}
+          {move.best && move.verdict !== MoveVerdict.BEST && (
+            <MoveCard ranked={move.best} seats={seats} label="Advised:" open />
+          )}
           <ReasonsLegend />
           <Readings seats={seats} partners={move.partners} />
           <h3>What the mover could tell of their own cards</h3>

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
 
 import { MoveVerdict, type ReviewedMove } from "../gen/hanabi/v1/advisor_pb";
-import { seatName } from "../table/words";
+import { eventWords } from "../table/words";
 import { fixed } from "../ui/format";
-import { maxScore } from "../variants/identities";
 import type { GameRecord } from "./record";
 import { ScorePlot } from "./ScorePlot";
 
 const COSTLIEST_SHOWN = 5;
+/** A smaller cost would be written as 0.0. */
+const LEAST_COST = 0.05;
 
 interface OverviewProps {
   record: GameRecord;
@@ -22,7 +23,9 @@ export function Overview({ record, moves, turn, onTurn }: OverviewProps): JSX.El
   const judging = moves.length < turnsToJudge.length;
   const mistakes = moves
     .filter(({ verdict }) => verdict === MoveVerdict.MISTAKE)
-    .sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0));
+    .sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0))
+    .slice(0, COSTLIEST_SHOWN);
+  const { events } = tables[tables.length - 1];
   return (
     <section class="panel" aria-label="Expected score" aria-busy={judging}>
       <h2>
@@ -33,20 +36,26 @@ export function Overview({ record, moves, turn, onTurn }: OverviewProps): JSX.El
           </small>
         )}
       </h2>
-      <ScorePlot moves={moves} turns={tables.length} turn={turn} maxScore={maxScore(variant)} onTurn={onTurn} />
+      <ScorePlot record={record} moves={moves} turn={turn} onTurn={onTurn} />
       <h3>Costliest moves{judging && ", so far"}</h3>
       {mistakes.length === 0 && <p class="muted">{judging ? "None yet." : "The adviser found no clear mistake."}</p>}
-      {mistakes.slice(0, COSTLIEST_SHOWN).map(({ turn: at, seat = 0, played, cost, proof }) => (
+      {mistakes.map(({ turn: at, cost = 0, proof }) => (
         <button class="costly" aria-pressed={at === turn} onClick={() => onTurn(at)}>
           <span>
-            Turn {at}, {seatName(record, seat)}: {played?.text}
+            Turn {at}: {eventWords(variant, record, events[at])}
           </span>
           <span class="mistake nowrap">
-            {proof && "proved "}
-            {cost !== undefined && `−${fixed(cost, 1)}`}
+            {cost > LEAST_COST && <div>−{fixed(cost, 1)} points</div>}
+            {proof && <div>proved error</div>}
           </span>
         </button>
       ))}
+      {mistakes.some(({ proof }) => proof) && (
+        <p class="caption">
+          A proved error plays a card known not to play, or discards one known to be critical or playable. It is listed
+          even if it costs nothing, and a convention may call for it as a signal.
+        </p>
+      )}
     </section>
   );
 }

@@ -37,7 +37,7 @@ function Stepper({ turn, last, onTurn }: { turn: number; last: number; onTurn(tu
 
 /** Steps through a game. The turn and the point of view are in the address, as `turn` and `seat`. */
 export function Replay({ record, query }: { record: GameRecord; query: URLSearchParams }): JSX.Element {
-  const { text, variant, tables, names, result, turnsToJudge, canPlayOn } = record;
+  const { text, variant, tables, names, result, turnsToJudge, canPlayOn, earlier = [] } = record;
   const within = (turn: number): number => Math.min(tables.length, Math.max(1, Math.trunc(turn) || 1));
   const turn = query.get("turn") === "last" ? tables.length : within(Number(query.get("turn")));
   const go = (to: number): void => setQuery("turn", String(within(to)));
@@ -56,9 +56,10 @@ export function Replay({ record, query }: { record: GameRecord; query: URLSearch
         cards: { case: "fork", value: { source: { case: "fileText", value: text }, turn } },
       },
       signal,
+      [...earlier, { names, lastTurn: turn }].map((past) => ({ ...past, lastTurn: Math.min(past.lastTurn, turn - 1) })),
     );
 
-  const table = { variant, seats: { names }, seen, events: allEvents.slice(0, turn), seat };
+  const table = { variant, seats: { names, earlier }, seen, events: allEvents.slice(0, turn), seat };
   const coming = allEvents.at(turn) && eventWords(variant, table.seats, allEvents[turn]);
   return (
     <div class="columns">

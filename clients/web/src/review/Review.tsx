@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 
 import { useLoad } from "../ui/calls";
 import { Pending } from "../ui/Pending";
+import { Prose } from "../ui/Prose";
 import { loadRecord, loadTournamentGame } from "./record";
 import { Replay } from "./Replay";
 
@@ -14,7 +15,7 @@ export function Review({ source, query }: { source: string[]; query: URLSearchPa
   const back =
     source[0] === "tournament"
       ? { href: `#/tournaments/${source[1]}`, label: "Back to the tournament" }
-      : { href: "#/review", label: "Choose another game" };
+      : { href: source[0] === "file" ? `#/review?text=${source[1]}` : "#/review", label: "Choose another game" };
   if (!loaded.value) {
     return (
       <Pending loaded={loaded} back={back}>
@@ -30,8 +31,14 @@ export function Review({ source, query }: { source: string[]; query: URLSearchPa
           <span class="mistake">
             {noted.at_fault} forfeited game {noted.game}
           </span>
-          : {noted.forfeit.detail}. {!record && "No move was made, so there is nothing to step through. "}
+          : <Prose text={noted.forfeit.detail} />.{" "}
+          {!record && "No move was made, so there is nothing to step through. "}
           <a href={back.href}>{back.label}</a>
+        </p>
+      )}
+      {noted && !noted.forfeit && (
+        <p class="origin">
+          Game {noted.game} of a tournament. <a href={back.href}>{back.label}</a>
         </p>
       )}
       {record && <Replay record={record} query={query} />}

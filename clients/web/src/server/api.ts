@@ -7,6 +7,7 @@ import { AdvisorService } from "../gen/hanabi/v1/advisor_pb";
 import { ArenaService, type ExportResultsRequestSchema } from "../gen/hanabi/v1/arena_pb";
 import { type Game, GameService } from "../gen/hanabi/v1/game_pb";
 import { persist } from "./connection";
+import { reasonOf } from "./errors";
 import { apiKey } from "./key";
 
 const QUICK_MS = 5000;
@@ -32,6 +33,13 @@ function persistent(patienceMs: number): Transport {
 export const games = createClient(GameService, persistent(QUICK_MS));
 export const arena = createClient(ArenaService, persistent(QUICK_MS));
 export const advisor = createClient(AdvisorService, persistent(SLOW_MS));
+
+/** Whether the server wants a key that this tab lacks. Unlike other calls, it does not ask the person for one. */
+export async function lacksKey(signal: AbortSignal): Promise<boolean> {
+  if (apiKey.get()) return false;
+  const asking = createClient(AdvisorService, web).listAgents({}, { signal, timeoutMs: QUICK_MS });
+  return (await asking.then(() => "", reasonOf)) === "KEY_REQUIRED";
+}
 
 /** An id that nobody can guess. `crypto.randomUUID` is missing on a page that came over plain HTTP. */
 export function randomId(): string {

@@ -8,8 +8,8 @@ export interface Explanation {
   sentence: string;
   /** The server's message, where it says more about what was typed. */
   detail?: string;
-  /** Whether the sentence is of little use without the detail. */
-  needsDetail?: boolean;
+  /** Set if the sentence is of little use without the detail: how to show it. Only "lines" keeps its layout. */
+  showsDetail?: "prose" | "lines";
 }
 
 const MOVED_ON = "That turn has already been played, perhaps in another tab.";
@@ -38,11 +38,9 @@ const DETAILED: Record<string, Explanation> = {
   INVALID_RULES: { sentence: "This server cannot play that variant with these seats." },
   INVALID_AGENT: { sentence: "This server cannot seat that agent." },
   INVALID_DECK: { sentence: "That needs a game with its whole deck." },
-  INVALID_SITUATION: {
-    sentence: "This is not a game that can be reviewed. It takes one hanab.live game, with a move.",
-  },
-  INVALID_FORMULA: { sentence: "That formula cannot be read.", needsDetail: true },
-  INVALID_ROSTER: { sentence: "The roster has a mistake.", needsDetail: true },
+  INVALID_SITUATION: { sentence: "The server refused this game.", showsDetail: "prose" },
+  INVALID_FORMULA: { sentence: "That formula cannot be read.", showsDetail: "lines" },
+  INVALID_ROSTER: { sentence: "The roster has a mistake.", showsDetail: "prose" },
   NOT_OWNER: { sentence: "Your API key does not allow this." },
   LIMIT_EXCEEDED: { sentence: "That is more than this server allows." },
 };
@@ -50,6 +48,16 @@ const DETAILED: Record<string, Explanation> = {
 /** The server's reason for a refusal, such as "GAME_OVER". Empty if the server gave none. */
 export function reasonOf(error: unknown): string {
   return ConnectError.from(error).metadata.get("hanabi-reason") ?? "";
+}
+
+/** Of the reasons above, those that time may mend. */
+const PASSING = ["CARDS_HIDDEN", "INTERNAL", "LIMIT_EXCEEDED"];
+
+/** Whether the same call could get another answer. */
+export function isWorthRetrying(error: unknown): boolean {
+  if (error instanceof PageError) return false;
+  const reason = reasonOf(error);
+  return PASSING.includes(reason) || !(reason in PLAIN || reason in DETAILED);
 }
 
 export function explain(error: unknown): Explanation {

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 
 import type { Observation, Variant } from "../gen/hanabi/v1/types_pb";
 import { maxScore } from "../variants/identities";
+import { UnusualRules } from "../variants/UnusualRules";
 import { Chip, Face } from "./Cards";
 
 function Meter({ name, left, of, marks }: { name: string; left: number; of: number; marks: string }): JSX.Element {
@@ -17,7 +18,8 @@ function Meter({ name, left, of, marks }: { name: string; left: number; of: numb
 
 /** The middle of the table: counters, stacks and discards. */
 export function Board({ variant, seen }: { variant: Variant; seen: Observation }): JSX.Element {
-  const { rules, clueTokens = 0, strikes = 0, deckSize = 0, turnsLeft, stacks, discards } = seen;
+  const { rules, clueTokens = 0, strikes = 0, deckSize = 0, toMove, stacks, discards } = seen;
+  const turnsLeft = toMove === undefined ? undefined : seen.turnsLeft;
   const lives = rules?.lives ?? strikes;
   const discarded = (suit: number): number[] =>
     discards.flatMap(({ identity }) => (identity?.suit === suit ? [identity.rank] : [])).sort();
@@ -54,6 +56,7 @@ export function Board({ variant, seen }: { variant: Variant; seen: Observation }
         ))}
       </div>
       {discards.length > 0 && <p class="caption">Discards lie under their stacks.</p>}
+      <UnusualRules rules={rules} />
     </section>
   );
 }

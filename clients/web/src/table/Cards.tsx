@@ -62,7 +62,7 @@ export function Chip({ variant, suit, rank }: { variant: Variant; suit: number; 
   const { letter, name } = variant.suits[suit];
   return (
     <span class="chip" style={lookOf(variant.suits, suit).style} role="img" aria-label={`${name} ${rank}`}>
-      {letter}
+      <span class="letter">{letter}</span>
       {rank}
     </span>
   );

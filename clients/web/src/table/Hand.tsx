@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 
 import type { Card, Variant } from "../gen/hanabi/v1/types_pb";
 import { Back, Clues, Face } from "./Cards";
@@ -17,6 +17,7 @@ interface HandProps {
   tabStop?: number;
   chosen?: number;
   onChoose?: (card: Card) => void;
+  children?: ComponentChildren;
 }
 
 export function Hand(props: HandProps): JSX.Element {
@@ -37,7 +38,7 @@ export function Hand(props: HandProps): JSX.Element {
       >
         <span class="slot">
           {card.slot}
-          {card.touched && " · clued"}
+          {card.touched && <span class="clued"> · clued</span>}
         </span>
         {identity ? (
           <Face suits={variant.suits} suit={identity.suit} rank={identity.rank} />
@@ -55,6 +56,7 @@ export function Hand(props: HandProps): JSX.Element {
         {toMove && <span class="badge turn">to move</span>}
       </h3>
       <div class="cards">{cards.map(tile)}</div>
+      {props.children}
     </section>
   );
 }

@@ -10,15 +10,18 @@ interface LogProps {
 }
 
 function lines({ variant, seats, events }: LogProps): JSX.Element[] {
-  return events.flatMap((event) =>
-    event.kind.case === "moved" ? (
-      <li key={event.number} value={event.number} class={event.kind.value.misplayed ? "mistake" : ""}>
+  return events.flatMap((event) => {
+    const { kind, number } = event;
+    if (kind.case !== "moved") return [];
+    return (
+      <li key={number} value={number} class={kind.value.misplayed ? "mistake" : ""}>
         {eventWords(variant, seats, event)}
+        {seats.earlier?.some(({ lastTurn }) => lastTurn === number) && (
+          <span class="record-end">The last move taken from the record.</span>
+        )}
       </li>
-    ) : (
-      []
-    ),
-  );
+    );
+  });
 }
 
 /** The last round, oldest first. On a player's turn that is their own last move and all since. */

@@ -19,7 +19,7 @@ interface Offer {
   move: Move;
   label: string;
   detail?: string;
-  /** It does not concern the chosen card. No card stands for such a move, so it is offered with every card. */
+  /** A clue that touches nothing. No card stands for it, so it is offered with every card. */
   aside?: boolean;
 }
 
@@ -32,8 +32,7 @@ function offerOf({ variant, seen, holder, card }: MoveBarProps, move: Move): Off
     const detail = slotWords(touched.map(({ slot }) => slot));
     return { move, label: `Clue ${clueName(variant, kind.value)}`, detail, aside: touched.length === 0 };
   }
-  if (holder !== seen.seat) return undefined;
-  if (kind.case === "deckPlay") return { move, label: "Play the deck's last card", aside: true };
+  if (holder !== seen.seat || kind.case === "deckPlay") return undefined;
   return kind.value === card.slot ? { move, label: kind.case === "play" ? "Play" : "Discard" } : undefined;
 }
 

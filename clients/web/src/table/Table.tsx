@@ -14,12 +14,13 @@ interface TableProps {
   seats: Seats;
   /** The events so far. */
   events: Event[];
-  /** The seat whose hand lies at the bottom, face down. */
+  /** The seat whose hand lies beside the stacks, face down. */
   seat?: number;
   /** Set while that seat may move. */
   onMove?: (move: Move) => void;
 }
 
+/** The stacks and the own hand come first, so that no number of partners pushes them off the screen. */
 export function Table({ variant, seen, seats, events, seat, onMove }: TableProps): JSX.Element {
   const table = useRef<HTMLDivElement>(null);
   const [choice, setChoice] = useState<{ turn: number; holder: number; slot: number }>();
@@ -36,6 +37,7 @@ export function Table({ variant, seen, seats, events, seat, onMove }: TableProps
     event.key === "Escape" ? cancel() : followArrow(event.currentTarget, event);
 
   const last = events.at(-1)?.kind;
+  const deckPlay = seen.legalMoves.find(({ kind }) => kind.case === "deckPlay");
   const hand = (holder: number): JSX.Element => (
     <Hand
       key={holder}
@@ -50,15 +52,25 @@ export function Table({ variant, seen, seats, events, seat, onMove }: TableProps
       onChoose={
         onMove && ((card) => (card === chosen ? cancel() : setChoice({ turn: seen.turn, holder, slot: card.slot })))
       }
-    />
+    >
+      {holder === seat && onMove && deckPlay && (
+        <button class="deck-play" onClick={() => onMove(deckPlay)}>
+          Play the deck's last card, unseen
+        </button>
+      )}
+    </Hand>
   );
   const players = seen.hands.length;
   const others = seen.hands.map((_, step) => ((seat ?? -1) + 1 + step) % players).filter((holder) => holder !== seat);
   return (
     <div class="table" ref={table} onKeyDown={onKey}>
-      <div class={`others ${others.length > 1 ? "several" : ""}`}>{others.map(hand)}</div>
-      <Board variant={variant} seen={seen} />
-      {seat !== undefined && hand(seat)}
+      <div class="near">
+        <Board variant={variant} seen={seen} />
+        {seat !== undefined && hand(seat)}
+      </div>
+      <div class={`others ${others.length > 2 ? "many" : ""}`} style={{ "--held": `${seen.rules?.handSize}` }}>
+        {others.map(hand)}
+      </div>
       {onMove && choice && chosen && (
         <MoveBar {...{ variant, seen, seats, onMove }} holder={choice.holder} card={chosen} onCancel={cancel} />
       )}

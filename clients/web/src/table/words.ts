@@ -8,6 +8,13 @@ export interface Seats {
   names: string[];
   /** The reader's own seat, in a game that they play. */
   you?: number;
+  /** In a game that plays on from records: who made its first moves, earliest first. */
+  earlier?: EarlierPlayers[];
+}
+
+export interface EarlierPlayers {
+  names: string[];
+  lastTurn: number;
 }
 
 const ENDS: Partial<Record<End, string>> = {
@@ -27,6 +34,13 @@ export function seatName({ names, you }: Seats, seat: number): string {
   const letter = seatLetter(seat);
   if (seat === you) return `You (${letter})`;
   return names[seat] && names[seat] !== letter ? `${names[seat]} (${letter})` : `Player ${letter}`;
+}
+
+/** What the server's sentences may call a seat, longest first. */
+export function shortNames({ names }: Seats, seat: number): string[] {
+  const [name, letter] = [names[seat].trim(), seatLetter(seat)];
+  // A name that is a seat's letter never stands alone, unless it is this seat's.
+  return [`${name} (${letter})`, ...(/^[a-f]?$/i.test(name) ? [] : [name]), letter];
 }
 
 export function cardName(variant: Variant, { suit = 0, rank }: Identity): string {
@@ -53,8 +67,19 @@ export function resultWords({ end, score = 0, stackSum = 0 }: GameResult): strin
   return `${ENDS[end] ?? "The game is over."} Score ${score}${stacks}.`;
 }
 
-export function eventWords(variant: Variant, seats: Seats, { kind }: Event): string | undefined {
+/** Words a move that the server wrote as it is typed, such as "clue b 5". Other text gives nothing. */
+export function moveWords(seats: Seats, typed: string): string | undefined {
+  if (typed === "play deck") return "play the deck's last card";
+  if (/^(play|discard) \d+$/.test(typed)) return typed.replace(" ", " slot ");
+  const [, receiver, clue] = /^clue (.+) (\S+)$/.exec(typed) ?? [];
+  if (!clue) return undefined;
+  const seat = seats.names.findIndex((_, index) => shortNames(seats, index).includes(receiver));
+  return `clue ${clue} to ${seat < 0 ? receiver : seatName(seats, seat)}`;
+}
+
+export function eventWords(variant: Variant, now: Seats, { kind, number = 0 }: Event): string | undefined {
   if (kind.case !== "moved") return undefined;
+  const seats: Seats = now.earlier?.find(({ lastTurn }) => number <= lastTurn) ?? now;
   const { seat = 0, move, card, misplayed, touchedSlots } = kind.value;
   const mover = seatName(seats, seat);
   if (move?.kind.case === "clue") {

@@ -2,10 +2,12 @@ import type { JSX } from "preact";
 
 import type { Tournament } from "../gen/hanabi/v1/tournament_pb";
 import { setQuery } from "../route";
-import { useLoad } from "../ui/calls";
+import { moveWords } from "../table/words";
+import type { Loaded } from "../ui/calls";
 import { counted, fixed } from "../ui/format";
 import { Problem } from "../ui/Problem";
-import { type BotAnalysis, loadAnalysis } from "./analysis";
+import { Prose } from "../ui/Prose";
+import type { Analysis, BotAnalysis } from "./analysis";
 import { GameLink } from "./GameLink";
 import { isOver } from "./Progress";
 
@@ -28,16 +30,20 @@ function Part({ title, items }: { title: string; items: JSX.Element[] }): JSX.El
 function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalysis }): JSX.Element {
   const findings = bot.findings.map(({ points, text }) => (
     <li>
-      <b>{fixed(points, 1)} points a game.</b> {text}
+      <b>{fixed(points, 1)} points a game.</b> <Prose text={text} />
     </li>
   ));
+  // The largest come first, but the partners' own misplays come last whatever they cost.
+  const [previous, last] = [bot.findings.at(-2), bot.findings.at(-1)];
+  const partners = previous && last && last.points > previous.points ? findings.splice(-1) : [];
   const errors = Object.entries(bot.moves > 0 ? bot.errors : {}).map(([kind, { count, examples }]) => (
     <li>
       {ERRORS[kind] ?? kind}: <b>{count}</b>
       <ul>
         {examples.map(({ game, turn, move, text }) => (
           <li>
-            <GameLink tournament={tournament} game={game} turn={turn} />, turn {turn}: <code>{move}</code>. {text}
+            <GameLink tournament={tournament} game={game} turn={turn} />, turn {turn}:{" "}
+            {moveWords({ names: [] }, move) ?? move}. <Prose text={text} />
           </li>
         ))}
       </ul>
@@ -51,12 +57,13 @@ function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalys
   ));
   const forfeits = bot.forfeits.map(({ game, detail }) => (
     <li>
-      <GameLink tournament={tournament} game={game} turn="last" />: {detail}
+      <GameLink tournament={tournament} game={game} turn="last" />: <Prose text={detail} />
     </li>
   ));
   return (
     <>
       <Part title="What to fix first" items={findings} />
+      <Part title="Mostly up to its partners" items={partners} />
       <Part title={`Errors that the logic proves, in ${counted(bot.moves, "move")}`} items={errors} />
       <Part
         title="How it plays"
@@ -70,11 +77,17 @@ function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalys
   );
 }
 
+interface BotReportsProps {
+  tournament: Tournament;
+  loaded: Loaded<Analysis>;
+  chosen: string | null;
+}
+
 /** Why one bot loses points. The server goes over every game for it, so while they come in it is updated on request. */
-export function BotReports({ tournament, chosen }: { tournament: Tournament; chosen: string | null }): JSX.Element {
-  const { tournamentId, gamesPlayed = 0, results } = tournament;
+export function BotReports({ tournament, loaded, chosen }: BotReportsProps): JSX.Element {
+  const { gamesPlayed = 0, results } = tournament;
   const over = isOver(tournament);
-  const { value: analysis, error, reload } = useLoad(`${over}`, (signal) => loadAnalysis(tournamentId, signal));
+  const { value: analysis, error, reload } = loaded;
   const named = (name?: string | null): BotAnalysis | undefined => analysis?.bots.find(({ bot }) => bot === name);
   const shown = named(chosen) ?? named(results?.standings.at(0)?.bot) ?? analysis?.bots.at(0);
   return (

@@ -28,7 +28,7 @@ async function remove(tournamentId: string, signal: AbortSignal): Promise<void> 
 
 /** What can be done with a tournament. An entrant may only take its report. */
 export function Controls({ tournament, onChange }: { tournament: Tournament; onChange(): void }): JSX.Element {
-  const { tournamentId, paused, entered } = tournament;
+  const { tournamentId, paused, entered, gamesPlayed = 0 } = tournament;
   const action = useAction();
   const button = (label: string, work: (signal: AbortSignal) => Promise<unknown>, question?: string): JSX.Element => (
     <button disabled={action.busy} onClick={() => (!question || confirm(question)) && action.run(work)}>
@@ -41,7 +41,7 @@ export function Controls({ tournament, onChange }: { tournament: Tournament; onC
   return (
     <>
       <div class="row">
-        {button("Download the full report", (signal) => downloadReport(tournamentId, signal))}
+        {gamesPlayed > 0 && button("Download the full report", (signal) => downloadReport(tournamentId, signal))}
         {steers && (paused ? button("Resume", change("resumeTournament")) : button("Pause", change("pauseTournament")))}
         {steers && button("Cancel", change("cancelTournament"), "Stop this tournament for good? Its results are kept.")}
         {!entered &&

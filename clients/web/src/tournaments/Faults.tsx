@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
 
-import type { FaultCount, Tournament } from "../gen/hanabi/v1/tournament_pb";
+import { type FaultCount, type Tournament, TournamentState } from "../gen/hanabi/v1/tournament_pb";
 import { counted, listed } from "../ui/format";
+import { Prose } from "../ui/Prose";
+import type { Analysis } from "./analysis";
 import { GameLink } from "./GameLink";
 import { isOver } from "./Progress";
 
@@ -17,30 +19,50 @@ function faultWords(faults: FaultCount): string {
   return listed(counts.flatMap(([count, noun, how]) => (count > 0 ? `${counted(count, noun)} ${how}` : [])));
 }
 
+export function forfeitCount({ timeouts = 0, disconnects = 0, illegalMoves = 0 }: FaultCount): number {
+  return timeouts + disconnects + illegalMoves;
+}
+
+/** Why the ranking has fewer of a bot's forfeits, if it does. */
+function rankedWords({ results, state }: Tournament, faults: FaultCount): string {
+  const standing = results?.standings.find(({ bot }) => bot === faults.bot);
+  const [all, ranked] = [forfeitCount(faults), standing?.forfeits ?? 0];
+  if (!standing || all === ranked) return "";
+  const others = [
+    "as another bot's partner",
+    ...(results?.lineups.some(({ unranked }) => unranked) ? ["in line-ups that are not ranked"] : []),
+    ...(state === TournamentState.FINISHED ? [] : ["on deals that not every line-up has finished"]),
+  ];
+  return ` Its ranking counts ${ranked} of these ${all} forfeits. The rest were ${listed(others, "or")}.`;
+}
+
 /** Each bot's forfeits, with the first game of each kind. */
-export function Faults({ tournament }: { tournament: Tournament }): JSX.Element | null {
+export function Faults({ tournament, analysis }: { tournament: Tournament; analysis?: Analysis }): JSX.Element | null {
   const all = tournament.results?.faults ?? [];
   if (all.length === 0) return null;
+  // An entrant may open only its own bots' games, and its analysis holds just those bots.
+  const isRival = (name: string): boolean => tournament.entered && !analysis?.bots.some(({ bot }) => bot === name);
   return (
     <section class="panel" aria-label="Forfeits">
       <h2>Forfeits and illegal moves</h2>
       {all.map((faults) => (
         <>
           <p>
-            <b>{faults.bot}</b>: {faultWords(faults)}.
+            <b>{faults.bot}</b>: {faultWords(faults)}.{rankedWords(tournament, faults)}
           </p>
           <ul>
             {faults.examples.map(({ game = 0, detail }) => (
               <li>
-                <GameLink tournament={tournament} game={game} turn="last" />: {detail}
+                <GameLink tournament={tournament} game={game} turn="last" withheld={isRival(faults.bot)} />:{" "}
+                <Prose text={detail} />
               </li>
             ))}
           </ul>
         </>
       ))}
       <p class="caption">
-        A forfeit counts as 0 for the bot at fault, and not at all for its partner. This is the first of each kind; a
-        bot's report lists more.
+        These are the first of each kind; a bot's report lists more.
+        {tournament.entered && " You can open only your own bots' games."}
         {!isOver(tournament) && " The games open once the tournament is over."}
       </p>
     </section>

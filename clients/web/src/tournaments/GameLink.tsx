@@ -7,10 +7,12 @@ interface GameLinkProps {
   tournament: Tournament;
   game: number;
   turn?: number | "last";
+  /** Set if the reader may not see it. */
+  withheld?: boolean;
 }
 
 /** Names a game, and leads to its review once the tournament is over. Until then a replay would show a deal. */
-export function GameLink({ tournament, game, turn = 1 }: GameLinkProps): JSX.Element {
-  if (!isOver(tournament)) return <>Game {game}</>;
+export function GameLink({ tournament, game, turn = 1, withheld }: GameLinkProps): JSX.Element {
+  if (withheld || !isOver(tournament)) return <>Game {game}</>;
   return <a href={`#/review/tournament/${tournament.tournamentId}/${game}?turn=${turn}`}>Game {game}</a>;
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 
 import { type Tournament, TournamentState } from "../gen/hanabi/v1/tournament_pb";
 import { counted, dateWords, listed } from "../ui/format";
+import { UnusualRules } from "../variants/UnusualRules";
 
 export function isOver({ state }: Tournament): boolean {
   return state !== TournamentState.RUNNING;
@@ -27,6 +28,7 @@ export function Progress({ tournament }: { tournament: Tournament }): JSX.Elemen
         {dateWords(createTime)} · <code>{tournamentId}</code> · {format}, {mode}, {rules?.variant}, {rules?.players}{" "}
         players
       </p>
+      <UnusualRules rules={rules} />
       <p>
         <b class="state">{state}</b>
         {state === "waiting" && ` for ${listed(missing)} to connect`} · {gamesPlayed.toLocaleString("en")} of{" "}

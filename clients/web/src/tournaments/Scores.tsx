@@ -1,24 +1,40 @@
 // The tables of scores. Each has its main figure right after the name, where a phone shows it.
 import type { ComponentChildren, JSX } from "preact";
 
-import type { Estimate, GroupStanding, Lineup, ScoreFigures, Standing } from "../gen/hanabi/v1/tournament_pb";
+import type {
+  Estimate,
+  GroupStanding,
+  Lineup,
+  ScoreFigures,
+  Standing,
+  Tournament,
+} from "../gen/hanabi/v1/tournament_pb";
 import { counted } from "../ui/format";
+import { forfeitCount } from "./Faults";
 import { interval, rate, value } from "./figures";
+import { isOver } from "./Progress";
 
 const FIGURES = ["Mean", "Perfect", "Strike-outs", "Stack sum", "Games"];
+const FIGURES_MEANING =
+  "Perfect games reach the full score. Strike-outs lose the last life. " +
+  "The stack sum is the mean number of cards played, also in games that a strike-out brings to 0.";
+const WHOLE_DEALS = "A deal counts only once every line-up has finished it, so the ranking waits for the slowest bot.";
 
 interface ScoreTableProps {
   title: string;
   header: string[];
   rows: JSX.Element[];
+  /** What to know before reading the figures. */
+  warning?: ComponentChildren;
   children: ComponentChildren;
 }
 
-function ScoreTable({ title, header, rows, children }: ScoreTableProps): JSX.Element | null {
+function ScoreTable({ title, header, rows, warning, children }: ScoreTableProps): JSX.Element | null {
   if (rows.length === 0) return null;
   return (
     <section class="panel" aria-label={title}>
       <h2>{title}</h2>
+      {warning}
       <div class="scrolls" tabIndex={0}>
         <table class="scores">
           <thead>
@@ -45,39 +61,65 @@ function Mean({ of }: { of?: Estimate }): JSX.Element {
   );
 }
 
-function Figures({ of, forfeits = 0 }: { of?: ScoreFigures; forfeits?: number }): JSX.Element {
+function Figures({ of }: { of?: ScoreFigures }): JSX.Element {
   return (
     <>
       <Mean of={of?.mean} />
       <td>{rate(of?.perfectRate)}</td>
       <td>{rate(of?.strikeoutRate)}</td>
       <td>{value(of?.stackSum)}</td>
-      <td>
-        {of?.games}
-        {forfeits > 0 && <small class="mistake">{forfeits} forfeited, as 0</small>}
-      </td>
+      <td>{of?.games}</td>
     </>
   );
 }
 
-export function Ranking({ standings }: { standings: Standing[] }): JSX.Element {
-  const rows = standings.map(({ rank, bot, figures, forfeits }) => (
+export function hasRanks({ results }: Tournament): boolean {
+  return results?.standings.some(({ figures }) => figures?.games) ?? false;
+}
+
+export function Ranking({ tournament }: { tournament: Tournament }): JSX.Element {
+  const { standings = [], faults = [] } = tournament.results ?? {};
+  const warning = faults.some((counts) => forfeitCount(counts) > 0) && (
+    <p class="caption warning">
+      There were forfeits. A bot's own count as 0. A game that its partner forfeited is left out, so two bots' means
+      may cover different games.
+    </p>
+  );
+  if (!hasRanks(tournament)) {
+    return (
+      <section class="panel" aria-label="Ranking">
+        <h2>Ranking</h2>
+        <p>
+          No game counts{!isOver(tournament) && " yet"}. {WHOLE_DEALS}
+        </p>
+        {warning}
+      </section>
+    );
+  }
+  const ranked = standings.filter(({ figures }) => figures?.games);
+  const rankWords = (rank: number): string =>
+    ranked.filter((other) => other.rank === rank).length > 1 ? `${rank}=` : `${rank}`;
+  const rows = standings.map(({ rank, bot, figures, forfeits = 0 }) => (
     <tr>
-      <td>
-        {rank}
-        {standings.filter((other) => other.rank === rank).length > 1 && "="}
-      </td>
-      <th scope="row">{bot}</th>
-      <Figures of={figures} forfeits={forfeits} />
+      <td>{figures?.games ? rankWords(rank) : "–"}</td>
+      <th scope="row">
+        {bot}
+        {forfeits > 0 && (
+          <small class="mistake">
+            forfeited {forfeits} of {figures?.games}
+          </small>
+        )}
+      </th>
+      <Figures of={figures} />
     </tr>
   ));
   const mixed = standings.some(
     ({ selfPlay, crossPlay, figures }) => selfPlay && crossPlay && figures?.games !== crossPlay.games,
   );
   return (
-    <ScoreTable title="Ranking" header={["Rank", "Bot", ...FIGURES]} rows={rows}>
+    <ScoreTable title="Ranking" header={["Rank", "Bot", ...FIGURES]} rows={rows} warning={warning}>
       Under each mean is its 95% interval. Bots that the games cannot tell apart share a rank, marked =.
-      {mixed && " These means include each bot's self-play."}
+      {mixed && " These means include each bot's self-play."} {FIGURES_MEANING} {!isOver(tournament) && WHOLE_DEALS}
     </ScoreTable>
   );
 }
@@ -132,7 +174,7 @@ export function Lineups({ lineups }: { lineups: Lineup[] }): JSX.Element {
   ));
   return (
     <ScoreTable title="Line-ups" header={["Line-up", ...FIGURES]} rows={rows}>
-      A line-up is a bot in one seat, with these partners in the others.
+      A line-up is a bot in one seat, with these partners in the others. {FIGURES_MEANING}
     </ScoreTable>
   );
 }

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { Tournament } from "../gen/hanabi/v1/tournament_pb";
 import { arena } from "../server/api";
 import { useLoad } from "../ui/calls";
-import { dateWords } from "../ui/format";
+import { dateWords, isoDate } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { NewTournament } from "./NewTournament";
 import { isOver, Progress, stateWord } from "./Progress";
@@ -22,7 +22,8 @@ async function withWaiting(listed: Tournament, signal: AbortSignal): Promise<Tou
 
 function matches(tournament: Tournament, search: string): boolean {
   const { name, tournamentId, format, rules, createTime } = tournament;
-  const text = [name, tournamentId, format, rules?.variant, stateWord(tournament), dateWords(createTime)].join(" ");
+  const dates = [dateWords(createTime), isoDate(createTime)];
+  const text = [name, tournamentId, format, rules?.variant, stateWord(tournament), ...dates].join(" ");
   return search.split(" ").every((word) => text.toLowerCase().includes(word.toLowerCase()));
 }
 

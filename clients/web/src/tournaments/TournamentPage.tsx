@@ -4,14 +4,16 @@ import { type SequentialTest, TestVerdict } from "../gen/hanabi/v1/tournament_pb
 import { arena } from "../server/api";
 import { useLoad } from "../ui/calls";
 import { Pending } from "../ui/Pending";
-import { BotReports } from "./BotReports";
+import { Prose } from "../ui/Prose";
 import { Controls } from "./Controls";
-import { Faults } from "./Faults";
-import { HeatMap } from "./HeatMap";
-import { isOver, Progress } from "./Progress";
-import { Gaps, Groups, Lineups, Ranking } from "./Scores";
+import { isOver, Progress, stateWord } from "./Progress";
+import { Results } from "./Results";
 
 const AGAIN_MS = 1000;
+const MODES: Partial<Record<string, string>> = {
+  trusted: "Trusted: every line-up plays the same deals, and bots are trusted not to remember them.",
+  untrusted: "Untrusted: every game has a deal of its own, and no connection holds two of its seats.",
+};
 
 function testWords({ first, second, verdict, margin, deals = 0 }: SequentialTest): string {
   const findings: Partial<Record<TestVerdict, string>> = {
@@ -20,6 +22,17 @@ function testWords({ first, second, verdict, margin, deals = 0 }: SequentialTest
     [TestVerdict.EQUIVALENT]: `${first} and ${second} differ by less than ${margin} points`,
   };
   return `Sequential test, after ${deals} deals: ${findings[verdict] ?? "inconclusive"}.`;
+}
+
+function HowToConnect(): JSX.Element {
+  const server = location.protocol === "https:" ? location.origin : location.host;
+  return (
+    <p class="caption connect">
+      Start each missing bot with <code>HANABI_SERVER={server}</code>, its name in <code>HANABI_BOT_NAME</code>, and
+      your key in <code>HANABI_API_KEY</code> if the server has keys. For a program that reads lines, then run{" "}
+      <code>hanabi bot --jsonl -- COMMAND</code>.
+    </p>
+  );
 }
 
 export function TournamentPage({ id, query }: { id: string; query: URLSearchParams }): JSX.Element {
@@ -36,32 +49,23 @@ export function TournamentPage({ id, query }: { id: string; query: URLSearchPara
       </Pending>
     );
   }
-  const { name, format, rules, failure, results, gamesPlayed = 0 } = tournament;
+  const { name, mode, failure, results, gamesPlayed = 0 } = tournament;
   return (
     <div class="wide">
       <section class="panel">
         <h1>{name || id}</h1>
         <Progress tournament={tournament} />
-        {failure && <p class="mistake">It failed: {failure}.</p>}
+        {stateWord(tournament) === "waiting" && <HowToConnect />}
+        <p class="caption">{MODES[mode]}</p>
+        {failure && (
+          <p class="mistake">
+            It failed: <Prose text={failure} />.
+          </p>
+        )}
         {results?.test && <p>{testWords(results.test)}</p>}
         <Controls tournament={tournament} onChange={loaded.reload} />
       </section>
-      {results && gamesPlayed > 0 && (
-        <>
-          <Ranking standings={results.standings} />
-          <Faults tournament={tournament} />
-          <Gaps standings={results.standings} />
-          <Groups groups={results.groups} />
-          {format === "lineups" ? (
-            <Lineups lineups={results.lineups} />
-          ) : (
-            results.standings.some(({ crossPlay }) => crossPlay) && (
-              <HeatMap lineups={results.lineups} variant={rules?.variant ?? ""} />
-            )
-          )}
-          <BotReports tournament={tournament} chosen={query.get("bot")} />
-        </>
-      )}
+      {gamesPlayed > 0 && <Results tournament={tournament} bot={query.get("bot")} />}
     </div>
   );
 }

@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
 
-import { explain, reasonOf } from "../server/errors";
+import { explain, isWorthRetrying, reasonOf } from "../server/errors";
 import { apiKey } from "../server/key";
+import { capitalised } from "./format";
+import { Prose } from "./Prose";
 
 function changeKey(): void {
   apiKey.forget();
@@ -11,17 +13,22 @@ function changeKey(): void {
 /** Shows why the server refused a call. Outages and missing keys never get here: see `Notices`. */
 export function Problem({ error, onRetry }: { error: unknown; onRetry?: () => void }): JSX.Element | null {
   if (error === undefined) return null;
-  const { sentence, detail, needsDetail } = explain(error);
+  const { sentence, detail, showsDetail } = explain(error);
   return (
     <div class="problem" role="alert">
       <p>{sentence}</p>
-      {detail && (
-        <details open={needsDetail}>
+      {detail && showsDetail === "prose" && (
+        <p>
+          <Prose text={capitalised(detail)} />
+        </p>
+      )}
+      {detail && showsDetail !== "prose" && (
+        <details open={showsDetail === "lines"}>
           <summary>Details</summary>
           <pre>{detail}</pre>
         </details>
       )}
-      {onRetry && (
+      {onRetry && isWorthRetrying(error) && (
         <button type="button" onClick={onRetry}>
           Try again
         </button>

@@ -25,6 +25,15 @@ export function listed(items: (string | number)[], word: "and" | "or" = "and"): 
   );
 }
 
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Such as "2026-03-01", in the reader's time zone. */
+export function isoDate(time?: Timestamp): string {
+  return time ? timestampDate(time).toLocaleDateString("sv-SE") : "";
+}
+
 export function dateWords(time?: Timestamp): string {
   return time ? timestampDate(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }) : "";
 }

@@ -1,0 +1,29 @@
+import type { JSX } from "preact";
+
+import { lacksKey } from "../server/api";
+import { useLoad } from "../ui/calls";
+
+/** What to do once a game is over. Both steps need a key on some servers, and a guest may have none. */
+export function NextSteps({ review }: { review?: string }): JSX.Element {
+  const { value: keyless } = useLoad("key", lacksKey);
+  if (keyless) {
+    return (
+      <p>
+        To play again, ask your host for a new link.{" "}
+        {review ? <a href={review}>A review</a> : "A game of your own"} needs an API key on this server.
+      </p>
+    );
+  }
+  return (
+    <p class="row">
+      {review && (
+        <a class="button primary" href={review}>
+          Review this game
+        </a>
+      )}
+      <a class="button" href="#/play">
+        New game
+      </a>
+    </p>
+  );
+}
