@@ -58,9 +58,9 @@ pub trait Policy: DynClone + Send + Sync {
         None
     }
 
-    /// Whether partners of its own kind may still take it for a stranger, should it leave its usual move.
-    fn is_unproven(&self, _view: &View) -> bool {
-        false
+    /// How far a searched move's score may fall short of the best, before partners of its own kind would misread it.
+    fn leeway(&self, _view: &View) -> f64 {
+        f64::INFINITY
     }
 
     /// Whether every seat seems to play this policy, so that one value can stand in for them all.

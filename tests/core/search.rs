@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use hanabi_arena::agent::advise;
 use hanabi_arena::game::Game;
 
-use crate::support::{evaluation, mv, position, spec, standard};
+use crate::support::{evaluate, evaluation, mv, position, spec, standard};
 
 fn midgame() -> Game {
     evaluation(standard(2), &["epistemic"]).record(3).unwrap().at_turn(40).unwrap()
@@ -58,4 +58,13 @@ fn searchers_beat_their_playbook_on_the_same_deals() {
         results.iter().map(|result| u32::from(result.score)).sum::<u32>()
     };
     assert!(total("epistemic:search=600") > total("epistemic"));
+}
+
+#[test]
+fn searchers_do_not_take_each_other_for_strangers() {
+    for players in 2..=4 {
+        let [searched, plain] =
+            ["epistemic:search=light", "epistemic"].map(|it| evaluate(standard(players), &[it], 25));
+        assert!(searched.mean > plain.mean - 0.7, "{players}: {searched:?} {plain:?}");
+    }
 }

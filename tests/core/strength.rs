@@ -39,6 +39,21 @@ fn both_play_sensibly_in_every_variant() {
 }
 
 #[test]
+fn one_life_is_no_reason_to_give_up_the_conventions() {
+    for (agents, players, least) in [
+        (&["epistemic"][..], 2, 21.5),
+        (&["epistemic"], 3, 20.5),
+        (&["epistemic:partner=epistemic"], 5, 21.5),
+        (&["epistemic", "rules"], 2, 14.5),
+    ] {
+        let mut rules = standard(players);
+        rules.lives = 1;
+        let summary = evaluate(rules, agents, 200);
+        assert!(summary.mean > least, "{agents:?}, {players}: {summary:?}");
+    }
+}
+
+#[test]
 fn hat_plays_as_epistemic_with_two() {
     let results = |agent| evaluation(standard(2), &[agent]).results(0..50, &|_| {}).unwrap();
     assert_eq!(results("hat"), results("epistemic"));

@@ -22,6 +22,9 @@ const SEARCHED_DECK: usize = 10;
 /// The odds above which it stops reading, and above which a search plays out self-play alone.
 const SURE: f32 = 0.99;
 const SURE_FOR_SEARCH: f32 = 0.9;
+/// From these odds until it is sure, a search keeps this close to the network's best, or they would take it for a stranger.
+const UNPROVEN: f32 = 0.2;
+const UNPROVEN_GAP: f64 = 0.5;
 
 /// How much attention the partners get. Reading is slow, so it grows only as needed, by going over the game again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,16 +155,16 @@ impl Adaptive {
 
     /// A partner of its own kind that was not told so may leave the natural conventions after a breach, or on the last life.
     fn may_be_doubted(&self, view: &View) -> bool {
-        !self.is_told_own_kind && (!self.natural.0.is_spotless || view.lives_left() == 1)
+        !self.is_told_own_kind && (!self.natural.0.is_spotless || is_down_to_last_life(view))
     }
 
     fn keeps_conventions(&self, view: &View) -> bool {
         let [least, after_breach] = LEAST_ODDS[usize::from(own_manner(view) == Manner::HGroup)];
         self.own_kind(view)
-            >= match view.lives_left() {
-                1 => LEAST_ODDS_ON_LAST_LIFE,
-                _ if self.is_spotless(view) => least,
-                _ => after_breach,
+            >= match () {
+                () if is_down_to_last_life(view) => LEAST_ODDS_ON_LAST_LIFE,
+                () if self.is_spotless(view) => least,
+                () => after_breach,
             }
     }
 
@@ -192,6 +195,11 @@ impl Adaptive {
 #[inline]
 fn own_manner(view: &View) -> Manner {
     if view.players() == 2 { Manner::Natural } else { Manner::HGroup }
+}
+
+/// A game of one life does not count: no partner could be known well enough before its first move.
+fn is_down_to_last_life(view: &View) -> bool {
+    view.lives_left() == 1 && view.strikes() > 0
 }
 
 impl Policy for Adaptive {
@@ -319,9 +327,14 @@ impl Policy for Adaptive {
         }
     }
 
-    fn is_unproven(&self, view: &View) -> bool {
-        // They know about as much of it as it does of them. `h-group` is known by its conventions alone.
-        self.manner(view) == Manner::Natural && self.own_kind(view) < SURE
+    fn leeway(&self, view: &View) -> f64 {
+        // They know about as much of it as it does of them.
+        let is_unproven = (UNPROVEN..SURE).contains(&self.own_kind(view));
+        match self.manner(view) {
+            manner if manner == own_manner(view) && is_unproven => UNPROVEN_GAP,
+            Manner::HGroup => FOREIGN_GAP,
+            _ => f64::INFINITY,
+        }
     }
 
     fn remembers_hands(&self) -> bool {

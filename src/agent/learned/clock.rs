@@ -18,10 +18,15 @@ features! {
 
 #[inline]
 pub fn note(table: &Table, features: &mut MoveFeatures) {
+    note_with_lives(table, table.lives_left(), features);
+}
+
+#[inline]
+pub fn note_with_lives(table: &Table, lives: usize, features: &mut MoveFeatures) {
     let (deck, late) = (table.deck_left(), usize::from(table.deck_left() < 7));
     features.note(PLAYERS.at(table.players() - 2));
     features.note(TOKENS.cell(if table.may_discard() { table.clue_tokens().min(7) } else { 8 }, late));
-    features.note(LIVES.at(table.lives_left() - 1));
+    features.note(LIVES.at(lives - 1));
     features.note(match table.turns_left() {
         Some(turns) => TURNS_LEFT.at(turns),
         None => DECK.at(if deck < 10 { deck } else { 10 + (deck - 10) / 4 }),

@@ -22,8 +22,6 @@ pub struct SearchParams {
     pub close_gap: f64,
     /// The same for a clue that may mislead a partner who only resembles its model.
     pub risky_gap: f64,
-    /// The same while partners are still finding out whether the searcher is of their kind.
-    pub unproven_gap: f64,
     /// The points that a move must be expected to gain to replace the policy's.
     pub least_gain: f64,
     pub prior: GainPrior,
@@ -73,7 +71,6 @@ pub const SELF_PLAY: SearchParams = SearchParams {
     most_candidates: 4,
     close_gap: 6.0,
     risky_gap: 1.0,
-    unproven_gap: 0.5,
     least_gain: 0.005,
     prior: GainPrior { loss: 0.005, loss_per_gap: 0.015, spread: 0.04, spread_per_gap: 0.015, ending_spread: 0.15 },
     work_of_a_move: 1,

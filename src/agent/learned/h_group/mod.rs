@@ -24,10 +24,17 @@ pub struct HGroup {
     pub is_among_own_kind: bool,
 }
 
+/// The lives that would be left, had the game begun with at least `fewest`.
+///
+/// Training reaches the last life only after two misplays, so the network takes it for a sign that the notes are wrong.
+fn lives_as_trained(view: &View, fewest: usize) -> usize {
+    view.lives_left().max(fewest.saturating_sub(view.strikes()))
+}
+
 fn note(sight: &Sight, features: &mut MoveFeatures) {
     let (notes, view) = (sight.notes, sight.notes.view());
     let (hand, plays) = (notes.hand(notes.seat), notes.plays(notes.seat));
-    clock::note(&view, features);
+    clock::note_with_lives(&view, lives_as_trained(&view, 2), features);
     let last = notes.last_signal.map_or(usize::MAX, |signal| signal as usize);
     features.note(LAST_SIGNAL.cell(last, notes.is_early_game.into()));
     features.note(OWN_PLAYS.cell(plays.len(), sight.duty().is_some().into()));

@@ -2,6 +2,7 @@
 
 use super::hands::worth_of;
 use super::layout::*;
+use super::lives_as_trained;
 use crate::agent::cards::{Guess, lowest_rank, predecessors};
 use crate::agent::conventions::h_group::Sight;
 use crate::agent::learned::MoveFeatures;
@@ -20,7 +21,7 @@ pub fn offer_plays(sight: &Sight, features: &mut MoveFeatures) {
         let before = |cards| success.maybe(predecessors(cards));
         let standing = [notes.clued, notes.told, notes.prompted, notes.finessed].iter().rposition(|it| it.contains(id));
         features.offer(Move::Play(hand.older_than(id).len() as u8));
-        features.add(PLAY_BELIEVED.cell(believed.grade(playable), view.lives_left() - 1));
+        features.add(PLAY_BELIEVED.cell(believed.grade(playable), lives_as_trained(&view, 3) - 1));
         features.add(PLAY_KNOWN.at(Guess::new(notes.known(notes.seat, id), sight.unseen).grade(playable)));
         features.add(PLAY_RANK.cell(lowest_rank(success.cards), cards.single().is_some().into()));
         features.add(PLAY_LEADS_ON.cell(before(next), before(gotten)));
