@@ -44,8 +44,8 @@ pub use agent::{Agent, AgentError, lineup::IllegalChoice};
 pub use arena::{AgentFactory, EvaluationError, Losses, Summary, evaluate};
 #[doc(inline)]
 pub use game::{
-    Card, CardId, CardSet, Clue, Event, IllegalMove, Invalid, Move, MoveList, Outcome, Rules, SlotSet, Table, Variant,
-    View,
+    Card, CardId, CardSet, Clue, Event, IllegalMove, InvalidInput, Move, MoveList, Outcome, Rules, SlotSet, Table,
+    Variant, View,
 };
 
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! Users' text in messages.
+//! Users' text, and odds, in messages.
 
 const EXCERPT_CHARS: usize = 40;
 
@@ -12,6 +12,15 @@ pub fn excerpt(text: &str) -> String {
 /// `text` with each invisible or direction-changing character written as its number.
 pub fn visible(text: &str) -> String {
     escaped(text, is_invisible)
+}
+
+/// Only a certainty is shown as 0% or 100%.
+pub fn percent(chance: f64) -> String {
+    match format!("{:.0}%", chance * 100.0) {
+        shown if shown == "0%" && chance > 0.0 => "<1%".to_owned(),
+        shown if shown == "100%" && chance < 1.0 => ">99%".to_owned(),
+        shown => shown,
+    }
 }
 
 fn escaped(text: &str, needs_escape: impl Fn(char, char) -> bool) -> String {

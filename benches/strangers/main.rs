@@ -43,7 +43,8 @@ fn print_row(own: &AgentFactory, name: &str, partner: &AgentFactory, games: u64)
 }
 
 fn print_family(own: &AgentFactory, games: u64) {
-    let (family, mut rng) = (PartnerKind { agent: FAMILY.to_owned(), weight: 1, wavers: 0.0 }, SplitMix::new(0, 0));
+    let (family, mut rng) =
+        (PartnerKind { agent: FAMILY.to_owned(), weight: 1, variation_rate: 0.0 }, SplitMix::new(0, 0));
     let drawn = std::iter::repeat_with(|| family.with(|count| rng.below(count)).expect("a setting of the family"));
     let settings: Vec<String> = drawn.filter(is_held_out).take(HELD_OUT_SETTINGS).map(|it| it.to_string()).collect();
     let mut gains = vec![0.0; settings.len()];

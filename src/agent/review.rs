@@ -76,7 +76,7 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// `None` without expected scores, and at a table that is not understood.
     pub cost: Option<Cost>,
-    /// Why the move is an error under any conventions, if it is.
+    /// Why the move is a proved error, if it is.
     pub proof: Option<Reason>,
     /// What the verdict assumes, where that is not plain.
     pub note: Option<Phrase>,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::{AgentFactory, GameResult, Tally};
 use crate::agent::lineup::{IllegalChoice, Lineup, Seats};
 use crate::agent::{AgentError, AgentSpec};
-use crate::game::{Game, Invalid, Rules, Seed};
+use crate::game::{Game, InvalidInput, Rules, Seed};
 
 /// Why games cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,7 +14,7 @@ use crate::game::{Game, Invalid, Rules, Seed};
 pub enum EvaluationError {
     /// No game can be dealt under the rules.
     #[error(transparent)]
-    InvalidRules(#[from] Invalid),
+    InvalidRules(#[from] InvalidInput),
     /// There is no agent, or there are more agents than seats.
     #[error("{agents} agents are given for {players} seats; give 1 to {players}")]
     #[non_exhaustive]

@@ -13,7 +13,7 @@ pub use summary::{GameResult, Losses, Summary, Tally};
 
 use crate::agent::AgentError;
 use crate::agent::lineup::IllegalChoice;
-use crate::game::Invalid;
+use crate::game::InvalidInput;
 
 /// Games that cannot be run. The message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,4 +30,4 @@ macro_rules! arena_error_from {
     )*};
 }
 
-arena_error_from!(Invalid, AgentError, IllegalChoice, EvaluationError);
+arena_error_from!(InvalidInput, AgentError, IllegalChoice, EvaluationError);

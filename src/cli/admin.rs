@@ -29,7 +29,7 @@ enum AdminTask {
     /// Show what each key holds open on a server
     List {
         /// Only this key, with the ids of its things. Another's needs an operator's key
-        #[arg(value_parser = key_name)]
+        #[arg(value_name = "NAME", value_parser = key_name)]
         key: Option<String>,
         #[command(flatten)]
         server: ServerArg,
@@ -37,7 +37,7 @@ enum AdminTask {
     /// End what a key holds open on a server. What is stored of it is kept
     Clear {
         /// Whose things [default: your own]. Another's needs an operator's key
-        #[arg(value_parser = key_name)]
+        #[arg(value_name = "NAME", value_parser = key_name)]
         key: Option<String>,
         #[command(flatten)]
         kinds: ClearKinds,
@@ -54,7 +54,7 @@ enum AdminTask {
         key: Option<String>,
         /// Delete tournaments too, with their games
         #[arg(long)]
-        tournaments: bool,
+        with_tournaments: bool,
         /// Only say how many would be deleted
         #[arg(long)]
         dry_run: bool,
@@ -109,9 +109,9 @@ pub fn run(args: AdminArgs) -> Result<()> {
         match args.task {
             AdminTask::List { key, server } => list(&Client::connect(&server.server).await?, key).await,
             AdminTask::Clear { key, kinds, server } => clear(&Client::connect(&server.server).await?, key, kinds).await,
-            AdminTask::Prune { keep_days, key, tournaments, dry_run, db } => {
+            AdminTask::Prune { keep_days, key, with_tournaments, dry_run, db } => {
                 let filter = PruneFilter { ended_before_ms: now_ms() - i64::from(keep_days) * DAY_MS, owner: key };
-                prune(&db.db, filter, tournaments, dry_run).await
+                prune(&db.db, filter, with_tournaments, dry_run).await
             }
             AdminTask::Backup { file, db } => back_up(&db.db, &file).await,
         }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     agent::AgentSpec,
-    arena::tournament::{BotSource, Roster, STANDARD_POOL, check_new_name},
+    arena::tournament::{BotSource, Faults, Roster, STANDARD_POOL, check_new_name},
     client::Client,
     game::Seed,
     wire::pb::{self, ExportFormat},
@@ -128,9 +128,11 @@ fn assessment(report: &Value) -> Value {
     let lineup = |place: usize| {
         let (mut cell, losses) = (results["lineups"][place].clone(), &analysis["lineups"][place]);
         cell["version"] = manifest["bots"][place]["version"].clone();
-        ["seats", "time_points"].into_iter().for_each(|key| cell[key] = losses[key].clone());
+        ["seats", "deck_points"].into_iter().for_each(|key| cell[key] = losses[key].clone());
         cell
     };
+    let no_faults = || json!(Faults { bot: bot["bot"].as_str().unwrap_or_default().to_owned(), ..Faults::default() });
+    let faults = results["faults"].as_array().into_iter().flatten().find(|it| it["bot"] == bot["bot"]);
     let mut pool = standing["cross_play"].clone();
     pool["name"] = STANDARD_POOL.into();
     json!({
@@ -146,7 +148,7 @@ fn assessment(report: &Value) -> Value {
         "behaviour": bot["behaviour"],
         "worst_games": bot["worst_games"],
         "forfeits": bot["forfeits"],
-        "faults": results["faults"][0],
+        "faults": faults.cloned().unwrap_or_else(no_faults),
         "manifest": manifest,
     })
 }

@@ -91,7 +91,7 @@ fn table(grades: &Grades) -> String {
             it.questions.to_string(),
             it.unanswered.to_string(),
             share(it.accuracy),
-            it.both_of_pair.map_or("-".to_owned(), share),
+            it.pair_accuracy.map_or("-".to_owned(), share),
         ]
     };
     let mut table = Table::new();

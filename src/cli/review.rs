@@ -1,7 +1,7 @@
 //! `hanabi review`.
 
 use std::{
-    collections::BTreeSet,
+    collections::BTreeMap,
     io::{self, Write},
     sync::Arc,
 };
@@ -142,10 +142,7 @@ fn write_move(
         show::reasons(out, 8, reasons)
     };
     if let Some(proof) = &reviewed.proof {
-        section(
-            format!("An error under any conventions, since {}", plain(&proof.formula)),
-            std::slice::from_ref(proof),
-        )?;
+        section(format!("A proved error, since {}", plain(&proof.formula)), std::slice::from_ref(proof))?;
     } else {
         if !reviewed.known.is_empty() {
             section("The mover knew".to_owned(), &reviewed.known)?;
@@ -170,11 +167,24 @@ fn write_summary(out: &mut impl Write, reply: &pb::ReviewResponse, wording: &Wor
             writeln!(out, "Seat {} ({}): {}", seat_name(seat), plain(name), counts.join(", "))?;
         }
     }
-    let uncosted = reply.moves.iter().filter(|reviewed| reviewed.cost.is_none());
-    let notes: BTreeSet<&str> = uncosted.map(|reviewed| reviewed.note.as_str()).collect();
-    for note in notes {
-        let no_search = "No cost was measured where the adviser has no expected scores; leave out --agent for costs.";
-        writeln!(out, "{}", if note.is_empty() { no_search.to_owned() } else { plain(note) })?;
+    let mut uncosted: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for reviewed in reply.moves.iter().filter(|reviewed| reviewed.cost.is_none()) {
+        uncosted.entry(&reviewed.note).or_default().push(reviewed.turn.to_string());
+    }
+    for (note, turns) in uncosted {
+        match note {
+            "" => writeln!(
+                out,
+                "No cost was measured where the adviser has no expected scores; leave out --agent for costs."
+            )?,
+            _ => writeln!(
+                out,
+                "{} {}: {}",
+                if turns.len() == 1 { "Turn" } else { "Turns" },
+                turns.join(", "),
+                plain(note)
+            )?,
+        }
     }
     writeln!(out, "{}", if reply.costliest_turns.is_empty() { "No clear mistake." } else { "What cost most:" })?;
     let of_turn = |turn: &u32| reply.moves.iter().find(|reviewed| reviewed.turn == *turn);

@@ -7,6 +7,7 @@ use console::{Alignment, Style, pad_str, style};
 use crate::{
     formats::position::card_text,
     game::{Card, CardId, Game, HeldCard, Table, Variant, Wording, parse_seat, seat_name},
+    text::percent,
     wire::pb,
 };
 
@@ -125,15 +126,6 @@ pub fn reasons(out: &mut impl Write, indent: usize, reasons: &[pb::Reason]) -> i
     reasons.iter().try_for_each(|reason| {
         writeln!(out, "{:indent$}{} {}", "", style(format!("{:<8}", kind(reason))).dim(), plain(&reason.text))
     })
-}
-
-/// Only a certainty is shown as 0% or 100%.
-fn percent(chance: f64) -> String {
-    match format!("{:.0}%", chance * 100.0) {
-        shown if shown == "0%" && chance > 0.0 => "<1%".to_owned(),
-        shown if shown == "100%" && chance < 1.0 => ">99%".to_owned(),
-        shown => shown,
-    }
 }
 
 /// The best `count` moves with their reasons, how the partners are read, and the own cards' odds.

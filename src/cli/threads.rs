@@ -8,7 +8,7 @@ const MOST_THREADS: i64 = 1024;
 
 #[derive(clap::Args)]
 pub struct ThreadArgs {
-    /// Threads to play on [default: all cores]
+    /// Threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     threads: Option<u16>,
 }

@@ -10,7 +10,7 @@ pub mod toml_file;
 
 pub use text::{MAX_FILE_BYTES, decode};
 
-use crate::game::{Game, Invalid};
+use crate::game::{Game, InvalidInput};
 use crate::text::excerpt;
 
 const NO_KNOWN_KIND: &str = "this is none of the kinds that can be read: a hanab.live game in JSON, a share link, an AH2AC2 \
@@ -32,8 +32,8 @@ pub type Records = Vec<Result<Record, FormatError>>;
 #[error("{0}")]
 pub struct FormatError(pub(crate) String);
 
-impl From<Invalid> for FormatError {
-    fn from(invalid: Invalid) -> FormatError {
+impl From<InvalidInput> for FormatError {
+    fn from(invalid: InvalidInput) -> FormatError {
         FormatError(invalid.to_string())
     }
 }

@@ -37,4 +37,4 @@ pub use wording::{Phrase, Wording, capitalised, slot_number, who};
 /// Rules, cards or notation that cannot describe a game. The message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Invalid(pub(crate) String);
+pub struct InvalidInput(pub(crate) String);

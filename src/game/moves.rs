@@ -2,7 +2,7 @@ use std::ops::{Deref, DerefMut};
 
 use arrayvec::ArrayVec;
 
-use super::{Invalid, MAX_HAND, MAX_PLAYERS, MAX_SUITS, Phrase, RANKS, Table, Variant, slot_number, who};
+use super::{InvalidInput, MAX_HAND, MAX_PLAYERS, MAX_SUITS, Phrase, RANKS, Table, Variant, slot_number, who};
 use crate::text::excerpt;
 
 /// What a clue names.
@@ -98,12 +98,15 @@ impl Move {
 
     /// Reads [`Move::text`]'s notation in any letter case; a verb may be cut to its first letter.
     #[doc(hidden)]
-    pub fn parse(text: &str, variant: Variant) -> Result<Move, Invalid> {
+    pub fn parse(text: &str, variant: Variant) -> Result<Move, InvalidInput> {
         let not_a_move = || {
-            Invalid(format!("{} is not a move; write `play 1`, `discard 3`, `clue b red` or `clue b 5`", excerpt(text)))
+            InvalidInput(format!(
+                "{} is not a move; write `play 1`, `discard 3`, `clue b red` or `clue b 5`",
+                excerpt(text)
+            ))
         };
         let index = |slot: &str| match slot.parse::<u8>() {
-            Ok(0) => Err(Invalid("there is no slot 0; slots count from 1, oldest card first".to_owned())),
+            Ok(0) => Err(InvalidInput("there is no slot 0; slots count from 1, oldest card first".to_owned())),
             Ok(slot) => Ok(slot - 1),
             Err(_) => Err(not_a_move()),
         };
@@ -131,11 +134,11 @@ pub fn seat_name(seat: usize) -> char {
 }
 
 /// Reads a seat's letter, in either case, or its number from 0.
-pub fn parse_seat(text: &str) -> Result<usize, Invalid> {
+pub fn parse_seat(text: &str) -> Result<usize, InvalidInput> {
     match text.trim().to_ascii_lowercase().as_bytes() {
         [letter @ b'a'..=b'f'] => Ok(usize::from(letter - b'a')),
         [digit @ b'0'..=b'5'] => Ok(usize::from(digit - b'0')),
-        _ => Err(Invalid(format!("{} is not a seat; use a letter from a to f", excerpt(text)))),
+        _ => Err(InvalidInput(format!("{} is not a seat; use a letter from a to f", excerpt(text)))),
     }
 }
 
@@ -167,8 +170,10 @@ pub enum IllegalMove {
     EmptyClue,
     #[error("the deck can be played only under the rule option --deck-plays, with one card left in it")]
     NoDeckPlay,
+    #[doc(hidden)]
     #[error("the record does not show a card that this move reveals or clues")]
     UnseenCard,
+    #[doc(hidden)]
     #[error("the cards that the clue is said to touch contradict what is known of slot {slot}")]
     WrongTouch { slot: usize },
 }

@@ -1,6 +1,6 @@
 use super::rules::check_range;
 use super::state::check_copies;
-use super::{Card, CardId, CardSet, Invalid, MAX_HAND, RANKS, Rules, State, Table, seat_name};
+use super::{Card, CardId, CardSet, InvalidInput, MAX_HAND, RANKS, Rules, State, Table, seat_name};
 
 /// A card in a hand of a [`Position`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl Position {
     ///
     /// # Errors
     /// If the position is impossible. The message names the card.
-    pub fn to_state(&self) -> Result<State, Invalid> {
+    pub fn to_state(&self) -> Result<State, InvalidInput> {
         self.check_numbers()?;
         let variant = self.rules.variant;
         let stack = |(suit, &top): (usize, &u8)| (1..=top.into()).map(move |rank| Card::new(suit, rank));
@@ -65,7 +65,7 @@ impl Position {
         check_copies(variant, shown, "the position holds")?;
         let cards = stacked.len() + self.discards.len() + held.count();
         if cards > variant.deck().len() {
-            return Err(Invalid(format!(
+            return Err(InvalidInput(format!(
                 "the position holds {cards} cards, but {variant} has {}",
                 variant.deck().len()
             )));
@@ -82,7 +82,7 @@ impl Position {
             for (index, held) in hand.iter().enumerate() {
                 if let Some(card) = held.card.filter(|&card| !held.possible.contains(card)) {
                     let (place, code) = (place(seat, index), variant.card_code(card));
-                    return Err(Invalid(format!(
+                    return Err(InvalidInput(format!(
                         "{place} is the {} ({code}), which its own clues rule out",
                         variant.card_name(card)
                     )));
@@ -100,14 +100,14 @@ impl Position {
         Ok(state)
     }
 
-    fn check_numbers(&self) -> Result<(), Invalid> {
+    fn check_numbers(&self) -> Result<(), InvalidInput> {
         let rules = &self.rules;
         rules.check_ranges()?;
         if self.hands.len() != usize::from(rules.players) {
-            return Err(Invalid(format!("there are {} hands for {} players", self.hands.len(), rules.players)));
+            return Err(InvalidInput(format!("there are {} hands for {} players", self.hands.len(), rules.players)));
         }
         if self.stacks.len() > rules.variant.suits() {
-            return Err(Invalid(format!(
+            return Err(InvalidInput(format!(
                 "there are {} stacks, but {} has {} suits",
                 self.stacks.len(),
                 rules.variant,
@@ -138,7 +138,7 @@ fn place(seat: usize, index: usize) -> String {
 
 impl State {
     /// Checks that the unseen cards in hands can all be given faces that fit their clues and the counts.
-    pub fn check_unseen_cards(&self) -> Result<(), Invalid> {
+    pub fn check_unseen_cards(&self) -> Result<(), InvalidInput> {
         let table = self.table();
         let variant = table.variant();
         let mut spare = variant.deck().to_vec();
@@ -152,7 +152,7 @@ impl State {
             for (index, &id) in table.hand(seat).iter().enumerate() {
                 if self.card(id).is_none() && !matching.assign(id, &mut 0) {
                     let codes: Vec<String> = table.possible(id).iter().map(|card| variant.card_code(card)).collect();
-                    return Err(Invalid(format!(
+                    return Err(InvalidInput(format!(
                         "no card is left for {}: its clues allow [{}], and every such copy is elsewhere",
                         place(seat, index),
                         codes.join(" ")

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Card, CardId, Clue, Event, IllegalMove, Invalid, Move, Rules, SlotSet, State, Table};
+use super::{Card, CardId, Clue, Event, IllegalMove, InvalidInput, Move, Rules, SlotSet, State, Table};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -151,10 +151,10 @@ impl Game {
     }
 
     /// A fork: the game as it stood before move `turn`, which may be one past the last move.
-    pub fn at_turn(&self, turn: usize) -> Result<Game, Invalid> {
+    pub fn at_turn(&self, turn: usize) -> Result<Game, InvalidInput> {
         let last = self.events.len() + 1;
         if !(1..=last).contains(&turn) {
-            return Err(Invalid(format!("there is no turn {turn}; this game has turns 1 to {last}")));
+            return Err(InvalidInput(format!("there is no turn {turn}; this game has turns 1 to {last}")));
         }
         let mut fork = Game::new(self.start);
         fork.events = self.events[..turn - 1].to_vec();

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, Variant, seat_name};
+use super::{InvalidInput, Variant, seat_name};
 
 /// The largest table.
 pub const MAX_PLAYERS: usize = 6;
@@ -61,11 +61,11 @@ impl Rules {
 
     /// Checks that a game can be dealt under these rules.
     #[doc(hidden)]
-    pub fn validate(&self) -> Result<(), Invalid> {
+    pub fn validate(&self) -> Result<(), InvalidInput> {
         self.check_ranges()?;
         let (dealt, cards) = (self.cards_dealt(), self.variant.deck().len());
         if dealt > cards {
-            return Err(Invalid(format!(
+            return Err(InvalidInput(format!(
                 "{} hands of {} need {dealt} cards, but {} has {cards}; use fewer players or smaller hands",
                 self.players, self.hand_size, self.variant
             )));
@@ -73,14 +73,14 @@ impl Rules {
         Ok(())
     }
 
-    pub(super) fn check_ranges(&self) -> Result<(), Invalid> {
+    pub(super) fn check_ranges(&self) -> Result<(), InvalidInput> {
         check_range("the number of players", self.players, 2, MAX_PLAYERS as u8)?;
         check_range("the hand size", self.hand_size, 1, MAX_HAND as u8)?;
         check_range("the number of clue tokens", self.max_clue_tokens, 1, MAX_CLUE_TOKENS)?;
         check_range("the number of lives", self.lives, 1, MAX_LIVES)?;
         if self.first_seat >= self.players {
             let (first, players) = (seat_name(self.first_seat.into()), self.players);
-            return Err(Invalid(format!("the first seat is {first}, but a table of {players} has no such seat")));
+            return Err(InvalidInput(format!("the first seat is {first}, but a table of {players} has no such seat")));
         }
         Ok(())
     }
@@ -90,10 +90,10 @@ impl Rules {
     }
 }
 
-pub(super) fn check_range(what: &str, value: u8, least: u8, most: u8) -> Result<(), Invalid> {
+pub(super) fn check_range(what: &str, value: u8, least: u8, most: u8) -> Result<(), InvalidInput> {
     if (least..=most).contains(&value) {
         Ok(())
     } else {
-        Err(Invalid(format!("{what} is {value}, but must be from {least} to {most}")))
+        Err(InvalidInput(format!("{what} is {value}, but must be from {least} to {most}")))
     }
 }

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
 
-use super::{Card, Deck, Invalid, MAX_PLAYERS, Rules};
+use super::{Card, Deck, InvalidInput, MAX_PLAYERS, Rules};
 
 /// Any text. With a deal number it fixes a deck and the agents' seeds, so it is as secret as the deck.
 #[derive(Clone, PartialEq, Eq)]
@@ -53,7 +53,7 @@ impl Seed {
     /// # Errors
     /// If the rules are out of range, or the seed has decks and too few.
     #[inline]
-    pub fn deal(&self, rules: Rules, number: u64) -> Result<Deal, Invalid> {
+    pub fn deal(&self, rules: Rules, number: u64) -> Result<Deal, InvalidInput> {
         rules.validate()?;
         let mut words = ChaCha20Rng::from_seed(self.key);
         words.set_stream(number);
@@ -68,7 +68,7 @@ impl Seed {
         match self.decks.get(number as usize) {
             Some(deck) => Ok(deal.with_deck(deck)),
             None if self.decks.is_empty() => Ok(deal),
-            None => Err(Invalid(format!("there is no deal {number}, since {} decks are given", self.decks.len()))),
+            None => Err(InvalidInput(format!("there is no deal {number}, since {} decks are given", self.decks.len()))),
         }
     }
 }

@@ -1,8 +1,8 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    Card, CardId, CardSet, Clue, Deal, Event, IllegalMove, Invalid, Move, MoveList, Outcome, RANKS, Rules, SlotSet,
-    Table, View, seat_name,
+    Card, CardId, CardSet, Clue, Deal, Event, IllegalMove, InvalidInput, Move, MoveList, Outcome, RANKS, Rules,
+    SlotSet, Table, View, seat_name,
 };
 
 /// A [`Table`] and the faces of its cards. In a position or in one seat's history, some faces are unseen.
@@ -20,13 +20,13 @@ impl State {
     ///
     /// # Errors
     /// If the rules are out of range, or the deck holds cards that the variant lacks.
-    pub fn from_deck(rules: Rules, deck: &[Option<Card>]) -> Result<State, Invalid> {
+    pub fn from_deck(rules: Rules, deck: &[Option<Card>]) -> Result<State, InvalidInput> {
         rules.validate()?;
         let variant = rules.variant;
         check_copies(variant, deck.iter().flatten().copied(), "the deck holds")?;
         if deck.len() > variant.deck().len() {
             let cards = variant.deck().len();
-            return Err(Invalid(format!("the deck holds {} cards, but {variant} has {cards}", deck.len())));
+            return Err(InvalidInput(format!("the deck holds {} cards, but {variant} has {cards}", deck.len())));
         }
         let mut cards = [Card::UNSEEN; 64];
         for (face, card) in cards.iter_mut().zip(deck) {
@@ -283,14 +283,18 @@ impl State {
     }
 
     /// Checks that this state shows every card that `seat` can see, as an agent in that seat needs.
-    pub fn check_shows(&self, seat: usize) -> Result<(), Invalid> {
+    pub fn check_shows(&self, seat: usize) -> Result<(), InvalidInput> {
         let table = &self.table;
         if seat >= table.players() {
-            return Err(Invalid(format!("there is no seat {} at a table of {}", seat_name(seat), table.players())));
+            return Err(InvalidInput(format!(
+                "there is no seat {} at a table of {}",
+                seat_name(seat),
+                table.players()
+            )));
         }
         for other in table.others(seat) {
             if let Some(index) = table.hand(other).iter().position(|&id| self.card(id).is_none()) {
-                return Err(Invalid(format!(
+                return Err(InvalidInput(format!(
                     "seat {} can see slot {} of seat {} on turn {}, but that card is not given; give it, or ask for the seat that wrote this",
                     seat_name(seat),
                     index + 1,
@@ -308,17 +312,17 @@ pub(super) fn check_copies(
     variant: super::Variant,
     cards: impl Iterator<Item = Card>,
     holder: &str,
-) -> Result<(), Invalid> {
+) -> Result<(), InvalidInput> {
     let mut counts = [0usize; 32];
     for card in cards {
         if !variant.cards().contains(card) {
-            return Err(Invalid(format!("{holder} a card of suit {}, which {variant} lacks", card.suit())));
+            return Err(InvalidInput(format!("{holder} a card of suit {}, which {variant} lacks", card.suit())));
         }
         counts[card.index()] += 1;
     }
     match variant.cards().iter().find(|&card| counts[card.index()] > variant.copies(card).into()) {
         None => Ok(()),
-        Some(card) => Err(Invalid(format!(
+        Some(card) => Err(InvalidInput(format!(
             "{holder} {} copies of the {} ({}), but {variant} has {}",
             counts[card.index()],
             variant.card_name(card),

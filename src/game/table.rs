@@ -148,7 +148,7 @@ impl Table {
         &self.stacks[..self.variant().suits()]
     }
 
-    #[doc(hidden)]
+    /// The cards on the stacks.
     #[inline]
     pub fn stack_sum(&self) -> usize {
         self.stack_sum.into()
@@ -231,7 +231,7 @@ impl Table {
         self.clue_tokens.into()
     }
 
-    #[doc(hidden)]
+    /// The misplays so far.
     #[inline]
     pub fn strikes(&self) -> usize {
         self.strikes.into()

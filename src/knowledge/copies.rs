@@ -40,33 +40,28 @@ impl Copies {
     #[inline]
     pub fn count(self, set: CardSet) -> u32 {
         let (ones, twos) = (self.ones & set.0, self.twos & set.0);
-        if cfg!(any(target_feature = "popcnt", not(target_arch = "x86_64"))) {
-            return ones.count_ones() + 2 * twos.count_ones();
-        }
-        // Plain x86-64 has no instruction for it, and counting both planes in one word halves the work.
-        let bits = u64::from(ones) | u64::from(twos) << 32;
-        let pairs = bits - (bits >> 1 & 0x5555_5555_5555_5555);
-        let fours = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
-        let weighed = fours as u32 + 2 * (fours >> 32) as u32;
-        ((weighed & 0x0f0f_0f0f) + (weighed >> 4 & 0x0f0f_0f0f)).wrapping_mul(0x0101_0101) >> 24
+        ones.count_ones() + 2 * twos.count_ones()
     }
 
     /// Takes away a copy, which must be there.
     #[inline]
     pub fn remove(&mut self, card: Card) {
         debug_assert!(self.of(card) > 0);
-        let bit = CardSet::of(card).0;
-        self.ones ^= bit;
-        self.twos ^= self.ones & bit;
+        self.lower(CardSet::of(card));
     }
 
     /// Takes away a copy of each of `cards` that has one, and says whether all had.
     #[inline]
     pub fn take(&mut self, cards: CardSet) -> bool {
         let there = cards & self.cards();
-        self.ones ^= there.0;
-        self.twos ^= self.ones & there.0;
+        self.lower(there);
         there == cards
+    }
+
+    #[inline]
+    fn lower(&mut self, cards: CardSet) {
+        self.ones ^= cards.0;
+        self.twos ^= self.ones & cards.0;
     }
 
     /// Puts back a copy.

@@ -100,7 +100,7 @@ pub fn known_facts(view: &View, index: usize) -> Vec<Known> {
     facts
 }
 
-/// The known fact that makes a move an error under any conventions: it plays a card known not to play, or discards one
+/// The known fact that makes a move a proved error: it plays a card known not to play, or discards one
 /// known to be critical or playable. A move is none if every legal move would be one.
 pub fn broken_fact(view: &View, action: Move) -> Option<Fact> {
     let masks = known_masks(view);

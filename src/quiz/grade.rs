@@ -98,7 +98,7 @@ pub struct Accuracy {
     pub unanswered: u64,
     pub accuracy: Estimate,
     /// The share of whole pairs with both answers right. Guessing gets a quarter, and a fixed answer none.
-    pub both_of_pair: Option<Estimate>,
+    pub pair_accuracy: Option<Estimate>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -144,6 +144,6 @@ fn accuracy(kind: Option<QuestionKind>, order: Option<u8>, marks: &[(&Response, 
         unanswered: count(None),
         // Twins are not independent, so each pair counts as one trial, which is on the safe side.
         accuracy: wilson(correct as f64 / questions as f64, pairs.len() as u64),
-        both_of_pair: (!whole.is_empty()).then(|| wilson(both as f64 / whole.len() as f64, whole.len() as u64)),
+        pair_accuracy: (!whole.is_empty()).then(|| wilson(both as f64 / whole.len() as f64, whole.len() as u64)),
     }
 }

@@ -15,7 +15,7 @@ pub use grade::{Accuracy, Grades, Response};
 pub use topics::QuestionKind;
 
 use crate::formats::position;
-use crate::game::{Invalid, Rules, Seed, SplitMix};
+use crate::game::{InvalidInput, Rules, Seed, SplitMix};
 use crate::knowledge::Value;
 use crate::language::{board_text, rules_text};
 use pairs::{Case, find_pair};
@@ -48,7 +48,7 @@ pub struct QuizQuestion {
 }
 
 /// The questions from `block * BLOCK` on, `count` of them.
-pub fn questions(rules: Rules, seed: &Seed, block: usize, count: usize) -> Result<Vec<QuizQuestion>, Invalid> {
+pub fn questions(rules: Rules, seed: &Seed, block: usize, count: usize) -> Result<Vec<QuizQuestion>, InvalidInput> {
     let pair = |number: usize| {
         let (kind, order) = KINDS[number % KINDS.len()];
         let (topic, cases) = find_pair(rules, seed, number as u64, kind, order)?;
@@ -57,7 +57,7 @@ pub fn questions(rules: Rules, seed: &Seed, block: usize, count: usize) -> Resul
     };
     let first = block * BLOCK / 2;
     let pairs: Vec<[QuizQuestion; 2]> =
-        (first..first + count.div_ceil(2)).into_par_iter().map(pair).collect::<Result<_, Invalid>>()?;
+        (first..first + count.div_ceil(2)).into_par_iter().map(pair).collect::<Result<_, InvalidInput>>()?;
     let mut questions = Vec::from_iter(pairs.into_iter().flatten().take(count));
     SplitMix::new(seed.deal(rules, 0)?.agent_seed(0), block as u64).shuffle(&mut questions);
     Ok(questions)

@@ -3,7 +3,7 @@
 use super::topics::{QuestionKind, Topic, topics};
 use crate::agent::lineup::{Occupant, Seats};
 use crate::agent::{self, AgentSpec};
-use crate::game::{Card, Game, HeldCard, Invalid, Position, Rules, Seed, SplitMix, State, seat_name};
+use crate::game::{Card, Game, HeldCard, InvalidInput, Position, Rules, Seed, SplitMix, State, seat_name};
 use crate::knowledge::{Answer, Value};
 use crate::language::allowed_text;
 use crate::logic::Limits;
@@ -62,8 +62,8 @@ pub(super) fn find_pair(
     number: u64,
     kind: QuestionKind,
     order: u8,
-) -> Result<(Topic, [Case; 2]), Invalid> {
-    let failed = |cause: &dyn ToString| Invalid(cause.to_string());
+) -> Result<(Topic, [Case; 2]), InvalidInput> {
+    let failed = |cause: &dyn ToString| InvalidInput(cause.to_string());
     for attempt in 0..GAMES_A_PAIR {
         let deal = seed.deal(rules, number * GAMES_A_PAIR + attempt)?;
         let mut rng = SplitMix::new(deal.agent_seed(0), u64::MAX);
@@ -83,7 +83,7 @@ pub(super) fn find_pair(
             }
         }
     }
-    Err(Invalid(format!(
+    Err(InvalidInput(format!(
         "no position of {GAMES_A_PAIR} games makes a question of order {order}; try another table size"
     )))
 }

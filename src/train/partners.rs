@@ -20,7 +20,7 @@ pub struct PartnerKind {
     pub weight: u16,
     /// The share of its moves that are made with one option drawn anew, so that no model fits it exactly.
     #[serde(default)]
-    pub wavers: f64,
+    pub variation_rate: f64,
 }
 
 impl PartnerKind {
@@ -52,7 +52,7 @@ impl PartnerKind {
                 usual.next().filter(|it| Some(&it.0) != changed).map_or_else(|| rng.below(count), |it| it.1.0)
             })
         })?;
-        Ok(DrawnPartner { spec, variation, wavers: kind.wavers })
+        Ok(DrawnPartner { spec, variation, variation_rate: kind.variation_rate })
     }
 }
 
@@ -65,16 +65,16 @@ fn kept_for_training(mut draw: impl FnMut() -> Result<AgentSpec, AgentError>) ->
 pub struct DrawnPartner {
     pub spec: AgentSpec,
     variation: AgentSpec,
-    wavers: f64,
+    variation_rate: f64,
 }
 
 impl DrawnPartner {
     pub fn occupant(&self) -> Result<Occupant, AgentError> {
-        if self.wavers == 0.0 {
+        if self.variation_rate == 0.0 {
             return Occupant::fair(&self.spec);
         }
         let agents = [self.spec.build()?, self.variation.build()?];
-        Ok(Occupant::Agent(Box::new(Wavering { agents, share: self.wavers, rng: SplitMix::new(0, 0) })))
+        Ok(Occupant::Agent(Box::new(Wavering { agents, share: self.variation_rate, rng: SplitMix::new(0, 0) })))
     }
 }
 

@@ -88,8 +88,8 @@ impl Recipe {
             ("partners", self.network != NetworkKind::Strangers || !self.partners.is_empty(), "list some strangers"),
             (
                 "partners",
-                self.partners.iter().all(|kind| (0.0..=1.0).contains(&kind.wavers)),
-                "`wavers` is from 0 to 1",
+                self.partners.iter().all(|kind| (0.0..=1.0).contains(&kind.variation_rate)),
+                "`variation_rate` is from 0 to 1",
             ),
             ("mixed_tables", (0.0..=1.0).contains(&self.mixed_tables), "give a fraction from 0 to 1"),
             ("games", self.games > 0, "give 1 or more"),

@@ -85,11 +85,11 @@ async fn pruning_beside_a_server_deletes_only_what_has_ended_and_is_old_enough()
     let over = tournament(&server.client, "deals = 1\nbot = [{agent = 'random'}]").await.unwrap();
     eventually(async || progress(&server.client, &over).await.unwrap().state() == pb::TournamentState::Finished).await;
     for (flags, said) in [
-        ("--keep-days 1 --tournaments", "Deleted 0 games and 0 tournaments."),
+        ("--keep-days 1 --with-tournaments", "Deleted 0 games and 0 tournaments."),
         ("--keep-days 0 --key lab", "Deleted 0 games and 0 tournaments."),
-        ("--keep-days 0 --tournaments --dry-run", "Would delete 1 game and 1 tournament."),
+        ("--keep-days 0 --with-tournaments --dry-run", "Would delete 1 game and 1 tournament."),
         ("--keep-days 0", "Deleted 1 game and 0 tournaments."),
-        ("--keep-days 0 --tournaments", "Deleted 0 games and 1 tournament."),
+        ("--keep-days 0 --with-tournaments", "Deleted 0 games and 1 tournament."),
     ] {
         assert_eq!(succeeds(&mut admin(&server, "", &format!("prune {flags}"))), said);
     }

@@ -84,7 +84,7 @@ fn a_line_ups_losses_and_its_score_make_up_the_full_score() {
             let scores: f64 = games.iter().skip(place).step_by(9).map(|game| f64::from(game.score().unwrap())).sum();
             let lost: f64 = losses.seats.iter().map(|seat| seat.misplay_points() + seat.discard_points()).sum();
             let full = 130 * schedule.roster.rules.variant.max_score();
-            assert!((scores + lost + losses.time_points() - full as f64).abs() < 1e-6, "{rules}, line-up {place}");
+            assert!((scores + lost + losses.deck_points() - full as f64).abs() < 1e-6, "{rules}, line-up {place}");
         }
     }
 }
@@ -118,6 +118,7 @@ fn habits_and_behaviour_are_those_of_known_bots() {
         ),
         ("iggi", ["literally", "literally", "its oldest card"]),
         ("outer", ["literally", "literally", "no fixed slot"]),
+        ("random", ["with or without a clue", "no clue touched", "no fixed slot"]),
     ];
     let mut figures = Vec::new();
     for (agent, phrases) in bots {

@@ -21,6 +21,7 @@ fn the_standard_pool_keeps_its_partners_and_their_scores() {
     assert_eq!([&report["partners"][12]["partner"], &report["partners"][13]["partner"]], ["h-group", "epistemic"]);
     assert!(report["partners"][13]["version"].as_str().unwrap().parse::<u32>().is_ok());
     assert_eq!((&report["pool"]["games"], &report["self_play"]["games"]), (&json!(240), &json!(20)));
+    assert_eq!(report["faults"]["timeouts"], 0);
 }
 
 #[test]

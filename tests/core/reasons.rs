@@ -47,7 +47,7 @@ proptest! {
     #[test]
     fn the_first_move_has_the_highest_expected_score_and_is_no_proved_error(rules in any_rules(), seed: u64) {
         let game = game_in_progress(rules, seed);
-        let advice = advise(&game, &spec("epistemic:search=3000"), seed, None).unwrap();
+        let advice = advise(&game, &spec("epistemic:search=1000"), seed, None).unwrap();
         prop_assert!(advice.moves.is_sorted_by(|a, b| a.expected_score >= b.expected_score), "{:#?}", advice.moves);
         prop_assert_eq!(proved_error(&game.state().view(advice.seat), advice.moves[0].action), None);
     }

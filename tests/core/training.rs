@@ -11,7 +11,7 @@ const SMALL: &str = "network = 'literal'\nplayers = [2, 3]\ngames = 512\ncheckpo
                      partners = [{ agent = 'rules:clue=newest|literal', weight = 2 }, { agent = 'piers', weight = 1 }]";
 
 const STRANGERS: &str =
-    "network = 'strangers'\npartners = [{ agent = 'rules:clue=newest|literal', weight = 1, wavers = 0.1 }]";
+    "network = 'strangers'\npartners = [{ agent = 'rules:clue=newest|literal', weight = 1, variation_rate = 0.1 }]";
 
 /// The reports of a run that stops after `most` checkpoints.
 fn run(recipe: &str, checkpoint: &Path, threads: usize, most: usize) -> Vec<TrainingProgress> {
@@ -81,7 +81,7 @@ fn a_wrong_recipe_names_its_key_and_an_untidy_one_is_read() {
         ("learning_rate = nan", "`learning_rate` is wrong"),
         ("partners = [{ agent = 'rules:clue=all|any', weight = 1 }]", "`any` is no value"),
         ("network = 'strangers'", "list some strangers"),
-        ("partners = [{ agent = 'piers', weight = 1, wavers = 2 }]", "`wavers` is from 0 to 1"),
+        ("partners = [{ agent = 'piers', weight = 1, variation_rate = 2 }]", "`variation_rate` is from 0 to 1"),
         ("partners = [{ agent = 'cheat', weight = 1 }]", "sees its own hand"),
     ] {
         let error = Recipe::read(text).unwrap_err().to_string();

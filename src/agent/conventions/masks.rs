@@ -6,7 +6,8 @@ use wide::u32x8;
 
 use crate::game::{CardSet, MAX_HAND, SlotSet};
 
-const PLACES: usize = MAX_HAND.next_power_of_two();
+/// The lanes of a vector with one for each card of a hand.
+pub const PLACES: usize = MAX_HAND.next_power_of_two();
 
 /// By hand index. The places beyond the hand are empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -93,7 +93,7 @@ pub fn mover_knows(view: &View, fact: Fact, seat: usize, index: usize) -> String
 
 /// A probability that is no certainty, and so is never shown as 0% or 100%.
 pub fn percent(chance: f64) -> String {
-    format!("{:.0}%", (100.0 * chance).clamp(1.0, 99.0))
+    crate::text::percent(chance.clamp(0.001, 0.999))
 }
 
 /// From 0 to 1, how likely counting makes a move to do harm. It orders the moves that the weights do not score.

@@ -47,20 +47,26 @@ impl<'a> LastDraws<'a> {
         }
     }
 
-    /// The cards that stay unplayed after the move that `first` makes: with blanks for draws, and with what is missing.
+    /// The cards that stay unplayed after the move that `first` makes, if the draws are `drawn`, and the turns to spare.
+    #[inline]
+    fn finish(&self, first: impl Fn(Forecast) -> Forecast, drawn: CardSet) -> (usize, usize) {
+        let (stranded, spare) = first(Forecast::new(self.view, self.useful).drawing(drawn)).finish();
+        (stranded.len(), spare)
+    }
+
+    /// Those cards, with blanks for draws and with what is missing.
     pub fn stranded(&self, first: impl Fn(Forecast) -> Forecast) -> [usize; 2] {
-        let forecast = Forecast::new(self.view, self.useful);
-        [CardSet::EMPTY, self.missing].map(|drawn| first(forecast.drawing(drawn)).finish().0.len())
+        [CardSet::EMPTY, self.missing].map(|drawn| self.finish(&first, drawn).0)
     }
 
     /// Adds how the game may end after the move that `first` makes, if the end is near.
     #[inline]
     pub fn foresee(ending: Option<&LastDraws>, first: impl Fn(Forecast) -> Forecast, mut add: impl FnMut(Feature)) {
-        let Some(&LastDraws { view, useful, missing }) = ending else { return };
-        let draws = [(STRANDED, CardSet::EMPTY), (STRANDED_IF_LUCKY, missing)];
-        for (grid, drawn) in draws.into_iter().take(1 + usize::from(!missing.is_empty())) {
-            let (stranded, spare) = first(Forecast::new(view, useful).drawing(drawn)).finish();
-            add(grid.cell(stranded.len(), spare));
+        let Some(ending) = ending else { return };
+        let draws = [(STRANDED, CardSet::EMPTY), (STRANDED_IF_LUCKY, ending.missing)];
+        for (grid, drawn) in draws.into_iter().take(1 + usize::from(!ending.missing.is_empty())) {
+            let (stranded, spare) = ending.finish(&first, drawn);
+            add(grid.cell(stranded, spare));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A variant that a caller describes, such as `custom:red,blue,pink/11111;1=1+pink;5=none`.
 
 use super::definition::{Blueprint, USUAL_COPIES, letters};
-use crate::game::{Card, CardGroup, CardSet, Invalid, MAX_CARDS, MAX_SUITS, RANKS};
+use crate::game::{Card, CardGroup, CardSet, InvalidInput, MAX_CARDS, MAX_SUITS, RANKS};
 use crate::text::excerpt;
 
 pub(super) const PREFIX: &str = "custom:";
@@ -10,17 +10,17 @@ const LONGEST_NAME: usize = 16;
 const NONE: &str = "none";
 
 /// `text` is in lower case, with no spaces and no prefix.
-pub(super) fn blueprint(text: &str) -> Result<Blueprint, Invalid> {
+pub(super) fn blueprint(text: &str) -> Result<Blueprint, InvalidInput> {
     let mut parts = text.split(';').filter(|part| !part.is_empty());
     let suits: Vec<_> = parts.next().unwrap_or_default().split(',').map(read_suit).collect::<Result<_, _>>()?;
     let cards: usize = suits.iter().flat_map(|suit| suit.1).map(usize::from).sum();
     if suits.len() > MAX_SUITS || cards > MAX_CARDS {
         let count = suits.len();
-        return Err(Invalid(format!(
+        return Err(InvalidInput(format!(
             "it has {count} suits and {cards} cards; the most are {MAX_SUITS} and {MAX_CARDS}"
         )));
     } else if let Some(twice) = (1..suits.len()).find(|&suit| suits[..suit].iter().any(|it| it.0 == suits[suit].0)) {
-        return Err(Invalid(format!("the suit {} is listed twice", excerpt(suits[twice].0))));
+        return Err(InvalidInput(format!("the suit {} is listed twice", excerpt(suits[twice].0))));
     }
     let all = CardSet((1 << (suits.len() * RANKS)) - 1);
     let lettered = suits.iter().zip(letters(suits.iter().map(|suit| suit.0)));
@@ -34,7 +34,7 @@ pub(super) fn blueprint(text: &str) -> Result<Blueprint, Invalid> {
     let mut described = Vec::new();
     parts.try_for_each(|part| set_clue(&mut it, part, &mut described))?;
     if it.colours.len() > MAX_SUITS {
-        return Err(Invalid(format!(
+        return Err(InvalidInput(format!(
             "it has {} colours, and the most is {MAX_SUITS}; drop one with NAME=none",
             it.colours.len()
         )));
@@ -42,39 +42,39 @@ pub(super) fn blueprint(text: &str) -> Result<Blueprint, Invalid> {
     Ok(Blueprint { id: id(&it), ..it })
 }
 
-fn checked_name(name: &str) -> Result<&str, Invalid> {
+fn checked_name(name: &str) -> Result<&str, InvalidInput> {
     if name == NONE {
-        return Err(Invalid(format!("`{NONE}` takes a clue away, and so cannot name a suit or a colour")));
+        return Err(InvalidInput(format!("`{NONE}` takes a clue away, and so cannot name a suit or a colour")));
     } else if (2..=LONGEST_NAME).contains(&name.len()) && name.bytes().all(|it| it.is_ascii_lowercase()) {
         return Ok(name);
     }
-    Err(Invalid(format!("{} is no name for a suit or a colour; use 2 to {LONGEST_NAME} letters", excerpt(name))))
+    Err(InvalidInput(format!("{} is no name for a suit or a colour; use 2 to {LONGEST_NAME} letters", excerpt(name))))
 }
 
-fn read_suit(text: &str) -> Result<(&str, [u8; RANKS]), Invalid> {
+fn read_suit(text: &str) -> Result<(&str, [u8; RANKS]), InvalidInput> {
     let Some((name, digits)) = text.split_once('/') else { return Ok((checked_name(text)?, USUAL_COPIES)) };
     match <[u8; RANKS]>::try_from(digits.as_bytes()) {
         Ok(digits) if digits.iter().all(|digit| (b'1'..=b'3').contains(digit)) => {
             Ok((checked_name(name)?, digits.map(|digit| digit - b'0')))
         }
-        _ => Err(Invalid(format!("{} needs 1 to 3 copies of each of five ranks, as in red/32221", excerpt(text)))),
+        _ => Err(InvalidInput(format!("{} needs 1 to 3 copies of each of five ranks, as in red/32221", excerpt(text)))),
     }
 }
 
 /// `described` holds the clues that earlier parts gave cards to.
-fn set_clue<'a>(it: &mut Blueprint, text: &'a str, described: &mut Vec<&'a str>) -> Result<(), Invalid> {
+fn set_clue<'a>(it: &mut Blueprint, text: &'a str, described: &mut Vec<&'a str>) -> Result<(), InvalidInput> {
     let (clue, listed) = text
         .split_once('=')
-        .ok_or_else(|| Invalid(format!("{} must say what a clue touches, as in red=red+blue5", excerpt(text))))?;
+        .ok_or_else(|| InvalidInput(format!("{} must say what a clue touches, as in red=red+blue5", excerpt(text))))?;
     let touched = listed.split('+').try_fold(CardSet::EMPTY, |cards, item| Ok(cards | read_cards(it, item)?))?;
     let touched = Some(touched).filter(|cards| !cards.is_empty());
     if described.contains(&clue) {
-        return Err(Invalid(format!("the clue {} is described twice; join its cards with +", excerpt(clue))));
+        return Err(InvalidInput(format!("the clue {} is described twice; join its cards with +", excerpt(clue))));
     }
     described.extend(touched.map(|_| clue));
     if let Ok(rank) = clue.parse::<usize>() {
         let place = it.ranks.get_mut(rank.wrapping_sub(1));
-        *place.ok_or_else(|| Invalid(format!("there is no rank {rank}; a rank is from 1 to {RANKS}")))? = touched;
+        *place.ok_or_else(|| InvalidInput(format!("there is no rank {rank}; a rank is from 1 to {RANKS}")))? = touched;
         return Ok(());
     }
     let name = checked_name(clue)?;
@@ -82,13 +82,13 @@ fn set_clue<'a>(it: &mut Blueprint, text: &'a str, described: &mut Vec<&'a str>)
         (Some(colour), Some(touched)) => it.colours[colour].1 = touched,
         (Some(colour), None) => drop(it.colours.remove(colour)),
         (None, Some(touched)) => it.colours.push((name.to_owned(), touched)),
-        (None, None) => return Err(Invalid(format!("there is no colour {} to take away", excerpt(name)))),
+        (None, None) => return Err(InvalidInput(format!("there is no colour {} to take away", excerpt(name)))),
     }
     Ok(())
 }
 
 /// A suit, a rank or one card.
-fn read_cards(it: &Blueprint, text: &str) -> Result<CardSet, Invalid> {
+fn read_cards(it: &Blueprint, text: &str) -> Result<CardSet, InvalidInput> {
     let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_named = |suit: &(String, char, _)| name == suit.0 || name.eq_ignore_ascii_case(&suit.1.to_string());
     match (it.suits.iter().position(is_named), text[name.len()..].parse()) {
@@ -98,7 +98,7 @@ fn read_cards(it: &Blueprint, text: &str) -> Result<CardSet, Invalid> {
         (None, Ok(rank @ 1..=RANKS)) if name.is_empty() => {
             Ok((0..it.suits.len()).map(|it| Card::new(it, rank)).collect())
         }
-        _ => Err(Invalid(format!("{} is none of its suits, ranks or cards", excerpt(text)))),
+        _ => Err(InvalidInput(format!("{} is none of its suits, ranks or cards", excerpt(text)))),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::ClueSet;
-use crate::game::{Card, CardSet, Invalid, MAX_CARDS, MAX_SUITS, RANKS};
+use crate::game::{Card, CardSet, InvalidInput, MAX_CARDS, MAX_SUITS, RANKS};
 
 /// A definition is kept for good, since states refer to it. This many take about 50 MB.
 const MOST_KEPT: usize = 1 << 16;
@@ -115,13 +115,13 @@ pub(super) struct Blueprint {
 
 impl Blueprint {
     /// Equal ids give the very same definition.
-    pub fn keep(self) -> Result<Kept, Invalid> {
+    pub fn keep(self) -> Result<Kept, InvalidInput> {
         static KEPT: LazyLock<Mutex<HashMap<&str, Kept>>> = LazyLock::new(Mutex::default);
         let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&earlier) = kept.get(self.id.as_str()) {
             return Ok(earlier);
         } else if kept.len() >= MOST_KEPT && self.site_name.is_none() {
-            return Err(Invalid(format!(
+            return Err(InvalidInput(format!(
                 "this process has met {MOST_KEPT} variants, which is all it holds; restart it"
             )));
         }

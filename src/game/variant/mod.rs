@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use clue_set::ClueSet;
 
-use super::{Card, CardSet, Clue, Invalid, RANKS};
+use super::{Card, CardSet, Clue, InvalidInput, RANKS};
 use crate::text::{excerpt, fold, suggest};
 use definition::{Coverage, Definition, Kept, Label, USUAL_COPIES};
 
@@ -102,7 +102,7 @@ impl Variant {
         own.chain(site::LISTINGS.iter().filter_map(|it| Some((Variant::of_site(it).ok()?, Some(it.number)))))
     }
 
-    fn of_site(listing: &site::Listing) -> Result<Variant, Invalid> {
+    fn of_site(listing: &site::Listing) -> Result<Variant, InvalidInput> {
         match Variant::NAMED.iter().find(|named| named.site_name() == Some(&listing.name)) {
             Some(&named) => Ok(named),
             None => listing.definition().map(Variant::Other),
@@ -255,14 +255,14 @@ impl fmt::Display for Variant {
 }
 
 impl FromStr for Variant {
-    type Err = Invalid;
+    type Err = InvalidInput;
 
-    fn from_str(text: &str) -> Result<Variant, Invalid> {
+    fn from_str(text: &str) -> Result<Variant, InvalidInput> {
         let (wanted, packed) = (fold(text), text.split_whitespace().collect::<String>().to_lowercase());
         if let Some(&named) = Variant::NAMED.iter().find(|named| fold(named.id()) == wanted) {
             return Ok(named);
         } else if let Some(description) = packed.strip_prefix(custom::PREFIX) {
-            let wrong = |cause| Invalid(format!("the variant {} is wrong: {cause}", excerpt(text)));
+            let wrong = |cause| InvalidInput(format!("the variant {} is wrong: {cause}", excerpt(text)));
             return custom::blueprint(description).map_err(wrong)?.keep().map(Variant::Other);
         }
         site::find(text).map(Variant::of_site).unwrap_or_else(|| {
@@ -271,7 +271,7 @@ impl FromStr for Variant {
             let hint = Some(suggest(reworded(text, &ids).unwrap_or(text), &ids))
                 .filter(|hint| hint.ends_with('?'))
                 .map(|hint| hint + " ");
-            Err(Invalid(format!("there is no variant {}; {}{SUPPORTED}", excerpt(text), hint.unwrap_or_default())))
+            Err(InvalidInput(format!("there is no variant {}; {}{SUPPORTED}", excerpt(text), hint.unwrap_or_default())))
         })
     }
 }
@@ -287,9 +287,9 @@ fn reworded<'a>(text: &str, ids: &[&'a str]) -> Option<&'a str> {
 }
 
 impl TryFrom<String> for Variant {
-    type Error = Invalid;
+    type Error = InvalidInput;
 
-    fn try_from(text: String) -> Result<Variant, Invalid> {
+    fn try_from(text: String) -> Result<Variant, InvalidInput> {
         text.parse()
     }
 }

@@ -1,7 +1,7 @@
 //! How a variant's suits, colours and cards are written and read.
 
 use super::{Label, Variant};
-use crate::game::{Card, Invalid, RANKS};
+use crate::game::{Card, InvalidInput, RANKS};
 use crate::text::{excerpt, fold};
 
 impl Variant {
@@ -34,26 +34,26 @@ impl Variant {
 
     /// Reads a suit's letter or name, in any letter case.
     #[doc(hidden)]
-    pub fn parse_suit(self, text: &str) -> Result<usize, Invalid> {
+    pub fn parse_suit(self, text: &str) -> Result<usize, InvalidInput> {
         find(&self.definition().suits[..self.suits()], text)
-            .map_err(|known| Invalid(format!("{} is no suit of {self}; use {known}", excerpt(text.trim()))))
+            .map_err(|known| InvalidInput(format!("{} is no suit of {self}; use {known}", excerpt(text.trim()))))
     }
 
     /// Reads the letter or name of a clue's colour, in any letter case.
     #[doc(hidden)]
-    pub fn parse_colour(self, text: &str) -> Result<u8, Invalid> {
+    pub fn parse_colour(self, text: &str) -> Result<u8, InvalidInput> {
         let colour = find(&self.definition().colours[..self.colours()], text).map(|colour| colour as u8);
-        colour.map_err(|known| Invalid(format!("no clue in {self} names {}; use {known}", excerpt(text.trim()))))
+        colour.map_err(|known| InvalidInput(format!("no clue in {self} names {}; use {known}", excerpt(text.trim()))))
     }
 
     /// Reads `R5`, `r5` or `red 5`.
     #[doc(hidden)]
-    pub fn parse_card(self, text: &str) -> Result<Card, Invalid> {
+    pub fn parse_card(self, text: &str) -> Result<Card, InvalidInput> {
         let text = text.trim();
         let suit = text.trim_end_matches(|c: char| c.is_ascii_digit());
         match text[suit.len()..].parse::<usize>() {
             Ok(rank @ 1..=RANKS) if !suit.is_empty() => Ok(Card::new(self.parse_suit(suit)?, rank)),
-            _ => Err(Invalid(format!(
+            _ => Err(InvalidInput(format!(
                 "{} is not a card; write a suit and a rank from 1 to 5, such as R5",
                 excerpt(text)
             ))),

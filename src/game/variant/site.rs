@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use super::definition::{Blueprint, Kept, USUAL_COPIES, letters};
 use super::site_suits::{Reach, SiteSuit, family, mix, special_suit};
-use crate::game::{Card, CardSet, Invalid, MAX_SUITS, RANKS};
+use crate::game::{Card, CardSet, InvalidInput, MAX_SUITS, RANKS};
 use crate::text::fold;
 
 /// Words in the names of the variants that a table of touches cannot describe, and the rule that each needs.
@@ -28,7 +28,7 @@ pub(super) struct Listing {
     /// The name without its count of suits.
     stem: &'static str,
     suits: Option<usize>,
-    definition: OnceLock<Result<Kept, Invalid>>,
+    definition: OnceLock<Result<Kept, InvalidInput>>,
 }
 
 pub(super) static LISTINGS: LazyLock<Vec<Listing>> = LazyLock::new(|| {
@@ -218,14 +218,14 @@ impl Listing {
         Some(([family(kind, self.suits?.checked_sub(special.len())?)?, special].concat(), twist))
     }
 
-    pub fn definition(&self) -> Result<Kept, Invalid> {
+    pub fn definition(&self) -> Result<Kept, InvalidInput> {
         self.definition.get_or_init(|| self.blueprint()?.keep()).clone()
     }
 
-    fn blueprint(&self) -> Result<Blueprint, Invalid> {
+    fn blueprint(&self) -> Result<Blueprint, InvalidInput> {
         let (suits, twist) = self.suits_and_twist().filter(|_| self.lacking_rule().is_none()).ok_or_else(|| {
             let (name, rule) = (&self.name, self.lacking_rule().unwrap_or("suits of its own"));
-            Invalid(format!(
+            InvalidInput(format!(
                 "the variant `{name}` is not supported, since this engine lacks {rule}; {}",
                 super::SUPPORTED
             ))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Card, Invalid};
+use crate::game::{Card, InvalidInput};
 use crate::logic::{Stopped, SyntaxError};
 
 /// A reduced fraction. Displays as `3/10`, `0` or `1`.
@@ -84,7 +84,7 @@ pub enum AskError {
     Syntax(#[from] SyntaxError),
     /// The position lacks cards that the question needs.
     #[error(transparent)]
-    Invalid(#[from] Invalid),
+    Invalid(#[from] InvalidInput),
     #[error(transparent)]
     Stopped(#[from] Stopped),
 }

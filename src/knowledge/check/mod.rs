@@ -16,7 +16,7 @@ pub use belief::Notebook;
 
 use super::atoms::{CardClaim, Vocabulary};
 use super::{Masks, clue_masks};
-use crate::game::{CardSet, Game, Invalid, MAX_HAND, MAX_PLAYERS, State, seat_name};
+use crate::game::{CardSet, Game, InvalidInput, MAX_HAND, MAX_PLAYERS, State, seat_name};
 use crate::logic::{self, Limits, Meter, Signed, Stopped};
 use belief::VisibleNotes;
 use checker::Checker;
@@ -99,14 +99,14 @@ pub fn ask_about(
 }
 
 /// The one seat, if any, whose cards the asker does not fully see.
-fn blind_seat(state: &State, seat: Option<usize>) -> Result<Option<usize>, Invalid> {
+fn blind_seat(state: &State, seat: Option<usize>) -> Result<Option<usize>, InvalidInput> {
     if let Some(seat) = seat {
         return state.check_shows(seat).map(|()| Some(seat));
     }
     let table = state.table();
     let mut hidden = (0..table.players()).filter(|&seat| table.hand(seat).iter().any(|&id| state.card(id).is_none()));
     match (hidden.next(), hidden.next()) {
-        (Some(first), Some(second)) => Err(Invalid(format!(
+        (Some(first), Some(second)) => Err(InvalidInput(format!(
             "cards of both seat {} and seat {} are not given; give all hands but one",
             seat_name(first),
             seat_name(second)
@@ -116,7 +116,7 @@ fn blind_seat(state: &State, seat: Option<usize>) -> Result<Option<usize>, Inval
 }
 
 /// A world that fits all that the asker sees, and the term for what it sees of the blind seat's hand.
-fn starting_world(state: &State, blind: Option<usize>, terms: &mut Terms) -> Result<(World, Signed), Invalid> {
+fn starting_world(state: &State, blind: Option<usize>, terms: &mut Terms) -> Result<(World, Signed), InvalidInput> {
     let (table, space) = (state.table(), terms.space);
     let mut world = [[BLANK; MAX_HAND]; MAX_PLAYERS];
     for (seat, cards) in world.iter_mut().enumerate().take(table.players()) {
@@ -132,6 +132,6 @@ fn starting_world(state: &State, blind: Option<usize>, terms: &mut Terms) -> Res
     }
     match space.refill(&world, seat, &masks) {
         Some(world) => Ok((world, terms.all(given))),
-        None => Err(state.check_unseen_cards().err().unwrap_or(Invalid("no hand fits the clues".to_owned()))),
+        None => Err(state.check_unseen_cards().err().unwrap_or(InvalidInput("no hand fits the clues".to_owned()))),
     }
 }

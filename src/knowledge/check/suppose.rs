@@ -1,18 +1,18 @@
 //! The moment after a supposed move.
 
-use crate::game::{CardSet, Game, IllegalMove, Invalid, Move, seat_name};
+use crate::game::{CardSet, Game, IllegalMove, InvalidInput, Move, seat_name};
 use crate::knowledge::known_masks;
 use crate::text::excerpt;
 
 /// Makes a move such as `clue b red`, `play 1` or `discard 2 R5`. A card that `game` does not show has to be named.
-pub fn suppose(game: &mut Game, text: &str) -> Result<(), Invalid> {
+pub fn suppose(game: &mut Game, text: &str) -> Result<(), InvalidInput> {
     let (variant, mover) = (game.rules().variant, game.table().to_move());
     let with_card = text.rsplit_once(' ').and_then(|(action, card)| Some((Move::parse(action, variant).ok()?, card)));
     let (action, named) = match with_card {
         Some((action @ (Move::Play(_) | Move::Discard(_)), card)) => (action, Some(variant.parse_card(card)?)),
         _ => (Move::parse(text, variant)?, None),
     };
-    let impossible = |cause: String| Invalid(format!("{} cannot be supposed: {cause}", excerpt(text)));
+    let impossible = |cause: String| InvalidInput(format!("{} cannot be supposed: {cause}", excerpt(text)));
     let (state, mut hidden) = (*game.state(), None);
     match action {
         Move::Play(index) | Move::Discard(index) => {

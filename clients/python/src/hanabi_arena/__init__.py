@@ -12,7 +12,7 @@ from ._tournament import export_results, run_tournament
 from .v1.arena_pb2 import BotGameOver, BotTurn
 from .v1.types_pb2 import Event, Move, Observation, Rules
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BaseBot",

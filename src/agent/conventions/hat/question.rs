@@ -6,8 +6,8 @@
 use std::hint::select_unpredictable;
 
 use crate::agent::cards::lowest_rank;
-use crate::agent::conventions::HandMasks;
-use crate::game::{Card, CardSet, MAX_HAND, SlotSet};
+use crate::agent::conventions::masks::{HandMasks, PLACES};
+use crate::game::{Card, CardSet, SlotSet};
 use crate::knowledge::Copies;
 
 /// What all questions of one move are based on.
@@ -35,7 +35,6 @@ pub fn decode(masks: &mut HandMasks, answer: u32, basis: &QuestionBasis) -> u32 
 
 /// Odds are in 256ths.
 const SURE: u32 = 256;
-const PLACES: usize = MAX_HAND.next_power_of_two();
 
 /// What is still open in a hand. Each list has a key for each open card: a figure, and below it the card's age.
 #[derive(Default)]

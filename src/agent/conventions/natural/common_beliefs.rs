@@ -6,7 +6,7 @@ use super::notes::HandNotes;
 use super::signals::Signals;
 use crate::agent::cards::{GAMBLING_DECK, reach};
 use crate::agent::conventions::special_suits::untouchable;
-use crate::game::{CardId, CardSet, Event, MAX_PLAYERS, Move, Outcome, SlotSet, Table};
+use crate::game::{ById, CardId, CardSet, Event, MAX_PLAYERS, Move, Outcome, SlotSet, Table};
 use crate::knowledge::Copies;
 
 /// An announcement, kept until its card is shown so that its giver can be held to it.
@@ -25,7 +25,7 @@ pub struct CommonBeliefs {
     /// By card id.
     pub(super) claims: [Option<Claim>; 64],
     /// By card id, the identities that a partner would most likely have clued by now.
-    pub(super) passed_over: [CardSet; 64],
+    pub(super) passed_over: ById<CardSet>,
     /// Whether each seat has played a card on a partner's word.
     has_trusted: [bool; MAX_PLAYERS],
     /// Whether no seat has broken the conventions. Only public evidence counts, so all seats agree on it.
@@ -46,7 +46,7 @@ impl CommonBeliefs {
             reasoning,
             notes: Default::default(),
             claims: [None; 64],
-            passed_over: [CardSet::EMPTY; 64],
+            passed_over: ById([CardSet::EMPTY; 64]),
             has_trusted: Default::default(),
             is_spotless: true,
             is_wary: false,
@@ -144,9 +144,9 @@ impl CommonBeliefs {
         let (notes, hand) = (&mut self.notes[holder], table.hand(holder));
         let Some(chop) = notes.chop() else { return };
         notes.unwarned |= SlotSet::of(chop);
-        self.passed_over[usize::from(hand[chop] & 63)] |= self.context.critical;
+        self.passed_over[hand[chop]] |= self.context.critical;
         for index in notes.untouched().only_if(is_discard).iter() {
-            self.passed_over[usize::from(hand[index] & 63)] |= self.context.playable;
+            self.passed_over[hand[index]] |= self.context.playable;
         }
     }
 

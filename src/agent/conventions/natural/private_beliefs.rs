@@ -93,7 +93,7 @@ impl<'a> PrivateBeliefs<'a> {
     /// What an own card is likely to be, since partners would have clued it otherwise.
     #[inline]
     pub fn likely(&self, index: usize) -> CardSet {
-        avoid(self.believed[index], self.common.passed_over[usize::from(self.view.own_hand()[index] & 63)])
+        avoid(self.believed[index], self.common.passed_over[self.view.own_hand()[index]])
     }
 
     #[inline]

@@ -5,8 +5,9 @@ use std::ops::{Index, IndexMut};
 use serde::Serialize;
 use strum::EnumCount;
 
-use super::{add_up, percent, ratio};
+use super::{add_up, ratio};
 use crate::game::{CardSet, Clue, MAX_HAND, MAX_PLAYERS, MAX_SUITS, Move, RANKS, Rules, SlotSet, Table, View};
+use crate::text::percent;
 
 /// A discard or a play of each slot, a clue of each colour and rank, and one more: as a move, the deck's card, and as the
 /// move before, that or a clue to another seat.
@@ -260,6 +261,7 @@ impl Behaviour {
         let is_order = |share: Option<f64>| share.map(|share| share >= 0.5);
         let reading = match (is_order(colours), is_order(ranks)) {
             (None, None) => return None,
+            _ if self.share(Counter::BlindPlays, Counter::Plays) >= Some(0.5) => "plays with or without a clue",
             _ if colours.into_iter().chain(ranks).all(|share| share <= RARE) => "takes clues literally",
             (Some(true), Some(true)) => "takes any clue as an order to play",
             (Some(true), _) => "takes a colour clue as an order to play",

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::behaviour::Counter;
 use super::{Analysis, BotAnalysis, ErrorKind, LineupLosses, ratio};
 use crate::arena::tournament::{Pairing, Results, Schedule};
+use crate::text::percent;
 
 /// Smaller losses are not worth a sentence.
 const LEAST_POINTS: f64 = 0.1;
@@ -17,10 +18,6 @@ pub struct Weakness {
     /// Points a game, over the bot's ranked line-ups.
     pub points: f64,
     pub text: String,
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
 }
 
 /// A bot's ranked line-ups.
@@ -168,7 +165,7 @@ impl BotGames<'_> {
 
     fn time(&self) -> Weakness {
         self.finding(
-            |losses, _, _| losses.time_points(),
+            |losses, _, _| losses.deck_points(),
             &[
                 Some("The deck runs out with cards still to play, so too few turns bring a play.".to_owned()),
                 self.habit(

@@ -106,7 +106,7 @@ impl LineupLosses {
         sum * ratio(1, self.games).unwrap_or_default()
     }
 
-    pub fn time_points(&self) -> f64 {
+    pub fn deck_points(&self) -> f64 {
         points(self.time_parts)
     }
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 pub use behaviour::{Behaviour, Responses};
 pub use errors::{ErrorKind, ProvedErrors};
-pub use findings::{Weakness, percent};
+pub use findings::Weakness;
 pub use losses::{LineupLosses, SeatLosses};
 
 use super::{Played, Schedule};

@@ -19,7 +19,7 @@ pub(super) struct ShownError<'a> {
 }
 
 pub(super) const CAUSES: [&str; 5] =
-    ["Own misplays", "Partners' misplays", "Own discards", "Partners' discards", "Time"];
+    ["Own misplays", "Partners' misplays", "Own discards", "Partners' discards", "Deck"];
 
 /// Points a game, in the order of [`CAUSES`].
 pub(super) fn causes(lineup: Pairing, losses: &LineupLosses) -> [f64; 5] {
@@ -28,7 +28,7 @@ pub(super) fn causes(lineup: Pairing, losses: &LineupLosses) -> [f64; 5] {
         seats.map(|(_, lost)| points(lost)).fold(0.0, |sum, points| sum + points)
     };
     let (misplays, discards) = (SeatLosses::misplay_points, SeatLosses::discard_points);
-    [sum(true, misplays), sum(false, misplays), sum(true, discards), sum(false, discards), losses.time_points()]
+    [sum(true, misplays), sum(false, misplays), sum(true, discards), sum(false, discards), losses.deck_points()]
         .map(|sum| losses.a_game(sum))
 }
 
@@ -89,7 +89,7 @@ impl Report<'_> {
         });
         TextTable::new("Points lost a game", &[&["Bot", "With"][..], &CAUSES].concat(), 2, rows.collect())
             .with_note(
-                "A strike-out is shared among its misplays. Discards are of last copies. Time is the deck running out.",
+                "A strike-out is shared among its misplays. Discards are of last copies. The rest was unplayed when the deck ran out.",
             )
             .unless_empty()
     }
@@ -164,7 +164,7 @@ impl Report<'_> {
             "partner": self.schedule.roster.partner_label(lineup),
             "games": losses.games,
             "seats": Vec::from_iter(seats),
-            "time_points": losses.a_game(losses.time_points()),
+            "deck_points": losses.a_game(losses.deck_points()),
         })
     }
 

@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 
-use crate::arena::tournament::analysis::{Responses, percent};
+use crate::arena::tournament::analysis::Responses;
 use crate::stats::Estimate;
+use crate::text::percent;
 
 /// The score, and then each cause of loss. They stay apart for colour-blind readers (Okabe and Ito).
 const COLOURS: [&str; 6] = ["#c9d6e3", "#d55e00", "#e69f00", "#0072b2", "#56b4e9", "#009e73"];

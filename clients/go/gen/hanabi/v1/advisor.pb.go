@@ -31,7 +31,7 @@ const (
 	MoveVerdict_MOVE_VERDICT_BEST MoveVerdict = 1
 	// Its cost is small, or cannot be told from noise.
 	MoveVerdict_MOVE_VERDICT_CLOSE MoveVerdict = 2
-	// It clearly costs points, or is an error under any conventions.
+	// It clearly costs points, or is an error that the mover's own knowledge proves.
 	MoveVerdict_MOVE_VERDICT_MISTAKE MoveVerdict = 3
 	// The adviser prefers another move, but has no expected scores to compare, or cannot explain
 	// how the table plays.

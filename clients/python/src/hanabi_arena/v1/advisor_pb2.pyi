@@ -33,7 +33,7 @@ class _MoveVerdictEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     MOVE_VERDICT_CLOSE: _MoveVerdict.ValueType  # 2
     """Its cost is small, or cannot be told from noise."""
     MOVE_VERDICT_MISTAKE: _MoveVerdict.ValueType  # 3
-    """It clearly costs points, or is an error under any conventions."""
+    """It clearly costs points, or is an error that the mover's own knowledge proves."""
     MOVE_VERDICT_UNMEASURED: _MoveVerdict.ValueType  # 4
     """The adviser prefers another move, but has no expected scores to compare, or cannot explain
     how the table plays.
@@ -49,7 +49,7 @@ MOVE_VERDICT_BEST: MoveVerdict.ValueType  # 1
 MOVE_VERDICT_CLOSE: MoveVerdict.ValueType  # 2
 """Its cost is small, or cannot be told from noise."""
 MOVE_VERDICT_MISTAKE: MoveVerdict.ValueType  # 3
-"""It clearly costs points, or is an error under any conventions."""
+"""It clearly costs points, or is an error that the mover's own knowledge proves."""
 MOVE_VERDICT_UNMEASURED: MoveVerdict.ValueType  # 4
 """The adviser prefers another move, but has no expected scores to compare, or cannot explain
 how the table plays.

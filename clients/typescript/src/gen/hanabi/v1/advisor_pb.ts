@@ -1526,7 +1526,7 @@ export enum MoveVerdict {
   CLOSE = 2,
 
   /**
-   * It clearly costs points, or is an error under any conventions.
+   * It clearly costs points, or is an error that the mover's own knowledge proves.
    *
    * @generated from enum value: MOVE_VERDICT_MISTAKE = 3;
    */
