@@ -1,7 +1,4 @@
-//! A database of the first schema, which every later release must open whole. It must never be made again.
-//!
-//! Its games, in order: one with a built-in seat, an open one, an abandoned fork, a finished one, and one that the
-//! key `club` owns. Its tournaments: a finished one, one lost to a timeout, and one that waits for the bot `late`.
+//! A database of each released schema, which every later release must open whole. They must never be made again.
 
 use std::{fs, process::Stdio};
 
@@ -16,9 +13,13 @@ use tonic::{Code, Status, Streaming};
 
 use crate::harness::*;
 
-const DATABASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/fixture/schema-1.db");
-/// The tokens, the keys, and what the server that made the database said of it.
-const CONTENTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/fixture/schema-1.json");
+/// A server on a copy of the database. With it come the tokens, the keys, and what the server that made it said of it.
+async fn open_fixture(schema: u32) -> (Server, Value) {
+    let name = format!("{}/tests/service/fixture/schema-{schema}", env!("CARGO_MANIFEST_DIR"));
+    let folder = TempDir::new().unwrap();
+    fs::copy(format!("{name}.db"), folder.path().join("games.db")).unwrap();
+    (Server::start_in(folder, hanabi()).await, fs::read_to_string(format!("{name}.json")).unwrap().parse().unwrap())
+}
 
 fn text(value: &Value) -> String {
     value.as_str().unwrap().to_owned()
@@ -50,10 +51,10 @@ async fn until_finished(server: &Server, id: &str) {
     assert_eq!(last.tournament.unwrap().state(), pb::TournamentState::Finished);
 }
 
-async fn describe_tournament(server: &Server, id: &str) -> Value {
+async fn describe_tournament(client: &Client, id: &str) -> Value {
     let format = pb::ExportFormat::Jsonl.into();
     let request = pb::ExportResultsRequest { tournament_id: id.into(), format, ..Default::default() };
-    let pieces = server.client.arena().export_results(request).await.unwrap().into_inner();
+    let pieces = client.arena().export_results(request).await.unwrap().into_inner();
     let lines = pieces.map(|piece| piece.unwrap().text).collect::<Vec<_>>().await.concat();
     json!({ "id": id, "games": lines.lines().map(|line| line.parse().unwrap()).collect::<Vec<Value>>() })
 }
@@ -92,12 +93,11 @@ fn assert_holds(now: &Value, then: &Value) {
     }
 }
 
+/// Its games, in order: one with a built-in seat, an open one, an abandoned fork, a finished one, and one that the
+/// key `club` owns. Its tournaments: a finished one, one lost to a timeout, and one that waits for the bot `late`.
 #[tokio::test]
 async fn a_database_of_the_first_schema_opens_whole_and_plays_on() {
-    let folder = TempDir::new().unwrap();
-    fs::copy(DATABASE, folder.path().join("games.db")).unwrap();
-    let server = Server::start_in(folder, hanabi()).await;
-    let contents: Value = fs::read_to_string(CONTENTS).unwrap().parse().unwrap();
+    let (server, contents) = open_fixture(1).await;
 
     let mut tables = Vec::new();
     for then in contents["games"].as_array().unwrap() {
@@ -114,14 +114,14 @@ async fn a_database_of_the_first_schema_opens_whole_and_plays_on() {
     assert_eq!(tables[1].observe(0).await.result.unwrap().end(), pb::End::FinalRound);
 
     for then in contents["tournaments"].as_array().unwrap() {
-        assert_holds(&describe_tournament(&server, &text(&then["id"])).await, then);
+        assert_holds(&describe_tournament(&server.client, &text(&then["id"])).await, then);
     }
     let mut late = hanabi();
     late.args(["bot", "--name", "late", "--agent", "random", "--server", &server.address]);
     let _late = tokio::process::Command::from(late).stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap();
     let waiting = text(&contents["tournaments"][2]["id"]);
     until_finished(&server, &waiting).await;
-    assert_eq!(describe_tournament(&server, &waiting).await["games"].as_array().unwrap().len(), 3);
+    assert_eq!(describe_tournament(&server.client, &waiting).await["games"].as_array().unwrap().len(), 3);
 
     let keyed = &contents["keyed"];
     fs::write(server.folder.path().join("keys"), text(&keyed["file"])).unwrap();
@@ -129,4 +129,22 @@ async fn a_database_of_the_first_schema_opens_whole_and_plays_on() {
     assert_eq!((game_ids(&club).await, game_ids(&lab).await), (vec![text(&keyed["game"])], vec![]));
     assert_refused(silent_bot(&lab, "champion").await, Code::PermissionDenied, "NOT_OWNER");
     silent_bot(&club, "champion").await.unwrap();
+}
+
+/// The key `club` has two tournaments: a paused one, and a finished one in which the bot of the key `champion` had its
+/// illegal answers asked again and replaced.
+#[tokio::test]
+async fn a_database_of_the_second_schema_keeps_its_pauses_entrants_and_corrections() {
+    let (server, contents) = open_fixture(2).await;
+    let (keys, finished) = (&contents["keys"], text(&contents["finished"]["id"]));
+    fs::write(server.folder.path().join("keys"), text(&keys["file"])).unwrap();
+    let (_server, [club, champion]) = require_keys(server, [text(&keys["club"]), text(&keys["champion"])]).await;
+    let pauses = async |client: &Client| {
+        let request = pb::ListTournamentsRequest { with_entered: true, ..Default::default() };
+        let page = client.arena().list_tournaments(request).await.unwrap().into_inner();
+        page.tournaments.into_iter().map(|it| (it.tournament_id, it.paused)).collect::<Vec<_>>()
+    };
+    assert_holds(&describe_tournament(&club, &finished).await, &contents["finished"]);
+    assert_eq!(pauses(&club).await, [(text(&contents["paused"]), true), (finished.clone(), false)]);
+    assert_eq!(pauses(&champion).await, [(finished, false)]);
 }
