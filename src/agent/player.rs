@@ -89,7 +89,8 @@ impl Agent for Player {
                     )
                 }),
             };
-            moves[0].reasons.extend(text.map(|text| Reason::opinion(Stance::Neutral, text)));
+            let reason = |text| Reason { quotes_scores: slip.is_none(), ..Reason::opinion(Stance::Neutral, text) };
+            moves[0].reasons.extend(text.map(reason));
         }
         moves
     }

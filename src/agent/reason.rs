@@ -37,11 +37,13 @@ pub struct Reason {
     pub formula: Option<String>,
     /// A weaker formula, for where the conventions leave `formula` open.
     pub(super) fallback: Option<String>,
+    /// Whether it quotes a search's scores, which a closer look outdates.
+    pub(super) quotes_scores: bool,
 }
 
 impl Reason {
     fn new(kind: ReasonKind, text: impl Into<Phrase>, formula: Option<String>) -> Reason {
-        Reason { kind, stance: Stance::Neutral, text: text.into(), formula, fallback: None }
+        Reason { kind, stance: Stance::Neutral, text: text.into(), formula, fallback: None, quotes_scores: false }
     }
 
     pub fn known(text: impl Into<Phrase>, formula: String) -> Reason {

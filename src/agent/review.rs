@@ -170,5 +170,6 @@ fn measure(consultation: &Consultation, advice: &mut Advice, played: usize) -> O
     for (place, score, error) in [(0, score, second.score.1), (played, lower, second.score.1.hypot(second.loss.1))] {
         (advice.moves[place].expected_score, advice.moves[place].std_error) = (Some(score), Some(error));
     }
+    advice.moves[0].reasons.retain(|reason| !reason.quotes_scores);
     Some(Cost { points: score - lower, std_error: second.loss.1 }.doubted(advice.reading.as_ref()))
 }

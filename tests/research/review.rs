@@ -1,7 +1,11 @@
 use hanabi_arena::{
-    agent::review::{Judgement, Verdict, judge},
+    agent::{
+        AgentSpec,
+        review::{Judgement, Verdict, judge},
+    },
+    arena::Evaluation,
     formats,
-    game::{Game, Move, SplitMix, State},
+    game::{Game, Move, Rules, Seed, SplitMix, State, Variant},
     request::ServiceLimits,
     wire::{encode::Viewer, pb},
 };
@@ -129,6 +133,23 @@ fn noise_is_not_called_a_mistake() {
         let verdicts: Vec<_> = verdicts.map(|judgement| judgement.verdict).collect();
         assert!(verdicts.contains(&Verdict::Close) && !verdicts.contains(&Verdict::Mistake));
     }
+}
+
+#[test]
+fn a_reason_does_not_contradict_the_cost() {
+    let agents = ["epistemic", "piers"].map(|name| name.parse::<AgentSpec>().unwrap()).to_vec();
+    let game = Evaluation { rules: Rules::new(Variant::Standard, 2), agents, seed: Seed::new("1") }.record(85).unwrap();
+    let reviewed = json_lines(&run(&["review", "-", "--json"], &to_text(&game.at_turn(42).unwrap())));
+    let mut compared = 0;
+    for judged in reviewed[0]["moves"].as_array().unwrap() {
+        let played = format!("more than `{}`", judged["played"]["move"].as_str().unwrap());
+        let texts = judged["best"]["reasons"].as_array().unwrap().iter().map(|reason| reason["text"].as_str().unwrap());
+        for text in texts.filter(|text| text.contains(&played)) {
+            assert!(text.contains(&format!("{:.2} {played}", judged["cost"].as_f64().unwrap())), "{judged}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]
