@@ -81,16 +81,15 @@ impl Agent for Player {
         if choice != usual {
             let score = |action| moves.iter().find(|ranked| ranked.action == action)?.expected_score;
             let (gain, usual) = (score(choice).zip(score(usual)).map(|(a, b)| a - b), usual.phrase(view).0);
-            let text = match gain.filter(|&gain| gain >= 0.005) {
-                _ if slip.is_some() => Some(format!("This is a slip, made at random in place of `{usual}`.")),
-                gain => gain.map(|gain| {
-                    format!(
-                        "Played out from here, it scores {gain:.2} more than `{usual}`, the choice without a search."
-                    )
-                }),
-            };
-            let reason = |text| Reason { quotes_scores: slip.is_none(), ..Reason::opinion(Stance::Neutral, text) };
-            moves[0].reasons.extend(text.map(reason));
+            if slip.is_some() {
+                let text = format!("This is a slip, made at random in place of `{usual}`.");
+                moves[0].reasons.push(Reason::opinion(Stance::Neutral, text));
+            } else if let Some(gain) = gain.filter(|&gain| gain >= 0.005) {
+                let text = format!(
+                    "Played out from here, it scores {gain:.2} more than `{usual}`, the choice without a search."
+                );
+                moves[0].reasons.push(Reason { quotes_scores: true, ..Reason::opinion(Stance::Neutral, text) });
+            }
         }
         moves
     }
