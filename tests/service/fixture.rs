@@ -65,15 +65,17 @@ async fn silent_bot(client: &Client, name: &str) -> Result<Streaming<pb::Connect
     Ok(client.arena().connect(silence).await?.into_inner())
 }
 
-/// Starts the server again, now with the file `keys` in its folder. Gives a client for each key.
-async fn require_keys(mut server: Server, keys: [String; 2]) -> (Server, [Client; 2]) {
+/// Starts the server again, now with a fixture's file of keys. Gives a client for each key named.
+async fn require_keys(mut server: Server, keys: &Value, names: [&str; 2]) -> (Server, [Client; 2]) {
     let folder = std::mem::replace(&mut server.folder, TempDir::new().unwrap());
     drop(server);
+    let file = folder.path().join("keys");
+    fs::write(&file, text(&keys["file"])).unwrap();
     let mut command = hanabi();
-    command.env("HANABI_KEYS", folder.path().join("keys"));
+    command.env("HANABI_KEYS", file);
     let server = Server::start_in(folder, command).await;
-    let [club, lab] = keys.map(|key| Target { address: server.address.clone(), key: Some(key) });
-    (server, [club.connect().await.unwrap(), lab.connect().await.unwrap()])
+    let [first, second] = names.map(|name| Target { address: server.address.clone(), key: Some(text(&keys[name])) });
+    (server, [first.connect().await.unwrap(), second.connect().await.unwrap()])
 }
 
 async fn game_ids(client: &Client) -> Vec<String> {
@@ -124,8 +126,7 @@ async fn a_database_of_the_first_schema_opens_whole_and_plays_on() {
     assert_eq!(describe_tournament(&server.client, &waiting).await["games"].as_array().unwrap().len(), 3);
 
     let keyed = &contents["keyed"];
-    fs::write(server.folder.path().join("keys"), text(&keyed["file"])).unwrap();
-    let (_server, [club, lab]) = require_keys(server, [text(&keyed["club"]), text(&keyed["lab"])]).await;
+    let (_server, [club, lab]) = require_keys(server, keyed, ["club", "lab"]).await;
     assert_eq!((game_ids(&club).await, game_ids(&lab).await), (vec![text(&keyed["game"])], vec![]));
     assert_refused(silent_bot(&lab, "champion").await, Code::PermissionDenied, "NOT_OWNER");
     silent_bot(&club, "champion").await.unwrap();
@@ -136,9 +137,8 @@ async fn a_database_of_the_first_schema_opens_whole_and_plays_on() {
 #[tokio::test]
 async fn a_database_of_the_second_schema_keeps_its_pauses_entrants_and_corrections() {
     let (server, contents) = open_fixture(2).await;
-    let (keys, finished) = (&contents["keys"], text(&contents["finished"]["id"]));
-    fs::write(server.folder.path().join("keys"), text(&keys["file"])).unwrap();
-    let (_server, [club, champion]) = require_keys(server, [text(&keys["club"]), text(&keys["champion"])]).await;
+    let finished = text(&contents["finished"]["id"]);
+    let (_server, [club, champion]) = require_keys(server, &contents["keys"], ["club", "champion"]).await;
     let pauses = async |client: &Client| {
         let request = pb::ListTournamentsRequest { with_entered: true, ..Default::default() };
         let page = client.arena().list_tournaments(request).await.unwrap().into_inner();
