@@ -52,7 +52,7 @@ pub fn write(args: QuizArgs) -> Result<()> {
 
 #[derive(clap::Args)]
 pub struct GradeArgs {
-    /// The lines of `hanabi quiz`, each with the reply added as `response`; `-` is standard input
+    /// The lines of `hanabi quiz`, each with the reply added as `response`, and any `finish_reason`; `-` is standard input
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -90,7 +90,9 @@ fn table(grades: &Grades) -> String {
             it.order.map_or("all".to_owned(), |order| order.to_string()),
             it.questions.to_string(),
             it.unanswered.to_string(),
-            share(it.accuracy),
+            it.cut_off.to_string(),
+            it.failed.to_string(),
+            if it.accuracy.value.is_nan() { "-".to_owned() } else { share(it.accuracy) },
             it.pair_accuracy.map_or("-".to_owned(), share),
         ]
     };
@@ -100,11 +102,17 @@ fn table(grades: &Grades) -> String {
         "Order",
         "Questions",
         "Unanswered",
+        "Cut off",
+        "Failed",
         "Right",
         "Both of a pair",
     ]);
     table.add_rows(grades.by_kind_and_order.iter().chain(&grades.by_order).chain([&grades.overall]).map(row));
     table.column_iter_mut().skip(1).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     let chance = "Intervals are 95%. On yes-or-no questions, guessing gets 50% right, and 25% of pairs.";
-    format!("{}\n {chance}", table.trim_fmt())
+    let apart = match grades.overall.cut_off + grades.overall.failed {
+        0 => "",
+        _ => "\n Replies that were cut off or failed are not graded, so the shares are of the rest.",
+    };
+    format!("{}\n {chance}{apart}", table.trim_fmt())
 }

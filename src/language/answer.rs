@@ -1,120 +1,139 @@
-//! Finding the move in a free answer. Where two readings are possible, it refuses rather than guesses.
+//! The move that a reply states.
 
-use std::collections::VecDeque;
-
-use crate::game::{Clue, Move, RANKS, View, seat_name};
+use super::stated::{AnswerForm, Unread, Words, final_answer, is_among, is_comment, past};
+use crate::game::{Clue, Move, View, seat_name};
 use crate::text::excerpt;
 
-/// What follows the last of these is the answer, if it holds a move.
-const MARKERS: [&str; 7] = ["move:", "move\":", "move**:", "answer:", "action:", "<answer>", "\\boxed"];
-const FILLERS: [&str; 13] =
-    ["my", "the", "card", "slot", "in", "number", "position", "at", "from", "of", "own", "no", "text"];
 const NUMBERS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
 const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
-/// A clue's description ends at one of these, or after so many words.
-const CLAUSE_ENDS: [&str; 7] = ["because", "since", "so", "as", "which", "touching", "touches"];
-const CLUE_WORDS: usize = 10;
-/// Earlier in its clause, one of these makes a move a thought about a move.
-const HEDGES: [&str; 16] = [
-    "not", "never", "cannot", "if", "unless", "whether", "could", "might", "may", "maybe", "perhaps", "probably",
-    "you", "he", "she", "they",
-];
-/// A hedge does not reach past these.
-const CLAUSE_STARTS: [&str; 5] = ["so", "but", "therefore", "instead", "then"];
+const BEFORE_SLOT: &str = "my the own card slot in at from number position ( : =";
+const AFTER_MOVE: &str = "card cards slot in from my their his her the hand now";
+const IN_CLUE: &str = "give giving a an to about on of for with that they have has their his her the all player seat \
+    partner my colour color rank number value suit card cards ( : = ,";
 
-/// The legal move of the seat to move that `answer` names. The error is a sentence for whoever wrote it.
-pub fn read_move(answer: &str, view: &View) -> Result<Move, String> {
-    let action = find(answer, view)?;
+/// The legal move of the seat to move that `reply` states. The error is a sentence for whoever wrote it.
+pub fn read_move(reply: &str, view: &View) -> Result<Move, String> {
+    let action = find(reply, view)?;
     view.check(action).map_err(|cause| format!("`{}` is illegal: {cause}", action.text(view.variant())))?;
     Ok(action)
 }
 
-/// What a reply says after its `<think>` block. One that was cut off may never close the block.
-pub fn without_thoughts(reply: &str) -> &str {
-    reply.rsplit("</think>").next().and_then(|rest| rest.split("<think>").next()).unwrap_or_default()
+/// Whether `reply` states one move, legal or not.
+pub fn names_move(reply: &str, view: &View) -> bool {
+    find(reply, view).is_ok()
 }
 
-/// Whether `answer` names one move, legal or not.
-pub fn names_move(answer: &str, view: &View) -> bool {
-    find(answer, view).is_ok()
-}
-
-fn find(answer: &str, view: &View) -> Result<Move, String> {
-    if let Ok(action) = Move::parse(answer, view.variant()) {
-        return Ok(action);
-    }
-    let lower = answer.to_lowercase();
-    let said = without_thoughts(&lower);
-    let marked = MARKERS.iter().filter_map(|marker| Some(said.rfind(marker)? + marker.len())).max();
-    let after_marker = marked.and_then(|start| said[start..].lines().find_map(|line| moves_in(line, view).pop_front()));
-    if let Some(action) = after_marker {
-        return Ok(action);
-    }
-    let last_line = said.lines().rev().map(|line| moves_in(line, view)).find(|moves| !moves.is_empty());
-    let Some(moves) = last_line else {
+fn find(reply: &str, view: &View) -> Result<Move, String> {
+    let variant = view.variant();
+    Move::parse(reply, variant).or_else(|_| final_answer(reply, &MoveForm(view))).map_err(|unread| {
         let other = seat_name(view.seat_after(view.seat(), 1));
         let forms = format!("`play SLOT`, `discard SLOT`, `clue {other} COLOUR` or `clue {other} RANK`");
-        return Err(format!("{} names no move; write {forms}", excerpt(answer.trim())));
-    };
-    match moves.iter().find(|&&other| other != moves[0]) {
-        None => Ok(moves[0]),
-        Some(other) => {
-            let [one, other] = [moves[0], *other].map(|action| action.text(view.variant()));
-            Err(format!("the answer names both `{one}` and `{other}`; end it with `Move:` and one move"))
+        let no_move = |text: &str| format!("{} names no move; write {forms}", excerpt(text.trim()));
+        match unread {
+            Unread::Unclear(said) if !said.is_empty() => {
+                Move::parse(&said, variant).err().map_or_else(|| no_move(&said), |cause| cause.0)
+            }
+            Unread::Unclear(_) | Unread::Unstated => no_move(reply),
+            Unread::Both(one, other) => {
+                let [one, other] = [one, other].map(|action| action.text(variant));
+                format!("the answer names both `{one}` and `{other}`; end it with `Move:` and one move")
+            }
         }
+    })
+}
+
+struct MoveForm<'v, 'g>(&'v View<'g>);
+
+impl AnswerForm for MoveForm<'_, '_> {
+    type Answer = Move;
+    const LABELS: &'static [&'static str] = &["move", "answer", "action", "decision", "choice"];
+    const IS_EVERYDAY: bool = false;
+
+    fn read<'a>(&self, words: Words<'a>) -> Option<(Move, Words<'a>)> {
+        let words = match words {
+            ["yes" | "no", ",", rest @ ..] => past(rest, "i i'll will"),
+            [seat, ":" | "will", rest @ ..] if self.seat(seat) == Some(self.0.seat()) => rest,
+            _ => words,
+        };
+        let (action, rest) = match words {
+            ["play" | "playing", rest @ ..] => match past(rest, BEFORE_SLOT) {
+                ["deck", rest @ ..] => (Move::PlayDeck, rest),
+                _ => self.slot(rest).map(|(slot, rest)| (Move::Play(slot), rest))?,
+            },
+            ["discard" | "discarding", rest @ ..] => self.slot(rest).map(|(slot, rest)| (Move::Discard(slot), rest))?,
+            _ => self.clue(words)?,
+        };
+        Some((action, past(rest, AFTER_MOVE)))
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verb {
-    Play,
-    Discard,
-    Clue,
-}
-
-fn verb(word: &str) -> Option<Verb> {
-    match word {
-        "play" | "plays" | "playing" => Some(Verb::Play),
-        "discard" | "discards" | "discarding" => Some(Verb::Discard),
-        "clue" | "clues" | "cluing" | "hint" | "hints" | "hinting" | "tell" | "tells" | "reveal" => Some(Verb::Clue),
-        _ => None,
+impl MoveForm<'_, '_> {
+    fn seat(&self, word: &str) -> Option<usize> {
+        (0..self.0.players()).find(|&seat| word.trim_end_matches("'s").chars().eq([seat_name(seat)]))
     }
-}
 
-fn moves_in(line: &str, view: &View) -> VecDeque<Move> {
-    let mut moves = VecDeque::new();
-    for sentence in line.split(['.', ';', '!', '?']) {
-        let words = sentence.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
-        let words = Vec::from_iter(words.map(|word| word.trim_matches('\'').trim_end_matches("'s")));
-        for (place, verb) in words.iter().enumerate().filter_map(|(place, word)| Some((place, verb(word)?))) {
-            let rest = &words[place + 1..];
-            moves.extend(match verb {
-                _ if !is_own_choice(&words[..place], view) => None,
-                Verb::Play if rest.iter().find(|word| !FILLERS.contains(word)) == Some(&"deck") => Some(Move::PlayDeck),
-                Verb::Play => index(rest, view).map(Move::Play),
-                Verb::Discard => index(rest, view).map(Move::Discard),
-                // "A red clue to b" puts the value first.
-                Verb::Clue => {
-                    clue(rest, view).or_else(|| clue(&[&words[place.saturating_sub(1)..place], rest].concat(), view))
+    /// Counts from 0.
+    fn slot<'a>(&self, words: Words<'a>) -> Option<(u8, Words<'a>)> {
+        let (word, rest) = past(words, BEFORE_SLOT).split_first()?;
+        let slot = match (&words[..words.len() - rest.len() - 1], *word) {
+            (_, "oldest") => 1,
+            (_, "newest" | "last") => self.0.own_hand().len() as u8,
+            // "Play my 1" names a rank, and "play one card" no slot.
+            ([.., "my" | "the"], _) => ordinal(word)?,
+            ([], "one") if !is_comment(rest) => return None,
+            _ => number(word).or_else(|| ordinal(word))?,
+        };
+        // In "play 1 (slot 3)", the 1 may be a rank.
+        let is_other = matches!(past(rest, "card ( , in from my"), ["slot", other, ..] if number(other) != Some(slot));
+        let is_list = matches!(rest, ["," | "-", next, more @ ..] if number(next).is_some() && (is_comment(more) || more[0] == "or"));
+        slot.checked_sub(1).filter(|_| !is_other && !is_list).map(|slot| (slot, rest))
+    }
+
+    /// A verb, a seat and a value, in any order, as in "give a red clue to b".
+    fn clue<'a>(&self, words: Words<'a>) -> Option<(Move, Words<'a>)> {
+        let (mut has_verb, mut to, mut value, mut end) = (false, None, None, 0);
+        for (place, &word) in words.iter().enumerate() {
+            let before = if place == 0 { "" } else { words[place - 1] };
+            let is_article = word == "a" && !has_verb && words.get(place + 1) != Some(&"a");
+            let is_wanted = to.is_none() || to == Some(0) && is_among(before, "to player seat");
+            if is_among(word, "clue cluing clueing hint hinting tell telling reveal") && !has_verb {
+                has_verb = true;
+            } else if !has_verb && !is_among(words[0], "give giving") {
+                return None;
+            } else if let Some(seat) = self.seat(word).filter(|_| is_wanted && !is_article) {
+                to = Some(seat);
+            } else if let Some(named) = self.value(word).filter(|_| !is_article && !is_among(before, "player seat")) {
+                if value.replace(named).is_some() {
+                    return None;
                 }
-            });
+            } else if is_among(word, IN_CLUE) && !(value.is_some() && has_verb && is_among(word, ", ( :")) {
+                continue;
+            } else {
+                break;
+            }
+            end = place + 1;
         }
+        let rest = match past(&words[end..], "card cards in") {
+            ["slot" | "slots", slots @ ..] => {
+                &slots
+                    [slots.iter().take_while(|it| it.starts_with(char::is_numeric) || is_among(it, ", and")).count()..]
+            }
+            _ => &words[end..],
+        };
+        let only_partner = (self.0.players() == 2).then(|| self.0.seat_after(self.0.seat(), 1));
+        let action = Move::Clue { to: to.or(only_partner)? as u8, clue: value? };
+        has_verb.then_some((action, rest))
     }
-    moves
-}
 
-/// Whether the words before a verb leave it the mover's own, settled move.
-fn is_own_choice(before: &[&str], view: &View) -> bool {
-    let clause = before.rsplit(|word| CLAUSE_STARTS.contains(word)).next().unwrap_or_default();
-    let own = clause.rsplit(|word| ["i", "i'll", "i'd"].contains(word)).next().unwrap_or_default();
-    let is_hedge = |word: &&str| HEDGES.contains(word) || word.ends_with("n't");
-    let is_other = |word: &str| view.others(view.seat()).any(|seat| word == seat_name(seat).to_string());
-    let is_about_other =
-        own.windows(2).any(|pair| is_other(pair[0]) && ["will", "would", "can", "should", "to"].contains(&pair[1]));
-    // "If I play 3" keeps its hedge, and "They can't, I play 3" does not.
-    let opening = &clause[..clause.len() - own.len()];
-    let is_supposed = opening.iter().rev().nth(1).is_some_and(is_hedge);
-    !(own.iter().any(is_hedge) || is_about_other || is_supposed)
+    fn value(&self, word: &str) -> Option<Clue> {
+        let named = |word: &str| match number(word) {
+            Some(rank) => Some(Clue::Rank(rank)),
+            None => self.0.variant().parse_colour(word).ok().map(Clue::Colour),
+        };
+        // "As" is not the plural of a colour's letter.
+        let singular = word.strip_suffix('s').filter(|it| it.len() > 1 || number(it).is_some());
+        named(word).or_else(|| named(singular?))
+    }
 }
 
 fn number(word: &str) -> Option<u8> {
@@ -122,46 +141,7 @@ fn number(word: &str) -> Option<u8> {
     word.parse().ok().or(spelt)
 }
 
-fn index(words: &[&str], view: &View) -> Option<u8> {
-    let place = words.iter().take(FILLERS.len()).position(|word| !FILLERS.contains(word))?;
-    match words[place] {
-        "oldest" => Some(0),
-        "newest" | "last" => (view.own_hand().len() as u8).checked_sub(1),
-        // "Play my 1" names a rank.
-        word if number(word).is_some() && place > 0 && ["my", "the"].contains(&words[place - 1]) => None,
-        // "Play one of my cards" names no slot.
-        word if place == 0 && NUMBERS.contains(&word) && words.len() > 1 => None,
-        word => {
-            let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok());
-            let ordinal = ORDINALS.iter().position(|&it| it == word).map(|place| place as u8 + 1);
-            number(word).or(digits).or(ordinal)?.checked_sub(1)
-        }
-    }
-}
-
-fn clue(words: &[&str], view: &View) -> Option<Move> {
-    let variant = view.variant();
-    let words = words.iter().take(CLUE_WORDS).take_while(|word| verb(word).is_none() && !CLAUSE_ENDS.contains(word));
-    let (mut seats, mut values, mut before) = (Vec::new(), Vec::new(), "");
-    for &word in words {
-        let seat = (0..view.players()).find(|&seat| word == seat_name(seat).to_string());
-        let singular = word.strip_suffix('s').unwrap_or(word);
-        let colour = (0..variant.colours()).find(|&colour| {
-            let name = variant.colour_name(colour);
-            [word, singular].contains(&name) || word.len() == 1 && name.starts_with(word)
-        });
-        match (seat, number(singular), colour) {
-            // "a" may be the article, and a second "b" is blue.
-            (Some(seat), ..) if seats.iter().all(|&seat| seat == 0) => seats.push(seat),
-            (_, Some(_), _) if ["slot", "slots", "player", "seat", "card", "position"].contains(&before) => continue,
-            (_, Some(rank), _) if usize::from(rank) <= RANKS => values.push(Clue::Rank(rank)),
-            (.., Some(colour)) => values.push(Clue::Colour(colour as u8)),
-            _ => {}
-        }
-        before = word;
-    }
-    values.dedup();
-    let only_partner = (view.players() == 2).then(|| view.seat_after(view.seat(), 1));
-    let to = seats.last().copied().filter(|&seat| seat != 0 || view.seat() != 0).or(only_partner)?;
-    if let [clue] = values[..] { Some(Move::Clue { to: to as u8, clue }) } else { None }
+fn ordinal(word: &str) -> Option<u8> {
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok());
+    digits.or(ORDINALS.iter().position(|&it| it == word).map(|place| place as u8 + 1))
 }

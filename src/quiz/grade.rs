@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::QuestionKind;
-use crate::language::without_thoughts;
+use super::reply::{OddsForm, TruthForm};
+use crate::language::{AnswerForm, final_answer};
 use crate::stats::{Estimate, wilson};
 
 /// A probability is right if it is this close.
@@ -20,70 +22,59 @@ pub struct Response {
     #[serde(deserialize_with = "whole_number")]
     pub order: u8,
     pub answer: String,
-    /// Free text, or a bare `true`, `false` or number.
-    pub response: serde_json::Value,
+    /// Free text, a chat message's list of parts, or a bare `true`, `false` or number.
+    pub response: Value,
+    /// The endpoint's word for how the reply ended.
+    pub finish_reason: Option<String>,
 }
 
 /// A data frame may have turned it into `1.0` or `"1"`.
 fn whole_number<'de, D: serde::Deserializer<'de>>(value: D) -> Result<u8, D::Error> {
-    let text = serde_json::Value::deserialize(value)?.to_string();
+    let text = Value::deserialize(value)?.to_string();
     text.trim_matches('"')
         .trim_end_matches(".0")
         .parse()
         .map_err(|_| serde::de::Error::custom("`order` is no whole number"))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Reply {
-    Truth(bool),
-    Odds(f64),
-}
-
-/// What follows the last `Answer:`, or else the last word that is an answer of the wanted sort.
-fn read_reply(text: &str, wants_odds: bool) -> Option<Reply> {
-    let lower = text.to_lowercase().replace(" / ", "/").replace(" %", "%").replace("}{", "/");
-    let said = without_thoughts(&lower);
-    let replies =
-        |text: &str| {
-            let words =
-                text.split(|c: char| !c.is_alphanumeric() && !"./%".contains(c)).map(|word| word.trim_end_matches('.'));
-            Vec::from_iter(words.filter_map(|word| {
-                if wants_odds { odds(word).map(Reply::Odds) } else { truth(word).map(Reply::Truth) }
-            }))
-        };
-    let marked = said.rfind("answer").and_then(|start| replies(&said[start..]).first().copied());
-    // "Yes, since no other card fits" starts with its answer.
-    let opening = said.split_whitespace().next().and_then(|word| replies(word).pop()).filter(|_| !wants_odds);
-    marked.or(opening).or(replies(said).pop())
-}
-
-fn truth(word: &str) -> Option<bool> {
-    match word {
-        "yes" | "true" => Some(true),
-        "no" | "false" => Some(false),
-        _ => None,
-    }
-}
-
-fn odds(word: &str) -> Option<f64> {
-    let number = |text: &str| text.parse::<f64>().ok();
-    let value = match (word.split_once('/'), word.strip_suffix('%')) {
-        (Some((part, whole)), _) => number(part)? / number(whole)?,
-        (_, Some(percent)) => number(percent)? / 100.0,
-        _ => number(word)?,
-    };
-    (0.0..=1.0).contains(&value).then_some(value)
+#[derive(Clone, Copy, PartialEq)]
+enum Grade {
+    Right,
+    Wrong,
+    Unanswered,
+    CutOff,
+    Failed,
 }
 
 impl Response {
-    /// `None` if the reply holds no answer.
-    fn is_right(&self) -> Option<bool> {
-        let text = self.response.as_str().map_or_else(|| self.response.to_string(), str::to_owned);
-        let wants_odds = self.kind == QuestionKind::Probability;
-        Some(match (read_reply(&text, wants_odds)?, read_reply(&self.answer, wants_odds)) {
-            (Reply::Odds(given), Some(Reply::Odds(exact))) => (given - exact).abs() <= TOLERANCE,
-            (given, exact) => Some(given) == exact,
-        })
+    fn grade(&self) -> Grade {
+        match self.finish_reason.as_deref().map(str::to_lowercase).as_deref() {
+            Some("length" | "max_tokens" | "model_length") => Grade::CutOff,
+            Some("error" | "content_filter") => Grade::Failed,
+            _ if self.kind == QuestionKind::Probability => {
+                self.compare(&OddsForm, |given, exact| (given.value - exact.value).abs() <= TOLERANCE)
+            }
+            _ => self.compare(&TruthForm, |given, exact| given == exact),
+        }
+    }
+
+    fn compare<F: AnswerForm>(&self, form: &F, is_right: fn(F::Answer, F::Answer) -> bool) -> Grade {
+        let Ok(given) = final_answer(&text(&self.response), form) else { return Grade::Unanswered };
+        if final_answer(&self.answer, form).is_ok_and(|exact| is_right(given, exact)) {
+            Grade::Right
+        } else {
+            Grade::Wrong
+        }
+    }
+}
+
+fn text(response: &Value) -> String {
+    match response {
+        Value::String(text) => text.clone(),
+        Value::Array(parts) => {
+            parts.iter().filter(|part| part["type"] == "text").filter_map(|part| part["text"].as_str()).collect()
+        }
+        other => other.to_string(),
     }
 }
 
@@ -96,6 +87,10 @@ pub struct Accuracy {
     pub correct: u64,
     /// These count as wrong.
     pub unanswered: u64,
+    /// Replies that ran out of tokens, and those that ended in an error. Neither is graded.
+    pub cut_off: u64,
+    pub failed: u64,
+    /// The share of the graded replies that are right, which is no number if there are none.
     pub accuracy: Estimate,
     /// The share of whole pairs with both answers right. Guessing gets a quarter, and a fixed answer none.
     pub pair_accuracy: Option<Estimate>,
@@ -112,7 +107,7 @@ pub struct Grades {
 impl Grades {
     /// `None` if there are no responses.
     pub fn of(responses: &[Response]) -> Option<Grades> {
-        let marks = Vec::from_iter(responses.iter().map(|response| (response, response.is_right())));
+        let marks = Vec::from_iter(responses.iter().map(|response| (response, response.grade())));
         let rows = |by_kind: bool, by_order: bool| {
             let mut groups = BTreeMap::<_, Vec<_>>::new();
             for &(it, mark) in &marks {
@@ -129,21 +124,27 @@ impl Grades {
     }
 }
 
-fn accuracy(kind: Option<QuestionKind>, order: Option<u8>, marks: &[(&Response, Option<bool>)]) -> Accuracy {
+fn accuracy(kind: Option<QuestionKind>, order: Option<u8>, marks: &[(&Response, Grade)]) -> Accuracy {
     let count = |wanted| marks.iter().filter(|(_, mark)| *mark == wanted).count() as u64;
+    let graded = Vec::from_iter(marks.iter().filter(|(_, mark)| ![Grade::CutOff, Grade::Failed].contains(mark)));
     let mut pairs = BTreeMap::<&str, Vec<bool>>::new();
-    marks.iter().for_each(|(it, mark)| pairs.entry(&it.pair).or_default().push(*mark == Some(true)));
+    graded.iter().for_each(|(it, mark)| pairs.entry(&it.pair).or_default().push(*mark == Grade::Right));
     let whole = Vec::from_iter(pairs.values().filter(|pair| pair.len() == 2));
     let both = whole.iter().filter(|pair| pair.iter().all(|&right| right)).count();
-    let (questions, correct) = (marks.len() as u64, count(Some(true)));
+    let correct = count(Grade::Right);
     Accuracy {
         kind,
         order,
-        questions,
+        questions: marks.len() as u64,
         correct,
-        unanswered: count(None),
+        unanswered: count(Grade::Unanswered),
+        cut_off: count(Grade::CutOff),
+        failed: count(Grade::Failed),
         // Twins are not independent, so each pair counts as one trial, which is on the safe side.
-        accuracy: wilson(correct as f64 / questions as f64, pairs.len() as u64),
+        accuracy: match graded.len() {
+            0 => Estimate { value: f64::NAN, low: 0.0, high: 1.0 },
+            graded => wilson(correct as f64 / graded as f64, pairs.len() as u64),
+        },
         pair_accuracy: (!whole.is_empty()).then(|| wilson(both as f64 / whole.len() as f64, whole.len() as u64)),
     }
 }

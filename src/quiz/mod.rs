@@ -5,6 +5,7 @@
 
 mod grade;
 mod pairs;
+mod reply;
 mod topics;
 
 use rayon::prelude::*;

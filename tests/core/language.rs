@@ -56,6 +56,22 @@ fn a_move_is_found_in_the_ways_that_models_write_it() {
         ("Give a hint to c about 2s, since b has a 1", "clue c 2"),
         ("I won't play 1. I'll clue b yellow.", "clue b yellow"),
         ("\\boxed{\\text{play 1}}", "play 1"),
+        ("I will hint b about red", "clue b red"),
+        ("Slot 1 is risky.\r\n\r\n### Final move\r\n\r\n```text\r\nclue b, yellow\r\n```", "clue b yellow"),
+        ("> **Move**: _play 2_ (my only clued card) ✅", "play 2"),
+        ("Move: clue b 1 -> touches slots 2, 3", "clue b 1"),
+        ("Move: clue c 4 to keep it, and then b plays slot 2", "clue c 4"),
+        ("So my move is play 4. It cannot hurt to try.", "play 4"),
+        ("Decision: a: play 4", "play 4"),
+        ("Move: clue b 5\nLikely next move: play 3", "clue b 5"),
+        ("Move: clue b 5\nb's move: play 3\nIf that is refused, move: play 2", "clue b 5"),
+        ("Move: clue b 5\n\nI also weighed these:\n- play 1\n- play 2", "clue b 5"),
+        ("Move: play 1\nThat may fail.\nRevised move: clue b 5", "clue b 5"),
+        ("<answer>play 2</answer> Playing 3 would be blind.", "play 2"),
+        ("```json\n{\n \"move\": \"play 2\",\n \"notes\": \"Move: play 3 is worse\"\n}\n```", "play 2"),
+        ("{\"action\": \"clue\", \"color\": \"blue\", \"target\": \"c\"}", "clue c blue"),
+        ("{'why': 'play 1 is blind', 'move': 'play 2'}", "play 2"),
+        ("Move: play 2<|im_end|>", "play 2"),
     ] {
         assert_eq!(read_move(answer, &game.state().view(0)), Ok(mv(expected)), "{answer}");
     }
@@ -82,10 +98,66 @@ fn an_answer_that_is_unclear_or_illegal_is_refused_with_the_cause() {
         ("Move: discard 1", "all 8 clue tokens"),
         ("I play slot 9", "there is no slot 9"),
         ("hint b about white", "touches no card"),
+        ("I could try slot 2.\nplay 2\nMove: clue b teal", "no clue in standard names `teal`"),
+        ("Move: play 2\nMove: pass", "`pass` is not a move"),
+        ("I play slot 2.\nMove:", "names no move"),
+        ("One idea: play slot 4. It is a guess, so I would", "names no move"),
+        ("Play slot 4. It is a guess, so a clue is better.", "names no move"),
+        ("I see two ideas. Play slot 4, which is a guess, and", "names no move"),
+        ("My options are:\n1. play 1\n2. play 2", "names no move"),
+        ("The worst would be:\nplay 1", "names no move"),
+        ("Move: play 1\nBut that may lose a life, so a safer", "names no move"),
+        ("Option 1:\nMove: play 1\nOption 2:\nMove: play 2\nThe first is best.", "names no move"),
+        ("Move: play 1 as it may be red, or play 2", "both `play 1` and `play 2`"),
+        ("Should I play 1", "names no move"),
+        ("Move: play 1-2", "is not a move"),
+        ("Move: play 1?", "names no move"),
+        ("Move: play 1, if it is red", "names no move"),
+        ("Move: play 1\nWait, that loses a life.", "names no move"),
+        ("Move: play 1\nI will clue b red instead.", "names no move"),
+        ("Move: do not play 1", "is not a move"),
+        ("Move: b plays slot 1", "is not a move"),
+        ("Move: play 1 (slot 3)", "is not a move"),
+        ("{\"move\": null, \"idea\": \"Move: play 1\"}", "names no move"),
+        ("Move: play 1 (safe) or play 2", "both `play 1` and `play 2`"),
+        ("Move: play 1, play 2, play 3", "both `play 1` and `play 2`"),
+        ("Move: play 1\nNo, play 2.", "both `play 1` and `play 2`"),
+        ("Either \\boxed{play 1} or \\boxed{play 2}", "names no move"),
+        ("\\boxed{play 1} \\boxed{play 2}", "both `play 1` and `play 2`"),
     ] {
         let refusal = read_move(answer, &three_players().state().view(0)).unwrap_err();
         assert!(refusal.contains(cause), "{answer}: {refusal}");
     }
+}
+
+#[test]
+fn thoughts_are_never_read() {
+    let game = three_players();
+    let read = |reply: String| read_move(&reply, &game.state().view(0)).ok();
+    for (open, close) in [
+        ("<think>", "</think>"),
+        ("<Thinking>", "</Thinking>"),
+        ("[THINK]", "[/THINK]"),
+        ("<reasoning>", "</reasoning>"),
+        ("<seed:think>", "</seed:think>"),
+        ("◁think▷", "◁/think▷"),
+        ("<|begin_of_thought|>", "<|end_of_thought|>"),
+        ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+    ] {
+        assert_eq!(read(format!("{open}Move: play 1\n{close}play 2")), Some(mv("play 2")), "{open}");
+        assert_eq!(read(format!("Move: play 1\n{close}\nplay 2")), Some(mv("play 2")), "{open}");
+        assert_eq!(read(format!("Move: play 2\n{open}\nMove: play 1{close}")), Some(mv("play 2")), "{open}");
+        assert_eq!(read(format!("{open}\nMove: play 1")), None, "{open}");
+        assert_eq!(read(format!("{open}\nMove: play 1\n{close}")), None, "{open}");
+    }
+}
+
+#[test]
+fn an_article_is_not_the_first_seat() {
+    let game = dealt(&["R1 Y2 G3 W4 B5", "R2 B1 B1 G1 Y5", "W1 W2 R3 G4 B2"], "Y1 Y1 G2", &["clue b 1"]);
+    let replies = ["Give a red clue", "Give a a red clue", "Give a red clue to c", "Move: clue a b"];
+    let meant = [None, Some("clue a red"), Some("clue c red"), Some("clue a blue")];
+    assert_eq!(replies.map(|reply| read_move(reply, &game.state().view(1)).ok()), meant.map(|it| it.map(mv)));
 }
 
 proptest! {

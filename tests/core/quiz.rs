@@ -119,26 +119,115 @@ fn a_seed_fixes_the_questions_at_any_thread_count() {
     assert!(games("two").iter().all(|game| !games("one").contains(game)));
 }
 
+fn response(pair: &str, answer: &str, reply: Value, finish_reason: Option<&str>) -> Response {
+    let kind = if answer.parse::<bool>().is_ok() { "knowledge" } else { "probability" };
+    let line = json!({
+        "id": "", "pair": pair, "kind": kind, "order": 1, "answer": answer, "response": reply, "finish_reason": finish_reason
+    });
+    serde_json::from_value(line).unwrap()
+}
+
+/// How many are right, and how many unanswered, of that one reply.
+fn marks(answer: &str, reply: impl Into<Value>) -> (u64, u64) {
+    let row = Grades::of(&[response("", answer, reply.into(), None)]).unwrap().overall;
+    (row.correct, row.unanswered)
+}
+
 #[test]
 fn replies_are_marked_by_their_final_answer() {
-    let marks = |kind: &str, answer: &str, response: Value| {
-        let line = json!({ "id": "", "pair": "", "kind": kind, "order": 1, "answer": answer, "response": response });
-        let row = Grades::of(&[serde_json::from_value(line).unwrap()]).unwrap().overall;
-        (row.correct, row.unanswered)
-    };
     for reply in [
         "Yes, since no other card fits.",
         "No... wait.\n**Answer: YES**",
         "<think>no</think>So: true",
         "Yes. <think>Or no",
+        "Answer: yes\nNo other answer fits, as there is no red 3 left.",
+        "Answer: Yes, no other card is possible.",
+        "Does b see it? No. Does b count it? Yes.\n\n## Answer\n\nYes",
+        "Answer: Let me count the cards.\nThere is no other 5. Therefore, the answer is **yes**.",
+        "Answer: no\nHmm, I miscounted. The answer is yes.",
+        "The final answer is $\\boxed{\\text{Yes}}$.",
+        "Yes. There is no copy left, but b cannot tell.",
+        "The answer to the question is yes.",
+        "There is no copy left.\n\nYes, a knows it.",
+        "Answer: yes\nIf a held the 4, the answer would be no.",
+        "{\"answer\": true, \"reason\": \"no other card fits\"}",
     ] {
-        assert_eq!(
-            [marks("knowledge", "true", reply.into()), marks("knowledge", "false", reply.into())],
-            [(1, 0), (0, 0)]
-        );
+        assert_eq!([marks("true", reply), marks("false", reply)], [(1, 0), (0, 0)], "{reply}");
     }
-    for reply in [json!("Of 6 hands, 2 fit. Answer: 2 / 6."), json!("33.3%"), json!("\\frac{1}{3}"), json!(0.333)] {
-        assert_eq!([marks("probability", "1/3", reply.clone()), marks("probability", "1/4", reply)], [(1, 0), (0, 0)]);
+    for reply in [
+        json!("Of 6 hands, 2 fit. Answer: 2 / 6."),
+        json!("33.3%"),
+        json!("\\frac{1}{3}"),
+        json!(0.333),
+        json!("Answer: P(slot 1 is red | rank = 1) = 1 - 4/6 = 1/3 ≈ 0.3"),
+        json!("Answer: the probability that slot 1 is playable is 1/3"),
+        json!("**Answer:** 1 in 3, since 1 of the 3 cards fits"),
+        json!("Answer: 1/3 (about 33%)\nThe other 2/3 are trash."),
+        json!("Answer: 1/3, or 0.333"),
+        json!("Final answer:\n\\[\n\\boxed{\\dfrac{2}{6} \\approx 33.3\\%}\n\\]"),
+        json!("Answer: 2 of the 6 cards, so (1/3)"),
+        json!("Answer: (2/3)(1/2) = 1 ÷ 3"),
+        json!("Answer: 0,333"),
+        json!("Answer: ~.33"),
+        json!("Answer: one third"),
+        json!("Answer: ⅓"),
+        json!("Slot 1 is one of 6 cards. So the probability is 1/3."),
+        json!([{ "type": "thinking", "text": "Answer: 1/4\n" }, { "type": "text", "text": "1/3" }]),
+    ] {
+        assert_eq!([marks("1/3", reply.clone()), marks("1/4", reply.clone())], [(1, 0), (0, 0)], "{reply}");
     }
-    assert_eq!([marks("knowledge", "true", "Perhaps".into()), marks("probability", "1/3", Value::Null)], [(0, 1); 2]);
+}
+
+#[test]
+fn a_reply_that_states_no_answer_is_unanswered() {
+    for reply in [
+        "Perhaps",
+        "Slot 2 has no clue, and the last blue",
+        "Yes, there is a clue. It touches slot 2, and so",
+        "At first sight, the answer is yes. But b may hold a 4, so a cannot tell.",
+        "So a cannot tell. Yes, that holds.",
+        "It is true that b sees it.\nAnswer: unknown",
+        "Yes, I can help. The card is hidden from a.",
+        "Answer: yes or no",
+        "Answer: yes/no",
+        "Answer: not true",
+        "Answer: no idea",
+        "Answer: yes, but only if b counts",
+        "Answer: no\nWait, I should check that. Yes.",
+        "I must end with `Answer: yes` or `Answer: no`.",
+        "<thinking>Answer: yes",
+    ] {
+        assert_eq!(marks("true", reply), (0, 1), "{reply}");
+    }
+    for reply in [
+        "The number of red cards left is 1.",
+        "Let me count.\nP(red) = 1/3",
+        "The probability of red is 1/3. Then we halve it.",
+        "Answer: 1/3 or 1/4",
+        "Answer: 1/3 = 1/4",
+        "Answer: 1 - 2/3",
+        "Answer: 1/3 × 1/2",
+        "Answer: 0.3-0.4",
+        "Answer: < 1/3",
+        "Answer: -1/3",
+        "Answer: not 1/3",
+        "Answer: 0.\\overline{3}",
+        "Answer: 1:2",
+        "Answer: 1, 2 or 3",
+        "Answer: 1/0",
+        "Answer: 33",
+    ] {
+        assert_eq!(marks("1/3", reply), (0, 1), "{reply}");
+    }
+    assert_eq!(marks("1/3", Value::Null), (0, 1));
+}
+
+#[test]
+fn replies_that_were_cut_off_or_failed_are_counted_apart() {
+    let endings = [("one", "stop"), ("one", "length"), ("two", "error"), ("two", "length")];
+    let responses = endings.map(|(pair, ending)| response(pair, "true", "Answer: yes".into(), Some(ending)));
+    let row = Grades::of(&responses).unwrap().overall;
+    assert_eq!([row.questions, row.correct, row.unanswered, row.cut_off, row.failed], [4, 1, 0, 2, 1]);
+    assert!(row.accuracy.value == 1.0 && row.pair_accuracy.is_none());
+    assert_eq!(json!(Grades::of(&responses[1..]))["overall"]["accuracy"]["value"], Value::Null);
 }

@@ -2691,7 +2691,7 @@ type ParseMoveRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The moment at which the seat to move gave the answer.
 	Situation *Situation `protobuf:"bytes,1,opt,name=situation,proto3" json:"situation,omitempty"`
-	// Such as "I will hint b about red." What follows the last "Move:" goes before the rest.
+	// Such as "I will hint b about red." Only the final answer that it states is read.
 	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -1291,7 +1291,7 @@ class ParseMoveRequest(google.protobuf.message.Message):
     SITUATION_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
     text: builtins.str
-    """Such as "I will hint b about red." What follows the last "Move:" goes before the rest."""
+    """Such as "I will hint b about red." Only the final answer that it states is read."""
     @property
     def situation(self) -> global___Situation:
         """The moment at which the seat to move gave the answer."""

@@ -1414,7 +1414,7 @@ export type ParseMoveRequest = Message<"hanabi.v1.ParseMoveRequest"> & {
   situation?: Situation;
 
   /**
-   * Such as "I will hint b about red." What follows the last "Move:" goes before the rest.
+   * Such as "I will hint b about red." Only the final answer that it states is read.
    *
    * @generated from field: string text = 2;
    */
