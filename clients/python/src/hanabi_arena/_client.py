@@ -1,28 +1,46 @@
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Coroutine, Generator
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
-from . import _requests
-from ._arguments import Cards, FilePath, Seed
 from ._channel import credentials, open_channel
 from ._errors import translated
+from ._requests import ClientCalls, Held, SeatCalls, TableCalls
 from ._retry import replies
 from .v1 import (
     admin_pb2_grpc,
-    advisor_pb2,
     advisor_pb2_grpc,
     arena_pb2_grpc,
     env_pb2_grpc,
     game_pb2,
     game_pb2_grpc,
 )
-from .v1.types_pb2 import Event, Move, Observation, Rules
+from .v1.types_pb2 import Event
 
 if TYPE_CHECKING:
     from typing_extensions import Self
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def _blocking(
+    call: Callable[Concatenate[Any, _Arguments], Coroutine[Any, Any, _Result]],
+) -> Callable[Concatenate[Any, _Arguments], _Result]:
+    """`call` as a plain method. `Client._call` never suspends, so it needs no event loop."""
+
+    @wraps(call)
+    def method(self: Any, /, *args: _Arguments.args, **options: _Arguments.kwargs) -> _Result:
+        try:
+            call(self, *args, **options).send(None)
+        except StopIteration as end:
+            return cast(_Result, end.value)
+        raise RuntimeError(f"{call.__name__} awaited something besides its client")
+
+    return method
 
 
 class Client:
@@ -35,8 +53,8 @@ class Client:
     def __init__(self, address: str | None = None, *, api_key: str | None = None) -> None:
         self.address, self._api_key = credentials(address, api_key)
         self._channel = open_channel(self.address, self._api_key)
-        self.games = game_pb2_grpc.GameServiceStub(self._channel)
-        self.advisor = advisor_pb2_grpc.AdvisorServiceStub(self._channel)
+        self.games = self._games = game_pb2_grpc.GameServiceStub(self._channel)
+        self.advisor = self._advisor = advisor_pb2_grpc.AdvisorServiceStub(self._channel)
         self.arena = arena_pb2_grpc.ArenaServiceStub(self._channel)
         self.envs = env_pb2_grpc.EnvServiceStub(self._channel)
         self.admin = admin_pb2_grpc.AdminServiceStub(self._channel)
@@ -51,111 +69,26 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def create_game(
-        self,
-        seats: Sequence[str | None],
-        *,
-        rules: Rules | None = None,
-        seed: Seed = None,
-        deal: int = 0,
-        request_id: str | None = None,
-        deck: Cards | None = None,
-        fork: Table | FilePath | None = None,
-        turn: int | None = None,
-    ) -> Table:
-        """Deals a game. Each seat is a built-in agent's name, or None for a seat that you play.
-
-        `deck` is every card, top card first, such as "R1 G3 ...". `fork` is a game, or its file's
-        text or Path, to play on from: at `turn`, or after its last move.
-        """
-        request = _requests.create_game(seats, rules, seed, deal, request_id, deck, fork, turn)
+    async def _call(self, method: Callable[[object], _Result], request: object) -> _Result:
         with translated():
-            created = self.games.CreateGame(request)
-        game_id, tokens = created.game.game_id, enumerate(created.seat_tokens)
-        external = {number: Seat(self, game_id, token) for number, token in tokens if token}
-        return Table(self, game_id, external, created.host_token)
+            return method(request)
 
-    def recommend(
-        self,
-        situation: Seat | Observation | FilePath,
-        *,
-        agent: str | None = None,
-        turn: int | None = None,
-        seed: Seed = None,
-        partners: Sequence[str | None] = (),
-    ) -> advisor_pb2.RecommendResponse:
-        """Ranks the legal moves for a seat, an observation, or a game or position: its text or Path.
+    def _table(self, game_id: str, seat_tokens: dict[int, str], host_token: str) -> Table:
+        seats = {number: Seat(self, game_id, token) for number, token in seat_tokens.items()}
+        return Table(self, game_id, seats, host_token)
 
-        `partners` tells the adviser, by seat, which agent plays there. It reads the others from their moves.
-        """
-        request = _requests.recommend(situation, agent, turn, seed, partners)
-        with translated():
-            return self.advisor.Recommend(request)
-
-    def review(
-        self,
-        situation: Seat | Observation | FilePath,
-        *,
-        agent: str | None = None,
-        seat: int | None = None,
-        seed: Seed = None,
-        partners: Sequence[str | None] = (),
-    ) -> advisor_pb2.ReviewResponse:
-        """Judges a game's moves, or one seat's, each on what its mover had seen. `partners` is as in `recommend`."""
-        request = _requests.review(situation, agent, seat, seed, partners)
-        with translated():
-            return self.advisor.Review(request)
-
-    def ask(
-        self,
-        situation: Seat | Observation | FilePath,
-        formula: str,
-        *,
-        turn: int | None = None,
-        seat: int | None = None,
-    ) -> advisor_pb2.AskResponse:
-        """Evaluates an epistemic formula, such as "K[b] playable(b,1)", exactly."""
-        request = advisor_pb2.AskRequest(
-            situation=_requests.situation(situation, turn), formula=formula, seat=seat
-        )
-        with translated():
-            return self.advisor.Ask(request)
-
-    def describe(
-        self,
-        situation: Seat | Observation | FilePath,
-        *,
-        turn: int | None = None,
-        seat: int | None = None,
-        history: bool = True,
-        legal_moves: bool = True,
-        deductions: bool = False,
-        version: int | None = None,
-    ) -> advisor_pb2.DescribeResponse:
-        """A seat's view as `text`, and the rules as `rules_text`, for a language model."""
-        detail = (history, legal_moves, deductions, version)
-        with translated():
-            return self.advisor.Describe(_requests.describe(situation, turn, seat, *detail))
-
-    def parse_move(self, situation: Seat | Observation | FilePath, text: str) -> Move:
-        """The legal move in a free answer. If there is none, the error's `message` says why."""
-        request = advisor_pb2.ParseMoveRequest(situation=_requests.situation(situation), text=text)
-        with translated():
-            return self.advisor.ParseMove(request).move
-
-    def prove(self, formula: str) -> advisor_pb2.ProveResponse:
-        """Decides a formula of multi-agent S5."""
-        with translated():
-            return self.advisor.Prove(advisor_pb2.ProveRequest(formula=formula))
-
-    def list_agents(self) -> advisor_pb2.ListAgentsResponse:
-        """Lists the built-in agents."""
-        with translated():
-            return self.advisor.ListAgents(advisor_pb2.ListAgentsRequest())
+    create_game = _blocking(ClientCalls["Table"].create_game)
+    recommend = _blocking(ClientCalls.recommend)
+    review = _blocking(ClientCalls.review)
+    ask = _blocking(ClientCalls.ask)
+    describe = _blocking(ClientCalls.describe)
+    parse_move = _blocking(ClientCalls.parse_move)
+    prove = _blocking(ClientCalls.prove)
+    list_agents = _blocking(ClientCalls.list_agents)
 
 
 @dataclass(frozen=True)
-class Seat(_requests.Held):
+class Seat(Held):
     """One seat of a game, held by its token."""
 
     client: Client = field(repr=False)
@@ -165,17 +98,8 @@ class Seat(_requests.Held):
     def _token(self) -> str:
         return self.token
 
-    def observe(self, *, wait: bool = False) -> Observation:
-        """What the seat sees: now, or with `wait` once it is to move or the game is over."""
-        request = game_pb2.ObserveRequest(game_id=self.game_id, token=self.token, wait=wait)
-        with translated():
-            return self.client.games.Observe(request).observation
-
-    def act(self, turn: int, move: Move, *, wait: bool = True) -> Observation:
-        """Makes the move of `turn` and, with `wait`, returns at the seat's next turn or the end."""
-        request = _requests.act(self.game_id, self.token, turn, move, wait)
-        with translated():
-            return self.client.games.Act(request).observation
+    observe = _blocking(SeatCalls.observe)
+    act = _blocking(SeatCalls.act)
 
     def watch(self, *, from_number: int = 0) -> Generator[Event, None, None]:
         """Yields the game's events, past and future, until it ends."""
@@ -188,7 +112,7 @@ class Seat(_requests.Held):
 
 
 @dataclass(frozen=True)
-class Table(_requests.Held):
+class Table(Held):
     """A game, as its creator holds it. `seats` has the external seats, by number."""
 
     client: Client = field(repr=False)
@@ -199,25 +123,6 @@ class Table(_requests.Held):
     def _token(self) -> str:
         return self.host_token
 
-    def replay(self, *, for_site: bool = False) -> game_pb2.GetReplayResponse:
-        """The game with every card face up, once it is over or if you gave its seed.
-
-        With `for_site`, its `file_text` stops where hanab.live does, so that the site can load it.
-        """
-        request = game_pb2.GetReplayRequest(
-            game_id=self.game_id, token=self.host_token, for_site=for_site
-        )
-        with translated():
-            return self.client.games.GetReplay(request)
-
-    def abandon(self) -> None:
-        """Ends the game early, with a score of 0."""
-        request = game_pb2.AbandonGameRequest(game_id=self.game_id, token=self.host_token)
-        with translated():
-            self.client.games.AbandonGame(request)
-
-    def delete(self) -> None:
-        """Removes the game from the server for good."""
-        request = game_pb2.DeleteGameRequest(game_id=self.game_id, token=self.host_token)
-        with translated():
-            self.client.games.DeleteGame(request)
+    replay = _blocking(TableCalls.replay)
+    abandon = _blocking(TableCalls.abandon)
+    delete = _blocking(TableCalls.delete)

@@ -25,14 +25,18 @@ def local_server(
     """
     database = os.fspath(db or ":memory:")
     command = [find_binary(binary), "serve", "--listen", "127.0.0.1:0", "--db", database]
-    # The system closes the pipe however this process dies. An older program ignores the variable,
-    # where it would refuse the flag.
-    environment = {**private_environment(), "HANABI_UNTIL_STDIN_CLOSES": "true"}
+    # The system closes the pipe however this process dies.
+    command.append("--until-stdin-closes")
     pipe = subprocess.PIPE
     with (
-        tempfile.TemporaryFile("w+") as log,
+        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log,
         subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=log, text=True, env=environment
+            command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=log,
+            encoding="utf-8",
+            env=private_environment(),
         ) as process,
     ):
         try:

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import grpc
 
-from . import _requests, _server
-from ._arguments import Cards, FilePath, Seed
+from . import _server
+from ._arguments import FilePath
 from ._channel import authorization, bare_channel, credentials
 from ._errors import HanabiError, translated
+from ._requests import ClientCalls, SeatCalls, TableCalls
 from ._retry import BUSY, Patience
-from .v1 import advisor_pb2, advisor_pb2_grpc, game_pb2, game_pb2_grpc
-from .v1.types_pb2 import Event, Move, Observation, Rules
+from .v1 import advisor_pb2_grpc, game_pb2, game_pb2_grpc
+from .v1.types_pb2 import Event
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -26,7 +27,7 @@ __all__ = ["Client", "Seat", "Table", "local_server"]
 _Reply = TypeVar("_Reply")
 
 
-class Client:
+class Client(ClientCalls["Table"]):
     """A connection to a server. Make it inside the event loop that will use it."""
 
     def __init__(self, address: str | None = None, *, api_key: str | None = None) -> None:
@@ -58,88 +59,13 @@ class Client:
                     raise
                 await asyncio.sleep(pause)
 
-    async def create_game(
-        self,
-        seats: Sequence[str | None],
-        *,
-        rules: Rules | None = None,
-        seed: Seed = None,
-        deal: int = 0,
-        request_id: str | None = None,
-        deck: Cards | None = None,
-        fork: Table | FilePath | None = None,
-        turn: int | None = None,
-    ) -> Table:
-        request = _requests.create_game(seats, rules, seed, deal, request_id, deck, fork, turn)
-        created = await self._call(self._games.CreateGame, request)
-        game_id, tokens = created.game.game_id, enumerate(created.seat_tokens)
-        external = {number: Seat(self, game_id, token) for number, token in tokens if token}
-        return Table(self, game_id, external, created.host_token)
-
-    async def recommend(
-        self,
-        situation: Seat | Observation | FilePath,
-        *,
-        agent: str | None = None,
-        turn: int | None = None,
-        seed: Seed = None,
-        partners: Sequence[str | None] = (),
-    ) -> advisor_pb2.RecommendResponse:
-        request = _requests.recommend(situation, agent, turn, seed, partners)
-        return await self._call(self._advisor.Recommend, request)
-
-    async def review(
-        self,
-        situation: Seat | Observation | FilePath,
-        *,
-        agent: str | None = None,
-        seat: int | None = None,
-        seed: Seed = None,
-        partners: Sequence[str | None] = (),
-    ) -> advisor_pb2.ReviewResponse:
-        request = _requests.review(situation, agent, seat, seed, partners)
-        return await self._call(self._advisor.Review, request)
-
-    async def ask(
-        self,
-        situation: Seat | Observation | FilePath,
-        formula: str,
-        *,
-        turn: int | None = None,
-        seat: int | None = None,
-    ) -> advisor_pb2.AskResponse:
-        moment = _requests.situation(situation, turn)
-        request = advisor_pb2.AskRequest(situation=moment, formula=formula, seat=seat)
-        return await self._call(self._advisor.Ask, request)
-
-    async def describe(
-        self,
-        situation: Seat | Observation | FilePath,
-        *,
-        turn: int | None = None,
-        seat: int | None = None,
-        history: bool = True,
-        legal_moves: bool = True,
-        deductions: bool = False,
-        version: int | None = None,
-    ) -> advisor_pb2.DescribeResponse:
-        detail = (history, legal_moves, deductions, version)
-        request = _requests.describe(situation, turn, seat, *detail)
-        return await self._call(self._advisor.Describe, request)
-
-    async def parse_move(self, situation: Seat | Observation | FilePath, text: str) -> Move:
-        request = advisor_pb2.ParseMoveRequest(situation=_requests.situation(situation), text=text)
-        return (await self._call(self._advisor.ParseMove, request)).move
-
-    async def prove(self, formula: str) -> advisor_pb2.ProveResponse:
-        return await self._call(self._advisor.Prove, advisor_pb2.ProveRequest(formula=formula))
-
-    async def list_agents(self) -> advisor_pb2.ListAgentsResponse:
-        return await self._call(self._advisor.ListAgents, advisor_pb2.ListAgentsRequest())
+    def _table(self, game_id: str, seat_tokens: dict[int, str], host_token: str) -> Table:
+        seats = {number: Seat(self, game_id, token) for number, token in seat_tokens.items()}
+        return Table(self, game_id, seats, host_token)
 
 
 @dataclass(frozen=True)
-class Seat(_requests.Held):
+class Seat(SeatCalls):
     """One seat of a game, held by its token."""
 
     client: Client = field(repr=False)
@@ -148,14 +74,6 @@ class Seat(_requests.Held):
 
     def _token(self) -> str:
         return self.token
-
-    async def observe(self, *, wait: bool = False) -> Observation:
-        request = game_pb2.ObserveRequest(game_id=self.game_id, token=self.token, wait=wait)
-        return (await self.client._call(self.client._games.Observe, request)).observation
-
-    async def act(self, turn: int, move: Move, *, wait: bool = True) -> Observation:
-        request = _requests.act(self.game_id, self.token, turn, move, wait)
-        return (await self.client._call(self.client._games.Act, request)).observation
 
     async def watch(self, *, from_number: int = 0) -> AsyncIterator[Event]:
         request = game_pb2.WatchRequest(
@@ -171,7 +89,7 @@ class Seat(_requests.Held):
 
 
 @dataclass(frozen=True)
-class Table(_requests.Held):
+class Table(TableCalls):
     """A game, as its creator holds it. `seats` has the external seats, by number."""
 
     client: Client = field(repr=False)
@@ -181,20 +99,6 @@ class Table(_requests.Held):
 
     def _token(self) -> str:
         return self.host_token
-
-    async def replay(self, *, for_site: bool = False) -> game_pb2.GetReplayResponse:
-        request = game_pb2.GetReplayRequest(
-            game_id=self.game_id, token=self.host_token, for_site=for_site
-        )
-        return await self.client._call(self.client._games.GetReplay, request)
-
-    async def abandon(self) -> None:
-        request = game_pb2.AbandonGameRequest(game_id=self.game_id, token=self.host_token)
-        await self.client._call(self.client._games.AbandonGame, request)
-
-    async def delete(self) -> None:
-        request = game_pb2.DeleteGameRequest(game_id=self.game_id, token=self.host_token)
-        await self.client._call(self.client._games.DeleteGame, request)
 
 
 @asynccontextmanager
