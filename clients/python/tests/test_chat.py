@@ -30,13 +30,16 @@ def games(client, tournament):
 
 def test_a_tournament_with_a_bad_endpoint_loses_nothing(client, tmp_path, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG)
-    monkeypatch.setenv("OPENAI_API_KEY", "for another endpoint")
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "elsewhere")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "x-team: elsewhere")
     transcript = tmp_path / "moves.jsonl"
     with StandIn(gather=16) as endpoint:
         bot = ChatBot(ChatModel(endpoint.url, "stand-in", api_key=KEY), transcript=transcript)
         played = games(client, ha.run_tournament(client, ROSTER, {"m": bot}))
     assert played == games(client, ha.run_tournament(client, ROSTER, {"m": FirstSlot()}))
     assert (endpoint.most_in_flight, endpoint.keys) == (16, {f"Bearer {KEY}"})
+    assert not any("elsewhere" in value for value in endpoint.header_values)
     assert any("there is no slot 9" in prompt for prompt in endpoint.answered)
     assert KEY not in caplog.text + transcript.read_text()
 

@@ -1,3 +1,4 @@
+import asyncio
 import re
 import subprocess
 import sys
@@ -60,6 +61,20 @@ def test_a_path_names_a_file_and_a_string_is_its_text(tmp_path):
         assert [reviewed.turn for reviewed in review.moves] == [2]
         with pytest.raises(ValueError, match="give Path"):
             client.recommend(str(path))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_file_gives_the_same_game_however_it_was_saved(client, tmp_path, encoding):
+    text, path = "# Zoë’s turn\r\nhands = ['? ?', 'R1 G2']\r\n", tmp_path / "position.toml"
+    path.write_bytes(("\ufeff" * ("16" in encoding) + text).encode(encoding))
+    assert client.describe(path) == client.describe(text)
+
+
+def test_a_blocking_call_works_inside_an_event_loop(client):
+    async def ask():
+        return client.prove("K[a] p -> p")
+
+    assert asyncio.run(ask()) == client.prove("K[a] p -> p")
 
 
 def test_a_process_with_an_open_stream_exits():

@@ -1,10 +1,11 @@
 """Arguments as requests hold them."""
 
-import json
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import SupportsIndex
+
+import webencodings
 
 from .v1.types_pb2 import Rules
 
@@ -19,12 +20,8 @@ def seed_text(seed: Seed) -> str:
 
 
 def read_text(path: FilePath) -> str:
-    """A file in any of the encodings that the program reads."""
-    data = Path(path).read_bytes()
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    """UTF-8, unless a BOM says otherwise. A byte that does not fit becomes U+FFFD."""
+    return webencodings.decode(Path(path).read_bytes(), "utf-8")[0]
 
 
 def file_text(source: str | os.PathLike[str]) -> str:

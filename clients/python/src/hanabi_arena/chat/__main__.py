@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from .. import Client, HanabiError, Paused, ServerStartError, local_server
 from . import ChatBot, ChatModel, answer_quiz, review_transcript
+from ._completion import RETRIES
 
 # `hanabi tournament` and `hanabi assess` pause when a command exits with this.
 _PAUSE_STATUS = 75
@@ -18,7 +20,9 @@ def _parser() -> argparse.ArgumentParser:
     endpoint.add_argument("--base-url", required=True, help="the key is $HANABI_CHAT_KEY, if any")
     endpoint.add_argument("--model", required=True)
     endpoint.add_argument("--concurrency", type=int, default=16, help="requests in flight")
-    endpoint.add_argument("--max-retries", type=int, default=8, help="of a request that fails")
+    endpoint.add_argument(
+        "--max-retries", type=int, default=RETRIES, help="of a request that fails"
+    )
     endpoint.add_argument(
         "--sampling", type=json.loads, default={}, help="""JSON, such as '{"temperature": 0}'"""
     )
@@ -51,7 +55,10 @@ def _run(options: argparse.Namespace) -> None:
         return
     if not isinstance(options.sampling, dict):
         raise ValueError("""--sampling is a JSON object, such as '{"temperature": 0}'""")  # noqa: TRY004
-    limits = {"concurrency": options.concurrency, "max_retries": options.max_retries}
+    # Where a run starts this command once for each seat, the copies share the limit.
+    copies = int(os.getenv("HANABI_BOT_COPIES", "1"))
+    share = options.concurrency // copies or min(options.concurrency, 1)
+    limits = {"concurrency": share, "max_retries": options.max_retries}
     model = ChatModel(options.base_url, options.model, **limits, **options.sampling)
     if options.command == "quiz":
         answer_quiz(model, options.questions, options.out)

@@ -8,19 +8,20 @@ from .._bot import BaseBot
 from .._bot_stream import BotStream
 from .._client import Client, Seat
 from .._errors import HanabiError, Paused
-from .._prompts import correction, system_prompt
+from .._prompts import CUT_OFF, correction, sendable, system_prompt
 from ..v1 import arena_pb2
 from ..v1.arena_pb2 import BotAnswer, BotHello, BotTurn
 from ..v1.types_pb2 import Move, Observation
+from ._completion import Reply
 from ._files import Journal
-from ._model import ChatModel, Reply
+from ._model import ChatModel
 
 _TEXT_VERSION = 1
 # It pauses the run at this share of a turn's time, before the clock would forfeit the game.
 _CLOCK_SHARE = 0.9
 _NAME_CHARS = 48
-# The server looks for a move near the end of a reply, and takes no message of many megabytes.
-_ANSWER_CHARS = 20_000
+# A longer reply is not sent back with its correction, where it could fill the model's context.
+_REPEATED_CHARS = 4000
 
 
 class ChatBot(BaseBot):
@@ -98,7 +99,7 @@ class ChatBot(BaseBot):
         return BotAnswer(turn_id=turn.turn_id, text=chosen)
 
     def _choose(self, client: Client, seen: Observation, refusal: str) -> Move | str:
-        """A legal move, or else the last answer."""
+        """A legal move, or else a text that the server will refuse."""
         view = client.describe(seen, version=_TEXT_VERSION, **self._detail)
         question = f"{view.text}\n{correction(refusal)}" if refusal else view.text
         messages = [
@@ -106,19 +107,23 @@ class ChatBot(BaseBot):
             {"role": "user", "content": question},
         ]
         replies: list[Reply] = []
-        move = None
+        move, sent = None, list(messages)
         try:
             while True:
-                replies.append(reply := self.model._reply(messages))
+                replies.append(reply := self.model._reply(sent))
                 messages.append({"role": "assistant", "content": reply.text})
-                try:
-                    return (move := client.parse_move(seen, reply.text[-_ANSWER_CHARS:]))
-                except HanabiError as error:
-                    if error.reason != "ILLEGAL_MOVE":
-                        raise
-                    if len(replies) > self.retries:
-                        return reply.text[-_ANSWER_CHARS:]
-                    messages.append({"role": "user", "content": correction(error.message)})
+                cause = CUT_OFF
+                if reply.finish_reason == "stop":
+                    try:
+                        return (move := client.parse_move(seen, sendable(reply.text)))
+                    except HanabiError as error:
+                        if error.reason != "ILLEGAL_MOVE":
+                            raise
+                        cause = error.message
+                if len(replies) > self.retries or reply.finish_reason == "error":
+                    return _repeatable(reply)
+                messages.append({"role": "user", "content": correction(cause)})
+                sent += [{"role": "assistant", "content": _repeatable(reply)}, messages[-1]]
         finally:
             if self._journal and replies:
                 line = {
@@ -128,9 +133,22 @@ class ChatBot(BaseBot):
                     "model": self.model.model,
                     "text_version": _TEXT_VERSION,
                     "answers": len(replies),
+                    "cut_off": sum(reply.finish_reason == "length" for reply in replies),
+                    "failed": sum(reply.finish_reason == "error" for reply in replies),
+                    "error": replies[-1].error,
                     "legal": move is not None,
                     "prompt_tokens": sum(reply.prompt_tokens for reply in replies),
                     "completion_tokens": sum(reply.completion_tokens for reply in replies),
                     "messages": messages,
                 }
                 self._journal.add(line)
+
+
+def _repeatable(reply: Reply) -> str:
+    """A reply that had no legal move, or a note in its place. Some endpoints refuse an empty one."""
+    if reply.finish_reason == "error":
+        return "(the endpoint failed on this turn)"
+    if reply.finish_reason == "length":
+        return "(a reply that was cut off)"
+    is_fit = reply.text.strip() and len(reply.text) <= _REPEATED_CHARS
+    return reply.text if is_fit else "(a reply with no legal move)"

@@ -1,25 +1,22 @@
 from __future__ import annotations
 
-import json
+import logging
 import os
-from dataclasses import dataclass
+import time
+from dataclasses import replace
 from typing import Any
 
-import openai
+import httpx
 
 from .._errors import Paused
+from ._completion import RETRIES, Failure, Reply, outcome, pause_seconds, unreached
 
 Message = dict[str, str]
 
+_log = logging.getLogger("hanabi_arena")
 _KEY_VARIABLE = "HANABI_CHAT_KEY"
 _MESSAGE_CHARS = 300
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    prompt_tokens: int
-    completion_tokens: int
+_CONNECT_SECONDS = 10
 
 
 class ChatModel:
@@ -37,7 +34,7 @@ class ChatModel:
         *,
         api_key: str | None = None,
         concurrency: int = 16,
-        max_retries: int = 8,
+        max_retries: int = RETRIES,
         timeout: float = 600,
         **sampling: Any,
     ) -> None:
@@ -46,41 +43,69 @@ class ChatModel:
         if concurrency < 1:
             raise ValueError(f"concurrency is {concurrency}, but must be at least 1")
         self.model, self.concurrency, self.sampling = model, concurrency, sampling
-        # OpenAI's own variable is not read, since its key is not meant for any other endpoint.
+        self._max_retries, self._has_replied = max_retries, False
+        self._warnings: set[str] = set()
         self._key = (api_key or os.getenv(_KEY_VARIABLE, "")).strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise ValueError("the API key holds a character that no key has; copy it again")
-        self._client = openai.OpenAI(
-            base_url=base_url, api_key=self._key or "none", max_retries=max_retries, timeout=timeout
-        )
+        try:
+            # OpenAI's library would add the OpenAI account that the environment names.
+            self._client = httpx.Client(
+                base_url=base_url,
+                headers={"authorization": f"Bearer {self._key}"} if self._key else {},
+                timeout=httpx.Timeout(timeout, connect=_CONNECT_SECONDS),
+                limits=httpx.Limits(max_connections=None),
+                follow_redirects=True,
+            )
+        except httpx.InvalidURL as error:
+            raise ValueError(f"base_url is no URL: {error}") from None
 
     def _reply(self, messages: list[Message]) -> Reply:
-        """The library repeats what fails. A success that is no completion is repeated here."""
-        create: Any = self._client.chat.completions.with_raw_response.create
-        for _ in range(self._client.max_retries + 1):
-            try:
-                body = create(model=self.model, messages=messages, extra_body=self.sampling).text
-            except openai.APIError as error:
-                raise self._paused(f"the endpoint failed: {error}") from None
-            try:
-                return self._read(json.loads(body))
-            except (ValueError, LookupError, TypeError, AttributeError):
-                continue
-        raise self._paused(f"the endpoint's reply is no chat completion: {body!r}")
+        """It ends in "error" where the endpoint works, but never will for these messages."""
+        result = self._persist(messages)
+        if isinstance(result, Failure) and result.kind in ("failed", "refused"):
+            # A simple request tells a fault of this one from a fault of them all.
+            simple = [it if it["role"] == "system" else it | {"content": "Hi."} for it in messages]
+            check = self._persist(simple) if result.kind == "refused" else self._send(simple)
+            if isinstance(check, Failure):
+                raise self._stop(check)
+            result = self._persist(messages) if result.kind == "refused" else self._send(messages)
+        if isinstance(result, Failure):
+            if result.kind not in ("failed", "refused"):
+                raise self._stop(result)
+            result = Reply("", "error", error=result.cause)
+        self._has_replied = True
+        error = result.error and self._without_key(result.error)[:_MESSAGE_CHARS]
+        if result.finish_reason not in ("stop", *self._warnings):
+            self._warnings.add(result.finish_reason)
+            cause = error or "it ran out of tokens; raise max_tokens"
+            _log.warning("a reply of %s counts as no answer: %s", self.model, cause)
+        return replace(result, text=self._without_key(result.text), error=error)
 
-    def _read(self, completion: Any) -> Reply:
-        usage = completion.get("usage") or {}
-        tokens = (int(usage.get(key) or 0) for key in ("prompt_tokens", "completion_tokens"))
-        return Reply(
-            self._without_key(completion["choices"][0]["message"]["content"] or ""), *tokens
-        )
+    def _persist(self, messages: list[Message]) -> Reply | Failure:
+        result = self._send(messages)
+        for attempt in range(self._max_retries):
+            if not (isinstance(result, Failure) and result.may_pass):
+                break
+            time.sleep(pause_seconds(attempt, result.asked_seconds))
+            result = self._send(messages)
+        return result
+
+    def _send(self, messages: list[Message]) -> Reply | Failure:
+        request = {"model": self.model, "messages": messages, **self.sampling}
+        try:
+            return outcome(self._client.post("chat/completions", json=request))
+        except httpx.RequestError as error:
+            return unreached(error)
 
     def _without_key(self, text: str) -> str:
-        """An endpoint may echo it. Half of a surrogate pair, which JSON can carry, is dropped too."""
-        text = text.encode(errors="replace").decode()
+        """An endpoint may echo it."""
         return text.replace(self._key, "[key]") if self._key else text
 
-    def _paused(self, cause: str) -> Paused:
-        return Paused(
-            f"{self._without_key(cause)[:_MESSAGE_CHARS]}; the same run goes on from here"
-        )
+    def _stop(self, failure: Failure) -> Exception:
+        cause = self._without_key(failure.cause)[:_MESSAGE_CHARS]
+        if failure.kind == "refused" and not self._has_replied:
+            return ValueError(
+                f"the endpoint refuses every request: {cause}; check the model and its sampling"
+            )
+        return Paused(f"the endpoint failed: {cause}; the run can be resumed")

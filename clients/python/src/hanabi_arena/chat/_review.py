@@ -9,7 +9,7 @@ from .._tournament import export_results
 from ..v1 import advisor_pb2
 from ._files import Line, read_lines
 
-_COUNTED = ("answers", "prompt_tokens", "completion_tokens")
+_COUNTED = ("answers", "cut_off", "failed", "prompt_tokens", "completion_tokens")
 
 
 def review_transcript(
@@ -23,10 +23,12 @@ def review_transcript(
     never reached, or that was forfeited, have None for the move and its review.
     """
     games: dict[str, dict[int, Line]] = {}
-    for line in read_lines(transcript, "game_id", "turn", *_COUNTED):
+    for line in read_lines(transcript, "game_id", "turn", "answers", is_journal=True):
         turns = games.setdefault(line["game_id"], {})
         earlier = turns.get(line["turn"], {})
-        turns[line["turn"]] = line | {key: line[key] + earlier.get(key, 0) for key in _COUNTED}
+        turns[line["turn"]] = line | {
+            key: line.get(key, 0) + earlier.get(key, 0) for key in _COUNTED
+        }
     for game_id, turns in games.items():
         tournament_id, _, number = game_id.rpartition("-")
         place = {
