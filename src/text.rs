@@ -1,12 +1,14 @@
 //! Users' text, and odds, in messages.
 
 const EXCERPT_CHARS: usize = 40;
+pub const REPLACED_LETTER: &str = "\u{fffd} stands for a character that was not saved as UTF-8; save its file as UTF-8";
 
 /// Quotes the start of `text`, with unseen characters escaped, so that no input floods or steers a terminal.
 pub fn excerpt(text: &str) -> String {
     let start: String = text.chars().take(EXCERPT_CHARS).collect();
     let quoted: String = escaped(&start, |c, before| c.is_control() || is_invisible(c, before));
-    format!("`{quoted}{}`", if start.len() < text.len() { "…" } else { "" })
+    let quoted = format!("`{quoted}{}`", if start.len() < text.len() { "…" } else { "" });
+    if start.contains(char::REPLACEMENT_CHARACTER) { format!("{quoted} ({REPLACED_LETTER})") } else { quoted }
 }
 
 /// `text` with each invisible or direction-changing character written as its number.

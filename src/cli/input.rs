@@ -89,6 +89,9 @@ fn bytes(path: &Path) -> Result<Vec<u8>> {
         return Ok(link.into());
     }
     let read = || -> Result<Vec<u8>> {
+        if !path.exists() {
+            formats::check_letters(path.to_str().unwrap_or_default())?;
+        }
         let source: Box<dyn Read> =
             if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
         let (mut bytes, limit) = (Vec::new(), limits::get().file_bytes);

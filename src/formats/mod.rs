@@ -8,7 +8,7 @@ pub mod position;
 mod text;
 pub mod toml_file;
 
-pub use text::{MAX_FILE_BYTES, decode};
+pub use text::{MAX_FILE_BYTES, check_letters, decode};
 
 use crate::game::{Game, InvalidInput};
 use crate::text::excerpt;
@@ -83,7 +83,7 @@ pub fn read_bytes(bytes: &[u8]) -> Result<Records, FormatError> {
     if ah2ac2::is_safetensors(bytes) {
         return ah2ac2::read_all(bytes);
     }
-    read_all(&decode(bytes).map_err(|_| FormatError(format!("{NO_KNOWN_KIND}. It is not text")))?)
+    read_all(&decode(bytes).map_err(|cause| FormatError(format!("{NO_KNOWN_KIND}; {cause}")))?)
 }
 
 fn is_json(text: &str) -> bool {

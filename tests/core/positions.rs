@@ -12,15 +12,27 @@ fn a_typed_position_reads_like_a_clean_one() {
 }
 
 #[test]
-fn every_usual_encoding_gives_the_same_text() {
+fn text_is_utf8_unless_a_bom_names_another_encoding() {
     let windows = CLEAN.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{windows}");
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-    for text in [windows.clone(), format!("\u{feff}{windows}")] {
-        for bytes in [text.clone().into_bytes(), utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes)] {
-            assert_eq!(decode(&bytes).unwrap(), CLEAN);
-        }
+    let saved = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), marked.into_bytes()];
+    for bytes in saved.iter().map(Vec::as_slice).chain([windows.as_bytes()]) {
+        assert_eq!(decode(bytes).unwrap(), CLEAN);
     }
-    assert!(decode(b"PK\x03\x04\0\0").unwrap_err().to_string().contains("not text"));
+    for bytes in [&b"PK\x03\x04\0\0"[..], &utf16(CLEAN, u16::to_le_bytes)] {
+        assert!(decode(bytes).unwrap_err().to_string().contains("not text, or is UTF-16 with no BOM"));
+    }
+}
+
+#[test]
+fn a_letter_that_is_not_utf8_is_replaced_and_is_named_where_it_matters() {
+    let commented = decode(&[b"# Zo\xeb's turn\n", CLEAN.as_bytes()].concat()).unwrap();
+    assert!(commented.starts_with("# Zo\u{fffd}'s turn\n"));
+    assert_eq!(position(&commented), position(CLEAN));
+    for bytes in [&b"hands = [\x93R1\x94, 'B1']"[..], b"hands = ['R1\xa0R2', 'B1']"] {
+        assert!(refusal(&decode(bytes).unwrap()).contains("save its file as UTF-8"));
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   await page.route(/\/Review$/, (route) =>
     route.request().postData().includes("Zo") && calls++ ? route.abort() : route.continue(),
   );
-  await review(page, BLUNDER, "latin1");
+  await review(page, BLUNDER, "utf16le");
   await page.getByText("not answering").waitFor();
   assert.match(await page.getByLabel("Judgement").textContent(), /Not judged yet/);
   await page.unrouteAll();
@@ -46,6 +46,12 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   await untilHeadline(page, "Turn 3: your move");
   assert.equal(await ownCards(page).count(), 5);
   assert.match(await page.getByLabel("Latest moves").textContent(), /Bo \(b\) misplayed.*taken from the record/);
+});
+
+test("a file in Windows-1252 gives its game, with the letter replaced", async (t) => {
+  const page = await open(t);
+  await review(page, BLUNDER, "latin1");
+  await untilHeadline(page, "Turn 1: Zo\ufffd (a) clued 5");
 });
 
 test("a deck play is offered without choosing a card", async (t) => {

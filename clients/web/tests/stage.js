@@ -118,7 +118,7 @@ export async function move(page) {
 /** Opens a hanab.live game in the review, as a file. */
 export async function review(page, game, encoding = "utf8") {
   await page.getByRole("link", { name: "Review", exact: true }).click();
-  const buffer = Buffer.from(JSON.stringify(game), encoding);
+  const buffer = Buffer.from((encoding === "utf16le" ? "\ufeff" : "") + JSON.stringify(game), encoding);
   await page.getByLabel("Game file").setInputFiles({ name: "game.json", mimeType: "application/json", buffer });
   await untilHeadline(page, "Turn 1:");
 }

@@ -15,14 +15,12 @@ export function keptFile(id: string): string | undefined {
   return files.get().find((file) => file.id === id)?.text;
 }
 
-/** Windows programs also save UTF-16 and Windows-1252, which `File.text` would misread. */
-export async function readFile(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding =
-    bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+/** A `FileReader` honours a BOM, which `File.text` does not. */
+export function readFile(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read`, { cause: reader.error }));
+    reader.readAsText(file);
+  });
 }
