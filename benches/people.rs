@@ -103,7 +103,7 @@ fn reviews(turns: &[Turn]) {
 fn main() {
     let folder = std::env::var("HANABI_DATA").expect("HANABI_DATA names the data folder");
     let text = std::fs::read_to_string(format!("{folder}/people/three-players.jsonl")).unwrap();
-    let games: Vec<Game> = formats::read_all(&text).unwrap().into_iter().map(|record| record.unwrap().game).collect();
+    let games: Vec<Game> = formats::read_all(&text).unwrap().map(|record| record.unwrap().game).collect();
     let held_out = &games[games.len() / 2..];
     let strong = turns(held_out, 24);
     println!("| Measure | Figure |\n|---|---|");

@@ -35,9 +35,9 @@ impl FileGame {
     pub fn read(&self) -> Result<(Record, String)> {
         let bytes = bytes(&self.file)?;
         let choose = || {
-            let records = formats::read_bytes(&bytes)?;
+            let mut records = formats::read_bytes(&bytes)?;
             let count = records.len();
-            let chosen = self.game.or((count == 1).then_some(0)).and_then(|game| records.into_iter().nth(game));
+            let chosen = self.game.or((count == 1).then_some(0)).and_then(|game| records.nth(game));
             let last = count - 1;
             let record = chosen.with_context(|| format!("it holds games 0 to {last}; choose one with --game"))??;
             let text = match formats::decode(&bytes) {
@@ -112,10 +112,12 @@ pub fn database(path: &Path, open: fn(&Path) -> store::Result<Store>) -> Result<
 pub fn each_record(paths: &[PathBuf], mut each: impl FnMut(&Path, Option<usize>, &Record) -> Result<()>) -> Result<()> {
     let mut refused = 0;
     for path in paths {
-        match bytes(path).and_then(|bytes| formats::read_bytes(&bytes).with_context(|| name(path))) {
+        let mut content = Vec::new();
+        let read = bytes(path).map(|bytes| content = bytes);
+        match read.and_then(|()| formats::read_bytes(&content).with_context(|| name(path))) {
             Ok(records) => {
                 let (many, mut whole) = (records.len() > 1, true);
-                for (index, record) in records.into_iter().enumerate() {
+                for (index, record) in records.enumerate() {
                     let record = record.with_context(|| name(path));
                     match record.and_then(|record| each(path, many.then_some(index), &record)) {
                         Err(error) if (many || paths.len() > 1) && !error.is::<io::Error>() => {

@@ -7,7 +7,7 @@ use crate::game::{Deck, Game, Variant};
 pub fn read(text: &str, variant: Variant) -> Result<Vec<Deck>, FormatError> {
     let text = text::unwrapped(text);
     let decks: Vec<Deck> = if is_json(text) || text.lines().any(hanab_live::is_link) {
-        let records = super::read_all(text)?.into_iter().enumerate();
+        let records = super::read_all(text)?.enumerate();
         records.map(|(number, record)| at(format!("game {number}"), of_game(&record?.game, variant))).collect()
     } else {
         let lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or_default()));

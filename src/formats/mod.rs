@@ -24,8 +24,8 @@ pub struct Record {
     pub game: Game,
 }
 
-/// The games of a file, each good or bad by itself.
-pub type Records = Vec<Result<Record, FormatError>>;
+/// The games of a file, each good or bad by itself. Each is read in its turn, since a game takes far more memory than its text.
+pub type Records<'a> = Box<dyn ExactSizeIterator<Item = Result<Record, FormatError>> + 'a>;
 
 /// A file that cannot be read or written. The message names the place and the cause, but not the file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,25 +44,26 @@ fn at<T, E: std::fmt::Display>(place: impl std::fmt::Display, result: Result<T, 
 }
 
 /// The games of one file. A bad one among several is named by its number, and does not spoil the rest.
-fn numbered(games: impl Iterator<Item = Result<Record, FormatError>>) -> Result<Records, FormatError> {
-    let mut games = Vec::from_iter(games);
+fn numbered<'a>(
+    games: impl ExactSizeIterator<Item = Result<Record, FormatError>> + 'a,
+) -> Result<Records<'a>, FormatError> {
     match games.len() {
         0 => Err(FormatError("the file holds no game".to_owned())),
-        1 => Ok(vec![Ok(games.remove(0)?)]),
-        _ => Ok((0..).zip(games).map(|(index, game)| at(format_args!("game {index}"), game)).collect()),
+        1 => Ok(Box::new(games)),
+        _ => Ok(Box::new(games.enumerate().map(|(index, game)| at(format_args!("game {index}"), game)))),
     }
 }
 
 /// Reads a hanab.live game, a share link or a position, whichever `text` is. [`decode`] turns bytes into text.
 pub fn read(text: &str) -> Result<Record, FormatError> {
-    match <[_; 1]>::try_from(read_all(text)?) {
-        Ok([record]) => record,
-        Err(games) => Err(FormatError(format!("the file holds {} games, but one is needed here", games.len()))),
-    }
+    let mut records = read_all(text)?;
+    let count = records.len();
+    let only = if count == 1 { records.next() } else { None };
+    only.ok_or_else(|| FormatError(format!("the file holds {count} games, but one is needed here")))?
 }
 
 /// As [`read`], but the file may hold many games: as a JSON list, as JSON Lines, or as links.
-pub fn read_all(text: &str) -> Result<Records, FormatError> {
+pub fn read_all(text: &str) -> Result<Records<'static>, FormatError> {
     let text = text::unwrapped(text);
     if text.trim().is_empty() {
         Err(FormatError("the file is empty; give a hanab.live game or a position".to_owned()))
@@ -72,14 +73,14 @@ pub fn read_all(text: &str) -> Result<Records, FormatError> {
         hanab_live::read_links(text)
     } else if position::is_meant(text) {
         let game = Game::new(position::read(text)?);
-        Ok(vec![Ok(Record { names: seat_letters(&game), game })])
+        numbered(std::iter::once(Ok(Record { names: seat_letters(&game), game })))
     } else {
         Err(FormatError(format!("{NO_KNOWN_KIND}. It starts with {}", excerpt(text.trim()))))
     }
 }
 
 /// As [`read_all`], for a file that need not be text.
-pub fn read_bytes(bytes: &[u8]) -> Result<Records, FormatError> {
+pub fn read_bytes(bytes: &[u8]) -> Result<Records<'_>, FormatError> {
     if ah2ac2::is_safetensors(bytes) {
         return ah2ac2::read_all(bytes);
     }

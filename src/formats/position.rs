@@ -10,6 +10,8 @@ use crate::game::{
 };
 use crate::text::{excerpt, fold};
 
+const MOST_BYTES: usize = 64 << 10;
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct PositionFile {
@@ -34,13 +36,18 @@ struct PositionFile {
 pub fn is_meant(text: &str) -> bool {
     let keys = toml_file::keys::<PositionFile>();
     let is_key = |word: &str| keys.iter().any(|key| strsim::damerau_levenshtein(&fold(word), &fold(key)) <= 1);
-    text.lines()
+    let text = text.trim();
+    let lines = text[..text.floor_char_boundary(MOST_BYTES)].lines();
+    lines
         .filter_map(|line| line.trim().split(['=', ':', ' ']).next())
-        .any(|word| word.len() < 40 && is_key(word))
+        .any(|word| (4..40).contains(&word.len()) && is_key(word))
 }
 
 /// Reads and checks a position.
 pub fn read(text: &str) -> Result<State, FormatError> {
+    if text.trim().len() > MOST_BYTES {
+        return Err(FormatError(format!("the position is over {MOST_BYTES} bytes, which is more than any needs")));
+    }
     let file: PositionFile = toml_file::read(toml_file::parse(text)?)?;
     let variant = match file.variant {
         Some(name) => at("`variant`", name.parse())?,

@@ -3,15 +3,36 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
+use toml_parser::{Source, lexer::TokenKind};
 
 use super::FormatError;
 use crate::text::{excerpt, fold, suggest};
 
-/// Parses TOML. An error gives the line and a short excerpt, where the library's would quote the whole line.
+/// Parsing takes about 100 bytes for a token, and 2 kB for a table. These leave room for the largest roster.
+const MOST_TOKENS: usize = 500_000;
+const MOST_NESTED: usize = 20_000;
+
+/// Parses TOML, also with the no-break spaces and curly quotes that a word processor or a web page puts in.
 pub fn parse(text: &str) -> Result<Table, FormatError> {
-    // A word processor or a web page puts in no-break spaces and curly quotes.
-    let retyped = || text.replace('\u{a0}', " ").replace(['“', '”'], "\"").parse();
-    text.parse().or_else(|error| retyped().map_err(|_| error)).map_err(|error: toml::de::Error| {
+    let retyped = || text.replace('\u{a0}', " ").replace(['“', '”'], "\"");
+    parse_as_typed(text).or_else(|error| parse_as_typed(&retyped()).map_err(|_| error))
+}
+
+fn check_size(text: &str) -> Result<(), FormatError> {
+    use TokenKind::{Dot, LeftCurlyBracket, LeftSquareBracket};
+    let tokens = || Source::new(text).lex().map(|token| token.kind());
+    let mut openings = tokens().filter(|kind| matches!(kind, Dot | LeftCurlyBracket | LeftSquareBracket));
+    if tokens().nth(MOST_TOKENS).is_some() || openings.nth(MOST_NESTED).is_some() {
+        let limits = format!("{MOST_TOKENS} words and signs of TOML, or {MOST_NESTED} lists and tables");
+        return Err(FormatError(format!("it has over {limits}; split it")));
+    }
+    Ok(())
+}
+
+/// An error gives the line and a short excerpt, where the library's would quote the whole line.
+fn parse_as_typed(text: &str) -> Result<Table, FormatError> {
+    check_size(text)?;
+    text.parse().map_err(|error: toml::de::Error| {
         let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
         let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
         let cause: String = error.message().chars().take(200).collect();

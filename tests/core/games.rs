@@ -116,7 +116,7 @@ fn a_file_of_no_known_kind_is_told_so_and_a_broken_position_is_not() {
     for text in ["Treatment: full\nMOVE: 0 1", "<html></html>", "format = 'pool'", "game,score\n1,25"] {
         assert!(refusal(text).contains("none of the kinds"), "{text}");
     }
-    assert!(formats::read_bytes(b"\x89PNG\0\0").unwrap_err().to_string().contains("none of the kinds"));
+    assert!(formats::read_bytes(b"\x89PNG\0\0").err().unwrap().to_string().contains("none of the kinds"));
     for text in ["hands: ['? ?', 'R1']", "Hand = ['? ?', 'R1']", "stacks = 'R1"] {
         assert!(!refusal(text).contains("none of the kinds"), "{text}");
     }
@@ -125,10 +125,14 @@ fn a_file_of_no_known_kind_is_told_so_and_a_broken_position_is_not() {
 #[test]
 fn links_that_share_a_line_are_all_read() {
     let [a, b] = ["00ab,0", "00aa,107"].map(|end| format!("https://hanab.live/replay-json/215abcdefghijk,{end}"));
-    let apart = formats::read_all(&format!("{a}\n{b}")).unwrap();
+    let apart = Vec::from_iter(formats::read_all(&format!("{a}\n{b}")).unwrap());
     assert!(apart.len() == 2 && apart.iter().all(Result::is_ok));
     for text in ["A B", "A, B", "A,B", r#"["A","B"]"#, "[A](A) and <B>"] {
-        assert_eq!(formats::read_all(&text.replace('A', &a).replace('B', &b)).unwrap(), apart, "{text}");
+        assert_eq!(
+            Vec::from_iter(formats::read_all(&text.replace('A', &a).replace('B', &b)).unwrap()),
+            apart,
+            "{text}"
+        );
     }
 }
 

@@ -2,6 +2,7 @@ use hanabi_arena::{
     formats,
     game::{Clue, End, Game, Move, SplitMix, Variant},
 };
+use serde_json::{Value, json};
 
 use crate::support::{json_lines, played_by, run, to_text};
 
@@ -87,7 +88,7 @@ fn a_file_may_hold_many_games_where_a_command_takes_many() {
         assert!(formats::read(&text).unwrap_err().to_string().contains("holds 2 games"));
     }
     let spoilt = format!("{}\n{{}}\n{}", games[0], games[1]);
-    let [Ok(_), Err(refusal), Ok(_)] = &formats::read_all(&spoilt).unwrap()[..] else { panic!() };
+    let [Ok(_), Err(refusal), Ok(_)] = &Vec::from_iter(formats::read_all(&spoilt).unwrap())[..] else { panic!() };
     assert!(refusal.to_string().starts_with("game 1: "));
 }
 
@@ -127,7 +128,7 @@ fn text_copied_from_a_chat_or_a_page_reads_like_a_clean_file() {
 fn each_link_of_a_file_is_a_game_and_one_may_be_chosen() {
     let games = [0, 1].map(|deal| played_by("piers", 2, deal));
     let text = format!("{}\nhttps://hanab.live/replay/1\r\n\n{}", link(&games[0], 0, ""), link(&games[1], 0, ""));
-    let [Ok(_), Err(refusal), Ok(last)] = &formats::read_all(&text).unwrap()[..] else { panic!() };
+    let [Ok(_), Err(refusal), Ok(last)] = &Vec::from_iter(formats::read_all(&text).unwrap())[..] else { panic!() };
     assert!(refusal.to_string().starts_with("game 1: ") && last.game.events() == games[1].events());
     let advise = |game: &[&str]| run(&[&["advise", "-", "--turn=3", "--agent=piers", "--json"], game].concat(), &text);
     assert_eq!(json_lines(&advise(&["--game=2"]))[0]["turn"], 3);
@@ -153,11 +154,62 @@ fn the_tensors_of_the_coordination_challenge_are_games() {
             ("actions", TensorView::new(Dtype::U8, vec![2, turns, 3], actions).unwrap()),
             ("num_actions", TensorView::new(Dtype::I32, vec![2], &lengths).unwrap()),
         ];
-        formats::read_bytes(&safetensors::serialize(tensors, None).unwrap())
+        formats::read_bytes(&safetensors::serialize(tensors, None).unwrap()).map(Vec::from_iter)
     };
     assert!(read(&actions, "decks").unwrap().into_iter().map(|record| record.unwrap().game).eq(games));
     assert!(read(&actions, "weights").unwrap_err().to_string().contains("no tensor `decks`"));
     actions[0] = 30;
     let [Err(refusal), Ok(_)] = &read(&actions, "decks").unwrap()[..] else { panic!() };
     assert_eq!(refusal.to_string(), "game 0: move 1 is 30, which is no action");
+}
+
+#[test]
+fn a_safetensors_header_that_lies_is_refused_by_cause() {
+    let tensor =
+        |shape: &[u64], start: u64, end: u64| json!({"dtype": "U8", "shape": shape, "data_offsets": [start, end]});
+    let refusal = |header: Value| {
+        let header = header.to_string();
+        let bytes = [&(header.len() as u64).to_le_bytes(), header.as_bytes()].concat();
+        formats::read_bytes(&bytes).err().unwrap().to_string()
+    };
+    for (actions, cause) in [
+        (tensor(&[0, 1 << 63, 2], 0, 0), "up to 1000 turns"),
+        (tensor(&[0, 1 << 62, 4], 0, 0), "up to 1000 turns"),
+        (tensor(&[0; 5000], 0, 0), "up to 1000 turns"),
+        (tensor(&[0, 90, 2], 0, 0), "holds no game"),
+        (tensor(&[2, 1 << 63, 2], 0, 0), "damaged"),
+        (tensor(&[1, 90, 2], 0, 180), "promises 180 bytes of data, but it has 0"),
+        (tensor(&[0; 50_000], 0, 0), "the limit is 65536"),
+    ] {
+        let message =
+            refusal(json!({"decks": tensor(&[0, 50, 2], 0, 0), "num_actions": tensor(&[0], 0, 0), "actions": actions}));
+        assert!(message.contains(cause) && message.len() < 300, "{message}");
+    }
+    let size = u64::MAX / 8;
+    let overflowing = (0..8).map(|index| (index.to_string(), tensor(&[size], index * size, (index + 1) * size)));
+    assert!(refusal(overflowing.collect()).contains("but it has 0"));
+    assert!(formats::read_bytes(b"\x40\0\0\0\0\0\0\0{}").err().unwrap().to_string().contains("ends within its header"));
+}
+
+#[test]
+fn input_past_what_any_game_needs_is_refused_before_it_is_read() {
+    let game = |rest: &str| format!(r#"{{"deck": [], "actions": [], {rest}}}"#);
+    let notes = |notes: &str| game(&format!(r#""players": ["a", "b"], "notes": [{notes}]"#));
+    for (text, cause) in [
+        (format!("215{},00,0", "a".repeat(1000)), "over 1000 digits"),
+        (format!("215abcde,03{},0,seed", "aa".repeat(500)), "over 1000 digits"),
+        (notes(&"0,".repeat(20_000)), "over 20000 JSON values"),
+        (game(&format!(r#""players": ["a", "{}"]"#, "b".repeat(257))), "`players[1]`: the name has 257 characters"),
+        (game(&format!(r#""players": ["a", "b"], "variant": "custom:red{}""#, ";".repeat(8192))), "over 8192 bytes"),
+        (format!("hands = ['{}', 'R1']", "? ".repeat(40_000)), "over 65536 bytes"),
+        (format!("hands = [{}]", "{},".repeat(20_000)), "20000 lists and tables"),
+        ("{}".repeat(50_000), "holds 50000 games"),
+        ("111,\n".repeat(50_000), "holds 50000 games"),
+    ] {
+        let message = formats::read(&text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    assert_eq!(formats::read(&notes(&format!("\"{}\"", "r1,".repeat(30_000)))), Ok(formats::read(&notes("")).unwrap()));
+    let long_list = format!("decks = [{}]", "1,".repeat(250_000));
+    assert!(formats::toml_file::parse(&long_list).unwrap_err().to_string().contains("over 500000 words"));
 }

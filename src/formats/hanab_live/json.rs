@@ -4,32 +4,59 @@ use std::fmt::Display;
 use std::io::Read;
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::formats::FormatError;
 use crate::text::{excerpt, fold, suggest};
 
-/// Parses the games of a file: JSON values one after another, or a list of them. Comments are allowed.
-pub fn parse(text: &str) -> Result<Vec<Value>, FormatError> {
+/// The longest game has a few thousand values, and each takes up to a hundred times its text once it is parsed.
+const MOST_VALUES: usize = 20_000;
+
+/// The text of each game of a file: JSON values one after another, or a list of them. Comments are allowed.
+pub fn split(text: &str) -> Result<Vec<Box<RawValue>>, FormatError> {
     let mut bare = String::new();
     // The last line end closes a final comment.
     let stripped = json_comments::StripComments::new(text.as_bytes().chain(&b"\n"[..])).read_to_string(&mut bare);
     let json = without_trailing_commas(if stripped.is_ok() { &bare } else { text });
-    let values = serde_json::Deserializer::from_slice(&json).into_iter().collect::<Result<Vec<Value>, _>>();
-    let mut values = values.map_err(|error| FormatError(format!("the game is not valid JSON: {error}")))?;
-    Ok(if let [Value::Array(games)] = &mut values[..] { std::mem::take(games) } else { values })
+    let values = serde_json::Deserializer::from_slice(&json).into_iter().collect::<Result<Vec<Box<RawValue>>, _>>();
+    let values = values.map_err(invalid)?;
+    match &values[..] {
+        [list] if list.get().starts_with('[') => serde_json::from_str(list.get()).map_err(invalid),
+        _ => Ok(values),
+    }
+}
+
+pub fn parse(game: &RawValue) -> Result<Value, FormatError> {
+    if unquoted(game.get()).filter(|(_, byte)| b",[{".contains(byte)).nth(MOST_VALUES).is_some() {
+        return Err(FormatError(format!(
+            "the game holds over {MOST_VALUES} JSON values, which is more than any needs"
+        )));
+    }
+    serde_json::from_str(game.get()).map_err(invalid)
+}
+
+fn invalid(error: serde_json::Error) -> FormatError {
+    FormatError(format!("the game is not valid JSON: {error}"))
+}
+
+/// The bytes outside strings, with their places. A string leaves its closing quote, and space leaves nothing.
+fn unquoted(json: &str) -> impl Iterator<Item = (usize, u8)> {
+    let (mut quoted, mut escaped) = (false, false);
+    json.bytes().enumerate().filter(move |&(_, byte)| {
+        quoted ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        !quoted && !byte.is_ascii_whitespace()
+    })
 }
 
 /// Blanks the comma that is left when someone deletes a list's last item. Lines and columns keep their numbers.
 fn without_trailing_commas(json: &str) -> Vec<u8> {
-    let mut bytes = json.as_bytes().to_vec();
-    let (mut quoted, mut escaped, mut comma) = (false, false, None);
-    for (index, byte) in json.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+    let (mut bytes, mut comma) = (json.as_bytes().to_vec(), None);
+    for (index, byte) in unquoted(json) {
         if let (b']' | b'}', Some(comma)) = (byte, comma) {
             bytes[comma] = b' ';
         }
-        quoted ^= byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        comma = (byte == b',' && !quoted).then_some(index);
+        comma = (byte == b',').then_some(index);
     }
     bytes
 }

@@ -14,6 +14,8 @@ use crate::text::excerpt;
 /// Ends the path of both `/replay-json/` and `/shared-replay-json/`.
 const ROUTE: &str = "replay-json/";
 const DIGITS: &str = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// The deck and the actions of the longest game take under 400.
+const MOST_DIGITS: usize = 1000;
 
 /// Whether `line` is a link, or the part of a share link that holds the game.
 pub fn is_link(line: &str) -> bool {
@@ -23,11 +25,13 @@ pub fn is_link(line: &str) -> bool {
 }
 
 /// Reads every share link in `text`.
-pub fn read_links(text: &str) -> Result<Records, FormatError> {
+pub fn read_links(text: &str) -> Result<Records<'static>, FormatError> {
     let text = text.replace("-\n", "-").replace("%2C", ",").replace("%2c", ",");
     let text = text.replace(", ", " ").replace(",https://", " https://");
-    let read = |link: &str| at("the share link", payload(link).and_then(|payload| read_payload(&payload)));
-    numbered(text.lines().filter(|line| is_link(line)).flat_map(links_in).map(read))
+    let links = Vec::from_iter(text.lines().filter(|line| is_link(line)).flat_map(links_in).map(Box::<str>::from));
+    numbered(
+        links.into_iter().map(|link| at("the share link", payload(&link).and_then(|payload| read_payload(&payload)))),
+    )
 }
 
 fn links_in(line: &str) -> Vec<&str> {
@@ -56,6 +60,11 @@ fn payload(line: &str) -> Result<String, FormatError> {
 fn read_payload(payload: &str) -> Result<Record, FormatError> {
     let parts: Vec<&str> = payload.splitn(5, ',').collect();
     let [deck, actions, variant, seed @ ..] = &parts[..] else { return Err(cut_short()) };
+    if deck.len() + actions.len() > MOST_DIGITS {
+        return Err(FormatError(format!(
+            "it has over {MOST_DIGITS} digits, which is more than any game has; copy it again"
+        )));
+    }
     let (players, deck) = deck.split_at_checked(1).ok_or_else(cut_short)?;
     let players: usize = players.parse().map_err(|_| cut_short())?;
     let variant: u32 = variant.parse().map_err(|_| cut_short())?;

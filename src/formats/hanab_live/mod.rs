@@ -18,15 +18,17 @@ use crate::game::{Card, Game, State, Variant};
 
 /// The key under which our exports keep the variant and rules that the site's options cannot express.
 const OWN_KEY: &str = "hanabiArena";
+/// Advice repeats a name in every reason.
+const MOST_NAME_CHARS: usize = 256;
 
 /// Reads one game, a list of games, or a game on each line.
-pub fn read_all(text: &str) -> Result<Records, FormatError> {
-    numbered(json::parse(text)?.iter().map(read_game))
+pub fn read_all(text: &str) -> Result<Records<'static>, FormatError> {
+    numbered(json::split(text)?.into_iter().map(|game| read_game(&json::parse(&game)?)))
 }
 
 fn read_game(value: &Value) -> Result<Record, FormatError> {
     let root = JsonNode::root(value);
-    let names = root.require(&["players", "playerNames"])?.items()?.map(|name| name.text());
+    let names = root.require(&["players", "playerNames"])?.items()?.map(|name| read_name(&name));
     let names: Vec<String> = names.collect::<Result<_, _>>()?;
     let rules = options::read_rules(&root, names.len())?;
     let deck = root.require(&["deck"])?.items()?.map(|card| read_card(&card, rules.variant));
@@ -41,6 +43,14 @@ fn read_game(value: &Value) -> Result<Record, FormatError> {
     at("the clues contradict the card counts", game.state().check_unseen_cards())?;
     game.finish_if_nothing_playable();
     Ok(Record { names, game })
+}
+
+fn read_name(name: &JsonNode) -> Result<String, FormatError> {
+    let text = name.text()?;
+    match text.chars().count() {
+        ..=MOST_NAME_CHARS => Ok(text),
+        count => Err(name.error(format!("the name has {count} characters; use up to {MOST_NAME_CHARS}"))),
+    }
 }
 
 fn read_card(card: &JsonNode, variant: Variant) -> Result<Option<Card>, FormatError> {

@@ -7,9 +7,10 @@ mod notation;
 mod site;
 mod site_suits;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,9 @@ use crate::text::{excerpt, fold, suggest};
 use definition::{Coverage, Definition, Kept, Label, USUAL_COPIES};
 
 const SUPPORTED: &str = "`hanabi variants` lists the supported ones, such as No Variant, 6 Suits and Pink (5 Suits)";
+
+/// The longest description takes about 6,000.
+const MOST_BYTES: usize = 8192;
 
 const fn suit(name: &'static str, letter: char) -> (Label, [u8; RANKS]) {
     (Label { name, letter }, USUAL_COPIES)
@@ -258,6 +262,9 @@ impl FromStr for Variant {
     type Err = InvalidInput;
 
     fn from_str(text: &str) -> Result<Variant, InvalidInput> {
+        if text.len() > MOST_BYTES {
+            return Err(InvalidInput(format!("the variant {} is over {MOST_BYTES} bytes; {SUPPORTED}", excerpt(text))));
+        }
         let (wanted, packed) = (fold(text), text.split_whitespace().collect::<String>().to_lowercase());
         if let Some(&named) = Variant::NAMED.iter().find(|named| fold(named.id()) == wanted) {
             return Ok(named);
@@ -266,9 +273,7 @@ impl FromStr for Variant {
             return custom::blueprint(description).map_err(wrong)?.keep().map(Variant::Other);
         }
         site::find(text).map(Variant::of_site).unwrap_or_else(|| {
-            let ids = Vec::from_iter(site::LISTINGS.iter().filter(|it| it.lacking_rule().is_none()).map(|it| it.id()));
-            let ids = Vec::from_iter(Variant::NAMED.iter().map(|it| it.id()).chain(ids.iter().map(String::as_str)));
-            let hint = Some(suggest(reworded(text, &ids).unwrap_or(text), &ids))
+            let hint = Some(suggest(reworded(text).unwrap_or(text), &Vec::from_iter(IDS.iter().map(String::as_str))))
                 .filter(|hint| hint.ends_with('?'))
                 .map(|hint| hint + " ");
             Err(InvalidInput(format!("there is no variant {}; {}{SUPPORTED}", excerpt(text), hint.unwrap_or_default())))
@@ -276,14 +281,21 @@ impl FromStr for Variant {
     }
 }
 
+/// Of every variant that has one and can be played.
+static IDS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let of_site = site::LISTINGS.iter().filter(|it| it.lacking_rule().is_none()).map(|it| it.id());
+    Variant::NAMED.iter().map(Variant::to_string).chain(of_site).collect()
+});
+
 /// The id that has the words of `text` in another order, or lacks only the usual number of suits.
-fn reworded<'a>(text: &str, ids: &[&'a str]) -> Option<&'a str> {
-    let words = |text: &str| -> BTreeSet<String> {
+fn reworded(text: &str) -> Option<&'static str> {
+    fn words(text: &str) -> BTreeSet<String> {
         let words = text.split(|c: char| !c.is_alphanumeric()).map(fold);
         words.filter(|word| !["", "and", "suits"].contains(&word.as_str())).collect()
-    };
-    let meant = ["", " 5", " 6"].map(|suits| words(&format!("{text}{suits}")));
-    meant.iter().find_map(|meant| ids.iter().copied().find(|id| words(id) == *meant))
+    }
+    static BY_WORDS: LazyLock<HashMap<BTreeSet<String>, &str>> =
+        LazyLock::new(|| IDS.iter().rev().map(|id| (words(id), id.as_str())).collect());
+    ["", " 5", " 6"].iter().find_map(|suits| BY_WORDS.get(&words(&format!("{text}{suits}"))).copied())
 }
 
 impl TryFrom<String> for Variant {
