@@ -5,14 +5,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use comfy_table::{Table, presets::NOTHING};
 
 use super::{input, show::plain};
 use crate::{
     client::{Client, ClientError},
     runtime::keys::file::key_name,
-    store::{PruneFilter, Store, now_ms},
+    store::{BackupSource, PruneFilter, Store, StoreError, now_ms},
     wire::pb,
 };
 
@@ -113,7 +113,7 @@ pub fn run(args: AdminArgs) -> Result<()> {
                 let filter = PruneFilter { ended_before_ms: now_ms() - i64::from(keep_days) * DAY_MS, owner: key };
                 prune(&db.db, filter, with_tournaments, dry_run).await
             }
-            AdminTask::Backup { file, db } => back_up(&db.db, &file).await,
+            AdminTask::Backup { file, db } => back_up(&db.db, &file),
         }
     })?;
     Ok(writeln!(io::stdout(), "{text}")?)
@@ -166,15 +166,18 @@ async fn prune(db: &Path, filter: PruneFilter, with_tournaments: bool, dry_run: 
     Ok(format!("{} {games} and {tournaments}.", if dry_run { "Would delete" } else { "Deleted" }))
 }
 
-async fn back_up(db: &Path, file: &Path) -> Result<String> {
-    let (store, name) = (input::database(db, Store::open_to_read)?, input::name(file));
+fn back_up(db: &Path, file: &Path) -> Result<String> {
+    let (source, name) = (input::database(db, BackupSource::open)?, input::name(file));
     ensure!(file.canonicalize().ok() != Some(db.canonicalize()?), "{name} is the database itself; name another file");
     if file.metadata().is_ok_and(|it| it.len() > 0) {
         let refusal = |_| anyhow!("{name} exists, and is no earlier backup that can be replaced; name another file");
-        Store::check_replaceable(file).map_err(refusal)?;
+        BackupSource::open(file).map_err(refusal)?;
     }
-    store.back_up(file).await.map_err(|cause| anyhow!("{cause}")).with_context(|| format!("cannot write {name}"))?;
-    Ok(format!("Copied {} to {name}.", input::name(db)))
+    match source.copy_to(file) {
+        Ok(()) => Ok(format!("Copied {} to {name}.", input::name(db))),
+        Err(StoreError::InUse) => bail!("a server or another program has {name} open; stop it, or name another file"),
+        Err(cause) => bail!("cannot write {name}: {cause}"),
+    }
 }
 
 fn counted(count: usize, thing: &str) -> String {

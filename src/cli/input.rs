@@ -12,7 +12,7 @@ use super::{limits, show::plain};
 use crate::{
     formats::{self, Record},
     runtime::advisor::Situation,
-    store::{self, Store},
+    store,
     text::excerpt,
 };
 
@@ -104,7 +104,7 @@ fn bytes(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Opens a database that exists.
-pub fn database(path: &Path, open: fn(&Path) -> store::Result<Store>) -> Result<Store> {
+pub fn database<T>(path: &Path, open: fn(&Path) -> store::Result<T>) -> Result<T> {
     open(path).map_err(|cause| anyhow!("cannot read the database {}: {cause}; name it with --db", name(path)))
 }
 

@@ -1,6 +1,7 @@
 //! The SQLite database. One thread writes, and commits everything that is waiting together, so
 //! that many calls share one flush to disk.
 
+mod backup;
 mod bot_names;
 mod entrants;
 mod error;
@@ -22,6 +23,7 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use tokio::sync::{Semaphore, oneshot, watch};
 
+pub use backup::BackupSource;
 pub use error::{Result, StoreError};
 pub use games::{GameFilter, GameRecord, Hash, SavedGame, SeatRecord};
 pub use tournaments::{SavedTournament, TournamentFilter, TournamentRecord};
@@ -75,7 +77,7 @@ impl Store {
 
     /// Opens a database that exists, to delete from it, even while a server uses it.
     pub fn open_beside_server(path: &Path) -> Result<Self> {
-        Self::open_to_read(path)?;
+        connect_to_read(path)?;
         Self::with_writer(path, connect(path)?, None)
     }
 
@@ -94,21 +96,9 @@ impl Store {
         Ok(Self { writes: Some(writes), writer: Some(writer), readers, idle_readers, failing, _lock: lock })
     }
 
-    /// Opens a database that exists, to read it, even while a server uses it.
+    /// Opens a database that exists, to read it, even while a server uses it. The file is left as it is.
     pub fn open_to_read(path: &Path) -> Result<Self> {
-        path.metadata()?;
-        let open = |options: &str| {
-            let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
-            let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-            let connection = Connection::open_with_flags(format!("file:{name}{options}"), flags)?;
-            connection.busy_timeout(BUSY_TIMEOUT)?;
-            if schema::check(&connection)? == 0 { Err(StoreError::Empty) } else { Ok(connection) }
-        };
-        let connection = match open("") {
-            // A reader makes files beside the database, which a read-only folder forbids. With no log, nobody writes.
-            Err(StoreError::Sqlite(_)) if !beside(path, "-wal")?.exists() => open("?immutable=1")?,
-            opened => opened?,
-        };
+        let connection = schema::upgraded_copy(connect_to_read(path)?)?;
         let (readers, idle_readers) = ([Arc::new(Mutex::new(connection))].into(), Arc::new(Semaphore::new(1)));
         Ok(Self { writes: None, writer: None, readers, idle_readers, failing: watch::channel(false).1, _lock: None })
     }
@@ -176,6 +166,23 @@ fn connect(path: &Path) -> Result<Connection> {
     connection.busy_timeout(BUSY_TIMEOUT)?;
     connection.pragma_update(None, "foreign_keys", true)?;
     Ok(connection)
+}
+
+/// To a database of ours that exists, of any schema that this release knows.
+fn connect_to_read(path: &Path) -> Result<Connection> {
+    path.metadata()?;
+    let open = |options: &str| {
+        let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+        let connection = Connection::open_with_flags(format!("file:{name}{options}"), flags)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        if schema::check(&connection)? == 0 { Err(StoreError::Empty) } else { Ok(connection) }
+    };
+    match open("") {
+        // A reader makes files beside the database, which a read-only folder forbids. With no log, nobody writes.
+        Err(StoreError::Sqlite(_)) if !beside(path, "-wal")?.exists() => open("?immutable=1"),
+        opened => opened,
+    }
 }
 
 /// Two servers would each hold their own copy of a live game, so only one may open a database.

@@ -1,6 +1,9 @@
 //! The schema and its versions.
 
-use rusqlite::Connection;
+use rusqlite::{
+    Connection,
+    backup::{Backup, StepResult},
+};
 
 use super::{Result, StoreError};
 
@@ -37,4 +40,18 @@ pub(super) fn upgrade(connection: &mut Connection) -> Result<()> {
         transaction.pragma_update(None, "user_version", version)?;
     }
     Ok(transaction.commit()?)
+}
+
+/// The database itself if it has this release's schema, or else a copy that does. SQLite deletes the copy when it is closed.
+pub(super) fn upgraded_copy(original: Connection) -> Result<Connection> {
+    if version(&original)? as usize == MIGRATIONS.len() {
+        return Ok(original);
+    }
+    let mut copy = Connection::open("")?;
+    let all_pages = -1;
+    if Backup::new(&original, &mut copy)?.step(all_pages)? != StepResult::Done {
+        return Err(StoreError::Locked);
+    }
+    upgrade(&mut copy)?;
+    Ok(copy)
 }

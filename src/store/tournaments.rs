@@ -2,7 +2,7 @@
 
 use std::{error::Error, sync::Arc};
 
-use rusqlite::{Connection, Row, RowIndex, params, types::FromSql};
+use rusqlite::{Connection, Row, params};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
 use super::{Hash, Result, Store, StoreError, now_ms, upkeep::let_others_write};
@@ -226,14 +226,6 @@ fn named<T: DeserializeOwned>(name: &str) -> Parsed<T> {
     Ok(T::deserialize(StrDeserializer::<serde::de::value::Error>::new(name))?)
 }
 
-/// A column that the first schema lacks. A database that is only read is not upgraded.
-fn newer<T: FromSql + Default>(row: &Row, column: impl RowIndex) -> Parsed<T> {
-    match row.get(column) {
-        Err(rusqlite::Error::InvalidColumnName(_) | rusqlite::Error::InvalidColumnIndex(_)) => Ok(T::default()),
-        value => Ok(value?),
-    }
-}
-
 fn tournament(row: &Row) -> Parsed<SavedTournament> {
     let text = |column| -> Parsed<&str> { Ok(row.get_ref(column)?.as_str()?) };
     let record = TournamentRecord {
@@ -243,13 +235,13 @@ fn tournament(row: &Row) -> Parsed<SavedTournament> {
         created_ms: row.get("created_ms")?,
         request_key: row.get("request_key")?,
         schedule: Schedule::new(Roster::parse(text("roster")?)?, Seed::new(text("seed")?)),
-        commands_folder: newer(row, "commands_folder")?,
-        commands_secret: newer(row, "commands_secret")?,
+        commands_folder: row.get("commands_folder")?,
+        commands_secret: row.get("commands_secret")?,
     };
     let state = named(text("state")?)?;
     let status = TournamentStatus {
         state,
-        paused: newer(row, "paused")? && state == TournamentState::Running,
+        paused: row.get("paused")? && state == TournamentState::Running,
         failure: row.get("failure")?,
         games: row.get("games")?,
         versions: serde_json::from_str(text("versions")?)?,
@@ -264,7 +256,7 @@ fn played(row: &Row) -> Parsed<Played> {
         Some(score) => Ending::Scored { end: named(name)?, score },
         None => Ending::Forfeited(Forfeit { fault: named(name)?, seat: row.get(6)?, detail: row.get(7)? }),
     };
-    let turns = |column| newer::<Option<Vec<u8>>>(row, column).map(Option::unwrap_or_default);
+    let turns = |column| row.get::<usize, Option<Vec<u8>>>(column).map(Option::unwrap_or_default);
     let corrections = Corrections { retried: turns(8)?, replaced: turns(9)? };
     Ok(Played { game: row.get(1)?, ending, stack_sum: row.get(4)?, moves: row.get(5)?, corrections })
 }

@@ -1,10 +1,10 @@
 //! An operator's work on a database that a server may be using.
 
-use std::{fs, io, path::Path, time::Duration};
+use std::time::Duration;
 
 use rusqlite::params;
 
-use super::{Result, Store, StoreError, beside, create_private};
+use super::{Result, Store};
 
 /// Games deleted in one write, since the server's moves wait for it.
 const GAMES_AT_ONCE: usize = 200;
@@ -18,26 +18,6 @@ pub struct PruneFilter {
 }
 
 impl Store {
-    /// Writes a consistent copy to `path`. A file there is replaced only once the copy is whole and on disk.
-    pub async fn back_up(&self, path: &Path) -> Result<()> {
-        let (path, reader) = (path.to_owned(), self.readers[0].clone());
-        let copy = move || {
-            let part = path.with_added_extension("part");
-            let name = part.to_str().ok_or_else(|| io::Error::other("its name is not valid Unicode"))?;
-            let _ = fs::remove_file(&part);
-            create_private(&part);
-            reader.lock().execute("VACUUM INTO ?", [name]).inspect_err(|_| _ = fs::remove_file(&part))?;
-            fs::File::options().write(true).open(&part)?.sync_all()?;
-            Ok(fs::rename(&part, &path)?)
-        };
-        tokio::task::spawn_blocking(copy).await.map_err(io::Error::other)?
-    }
-
-    /// Refuses a file that is no database of ours, or one with a log, which would be read into a copy put in its place.
-    pub fn check_replaceable(path: &Path) -> Result<()> {
-        if beside(path, "-wal")?.exists() { Err(StoreError::InUse) } else { Self::open_to_read(path).map(drop) }
-    }
-
     /// The keys of the rows of `games` or `tournaments` that the filter takes.
     pub async fn prunable(&self, table: &'static str, filter: PruneFilter) -> Result<Vec<i64>> {
         self.read(move |db| {

@@ -118,5 +118,27 @@ async fn a_backup_of_a_running_server_can_be_renewed_and_opens_with_its_games_an
 
     (server.process, server.address) = launch(server.folder.path(), "--db backup.db");
     assert_eq!(as_seen_by(&table, &connect(&server.address, "").await).observe(0).await, before);
-    fails(&mut admin(&server, "", "backup backup.db"), "is no earlier backup");
+    fails(&mut admin(&server, "", "backup backup.db"), "has backup.db open");
+    as_seen_by(&table, &connect(&server.address, "").await).step().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_backup_that_was_served_is_replaced_whole_whatever_its_server_left_behind() {
+    let mut server = serve("").await;
+    let (table, folder) = (server.create(game(&["", ""], "")).await, server.folder.path().to_owned());
+    let before = table.observe(0).await;
+    for deletes_backup in [false, false, true, false] {
+        if deletes_backup {
+            std::fs::remove_file(folder.join("backup.db")).unwrap();
+        }
+        succeeds(&mut admin(&server, "", "backup backup.db"));
+        assert!(!folder.join("backup.db-wal").exists());
+        let (process, address) = launch(&folder, "--db backup.db");
+        let mut earlier = std::mem::replace(&mut server.process, process);
+        earlier.kill().and_then(|()| earlier.wait()).unwrap();
+        let served = as_seen_by(&table, &connect(&address, "").await);
+        assert_eq!(served.observe(0).await, before);
+        served.step().await.unwrap();
+        server.process.kill().and_then(|()| server.process.wait()).unwrap();
+    }
 }

@@ -148,3 +148,24 @@ async fn a_database_of_the_second_schema_keeps_its_pauses_entrants_and_correctio
     assert_eq!(pauses(&club).await, [(text(&contents["paused"]), true), (finished.clone(), false)]);
     assert_eq!(pauses(&champion).await, [(finished, false)]);
 }
+
+#[test]
+fn an_old_database_is_exported_and_backed_up_as_it_is() {
+    let name = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/fixture/schema-1");
+    let contents: Value = fs::read_to_string(format!("{name}.json")).unwrap().parse().unwrap();
+    let (folder, original) = (TempDir::new().unwrap(), fs::read(format!("{name}.db")).unwrap());
+    fs::write(folder.path().join("old.db"), &original).unwrap();
+    let run = |args: &[&str]| {
+        let output = hanabi().current_dir(folder.path()).args(args).args(["--db", "old.db"]).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    for then in contents["tournaments"].as_array().unwrap() {
+        let lines = run(&["export", "--format", "jsonl", &text(&then["id"])]);
+        assert_holds(&lines.lines().map(|line| line.parse::<Value>().unwrap()).collect(), &then["games"]);
+    }
+    run(&["admin", "backup", "copy.db"]);
+    let copy = rusqlite::Connection::open(folder.path().join("copy.db")).unwrap();
+    assert_eq!(copy.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).unwrap(), 1);
+    assert!(fs::read(folder.path().join("old.db")).unwrap() == original);
+}
