@@ -171,7 +171,7 @@ impl Client {
     }
 
     pub fn arena(&self) -> ArenaServiceClient<KeyedChannel> {
-        ArenaServiceClient::new(self.keyed())
+        ArenaServiceClient::new(self.keyed()).max_decoding_message_size(usize::MAX)
     }
 
     pub fn advisor(&self) -> AdvisorServiceClient<KeyedChannel> {

@@ -28,6 +28,9 @@ pub struct ServiceLimits {
     /// Bytes in a request to `AdvisorService`.
     #[default(1 << 20)]
     pub advice_request_bytes: usize,
+    /// Bytes in a request to `CreateTournament`, whose roster lists its decks.
+    #[default(2 << 20)]
+    pub roster_bytes: usize,
     /// Bytes in a batch of advice or an environment's step. gRPC clients refuse a reply over 4 MiB by default.
     #[default(4_000_000)]
     pub reply_bytes: usize,

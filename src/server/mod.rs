@@ -149,13 +149,14 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
         .add_service(games.max_decoding_message_size(limits.request_bytes))
         .add_service(advisor.max_decoding_message_size(limits.advice_request_bytes))
         .add_service(envs.max_decoding_message_size(limits.request_bytes))
-        .add_service(arena.max_decoding_message_size(limits.request_bytes))
+        .add_service(arena.clone().max_decoding_message_size(limits.request_bytes))
         .add_service(
             admin_service_server::AdminServiceServer::new(admin).max_decoding_message_size(limits.request_bytes),
         )
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?)
         .into_axum_router()
+        .route_service(gate::CREATE_TOURNAMENT, arena.max_decoding_message_size(limits.roster_bytes))
         .route_layer(CatchPanicLayer::custom(|_| {
             Status::from(Refusal::internal("a handler panicked")).into_http::<Body>()
         }))

@@ -1,4 +1,4 @@
-//! A large request takes its room in memory before it is read.
+//! Before a request is read, it is held to its limit, and a large one takes its room in memory.
 
 use axum::{
     body::{Body, Bytes},
@@ -6,8 +6,9 @@ use axum::{
 };
 use tokio_stream::StreamExt;
 
+use super::gate::{ADVISOR, CREATE_TOURNAMENT};
 use crate::{
-    request::Result,
+    request::{ErrorCode, Refusal, Result, ServiceLimits},
     runtime::{Caller, Reservation, Runtime},
 };
 
@@ -17,6 +18,24 @@ const PREFIX_BYTES: usize = 5;
 const SMALL_BYTES: usize = 16 << 10;
 /// What a byte of a request takes while its call lasts: the buffer, and the games that it becomes.
 const BYTES_A_BYTE: usize = 16;
+/// How much of a refused request is read and thrown away.
+const MOST_DISCARDED: usize = 64 << 20;
+
+fn check_length(limits: &ServiceLimits, path: &str, length: usize) -> Result<()> {
+    let (what, name, limit, fix) = match path {
+        CREATE_TOURNAMENT => ("roster, with its decks,", "roster_bytes", limits.roster_bytes, "give fewer decks"),
+        _ if path.starts_with(ADVISOR) => ("request", "advice_request_bytes", limits.advice_request_bytes, "send less"),
+        _ => ("request", "request_bytes", limits.request_bytes, "send less"),
+    };
+    if length > limit {
+        let message = format!(
+            "the {what} takes {length} bytes, and the limit is {limit}; {fix}, or give the command that runs the server \
+             --limit {name}=N"
+        );
+        return Err(Refusal::new(ErrorCode::LimitExceeded, message));
+    }
+    Ok(())
+}
 
 /// For a call with one request. The claim must be held until it is answered.
 pub async fn claim(runtime: &Runtime, caller: &Caller, request: Request) -> Result<(Request, Option<Reservation>)> {
@@ -28,14 +47,14 @@ pub async fn claim(runtime: &Runtime, caller: &Caller, request: Request) -> Resu
         start.extend_from_slice(&bytes);
     }
     let length = start.first_chunk().map_or(0, |[_, length @ ..]: &[u8; PREFIX_BYTES]| u32::from_be_bytes(*length));
-    let (length, limits) = (length as usize, &runtime.limits);
-    // One over the limit is refused for that, unread.
-    let is_large = (SMALL_BYTES..=limits.request_bytes.max(limits.advice_request_bytes)).contains(&length);
-    let claim = is_large.then(|| runtime.quotas.waiting(&caller.sharer(), BYTES_A_BYTE * length)).transpose();
+    let length = length as usize;
+    let claim = check_length(&runtime.limits, parts.uri.path(), length).and_then(|()| {
+        (length >= SMALL_BYTES).then(|| runtime.quotas.waiting(&caller.sharer(), BYTES_A_BYTE * length)).transpose()
+    });
     if claim.is_err() {
         // A client that is still sending would see its stream reset, and not why.
         let mut read = start.len();
-        while read < PREFIX_BYTES + length
+        while read < PREFIX_BYTES + length.min(MOST_DISCARDED)
             && let Some(Ok(bytes)) = rest.next().await
         {
             read += bytes.len();

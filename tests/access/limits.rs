@@ -2,6 +2,7 @@ use std::fs;
 
 use hanabi_arena::{
     client,
+    game::{Deck, Variant},
     request::ServiceLimits,
     wire::pb::{self, game_service_client::GameServiceClient},
 };
@@ -201,4 +202,34 @@ async fn only_partners_that_read_theirs_count_as_readers() {
     for other in ["epistemic:partner=piers", "epistemic:reasoning=nested", "modal"] {
         open(other, 20).await.unwrap();
     }
+}
+
+#[tokio::test]
+async fn a_request_past_its_limit_is_told_which() {
+    let server = serve("").await;
+    let prove = server.client.advisor().prove(pb::ProveRequest { formula: "p".repeat(1 << 20) }).await.map(drop);
+    let create = server.try_create(game(&["", ""], &"s".repeat(300_000))).await.map(drop);
+    for (refused, limit) in [(prove, "advice_request_bytes"), (create, "request_bytes")] {
+        assert!(refused.as_ref().unwrap_err().message().ends_with(&format!("--limit {limit}=N")));
+        assert_over_limit(refused);
+    }
+}
+
+#[tokio::test]
+async fn a_roster_takes_thousands_of_decks_and_past_its_limit_is_told_the_fix() {
+    let (server, deck) = (serve("").await, Deck::new(Variant::Standard, Variant::Standard.deck().to_vec()).unwrap());
+    let folder = server.folder.path();
+    fs::write(folder.join("decks"), (deck.text(Variant::Standard) + "\n").repeat(2000)).unwrap();
+    fs::write(folder.join("roster"), "decks = 'decks'\nfirst_deal = 1998\nbot = [{agent = 'random'}]").unwrap();
+    for venue in ["--db :memory:".to_owned(), format!("--server {}", server.address)] {
+        let report = succeeds(&mut command(folder, &format!("tournament roster --json {venue}")));
+        assert_eq!(report.parse::<serde_json::Value>().unwrap()["games_played"], 2);
+    }
+    let mut limited = command(folder, "tournament roster --db :memory: --limit roster_bytes=100000");
+    fails(
+        &mut limited,
+        "the limit is 100000; give fewer decks, or give the command that runs the server --limit roster_bytes=N",
+    );
+    fs::write(folder.join("roster"), b"decks = 'd\xe9cks'\nbot = [{agent = 'random'}]").unwrap();
+    fails(&mut command(folder, "tournament roster --db :memory:"), "save its file as UTF-8");
 }
