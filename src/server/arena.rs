@@ -17,7 +17,7 @@ use crate::{
     arena::tournament::{Roster, check_new_name, report::TournamentState},
     request::{ErrorCode, Refusal, Result, fields},
     runtime::{
-        Caller, Runtime,
+        Caller, Effort, Runtime,
         keys::KeyHolder,
         tournament::{
             BotBatch, Export, ExportThreads, Instruction, NewTournament, ShownTournament, StartedBot, Tournament,
@@ -123,7 +123,8 @@ impl pb::arena_service_server::ArenaService for Arena {
         request: Request<pb::CreateTournamentRequest>,
     ) -> Reply<pb::CreateTournamentResponse> {
         let (caller, request) = accept(request);
-        let roster = Roster::parse(&request.roster).map_err(ErrorCode::InvalidRoster.wrap())?;
+        let parse = move |_: &_| Roster::parse(&request.roster).map_err(ErrorCode::InvalidRoster.wrap());
+        let roster = self.runtime.think(&caller, Effort::Quick, parse).await?;
         let (request_id, commands_folder) = (fields::given(request.request_id), fields::given(request.commands_folder));
         let (resume, replay_forfeits, starts_bots) =
             (request.resume, request.replay_forfeits, commands_folder.is_some());
