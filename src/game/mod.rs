@@ -30,7 +30,7 @@ pub use seed::{Deal, Seed, SplitMix};
 pub use slots::SlotSet;
 pub use state::State;
 pub use table::Table;
-pub use variant::{ClueSet, Variant};
+pub use variant::{ADMIT_CUSTOM, ClueSet, Variant};
 pub use view::View;
 pub use wording::{Phrase, Wording, capitalised, slot_number, who};
 

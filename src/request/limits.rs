@@ -61,6 +61,9 @@ pub struct ServiceLimits {
     /// How much one key may hold of each limit on open things.
     #[default(25)]
     pub key_share_percent: usize,
+    /// Different custom variants that calls bring in. Each is held until the server stops.
+    #[default(1 << 16)]
+    pub custom_variants: usize,
     /// Games that are not over.
     #[default(100_000)]
     pub open_games: usize,

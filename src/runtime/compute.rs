@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::{Semaphore, oneshot};
 
-use super::STACK_BYTES;
+use super::{STACK_BYTES, variants::with_payer};
 use crate::{
     agent::{AgentSpec, search::SearchBudget},
     request::{ErrorCode, Refusal, Result},
@@ -113,11 +113,11 @@ impl Pool {
         let running = lease.queue.running.clone().acquire_owned().await.map_err(|_| busy())?;
         let (cancelled, (done, result), held) = (Arc::new(AtomicBool::new(false)), oneshot::channel(), lease.clone());
         let _guard = CancelOnDrop(cancelled.clone());
-        let work = move || {
+        let work = with_payer(move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| job(&cancelled)));
             drop((admitted, running, held));
             let _ = done.send(outcome.ok());
-        };
+        });
         match &lease.queue.threads {
             Some(threads) => threads.spawn(work),
             None => drop(tokio::task::spawn_blocking(work)),

@@ -14,6 +14,7 @@ mod quota;
 mod refusals;
 mod table;
 pub mod tournament;
+mod variants;
 
 use std::{
     collections::HashMap,

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use crate::request::{ErrorCode, Refusal, Result, ServiceLimits};
 
 pub struct Quotas {
+    pub custom_variants: Arc<Quota>,
     pub games: Arc<Quota>,
     pub env_games: Arc<Quota>,
     pub env_readers: Arc<Quota>,
@@ -23,6 +24,7 @@ impl Quotas {
             Arc::new(Quota { name, limit, share, remedy, held: Mutex::default() })
         };
         Self {
+            custom_variants: quota("custom_variants", limits.custom_variants, VARIANTS_REMEDY),
             games: quota("open_games", limits.open_games, "abandon some, or run `hanabi admin clear --games`"),
             env_games: quota("env_games", limits.env_games, "close some, or run `hanabi admin clear --environments`"),
             env_readers: quota("env_readers", limits.env_readers, READERS_REMEDY),
@@ -40,6 +42,7 @@ impl Quotas {
     }
 }
 
+const VARIANTS_REMEDY: &str = "use one that was described before, or have the server restarted";
 const READERS_REMEDY: &str = "ask for fewer games, or seat `epistemic:partner=NAME`, which reads nobody";
 const STREAMS_REMEDY: &str = "close some, or run `hanabi admin clear --streams`";
 

@@ -108,8 +108,8 @@ impl Gate {
         if path.starts_with("/hanabi.") && path != CONNECT {
             (request, _room) = room::claim(&self.runtime, &caller, request).await?;
         }
-        request.extensions_mut().insert(caller);
-        Ok(next.run(request).await)
+        request.extensions_mut().insert(caller.clone());
+        Ok(self.runtime.charging_variants(&caller, next.run(request)).await)
     }
 }
 

@@ -25,7 +25,8 @@ pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; cha
 type Labels<const N: usize> = [(&'static str, String); N];
 type GaugeSource = fn(&Quotas) -> usize;
 
-const GAUGES: [(&str, &str, GaugeSource); 7] = [
+const GAUGES: [(&str, &str, GaugeSource); 8] = [
+    ("custom_variants", "Custom variants that calls have brought in", |held| held.custom_variants.total()),
     ("open_games", "Games that are not over", |held| held.games.total()),
     ("env_readers", "Seats in environments that read their partners", |held| held.env_readers.total()),
     ("env_games", "Games in environments", |held| held.env_games.total()),

@@ -233,3 +233,35 @@ async fn a_roster_takes_thousands_of_decks_and_past_its_limit_is_told_the_fix() 
     fs::write(folder.join("roster"), b"decks = 'd\xe9cks'\nbot = [{agent = 'random'}]").unwrap();
     fails(&mut command(folder, "tournament roster --db :memory:"), "save its file as UTF-8");
 }
+
+#[tokio::test]
+async fn one_key_fills_only_its_own_share_of_the_custom_variants_and_stored_ones_always_open() {
+    let (mut server, keys) = serve_with_keys("--limit custom_variants=4").await;
+    let rules = |suit: &str| Some(pb::Rules { variant: format!("custom:red,{suit}"), ..Default::default() });
+    let create = async |client, suit| {
+        Table::create(client, pb::CreateGameRequest { rules: rules(suit), ..game(&["", ""], "") }).await
+    };
+    let (club, lab) = (&server.client, &connect(&server.address, &keys[1]).await);
+    let tables = [create(club, "gold").await.unwrap(), create(lab, "jade").await.unwrap()];
+    let position =
+        situation(pb::situation::Source::FileText("variant = 'custom:red,tan'\nhands = ['R1', 'R2']".into()));
+    for refused in [
+        create(club, "tan").await.map(drop),
+        club.advisor().get_variant(pb::GetVariantRequest { variant: "custom:tan".into() }).await.map(drop),
+        club.envs().create_env(pb::CreateEnvRequest { rules: rules("tan"), ..env(&["", ""], 1) }).await.map(drop),
+        ask(club, position, "true", None).await.map(drop),
+        tournament(club, "variant = 'custom:red,tan'\nbot = [{agent = 'random'}]").await.map(drop),
+    ] {
+        let status = refused.unwrap_err();
+        assert!(status.message().contains("its share of the limit custom_variants is 1"), "{status}");
+    }
+    create(club, "gold").await.unwrap();
+    club.advisor().get_variant(pb::GetVariantRequest { variant: "pink-5".into() }).await.unwrap();
+    tables[1].abandon("").await.unwrap();
+
+    server.process.kill().and_then(|()| server.process.wait()).unwrap();
+    (server.process, server.address) = launch(server.folder.path(), "--keys keys --limit custom_variants=1");
+    for (table, key) in tables.iter().zip(&keys) {
+        as_seen_by(table, &connect(&server.address, key).await).try_observe("", false).await.unwrap();
+    }
+}

@@ -1,14 +1,15 @@
 //! A variant as data: its suits, their copies, its clues, and what each clue touches.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use super::ClueSet;
 use crate::game::{Card, CardSet, InvalidInput, MAX_CARDS, MAX_SUITS, RANKS};
 
-/// A definition is kept for good, since states refer to it. This many take about 50 MB.
-const MOST_KEPT: usize = 1 << 16;
 pub(super) const USUAL_COPIES: [u8; RANKS] = [3, 2, 2, 2, 1];
+
+/// Asked before a new custom variant is kept. That is for good, since states refer to it, so a server must ration them.
+pub static ADMIT_CUSTOM: OnceLock<fn() -> Result<(), String>> = OnceLock::new();
 
 /// How a suit or a colour is written.
 #[derive(Clone, Copy)]
@@ -120,10 +121,8 @@ impl Blueprint {
         let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&earlier) = kept.get(self.id.as_str()) {
             return Ok(earlier);
-        } else if kept.len() >= MOST_KEPT && self.site_name.is_none() {
-            return Err(InvalidInput(format!(
-                "this process has met {MOST_KEPT} variants, which is all it holds; restart it"
-            )));
+        } else if let Some(admit) = ADMIT_CUSTOM.get().filter(|_| self.site_name.is_none()) {
+            admit().map_err(InvalidInput)?;
         }
         let definition: &'static Definition = Box::leak(Box::new(self.build()));
         kept.insert(definition.id, Kept(definition));

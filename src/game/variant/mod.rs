@@ -15,6 +15,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 pub use clue_set::ClueSet;
+pub use definition::ADMIT_CUSTOM;
 
 use super::{Card, CardSet, Clue, InvalidInput, RANKS};
 use crate::text::{excerpt, fold, suggest};
