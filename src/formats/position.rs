@@ -121,11 +121,8 @@ pub fn card_text(held: HeldCard, variant: Variant, paint: &dyn Fn(usize, String)
     format!("{face}{}{mark}", String::from_iter(held.possible.products().map(product)))
 }
 
-/// Whether one clue touches all that the card may be. Files in the first ten variants go by suits and ranks.
+/// Whether one clue touches all that the card may be.
 fn looks_touched(possible: CardSet, variant: Variant) -> bool {
-    if variant.is_named() {
-        return variant.suits() > 1 && possible.suits().count() == 1 || possible.ranks().count() == 1;
-    }
     variant
         .clues()
         .map(|clue| variant.touched_by(clue))

@@ -150,7 +150,11 @@ fn a_card_in_a_position_counts_as_touched_if_one_clue_touches_all_that_it_may_be
         ("odds-and-evens-5", "?=*:24", true),
         ("odds-and-evens-5", "?=*:24~", false),
         ("null-5", "?=U:*", false),
-        ("rainbow-5", "?=RM:*", false),
+        ("rainbow-5", "?=RM:*", true),
+        ("rainbow-5", "?=RM:*~", false),
+        ("rainbow-5", "?=RY:*", false),
+        ("standard", "?=RY:*", false),
+        ("very-small", "?=R:12", false),
     ] {
         let game = position(&format!("variant = '{name}'\nhands = ['{card}', '?']"));
         assert_eq!(game.table().is_touched(game.table().hand(0)[0]), is_touched, "{name} {card}");
