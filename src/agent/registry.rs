@@ -17,7 +17,7 @@ type NewPolicy = fn(&AgentSpec) -> Box<dyn Policy>;
 #[derive(Debug)]
 pub struct AgentInfo {
     pub name: &'static str,
-    /// Rises whenever the agent's moves change.
+    /// Rises whenever the agent's moves change. A baseline's stays at 1, and stands for its moves in the standard game.
     pub version: u32,
     pub summary: &'static str,
     pub options: &'static [OptionInfo],
@@ -88,21 +88,21 @@ pub static AGENTS: &[AgentInfo] = &[
     },
     AgentInfo {
         name: "epistemic",
-        version: 2,
+        version: 3,
         summary: "For any table: exact knowledge, natural conventions while they are kept, and else a reading of each partner.",
         options: epistemic::OPTIONS,
         policy: Some(epistemic::policy),
     },
     AgentInfo {
         name: "hat",
-        version: 2,
+        version: 3,
         summary: "For 3 to 6 of its own kind: a hat code. Plays as epistemic with two, or once the code is broken.",
         options: hat::OPTIONS,
         policy: Some(hat::policy),
     },
     AgentInfo {
         name: "h-group",
-        version: 1,
+        version: 2,
         summary: "The conventions that people play on hanab.live: levels 1 to 5, and simple bluffs.",
         options: &[slips::OPTION],
         policy: Some(|_| Box::new(HGroup::default())),

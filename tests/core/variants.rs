@@ -134,6 +134,21 @@ fn every_agent_finishes_a_game_in_any_variant() {
 }
 
 #[test]
+fn an_agent_goes_by_what_a_variant_is_and_not_by_its_name() {
+    let rainbow =
+        "custom:red,yellow,green,blue,rainbow;rainbow=none;red=red+m;yellow=yellow+m;green=green+m;blue=blue+m";
+    for (named, described) in [("standard", "custom:red,yellow,green,white,blue"), ("rainbow-5", rainbow)] {
+        for (agent, players) in [("epistemic", 2), ("epistemic:partner=epistemic", 3), ("h-group", 3), ("outer", 2)] {
+            let moves = |name, deal| {
+                let game = evaluation(Rules::new(variant(name), players), &[agent]).record(deal).unwrap();
+                Vec::from_iter(game.events().iter().map(|event| event.action))
+            };
+            (0..3).for_each(|deal| assert_eq!(moves(named, deal), moves(described, deal), "{agent} in {named}"));
+        }
+    }
+}
+
+#[test]
 fn hat_keeps_its_code_only_where_each_class_of_clue_exists() {
     let is_epistemic = |name| {
         let results = |agent| evaluation(Rules::new(variant(name), 4), &[agent]).results(0..4, &|_| {}).unwrap();

@@ -39,7 +39,7 @@ pub fn h_group(agent: &Adaptive, view: &View) -> Scenario {
 /// The critics know too little of other games than the standard one.
 pub fn can_judge(view: &View) -> bool {
     let essentials = |it: &Rules| (it.hand_size, it.max_clue_tokens, it.lives, it.keep_score);
-    matches!(view.variant(), Variant::Standard | Variant::NoVariant)
+    view.variant().is_like_standard()
         && essentials(view.rules()) == essentials(&Rules::new(Variant::Standard, view.rules().players))
 }
 

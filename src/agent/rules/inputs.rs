@@ -81,10 +81,9 @@ impl<'a> RuleInputs<'a> {
         self.tell(held, ClueSet::colours)
     }
 
-    /// A colour for a card whose suit its holder does not know. In the rainbow variants, it may have been told before.
+    /// A colour that narrows down a card whose suit its holder does not know.
     pub fn tell_suit(&self, held: HeldFace) -> Option<Move> {
-        let is_wanted = |action: &Move| self.view.variant().is_named() || self.tells_news(held, *action);
-        self.tell_colour(held).filter(|action| known_suit(held.possible).is_none() && is_wanted(action))
+        self.tell_colour(held).filter(|&action| known_suit(held.possible).is_none() && self.tells_news(held, action))
     }
 
     fn tells_news(&self, held: HeldFace, action: Move) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use super::ClueSet;
-use crate::game::{Card, CardSet, InvalidInput, MAX_CARDS, MAX_SUITS, RANKS};
+use crate::game::{Card, CardSet, Clue, InvalidInput, MAX_CARDS, MAX_SUITS, RANKS};
 
 pub(super) const USUAL_COPIES: [u8; RANKS] = [3, 2, 2, 2, 1];
 
@@ -38,6 +38,7 @@ pub(super) struct Definition {
     /// By a clue's place in a [`ClueSet`].
     pub touched: [CardSet; ClueSet::PLACES],
     pub coverage: Coverage,
+    pub is_plain_but_for_rainbows: bool,
     pub copies: [u8; 32],
     pub cards: CardSet,
     pub unique: CardSet,
@@ -65,6 +66,7 @@ impl Definition {
             touched: [CardSet::EMPTY; ClueSet::PLACES],
             copies: [0; 32],
             coverage: Coverage { by_own_rank: cards, by_any_clue: cards },
+            is_plain_but_for_rainbows: true,
             cards,
             unique: CardSet::EMPTY,
             deck: [Card::UNSEEN; MAX_CARDS],
@@ -153,6 +155,13 @@ impl Blueprint {
             by_any_clue: it.touched.iter().fold(CardSet::EMPTY, |all, &cards| all | cards),
         };
         it.blank_clues = ClueSet(it.clues.0 & !ClueSet::touching(&it.touched, it.cards).0);
+        let rainbows = it.cards - CardSet((1 << (RANKS * it.colour_count)) - 1);
+        let usual = |clue| match clue {
+            Clue::Colour(colour) => CardSet::of_suit(colour.into()) | rainbows,
+            Clue::Rank(rank) => CardSet::of_rank(rank.into()) & it.cards,
+        };
+        it.is_plain_but_for_rainbows = it.colour_count > 0
+            && ClueSet::all(it.colour_count).all(|clue| it.touched[ClueSet::place(clue)] == usual(clue));
         it
     }
 }

@@ -150,7 +150,7 @@ impl Variant {
         self.definition().suit_count
     }
 
-    /// How many colours can be named in a clue. In the ten named variants, colour `i` belongs to suit `i`.
+    /// How many colours can be named in a clue. Where all suits are plain, colour `i` belongs to suit `i`.
     #[inline]
     pub fn colours(self) -> usize {
         self.definition().colour_count
@@ -208,13 +208,6 @@ impl Variant {
         &self.definition().coverage
     }
 
-    /// Whether it is one of the ten that have a case of their own.
-    #[doc(hidden)]
-    #[inline]
-    pub fn is_named(self) -> bool {
-        !matches!(self, Variant::Other(_))
-    }
-
     /// Every clue.
     #[doc(hidden)]
     #[inline]
@@ -238,13 +231,19 @@ impl Variant {
 
     /// Whether each clue touches just its own suit or rank, but for last suits that every colour touches.
     #[doc(hidden)]
+    #[inline]
     pub fn is_plain_but_for_rainbows(self) -> bool {
-        let rainbows = self.cards() - CardSet((1 << (RANKS * self.colours())) - 1);
-        let usual = |clue| match clue {
-            Clue::Colour(colour) => CardSet::of_suit(colour.into()) | rainbows,
-            Clue::Rank(rank) => CardSet::of_rank(rank.into()) & self.cards(),
-        };
-        self.colours() > 0 && ClueSet::all(self.colours()).all(|clue| self.touched_by(clue) == usual(clue))
+        self.definition().is_plain_but_for_rainbows
+    }
+
+    /// Whether it differs from the standard game only in its suits' names.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_like_standard(self) -> bool {
+        let standard = Variant::Standard;
+        self.is_plain_but_for_rainbows()
+            && self.colours() == standard.colours()
+            && self.all_copies() == standard.all_copies()
     }
 
     /// The card of a suit (from 0) and a rank (from 1), if this variant has it.

@@ -194,7 +194,7 @@ impl CommonBeliefs {
             signals: if has_signals { Signals::of(table, &self.notes[mover], has_play) } else { Signals::default() },
             forced: !table.may_discard(),
             could_clue: table.clue_tokens() > 0,
-            has_tempo_clues: !table.variant().is_named(),
+            has_tempo_clues: !table.variant().is_plain_but_for_rainbows(),
             untouchable: untouchable(table.variant()),
             binding: self.is_binding(),
         };

@@ -14,7 +14,7 @@ use super::{MoveFeatures, Network, clock, critic, rank_by_gaps, shipped};
 use crate::agent::cards::pace;
 use crate::agent::conventions::h_group::{HGroupNotes, Sight};
 use crate::agent::{Candidate, CardNote, HeldNotes, Policy, RankedMove, Reason};
-use crate::game::{CardSet, Event, MAX_MOVES, Move, SplitMix, State, Variant, View};
+use crate::game::{CardSet, Event, MAX_MOVES, Move, SplitMix, State, View};
 
 #[derive(Clone, Default)]
 pub struct HGroup {
@@ -52,13 +52,13 @@ fn note(sight: &Sight, features: &mut MoveFeatures) {
 impl HGroup {
     /// `h-group` also stands for people, so pure self-play has a stronger network of its own, for the standard deck.
     fn is_pure_self_play(&self, view: &View) -> bool {
-        self.is_among_own_kind && matches!(view.variant(), Variant::Standard | Variant::NoVariant)
+        self.is_among_own_kind && view.variant().is_like_standard()
     }
 
     fn network(&self, view: &View) -> &'static Network {
         match view.variant() {
             _ if self.is_pure_self_play(view) => shipped!("larger-tables", LAYOUT),
-            variant if variant.is_named() => shipped!("h-group", LAYOUT),
+            variant if variant.is_plain_but_for_rainbows() => shipped!("h-group", LAYOUT),
             _ => shipped!("h-group-variants", LAYOUT),
         }
     }

@@ -35,7 +35,7 @@ impl Scored for CommonBeliefs {
 
     #[inline]
     fn network(&self, variant: Variant) -> &'static Network {
-        match (self.is_followed(), variant.is_named()) {
+        match (self.is_followed(), variant.is_plain_but_for_rainbows()) {
             (true, true) => shipped!("two", LAYOUT),
             (true, false) => shipped!("two-variants", LAYOUT),
             (false, _) => shipped!("literal", LAYOUT),
