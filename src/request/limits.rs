@@ -22,7 +22,7 @@ pub struct ServiceLimits {
     /// Bytes in a file that the command line reads.
     #[default(MAX_FILE_BYTES)]
     pub file_bytes: usize,
-    /// Bytes in a request. A request can take 100 times its size once decoded.
+    /// Bytes in a request. A request can take 250 times its size while it is decoded.
     #[default(256 << 10)]
     pub request_bytes: usize,
     /// Bytes in a request to `AdvisorService`.

@@ -61,6 +61,7 @@ fn a_variant_that_cannot_be_played_is_refused_with_the_cause() {
         ("51", "half a clue token"),
         ("Duck (5 Suits)", "hide their colour"),
         ("pnk-5", "did you mean `pink-5`?"),
+        ("Rainbw (6 Suits)", "did you mean `rainbow-6`?"),
         ("9999", "there is no variant `9999`"),
         ("-3", "there is no variant"),
         ("custom:", "is no name"),

@@ -273,9 +273,11 @@ impl FromStr for Variant {
             return custom::blueprint(description).map_err(wrong)?.keep().map(Variant::Other);
         }
         site::find(text).map(Variant::of_site).unwrap_or_else(|| {
-            let hint = Some(suggest(reworded(text).unwrap_or(text), &Vec::from_iter(IDS.iter().map(String::as_str))))
-                .filter(|hint| hint.ends_with('?'))
-                .map(|hint| hint + " ");
+            let meant = reworded(text).unwrap_or(&packed);
+            // Comparing with every id takes milliseconds, and a batch may hold thousands of wrong names.
+            let is_near = |id: &&str| id.get(..1) == meant.get(..1) && id.len().abs_diff(meant.len()) <= 8;
+            let near = Vec::from_iter(IDS.iter().map(String::as_str).filter(is_near));
+            let hint = Some(suggest(meant, &near)).filter(|hint| hint.ends_with('?')).map(|hint| hint + " ");
             Err(InvalidInput(format!("there is no variant {}; {}{SUPPORTED}", excerpt(text), hint.unwrap_or_default())))
         })
     }
