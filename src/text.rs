@@ -16,6 +16,11 @@ pub fn visible(text: &str) -> String {
     escaped(text, is_invisible)
 }
 
+/// `text` with its line breaks, and with every other character that could steer a terminal written as its number.
+pub fn printable(text: &str) -> String {
+    escaped(text, |c, before| c.is_control() && !matches!(c, '\n' | '\t') || is_invisible(c, before))
+}
+
 /// Only a certainty is shown as 0% or 100%.
 pub fn percent(chance: f64) -> String {
     match format!("{:.0}%", chance * 100.0) {

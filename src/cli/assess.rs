@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
     export,
     programs::CommandArgs,
     rules::RuleArgs,
-    tournament::{Venue, conduct},
+    tournament::{EarlierArgs, Venue, conduct},
 };
 use crate::{
     agent::AgentSpec,
@@ -24,7 +24,7 @@ use crate::{
     wire::pb::{self, ExportFormat},
 };
 
-/// How long the games of a command that has died for good wait for it.
+/// How long the games of a command wait for it, besides the time to start it.
 const ABSENT_SECONDS: i64 = 10;
 
 #[derive(clap::Args)]
@@ -47,15 +47,23 @@ pub struct AssessArgs {
     /// Fixes every deal [default: a random one]
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     seed: Option<String>,
-    /// Write report.html, report.json, tables.tex and the games to this folder. A run that was cut short resumes there
+    /// Write report.html, report.json, tables.tex and the games to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    earlier: EarlierArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     /// The time for a move
     #[arg(long, value_name = "N", default_value_t = 10.0)]
     move_seconds: f64,
+    /// How long the command may take to start
+    #[arg(long, value_name = "N", default_value_t = 120.0)]
+    start_seconds: f64,
+    /// `trusted` gives every line-up the same deals, and lets one program hold every seat
+    #[arg(long, default_value = "fair", ignore_case = true, value_parser = ["fair", "trusted"])]
+    mode: String,
     /// How often a turn is asked again after an illegal answer
     #[arg(long, value_name = "N", default_value_t = 0)]
     illegal_retries: u8,
@@ -73,11 +81,12 @@ pub struct AssessArgs {
 
 pub fn run(args: AssessArgs) -> Result<()> {
     let roster = roster(&args)?;
+    ensure!(args.out.is_some() || !args.earlier.goes_on(), "only a run with --out DIR is kept; give that folder");
     if let Some(folder) = &args.out {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
     let db = args.out.as_ref().map_or(":memory:".into(), |folder| folder.join("results.db"));
-    let venue = Venue::here(db, args.listen, args.access);
+    let venue = Venue::for_one_bot(&roster, db, args.listen, args.earlier, args.access);
     super::block_on(conduct(&venue, &roster, Path::new(""), async |client, id| {
         let assessment = assessment(&serde_json::from_str(&exported(client, &id, ExportFormat::Json).await?)?);
         let text =
@@ -108,6 +117,8 @@ fn roster(args: &AssessArgs) -> Result<Roster> {
     // It is read back as a file would be, which checks each value.
     let mut file: toml::Table = roster.to_toml().parse()?;
     file.insert("move_seconds".to_owned(), args.move_seconds.into());
+    file.insert("start_seconds".to_owned(), args.start_seconds.into());
+    file.insert("mode".to_owned(), args.mode.as_str().into());
     file.extend((!is_remote).then(|| ("absent_seconds".to_owned(), ABSENT_SECONDS.into())));
     Roster::parse(&file.to_string()).map_err(|cause| anyhow!("these flags make no assessment: {cause}"))
 }

@@ -2,9 +2,12 @@
 
 use std::{path::Path, time::Duration};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
-use super::programs::{CommandArgs, Program, Programs};
+use super::{
+    programs::{CommandArgs, Program, Programs, RunEnd},
+    signals::stop_signal,
+};
 use crate::{
     agent::AgentSpec,
     client::{Target, run_bot},
@@ -24,6 +27,9 @@ pub struct BotArgs {
     /// How long to keep trying a server that cannot be reached
     #[arg(long, value_name = "N", default_value_t = 30)]
     retry_seconds: u64,
+    /// How long the command may take to connect
+    #[arg(long, value_name = "N", default_value_t = 120)]
+    start_seconds: u32,
     #[command(flatten)]
     command: CommandArgs,
 }
@@ -35,12 +41,21 @@ pub fn run(args: BotArgs) -> Result<()> {
         let name = args.name.unwrap_or_else(|| args.agent.to_string());
         return super::block_on(async { Ok(run_bot(&args.server, &name, &args.agent, patience).await?) });
     };
-    let program = Program::new(args.name.as_deref().unwrap_or("bot"), command, Target::new(&args.server));
+    let (name, start_time) = (args.name.as_deref().unwrap_or("bot"), Duration::from_secs(args.start_seconds.into()));
     super::block_on(async {
-        let mut programs = Programs::new(Path::new(""))?;
-        programs.start(Program { patience, ..program })?;
-        let (_, status) = programs.exited().await?;
-        ensure!(status.success(), "the command ended ({status})");
-        Ok(())
+        let (mut programs, mut stop) = (Programs::new(Path::new(""))?, Box::pin(stop_signal()?));
+        programs.start(Program::new(name, command, Target::new(&args.server), start_time, patience));
+        loop {
+            // The program is in a group of its own, which no Ctrl-C reaches.
+            let (program, end) =
+                tokio::select! { ended = programs.ended() => ended?, () = &mut stop => bail!("interrupted") };
+            match end {
+                RunEnd::Done => return Ok(()),
+                RunEnd::AsksForPause => bail!("the command asks for a pause"),
+                RunEnd::Broken(what) => bail!("the command {what}"),
+                RunEnd::Exited(what) | RunEnd::Stalled(what) => eprintln!("The command {what}; starting it again."),
+            }
+            programs.start(program);
+        }
     })
 }

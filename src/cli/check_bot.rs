@@ -13,7 +13,7 @@ use tokio::time::{sleep, timeout};
 use super::{
     access::AccessArgs,
     host::Host,
-    programs::{CommandArgs, Program, Programs},
+    programs::{CommandArgs, Program, Programs, RunEnd},
     signals::stop_signal,
 };
 use crate::{
@@ -46,11 +46,17 @@ pub struct CheckBotArgs {
     /// The time for a move
     #[arg(long, value_name = "N", default_value_t = 10.0)]
     move_seconds: f64,
-    /// How long the bot may take to connect
+    /// How long the bot may take to start
     #[arg(long, value_name = "N", default_value_t = 120)]
-    start_seconds: u64,
+    start_seconds: u32,
     #[command(flatten)]
     access: AccessArgs,
+}
+
+impl CheckBotArgs {
+    fn start_time(&self) -> Duration {
+        Duration::from_secs(self.start_seconds.into())
+    }
 }
 
 pub fn run(args: CheckBotArgs) -> Result<()> {
@@ -63,7 +69,9 @@ pub fn run(args: CheckBotArgs) -> Result<()> {
         let host = Host::start(args.listen.as_deref().unwrap_or(usual), &args.access, Path::new(":memory:")).await?;
         let mut programs = Programs::new(Path::new(""))?;
         match command {
-            Some(command) => programs.start(Program::new(name, command, host.local.clone()))?,
+            Some(command) => {
+                programs.start(Program::new(name, command, host.local.clone(), args.start_time(), RECONNECT_TIME))
+            }
             None => eprintln!("Waiting for {name} to connect to {}.", host.public_address),
         }
         let (runtime, connected) = (host.runtime.clone(), host.runtime.tournaments.lobby.connected(name));
@@ -72,15 +80,27 @@ pub fn run(args: CheckBotArgs) -> Result<()> {
             biased;
             () = stop => bail!("interrupted"),
             done = check.run() => done.map(|()| None)?,
-            exited = programs.exited() => Some(exited?.1),
+            what = until_ended(&mut programs) => Some(what?),
         };
-        if let Some(status) = exited {
-            check.mark(Some(format!("the command ended ({status}); see what it printed above")))?;
+        if let Some(what) = exited {
+            check.mark(Some(format!("the command {what}; see what it printed above")))?;
         }
         host.close(&mut programs).await;
         ensure!(check.failures == 0, "the bot failed {} of the checks", check.failures);
         Ok(())
     })
+}
+
+/// Gives what the program did. One that hangs is started again, since the game that it forfeits says more.
+async fn until_ended(programs: &mut Programs) -> Result<String> {
+    loop {
+        match programs.ended().await? {
+            (program, RunEnd::Stalled(_)) => programs.start(program),
+            (_, RunEnd::Exited(what) | RunEnd::Broken(what)) => return Ok(what),
+            (_, RunEnd::AsksForPause) => return Ok("asks for a pause".to_owned()),
+            (_, RunEnd::Done) => return Ok("ended".to_owned()),
+        }
+    }
 }
 
 /// Self-play, or with `partnered` play beside an agent that makes every kind of move.
@@ -90,9 +110,11 @@ fn roster(args: &CheckBotArgs, name: &str, players: u8, partnered: bool) -> Resu
         false => ("self-play", ""),
     };
     let (variant, seconds, name) = (args.variant.id(), args.move_seconds, toml::Value::from(name));
+    // A bot that speaks gRPC has started by the time that it connects.
+    let start = if args.command.given()?.is_some_and(|it| it.jsonl) { args.start_seconds } else { 0 };
     let text = format!(
         "format = '{format}'\nplayers = {players}\nvariant = '{variant}'\ndeals = {DEALS}\nseed = 'check-bot'\n\
-         move_seconds = '{seconds}'\nreconnect_seconds = 1\nabsent_seconds = 1\n[[bot]]\nname = {name}\n{partner}"
+         move_seconds = '{seconds}'\nstart_seconds = {start}\nreconnect_seconds = 1\nabsent_seconds = 1\n[[bot]]\nname = {name}\n{partner}"
     );
     Roster::parse(&text).map_err(|cause| anyhow!("these flags make no game: {cause}"))
 }
@@ -110,7 +132,7 @@ struct BotCheck<'a> {
 impl BotCheck<'_> {
     async fn run(&mut self) -> Result<()> {
         let advice = format!("it must call Connect at $HANABI_SERVER, and send a hello with the name {}", self.name);
-        if !self.connects("connects", Duration::from_secs(self.args.start_seconds), &advice).await? {
+        if !self.connects("connects", self.args.start_time(), &advice).await? {
             return Ok(());
         }
         let (sizes, mut first_games) = (&self.args.players, None);
@@ -128,7 +150,7 @@ impl BotCheck<'_> {
                     "{} of {DEALS} games forfeited, the first by {}: {}",
                     forfeits.len(),
                     first.fault.name(),
-                    first.detail
+                    first.detail.lines().next().unwrap_or_default()
                 )
             }))?;
             first_games.get_or_insert(games);

@@ -30,9 +30,8 @@ pub(super) struct Answers(mpsc::UnboundedSender<pb::ConnectRequest>);
 
 impl Answers {
     pub fn send(&self, turn_id: u64, choice: pb::bot_answer::Choice) {
-        let _ = self
-            .0
-            .send(pb::ConnectRequest { hello: None, answers: vec![pb::BotAnswer { turn_id, choice: Some(choice) }] });
+        let answers = vec![pb::BotAnswer { turn_id, choice: Some(choice) }];
+        let _ = self.0.send(pb::ConnectRequest { answers, ..Default::default() });
     }
 
     /// Once the stream has ended, its other turns will come again on the next.
@@ -44,14 +43,32 @@ impl Answers {
 impl Client {
     pub(super) async fn join(
         &self,
-        name: &str,
-        version: String,
+        hello: pb::BotHello,
     ) -> std::result::Result<(Answers, Streaming<pb::ConnectResponse>), ClientError> {
-        let hello = pb::BotHello { name: name.to_owned(), version, ..Default::default() };
         let (requests, outgoing) = mpsc::unbounded_channel();
-        let hello = tokio_stream::once(pb::ConnectRequest { hello: Some(hello), answers: Vec::new() });
+        let hello = tokio_stream::once(pb::ConnectRequest { hello: Some(hello), ..Default::default() });
         let incoming = self.arena().connect(hello.chain(UnboundedReceiverStream::new(outgoing))).await?;
         Ok((Answers(requests), incoming.into_inner()))
+    }
+
+    /// Forfeits each game for this `cause`, until the stream ends.
+    pub async fn give_up(
+        &self,
+        hello: pb::BotHello,
+        cause: &str,
+        log: &str,
+        patience: &Patience,
+    ) -> std::result::Result<(), ClientError> {
+        let (answers, mut incoming) = self.join(hello).await?;
+        patience.renew();
+        let _ = answers.0.send(pb::ConnectRequest { log: log.to_owned(), ..Default::default() });
+        while let Some(message) = incoming.message().await? {
+            message
+                .turns
+                .iter()
+                .for_each(|it| answers.send(it.turn_id, pb::bot_answer::Choice::Failure(cause.to_owned())));
+        }
+        Ok(())
     }
 
     /// Plays until the stream ends.
@@ -62,7 +79,8 @@ impl Client {
         patience: &Patience,
     ) -> std::result::Result<(), ClientError> {
         let mut agent = spec.build().map_err(ErrorCode::InvalidAgent.wrap())?;
-        let (answers, mut incoming) = self.join(name, format!("{} {}", spec.info().name, spec.info().version)).await?;
+        let (name, version) = (name.to_owned(), format!("{} {}", spec.info().name, spec.info().version));
+        let (answers, mut incoming) = self.join(pb::BotHello { name, version, ..Default::default() }).await?;
         patience.renew();
         while let Some(message) = incoming.message().await? {
             let answers = answers.clone();

@@ -1,160 +1,177 @@
 //! A program that reads a line of JSON for each turn, and writes its move as a line.
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::HashSet,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
-use serde_json::{Value, json};
+use parking_lot::Mutex;
 use tokio::{
-    io::AsyncWriteExt,
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     process::{ChildStdin, ChildStdout},
-    sync::Mutex,
+    sync::mpsc,
     time::timeout,
 };
-use tokio_stream::StreamExt;
-use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
+use tokio_util::task::AbortOnDropHandle;
+use tonic::Streaming;
 
-use super::{Client, ClientError, Patience, Target};
+use super::{Client, ClientError, Patience, ProgramRun, Target, bot::Answers, turn_line::turn_line};
 use crate::{
-    game::{CardId, Event, Game, Outcome, Variant},
-    language::names_move,
-    request::Result,
+    game::{Variant, parse_seat},
     text::excerpt,
-    wire::{decode, history, pb},
+    wire::pb::{self, bot_answer::Choice},
 };
 
-/// A longer line is no answer, and ends the program's turn at the table.
-const LONGEST_LINE: usize = 1 << 16;
-/// A line that names no move is taken for a log line if another follows this soon.
-const STRAY_TIME: Duration = Duration::from_millis(50);
-/// After so many such waits in vain, the program's answers are just wrong, and are passed on at once.
-const MOST_WAITS: u32 = 20;
-/// A first answer that takes this long may be stuck in a buffer.
-const FIRST_ANSWER_TIME: Duration = Duration::from_secs(3);
+/// A longer line is no move, and is read in pieces of this size.
+const LONGEST_LINE: u64 = 1 << 12;
+/// When a program that has never answered is told why that may be. It changes nothing in the game.
+const HINT_TIME: Duration = Duration::from_secs(5);
+
+/// Why a program plays no more.
+pub enum LinesEnd {
+    /// The server needs it no more.
+    Dismissed,
+    /// It has closed its output, in this turn if it had read one.
+    Closed(Option<UnansweredTurn>),
+    /// It wrote this move when no turn waited for one, so its answers cannot be matched to their turns.
+    Surplus(String),
+}
+
+pub struct UnansweredTurn {
+    id: u64,
+    answers: Answers,
+    incoming: Box<Streaming<pb::ConnectResponse>>,
+}
+
+impl UnansweredTurn {
+    /// Forfeits the turn's game, and waits until the server has taken that in.
+    pub async fn fail(mut self, cause: String) {
+        self.answers.send(self.id, Choice::Failure(cause));
+        drop(self.answers);
+        while let Ok(Some(_)) = self.incoming.message().await {}
+    }
+}
 
 pub struct LinePipes {
     name: String,
-    pub has_answered: bool,
-    has_strayed: bool,
-    waits_in_vain: u32,
+    run: Arc<ProgramRun>,
     input: ChildStdin,
-    output: FramedRead<ChildStdout, AnyDelimiterCodec>,
+    moves: mpsc::Receiver<String>,
+    /// That of the last turn.
+    variant: Arc<Mutex<Variant>>,
     /// The games that it has been sent a turn of, and not yet the end.
     open_games: HashSet<String>,
     finished_games: Vec<String>,
+    _reading: AbortOnDropHandle<()>,
 }
 
 impl LinePipes {
-    pub fn new(name: &str, input: ChildStdin, output: ChildStdout) -> Self {
-        let lines = AnyDelimiterCodec::new_with_max_length(b"\n".to_vec(), Vec::new(), LONGEST_LINE);
-        let (has_answered, has_strayed, waits_in_vain, open_games, finished_games) = Default::default();
-        let (name, output) = (name.to_owned(), FramedRead::new(output, lines));
-        Self { name, has_answered, has_strayed, waits_in_vain, input, output, open_games, finished_games }
+    pub fn new(name: &str, input: ChildStdin, output: ChildStdout, run: Arc<ProgramRun>) -> Self {
+        let ((sender, moves), variant) = (mpsc::channel(2), Arc::<Mutex<Variant>>::default());
+        let _reading = AbortOnDropHandle::new(tokio::spawn(read_moves(output, variant.clone(), sender, run.clone())));
+        let (open_games, finished_games) = Default::default();
+        Self { name: name.to_owned(), run, input, moves, variant, open_games, finished_games, _reading }
     }
 
-    /// Plays until the server needs it no more, or the program stops answering.
-    pub async fn play(&mut self, server: &Target, patience: &Patience) -> std::result::Result<(), ClientError> {
-        let pipes = Mutex::new(self);
+    /// Ends the program's input when it returns, which tells the program to exit.
+    pub async fn play(self, server: &Target, patience: &Patience) -> Result<LinesEnd, ClientError> {
+        let pipes = tokio::sync::Mutex::new(self);
         patience.repeat(|| async { pipes.lock().await.play_on(&server.connect().await?, patience).await }).await
     }
 
-    async fn play_on(&mut self, client: &Client, patience: &Patience) -> std::result::Result<(), ClientError> {
-        let (answers, mut incoming) = client.join(&self.name, String::new()).await?;
+    async fn play_on(&mut self, client: &Client, patience: &Patience) -> Result<LinesEnd, ClientError> {
+        let (answers, mut incoming) =
+            client.join(pb::BotHello { name: self.name.clone(), ..Default::default() }).await?;
         patience.renew();
-        while let Some(message) = incoming.message().await? {
-            for turn in message.turns.into_iter().take_while(|_| answers.are_wanted()) {
+        loop {
+            let message = tokio::select! {
+                biased;
+                unasked = self.moves.recv() => return Ok(unasked.map_or(LinesEnd::Closed(None), LinesEnd::Surplus)),
+                message = incoming.message() => message?,
+            };
+            let Some(message) = message else { return Ok(LinesEnd::Dismissed) };
+            for turn in message.turns {
+                if !answers.are_wanted() {
+                    break;
+                }
                 self.open_games.insert(turn.game_id.clone());
-                let (line, game) = turn_line(&turn, std::mem::take(&mut self.finished_games))?;
-                let Some(answer) = self.ask(line, &game).await else { return Ok(()) };
-                answers.send(turn.turn_id, pb::bot_answer::Choice::Text(answer));
+                let (line, variant) = turn_line(&turn, std::mem::take(&mut self.finished_games))?;
+                *self.variant.lock() = variant;
+                let line = format!("{line}\n");
+                if self.input.write_all(line.as_bytes()).await.is_err() {
+                    return Ok(LinesEnd::Closed(None));
+                }
+                let Some(answer) = self.answer().await else {
+                    let turn = UnansweredTurn { id: turn.turn_id, answers, incoming: Box::new(incoming) };
+                    return Ok(LinesEnd::Closed((unread_bytes(&self.input) < line.len()).then_some(turn)));
+                };
+                if let Ok(second) = self.moves.try_recv() {
+                    return Ok(LinesEnd::Surplus(second));
+                }
+                answers.send(turn.turn_id, Choice::Text(answer));
             }
             self.finished_games
                 .extend(message.games_over.iter().filter_map(|over| self.open_games.take(&over.game_id)));
         }
-        Ok(())
     }
 
-    /// One line too many would shift every later answer to the wrong turn, so such lines are skipped.
-    async fn ask(&mut self, line: Value, game: &Game) -> Option<String> {
-        while let Ok(surplus) = timeout(Duration::ZERO, self.read()).await {
-            self.skip(&surplus?);
+    async fn answer(&mut self) -> Option<String> {
+        if !self.run.has_answered.load(Ordering::Relaxed) && self.run.program.last_run.is_empty() {
+            if let Ok(answer) = timeout(HINT_TIME, self.moves.recv()).await {
+                return answer;
+            }
+            let wrote =
+                self.run.log.stray().map(|line| format!(" Its last line, {line}, is not a move.")).unwrap_or_default();
+            let rule = "It must write just the move on a line, such as `play 1`, and flush it.";
+            eprintln!("Waiting for the first move of {}.{wrote} {rule}", excerpt(&self.name));
         }
-        self.input.write_all(format!("{line}\n").as_bytes()).await.ok()?;
-        let mut answer = if self.has_answered { self.read().await? } else { self.read_first().await? };
-        while self.waits_in_vain < MOST_WAITS && !names_move(&answer, &game.state().view(game.table().to_move())) {
-            let Ok(next) = timeout(STRAY_TIME, self.read()).await else {
-                self.waits_in_vain += 1;
-                break;
-            };
-            self.skip(&std::mem::replace(&mut answer, next?));
-        }
-        self.has_answered = true;
-        Some(answer)
-    }
-
-    async fn read(&mut self) -> Option<String> {
-        Some(String::from_utf8_lossy(&self.output.next().await?.ok()?).trim().to_owned())
-    }
-
-    async fn read_first(&mut self) -> Option<String> {
-        if let Ok(line) = timeout(FIRST_ANSWER_TIME, self.read()).await {
-            return line;
-        }
-        eprintln!(
-            "{} has not answered its first turn yet. It must flush each line that it writes.",
-            excerpt(&self.name)
-        );
-        self.read().await
-    }
-
-    fn skip(&mut self, line: &str) {
-        if !std::mem::replace(&mut self.has_strayed, true) {
-            let (name, line) = (excerpt(&self.name), excerpt(line));
-            eprintln!("{name} wrote {line} besides its moves. Such lines are skipped; send logs to standard error.");
-        }
+        self.moves.recv().await
     }
 }
 
-fn turn_line(turn: &pb::BotTurn, finished_games: Vec<String>) -> Result<(Value, Game)> {
-    let observation = decode::required("observation", turn.observation.as_ref())?;
-    let game: Game = history::from_observation(observation)?;
-    let (view, variant) = (game.state().view(game.table().to_move()), game.rules().variant);
-    let held = |&id: &CardId| {
-        json!({
-            "id": id,
-            "card": view.card(id).map(|card| variant.card_code(card)),
-            "possible": Vec::from_iter(view.possible(id).iter().map(|card| variant.card_code(card))),
-            "touched": view.is_touched(id),
-        })
-    };
-    let stacks = (0..variant.suits()).map(|suit| (variant.suit_letter(suit).to_string(), json!(view.stacks()[suit])));
-    let line = json!({
-        "legal_moves": Vec::from_iter(view.legal_moves().into_iter().map(|action| action.text(variant))),
-        "game_id": turn.game_id,
-        "seat": view.seat(),
-        "turn": view.turn(),
-        "clue_tokens": view.clue_tokens(),
-        "strikes": view.strikes(),
-        "deck_size": view.deck_left(),
-        "turns_left": view.turns_left(),
-        "stacks": Value::Object(stacks.collect()),
-        "playable": Vec::from_iter(view.playable().iter().map(|card| variant.card_code(card))),
-        "discards": Vec::from_iter(view.discards().map(|card| variant.card_code(card))),
-        "hands": Vec::from_iter((0..view.players()).map(|seat| Vec::from_iter(view.hand(seat).iter().map(held)))),
-        "moves": Vec::from_iter(game.events().iter().map(|event| past_move(event, variant))),
-        "rules": game.rules(),
-        "agent_seed": observation.agent_seed,
-        "refusal": Some(&turn.refusal).filter(|refusal| !refusal.is_empty()),
-        "finished_games": finished_games,
-    });
-    Ok((line, game))
+/// Reads all the time, so that no log fills the pipe.
+async fn read_moves(
+    output: ChildStdout,
+    variant: Arc<Mutex<Variant>>,
+    moves: mpsc::Sender<String>,
+    run: Arc<ProgramRun>,
+) {
+    let (mut output, mut piece, mut starts_line) = (BufReader::new(output), Vec::new(), true);
+    while let Ok(bytes @ 1..) = (&mut output).take(LONGEST_LINE).read_until(b'\n', &mut piece).await {
+        let ends_line = piece.ends_with(b"\n") || bytes < LONGEST_LINE as usize;
+        let text = String::from_utf8_lossy(&piece);
+        let line = text.trim_start_matches('\u{feff}').trim();
+        let variant = *variant.lock();
+        if starts_line && ends_line && is_move(line, variant) {
+            run.log.set_stray(None);
+            let _ = moves.send(line.to_owned()).await;
+        } else if starts_line && !line.is_empty() {
+            run.log.set_stray(Some(excerpt(line)));
+        }
+        starts_line = ends_line;
+        piece.clear();
+    }
 }
 
-fn past_move(event: &Event, variant: Variant) -> Value {
-    let mut line = json!({ "seat": event.seat, "move": event.action.text(variant) });
-    if let Outcome::Clued { touched, .. } = event.outcome {
-        line["touched_slots"] = touched.iter().map(|index| index + 1).collect();
-    } else {
-        line["card"] = json!(event.revealed().map(|(_, card)| variant.card_code(card)));
-        line["misplayed"] = matches!(event.outcome, Outcome::Misplayed { .. }).into();
+/// Whether the line has the form of a move and nothing more. The move may be illegal.
+fn is_move(line: &str, variant: Variant) -> bool {
+    let is_number = |word: &str| word.parse::<i64>().is_ok();
+    let is_colour =
+        |word| [variant, Variant::Standard, Variant::SixSuits].iter().any(|it| it.parse_colour(word).is_ok());
+    match Vec::from_iter(line.to_lowercase().split_whitespace().take(4))[..] {
+        ["play", "deck"] => true,
+        ["play" | "discard", slot] => is_number(slot),
+        ["clue", seat, value] => parse_seat(seat).is_ok() && (is_number(value) || is_colour(value)),
+        _ => false,
     }
-    line
+}
+
+/// 0 where the system does not say.
+fn unread_bytes(_input: &ChildStdin) -> usize {
+    #[cfg(unix)]
+    if let Ok(bytes) = rustix::io::ioctl_fionread(_input) {
+        return bytes as usize;
+    }
+    0
 }

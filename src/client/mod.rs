@@ -3,9 +3,11 @@
 mod bot;
 mod evaluation;
 mod lines;
+mod log;
 mod relay;
 mod retry;
 mod trust;
+mod turn_line;
 
 use std::{env, sync::Arc, time::Duration};
 
@@ -29,7 +31,9 @@ use crate::{
 };
 
 pub use bot::run_bot;
-pub use lines::LinePipes;
+pub use lines::{LinePipes, LinesEnd};
+pub use log::ProgramLog;
+pub use relay::ProgramRun;
 pub use retry::Patience;
 use trust::{AUTHORITY_VARIABLE, FileVerifier};
 

@@ -18,11 +18,6 @@ pub fn read_move(reply: &str, view: &View) -> Result<Move, String> {
     Ok(action)
 }
 
-/// Whether `reply` states one move, legal or not.
-pub fn names_move(reply: &str, view: &View) -> bool {
-    find(reply, view).is_ok()
-}
-
 fn find(reply: &str, view: &View) -> Result<Move, String> {
     let variant = view.variant();
     Move::parse(reply, variant).or_else(|_| final_answer(reply, &MoveForm(view))).map_err(|unread| {

@@ -9,7 +9,7 @@ mod sentences;
 mod stated;
 mod view;
 
-pub use answer::{names_move, read_move};
+pub use answer::read_move;
 pub use rules::rules_text;
 pub(crate) use stated::{AnswerForm, Words, final_answer, is_among, is_comment, past};
 pub use view::{Detail, allowed_text, board_text, move_text, view_text};

@@ -18,8 +18,10 @@ pub enum ErrorCode {
     InvalidRoster,
     IllegalMove,
     TournamentNotFound,
+    TournamentUnfinished,
     AdviceForbidden,
     BotDropped,
+    BotStalled,
     GameNotFound,
     EnvNotFound,
     KeyRequired,
@@ -106,11 +108,15 @@ impl ErrorCode {
             Self::RateLimited | Self::LimitExceeded | Self::BudgetExhausted | Self::ServerBusy => {
                 GrpcCode::ResourceExhausted
             }
-            Self::NotYourTurn | Self::WrongTurn | Self::GameOver => GrpcCode::FailedPrecondition,
+            Self::NotYourTurn | Self::WrongTurn | Self::GameOver | Self::TournamentUnfinished => {
+                GrpcCode::FailedPrecondition
+            }
             Self::TurnAlreadyPlayed | Self::StreamCleared => GrpcCode::Aborted,
             Self::DeadlineExceeded => GrpcCode::DeadlineExceeded,
             Self::Internal => GrpcCode::Internal,
-            Self::BotDropped | Self::StreamStalled | Self::ShuttingDown | Self::StorageFailed => GrpcCode::Unavailable,
+            Self::BotDropped | Self::BotStalled | Self::StreamStalled | Self::ShuttingDown | Self::StorageFailed => {
+                GrpcCode::Unavailable
+            }
             Self::KeyRequired | Self::WrongKey | Self::TokenRequired => GrpcCode::Unauthenticated,
         }
     }

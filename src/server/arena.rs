@@ -20,8 +20,8 @@ use crate::{
         Caller, Effort, Runtime,
         keys::KeyHolder,
         tournament::{
-            BotBatch, Export, ExportThreads, Instruction, NewTournament, ShownTournament, StartedBot, Tournament,
-            bot_keys,
+            BotBatch, EarlierRun, Export, ExportThreads, Instruction, NewTournament, ShownTournament, StartedBot,
+            Tournament, bot_keys,
         },
     },
     store::SavedTournament,
@@ -81,18 +81,12 @@ impl pb::arena_service_server::ArenaService for Arena {
             runtime.quotas.bot_connections.claim(&key, 1)?,
         );
         let only_for = started.as_ref().map(|bot| bot.tournament.record.key);
-        let connection = runtime.tournaments.lobby.admit(
-            &hello.name,
-            &hello.version,
-            hello.parallel_turns,
-            holder.clone(),
-            only_for,
-            place,
-        )?;
+        let connection =
+            runtime.tournaments.lobby.admit(&hello.name, bot::hello(&hello), holder.clone(), only_for, place)?;
         tracing::debug!(bot = hello.name.trim(), "connected");
 
         let answers = incoming.map(|message| match message {
-            Ok(pb::ConnectRequest { hello: None, answers }) => Ok(answers.into_iter().map(bot::answer).collect()),
+            Ok(message) if message.hello.is_none() => Ok(bot::message(message)),
             Ok(_) => Err(Refusal::new(ErrorCode::InvalidRequest, "`hello` belongs in the first message alone")),
             Err(status) => Err(Refusal::new(ErrorCode::InvalidRequest, status.message())),
         });
@@ -126,9 +120,14 @@ impl pb::arena_service_server::ArenaService for Arena {
         let parse = move |_: &_| Roster::parse(&request.roster).map_err(ErrorCode::InvalidRoster.wrap());
         let roster = self.runtime.think(&caller, Effort::Quick, parse).await?;
         let (request_id, commands_folder) = (fields::given(request.request_id), fields::given(request.commands_folder));
-        let (resume, replay_forfeits, starts_bots) =
-            (request.resume, request.replay_forfeits, commands_folder.is_some());
-        let new = NewTournament { roster, request_id, resume, replay_forfeits, commands_folder };
+        let earlier = match (request.replay_forfeits, request.resume, request.only_if_built_in) {
+            (true, ..) => EarlierRun::ReplayForfeits,
+            (_, true, true) => EarlierRun::ResumeIfBuiltIn,
+            (_, true, false) => EarlierRun::Resume,
+            (_, false, _) => EarlierRun::Ignore,
+        };
+        let starts_bots = commands_folder.is_some();
+        let new = NewTournament { roster, request_id, earlier, commands_folder };
         let (created, resumed) = self.runtime.create_tournament(&caller, new).await?;
         let needs_keys = starts_bots || created.record.commands_folder.is_some();
         let bot_keys = if needs_keys { bot_keys(&created.record) } else { Default::default() };

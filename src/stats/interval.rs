@@ -66,33 +66,23 @@ impl Moments {
         let half_width = match self.count {
             0 => return None,
             1 => f64::INFINITY,
-            count => student((count - 1) as f64) * self.variance_of_mean().sqrt(),
+            // Equal scores do not prove that there is no spread, so at least one is taken to be a point off.
+            count => {
+                let least = 1.0 / (count * (count - 1)) as f64;
+                student((count - 1) as f64) * self.variance_of_mean().max(least).sqrt()
+            }
         };
         Some(Estimate::around(self.mean(), half_width))
     }
 
-    /// Welch's interval of the difference of two independent means.
-    pub fn minus(&self, other: &Moments) -> Option<Estimate> {
-        let half_width = match self.count.min(other.count) {
-            0 => return None,
-            1 => f64::INFINITY,
-            _ => {
-                let variance = self.variance_of_mean() + other.variance_of_mean();
-                let share = |side: &Moments| (side.variance_of_mean() / variance).powi(2) / (side.count - 1) as f64;
-                student(1.0 / (share(self) + share(other))) * variance.sqrt()
-            }
-        };
-        Some(Estimate::around(self.mean() - other.mean(), half_width))
-    }
-
-    /// Equal scores do not prove that there is no spread, so at least one is taken to be a point off.
-    fn variance_of_mean(&self) -> f64 {
+    /// 0 for a single value.
+    pub(super) fn variance_of_mean(&self) -> f64 {
         let count = self.count as f64;
-        self.squared_deviations.max(1.0) / (count - 1.0) / count
+        self.squared_deviations / (count - 1.0).max(1.0) / count
     }
 }
 
-fn student(freedom: f64) -> f64 {
+pub(super) fn student(freedom: f64) -> f64 {
     match StudentsT::new(0.0, 1.0, freedom) {
         Ok(distribution) if freedom < 1000.0 => distribution.inverse_cdf(0.975),
         // The first term of Fisher's expansion, which is by now right to five places.
@@ -100,13 +90,16 @@ fn student(freedom: f64) -> f64 {
     }
 }
 
-/// Wilson's interval of a rate over `trials`, which are at least one.
+/// Wilson's interval of a rate over `trials`, which are at least one. Each end has a continuity correction, without which
+/// a rare event's rate is missed up to one time in six.
 pub fn wilson(rate: f64, trials: u64) -> Estimate {
     let trials = trials as f64;
     let weight = Z * Z / trials;
-    let centre = (rate + weight / 2.0) / (1.0 + weight);
-    let half_width = Z * ((rate * (1.0 - rate) + weight / 4.0) / trials).sqrt() / (1.0 + weight);
-    Estimate { value: rate, low: (centre - half_width).clamp(0.0, rate), high: (centre + half_width).clamp(rate, 1.0) }
+    let [low, high] = [-1.0, 1.0].map(|side: f64| {
+        let rate = (rate + side / (2.0 * trials)).clamp(0.0, 1.0);
+        (rate + weight / 2.0 + side * Z * ((rate * (1.0 - rate) + weight / 4.0) / trials).sqrt()) / (1.0 + weight)
+    });
+    Estimate { value: rate, low: low.clamp(0.0, rate), high: high.clamp(rate, 1.0) }
 }
 
 /// The jackknife's interval of a figure over `count` members. `figure` gives it with one of them left out, or none.

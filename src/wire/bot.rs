@@ -5,14 +5,30 @@ use prost::Message;
 use super::{decode, encode, encoded, pb, tournament};
 use crate::{
     formats::hle,
-    runtime::tournament::{BotAnswer, BotBatch, BotChoice, GameOver, SeatView, Turn},
+    runtime::tournament::{
+        BotAnswer, BotBatch, BotChoice, BotIntroduction, BotMessage, GameOver, KeptProgram, SeatView, Turn,
+    },
 };
 
-pub fn answer(given: pb::BotAnswer) -> BotAnswer {
+pub fn hello(given: &pb::BotHello) -> BotIntroduction {
+    let program = given.program.clone().map(|pb::BotProgram { copy, last_run, reports_failures }| KeptProgram {
+        copy,
+        last_run,
+        reports_failures,
+    });
+    BotIntroduction { version: given.version.clone(), parallel_turns: given.parallel_turns.max(1), program }
+}
+
+pub fn message(given: pb::ConnectRequest) -> BotMessage {
+    BotMessage { answers: given.answers.into_iter().map(answer).collect(), log: given.log }
+}
+
+fn answer(given: pb::BotAnswer) -> BotAnswer {
     let choice = match given.choice {
         Some(pb::bot_answer::Choice::HleAction(number)) => Ok(BotChoice::HleAction(number)),
         Some(pb::bot_answer::Choice::Move(action)) => decode::action(Some(action)).map(BotChoice::Move),
         Some(pb::bot_answer::Choice::Text(text)) => Ok(BotChoice::Text(text)),
+        Some(pb::bot_answer::Choice::Failure(cause)) => Ok(BotChoice::Failure(cause)),
         None => decode::required("move` or `hle_action", None),
     };
     BotAnswer { turn_id: given.turn_id, choice: choice.unwrap_or_else(|error| BotChoice::Malformed(error.message)) }

@@ -42,16 +42,17 @@ pub fn summary(record: &TournamentRecord, status: &TournamentStatus, entered: bo
 
 pub fn whole(record: &TournamentRecord, now: Snapshot, entered: bool) -> pb::Tournament {
     pb::Tournament {
-        results: Some(results(&now.results)),
+        results: Some(results(if entered { now.results.without_logs() } else { Results::clone(&now.results) })),
         waiting_for: now.waiting_for,
+        turned_away: now.turned_away,
         ..summary(record, &now.status, entered)
     }
 }
 
-fn results(results: &Results) -> pb::TournamentResults {
-    let Results { standings, lineups, differences, faults, worst_games, test, groups } = results.clone();
+fn results(results: Results) -> pb::TournamentResults {
+    let Results { standings, lineups, differences, faults, worst_games, test, groups } = results;
     let standings = standings.into_iter().map(|it| pb::Standing {
-        rank: it.rank,
+        rank: it.rank.unwrap_or_default(),
         bot: it.bot,
         figures: figures(it.figures),
         forfeits: Some(it.forfeits),
@@ -115,6 +116,7 @@ fn figures(figures: Figures) -> Option<pb::ScoreFigures> {
         perfect_rate: figures.perfect_rate.map(Into::into),
         strikeout_rate: figures.strikeout_rate.map(Into::into),
         stack_sum: figures.stack_sum.map(Into::into),
+        shared_seats: figures.shared_seats,
     })
 }
 

@@ -81,11 +81,11 @@ async fn an_interrupted_command_pauses_its_tournament_and_resumes_it() {
     let id = until_under_way(&server.client).await;
     succeeds(std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", first.id().unwrap())]));
     let said = String::from_utf8(first.wait_with_output().await.unwrap().stderr).unwrap();
-    assert!(said.contains("is paused") && said.contains("the same command resumes"), "{said}");
+    assert!(said.contains("is paused") && said.contains("--resume"), "{said}");
     tokio::time::sleep(Duration::from_millis(600)).await;
     assert!(progress(&server.client, &id).await.unwrap().paused);
 
-    let resumed = report(start(folder.path(), &server, "", "")).await;
+    let resumed = report(start(folder.path(), &server, "", "--resume")).await;
     assert_eq!(resumed["tournament_id"], id);
     assert_own_ranking(&resumed, "iggi");
 }
@@ -117,7 +117,8 @@ async fn a_started_program_plays_its_own_tournament_and_no_other_plays_for_it() 
 
 #[tokio::test]
 async fn the_command_has_a_broken_bots_forfeits_played_again() {
-    let (server, folder) = (serve("").await, folder_with("iggi", "deals = 300\nreconnect_seconds = 0"));
+    let (server, folder) =
+        (serve("").await, folder_with("iggi", "deals = 300\nreconnect_seconds = 0\nstart_seconds = 3"));
     let mut first = start(folder.path(), &server, "", "");
     let id = until_under_way(&server.client).await;
     // Killed outright, it cannot pause, and its bot loses its way to the server.
@@ -182,4 +183,27 @@ async fn an_entrant_sees_the_standings_and_then_its_own_games_but_never_the_seed
     let games = export(&lab, &id, HanabLive).await.unwrap();
     assert!(games.lines().count() == 3 && !games.contains("piers"), "{games}");
     assert_not_owner(export(&lab, &id, Roster).await);
+}
+
+#[tokio::test]
+async fn a_commands_log_is_shown_to_the_owner_alone() {
+    let (server, [_, lab]) = serve_with_keys("").await;
+    let (key, folder) = (add_key(server.folder.path(), "host --organiser"), TempDir::new().unwrap());
+    let (host, lab) = (connect(&server.address, &key).await, connect(&server.address, &lab).await);
+    eventually(async || list_agents(&host).await.is_ok()).await;
+    let bots = "{name = 'lab'}, {name = 'p', command = 'sh bot', jsonl = true, partner = true}";
+    fs::write(folder.path().join("roster.toml"), format!("format = 'pool'\ndeals = 2\nbot = [{bots}]")).unwrap();
+    fs::write(folder.path().join("bot"), "read -r turn; echo password >&2; exit 1").unwrap();
+    let player = lab.clone();
+    let running = start(folder.path(), &server, &key, "");
+    tokio::spawn(async move { player.play_as("lab", &"iggi".parse().unwrap(), &Patience::default()).await });
+    let whole = report(running).await;
+    assert!(whole["results"]["faults"].to_string().contains("| password"));
+
+    let id = whole["tournament_id"].as_str().unwrap();
+    let mut seen = format!("{:?}", progress(&lab, id).await.unwrap());
+    for format in [ExportFormat::Table, Json, Html, Jsonl] {
+        seen += &export(&lab, id, format).await.unwrap();
+    }
+    assert!(seen.contains("its program ended") && !seen.contains("password"), "{seen}");
 }

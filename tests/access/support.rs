@@ -134,7 +134,8 @@ pub async fn progress(client: &Client, id: &str) -> Result<pb::Tournament, Statu
 
 pub async fn join(client: &Client, name: &str) -> Result<Streaming<pb::ConnectResponse>, Status> {
     let hello = Some(pb::BotHello { name: name.into(), ..Default::default() });
-    let requests = tokio_stream::once(pb::ConnectRequest { hello, answers: Vec::new() }).chain(tokio_stream::pending());
+    let requests =
+        tokio_stream::once(pb::ConnectRequest { hello, ..Default::default() }).chain(tokio_stream::pending());
     Ok(client.arena().connect(requests).await?.into_inner())
 }
 

@@ -55,7 +55,7 @@ async fn an_illegal_move_forfeits_a_game_which_then_has_no_score() {
         "on turn 1, `play 9` is illegal: there is no slot 9; the hand holds 5 cards"
     );
     let rows = arena.export(&id, pb::ExportFormat::Csv).await.unwrap();
-    assert_eq!(rows.lines().nth(1), Some("0,0,bot,bot,0,,0,0,illegal_move,bot"));
+    assert_eq!(rows.lines().nth(1), Some("0,1,bot,bot,0,,0,0,illegal_move,bot"));
 }
 
 #[tokio::test]
@@ -181,7 +181,7 @@ async fn the_server_runs_no_command_and_reports_no_game_that_never_started() {
     let mark = folder.path().join("ran");
     let roster = format!("bot = [{{name = 'bot', command = ['touch', '{}']}}]", mark.display());
     let created = arena.try_create(&roster, "once").await.unwrap();
-    assert_eq!(created.waiting_for, ["bot"]);
+    assert_eq!(created.waiting_for, ["bot", "bot"]);
     assert_eq!(created.results.as_ref().unwrap().standings[0].figures.unwrap().mean, None);
     assert_eq!(arena.try_create(&roster, "once").await.unwrap(), created);
     assert_eq!(reason(&arena.try_create("bot = [{name = 'b'}]", "once").await.unwrap_err()), Some("REQUEST_ID_REUSED"));

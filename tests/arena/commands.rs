@@ -32,8 +32,10 @@ fn hanabi_bot_plays_the_same_games_as_its_agent_does_in_process() {
     let games = |source: &dyn Fn(&str) -> String| {
         let bots =
             ["epistemic", "hat", "modal", "random"].map(|name| format!("[[bot]]\nname = '{name}'\n{}\n", source(name)));
-        let folder =
-            Folder::with(&format!("format = 'cross-play'\nplayers = 4\ndeals = 4\nseed = 1\n{}", bots.concat()));
+        let folder = Folder::with(&format!(
+            "format = 'cross-play'\nmode = 'trusted'\nplayers = 4\ndeals = 4\nseed = 1\n{}",
+            bots.concat()
+        ));
         folder.run("tournament roster.toml");
         folder.run("export --format jsonl")
     };
@@ -103,8 +105,10 @@ fn slices_merge_into_the_results_of_one_run() {
     }
     // No bot can join this one, so every game must come from the files.
     let absent = CROSS_PLAY.replace("agent", "name");
-    folder.write("absent.toml", format!("deals = 50\n{absent}"));
-    assert_eq!(folder.json("tournament absent.toml --json --merge c a b")["results"], whole["results"]);
+    folder.write("absent.toml", format!("deals = 50\nmode = 'trusted'\n{absent}"));
+    // Remote bots could have shared seats.
+    let marked = whole["results"].to_string().replace("\"shared_seats\":false", "\"shared_seats\":true");
+    assert_eq!(folder.json("tournament absent.toml --json --merge c a b")["results"].to_string(), marked);
     assert_eq!(folder.run("export --format jsonl"), games);
 
     assert!(folder.refusal("tournament roster.toml --merge a c").contains("c, line 1: games 28 to 119 are in no file"));
@@ -113,7 +117,7 @@ fn slices_merge_into_the_results_of_one_run() {
     let retyped = games.replace('\n', "\r\n").replace("random", " Random ");
     for saved in [format!("\u{feff}{retyped}").into_bytes(), utf16] {
         folder.write("saved", saved);
-        assert_eq!(folder.json("tournament absent.toml --json --merge saved")["results"], whole["results"]);
+        assert_eq!(folder.json("tournament absent.toml --json --merge saved")["results"].to_string(), marked);
     }
     folder.write("other.toml", CROSS_PLAY.replace("'s'", "'other'"));
     assert!(folder.refusal("tournament other.toml --merge a").contains("game 0 is not this roster's"));
@@ -149,7 +153,7 @@ fn names_stay_text_in_every_export() {
 #[test]
 fn a_command_that_cannot_start_is_an_error_and_no_result() {
     let folder = Folder::with("bot = [{name = 'b', command = './nowhere'}]");
-    assert!(folder.refusal("tournament roster.toml").contains("cannot start `./nowhere` for the bot b"));
+    assert!(folder.refusal("tournament roster.toml").contains("the command of b could not start `./nowhere`"));
     folder.write("roster.toml", format!("bot = [{{name = 'b', command = ['{HANABI}', '--version']}}]"));
     assert!(folder.refusal("tournament roster.toml").contains("without connecting"));
     assert_eq!(folder.run("export --list"), "");

@@ -65,7 +65,7 @@ impl Arena {
     pub async fn connect(&self, name: &str) -> Bot {
         let (requests, outgoing) = mpsc::unbounded_channel();
         let hello = Some(pb::BotHello { name: name.into(), ..Default::default() });
-        requests.send(pb::ConnectRequest { hello, answers: Vec::new() }).unwrap();
+        requests.send(pb::ConnectRequest { hello, ..Default::default() }).unwrap();
         let incoming = self.0.arena().connect(UnboundedReceiverStream::new(outgoing)).await.unwrap().into_inner();
         Bot { requests, incoming, warnings: Vec::new() }
     }
@@ -91,7 +91,7 @@ impl Bot {
 
     pub fn answer(&self, turn: &pb::BotTurn, action: pb::Move) {
         let answer = pb::BotAnswer { turn_id: turn.turn_id, choice: Some(pb::bot_answer::Choice::Move(action)) };
-        let _ = self.requests.send(pb::ConnectRequest { hello: None, answers: vec![answer] });
+        let _ = self.requests.send(pb::ConnectRequest { answers: vec![answer], ..Default::default() });
     }
 
     /// Sends the moves that `choose` gives for each turn, in the background.

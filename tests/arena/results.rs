@@ -35,10 +35,10 @@ fn an_entrant_takes_each_seat_in_turn_beside_each_partner() {
 #[test]
 fn pairing_tells_apart_bots_that_unpaired_figures_leave_tied() {
     let ranks = |mode: &str| {
-        let schedule = schedule(&format!("mode = '{mode}'\ndeals = 40\nbot = [{{name = 'a'}}, {{name = 'b'}}]"));
+        let schedule = schedule(&format!("mode = '{mode}'\ndeals = 100\nbot = [{{name = 'a'}}, {{name = 'b'}}]"));
         let results = results(&schedule, |game| (game / 2 % 20 + game % 2) as u8);
         assert_eq!(results.differences[0].points.value, 1.0);
-        results.standings.into_iter().map(|it| format!("{} {}", it.rank, it.bot)).collect::<Vec<_>>()
+        results.standings.into_iter().map(|it| format!("{} {}", it.rank.unwrap(), it.bot)).collect::<Vec<_>>()
     };
     assert_eq!(ranks("trusted"), ["1 b", "2 a"]);
     assert_eq!(ranks("untrusted"), ["1 b", "1 a"]);

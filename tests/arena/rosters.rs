@@ -55,3 +55,20 @@ fn a_command_keeps_the_backslashes_of_windows_paths() {
         assert_eq!(Roster::parse(&roster.to_toml()).unwrap(), roster);
     }
 }
+
+#[test]
+fn a_letter_lost_to_windows_1252_is_refused_only_where_it_matters() {
+    let check = |text: &str| {
+        let bytes = Vec::from_iter(text.chars().map(|letter| letter as u8));
+        Roster::parse(&decode(&bytes).unwrap()).unwrap().check_new().map_err(|cause| cause.to_string())
+    };
+    assert_eq!(check("# \u{e9}\nname = '\u{e9}'\nbot = [{name = 'Zo\u{eb}', command = 'x'}]"), Ok(()));
+    for (text, key) in [
+        ("seed = '\u{e9}'\nbot = [{name = 'x'}]", "`seed`"),
+        ("bot = [{name = 'Zo\u{eb}'}]", "`name`"),
+        ("bot = [{name = 'x', command = 'sh \u{e9}.sh'}]", "`command`"),
+    ] {
+        let message = check(text).unwrap_err();
+        assert!(message.contains(key) && message.contains("UTF-8"), "{message}");
+    }
+}

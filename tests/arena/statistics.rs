@@ -1,6 +1,6 @@
 use hanabi_arena::{
     game::SplitMix,
-    stats::{Moments, SequentialTest, TestSettings, TestVerdict, wilson},
+    stats::{BoundedMean, Moments, SequentialTest, TestSettings, TestVerdict, wilson},
 };
 
 /// The mean of `score`.
@@ -11,10 +11,10 @@ pub fn score(random: &mut SplitMix) -> f64 {
     if random.below(20) == 0 { 0.0 } else { 20.0 + random.below(6) as f64 }
 }
 
-fn sample(random: &mut SplitMix, games: usize) -> Moments {
+fn sample(random: &mut SplitMix, games: usize) -> BoundedMean {
     let mut moments = Moments::default();
     (0..games).for_each(|_| moments.add(score(random)));
-    moments
+    BoundedMean::of(&moments, 25.0).unwrap()
 }
 
 fn share(trials: u64, hit: impl Fn(&mut SplitMix) -> bool) -> f64 {
@@ -28,18 +28,22 @@ fn intervals_match_the_tables() {
     let mut moments = Moments::default();
     [2.0, 4.0, 6.0].into_iter().for_each(|value| moments.add(value));
     assert!((moments.estimate().unwrap().high - 4.0 - 4.302_653 * 2.0 / 3f64.sqrt()).abs() < 1e-4);
-    assert!((wilson(0.0, 10).high - 0.277_533).abs() < 1e-5);
+    // Newcombe's examples of the method with a continuity correction.
+    for (hits, trials, low, high) in [(81, 263, 0.2535, 0.3682), (15, 148, 0.0598, 0.1644), (0, 20, 0.0, 0.2005)] {
+        let rate = wilson(f64::from(hits) / trials as f64, trials);
+        assert!((rate.low - low).abs() < 1e-4 && (rate.high - high).abs() < 1e-4, "{rate:?}");
+    }
 }
 
 #[test]
 fn intervals_cover_the_truth_95_times_in_100() {
-    let mean = share(4000, |random| sample(random, 1000).estimate().unwrap().holds(MEAN));
-    let difference = share(4000, |random| sample(random, 500).minus(&sample(random, 1000)).unwrap().holds(0.0));
+    let mean = share(4000, |random| sample(random, 1000).estimate().holds(MEAN));
+    let difference = share(4000, |random| sample(random, 500).minus(sample(random, 1000)).estimate().holds(0.0));
     let rate = share(4000, |random| {
         wilson((0..1000).filter(|_| score(random) == 0.0).count() as f64 / 1000.0, 1000).holds(0.05)
     });
     assert!([mean, difference, rate].iter().all(|coverage| (0.935..0.965).contains(coverage)));
-    assert!(share(4000, |random| sample(random, 100).estimate().unwrap().holds(MEAN)) > 0.88);
+    assert!(share(4000, |random| sample(random, 100).estimate().holds(MEAN)) > 0.95);
 }
 
 fn verdict(random: &mut SplitMix, lead: f64) -> TestVerdict {

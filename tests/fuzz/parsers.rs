@@ -2,10 +2,7 @@ use std::fmt::Display;
 
 use hanabi_arena::{
     agent::{AgentSpec, advise},
-    arena::tournament::{
-        Played, Roster, Schedule, Scoreboard,
-        report::{GameFormat, read_game},
-    },
+    arena::tournament::{Played, Roster, Schedule, Scoreboard, Versions, report::GameFormat},
     formats::{self, hanab_live},
     game::{Game, Move, Rules, Seed, SplitMix, State, Variant},
     knowledge, logic,
@@ -179,8 +176,11 @@ fn stored_moves() {
 fn games_to_merge() {
     let schedule = Schedule::new(Roster::parse("deals = 3\nbot = [{agent = 'random'}]").unwrap(), Seed::new("fuzz"));
     let played = schedule.play(&[0, 1, 2], &Default::default()).unwrap();
-    let (lines, _) = GameFormat::Jsonl { moves: true }.write(&schedule, &played).unwrap();
-    fuzz_text(&Vec::from_iter(lines.lines()), |line| accepted(read_game(&schedule, line)).is_some());
+    let versions = Versions::of(&schedule.roster);
+    let (lines, _) = GameFormat::Jsonl { moves: true }.write(&schedule, Some(&versions), &played).unwrap();
+    fuzz_text(&Vec::from_iter(lines.lines()), |line| {
+        accepted(schedule.read_game(line, &mut versions.clone())).is_some()
+    });
 }
 
 #[test]

@@ -61,7 +61,7 @@ async fn describe_tournament(client: &Client, id: &str) -> Value {
 
 async fn silent_bot(client: &Client, name: &str) -> Result<Streaming<pb::ConnectResponse>, Status> {
     let hello = Some(pb::BotHello { name: name.into(), ..Default::default() });
-    let silence = tokio_stream::once(pb::ConnectRequest { hello, answers: Vec::new() }).chain(tokio_stream::pending());
+    let silence = tokio_stream::once(pb::ConnectRequest { hello, ..Default::default() }).chain(tokio_stream::pending());
     Ok(client.arena().connect(silence).await?.into_inner())
 }
 

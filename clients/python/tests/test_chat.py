@@ -77,6 +77,7 @@ def test_the_command_pauses_an_assessment_which_then_resumes(tmp_path):
         endpoint.down_after = 30
         paused = subprocess.run(command, capture_output=True, text=True, check=False, timeout=120)
         endpoint.down_after = None
+        command.insert(2, "--resume")
         resumed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120)
     assert paused.returncode == 1 and "asks for a pause" in paused.stderr
     assert "Resuming" in resumed.stderr and json.loads(resumed.stdout)["forfeits"] == []

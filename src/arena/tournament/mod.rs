@@ -3,17 +3,19 @@
 pub mod analysis;
 mod groups;
 mod played;
+mod ranking;
 pub mod report;
 mod results;
 mod roster;
 mod schedule;
 mod scoreboard;
+mod slice;
 
 pub use played::{Corrections, Ending, Fault, Forfeit, Played};
 pub use results::{Difference, Faults, Figures, Results};
 pub use roster::{
-    BotCommand, BotSource, Entrant, Format, LONGEST_MOVE, Mode, Pairing, Roster, STANDARD_POOL, check_name,
-    check_new_name, split_command,
+    BotCommand, BotSource, Company, Entrant, Format, LONGEST_MOVE, Mode, Pairing, Roster, STANDARD_POOL, Versions,
+    check_name, check_new_name, split_command,
 };
 pub use schedule::Schedule;
 pub use scoreboard::Scoreboard;

@@ -25,7 +25,14 @@ impl Fault {
 pub struct Forfeit {
     pub seat: u8,
     pub fault: Fault,
+    /// A sentence. Any further lines quote the bot's log, which may hold its secrets.
     pub detail: String,
+}
+
+impl Forfeit {
+    pub fn drop_log(&mut self) {
+        self.detail.truncate(self.detail.find('\n').unwrap_or(self.detail.len()));
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,6 +117,12 @@ impl Played {
 
     pub fn forfeit(&self) -> Option<&Forfeit> {
         if let Ending::Forfeited(forfeit) = &self.ending { Some(forfeit) } else { None }
+    }
+
+    pub fn drop_log(&mut self) {
+        if let Ending::Forfeited(forfeit) = &mut self.ending {
+            forfeit.drop_log();
+        }
     }
 
     /// The game's end, or the fault that cut it short.

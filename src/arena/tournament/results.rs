@@ -18,6 +18,15 @@ pub struct Results {
     pub groups: Vec<GroupStanding>,
 }
 
+impl Results {
+    /// For a reader who did not start the bots.
+    pub fn without_logs(&self) -> Results {
+        let mut results = self.clone();
+        results.faults.iter_mut().flat_map(|it| &mut it.examples).for_each(|it| it.forfeit.drop_log());
+        results
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Figures {
     pub games: u32,
@@ -25,11 +34,12 @@ pub struct Figures {
     pub perfect_rate: Option<Estimate>,
     pub strikeout_rate: Option<Estimate>,
     pub stack_sum: Option<Estimate>,
+    pub shared_seats: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Standing {
-    pub rank: u32,
+    pub rank: Option<u32>,
     pub bot: String,
     #[serde(flatten)]
     pub figures: Figures,

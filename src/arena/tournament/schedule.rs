@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Entrant, Mode, Pairing, Played, Roster};
+use super::{Company, Entrant, Pairing, Played, Roster};
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::arena::ArenaError;
 use crate::game::{Deal, Seed};
@@ -17,11 +17,15 @@ pub struct Schedule {
     pub roster: Roster,
     pub seed: Seed,
     pub lineups: Vec<Pairing>,
+    /// By line-up: which of a round's deals it plays.
+    lanes: Vec<u32>,
+    deals_a_round: u32,
 }
 
 impl Schedule {
     pub fn new(roster: Roster, seed: Seed) -> Schedule {
-        Schedule { lineups: roster.lineups(), seed: seed.with_decks(roster.decks.clone()), roster }
+        let (lineups, lanes, deals_a_round) = (roster.lineups(), roster.lanes(), roster.deals_a_round());
+        Schedule { lineups, lanes, deals_a_round, seed: seed.with_decks(roster.decks.clone()), roster }
     }
 
     pub fn games(&self) -> Range<u32> {
@@ -53,6 +57,18 @@ impl Schedule {
         (seat + players - self.lone_seat(game)) % players
     }
 
+    /// That of the line-up at `place`.
+    pub fn company(&self, place: usize) -> Company {
+        self.roster.company(self.lineups[place])
+    }
+
+    /// Whether one program may hold several seats of the line-up at `place`, and so see its own hand.
+    pub fn shares_seats(&self, place: usize) -> bool {
+        let (roster, lineup) = (&self.roster, self.lineups[place]);
+        let is_out_of_sight = |bot: usize| roster.bots[bot].agent().is_none() && !roster.has_copies(bot);
+        lineup.bots().any(|bot| is_out_of_sight(bot) && roster.seats_of(bot, lineup) > 1)
+    }
+
     /// The bots that lead a ranked line-up, in the roster's order.
     pub fn ranked_bots(&self) -> Vec<usize> {
         let leaders = self.lineups.iter().filter(|lineup| lineup.ranked).map(|lineup| lineup.bot());
@@ -68,7 +84,7 @@ impl Schedule {
     }
 
     pub fn deal_number(&self, game: u32) -> u32 {
-        if self.roster.mode == Mode::Trusted { self.round(game) } else { game }
+        self.round(game) * self.deals_a_round + self.lanes[game as usize % self.lanes.len()]
     }
 
     pub fn deal(&self, game: u32) -> Result<Deal, ArenaError> {

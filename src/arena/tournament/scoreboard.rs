@@ -1,76 +1,104 @@
-//! What the games of a tournament show, in memory that does not grow with their number.
+//! The sums of a tournament's games, in memory that does not grow with their number.
 
-use super::results::{Cell, Difference, Faults, Figures, Results, Standing, TestResult, WorstGame};
-use super::{Ending, Format, Mode, Played, Schedule, groups};
+use super::results::{Faults, WorstGame};
+use super::{Ending, Format, Played, Schedule};
 use crate::game::End;
-use crate::stats::{Estimate, Moments, SequentialTest, TestVerdict, wilson};
+use crate::stats::{Moments, SequentialTest, TestVerdict};
 
 const WORST_GAMES: usize = 10;
 
 /// The score, whether the game was perfect and struck out, and the stack sum; or the means of these over a round.
 type Sample = [f64; 4];
 
+/// Of each part of a [`Sample`].
 #[derive(Clone, Copy, Default)]
-struct Sums {
-    games: u32,
-    /// An entry for each round, since games on one deal are not independent.
-    rounds: [Moments; 4],
-}
+pub(super) struct Sums(pub [Moments; 4]);
 
 impl Sums {
-    fn add(&mut self, games: u32, sample: Sample) {
-        self.games += games;
-        self.rounds.iter_mut().zip(sample).for_each(|(moments, value)| moments.add(value));
+    pub fn count(&self) -> u64 {
+        self.0[0].count()
     }
 
-    /// Adds the mean of a round's games, if it has any, and gives their mean score.
-    fn add_round<'a>(&mut self, samples: impl Iterator<Item = &'a Sample> + Clone) -> Option<f64> {
-        let games = Some(samples.clone().count() as u32).filter(|&games| games > 0)?;
-        let mean = std::array::from_fn(|index| samples.clone().map(|it| it[index]).sum::<f64>() / f64::from(games));
-        self.add(games, mean);
+    /// Adds the mean of these, if there are any, and gives their mean score.
+    fn add<'a>(&mut self, samples: impl Iterator<Item = &'a Sample> + Clone) -> Option<f64> {
+        let count = Some(samples.clone().count()).filter(|&count| count > 0)?;
+        let mean: Sample = std::array::from_fn(|part| samples.clone().map(|it| it[part]).sum::<f64>() / count as f64);
+        self.0.iter_mut().zip(mean).for_each(|(moments, value)| moments.add(value));
         Some(mean[0])
-    }
-
-    fn figures(&self, max_score: f64) -> Figures {
-        let [score, perfect, strikeout, stack_sum] = &self.rounds;
-        let rate = |moments: &Moments| (self.games > 0).then(|| wilson(moments.mean(), moments.count()));
-        let [mean, stack_sum] = [score, stack_sum].map(|it| Some(it.estimate()?.within(0.0, max_score)));
-        Figures { games: self.games, mean, perfect_rate: rate(perfect), strikeout_rate: rate(strikeout), stack_sum }
     }
 }
 
-/// A ranked bot.
+/// A line-up's games, but those that a partner forfeited.
 #[derive(Clone, Default)]
-struct Row {
+pub(super) struct Column {
+    pub all: Sums,
+    /// Those of the rounds that are complete.
+    pub ranked: Sums,
+    /// How many of the latter its bot forfeited.
+    pub forfeits: u32,
+}
+
+/// A ranked bot. Its sums have an entry for each round, since games on one deal are not independent.
+#[derive(Clone, Default)]
+pub(super) struct Row {
     /// Its place in the roster.
-    bot: usize,
-    /// Its ranked line-ups.
-    lineups: Vec<usize>,
-    self_play: Option<usize>,
-    all: Sums,
-    cross_play: Sums,
-    gap: Moments,
-    /// The games in `all` that it forfeited.
-    forfeits: u32,
+    pub bot: usize,
+    /// Its ranked line-ups, in the order of their partners.
+    pub lineups: Vec<usize>,
+    pub self_play: Option<usize>,
+    pub all: Sums,
+    pub cross_play: Sums,
+    pub gap: Moments,
 }
 
 impl Row {
     fn new(schedule: &Schedule, bot: usize) -> Row {
         let own = || schedule.lineups.iter().enumerate().filter(|(_, lineup)| lineup.bot() == bot);
-        let lineups = own().filter(|(_, lineup)| lineup.ranked).map(|(place, _)| place).collect();
+        let mut lineups = Vec::from_iter(own().filter(|(_, lineup)| lineup.ranked).map(|(place, _)| place));
+        lineups.sort_by_key(|&place| schedule.company(place));
         let self_play = own().find(|(_, lineup)| lineup.is_self_play()).map(|(place, _)| place);
         Row { bot, lineups, self_play, ..Row::default() }
     }
 
     /// Gives the round's mean score.
-    fn add_round(&mut self, round: &[Option<Sample>], forfeited: &[usize]) -> Option<f64> {
-        self.forfeits += forfeited.iter().filter(|lineup| self.lineups.contains(lineup)).count() as u32;
+    fn add_round(&mut self, round: &[Option<Sample>]) -> Option<f64> {
         let others = self.lineups.iter().filter(|&&lineup| Some(lineup) != self.self_play);
-        let with_others = self.cross_play.add_round(others.flat_map(|&lineup| &round[lineup]));
+        let with_others = self.cross_play.add(others.flat_map(|&lineup| &round[lineup]));
         if let Some((alone, with_others)) = self.self_play.and_then(|lineup| round[lineup]).zip(with_others) {
             self.gap.add(alone[0] - with_others);
         }
-        self.all.add_round(self.lineups.iter().flat_map(|&lineup| &round[lineup]))
+        self.all.add(self.lineups.iter().flat_map(|&lineup| &round[lineup]))
+    }
+}
+
+/// One row minus an earlier one, on the games that both have.
+#[derive(Clone)]
+pub(super) struct Lead {
+    pub by_round: Moments,
+    /// In the order of the rows' line-ups. It is empty unless they have the same partners.
+    pub by_lineup: Vec<Moments>,
+}
+
+impl Lead {
+    fn new(schedule: &Schedule, rows: [&Row; 2]) -> Lead {
+        let [one, other] = rows.map(|row| Vec::from_iter(row.lineups.iter().map(|&place| schedule.company(place))));
+        let common = if one == other { one.len() } else { 0 };
+        Lead { by_round: Moments::default(), by_lineup: vec![Moments::default(); common] }
+    }
+
+    /// Gives the round's lead. `means` are the rows' own in this round.
+    fn add_round(&mut self, rows: [&Row; 2], round: &[Option<Sample>], means: [Option<f64>; 2]) -> Option<f64> {
+        let (mut sum, mut count) = (0.0, 0.0);
+        for (place, leads) in self.by_lineup.iter_mut().enumerate() {
+            if let [Some([one, ..]), Some([other, ..])] = rows.map(|row| round[row.lineups[place]]) {
+                leads.add(one - other);
+                (sum, count) = (sum + one - other, count + 1.0);
+            }
+        }
+        let lead =
+            if self.by_lineup.is_empty() { means[0]? - means[1]? } else { (count > 0.0).then(|| sum / count)? };
+        self.by_round.add(lead);
+        Some(lead)
     }
 }
 
@@ -79,31 +107,33 @@ impl Row {
 #[derive(Clone)]
 pub struct Scoreboard {
     next: u32,
-    rows: Vec<Row>,
-    cells: Vec<Sums>,
+    pub(super) rows: Vec<Row>,
+    /// By place in the schedule.
+    pub(super) columns: Vec<Column>,
     /// The round so far, by line-up. A game that the partner forfeited is `None`.
     round: Vec<Option<Sample>>,
     /// The line-ups whose bots forfeited in this round.
     round_forfeits: Vec<usize>,
-    /// Row `i` minus an earlier row `j`, deal by deal, at `[i][j]`.
-    paired: Vec<Vec<Moments>>,
-    faults: Vec<Faults>,
-    worst: Vec<WorstGame>,
-    test: Option<SequentialTest>,
+    /// Of row `i` over an earlier row `j`, at `[i][j]`.
+    pub(super) leads: Vec<Vec<Lead>>,
+    pub(super) faults: Vec<Faults>,
+    pub(super) worst: Vec<WorstGame>,
+    pub(super) test: Option<SequentialTest>,
 }
 
 impl Scoreboard {
     pub fn new(schedule: &Schedule) -> Scoreboard {
         let roster = &schedule.roster;
-        let ranked = schedule.ranked_bots();
+        let rows = Vec::from_iter(schedule.ranked_bots().into_iter().map(|bot| Row::new(schedule, bot)));
+        let leads = |row: usize| rows[..row].iter().map(|earlier| Lead::new(schedule, [&rows[row], earlier])).collect();
         let range = roster.rules.variant.max_score() as f64;
         Scoreboard {
             next: schedule.games().start,
-            rows: ranked.iter().map(|&bot| Row::new(schedule, bot)).collect(),
-            cells: vec![Sums::default(); schedule.lineups.len()],
+            leads: (0..rows.len()).map(leads).collect(),
+            rows,
+            columns: vec![Column::default(); schedule.lineups.len()],
             round: Vec::new(),
             round_forfeits: Vec::new(),
-            paired: (0..ranked.len()).map(|row| vec![Moments::default(); row]).collect(),
             faults: roster.bots.iter().map(|bot| Faults { bot: bot.name.clone(), ..Faults::default() }).collect(),
             worst: Vec::new(),
             test: (roster.format == Format::Versus).then(|| SequentialTest::new(roster.test, range)),
@@ -123,7 +153,7 @@ impl Scoreboard {
 
     /// Adds the game that is [wanted](Scoreboard::wanted), or a later one if those between are missing.
     pub fn add(&mut self, schedule: &Schedule, played: &Played) {
-        let (game, place) = (played.game, played.game as usize % self.cells.len());
+        let (game, place) = (played.game, played.game as usize % self.columns.len());
         if game != self.next || place == 0 {
             self.round.clear();
             self.round_forfeits.clear();
@@ -154,11 +184,9 @@ impl Scoreboard {
                 is_own.then_some([0.0; 4])
             }
         };
-        if let Some(sample) = sample {
-            self.cells[place].add(1, sample);
-        }
+        self.columns[place].all.add(sample.iter());
         self.round.push(sample);
-        if self.round.len() == self.cells.len() {
+        if self.round.len() == self.columns.len() {
             self.close_round();
         }
     }
@@ -173,78 +201,18 @@ impl Scoreboard {
     }
 
     fn close_round(&mut self) {
-        let scores = Vec::from_iter(self.rows.iter_mut().map(|row| row.add_round(&self.round, &self.round_forfeits)));
-        for (differences, score) in self.paired.iter_mut().zip(&scores) {
-            for (difference, earlier) in differences.iter_mut().zip(&scores) {
-                if let (Some(score), Some(earlier)) = (score, earlier) {
-                    difference.add(score - earlier);
+        self.columns.iter_mut().zip(&self.round).for_each(|(column, sample)| _ = column.ranked.add(sample.iter()));
+        self.round_forfeits.iter().for_each(|&place| self.columns[place].forfeits += 1);
+        let means = Vec::from_iter(self.rows.iter_mut().map(|row| row.add_round(&self.round)));
+        for (row, leads) in self.leads.iter_mut().enumerate() {
+            for (earlier, lead) in leads.iter_mut().enumerate() {
+                let lead =
+                    lead.add_round([row, earlier].map(|it| &self.rows[it]), &self.round, [means[row], means[earlier]]);
+                // A test has just these two rows.
+                if let Some((test, second_over_first)) = self.test.as_mut().zip(lead) {
+                    test.add(0.0 - second_over_first);
                 }
             }
-        }
-        if let (Some(test), [Some(first), Some(second)]) = (&mut self.test, &scores[..]) {
-            test.add(first - second);
-        }
-    }
-
-    pub fn results(&self, schedule: &Schedule) -> Results {
-        let roster = &schedule.roster;
-        let max_score = roster.rules.variant.max_score() as f64;
-        let name = |bot: usize| roster.bots[bot].name.clone();
-        let row_name = |row: usize| name(self.rows[row].bot);
-        let scores = |row: usize| &self.rows[row].all.rounds[0];
-        let mut order: Vec<usize> = (0..self.rows.len()).collect();
-        order.sort_by(|&one, &other| scores(other).mean().total_cmp(&scores(one).mean()));
-
-        let mut ranks = vec![1; order.len()];
-        let mut differences = Vec::new();
-        for (place, &upper) in order.iter().enumerate() {
-            for &lower in &order[place + 1..] {
-                let points = match roster.mode {
-                    Mode::Untrusted => scores(upper).minus(scores(lower)),
-                    Mode::Trusted if upper > lower => self.paired[upper][lower].estimate(),
-                    Mode::Trusted => self.paired[lower][upper].estimate().map(Estimate::negated),
-                };
-                let Some(points) = points.map(|points| points.within(-max_score, max_score)) else { continue };
-                ranks[lower] += u32::from(points.low > 0.0);
-                ranks[upper] += u32::from(points.high < 0.0);
-                let tied = points.holds(0.0);
-                differences.push(Difference { bot: row_name(upper), other: row_name(lower), points, tied });
-            }
-        }
-        let standing = |&place: &usize| {
-            let row = &self.rows[place];
-            let has_others = row.lineups.iter().any(|&lineup| Some(lineup) != row.self_play);
-            Standing {
-                rank: ranks[place],
-                bot: name(row.bot),
-                figures: row.all.figures(max_score),
-                forfeits: row.forfeits,
-                self_play: row.self_play.map(|lineup| self.cells[lineup].figures(max_score)),
-                cross_play: has_others.then(|| row.cross_play.figures(max_score)),
-                gap: row.gap.estimate().map(|gap| gap.within(-max_score, max_score)),
-            }
-        };
-        let cells = schedule.lineups.iter().zip(&self.cells).map(|(&lineup, sums)| Cell {
-            bot: name(lineup.bot()),
-            partner: roster.partner_label(lineup),
-            figures: sums.figures(max_score),
-            unranked: !lineup.ranked,
-        });
-        let (standings, lineups) = (Vec::from_iter(order.iter().map(standing)), Vec::from_iter(cells));
-        Results {
-            groups: groups::standings(schedule, &standings, &lineups),
-            standings,
-            lineups,
-            differences,
-            faults: self.faults.iter().filter(|faults| faults.has_any()).cloned().collect(),
-            worst_games: self.worst.clone(),
-            test: self.test.as_ref().map(|test| TestResult {
-                first: row_name(0),
-                second: row_name(1),
-                verdict: test.verdict(),
-                deals: test.count() as u32,
-                margin: roster.test.margin,
-            }),
         }
     }
 }

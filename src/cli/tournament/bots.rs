@@ -2,103 +2,126 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    process::ExitStatus,
+    time::Duration,
 };
 
-use anyhow::{Result, ensure};
-use tokio::task::JoinSet;
+use anyhow::{Result, bail};
 
 use crate::{
-    arena::tournament::{BotSource, Roster},
+    arena::tournament::{BotSource, Format, Roster},
     cli::{
-        programs::{Program, Programs},
+        programs::{Program, Programs, RunEnd},
         show::plain,
     },
-    client::{Client, Target},
+    client::Target,
 };
 
-/// How often one program is started again after it has exited.
-const MAX_RESTARTS: u32 = 20;
-/// With this, which is `EX_TEMPFAIL`, a program says that it cannot play for now.
-const PAUSE_STATUS: i32 = 75;
-
+/// The run cannot go on, and none of its games is worth keeping.
 #[derive(Debug, thiserror::Error)]
-#[error("the command of {0} asks for a pause; the same command resumes the run")]
-pub struct PauseAsked(String);
+#[error("{0}")]
+pub struct NeverWorked(String);
 
 pub struct RosterBots<'a> {
     pub programs: Programs,
     roster: &'a Roster,
     /// What to tell those who start their bots themselves.
     public_address: String,
-    /// By name, the commands that have not been wanted yet.
-    unstarted: HashMap<&'a str, Program>,
-    asked_for: HashSet<&'a str>,
-    has_connected: HashSet<&'a str>,
-    relays: JoinSet<()>,
+    /// By place in the roster: the copies of a command that are not started yet.
+    unstarted: HashMap<usize, Vec<Program>>,
+    asked_for: HashSet<usize>,
+    has_connected: HashSet<usize>,
+    given_up: HashSet<usize>,
+    heard: HashSet<String>,
 }
 
 impl<'a> RosterBots<'a> {
     pub fn new(roster: &'a Roster, programs: Programs, public_address: String) -> Self {
-        let (unstarted, asked_for, has_connected) = Default::default();
-        Self { programs, roster, public_address, unstarted, asked_for, has_connected, relays: JoinSet::new() }
+        let (unstarted, asked_for, has_connected, given_up, heard) = Default::default();
+        Self { programs, roster, public_address, unstarted, asked_for, has_connected, given_up, heard }
     }
 
     /// Gives each command its own key, and never that of `target`.
-    pub async fn prepare(&mut self, target: &Target, client: &Client, keys: &HashMap<String, String>) -> Result<()> {
-        let has_key = target.key.as_ref().is_some_and(|key| !key.trim().is_empty());
-        for bot in &self.roster.bots {
+    pub fn prepare(&mut self, target: &Target, keys: &HashMap<String, String>, patience: Duration) {
+        for (place, bot) in self.roster.bots.iter().enumerate() {
             let BotSource::Command(command) = &bot.source else { continue };
-            ensure!(keys.contains_key(&bot.name) || !has_key, "this server has no keys for commands; upgrade it");
-            let mut server = Target { address: target.address.clone(), key: keys.get(&bot.name).cloned() };
-            // Where no key is needed, a bot need not know how to send one.
-            if let Some(key) = server.key.take_if(|_| !has_key) {
-                let (address, relay) = client.relay(&key).await?;
-                self.relays.spawn(relay);
-                server.address = address.to_string();
-            }
-            self.unstarted.insert(&bot.name, Program::new(&bot.name, command.clone(), server));
+            let server = Target { address: target.address.clone(), key: keys.get(&bot.name).cloned() };
+            let mut program = Program::new(&bot.name, command.clone(), server, self.roster.start_time, patience);
+            program.hides_key = target.key.as_ref().is_none_or(|key| key.trim().is_empty());
+            program.copies = self.roster.connections(place) as u32;
+            let copies = (1..=program.copies).rev().map(|copy| program.numbered(copy));
+            self.unstarted.insert(place, copies.collect());
         }
-        Ok(())
     }
 
-    /// Starts the commands that are `wanted` for the first time. Gives what to tell the user about the other bots.
-    pub fn summon(&mut self, wanted: &[String]) -> Result<Vec<String>> {
+    /// Starts the commands that are `wanted`. Gives what to tell the user about the other bots.
+    pub fn summon(&mut self, wanted: &[String]) -> Vec<String> {
         let mut notes = Vec::new();
         for (place, bot) in self.roster.bots.iter().enumerate() {
-            let (name, missing) = (bot.name.as_str(), wanted.iter().filter(|name| **name == bot.name).count());
+            let missing = wanted.iter().filter(|name| **name == bot.name).count();
             if missing == 0 {
-                self.has_connected.insert(name);
-            } else if let Some(program) = self.unstarted.remove(name) {
-                (0..self.roster.connections(place)).try_for_each(|_| self.programs.start(program.clone()))?;
-            } else if bot.source == BotSource::Remote && self.asked_for.insert(name) {
-                let note = format!("Waiting for {} to connect to {}.", plain(name), self.public_address);
+                self.has_connected.insert(place);
+            } else if let Some(copies) = self.unstarted.get_mut(&place) {
+                // Each waits until the one before has connected, since a command may build its bot first.
+                let is_next = missing <= copies.len();
+                copies.pop_if(|_| is_next).into_iter().for_each(|program| self.programs.start(program));
+            } else if self.asked_for.insert(place) {
+                let note = format!("Waiting for {} to connect to {}.", plain(&bot.name), self.public_address);
                 notes.extend(std::iter::repeat_n(note, missing));
             }
         }
-        Ok(notes)
+        notes
+    }
+
+    /// Gives what is new among the server's sentences on bots of another version. Only an entrant whom someone else runs
+    /// may yet be replaced by the right one.
+    pub fn hear_of(&mut self, turned_away: &HashMap<String, String>) -> Result<Vec<String>> {
+        let outside = Vec::from_iter(self.roster.bots.iter().filter(|bot| bot.agent().is_none()));
+        let mut own = outside.iter().filter(|bot| bot.source != BotSource::Remote || outside.len() == 1);
+        if let Some(sentence) = own.find_map(|bot| turned_away.get(&bot.name)) {
+            bail!("{}", plain(sentence));
+        }
+        let news = turned_away.values().filter(|&sentence| self.heard.insert(sentence.clone()));
+        Ok(news.map(|sentence| format!("{}, so it gets no game.", plain(sentence))).collect())
+    }
+
+    /// Whether a bot that someone else runs has connected, and is now among the `wanted`.
+    pub fn has_lost_remote(&self, wanted: &[String]) -> bool {
+        let mut known = self.has_connected.iter().map(|&place| &self.roster.bots[place]);
+        known.any(|bot| bot.source == BotSource::Remote && wanted.contains(&bot.name))
     }
 
     /// Starts a program again, or gives it up. Gives what to tell the user.
-    pub fn restart(&mut self, program: Program, status: ExitStatus) -> Result<String> {
-        let (bot, restarts) = (plain(&program.bot), program.restarts + 1);
-        ensure!(status.code() != Some(PAUSE_STATUS), PauseAsked(bot));
-        ensure!(
-            !program.command.jsonl || program.has_answered || restarts == 1,
-            "the command of {bot} ended ({status}) without answering a turn"
-        );
-        // The news that it connected may still be on its way, so it gets a second try.
-        ensure!(
-            self.has_connected.contains(program.bot.as_str()) || restarts == 1,
-            "the command of {bot} ended ({status}) without connecting; try it with `hanabi check-bot`, and if it reads \
-             lines of JSON, add --jsonl, or in a roster jsonl = true"
-        );
-        if restarts > MAX_RESTARTS {
-            let seconds = self.roster.absent_time.as_secs_f64();
-            let fate = format!("Its games wait {seconds} seconds (absent_seconds), and are then forfeited");
-            return Ok(format!("The command of {bot} ended ({status}); giving it up. {fate}."));
+    pub fn go_on(&mut self, program: Program, end: RunEnd) -> Result<Option<String>> {
+        let subject = format!("command of {}", plain(&program.bot));
+        match end {
+            RunEnd::Done => Ok(None),
+            RunEnd::AsksForPause => bail!("the {subject} asks for a pause"),
+            RunEnd::Exited(what) | RunEnd::Stalled(what) => {
+                self.programs.start(program);
+                Ok(Some(format!("The {subject} {what}; starting it again.")))
+            }
+            RunEnd::Broken(what) => {
+                let place = self.roster.bots.iter().position(|bot| bot.name == program.bot).unwrap_or_default();
+                let is_news = self.given_up.insert(place);
+                if !self.has_others_to_rank() {
+                    let message = format!("the {subject} {what}");
+                    return Err(if program.has_answered {
+                        anyhow::anyhow!(message)
+                    } else {
+                        NeverWorked(message).into()
+                    });
+                }
+                let unstarted = self.unstarted.insert(place, Vec::new()).unwrap_or_default();
+                for copy in unstarted.iter().chain([&program]).map(|it| it.copy) {
+                    self.programs.stand_in(program.numbered(copy), what.clone());
+                }
+                Ok(is_news.then(|| format!("The {subject} {what}. It forfeits its games, and the other bots play on.")))
+            }
         }
-        self.programs.start(Program { restarts, ..program })?;
-        Ok(format!("The command of {bot} ended ({status}); starting it again."))
+    }
+
+    fn has_others_to_rank(&self) -> bool {
+        let mut ranked = self.roster.lineups().into_iter().filter(|lineup| lineup.ranked);
+        self.roster.format != Format::Versus && ranked.any(|it| it.bots().all(|bot| !self.given_up.contains(&bot)))
     }
 }

@@ -4,6 +4,7 @@ mod bots;
 mod slices;
 
 use std::{
+    fmt::Display,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -16,15 +17,20 @@ use tonic::Streaming;
 use super::{access::AccessArgs, export, host::Host, input, programs::Programs, show::plain, signals::stop_signal};
 use crate::{
     arena::tournament::{BotSource, Roster},
-    client::{Client, ClientError, Patience, Target},
-    runtime::Caller,
+    client::{Client, ClientError, Patience, Target, reason},
+    request::ErrorCode,
+    runtime::{
+        Caller,
+        tournament::{EarlierRun, NewTournament, clock},
+    },
     wire::pb::{self, TournamentState},
 };
-use bots::{PauseAsked, RosterBots};
+use bots::{NeverWorked, RosterBots};
 
-const INTERRUPTED: &str = "interrupted; the same command resumes the tournament";
 /// How long a command that is ending waits for the server to pause or delete its tournament.
 const PARTING_TIME: Duration = Duration::from_secs(5);
+/// The least time that a started program tries a server that is lost.
+const PROGRAM_PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 pub struct TournamentArgs {
@@ -49,27 +55,90 @@ pub struct Venue {
     /// Run it on this server, given as host:port or a URL; commands still run here
     #[arg(long, value_name = "ADDR", conflicts_with_all = ["listen", "merge"])]
     server: Option<String>,
-    /// Start a new tournament, even if one with this roster is unfinished
-    #[arg(long, conflicts_with = "merge")]
-    fresh: bool,
-    /// Play the forfeited games of this roster's newest tournament again, even if it is over
-    #[arg(long, conflicts_with_all = ["fresh", "merge"])]
-    replay_forfeits: bool,
+    #[command(flatten)]
+    earlier: EarlierArgs,
     /// How long to keep trying a server that is lost
     #[arg(long, value_name = "N", default_value_t = 300, requires = "server")]
     retry_seconds: u64,
     /// Take games from the JSON Lines exports of this roster's slices, and play only those after them
-    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "replay_forfeits")]
     merge: Vec<PathBuf>,
     #[command(flatten)]
     access: AccessArgs,
+    /// How long a remote bot may be lost before the run is stopped. Without it, the bot forfeits its games.
+    #[arg(skip)]
+    stop_after_loss: Option<Duration>,
+}
+
+/// What becomes of an earlier run with the same settings.
+#[derive(clap::Args, Clone, Copy, Default)]
+#[group(multiple = false)]
+pub struct EarlierArgs {
+    /// Go on with an unfinished run, since its bots have not changed. A run of built-in agents goes on by itself
+    #[arg(long)]
+    resume: bool,
+    /// Start anew, even if a run with these settings is unfinished
+    #[arg(long)]
+    fresh: bool,
+    /// Play the forfeited games of the newest run with these settings again, even if it is over
+    #[arg(long)]
+    replay_forfeits: bool,
+}
+
+impl EarlierArgs {
+    fn choice(self) -> EarlierRun {
+        match self {
+            Self { fresh: true, .. } => EarlierRun::Ignore,
+            Self { resume: true, .. } => EarlierRun::Resume,
+            Self { replay_forfeits: true, .. } => EarlierRun::ReplayForfeits,
+            _ => EarlierRun::ResumeIfBuiltIn,
+        }
+    }
+
+    /// Whether it needs a run that was kept.
+    pub fn goes_on(self) -> bool {
+        self.resume || self.replay_forfeits
+    }
 }
 
 impl Venue {
-    /// A server in this process.
-    pub fn here(db: PathBuf, listen: Option<String>, access: AccessArgs) -> Self {
-        Self { db, listen, access, ..Self::default() }
+    /// A server in this process, for one bot. If that is lost, the games that it could not play must not count as 0.
+    pub fn for_one_bot(
+        roster: &Roster,
+        db: PathBuf,
+        listen: Option<String>,
+        earlier: EarlierArgs,
+        access: AccessArgs,
+    ) -> Self {
+        let stop_after_loss = Some(roster.reconnect_time.saturating_sub(PARTING_TIME));
+        Self { db, listen, earlier, access, stop_after_loss, ..Self::default() }
     }
+
+    /// Adds to `why` a run has stopped how to go on with it.
+    fn with_way_on(&self, why: anyhow::Error, roster: &Roster) -> anyhow::Error {
+        match roster.bots.iter().all(|bot| bot.agent().is_some()) {
+            _ if self.server.is_none() && self.db == Path::new(":memory:") => why,
+            true if self.earlier.fresh => anyhow!("{why:#}; the same command without --fresh resumes the run"),
+            true => anyhow!("{why:#}; the same command resumes the run"),
+            false => {
+                anyhow!("{why:#}. If no bot has changed, the same command with --resume goes on; --fresh starts anew")
+            }
+        }
+    }
+}
+
+/// Adds to the refusal of an earlier run what can be done about it.
+fn with_choices(reason: Option<&str>, message: impl Display) -> anyhow::Error {
+    let choices = match reason {
+        Some(reason) if reason == ErrorCode::TournamentUnfinished.name() => {
+            "If no bot has changed since, add --resume to go on with it; to start anew, add --fresh"
+        }
+        Some(reason) if reason == ErrorCode::InvalidAgent.name() => {
+            "Finish it with that release, or add --fresh to start anew"
+        }
+        _ => return anyhow!("{message}"),
+    };
+    anyhow!("{message}. {choices}")
 }
 
 pub fn run(args: TournamentArgs) -> Result<()> {
@@ -93,7 +162,9 @@ async fn reach(args: &Venue, roster: &Roster) -> Result<(Target, Client, Option<
             let usual = if has_remote && args.merge.is_empty() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
             let host = Host::start(args.listen.as_deref().unwrap_or(usual), &args.access, &args.db).await?;
             if !args.merge.is_empty() {
-                host.runtime.import_games(&Caller::default(), roster.clone(), slices::slices(&args.merge)?).await?;
+                let new = NewTournament { earlier: args.earlier.choice(), ..NewTournament::of(roster.clone()) };
+                let merged = host.runtime.import_games(&Caller::default(), new, slices::slices(&args.merge)?).await;
+                merged.map_err(|refusal| with_choices(Some(refusal.reason.name()), refusal))?;
             }
             (host.local.clone(), Some(host))
         }
@@ -115,10 +186,12 @@ pub async fn conduct(
     // A server in this process plays no other tournament, so without keys there is nothing to keep apart.
     let needs_keys = (host.is_none() || target.key.is_some())
         && roster.bots.iter().any(|bot| matches!(bot.source, BotSource::Command(_)));
+    let earlier = if args.merge.is_empty() { args.earlier.choice() } else { EarlierRun::Resume };
     let request = pb::CreateTournamentRequest {
         roster: roster.to_toml(),
-        resume: !args.fresh,
-        replay_forfeits: args.replay_forfeits,
+        resume: earlier != EarlierRun::Ignore,
+        only_if_built_in: earlier == EarlierRun::ResumeIfBuiltIn,
+        replay_forfeits: earlier == EarlierRun::ReplayForfeits,
         commands_folder: if needs_keys {
             bots.programs.folder.canonicalize()?.display().to_string()
         } else {
@@ -126,38 +199,35 @@ pub async fn conduct(
         },
         ..Default::default()
     };
-    let create = async { Ok(client.arena().create_tournament(request).await.map_err(ClientError::from)?.into_inner()) };
+    let refused = |status: tonic::Status| with_choices(reason(&status), ClientError::from(status.clone()));
+    let create = async { Ok(client.arena().create_tournament(request).await.map_err(refused)?.into_inner()) };
     let pb::CreateTournamentResponse { tournament, resumed, bot_keys } = unless(&mut stop, create).await?;
     let mut last = tournament.unwrap_or_default();
-    if last.state() != TournamentState::Running && args.replay_forfeits {
-        eprintln!("No game of this roster's newest tournament was forfeited.");
+    if last.state() != TournamentState::Running && earlier == EarlierRun::ReplayForfeits {
+        eprintln!("No game of the newest run with these settings was forfeited.");
     } else if resumed {
         eprintln!("Resuming after {} of {} games.", last.games_played(), last.games_planned);
+    } else if args.earlier.resume {
+        eprintln!("No run with these settings is unfinished, so a new one starts.");
     }
-    let patience = Patience::new(Duration::from_secs(args.retry_seconds));
-    let played = tokio::select! {
-        biased;
-        () = &mut stop => None,
-        played = async {
-            bots.prepare(&target, &client, &bot_keys).await?;
-            follow(&client, &patience, &mut last, &mut bots).await
-        } => Some(played),
-    };
-    let never_began = !resumed && last.games_played() == 0 && !last.waiting_for.is_empty();
-    match played {
-        Some(Ok(())) => {}
-        Some(Err(error)) if error.is::<ClientError>() => return Err(error),
-        // It would wait on the server, and be the newest for `hanabi export`.
-        Some(Err(error)) if never_began && !error.is::<PauseAsked>() => {
+    let retry_time = Duration::from_secs(args.retry_seconds);
+    bots.prepare(&target, &bot_keys, retry_time.max(PROGRAM_PATIENCE));
+    let patience = Patience::new(retry_time);
+    match unless(&mut stop, follow(&client, &patience, args.stop_after_loss, &mut last, &mut bots)).await {
+        Ok(()) => {}
+        Err(error) if error.is::<ClientError>() => return Err(error),
+        // It would wait on the server, be the newest for `hanabi export`, and stand in the way of the mended bot.
+        Err(error) if error.is::<NeverWorked>() && !resumed => {
             let request = pb::DeleteTournamentRequest { tournament_id: last.tournament_id };
             let _ = timeout(PARTING_TIME, client.arena().delete_tournament(request)).await;
             return Err(error);
         }
-        unfinished => {
-            let error = unfinished.and_then(Result::err).unwrap_or_else(|| anyhow!(INTERRUPTED));
+        Err(error) => {
             // A pause also stores the games that have just ended, which an outside bot may have paid for.
-            let needs_pause = host.is_none() || roster.bots.iter().any(|bot| bot.agent().is_none());
-            return Err(if needs_pause { pause(&client, last.tournament_id, error).await } else { error });
+            if host.is_none() || roster.bots.iter().any(|bot| bot.agent().is_none()) {
+                pause(&client, last.tournament_id).await;
+            }
+            return Err(args.with_way_on(error, roster));
         }
     }
     unless(&mut stop, report(&client, last.tournament_id.clone())).await?;
@@ -173,24 +243,24 @@ pub async fn conduct(
 async fn unless<T>(stop: impl Future<Output = ()>, work: impl Future<Output = Result<T>>) -> Result<T> {
     tokio::select! {
         biased;
-        () = stop => bail!(INTERRUPTED),
+        () = stop => bail!("interrupted"),
         done = work => done,
     }
 }
 
 /// Left running, the server would forfeit the games of the programs that end with this command.
-async fn pause(client: &Client, tournament_id: String, why: anyhow::Error) -> anyhow::Error {
+async fn pause(client: &Client, tournament_id: String) {
     match timeout(PARTING_TIME, client.arena().pause_tournament(pb::PauseTournamentRequest { tournament_id })).await {
         Ok(Ok(_)) => eprintln!("The tournament is paused."),
         _ => eprintln!("The tournament could not be paused. If it forfeits games meanwhile, add --replay-forfeits."),
     }
-    why
 }
 
 /// Shows progress, and keeps the programs running, until the tournament is over.
 async fn follow(
     client: &Client,
     patience: &Patience,
+    stop_after_loss: Option<Duration>,
     now: &mut pb::Tournament,
     bots: &mut RosterBots<'_>,
 ) -> Result<()> {
@@ -200,11 +270,13 @@ async fn follow(
     let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} games, {eta} left\n{msg}")?;
     let bar = ProgressBar::new(now.games_planned.into()).with_style(style);
     let tell = |note: &str| bar.suspend(|| eprintln!("{note}"));
-    let mut steps = patience.repeat(watch).await?;
+    let (mut steps, mut lost_since) = (patience.repeat(watch).await?, None);
     while now.state() == TournamentState::Running {
         bar.set_position(now.games_played().into());
         bar.set_message(progress(now));
-        bots.summon(&now.waiting_for)?.iter().for_each(|note| tell(note));
+        bots.summon(&now.waiting_for).iter().for_each(|note| tell(note));
+        bots.hear_of(&now.turned_away)?.iter().for_each(|note| tell(note));
+        lost_since = bots.has_lost_remote(&now.waiting_for).then(|| lost_since.unwrap_or_else(clock::now));
         tokio::select! {
             biased;
             step = steps.message() => match step.map_err(ClientError::from) {
@@ -216,9 +288,12 @@ async fn follow(
                     tell("The server is back.");
                 }
             },
-            exited = bots.programs.exited() => {
-                let (program, status) = exited?;
-                tell(&bots.restart(program, status)?);
+            ended = bots.programs.ended() => {
+                let (program, end) = ended?;
+                bots.go_on(program, end)?.iter().for_each(|note| tell(note));
+            }
+            () = clock::until(lost_since.zip(stop_after_loss).map(|(since, time)| since + time)) => {
+                bail!("{} has stopped answering or lost its connection, and has not come back", plain(&now.waiting_for.join(", ")));
             }
         }
     }
@@ -228,7 +303,7 @@ async fn follow(
 /// What it waits for, and the top of the ranking so far.
 fn progress(now: &pb::Tournament) -> String {
     let waiting = (!now.waiting_for.is_empty()).then(|| format!("waiting for {}", plain(&now.waiting_for.join(", "))));
-    let state = now.paused.then(|| "paused; run this command again to resume it".to_owned()).or(waiting);
+    let state = now.paused.then(|| "paused; run this command with --resume to go on".to_owned()).or(waiting);
     let lines = now.results.iter().flat_map(|results| &results.standings).take(10).filter_map(|standing| {
         let (mean, rank, bot) = (standing.figures?.mean?, standing.rank, plain(&standing.bot));
         Some(format!("{rank:>3} {:>6.2} ({:.2} to {:.2})  {bot}", mean.value(), mean.low(), mean.high()))

@@ -1,6 +1,10 @@
 //! What the games of a tournament share.
 
-use std::sync::Arc;
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -8,9 +12,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::{BotConnections, link::Link, pace::Pace};
 use crate::{
-    arena::tournament::BotSource,
+    arena::tournament::{BotSource, Mode},
     runtime::{Pool, Runtime, builtin::searches, keys::KeyHolder},
     store::TournamentRecord,
+    text::excerpt,
 };
 
 pub(super) struct TournamentContext {
@@ -28,6 +33,8 @@ pub(super) struct OutsideBot {
     /// The connections that it must have.
     pub needs: usize,
     pub pace: Mutex<Pace>,
+    /// The version that its games are of, once it has stated one.
+    pub version: OnceLock<String>,
 }
 
 impl TournamentContext {
@@ -37,6 +44,7 @@ impl TournamentContext {
             connected: runtime.tournaments.lobby.connected(&roster.bots[place].name),
             needs: roster.connections(place),
             pace: Mutex::default(),
+            version: OnceLock::new(),
         };
         Self {
             bots: (0..roster.bots.len()).map(bot).collect(),
@@ -61,6 +69,31 @@ impl TournamentContext {
 
     /// Whether `link` may play the roster's `bot`, whose name it has.
     pub fn may_seat(&self, bot: usize, link: &Link) -> bool {
+        self.is_entitled(bot, link) && !self.is_other_version(bot, link)
+    }
+
+    fn is_other_version(&self, bot: usize, link: &Link) -> bool {
+        let stated = &link.hello.version;
+        !stated.is_empty() && self.bots[bot].version.get().is_some_and(|version| version != stated)
+    }
+
+    /// By name, a sentence for each missing bot that is here in another version than its games are of.
+    pub fn turned_away(&self) -> HashMap<String, String> {
+        let missing = (0..self.bots.len()).filter(|&bot| self.connections(bot) < self.bots[bot].needs);
+        let sentence = |bot: usize| {
+            let (name, OutsideBot { connected, version, .. }) =
+                (&self.record.schedule.roster.bots[bot].name, &self.bots[bot]);
+            let link = connected.newest(|link| self.is_entitled(bot, link) && self.is_other_version(bot, link))?;
+            let [now, then] = [&link.hello.version, version.get()?].map(|it| excerpt(it));
+            Some((
+                name.clone(),
+                format!("{name} has connected as version {now}, but its games in this run are of version {then}"),
+            ))
+        };
+        missing.filter_map(sentence).collect()
+    }
+
+    fn is_entitled(&self, bot: usize, link: &Link) -> bool {
         let (record, KeyHolder { name, revoked }) = (&self.record, &link.holder);
         let is_command = matches!(record.schedule.roster.bots[bot].source, BotSource::Command(_));
         match (link.only_for, &self.runtime.keys) {
@@ -72,8 +105,28 @@ impl TournamentContext {
         }
     }
 
+    /// Whether the bot's program is taken to be started again when it fails. A stranger's word for that is not enough.
+    pub fn is_kept_running(&self, bot: usize) -> bool {
+        let roster = &self.record.schedule.roster;
+        matches!(roster.bots[bot].source, BotSource::Command(_))
+            || roster.mode != Mode::Untrusted && self.bots[bot].connected.is_kept_running()
+    }
+
+    /// What the bot gets on top of the time for its first answer, and for coming back.
+    pub fn start_time(&self, bot: usize) -> Duration {
+        if self.is_kept_running(bot) { self.record.schedule.roster.start_time } else { Duration::ZERO }
+    }
+
+    /// Which copy of the bot's command has this connection, if it has copies.
+    pub fn copy(&self, bot: usize, link: &Link) -> Option<u32> {
+        link.hello.program.as_ref().filter(|_| self.record.schedule.roster.has_copies(bot)).map(|it| it.copy)
+    }
+
+    /// Those of one copy count as one.
     pub fn connections(&self, bot: usize) -> usize {
-        self.bots[bot].connected.count(|link| self.may_seat(bot, link))
+        let mut copies = HashSet::new();
+        let counts = |link: &Link| self.may_seat(bot, link) && self.copy(bot, link).is_none_or(|it| copies.insert(it));
+        self.bots[bot].connected.count(counts)
     }
 
     pub fn newest_link(&self, bot: usize) -> Option<Arc<Link>> {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Instruction, PAGE, Tournament, find, ledger::Ledger, run::Run};
+use super::{Instruction, Tournament, find, ledger::Ledger, run::Run};
 use crate::{
     arena::tournament::{
-        BotSource, Roster, Schedule,
-        report::{TournamentState, TournamentStatus, Versions, read_game},
+        BotSource, Roster, Schedule, Versions,
+        report::{TournamentState, TournamentStatus},
     },
     game::Seed,
     request::{ErrorCode, Refusal, Result},
@@ -14,21 +14,30 @@ use crate::{
     store::{SavedTournament, TournamentFilter, TournamentRecord},
 };
 
+/// What becomes of the caller's newest tournament with the same roster.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EarlierRun {
+    Ignore,
+    /// It goes on, if it is unfinished.
+    Resume,
+    /// The same, but one with games of outside bots is refused, since those bots may have changed.
+    ResumeIfBuiltIn,
+    /// Its forfeited games are played again, even if it is over.
+    ReplayForfeits,
+}
+
 #[derive(Clone)]
 pub struct NewTournament {
     pub roster: Roster,
     pub request_id: Option<String>,
-    /// Prefers an unfinished tournament with the same roster to a new one.
-    pub resume: bool,
-    /// Wants the newest tournament with the same roster, over or not, with its forfeited games played again.
-    pub replay_forfeits: bool,
+    pub earlier: EarlierRun,
     /// Where the caller starts the roster's commands, if it does.
     pub commands_folder: Option<String>,
 }
 
 impl NewTournament {
     pub fn of(roster: Roster) -> Self {
-        Self { roster, request_id: None, resume: false, replay_forfeits: false, commands_folder: None }
+        Self { roster, request_id: None, earlier: EarlierRun::Ignore, commands_folder: None }
     }
 }
 
@@ -42,9 +51,13 @@ impl Runtime {
         let (runtime, caller) = (self.clone(), caller.clone());
         // In a task of its own, so that a cancelled call cannot leave a stored tournament unattended.
         let creating = async move {
-            let instruction = if new.replay_forfeits { Instruction::ReplayForfeits } else { Instruction::Resume };
+            let instruction = if new.earlier == EarlierRun::ReplayForfeits {
+                Instruction::ReplayForfeits
+            } else {
+                Instruction::Resume
+            };
             let (goes_on, last_deleted) =
-                (new.resume || new.replay_forfeits, runtime.tournaments.creating.lock().await);
+                (new.earlier != EarlierRun::Ignore, runtime.tournaments.creating.lock().await);
             let (saved, found) = runtime.find_or_store(&caller, new, *last_deleted).await?;
             let tournament = runtime.take_up(&saved.record.id).await?;
             drop(last_deleted);
@@ -62,58 +75,6 @@ impl Runtime {
         for saved in self.store.tournaments(TournamentFilter::Running).await? {
             if let Err(error) = self.take_up(&saved.record.id).await {
                 tracing::error!(tournament = saved.record.id, %error, "cannot resume");
-            }
-        }
-        Ok(())
-    }
-
-    /// Stores games that slices of `roster` played elsewhere, in the tournament that `resume` finds,
-    /// which must not be playing. `lines` come in order, each after its place for messages.
-    pub async fn import_games(
-        &self,
-        caller: &Caller,
-        roster: Roster,
-        lines: impl Iterator<Item = Result<(String, String)>>,
-    ) -> Result<()> {
-        if roster.seed.is_none() {
-            return Err(Refusal::new(ErrorCode::InvalidRoster, "slices can be merged only if the roster has a `seed`"));
-        }
-        let mut last_deleted = self.tournaments.creating.lock().await;
-        let new = NewTournament { resume: true, ..NewTournament::of(roster) };
-        let (saved, found) = self.find_or_store(caller, new, *last_deleted).await?;
-        let imported = self.import_into(&saved, lines).await;
-        if imported.is_err() && !found {
-            // The next server to open the database would play it unasked.
-            *last_deleted = saved.record.key;
-            self.forget(saved.record.key).await?;
-        }
-        imported
-    }
-
-    async fn import_into(
-        &self,
-        saved: &SavedTournament,
-        lines: impl Iterator<Item = Result<(String, String)>>,
-    ) -> Result<()> {
-        let (record, mut status) = (&saved.record, saved.status.clone());
-        let (mut lines, mut ledger) = (lines.peekable(), Ledger::load(&self.store, saved).await?);
-        let mut unsaved = 0;
-        while let Some(wanted) = ledger.wanted() {
-            let Some((place, line)) = lines.next().transpose()? else { break };
-            let refused =
-                |cause: &dyn ToString| Refusal::new(ErrorCode::InvalidRequest, place.clone() + &cause.to_string());
-            let played = read_game(&record.schedule, &line).map_err(|cause| refused(&cause))?;
-            if played.game > wanted && ledger.lacks(played.game) {
-                let last = played.game - 1;
-                return Err(refused(&format!("games {wanted} to {last} are in no file; give every slice")));
-            } else if played.game == wanted {
-                ledger.add(played);
-                ledger.read_on(&self.store).await?;
-                unsaved += 1;
-            }
-            if unsaved >= 16 * PAGE || lines.peek().is_none() || ledger.wanted().is_none() {
-                status.games += std::mem::take(&mut unsaved);
-                self.store.update_tournament(record.key, status.clone(), Arc::new(ledger.take_unsaved(false))).await?;
             }
         }
         Ok(())
@@ -144,43 +105,38 @@ impl Runtime {
     }
 
     /// Also says whether it was found.
-    async fn find_or_store(
+    pub(super) async fn find_or_store(
         &self,
         caller: &Caller,
         new: NewTournament,
         last_deleted: i64,
     ) -> Result<(SavedTournament, bool)> {
         let entrants = self.check_roster(caller, &new).await?;
-        let NewTournament { roster, request_id, resume, replay_forfeits, commands_folder } = new;
+        let NewTournament { roster, request_id, earlier, commands_folder } = new;
         let commands_folder = commands_folder.map(|folder| digest(&[b"folder", folder.as_bytes()]));
         self.limits.check_text("request_id", request_id.as_deref().unwrap_or_default())?;
-        let same_roster = |saved: &SavedTournament| saved.record.schedule.roster.to_toml() == roster.to_toml();
+        let text = roster.to_toml();
         let request_key = request_id.map(|id| digest(&[b"tournament", caller.name.as_bytes(), id.as_bytes()]));
         if let Some(key) = request_key
             && let Some(saved) = self.store.tournaments(TournamentFilter::Request(key)).await?.pop()
         {
             let message = "this `request_id` was used for a different roster; use a new one for each tournament";
-            return if same_roster(&saved) {
+            return if saved.record.schedule.roster.to_toml() == text {
                 Ok((saved, true))
             } else {
                 Err(Refusal::new(ErrorCode::RequestIdReused, message))
             };
         }
-        // The same words may start another program in another folder.
-        let same_folder =
-            |it: &SavedTournament| it.record.commands_folder.zip(commands_folder).is_none_or(|(a, b)| a == b);
-        let fits = |it: &SavedTournament| it.record.owner == caller.name && same_roster(it) && same_folder(it);
-        if replay_forfeits {
-            let owner = Some(caller.name.clone());
-            let own = TournamentFilter::Page { owner, with_entered: false, before_key: i64::MAX, limit: u32::MAX };
-            let message = "no tournament has been run with this roster, so there are no forfeits to play again";
-            let newest = self.store.tournaments(own).await?.into_iter().find(fits);
-            return Ok((newest.ok_or_else(|| Refusal::new(ErrorCode::TournamentNotFound, message))?, true));
-        } else if resume {
-            let mut unfinished = self.store.tournaments(TournamentFilter::Running).await?.into_iter();
-            if let Some(saved) = unfinished.find(|it| fits(it) && same_agents(it)) {
-                return Ok((saved, true));
-            }
+        let fits = |SavedTournament { record, .. }: &SavedTournament| {
+            // A manifest also has the seed that was drawn for a roster with none.
+            let stored = &record.schedule;
+            let seed = roster.seed.as_ref().and(Some(stored.seed.clone())).or(stored.roster.seed.clone());
+            // The same words may start another program in another folder.
+            let same_folder = record.commands_folder.zip(commands_folder).is_none_or(|(a, b)| a == b);
+            record.owner == caller.name && same_folder && Roster { seed, ..stored.roster.clone() }.to_toml() == text
+        };
+        if let Some(saved) = self.earlier_run(caller, earlier, fits).await? {
+            return Ok((saved, true));
         }
         roster.check_new().map_err(ErrorCode::InvalidRoster.wrap())?;
         // Only tried: `creating` keeps the place free until the tournament is taken up.
@@ -212,6 +168,42 @@ impl Runtime {
         Ok((saved, false))
     }
 
+    /// The tournament to go on with, if any. A newer run takes the place of an unfinished one, whose bot it may have replaced.
+    async fn earlier_run(
+        &self,
+        caller: &Caller,
+        earlier: EarlierRun,
+        fits: impl Fn(&SavedTournament) -> bool,
+    ) -> Result<Option<SavedTournament>> {
+        let replays = earlier == EarlierRun::ReplayForfeits;
+        // Few are unfinished, so most calls need not read the others.
+        if earlier == EarlierRun::Ignore
+            || !replays && !self.store.tournaments(TournamentFilter::Running).await?.iter().any(&fits)
+        {
+            return Ok(None);
+        }
+        let owner = Some(caller.name.clone());
+        let own = TournamentFilter::Page { owner, with_entered: false, before_key: i64::MAX, limit: u32::MAX };
+        let newest = self.store.tournaments(own).await?.into_iter().find(fits);
+        let Some(saved) = newest.filter(|it| replays || it.status.state == TournamentState::Running) else {
+            let message = "no tournament has been run with this roster, so there are no forfeits to play again";
+            return if replays { Err(Refusal::new(ErrorCode::TournamentNotFound, message)) } else { Ok(None) };
+        };
+        check_agents(&saved)?;
+        let (schedule, games) = (&saved.record.schedule, saved.status.games);
+        if earlier == EarlierRun::ResumeIfBuiltIn
+            && games > 0
+            && schedule.roster.bots.iter().any(|bot| bot.agent().is_none())
+        {
+            let message = format!(
+                "an unfinished run with these settings is there, with {games} of {} games",
+                schedule.games().len()
+            );
+            return Err(Refusal::new(ErrorCode::TournamentUnfinished, message));
+        }
+        Ok(Some(saved))
+    }
+
     /// Makes a stored tournament play, unless it does or is over. The caller holds `creating`.
     pub(super) async fn take_up(self: &Arc<Self>, id: &str) -> Result<Tournament> {
         if let Some(tournament) = self.tournaments.running(id) {
@@ -230,10 +222,7 @@ impl Runtime {
         let _creating = self.tournaments.creating.lock().await;
         let saved = find(&self.store, id).await?;
         if saved.status.state != TournamentState::Running {
-            if !same_agents(&saved) {
-                let message = "a built-in agent has changed since the tournament began; run a new one";
-                return Err(Refusal::new(ErrorCode::InvalidAgent, message));
-            }
+            check_agents(&saved)?;
             self.quotas.tournaments.claim(&saved.record.owner, 1)?;
             self.store.drop_forfeits(saved.record.key).await?;
             self.tournaments.remembered.lock().retain(|it| it.record.id != id);
@@ -242,8 +231,8 @@ impl Runtime {
     }
 }
 
-/// Whether this release's agents make the moves of those that began the tournament.
-pub(super) fn same_agents(saved: &SavedTournament) -> bool {
-    let now = Versions::of(&saved.record.schedule.roster).bots;
-    now.iter().zip(&saved.status.versions.bots).all(|(now, then)| now.is_empty() || now == then)
+/// Refuses a tournament that was begun by agents whose moves this release's do not make.
+pub(super) fn check_agents(saved: &SavedTournament) -> Result<()> {
+    let Some(changes) = saved.status.versions.changes(&saved.record.schedule.roster) else { return Ok(()) };
+    Err(Refusal::new(ErrorCode::InvalidAgent, format!("tournament {} cannot go on, since {changes}", saved.record.id)))
 }

@@ -7,7 +7,7 @@ use crate::{
     arena::{
         ArenaError,
         tournament::{
-            Played,
+            Played, Versions,
             analysis::Analysis,
             report::{GameFormat, Report, TournamentState},
         },
@@ -73,6 +73,7 @@ pub struct Export {
     games: Option<GamesLeft>,
     /// With an entrant's bots, only their games are written.
     entered: Option<Vec<usize>>,
+    versions: Versions,
     left_out: usize,
     first_left_out: Option<String>,
 }
@@ -96,7 +97,8 @@ impl Export {
             }
             _ => Analysis::new(&record.schedule),
         };
-        let (id, schedule, results) = (&record.id, &record.schedule, &now.results);
+        let shown_results = entered.as_ref().map(|_| now.results.without_logs());
+        let (id, schedule, results) = (&record.id, &record.schedule, shown_results.as_ref().unwrap_or(&now.results));
         let report = Report { id, schedule, status, results, analysis: &analysis, entered: entered.as_deref() };
         let hidden =
             || Refusal::new(ErrorCode::CardsHidden, "that shows the cards, so it waits until the tournament is over");
@@ -116,7 +118,8 @@ impl Export {
         };
         let first = record.schedule.games().start;
         let games = listed.map(|format| GamesLeft { format, first, count: status.games });
-        let mut export = Self { threads, record, text, games, entered, left_out: 0, first_left_out: None };
+        let versions = status.versions.clone();
+        let mut export = Self { threads, record, text, games, entered, versions, left_out: 0, first_left_out: None };
         if let Some(game) = only {
             export.narrow_to(store, game, status.games).await?;
         }
@@ -151,7 +154,11 @@ impl Export {
             games.count -= played.len() as u32;
             let (format, record) = (games.format, self.record.clone());
             played.retain(|played| self.shows(played));
-            let (text, left_out) = self.threads.run(move || format.write(&record.schedule, &played)).await?;
+            // The roster and the other bots' logs are not for an entrant.
+            played.iter_mut().filter(|_| self.entered.is_some()).for_each(Played::drop_log);
+            let versions = self.entered.is_none().then(|| self.versions.clone());
+            let (text, left_out) =
+                self.threads.run(move || format.write(&record.schedule, versions.as_ref(), &played)).await?;
             self.text = text;
             self.left_out += left_out.len();
             self.first_left_out = self.first_left_out.take().or(left_out.into_iter().next());

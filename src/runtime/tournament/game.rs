@@ -11,17 +11,22 @@ use super::{
     link::{Link, TurnOutcome},
 };
 use crate::{
-    arena::tournament::{Corrections, Ending, Fault, Forfeit, Mode, Played},
+    arena::tournament::{Corrections, Ending, Fault, Forfeit, Played},
     formats::hle,
     game::{Deal, Game, Move, State, View},
     knowledge::broken_fact,
     language::read_move,
     request::{Refusal, Result},
     runtime::{ObservationCache, builtin::SeatedAgent},
+    text::printable,
 };
 
 /// Connections that may end while a bot holds one turn.
 const MAX_LOSSES: u32 = 3;
+/// The most that a forfeit quotes of a bot's own words: of a cause, and of the end of its log.
+const CAUSE_CHARS: usize = 300;
+const LOG_CHARS: usize = 1000;
+const LOG_LINES: usize = 12;
 
 struct TournamentGame<'a> {
     context: &'a TournamentContext,
@@ -62,15 +67,20 @@ pub(super) async fn play(context: &TournamentContext, number: u32) -> Result<Pla
             seated_agents[seat] = Some(seated);
             table.apply(action).map_err(Refusal::internal)?;
         } else if let Err((fault, cause)) = table.take_turn(seat).await {
-            let detail = format!("on turn {}, {cause}", table.game.table().turn());
+            let mut detail = format!("on turn {}, {cause}", table.game.table().turn());
+            if let Some(held) = table.shown.iter().rfind(|held| held.seat == seat).filter(|_| !cause.contains('\n')) {
+                detail += &quoted(&held.link.log.lock());
+            }
             forfeit = Some(Forfeit { seat: seat as u8, fault, detail });
         }
     }
+    let mut told = forfeit.clone();
+    told.iter_mut().for_each(Forfeit::drop_log);
     for (place, SeatLink { link, .. }) in table.shown.iter().enumerate() {
         let is_its = |held: &&SeatLink| Arc::ptr_eq(&held.link, link);
         if !table.shown[..place].iter().any(|held| is_its(&held)) {
             let views = table.shown.iter().filter(is_its).map(|held| table.view(held)).collect();
-            link.tell(GameOver { number, views, forfeit: forfeit.clone() });
+            link.tell(GameOver { number, views, forfeit: told.clone() });
         }
     }
     Ok(Played { corrections: table.corrections, ..Played::of(number, &table.game, forfeit) })
@@ -81,7 +91,8 @@ pub(super) fn forfeit(context: &TournamentContext, number: u32, bot: usize) -> P
     let schedule = &context.record.schedule;
     let seat = (0..schedule.roster.rules.players).find(|&seat| schedule.seated(number, seat.into()) == bot);
     let fault = context.bots[bot].connected.last_fault();
-    let detail = format!("before the game, {}", stayed_away(fault, schedule.roster.absent_time));
+    let detail =
+        format!("before the game, {}", stayed_away(fault, schedule.roster.absent_time + context.start_time(bot)));
     let ending = Ending::Forfeited(Forfeit { seat: seat.unwrap_or_default(), fault, detail });
     Played { game: number, ending, stack_sum: 0, moves: Vec::new(), corrections: Corrections::default() }
 }
@@ -89,6 +100,21 @@ pub(super) fn forfeit(context: &TournamentContext, number: u32, bot: usize) -> P
 fn stayed_away(fault: Fault, patience: Duration) -> String {
     let gone = if fault == Fault::Timeout { "had stopped answering" } else { "had lost its connection" };
     format!("the bot {gone}, and did not connect again within {patience:?}")
+}
+
+/// The first line of a bot's words, and the end of the others.
+fn in_its_words(text: &str) -> String {
+    let (cause, log) = text.split_once('\n').unwrap_or((text, ""));
+    printable(&String::from_iter(cause.chars().take(CAUSE_CHARS))) + &quoted(log)
+}
+
+/// The lines that follow a forfeit's sentence.
+fn quoted(log: &str) -> String {
+    let end = log.char_indices().nth_back(LOG_CHARS).map_or(log, |(start, _)| &log[start..]);
+    let lines = Vec::from_iter(end.split(['\n', '\r']).filter(|line| !line.trim().is_empty()));
+    let lines = lines[lines.len().saturating_sub(LOG_LINES)..].iter().map(|line| format!("\n   | {}", printable(line)));
+    let lines = String::from_iter(lines);
+    if lines.is_empty() { lines } else { format!("\n   Its last output:{lines}") }
 }
 
 impl TournamentGame<'_> {
@@ -120,6 +146,7 @@ impl TournamentGame<'_> {
                 }),
                 BotChoice::Text(text) => read_move(&text, &self.game.state().view(seat)),
                 BotChoice::Malformed(cause) => Err(cause),
+                BotChoice::Failure(cause) => return Err((Fault::Disconnect, in_its_words(&cause))),
             };
             let Err(cause) = action.and_then(|action| self.apply(action)) else { return Ok(()) };
             refusal = cause;
@@ -136,40 +163,57 @@ impl TournamentGame<'_> {
         let roster = &record.schedule.roster;
         // No game has 256 turns, so this is one attempt's alone, on any connection and after any restart.
         let id = u64::from(attempt) << 59 | (record.key as u64) << 40 | u64::from(self.number) << 8 | number as u64;
-        let (mut current, mut losses) = (self.shown.iter().rposition(|held| held.seat == seat), 0);
+        let bot = record.schedule.seated(self.number, seat);
+        let mut current = self.shown.iter().rposition(|held| held.seat == seat);
+        // After a loss with this turn open, the next connection may say how its program ended.
+        let (mut losses, mut was_lost, mut last_run) = (0, false, String::new());
         while losses < MAX_LOSSES {
             let place = match current.take() {
                 Some(place) => place,
                 None => self.connect(seat).await?,
             };
-            let (view, move_time, grace) = (self.view(&self.shown[place]), roster.move_time, roster.reconnect_time);
-            let turn = Turn { id, view, move_time, grace, advice_allowed: roster.advice, refusal: refusal.to_owned() };
+            let (view, link) = (self.view(&self.shown[place]), self.shown[place].link.clone());
+            let (program, move_time) = (link.hello.program.as_ref(), roster.move_time);
+            program.filter(|_| was_lost).iter().for_each(|program| last_run.clone_from(&program.last_run));
+            let grace = if program.is_some() { roster.reconnect_time.min(move_time) } else { roster.reconnect_time };
+            let (start_time, refusal) = (self.context.start_time(bot), refusal.to_owned());
+            let turn = Turn { id, view, move_time, start_time, grace, advice_allowed: roster.advice, refusal };
             self.shown[place].turn = number;
             let asked = Instant::now();
-            match self.shown[place].link.ask(turn, losses > 0).await {
+            match link.ask(turn, losses > 0).await {
                 TurnOutcome::Answered(choice) => {
-                    let bot = &self.context.bots[record.schedule.seated(self.number, seat)];
-                    if bot.pace.lock().answered(asked.elapsed()) {
+                    if self.context.bots[bot].pace.lock().answered(asked.elapsed()) {
                         self.context.more_room.notify_one();
                     }
                     return Ok(choice);
                 }
-                TurnOutcome::TimedOut => return Err((Fault::Timeout, format!("no answer came within {move_time:?}"))),
-                TurnOutcome::Lost { sent } => losses += u32::from(sent),
+                TurnOutcome::TimedOut(time) => return Err((Fault::Timeout, format!("no answer came within {time:?}"))),
+                TurnOutcome::Lost { sent } => {
+                    let is_cleared = program.is_some_and(|it| it.reports_failures) && self.context.is_kept_running(bot);
+                    was_lost = sent && !is_cleared;
+                    losses += u32::from(was_lost);
+                }
             }
         }
-        Err((Fault::Disconnect, format!("the bot lost its connection {MAX_LOSSES} times without answering")))
+        let why = if last_run.is_empty() { last_run } else { format!(", since {}", in_its_words(&last_run)) };
+        Err((Fault::Disconnect, format!("the bot lost its connection {MAX_LOSSES} times without answering{why}")))
     }
 
     /// Gives the new connection's place in `shown`.
     async fn connect(&mut self, seat: usize) -> Forfeitable<usize> {
         let schedule = &self.context.record.schedule;
-        let (trusted, patience) = (schedule.roster.mode == Mode::Trusted, schedule.roster.reconnect_time);
-        let bot = schedule.seated(self.number, seat);
-        let eligible = |link: &Arc<Link>| {
-            let holds_another = || self.shown.iter().any(|held| held.seat != seat && Arc::ptr_eq(&held.link, link));
-            self.context.may_seat(bot, link) && (trusted || !holds_another())
+        let (roster, bot) = (&schedule.roster, schedule.seated(self.number, seat));
+        let copy = |link: &Link| self.context.copy(bot, link);
+        // A copy of a command may have several connections, at once or in turn, and holds its one seat through them all.
+        let fits = |link: &Arc<Link>, held: &SeatLink| match copy(link).zip(copy(&held.link)) {
+            Some((one, other)) => (one == other) == (held.seat == seat),
+            None => held.seat == seat || !Arc::ptr_eq(&held.link, link),
         };
+        let own = || self.shown.iter().filter(|held| schedule.seated(self.number, held.seat) == bot);
+        let eligible = |link: &Arc<Link>| {
+            self.context.may_seat(bot, link) && (!roster.keeps_seats_apart(bot) || own().all(|held| fits(link, held)))
+        };
+        let patience = roster.reconnect_time + self.context.start_time(bot);
         let picked = self.context.bots[bot].connected.pick(eligible, patience).await;
         let link = picked.map_err(|fault| (fault, stayed_away(fault, patience)))?;
         self.shown.push(SeatLink { seat, link, turn: 0 });

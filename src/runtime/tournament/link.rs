@@ -7,14 +7,12 @@ use std::{
     time::Duration,
 };
 
-use tokio::{
-    sync::{mpsc, oneshot},
-    time::{Instant, sleep_until},
-};
+use parking_lot::Mutex;
+use tokio::sync::{mpsc, oneshot};
 use tokio_stream::{Stream, StreamExt};
 use tokio_util::sync::CancellationToken;
 
-use super::BotConnections;
+use super::{BotConnections, clock};
 use crate::{
     arena::tournament::{Fault, Forfeit},
     game::{Game, Move},
@@ -54,6 +52,8 @@ pub struct Turn {
     pub id: u64,
     pub view: SeatView,
     pub move_time: Duration,
+    /// What it gets on top, if the connection has not answered before.
+    pub start_time: Duration,
     /// How long the next turn's clock waits for the answer to this one, should it time out.
     pub grace: Duration,
     pub advice_allowed: bool,
@@ -76,6 +76,28 @@ pub struct BotBatch {
     pub warnings: Vec<String>,
 }
 
+/// As `BotHello` in the protocol.
+pub struct BotIntroduction {
+    pub version: String,
+    /// At least 1.
+    pub parallel_turns: u32,
+    pub program: Option<KeptProgram>,
+}
+
+/// As `BotProgram` in the protocol.
+pub struct KeptProgram {
+    pub copy: u32,
+    pub last_run: String,
+    pub reports_failures: bool,
+}
+
+/// One message from a bot.
+pub struct BotMessage {
+    pub answers: Vec<BotAnswer>,
+    /// Empty if it has not changed.
+    pub log: String,
+}
+
 pub struct BotAnswer {
     pub turn_id: u64,
     pub choice: BotChoice,
@@ -87,11 +109,14 @@ pub enum BotChoice {
     Text(String),
     /// Not a move at all, for this reason.
     Malformed(String),
+    /// The bot gives the game up, for this reason.
+    Failure(String),
 }
 
 pub(super) enum TurnOutcome {
     Answered(BotChoice),
-    TimedOut,
+    /// It had this long.
+    TimedOut(Duration),
     /// The connection ended, while the bot had the turn or before.
     Lost {
         sent: bool,
@@ -112,9 +137,8 @@ enum LinkCommand {
 
 /// The games' end of a connection.
 pub(super) struct Link {
-    pub version: String,
-    /// At least 1.
-    pub parallel_turns: u32,
+    pub hello: BotIntroduction,
+    pub log: Mutex<String>,
     /// Of the key that made the connection.
     pub holder: KeyHolder,
     /// The key of the one tournament that it plays in, if it is a started command's.
@@ -139,6 +163,7 @@ impl Link {
 struct OpenTurn {
     id: u64,
     move_time: Duration,
+    start_time: Duration,
     grace: Duration,
     alone: bool,
     reply: oneshot::Sender<TurnOutcome>,
@@ -152,9 +177,10 @@ pub struct Connection {
     queued: VecDeque<TurnRequest>,
     /// Sent and not settled, oldest first. Only the oldest is on the clock.
     open: VecDeque<OpenTurn>,
-    clock_started: Instant,
+    clock_started: Duration,
+    has_answered: bool,
     /// Set from a timeout to the next answer. Until this time, the bot is taken to be still thinking.
-    overdue_until: Option<Instant>,
+    overdue_until: Option<Duration>,
     unsent: BotBatch,
     _place: Reservation,
 }
@@ -162,29 +188,32 @@ pub struct Connection {
 impl Connection {
     pub(super) fn new(
         connected: Arc<BotConnections>,
-        version: String,
-        parallel_turns: u32,
+        hello: BotIntroduction,
         holder: KeyHolder,
         only_for: Option<i64>,
         place: Reservation,
     ) -> Self {
         let (sender, commands) = mpsc::unbounded_channel();
         let link = Arc::new(Link {
-            version,
-            parallel_turns,
+            hello,
+            log: Mutex::default(),
             holder,
             only_for,
             interrupted: CancellationToken::new(),
             commands: sender,
         });
-        connected.list.send_modify(|list| list.links.push(link.clone()));
+        connected.list.send_modify(|list| {
+            list.links.push(link.clone());
+            list.is_kept_running = link.hello.program.is_some();
+        });
         Self {
             connected,
             link,
             commands,
             queued: VecDeque::new(),
             open: VecDeque::new(),
-            clock_started: Instant::now(),
+            clock_started: clock::now(),
+            has_answered: false,
             overdue_until: None,
             unsent: BotBatch::default(),
             _place: place,
@@ -194,15 +223,14 @@ impl Connection {
     /// Trades turns for answers until the bot leaves, or is `dismissed` and has been told all.
     pub async fn serve(
         mut self,
-        mut incoming: impl Stream<Item = Result<Vec<BotAnswer>>> + Unpin,
+        mut incoming: impl Stream<Item = Result<BotMessage>> + Unpin,
         outgoing: &mpsc::Sender<Result<BotBatch>>,
         dismissed: &CancellationToken,
     ) -> Result<()> {
         let (mut commands, interrupted) = (Vec::new(), self.link.interrupted.clone());
         loop {
             self.open_turns();
-            let clock_started = self.overdue_until.map_or(self.clock_started, |until| until.max(self.clock_started));
-            let deadline = self.open.front().map(|oldest| clock_started + oldest.move_time);
+            let deadline = self.deadline();
             let BotBatch { turns, games_over, warnings } = &self.unsent;
             let has_news = !(turns.is_empty() && games_over.is_empty() && warnings.is_empty());
             tokio::select! {
@@ -216,23 +244,37 @@ impl Connection {
                     let games_over = self.unsent.games_over.split_off(MAX_ENDS.min(self.unsent.games_over.len()));
                     room.send(Ok(mem::replace(&mut self.unsent, BotBatch { games_over, ..BotBatch::default() })));
                 }
-                answers = incoming.next() => {
-                    let Some(answers) = answers else { return Ok(()) };
-                    let settled = answers?.into_iter().fold(false, |settled, answer| self.take(answer) | settled);
+                message = incoming.next() => {
+                    let Some(BotMessage { answers, log }) = message.transpose()? else { return Ok(()) };
+                    if !log.is_empty() {
+                        *self.link.log.lock() = log;
+                    }
+                    let settled = answers.into_iter().fold(false, |settled, answer| self.take(answer) | settled);
                     // A flood of other messages must not stop the clock.
-                    if !settled && deadline.is_some_and(|deadline| deadline < Instant::now()) {
+                    if !settled && deadline.is_some_and(|deadline| deadline < clock::now()) {
                         self.time_out()?;
                     }
                 }
                 _ = self.commands.recv_many(&mut commands, 4 * MAX_BATCH) => {
                     commands.drain(..).for_each(|command| self.note(command));
                 }
-                () = async { sleep_until(deadline.unwrap_or_else(Instant::now)).await }, if deadline.is_some() => {
-                    self.time_out()?;
-                }
+                () = clock::until(deadline) => self.time_out()?,
                 () = dismissed.cancelled() => return Ok(()),
                 () = outgoing.closed() => return Ok(()),
             }
+        }
+    }
+
+    /// What the oldest open turn has.
+    fn time_allowed(&self) -> Option<Duration> {
+        self.open.front().map(|it| it.move_time + if self.has_answered { Duration::ZERO } else { it.start_time })
+    }
+
+    fn deadline(&self) -> Option<Duration> {
+        match self.overdue_until {
+            // Such a program is better started again than waited for.
+            Some(until) if self.link.hello.program.is_some() => Some(until),
+            until => Some(self.clock_started.max(until.unwrap_or_default()) + self.time_allowed()?),
         }
     }
 
@@ -249,10 +291,10 @@ impl Connection {
     /// An idle bot gets turns at once, as does one that works in parallel. A busy one gets its next batch when that is as large as what it has.
     fn open_turns(&mut self) {
         if self.open.is_empty() {
-            self.clock_started = Instant::now();
+            self.clock_started = clock::now();
             self.unsent.turns.clear();
         } else if self.open[0].alone
-            || self.link.parallel_turns == 1 && self.open.len() > self.queued.len().min(MAX_BATCH)
+            || self.link.hello.parallel_turns == 1 && self.open.len() > self.queued.len().min(MAX_BATCH)
         {
             return;
         }
@@ -263,8 +305,8 @@ impl Connection {
                 break;
             };
             if !reply.is_closed() {
-                let Turn { id, move_time, grace, .. } = turn;
-                self.open.push_back(OpenTurn { id, move_time, grace, alone, reply });
+                let Turn { id, move_time, start_time, grace, .. } = turn;
+                self.open.push_back(OpenTurn { id, move_time, start_time, grace, alone, reply });
                 vectors += turn.view.unsent_turns();
                 self.unsent.turns.push(turn);
                 if alone {
@@ -276,9 +318,10 @@ impl Connection {
 
     /// Returns whether the answer changed the clock.
     fn take(&mut self, answer: BotAnswer) -> bool {
+        self.has_answered = true;
         let was_overdue = self.overdue_until.take().is_some();
         if was_overdue {
-            self.clock_started = Instant::now();
+            self.clock_started = clock::now();
         }
         let Some(place) = self.open.iter().position(|turn| turn.id == answer.turn_id) else {
             self.connected.stray_answers.fetch_add(1, Ordering::Relaxed);
@@ -296,16 +339,17 @@ impl Connection {
     fn time_out(&mut self) -> Result<()> {
         if self.overdue_until.is_some() {
             let message = "a turn timed out, and no answer has come since; connect again to go on";
-            return Err(Refusal::new(ErrorCode::BotDropped, message));
+            let reason = if self.link.hello.program.is_some() { ErrorCode::BotStalled } else { ErrorCode::BotDropped };
+            return Err(Refusal::new(reason, message));
         }
-        self.overdue_until = self.open.front().map(|oldest| Instant::now() + oldest.grace);
-        self.settle(0, TurnOutcome::TimedOut);
+        self.overdue_until = self.open.front().map(|oldest| clock::now() + oldest.grace);
+        self.settle(0, TurnOutcome::TimedOut(self.time_allowed().unwrap_or_default()));
         Ok(())
     }
 
     fn settle(&mut self, place: usize, outcome: TurnOutcome) {
         if place == 0 {
-            self.clock_started = Instant::now();
+            self.clock_started = clock::now();
         }
         if let Some(turn) = self.open.remove(place) {
             let _ = turn.reply.send(outcome);
@@ -325,7 +369,7 @@ impl Drop for Connection {
         // First, so that no game picks this connection again.
         self.connected.list.send_modify(|list| {
             list.links.retain(|link| !Arc::ptr_eq(link, &self.link));
-            list.left = Some((Instant::now(), fault));
+            list.left = Some((clock::now(), fault));
         });
         // A stall has had its timeout, and is no sign that these turns crash the bot.
         for turn in self.open.drain(..) {

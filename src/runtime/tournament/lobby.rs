@@ -10,13 +10,13 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::{
-    sync::watch,
-    time::{Instant, timeout_at},
-};
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::link::{Connection, Link};
+use super::{
+    clock,
+    link::{BotIntroduction, Connection, Link},
+};
 use crate::{
     arena::tournament::{Fault, check_new_name},
     request::{ErrorCode, Refusal, Result},
@@ -46,8 +46,7 @@ impl Lobby {
     pub fn admit(
         &self,
         name: &str,
-        version: &str,
-        parallel_turns: u32,
+        hello: BotIntroduction,
         holder: KeyHolder,
         only_for: Option<i64>,
         place: Reservation,
@@ -57,8 +56,8 @@ impl Lobby {
                 .map_err(|cause| Refusal::new(ErrorCode::InvalidRequest, format!("`hello.{field}`: {cause}")))
         };
         let name = checked("name", name)?;
-        let version = if version.trim().is_empty() { String::new() } else { checked("version", version)? };
-        Ok(Connection::new(self.connected(&name), version, parallel_turns.max(1), holder, only_for, place))
+        let version = if hello.version.trim().is_empty() { String::new() } else { checked("version", &hello.version)? };
+        Ok(Connection::new(self.connected(&name), BotIntroduction { version, ..hello }, holder, only_for, place))
     }
 }
 
@@ -66,7 +65,9 @@ impl Lobby {
 pub(super) struct LinkList {
     pub links: Vec<Arc<Link>>,
     /// When a connection last ended, and what its games are charged with if none takes its place.
-    pub left: Option<(Instant, Fault)>,
+    pub left: Option<(Duration, Fault)>,
+    /// Whether the newest connection's program is started again when it fails.
+    pub is_kept_running: bool,
 }
 
 /// The connections of one name.
@@ -82,14 +83,17 @@ impl BotConnections {
         self.list.borrow().links.len()
     }
 
-    pub(super) fn count(&self, eligible: impl Fn(&Link) -> bool) -> usize {
+    pub(super) fn count(&self, mut eligible: impl FnMut(&Link) -> bool) -> usize {
         self.list.borrow().links.iter().filter(|link| eligible(link)).count()
     }
 
     /// The turns that its connections have said they can work on at once.
     pub(super) fn parallel_turns(&self, eligible: impl Fn(&Link) -> bool) -> u32 {
         let list = self.list.borrow();
-        list.links.iter().filter(|link| eligible(link)).fold(0, |sum, link| link.parallel_turns.saturating_add(sum))
+        list.links
+            .iter()
+            .filter(|link| eligible(link))
+            .fold(0, |sum, link| link.hello.parallel_turns.saturating_add(sum))
     }
 
     /// The answers so far that came twice, late, or to no turn.
@@ -104,6 +108,10 @@ impl BotConnections {
 
     pub(super) fn newest(&self, eligible: impl Fn(&Link) -> bool) -> Option<Arc<Link>> {
         self.list.borrow().links.iter().rfind(|link| eligible(link)).cloned()
+    }
+
+    pub(super) fn is_kept_running(&self) -> bool {
+        self.list.borrow().is_kept_running
     }
 
     /// Why the last connection ended.
@@ -126,11 +134,12 @@ impl BotConnections {
                 if !links.is_empty() {
                     return Ok(links[self.picks.fetch_add(1, Ordering::Relaxed) % links.len()].clone());
                 }
-                list.left.unwrap_or((Instant::now(), Fault::Disconnect))
+                list.left.unwrap_or((clock::now(), Fault::Disconnect))
             };
-            // A timer takes a millisecond even when it is past, which adds up over a schedule.
-            if left.elapsed() >= patience || timeout_at(left + patience, list.changed()).await.is_err() {
-                return Err(fault);
+            tokio::select! {
+                biased;
+                _ = list.changed() => {}
+                () = clock::until(Some(left + patience)) => return Err(fault),
             }
         }
     }

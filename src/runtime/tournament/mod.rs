@@ -1,10 +1,12 @@
 //! Tournaments as they run, and the bots that are connected.
 
 mod bot_keys;
+pub mod clock;
 mod context;
 mod create;
 mod export;
 mod game;
+mod import;
 mod ledger;
 mod link;
 mod lobby;
@@ -26,9 +28,11 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 pub use bot_keys::{StartedBot, bot_keys, is_bot_key};
-pub use create::NewTournament;
+pub use create::{EarlierRun, NewTournament};
 pub use export::{Export, ExportFormat, ExportOptions, ExportThreads};
-pub use link::{BotAnswer, BotBatch, BotChoice, Connection, GameOver, SeatView, Turn};
+pub use link::{
+    BotAnswer, BotBatch, BotChoice, BotIntroduction, BotMessage, Connection, GameOver, KeptProgram, SeatView, Turn,
+};
 pub use lobby::{BotConnections, Lobby};
 pub use run::Instruction;
 
@@ -101,6 +105,7 @@ pub struct Snapshot {
     pub status: TournamentStatus,
     pub results: Arc<Results>,
     pub waiting_for: Vec<String>,
+    pub turned_away: HashMap<String, String>,
 }
 
 #[derive(Clone)]
@@ -127,7 +132,8 @@ impl Tournament {
     async fn of_saved(store: &Store, saved: SavedTournament) -> Result<Self> {
         let (results, games) = ledger::stored_results(store, &saved).await?;
         let (status, results) = (TournamentStatus { games, ..saved.status }, Arc::new(results));
-        let (_, now) = watch::channel(Snapshot { status, results, waiting_for: Vec::new() });
+        let (_, now) =
+            watch::channel(Snapshot { status, results, waiting_for: Vec::new(), turned_away: HashMap::new() });
         Ok(Self { record: saved.record, now, cancel: CancellationToken::new(), instruct: mpsc::channel(1).0 })
     }
 

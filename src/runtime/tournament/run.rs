@@ -9,7 +9,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Snapshot, Tournament, context::TournamentContext, create::same_agents, find, ledger::Ledger,
+    Snapshot, Tournament, context::TournamentContext, create::check_agents, find, ledger::Ledger,
     scheduler::GameScheduler,
 };
 use crate::{
@@ -95,11 +95,19 @@ pub(super) struct Run {
 
 impl Run {
     pub fn start(runtime: Arc<Runtime>, saved: SavedTournament, ledger: Ledger) -> Tournament {
-        let (record, same_agents) = (saved.record.clone(), same_agents(&saved));
+        let (record, same_agents) = (saved.record.clone(), check_agents(&saved));
         let context = Arc::new(TournamentContext::new(runtime.clone(), record.clone()));
-        let (results, status) = (Arc::new(ledger.results()), saved.status);
+        let (results, mut status) = (Arc::new(ledger.results()), saved.status);
+        for (bot, version) in context.bots.iter().zip(&mut status.versions.bots).filter(|(bot, _)| bot.needs > 0) {
+            match status.games {
+                0 => version.clear(),
+                _ if version.is_empty() => {}
+                _ => _ = bot.version.set(version.clone()),
+            }
+        }
         let waiting_for = if ledger.wanted().is_some() { context.missing() } else { Vec::new() };
-        let (sender, now) = watch::channel(Snapshot { status: status.clone(), results, waiting_for });
+        let (sender, now) =
+            watch::channel(Snapshot { status: status.clone(), results, waiting_for, turned_away: Default::default() });
         let ((instruct, instructions), cancel) = (mpsc::channel(1), CancellationToken::new());
         let tournament = Tournament { record, now, cancel: cancel.clone(), instruct };
         let place = runtime.quotas.tournaments.force(&tournament.record.owner, 1);
@@ -110,12 +118,10 @@ impl Run {
         tournament
     }
 
-    async fn run_to_end(mut self, same_agents: bool, mut interruptions: Interruptions) {
+    async fn run_to_end(mut self, same_agents: Result<()>, mut interruptions: Interruptions) {
         let ended = match same_agents {
-            true => self.follow_instructions(&mut interruptions).await,
-            false => {
-                Err(Refusal::new(ErrorCode::InvalidAgent, "a built-in agent has changed since the tournament began"))
-            }
+            Ok(()) => self.follow_instructions(&mut interruptions).await,
+            Err(changed) => Err(changed),
         };
         (self.status.state, self.status.failure) = match ended {
             Ok(state) => (state, String::new()),
@@ -234,9 +240,14 @@ impl Run {
 
     /// Gives the number of connections that are missing.
     fn show_missing(&self) -> usize {
-        let missing = self.context.missing();
-        self.now.send_if_modified(|now| mem::replace(&mut now.waiting_for, missing.clone()) != missing);
-        missing.len()
+        let (missing, turned_away) = (self.context.missing(), self.context.turned_away());
+        let count = missing.len();
+        self.now.send_if_modified(|now| {
+            let is_news = (&now.waiting_for, &now.turned_away) != (&missing, &turned_away);
+            (now.waiting_for, now.turned_away) = (missing, turned_away);
+            is_news
+        });
+        count
     }
 
     /// Notes who is here: each bot's version, and whose key it has.
@@ -245,8 +256,8 @@ impl Run {
         let (TournamentContext { runtime, record, .. }, mut entrants) = (&*self.context, Vec::new());
         for (bot, version) in self.status.versions.bots.iter_mut().enumerate() {
             let Some(link) = self.context.newest_link(bot) else { continue };
-            if version.is_empty() {
-                version.clone_from(&link.version);
+            if version.is_empty() && !link.hello.version.is_empty() {
+                version.clone_from(self.context.bots[bot].version.get_or_init(|| link.hello.version.clone()));
             }
             let key = &link.holder.name;
             if link.only_for.is_none() && *key != record.owner && self.entrants.insert((key.clone(), bot)) {
@@ -283,8 +294,9 @@ impl Run {
     /// Tells watchers what has just been stored.
     fn show(&self) {
         let is_running = self.status.state == TournamentState::Running;
-        let waiting_for = if is_running { self.context.missing() } else { Vec::new() };
+        let (waiting_for, turned_away) =
+            if is_running { (self.context.missing(), self.context.turned_away()) } else { Default::default() };
         let results = Arc::new(self.ledger.results());
-        self.now.send_replace(Snapshot { status: self.status.clone(), results, waiting_for });
+        self.now.send_replace(Snapshot { status: self.status.clone(), results, waiting_for, turned_away });
     }
 }

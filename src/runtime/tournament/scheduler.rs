@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, mem, sync::Arc, time::Duration};
 
 use tokio::{task::JoinSet, time::Instant};
 
-use super::{context::TournamentContext, game, ledger::Ledger};
+use super::{clock, context::TournamentContext, game, ledger::Ledger};
 use crate::{
     arena::tournament::Played,
     request::{Refusal, Result},
@@ -41,7 +41,7 @@ pub(super) struct GameScheduler {
     tables: JoinSet<Result<Played>>,
     forfeited: Vec<Played>,
     /// By place in the roster.
-    absent_since: Vec<Option<Instant>>,
+    absent_since: Vec<Option<Duration>>,
 }
 
 impl GameScheduler {
@@ -69,9 +69,9 @@ impl GameScheduler {
         self.start_outside(ledger, &mut bots);
         // Forfeits come last, which gives an absent bot as long as the others play.
         if self.runs.is_empty() && self.tables.is_empty() {
-            let patience = self.context.record.schedule.roster.absent_time;
-            for (bot, since) in bots.iter_mut().zip(&self.absent_since) {
-                if since.is_some_and(|since| since.elapsed() >= patience) {
+            for (place, (bot, since)) in bots.iter_mut().zip(&self.absent_since).enumerate() {
+                let patience = self.context.record.schedule.roster.absent_time + self.context.start_time(place);
+                if since.is_some_and(|since| clock::now() >= since + patience) {
                     *bot = Standby::Gone;
                 }
             }
@@ -82,7 +82,7 @@ impl GameScheduler {
     fn standby(&mut self, place: usize) -> Standby {
         let (bot, connections) = (&self.context.bots[place], self.context.connections(place));
         if connections < bot.needs {
-            self.absent_since[place].get_or_insert_with(Instant::now);
+            self.absent_since[place].get_or_insert_with(clock::now);
             return Standby::Absent;
         }
         self.absent_since[place] = None;

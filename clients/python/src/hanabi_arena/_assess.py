@@ -33,11 +33,16 @@ def assess(
     move_seconds: float | None = None,
     illegal_retries: int = 0,
     replace_illegal: bool = False,
+    mode: str | None = None,
+    resume: bool = False,
+    fresh: bool = False,
+    replay_forfeits: bool = False,
 ) -> dict[str, Any]:
     """Plays a bot, or a built-in agent by name, with itself and with the standard pool.
 
     It returns what `hanabi assess --json` prints, and the arguments are that command's flags. With
-    `out`, it also writes the report there, and the same call resumes a run that was cut short.
+    `out`, it also writes the report there. If a bot's run was cut short there, it raises
+    `ValueError` until `resume` says to go on, since the bot is the same, or `fresh` to start anew.
     """
     if not isinstance(bot, BaseBot | str):
         what = f"the class {bot.__name__}" if isinstance(bot, type) else f"a {type(bot).__name__}"
@@ -52,6 +57,7 @@ def assess(
         "out": out and os.fspath(out),
         "variant": variant,
         "illegal-retries": illegal_retries,
+        "mode": mode,
         "listen": "127.0.0.1:0",
     }
     if isinstance(bot, str):
@@ -59,7 +65,14 @@ def assess(
     else:
         seconds = bot._usual_move_seconds() if move_seconds is None else move_seconds
         flags |= {"name": name or bot._usual_name(), "move-seconds": str(seconds)}
-    command = [find_binary(), "assess", "--json", *["--replace-illegal"] * replace_illegal]
+    switches = {
+        "--json": True,
+        "--replace-illegal": replace_illegal,
+        "--resume": resume,
+        "--fresh": fresh,
+        "--replay-forfeits": replay_forfeits,
+    }
+    command = [find_binary(), "assess", *(switch for switch, is_on in switches.items() if is_on)]
     command += [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
     report: dict[str, Any] = json.loads(_run(command, bot))
     return report
@@ -91,7 +104,8 @@ def _run(command: list[str], bot: BaseBot | str) -> str:
         if failures:
             raise failures[0]
         if process.wait() != 0:
-            raise ValueError(said.rpartition("error: ")[2].strip())
+            message = said.rpartition("error: ")[2].strip()
+            raise ValueError(re.sub(r"--(resume|fresh)\b", r"\1=True", message))
         output.seek(0)
         return output.read()
 

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Literal
 
@@ -61,7 +61,7 @@ def run_tournament(
             _log.warning("waiting for %s to connect to %s", ", ".join(elsewhere), client.address)
         for name, bot in (bots or {}).items():
             connections.start(bot, name, fail)
-        tournament = _follow(client, tournament, failures)
+        tournament = _follow(client, tournament, {name.lower() for name in bots or {}}, failures)
     except BaseException as error:
         stop(error)
         raise
@@ -111,7 +111,9 @@ def _another(client: Client) -> Client:
     return Client(client.address, api_key=client._api_key)
 
 
-def _follow(client: Client, tournament: Tournament, failures: Sequence[object]) -> Tournament:
+def _follow(
+    client: Client, tournament: Tournament, own: Container[str], failures: Sequence[object]
+) -> Tournament:
     """The tournament once it is over, or as last seen if both a bot and the connection fail."""
     watch = arena_pb2.WatchTournamentRequest(tournament_id=tournament.tournament_id)
     patience = Patience()
@@ -122,6 +124,9 @@ def _follow(client: Client, tournament: Tournament, failures: Sequence[object]) 
                 for step in watcher.arena.WatchTournament(watch):
                     tournament = step.tournament
                     patience.renew()
+                    for name, sentence in tournament.turned_away.items():
+                        if name.lower() in own:
+                            raise Paused(sentence)
                     if failures and tournament.paused:
                         break
             return tournament
@@ -143,7 +148,8 @@ def absent_bots(tournament: Tournament, bots: Mapping[str, BaseBot]) -> list[str
         if name.lower() not in listed:
             raise ValueError(f"the roster has no bot {name!r}, but {', '.join(sorted(listed))}")
         if wanted.count(name.lower()) > 1:
-            raise ValueError(f'{name} would need a connection for each seat; use mode = "trusted"')
+            fix = 'give it no `command`, and the roster no mode = "untrusted"'
+            raise ValueError(f"{name} would need a connection for each seat; {fix}")
     return sorted(set(wanted) - {name.lower() for name in bots})
 
 

@@ -8,6 +8,7 @@ import { counted, fixed } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Prose } from "../ui/Prose";
 import type { Analysis, BotAnalysis } from "./analysis";
+import { Detail } from "./Faults";
 import { GameLink } from "./GameLink";
 import { isOver } from "./Progress";
 
@@ -57,7 +58,7 @@ function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalys
   ));
   const forfeits = bot.forfeits.map(({ game, detail }) => (
     <li>
-      <GameLink tournament={tournament} game={game} turn="last" />: <Prose text={detail} />
+      <GameLink tournament={tournament} game={game} turn="last" />: <Detail text={detail} />
     </li>
   ));
   return (

@@ -11,7 +11,7 @@ function faultWords(faults: FaultCount): string {
   const { timeouts = 0, disconnects = 0, illegalMoves = 0, retriedMoves = 0, replacedMoves = 0 } = faults;
   const counts: [number, string, string][] = [
     [timeouts, "game", "forfeited by running out of time"],
-    [disconnects, "game", "forfeited by a lost connection"],
+    [disconnects, "game", "forfeited by an exit or a lost connection"],
     [illegalMoves, "game", "forfeited by an illegal move"],
     [retriedMoves, "illegal move", "asked again"],
     [replacedMoves, "illegal move", "replaced by the server's"],
@@ -36,6 +36,17 @@ function rankedWords({ results, state }: Tournament, faults: FaultCount): string
   return ` Its ranking counts ${ranked} of these ${all} forfeits. The rest were ${listed(others, "or")}.`;
 }
 
+/** A forfeit's sentence, and the bot's log if that follows. */
+export function Detail({ text }: { text: string }): JSX.Element {
+  const [sentence = "", ...log] = text.split("\n");
+  return (
+    <>
+      <Prose text={sentence} />
+      {log.length > 0 && <pre class="log">{log.map((line) => line.trimStart()).join("\n")}</pre>}
+    </>
+  );
+}
+
 /** Each bot's forfeits, with the first game of each kind. */
 export function Faults({ tournament, analysis }: { tournament: Tournament; analysis?: Analysis }): JSX.Element | null {
   const all = tournament.results?.faults ?? [];
@@ -54,7 +65,7 @@ export function Faults({ tournament, analysis }: { tournament: Tournament; analy
             {faults.examples.map(({ game = 0, detail }) => (
               <li>
                 <GameLink tournament={tournament} game={game} turn="last" withheld={isRival(faults.bot)} />:{" "}
-                <Prose text={detail} />
+                <Detail text={detail} />
               </li>
             ))}
           </ul>

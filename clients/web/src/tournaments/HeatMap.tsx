@@ -6,6 +6,7 @@ import { fixed } from "../ui/format";
 import { maxScore } from "../variants/identities";
 import { lookUpVariant } from "../variants/lookUp";
 import { interval, value } from "./figures";
+import { SharedSeats } from "./SharedSeats";
 
 const LEGEND = [0, 1, 2, 3, 4, 5].map((step) => step / 5);
 
@@ -21,13 +22,14 @@ export function HeatMap({ lineups, variant }: { lineups: Lineup[]; variant: stri
   const [bots, partners] = [lineups.map(({ bot }) => bot), lineups.map(({ partner }) => partner)].map((names) => [
     ...new Set(names),
   ]);
-  const means = new Map(lineups.map(({ bot, partner, figures }) => [`${bot}\n${partner}`, figures?.mean]));
+  const cells = new Map(lineups.map(({ bot, partner, figures }) => [`${bot}\n${partner}`, figures]));
   const cell = (bot: string, partner: string): JSX.Element => {
-    const mean = means.get(`${bot}\n${partner}`);
+    const { mean, sharedSeats } = cells.get(`${bot}\n${partner}`) ?? {};
     return (
       <td style={mean && full ? shade((mean.value ?? 0) / full) : undefined}>
         <b>{value(mean)}</b>
         <small>{mean ? interval(mean) : "no game counts"}</small>
+        {sharedSeats && <SharedSeats />}
       </td>
     );
   };

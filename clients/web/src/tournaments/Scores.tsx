@@ -13,6 +13,7 @@ import { counted } from "../ui/format";
 import { forfeitCount } from "./Faults";
 import { interval, rate, value } from "./figures";
 import { isOver } from "./Progress";
+import { SharedSeats } from "./SharedSeats";
 
 const FIGURES = ["Mean", "Perfect", "Strike-outs", "Stack sum", "Games"];
 const FIGURES_MEANING =
@@ -52,11 +53,12 @@ function ScoreTable({ title, header, rows, warning, children }: ScoreTableProps)
   );
 }
 
-function Mean({ of }: { of?: Estimate }): JSX.Element {
+function Mean({ of, shared }: { of?: Estimate; shared?: boolean }): JSX.Element {
   return (
     <td>
       <b>{value(of)}</b>
       {of && <small>{interval(of)}</small>}
+      {shared && <SharedSeats />}
     </td>
   );
 }
@@ -64,7 +66,7 @@ function Mean({ of }: { of?: Estimate }): JSX.Element {
 function Figures({ of }: { of?: ScoreFigures }): JSX.Element {
   return (
     <>
-      <Mean of={of?.mean} />
+      <Mean of={of?.mean} shared={of?.sharedSeats} />
       <td>{rate(of?.perfectRate)}</td>
       <td>{rate(of?.strikeoutRate)}</td>
       <td>{value(of?.stackSum)}</td>
@@ -81,8 +83,8 @@ export function Ranking({ tournament }: { tournament: Tournament }): JSX.Element
   const { standings = [], faults = [] } = tournament.results ?? {};
   const warning = faults.some((counts) => forfeitCount(counts) > 0) && (
     <p class="caption warning">
-      There were forfeits. A bot's own count as 0. A game that its partner forfeited is left out, so two bots' means
-      may cover different games.
+      There were forfeits. A bot's own count as 0. A game that its partner forfeited is left out, and each partner
+      still weighs the same.
     </p>
   );
   if (!hasRanks(tournament)) {
@@ -130,9 +132,10 @@ export function Gaps({ standings }: { standings: Standing[] }): JSX.Element {
     .map(({ bot, selfPlay, crossPlay, gap }) => (
       <tr>
         <th scope="row">{bot}</th>
-        {[selfPlay?.mean, crossPlay?.mean, gap].map((estimate) => (
-          <Mean of={estimate} />
+        {[selfPlay, crossPlay].map((figures) => (
+          <Mean of={figures?.mean} shared={figures?.sharedSeats} />
         ))}
+        <Mean of={gap} />
       </tr>
     ));
   return (

@@ -11,6 +11,7 @@ import { Results } from "./Results";
 
 const AGAIN_MS = 1000;
 const MODES: Partial<Record<string, string>> = {
+  fair: "Fair: no bot meets a deal twice, unless it is built in.",
   trusted: "Trusted: every line-up plays the same deals, and bots are trusted not to remember them.",
   untrusted: "Untrusted: every game has a deal of its own, and no connection holds two of its seats.",
 };
@@ -56,6 +57,11 @@ export function TournamentPage({ id, query }: { id: string; query: URLSearchPara
         <h1>{name || id}</h1>
         <Progress tournament={tournament} />
         {stateWord(tournament) === "waiting" && <HowToConnect />}
+        {Object.values(tournament.turnedAway).map((sentence) => (
+          <p class="caption warning">
+            <Prose text={sentence} />, so it gets no game.
+          </p>
+        ))}
         <p class="caption">{MODES[mode]}</p>
         {failure && (
           <p class="mistake">

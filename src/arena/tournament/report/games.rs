@@ -2,14 +2,11 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::arena::ArenaError;
-use crate::arena::tournament::{Corrections, Forfeit, Played, Schedule};
+use crate::arena::tournament::{Played, Schedule, Versions};
 use crate::formats::hanab_live;
-use crate::game::Move;
-use crate::text::{excerpt, visible};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameFormat {
@@ -31,8 +28,14 @@ impl GameFormat {
         }
     }
 
-    /// Also gives the cause for each game that is left out, since the site cannot load it.
-    pub fn write(self, schedule: &Schedule, games: &[Played]) -> Result<(String, Vec<String>), ArenaError> {
+    /// Also gives the cause for each game that is left out, since the site cannot load it. Without `versions`, a line does
+    /// not say which agents played.
+    pub fn write(
+        self,
+        schedule: &Schedule,
+        versions: Option<&Versions>,
+        games: &[Played],
+    ) -> Result<(String, Vec<String>), ArenaError> {
         let failed = |cause: &dyn ToString| ArenaError(cause.to_string());
         let (mut text, mut left_out) = (String::new(), Vec::new());
         let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
@@ -55,6 +58,7 @@ impl GameFormat {
                     let mut line = json!({
                         "game": game, "deal": deal, "bot": bot, "partner": partner, "seat": seat, "score": score,
                         "stack_sum": stack_sum, "turns": turns, "end": end, "at_fault": at_fault,
+                        "agents": versions.map(|versions| schedule.agents(game, versions)),
                         "forfeit": played.forfeit(), "moves": moves.then(|| texts().collect::<Vec<_>>()),
                     });
                     if !played.corrections.is_empty() {
@@ -89,44 +93,4 @@ impl Schedule {
 /// A spreadsheet would run a cell that starts like a formula.
 fn inert(name: &str) -> Cow<'_, str> {
     if name.starts_with(['=', '+', '-', '@']) { format!("'{name}").into() } else { name.into() }
-}
-
-#[derive(Deserialize)]
-struct Line {
-    game: u32,
-    bot: String,
-    partner: String,
-    score: Option<u8>,
-    stack_sum: u8,
-    forfeit: Option<Forfeit>,
-    moves: Option<Vec<String>>,
-    #[serde(default)]
-    corrections: Corrections,
-}
-
-/// Reads a JSON line that a slice of this tournament wrote, and checks it by playing its moves again.
-pub fn read_game(schedule: &Schedule, line: &str) -> Result<Played, ArenaError> {
-    let not_a_game = |_| ArenaError(format!("{} is not a game from `hanabi export --format jsonl`", excerpt(line)));
-    let Line { game: number, bot, partner, score, stack_sum, mut forfeit, moves, corrections } =
-        serde_json::from_str(line).map_err(not_a_game)?;
-    let moves = moves.ok_or_else(|| ArenaError("the game has no moves; export its slice once it is over".into()))?;
-    let moves = moves.iter().map(|text| Move::parse(text, schedule.roster.rules.variant));
-    let foreign = || ArenaError(format!("game {number} is not this roster's; give slices its seed, rules and bots"));
-    let game = schedule.replay(number, moves.collect::<Result<Vec<_>, _>>()?).map_err(|_| foreign())?;
-    if let Some(forfeit) = &mut forfeit {
-        forfeit.detail = visible(&forfeit.detail.replace(char::is_control, ""));
-    }
-    let (table, lineup, bots) = (game.table(), schedule.lineup(number), &schedule.roster.bots);
-    let ends_well = match &forfeit {
-        // An absent bot's game is never started, whoever would move first.
-        Some(forfeit) if game.events().is_empty() => usize::from(forfeit.seat) < table.players(),
-        Some(forfeit) => !table.is_over() && usize::from(forfeit.seat) == table.to_move(),
-        None => table.is_over(),
-    };
-    let played = Played { corrections, ..Played::of(number, &game, forfeit) };
-    let is_named = |own: &str, name: &str| own.to_lowercase() == name.trim().to_lowercase();
-    let same_bots =
-        is_named(&bots[lineup.bot()].name, &bot) && is_named(&schedule.roster.partner_label(lineup), &partner);
-    let same_result = (played.score(), played.stack_sum) == (score, stack_sum);
-    (ends_well && same_bots && same_result).then_some(played).ok_or_else(foreign)
 }

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use super::Report;
 use super::figures::shade;
 use super::table::{TextTable, interval, value};
-use super::words::Matrix;
+use super::words::{Matrix, marked};
 
 /// What would end a `data:` link, or be read as an escape.
 const NOT_IN_LINKS: &AsciiSet = &CONTROLS.add(b'#').add(b'%').add(b'"').add(b'<').add(b'>').add(b'&');
@@ -92,12 +92,13 @@ fn heat_map(matrix: &Matrix, max_score: usize) -> Markup {
                 @for cell in *row {
                     @let mean = cell.figures.mean;
                     td style=[mean.map(|mean| heat(mean.value / max_score as f64))] {
-                        b { (value(mean)) }
+                        b { (marked(value(mean), cell.figures)) }
                         small { @if mean.is_some() { (interval(mean)) } @else { "no game counts" } }
                     }
                 }
             } }
         } }
+        @if let Some(note) = matrix.note() { p.note { (note) } }
         p.scale {
             @for step in 0..=5 { span style=(heat(f64::from(step) / 5.0)) { (max_score / 5 * step as usize) } }
         }

@@ -11,10 +11,10 @@ mod words;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub use games::{GameFormat, read_game};
+pub use games::GameFormat;
 
 use super::analysis::Analysis;
-use super::{Results, Roster, Schedule};
+use super::{Results, Roster, Schedule, Versions};
 use crate::game::Seed;
 use table::TextTable;
 
@@ -36,21 +36,6 @@ pub enum TournamentState {
 impl TournamentState {
     pub fn name(self) -> &'static str {
         self.into()
-    }
-}
-
-/// What played.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Versions {
-    pub hanabi: String,
-    /// By place in the roster. An outside bot's is what it said on joining, if anything.
-    pub bots: Vec<String>,
-}
-
-impl Versions {
-    pub fn of(roster: &Roster) -> Versions {
-        let bots = roster.bots.iter().map(|bot| bot.agent().map(|spec| spec.info().version.to_string()));
-        Versions { hanabi: env!("CARGO_PKG_VERSION").to_owned(), bots: bots.map(Option::unwrap_or_default).collect() }
     }
 }
 
@@ -90,11 +75,7 @@ impl Report<'_> {
     /// The manifest: a roster that repeats the run, under comments that say what played.
     pub fn roster(&self) -> Option<String> {
         let roster = Roster { seed: Some(self.seed()?.clone()), ..self.schedule.roster.clone() };
-        let mut text = format!("# Played by hanabi {}\n", self.status.versions.hanabi);
-        for (bot, version) in self.versions().filter(|(_, version)| !version.is_empty()) {
-            text += &format!("# {bot}: version {version}\n");
-        }
-        Some(text + &roster.to_toml())
+        Some(roster.manifest(&self.status.versions))
     }
 
     fn versions(&self) -> impl Iterator<Item = (&String, &String)> {

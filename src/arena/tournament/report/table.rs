@@ -61,6 +61,7 @@ fn latex(text: &str) -> String {
         '>' => "\\textgreater{}".to_owned(),
         '|' => "\\textbar{}".to_owned(),
         '`' => "\\textasciigrave{}".to_owned(),
+        '†' => "\\dag{}".to_owned(),
         c => c.to_string(),
     };
     text.chars().map(escaped).collect()

@@ -1,6 +1,6 @@
 //! The sentences and tables on scores and faults, which the terminal, the page and LaTeX share.
 
-use super::table::{TextTable, interval, rate, value, value_and_interval};
+use super::table::{TextTable, interval, or_dash, rate, value, value_and_interval};
 use super::{Report, TournamentState};
 use crate::arena::tournament::results::Cell;
 use crate::arena::tournament::{Difference, Faults, Figures, Format, Mode, Pairing};
@@ -16,18 +16,36 @@ impl Matrix<'_> {
     pub fn sheet(&self) -> TextTable {
         let header: Vec<&str> = [""].into_iter().chain(self.0[0].iter().map(|cell| cell.partner.as_str())).collect();
         let row = |cells: &&[Cell]| {
-            [cells[0].bot.clone()].into_iter().chain(cells.iter().map(|cell| value(cell.figures.mean))).collect()
+            let means = cells.iter().map(|cell| marked(value(cell.figures.mean), cell.figures));
+            [cells[0].bot.clone()].into_iter().chain(means).collect()
         };
-        TextTable::new(Matrix::TITLE, &header, 1, self.0.iter().map(row).collect())
+        let sheet = TextTable::new(Matrix::TITLE, &header, 1, self.0.iter().map(row).collect());
+        TextTable { notes: self.note().into_iter().collect(), ..sheet }
+    }
+
+    pub fn note(&self) -> Option<String> {
+        mark_note(self.0.iter().copied().flatten().map(|cell| cell.figures))
     }
 }
 
 const FIGURES: [&str; 6] = ["Games", "Mean", "95% interval", "Stack sum", "Perfect", "Strike-outs"];
 
+const SHARED_SEATS: &str = "† One program may have held several seats of a game, and so could have seen its own hand.";
+
+/// Marks a figure of which [`SHARED_SEATS`] is true.
+pub(super) fn marked(text: String, figures: Figures) -> String {
+    if figures.shared_seats { text + "†" } else { text }
+}
+
+/// What to say under these figures.
+pub(super) fn mark_note(mut figures: impl Iterator<Item = Figures>) -> Option<String> {
+    figures.any(|it| it.shared_seats).then(|| SHARED_SEATS.to_owned())
+}
+
 fn with_figures(labels: &[&str], figures: Figures) -> Vec<String> {
-    let Figures { games, mean, stack_sum, perfect_rate, strikeout_rate } = figures;
-    let cells =
-        [games.to_string(), value(mean), interval(mean), value(stack_sum), rate(perfect_rate), rate(strikeout_rate)];
+    let Figures { games, mean, stack_sum, perfect_rate, strikeout_rate, .. } = figures;
+    let (games, score) = (games.to_string(), marked(value(mean), figures));
+    let cells = [games, score, interval(mean), value(stack_sum), rate(perfect_rate), rate(strikeout_rate)];
     labels.iter().map(|&label| label.to_owned()).chain(cells).collect()
 }
 
@@ -36,6 +54,10 @@ impl Report<'_> {
         let (roster, status) = (&self.schedule.roster, self.status);
         let (format, rules, planned) = (roster.format, &roster.rules, self.schedule.games().len());
         let mode = match roster.mode {
+            Mode::Fair => "Fair: no bot meets a deal twice, unless it is built in.",
+            Mode::Trusted if roster.bots.iter().any(|bot| bot.agent().is_none()) => {
+                "Trusted: the same deals for all, so a bot that remembers cards scores too much."
+            }
             Mode::Trusted => "Trusted: the same deals for all, and paired statistics.",
             Mode::Untrusted => "Untrusted: secret deals that never repeat, and unpaired statistics.",
         };
@@ -69,10 +91,8 @@ impl Report<'_> {
         let standings = &self.results.standings;
         let rows = standings.iter().map(|standing| {
             let shared = standings.iter().filter(|other| other.rank == standing.rank).count() > 1;
-            with_figures(
-                &[&format!("{}{}", standing.rank, if shared { "=" } else { "" }), &standing.bot],
-                standing.figures,
-            )
+            let rank = or_dash(standing.rank, |rank| format!("{rank}{}", if shared { "=" } else { "" }));
+            with_figures(&[&rank, &standing.bot], standing.figures)
         });
         let header = [&["Rank", "Bot"][..], &FIGURES].concat();
         let notes = standings.iter().filter(|standing| standing.forfeits > 0).map(|standing| {
@@ -93,10 +113,19 @@ impl Report<'_> {
                 .map(|it| it.figures.games)
                 .sum::<u32>()
         };
-        let partial = standings.iter().any(|it| is_ahead(it.bot.as_str()) > it.figures.games);
+        let is_finished = self.status.state == TournamentState::Finished;
+        let partial = !is_finished && standings.iter().any(|it| is_ahead(it.bot.as_str()) > it.figures.games);
         let partial = partial.then(|| "It counts only the deals that every line-up has played.".to_owned());
+        let lineups = &self.schedule.lineups;
+        let planned = self.status.games / lineups.len() as u32 * lineups.iter().filter(|it| it.ranked).count() as u32;
+        let uneven = (is_finished && standings.iter().map(|it| it.figures.games).sum::<u32>() < planned).then(|| {
+            "Games that a partner forfeited are left out. Each partner still weighs the same, and one that has no game \
+             with some bot counts for none."
+                .to_owned()
+        });
+        let shared = mark_note(standings.iter().map(|it| it.figures));
         TextTable {
-            notes: notes.chain(mixed).chain(partial).collect(),
+            notes: notes.chain(mixed).chain(partial).chain(uneven).chain(shared).collect(),
             ..TextTable::new("Ranking", &header, 2, rows.collect())
         }
     }
@@ -106,12 +135,14 @@ impl Report<'_> {
     }
 
     pub(super) fn gaps(&self) -> Option<TextTable> {
-        let rows = self.results.standings.iter().filter_map(|standing| {
-            let figures = [standing.self_play?.mean, standing.cross_play?.mean, standing.gap];
-            Some([standing.bot.clone()].into_iter().chain(figures.map(value_and_interval)).collect())
+        let both = self.results.standings.iter().filter_map(|it| Some((it, [it.self_play?, it.cross_play?])));
+        let rows = both.clone().map(|(standing, figures)| {
+            let [alone, with_others] = figures.map(|it| marked(value_and_interval(it.mean), it));
+            vec![standing.bot.clone(), alone, with_others, value_and_interval(standing.gap)]
         });
         let title = "Self-play, and cross-play without it, with 95% intervals";
-        TextTable::new(title, &["Bot", "Self-play", "Cross-play", "Gap"], 1, rows.collect()).unless_empty()
+        let sheet = TextTable::new(title, &["Bot", "Self-play", "Cross-play", "Gap"], 1, rows.collect());
+        TextTable { notes: mark_note(both.flat_map(|it| it.1)).into_iter().collect(), ..sheet }.unless_empty()
     }
 
     pub(super) fn groups(&self) -> Option<TextTable> {
@@ -148,6 +179,7 @@ impl Report<'_> {
         });
         let note = "* Not counted in the ranking.".to_owned() + &String::from_iter(versions);
         sheet.notes.extend((!unranked.is_empty()).then_some(note));
+        sheet.notes.extend(mark_note(self.results.lineups.iter().map(|cell| cell.figures)));
         sheet.unless_empty()
     }
 
@@ -174,7 +206,7 @@ impl Report<'_> {
             })
         });
         let title = "Forfeits, which count as 0 for the bot at fault and not at all for its partner";
-        let sheet = TextTable::new(title, &["Bot", "Timeouts", "Disconnects", "Illegal moves"], 1, Vec::new());
+        let sheet = TextTable::new(title, &["Bot", "Timeouts", "Exits or disconnects", "Illegal moves"], 1, Vec::new());
         (!faults.is_empty()).then(|| TextTable {
             rows: faults.iter().copied().map(row).collect(),
             notes: notes.chain(self.remedies()).collect(),
@@ -188,7 +220,7 @@ impl Report<'_> {
         let (timeouts, disconnects) = (total(|it| it.timeouts), total(|it| it.disconnects));
         let seconds = self.schedule.roster.move_time.as_secs_f64();
         let slow = format!("Most forfeits are timeouts. For slow bots, raise `move_seconds`, which is {seconds}.");
-        let again = "`hanabi tournament ROSTER --replay-forfeits` plays the forfeited games again.".to_owned();
+        let again = "The same command with --replay-forfeits plays the forfeited games again.".to_owned();
         [
             (timeouts >= disconnects + total(|it| it.illegal_moves)).then_some(slow),
             (timeouts + disconnects > 0 && self.entered.is_none()).then_some(again),

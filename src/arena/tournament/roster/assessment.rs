@@ -1,6 +1,6 @@
 //! The roster of `hanabi assess`.
 
-use super::{BotSource, Entrant, Format, Pairing, Roster};
+use super::{BotSource, Entrant, Format, Mode, Pairing, Roster};
 use crate::arena::ArenaError;
 
 /// Scores against it are quoted under this name, so its partners never change. Another pool needs another name.
@@ -38,6 +38,8 @@ impl Roster {
         Ok(Roster {
             name: format!("Assessment with the pool {STANDARD_POOL}"),
             format: Format::Lineups,
+            // For a built-in agent too, so that one seed gives every bot the same deals.
+            mode: Mode::Fair,
             listed: (0..bots.len()).map(lineup).collect(),
             bots,
             ..Roster::parse("bot = [{ name = 'any' }]")?

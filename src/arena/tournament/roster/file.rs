@@ -40,7 +40,9 @@ struct RosterFile {
     first_deal: Option<u32>,
     #[serde(deserialize_with = "move_seconds")]
     move_seconds: Option<f64>,
-    #[serde(deserialize_with = "reconnect_seconds")]
+    #[serde(deserialize_with = "waiting_seconds")]
+    start_seconds: Option<f64>,
+    #[serde(deserialize_with = "waiting_seconds")]
     reconnect_seconds: Option<f64>,
     #[serde(deserialize_with = "absent_seconds")]
     absent_seconds: Option<f64>,
@@ -117,22 +119,25 @@ impl Roster {
     pub fn parse_with_files(text: &str, read_file: FileReader) -> Result<Roster, ArenaError> {
         let (file, [bots, listed]) = split(text).map_err(|error| ArenaError(error.to_string()))?;
         let usual_format = if listed.is_some() { Format::Lineups } else { Format::SelfPlay };
-        let (format, mode) = (file.format.unwrap_or(usual_format), file.mode.unwrap_or(Mode::Trusted));
+        let format = file.format.unwrap_or(usual_format);
         let (usual, reconnect_seconds) = (TestSettings::default(), file.reconnect_seconds.unwrap_or(30.0));
         let (rules, bots, first_deal) = (file.rules()?, entrants(bots)?, file.first_deal.unwrap_or(0));
         let decks = file.decks.map_or(Ok(Vec::new()), |given| read_decks(given, rules.variant, read_file))?;
-        let usual_deals = if decks.is_empty() { 1000 } else { (decks.len() as u32).saturating_sub(first_deal).max(1) };
-        let roster = Roster {
+        // Built-in agents remember nothing, so among them all line-ups can play the same deals.
+        let usual_mode = if bots.iter().all(|bot| bot.agent().is_some()) { Mode::Trusted } else { Mode::Fair };
+        let mode = file.mode.unwrap_or(usual_mode);
+        let mut roster = Roster {
             rules,
             name: file.name.unwrap_or_else(|| "Tournament".to_owned()),
             format,
-            deals: file.deals.unwrap_or(usual_deals),
+            deals: file.deals.unwrap_or(1000),
             first_deal,
             decks: decks.into(),
             seed: file.seed.filter(|seed| !seed.is_empty()).map(Seed::new),
             mode,
-            advice: file.advice_allowed.unwrap_or(mode == Mode::Trusted),
+            advice: file.advice_allowed.unwrap_or(mode != Mode::Untrusted),
             move_time: Duration::from_secs_f64(file.move_seconds.unwrap_or(10.0)),
+            start_time: Duration::from_secs_f64(file.start_seconds.unwrap_or(120.0)),
             reconnect_time: Duration::from_secs_f64(reconnect_seconds),
             absent_time: Duration::from_secs_f64(file.absent_seconds.unwrap_or(ABSENT_RECONNECTS * reconnect_seconds)),
             concurrency: file.concurrency.unwrap_or(512),
@@ -146,7 +151,11 @@ impl Roster {
             listed: listed.map_or(Ok(Vec::new()), |given| lineups::listed(given, &bots, rules.players.into()))?,
             bots,
         };
+        if file.deals.is_none() && !roster.decks.is_empty() {
+            roster.deals = (roster.decks.len() as u32 / roster.deals_a_round()).saturating_sub(first_deal).max(1);
+        }
         roster.check()?;
+        roster.check_manifest(text)?;
         let mut of_test = [("margin", file.margin), ("alpha", file.alpha), ("beta", file.beta)].into_iter();
         if let Some((key, _)) = of_test.find(|(_, value)| value.is_some() && format != Format::Versus) {
             return Err(key_error(key, "is for the sequential test; add format = \"versus\", or drop it"));
@@ -167,6 +176,7 @@ impl Roster {
             deals: Some(self.deals),
             first_deal: Some(self.first_deal),
             move_seconds: Some(self.move_time.as_secs_f64()),
+            start_seconds: Some(self.start_time.as_secs_f64()),
             reconnect_seconds: Some(self.reconnect_time.as_secs_f64()),
             absent_seconds: Some(self.absent_time.as_secs_f64()),
             concurrency: Some(self.concurrency),
@@ -319,7 +329,7 @@ fn move_seconds<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
     number(value, 0.01..=LONGEST_MOVE.as_secs_f64())
 }
 
-fn reconnect_seconds<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
+fn waiting_seconds<'de, D: Deserializer<'de>>(value: D) -> Given<'de, f64, D> {
     number(value, 0.0..=DAY_SECONDS)
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
 
 use super::values::{Given, flag};
-use super::{Entrant, Format, Mode, Roster, key_error};
+use super::{BotSource, Entrant, Format, Mode, Roster, key_error};
 use crate::arena::ArenaError;
 use crate::formats::toml_file;
 use crate::game::MAX_PLAYERS;
@@ -79,14 +79,26 @@ impl Roster {
         self.partners(lineup).join(" + ")
     }
 
-    /// How many connections an outside bot must have for its games.
+    pub fn seats_of(&self, bot: usize, lineup: Pairing) -> usize {
+        (0..self.rules.players.into()).filter(|&steps| lineup.seated(steps) == bot).count()
+    }
+
+    /// Whether the bot's command is started once for each seat that it holds in a game.
+    pub fn has_copies(&self, bot: usize) -> bool {
+        self.mode != Mode::Trusted && matches!(self.bots[bot].source, BotSource::Command(_))
+    }
+
+    /// Whether each of the bot's seats in a game needs a connection of its own.
+    pub fn keeps_seats_apart(&self, bot: usize) -> bool {
+        self.mode == Mode::Untrusted || self.has_copies(bot)
+    }
+
+    /// How many connections a bot must have for its games.
     pub fn connections(&self, bot: usize) -> usize {
-        let seats =
-            |lineup: &Pairing| (0..self.rules.players.into()).filter(|&steps| lineup.seated(steps) == bot).count();
-        match self.mode {
-            _ if self.bots[bot].agent().is_some() => 0,
-            Mode::Trusted => 1,
-            Mode::Untrusted => self.lineups().iter().map(seats).max().unwrap_or(1),
+        match self.bots[bot].source {
+            BotSource::Agent(_) => 0,
+            _ if !self.keeps_seats_apart(bot) => 1,
+            _ => self.lineups().into_iter().map(|lineup| self.seats_of(bot, lineup)).max().unwrap_or(1),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 mod assessment;
 mod file;
+mod lanes;
 mod lineups;
+mod manifest;
 mod values;
 
 use std::sync::Arc;
@@ -12,11 +14,14 @@ use serde::Serialize;
 use strum::{Display, VariantArray};
 
 pub use assessment::STANDARD_POOL;
+pub use lanes::Company;
 pub use lineups::Pairing;
+pub use manifest::Versions;
 pub use values::split_command;
 
 use crate::agent::AgentSpec;
 use crate::arena::ArenaError;
+use crate::formats::check_letters;
 use crate::game::{Deck, Rules, Seed};
 use crate::stats::TestSettings;
 use crate::text::{excerpt, visible};
@@ -43,6 +48,8 @@ pub enum Format {
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
+    /// No outside bot meets a deal twice, and no command holds two seats of a game. Line-ups share deals where that allows.
+    Fair,
     /// Every line-up plays the same deals.
     Trusted,
     /// No deal is played twice, and no connection holds two seats of a game.
@@ -95,6 +102,8 @@ pub struct Roster {
     pub mode: Mode,
     pub advice: bool,
     pub move_time: Duration,
+    /// How long a program that is started may take to connect, and then on top of its first move's time.
+    pub start_time: Duration,
     pub reconnect_time: Duration,
     /// How long a bot's unstarted games wait for it, at least.
     pub absent_time: Duration,
@@ -114,7 +123,15 @@ impl Roster {
     /// Refuses what only a stored roster may hold.
     pub fn check_new(&self) -> Result<(), ArenaError> {
         check_new_name(&self.name).map_err(|cause| key_error("name", format!("is wrong: {cause}")))?;
+        check_letters(self.seed.as_ref().map_or("", Seed::text))
+            .map_err(|cause| key_error("seed", format!("is wrong: {cause}")))?;
         (1..).zip(&self.bots).try_for_each(|(number, bot)| {
+            let (key, exact) = match &bot.source {
+                BotSource::Agent(_) => ("agent", String::new()),
+                BotSource::Remote => ("name", bot.name.clone()),
+                BotSource::Command(command) => ("command", command.words.concat()),
+            };
+            check_letters(&exact).map_err(|cause| ArenaError(format!("bot {number}: `{key}` is wrong: {cause}")))?;
             let mut names = std::iter::once(&bot.name).chain(&bot.group);
             let checked = names.try_for_each(|name| check_new_name(name).map(drop));
             checked.map_err(|cause| ArenaError(format!("bot {number}: {cause}")))
@@ -145,10 +162,16 @@ impl Roster {
             return Err(key_error("seed", format!("is short enough for an untrusted bot to guess; {fix}")));
         }
         let (deals, decks) = (u64::from(self.first_deal) + u64::from(self.deals), self.decks.len() as u64);
+        let (each, needed) = (self.deals_a_round(), deals * u64::from(self.deals_a_round()));
         if decks > 0 && self.mode == Mode::Untrusted {
-            return Err(key_error("decks", "are played by every line-up, which needs mode = \"trusted\""));
-        } else if decks > 0 && deals > decks {
-            return Err(key_error("deals", format!("leads to deal {deals}, but `decks` has {decks}; play fewer")));
+            return Err(key_error("decks", "are not secret, so they cannot be played with mode = \"untrusted\""));
+        } else if decks > 0 && needed > decks {
+            let why = format!(", since a round takes {each} so that no bot meets one twice");
+            let (why, fix) = if each > 1 { (&*why, ", or set mode = \"trusted\"") } else { ("", "") };
+            return Err(key_error(
+                "deals",
+                format!("needs {needed} decks{why}, but `decks` has {decks}; play fewer{fix}"),
+            ));
         }
         let games = deals * self.lineups().len() as u64;
         if games > u32::MAX.into() {

@@ -161,7 +161,10 @@ type ConnectRequest struct {
 	// Set in the first message, and in no other.
 	Hello *BotHello `protobuf:"bytes,1,opt,name=hello,proto3" json:"hello,omitempty"`
 	// Any number of answers, in any order. Send each soon after it is ready.
-	Answers       []*BotAnswer `protobuf:"bytes,2,rep,name=answers,proto3" json:"answers,omitempty"`
+	Answers []*BotAnswer `protobuf:"bytes,2,rep,name=answers,proto3" json:"answers,omitempty"`
+	// The end of the bot's log, such as its standard error, if that has changed. A forfeit quotes
+	// the newest to the tournament's owner.
+	Log           string `protobuf:"bytes,3,opt,name=log,proto3" json:"log,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -210,12 +213,19 @@ func (x *ConnectRequest) GetAnswers() []*BotAnswer {
 	return nil
 }
 
+func (x *ConnectRequest) GetLog() string {
+	if x != nil {
+		return x.Log
+	}
+	return ""
+}
+
 // A bot's introduction.
 type BotHello struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Its name in rosters, in any letter case. Connections with one name share that bot's games.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// Any short text, which the manifest records.
+	// Any short text, which the manifest records. A tournament seats only one version of a bot.
 	Version string `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
 	// How to show it its turns.
 	Encoding BotEncoding `protobuf:"varint,3,opt,name=encoding,proto3,enum=hanabi.v1.BotEncoding" json:"encoding,omitempty"`
@@ -224,6 +234,8 @@ type BotHello struct {
 	// For a slow bot that works on many turns at once: it gets that many games from the start, and
 	// each turn as soon as it comes. Default: the server finds out how many keep it busy.
 	ParallelTurns uint32 `protobuf:"varint,5,opt,name=parallel_turns,json=parallelTurns,proto3" json:"parallel_turns,omitempty"`
+	// Set by whatever starts the bot's program, and starts it again when it ends or hangs.
+	Program       *BotProgram `protobuf:"bytes,6,opt,name=program,proto3" json:"program,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -293,6 +305,81 @@ func (x *BotHello) GetParallelTurns() uint32 {
 	return 0
 }
 
+func (x *BotHello) GetProgram() *BotProgram {
+	if x != nil {
+		return x.Program
+	}
+	return nil
+}
+
+// A program that is kept running. Its first answer gets the roster's `start_seconds` on top of the
+// move's time, and its games wait that much longer for it to connect again. If it is still silent
+// a move's time after a timeout, its stream ends with `BOT_STALLED`. An untrusted tournament gives
+// the extra time only to its roster's commands.
+type BotProgram struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Which copy of the command this is, from 1. A copy holds one seat of a game, and keeps it.
+	Copy uint32 `protobuf:"varint,1,opt,name=copy,proto3" json:"copy,omitempty"`
+	// If this copy ran before: how that run ended, and on further lines the end of its log.
+	LastRun string `protobuf:"bytes,2,opt,name=last_run,json=lastRun,proto3" json:"last_run,omitempty"`
+	// Whether it answers with `failure` for a turn in which the program ends. A lost connection then
+	// counts against no turn.
+	ReportsFailures bool `protobuf:"varint,3,opt,name=reports_failures,json=reportsFailures,proto3" json:"reports_failures,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *BotProgram) Reset() {
+	*x = BotProgram{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BotProgram) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BotProgram) ProtoMessage() {}
+
+func (x *BotProgram) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BotProgram.ProtoReflect.Descriptor instead.
+func (*BotProgram) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *BotProgram) GetCopy() uint32 {
+	if x != nil {
+		return x.Copy
+	}
+	return 0
+}
+
+func (x *BotProgram) GetLastRun() string {
+	if x != nil {
+		return x.LastRun
+	}
+	return ""
+}
+
+func (x *BotProgram) GetReportsFailures() bool {
+	if x != nil {
+		return x.ReportsFailures
+	}
+	return false
+}
+
 // A bot's move for one turn.
 type BotAnswer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -306,6 +393,7 @@ type BotAnswer struct {
 	//	*BotAnswer_Move
 	//	*BotAnswer_HleAction
 	//	*BotAnswer_Text
+	//	*BotAnswer_Failure
 	Choice        isBotAnswer_Choice `protobuf_oneof:"choice"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -313,7 +401,7 @@ type BotAnswer struct {
 
 func (x *BotAnswer) Reset() {
 	*x = BotAnswer{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[2]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -325,7 +413,7 @@ func (x *BotAnswer) String() string {
 func (*BotAnswer) ProtoMessage() {}
 
 func (x *BotAnswer) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[2]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -338,7 +426,7 @@ func (x *BotAnswer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BotAnswer.ProtoReflect.Descriptor instead.
 func (*BotAnswer) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{2}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *BotAnswer) GetTurnId() uint64 {
@@ -382,6 +470,15 @@ func (x *BotAnswer) GetText() string {
 	return ""
 }
 
+func (x *BotAnswer) GetFailure() string {
+	if x != nil {
+		if x, ok := x.Choice.(*BotAnswer_Failure); ok {
+			return x.Failure
+		}
+	}
+	return ""
+}
+
 type isBotAnswer_Choice interface {
 	isBotAnswer_Choice()
 }
@@ -401,11 +498,18 @@ type BotAnswer_Text struct {
 	Text string `protobuf:"bytes,4,opt,name=text,proto3,oneof"`
 }
 
+type BotAnswer_Failure struct {
+	// Why the bot has no move, in a few words. The game is forfeited by `FAULT_DISCONNECT`.
+	Failure string `protobuf:"bytes,5,opt,name=failure,proto3,oneof"`
+}
+
 func (*BotAnswer_Move) isBotAnswer_Choice() {}
 
 func (*BotAnswer_HleAction) isBotAnswer_Choice() {}
 
 func (*BotAnswer_Text) isBotAnswer_Choice() {}
+
+func (*BotAnswer_Failure) isBotAnswer_Choice() {}
 
 // From the server to a bot. The first is empty, and says that the hello was accepted.
 type ConnectResponse struct {
@@ -424,7 +528,7 @@ type ConnectResponse struct {
 
 func (x *ConnectResponse) Reset() {
 	*x = ConnectResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[3]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -436,7 +540,7 @@ func (x *ConnectResponse) String() string {
 func (*ConnectResponse) ProtoMessage() {}
 
 func (x *ConnectResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[3]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -449,7 +553,7 @@ func (x *ConnectResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConnectResponse.ProtoReflect.Descriptor instead.
 func (*ConnectResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{3}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ConnectResponse) GetTurns() []*BotTurn {
@@ -479,8 +583,8 @@ type BotTurn struct {
 	// It stays the same when the turn is sent again after a lost connection. Never 0, except in
 	// `BotGameOver.last_views`.
 	TurnId uint64 `protobuf:"varint,1,opt,name=turn_id,json=turnId,proto3" json:"turn_id,omitempty"`
-	// The game. A connection may hold several of its seats, in a trusted tournament. When a
-	// tournament resumes, a game that was not yet stored starts again under the same id.
+	// The game. A connection may hold several of its seats, unless the tournament keeps them apart.
+	// When a tournament resumes, a game that was not yet stored starts again under the same id.
 	GameId string `protobuf:"bytes,2,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
 	// The seat to move.
 	Seat *uint32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
@@ -500,7 +604,7 @@ type BotTurn struct {
 
 func (x *BotTurn) Reset() {
 	*x = BotTurn{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[4]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -512,7 +616,7 @@ func (x *BotTurn) String() string {
 func (*BotTurn) ProtoMessage() {}
 
 func (x *BotTurn) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[4]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -525,7 +629,7 @@ func (x *BotTurn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BotTurn.ProtoReflect.Descriptor instead.
 func (*BotTurn) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{4}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *BotTurn) GetTurnId() uint64 {
@@ -604,7 +708,7 @@ type HleTurn struct {
 
 func (x *HleTurn) Reset() {
 	*x = HleTurn{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[5]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -616,7 +720,7 @@ func (x *HleTurn) String() string {
 func (*HleTurn) ProtoMessage() {}
 
 func (x *HleTurn) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[5]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -629,7 +733,7 @@ func (x *HleTurn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HleTurn.ProtoReflect.Descriptor instead.
 func (*HleTurn) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{5}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *HleTurn) GetVector() []byte {
@@ -684,7 +788,7 @@ type BotGameOver struct {
 
 func (x *BotGameOver) Reset() {
 	*x = BotGameOver{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[6]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -696,7 +800,7 @@ func (x *BotGameOver) String() string {
 func (*BotGameOver) ProtoMessage() {}
 
 func (x *BotGameOver) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[6]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -709,7 +813,7 @@ func (x *BotGameOver) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BotGameOver.ProtoReflect.Descriptor instead.
 func (*BotGameOver) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{6}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *BotGameOver) GetGameId() string {
@@ -747,8 +851,8 @@ type CreateTournamentRequest struct {
 	Roster string `protobuf:"bytes,1,opt,name=roster,proto3" json:"roster,omitempty"`
 	// Makes the call safe to repeat: the same caller, id and request get the same tournament.
 	RequestId string `protobuf:"bytes,2,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// If the caller has a tournament with the same roster that is not over, returns that one,
-	// and lets it go on if it is paused.
+	// If the caller's newest tournament with the same roster is not over, returns that one, and lets
+	// it go on if it is paused. It is refused if one of its built-in agents has changed since.
 	Resume bool `protobuf:"varint,3,opt,name=resume,proto3" json:"resume,omitempty"`
 	// As `resume`, but takes the newest tournament with this roster even if it is over, and has its
 	// forfeited games played again. It is refused if there is none.
@@ -757,13 +861,16 @@ type CreateTournamentRequest struct {
 	// others. Those bots then connect with `bot_keys`, and no other connection gets their games.
 	// A tournament that was made with another text is not resumed.
 	CommandsFolder string `protobuf:"bytes,5,opt,name=commands_folder,json=commandsFolder,proto3" json:"commands_folder,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// With `resume`: refuses with `TOURNAMENT_UNFINISHED` if that tournament has games, and bots that
+	// are not built in, since those may have changed.
+	OnlyIfBuiltIn bool `protobuf:"varint,6,opt,name=only_if_built_in,json=onlyIfBuiltIn,proto3" json:"only_if_built_in,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateTournamentRequest) Reset() {
 	*x = CreateTournamentRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[7]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -775,7 +882,7 @@ func (x *CreateTournamentRequest) String() string {
 func (*CreateTournamentRequest) ProtoMessage() {}
 
 func (x *CreateTournamentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[7]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -788,7 +895,7 @@ func (x *CreateTournamentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateTournamentRequest.ProtoReflect.Descriptor instead.
 func (*CreateTournamentRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{7}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *CreateTournamentRequest) GetRoster() string {
@@ -826,6 +933,13 @@ func (x *CreateTournamentRequest) GetCommandsFolder() string {
 	return ""
 }
 
+func (x *CreateTournamentRequest) GetOnlyIfBuiltIn() bool {
+	if x != nil {
+		return x.OnlyIfBuiltIn
+	}
+	return false
+}
+
 // The tournament that was started or found.
 type CreateTournamentResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -843,7 +957,7 @@ type CreateTournamentResponse struct {
 
 func (x *CreateTournamentResponse) Reset() {
 	*x = CreateTournamentResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[8]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -855,7 +969,7 @@ func (x *CreateTournamentResponse) String() string {
 func (*CreateTournamentResponse) ProtoMessage() {}
 
 func (x *CreateTournamentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[8]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -868,7 +982,7 @@ func (x *CreateTournamentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateTournamentResponse.ProtoReflect.Descriptor instead.
 func (*CreateTournamentResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{8}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CreateTournamentResponse) GetTournament() *Tournament {
@@ -903,7 +1017,7 @@ type GetTournamentRequest struct {
 
 func (x *GetTournamentRequest) Reset() {
 	*x = GetTournamentRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[9]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +1029,7 @@ func (x *GetTournamentRequest) String() string {
 func (*GetTournamentRequest) ProtoMessage() {}
 
 func (x *GetTournamentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[9]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +1042,7 @@ func (x *GetTournamentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTournamentRequest.ProtoReflect.Descriptor instead.
 func (*GetTournamentRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{9}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetTournamentRequest) GetTournamentId() string {
@@ -949,7 +1063,7 @@ type GetTournamentResponse struct {
 
 func (x *GetTournamentResponse) Reset() {
 	*x = GetTournamentResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[10]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -961,7 +1075,7 @@ func (x *GetTournamentResponse) String() string {
 func (*GetTournamentResponse) ProtoMessage() {}
 
 func (x *GetTournamentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[10]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -974,7 +1088,7 @@ func (x *GetTournamentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTournamentResponse.ProtoReflect.Descriptor instead.
 func (*GetTournamentResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{10}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *GetTournamentResponse) GetTournament() *Tournament {
@@ -995,7 +1109,7 @@ type WatchTournamentRequest struct {
 
 func (x *WatchTournamentRequest) Reset() {
 	*x = WatchTournamentRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[11]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1007,7 +1121,7 @@ func (x *WatchTournamentRequest) String() string {
 func (*WatchTournamentRequest) ProtoMessage() {}
 
 func (x *WatchTournamentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[11]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1020,7 +1134,7 @@ func (x *WatchTournamentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchTournamentRequest.ProtoReflect.Descriptor instead.
 func (*WatchTournamentRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{11}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *WatchTournamentRequest) GetTournamentId() string {
@@ -1041,7 +1155,7 @@ type WatchTournamentResponse struct {
 
 func (x *WatchTournamentResponse) Reset() {
 	*x = WatchTournamentResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[12]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1053,7 +1167,7 @@ func (x *WatchTournamentResponse) String() string {
 func (*WatchTournamentResponse) ProtoMessage() {}
 
 func (x *WatchTournamentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[12]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1066,7 +1180,7 @@ func (x *WatchTournamentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchTournamentResponse.ProtoReflect.Descriptor instead.
 func (*WatchTournamentResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{12}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *WatchTournamentResponse) GetTournament() *Tournament {
@@ -1091,7 +1205,7 @@ type ListTournamentsRequest struct {
 
 func (x *ListTournamentsRequest) Reset() {
 	*x = ListTournamentsRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[13]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1103,7 +1217,7 @@ func (x *ListTournamentsRequest) String() string {
 func (*ListTournamentsRequest) ProtoMessage() {}
 
 func (x *ListTournamentsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[13]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1116,7 +1230,7 @@ func (x *ListTournamentsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTournamentsRequest.ProtoReflect.Descriptor instead.
 func (*ListTournamentsRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{13}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListTournamentsRequest) GetPageSize() uint32 {
@@ -1153,7 +1267,7 @@ type ListTournamentsResponse struct {
 
 func (x *ListTournamentsResponse) Reset() {
 	*x = ListTournamentsResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[14]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1165,7 +1279,7 @@ func (x *ListTournamentsResponse) String() string {
 func (*ListTournamentsResponse) ProtoMessage() {}
 
 func (x *ListTournamentsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[14]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1178,7 +1292,7 @@ func (x *ListTournamentsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTournamentsResponse.ProtoReflect.Descriptor instead.
 func (*ListTournamentsResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{14}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListTournamentsResponse) GetTournaments() []*Tournament {
@@ -1206,7 +1320,7 @@ type PauseTournamentRequest struct {
 
 func (x *PauseTournamentRequest) Reset() {
 	*x = PauseTournamentRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[15]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1218,7 +1332,7 @@ func (x *PauseTournamentRequest) String() string {
 func (*PauseTournamentRequest) ProtoMessage() {}
 
 func (x *PauseTournamentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[15]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1231,7 +1345,7 @@ func (x *PauseTournamentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseTournamentRequest.ProtoReflect.Descriptor instead.
 func (*PauseTournamentRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{15}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *PauseTournamentRequest) GetTournamentId() string {
@@ -1252,7 +1366,7 @@ type PauseTournamentResponse struct {
 
 func (x *PauseTournamentResponse) Reset() {
 	*x = PauseTournamentResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[16]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1264,7 +1378,7 @@ func (x *PauseTournamentResponse) String() string {
 func (*PauseTournamentResponse) ProtoMessage() {}
 
 func (x *PauseTournamentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[16]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1277,7 +1391,7 @@ func (x *PauseTournamentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseTournamentResponse.ProtoReflect.Descriptor instead.
 func (*PauseTournamentResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{16}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *PauseTournamentResponse) GetTournament() *Tournament {
@@ -1301,7 +1415,7 @@ type ResumeTournamentRequest struct {
 
 func (x *ResumeTournamentRequest) Reset() {
 	*x = ResumeTournamentRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1313,7 +1427,7 @@ func (x *ResumeTournamentRequest) String() string {
 func (*ResumeTournamentRequest) ProtoMessage() {}
 
 func (x *ResumeTournamentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[17]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1326,7 +1440,7 @@ func (x *ResumeTournamentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeTournamentRequest.ProtoReflect.Descriptor instead.
 func (*ResumeTournamentRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{17}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ResumeTournamentRequest) GetTournamentId() string {
@@ -1354,7 +1468,7 @@ type ResumeTournamentResponse struct {
 
 func (x *ResumeTournamentResponse) Reset() {
 	*x = ResumeTournamentResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1366,7 +1480,7 @@ func (x *ResumeTournamentResponse) String() string {
 func (*ResumeTournamentResponse) ProtoMessage() {}
 
 func (x *ResumeTournamentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[18]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1379,7 +1493,7 @@ func (x *ResumeTournamentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeTournamentResponse.ProtoReflect.Descriptor instead.
 func (*ResumeTournamentResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{18}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ResumeTournamentResponse) GetTournament() *Tournament {
@@ -1400,7 +1514,7 @@ type CancelTournamentRequest struct {
 
 func (x *CancelTournamentRequest) Reset() {
 	*x = CancelTournamentRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1412,7 +1526,7 @@ func (x *CancelTournamentRequest) String() string {
 func (*CancelTournamentRequest) ProtoMessage() {}
 
 func (x *CancelTournamentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[19]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1425,7 +1539,7 @@ func (x *CancelTournamentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelTournamentRequest.ProtoReflect.Descriptor instead.
 func (*CancelTournamentRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{19}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *CancelTournamentRequest) GetTournamentId() string {
@@ -1446,7 +1560,7 @@ type CancelTournamentResponse struct {
 
 func (x *CancelTournamentResponse) Reset() {
 	*x = CancelTournamentResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1458,7 +1572,7 @@ func (x *CancelTournamentResponse) String() string {
 func (*CancelTournamentResponse) ProtoMessage() {}
 
 func (x *CancelTournamentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[20]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1471,7 +1585,7 @@ func (x *CancelTournamentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelTournamentResponse.ProtoReflect.Descriptor instead.
 func (*CancelTournamentResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{20}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *CancelTournamentResponse) GetTournament() *Tournament {
@@ -1492,7 +1606,7 @@ type DeleteTournamentRequest struct {
 
 func (x *DeleteTournamentRequest) Reset() {
 	*x = DeleteTournamentRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[21]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1504,7 +1618,7 @@ func (x *DeleteTournamentRequest) String() string {
 func (*DeleteTournamentRequest) ProtoMessage() {}
 
 func (x *DeleteTournamentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[21]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1517,7 +1631,7 @@ func (x *DeleteTournamentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteTournamentRequest.ProtoReflect.Descriptor instead.
 func (*DeleteTournamentRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{21}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *DeleteTournamentRequest) GetTournamentId() string {
@@ -1536,7 +1650,7 @@ type DeleteTournamentResponse struct {
 
 func (x *DeleteTournamentResponse) Reset() {
 	*x = DeleteTournamentResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[22]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1548,7 +1662,7 @@ func (x *DeleteTournamentResponse) String() string {
 func (*DeleteTournamentResponse) ProtoMessage() {}
 
 func (x *DeleteTournamentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[22]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1561,7 +1675,7 @@ func (x *DeleteTournamentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteTournamentResponse.ProtoReflect.Descriptor instead.
 func (*DeleteTournamentResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{22}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{23}
 }
 
 // Asks for a file.
@@ -1582,7 +1696,7 @@ type ExportResultsRequest struct {
 
 func (x *ExportResultsRequest) Reset() {
 	*x = ExportResultsRequest{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[23]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1594,7 +1708,7 @@ func (x *ExportResultsRequest) String() string {
 func (*ExportResultsRequest) ProtoMessage() {}
 
 func (x *ExportResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[23]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1607,7 +1721,7 @@ func (x *ExportResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportResultsRequest.ProtoReflect.Descriptor instead.
 func (*ExportResultsRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{23}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ExportResultsRequest) GetTournamentId() string {
@@ -1649,7 +1763,7 @@ type ExportResultsResponse struct {
 
 func (x *ExportResultsResponse) Reset() {
 	*x = ExportResultsResponse{}
-	mi := &file_hanabi_v1_arena_proto_msgTypes[24]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1661,7 +1775,7 @@ func (x *ExportResultsResponse) String() string {
 func (*ExportResultsResponse) ProtoMessage() {}
 
 func (x *ExportResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_arena_proto_msgTypes[24]
+	mi := &file_hanabi_v1_arena_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1674,7 +1788,7 @@ func (x *ExportResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportResultsResponse.ProtoReflect.Descriptor instead.
 func (*ExportResultsResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{24}
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ExportResultsResponse) GetText() string {
@@ -1688,23 +1802,31 @@ var File_hanabi_v1_arena_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\n" +
-	"\x15hanabi/v1/arena.proto\x12\thanabi.v1\x1a\x1ahanabi/v1/tournament.proto\x1a\x15hanabi/v1/types.proto\"k\n" +
+	"\x15hanabi/v1/arena.proto\x12\thanabi.v1\x1a\x1ahanabi/v1/tournament.proto\x1a\x15hanabi/v1/types.proto\"}\n" +
 	"\x0eConnectRequest\x12)\n" +
 	"\x05hello\x18\x01 \x01(\v2\x13.hanabi.v1.BotHelloR\x05hello\x12.\n" +
-	"\aanswers\x18\x02 \x03(\v2\x14.hanabi.v1.BotAnswerR\aanswers\"\xb2\x01\n" +
+	"\aanswers\x18\x02 \x03(\v2\x14.hanabi.v1.BotAnswerR\aanswers\x12\x10\n" +
+	"\x03log\x18\x03 \x01(\tR\x03log\"\xe3\x01\n" +
 	"\bBotHello\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x122\n" +
 	"\bencoding\x18\x03 \x01(\x0e2\x16.hanabi.v1.BotEncodingR\bencoding\x12\x1d\n" +
 	"\n" +
 	"every_turn\x18\x04 \x01(\bR\teveryTurn\x12%\n" +
-	"\x0eparallel_turns\x18\x05 \x01(\rR\rparallelTurns\"\x8c\x01\n" +
+	"\x0eparallel_turns\x18\x05 \x01(\rR\rparallelTurns\x12/\n" +
+	"\aprogram\x18\x06 \x01(\v2\x15.hanabi.v1.BotProgramR\aprogram\"f\n" +
+	"\n" +
+	"BotProgram\x12\x12\n" +
+	"\x04copy\x18\x01 \x01(\rR\x04copy\x12\x19\n" +
+	"\blast_run\x18\x02 \x01(\tR\alastRun\x12)\n" +
+	"\x10reports_failures\x18\x03 \x01(\bR\x0freportsFailures\"\xa8\x01\n" +
 	"\tBotAnswer\x12\x17\n" +
 	"\aturn_id\x18\x01 \x01(\x04R\x06turnId\x12%\n" +
 	"\x04move\x18\x02 \x01(\v2\x0f.hanabi.v1.MoveH\x00R\x04move\x12\x1f\n" +
 	"\n" +
 	"hle_action\x18\x03 \x01(\rH\x00R\thleAction\x12\x14\n" +
-	"\x04text\x18\x04 \x01(\tH\x00R\x04textB\b\n" +
+	"\x04text\x18\x04 \x01(\tH\x00R\x04text\x12\x1a\n" +
+	"\afailure\x18\x05 \x01(\tH\x00R\afailureB\b\n" +
 	"\x06choice\"\x8e\x01\n" +
 	"\x0fConnectResponse\x12(\n" +
 	"\x05turns\x18\x01 \x03(\v2\x12.hanabi.v1.BotTurnR\x05turns\x125\n" +
@@ -1732,14 +1854,15 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x06result\x18\x02 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x12,\n" +
 	"\aforfeit\x18\x03 \x01(\v2\x12.hanabi.v1.ForfeitR\aforfeit\x121\n" +
 	"\n" +
-	"last_views\x18\x04 \x03(\v2\x12.hanabi.v1.BotTurnR\tlastViews\"\xba\x01\n" +
+	"last_views\x18\x04 \x03(\v2\x12.hanabi.v1.BotTurnR\tlastViews\"\xe3\x01\n" +
 	"\x17CreateTournamentRequest\x12\x16\n" +
 	"\x06roster\x18\x01 \x01(\tR\x06roster\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x02 \x01(\tR\trequestId\x12\x16\n" +
 	"\x06resume\x18\x03 \x01(\bR\x06resume\x12'\n" +
 	"\x0freplay_forfeits\x18\x04 \x01(\bR\x0ereplayForfeits\x12'\n" +
-	"\x0fcommands_folder\x18\x05 \x01(\tR\x0ecommandsFolder\"\xf4\x01\n" +
+	"\x0fcommands_folder\x18\x05 \x01(\tR\x0ecommandsFolder\x12'\n" +
+	"\x10only_if_built_in\x18\x06 \x01(\bR\ronlyIfBuiltIn\"\xf4\x01\n" +
 	"\x18CreateTournamentResponse\x125\n" +
 	"\n" +
 	"tournament\x18\x01 \x01(\v2\x15.hanabi.v1.TournamentR\n" +
@@ -1842,90 +1965,92 @@ func file_hanabi_v1_arena_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_arena_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_hanabi_v1_arena_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_hanabi_v1_arena_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_hanabi_v1_arena_proto_goTypes = []any{
 	(BotEncoding)(0),                 // 0: hanabi.v1.BotEncoding
 	(ExportFormat)(0),                // 1: hanabi.v1.ExportFormat
 	(*ConnectRequest)(nil),           // 2: hanabi.v1.ConnectRequest
 	(*BotHello)(nil),                 // 3: hanabi.v1.BotHello
-	(*BotAnswer)(nil),                // 4: hanabi.v1.BotAnswer
-	(*ConnectResponse)(nil),          // 5: hanabi.v1.ConnectResponse
-	(*BotTurn)(nil),                  // 6: hanabi.v1.BotTurn
-	(*HleTurn)(nil),                  // 7: hanabi.v1.HleTurn
-	(*BotGameOver)(nil),              // 8: hanabi.v1.BotGameOver
-	(*CreateTournamentRequest)(nil),  // 9: hanabi.v1.CreateTournamentRequest
-	(*CreateTournamentResponse)(nil), // 10: hanabi.v1.CreateTournamentResponse
-	(*GetTournamentRequest)(nil),     // 11: hanabi.v1.GetTournamentRequest
-	(*GetTournamentResponse)(nil),    // 12: hanabi.v1.GetTournamentResponse
-	(*WatchTournamentRequest)(nil),   // 13: hanabi.v1.WatchTournamentRequest
-	(*WatchTournamentResponse)(nil),  // 14: hanabi.v1.WatchTournamentResponse
-	(*ListTournamentsRequest)(nil),   // 15: hanabi.v1.ListTournamentsRequest
-	(*ListTournamentsResponse)(nil),  // 16: hanabi.v1.ListTournamentsResponse
-	(*PauseTournamentRequest)(nil),   // 17: hanabi.v1.PauseTournamentRequest
-	(*PauseTournamentResponse)(nil),  // 18: hanabi.v1.PauseTournamentResponse
-	(*ResumeTournamentRequest)(nil),  // 19: hanabi.v1.ResumeTournamentRequest
-	(*ResumeTournamentResponse)(nil), // 20: hanabi.v1.ResumeTournamentResponse
-	(*CancelTournamentRequest)(nil),  // 21: hanabi.v1.CancelTournamentRequest
-	(*CancelTournamentResponse)(nil), // 22: hanabi.v1.CancelTournamentResponse
-	(*DeleteTournamentRequest)(nil),  // 23: hanabi.v1.DeleteTournamentRequest
-	(*DeleteTournamentResponse)(nil), // 24: hanabi.v1.DeleteTournamentResponse
-	(*ExportResultsRequest)(nil),     // 25: hanabi.v1.ExportResultsRequest
-	(*ExportResultsResponse)(nil),    // 26: hanabi.v1.ExportResultsResponse
-	nil,                              // 27: hanabi.v1.CreateTournamentResponse.BotKeysEntry
-	(*Move)(nil),                     // 28: hanabi.v1.Move
-	(*Observation)(nil),              // 29: hanabi.v1.Observation
-	(*Rules)(nil),                    // 30: hanabi.v1.Rules
-	(*GameResult)(nil),               // 31: hanabi.v1.GameResult
-	(*Forfeit)(nil),                  // 32: hanabi.v1.Forfeit
-	(*Tournament)(nil),               // 33: hanabi.v1.Tournament
+	(*BotProgram)(nil),               // 4: hanabi.v1.BotProgram
+	(*BotAnswer)(nil),                // 5: hanabi.v1.BotAnswer
+	(*ConnectResponse)(nil),          // 6: hanabi.v1.ConnectResponse
+	(*BotTurn)(nil),                  // 7: hanabi.v1.BotTurn
+	(*HleTurn)(nil),                  // 8: hanabi.v1.HleTurn
+	(*BotGameOver)(nil),              // 9: hanabi.v1.BotGameOver
+	(*CreateTournamentRequest)(nil),  // 10: hanabi.v1.CreateTournamentRequest
+	(*CreateTournamentResponse)(nil), // 11: hanabi.v1.CreateTournamentResponse
+	(*GetTournamentRequest)(nil),     // 12: hanabi.v1.GetTournamentRequest
+	(*GetTournamentResponse)(nil),    // 13: hanabi.v1.GetTournamentResponse
+	(*WatchTournamentRequest)(nil),   // 14: hanabi.v1.WatchTournamentRequest
+	(*WatchTournamentResponse)(nil),  // 15: hanabi.v1.WatchTournamentResponse
+	(*ListTournamentsRequest)(nil),   // 16: hanabi.v1.ListTournamentsRequest
+	(*ListTournamentsResponse)(nil),  // 17: hanabi.v1.ListTournamentsResponse
+	(*PauseTournamentRequest)(nil),   // 18: hanabi.v1.PauseTournamentRequest
+	(*PauseTournamentResponse)(nil),  // 19: hanabi.v1.PauseTournamentResponse
+	(*ResumeTournamentRequest)(nil),  // 20: hanabi.v1.ResumeTournamentRequest
+	(*ResumeTournamentResponse)(nil), // 21: hanabi.v1.ResumeTournamentResponse
+	(*CancelTournamentRequest)(nil),  // 22: hanabi.v1.CancelTournamentRequest
+	(*CancelTournamentResponse)(nil), // 23: hanabi.v1.CancelTournamentResponse
+	(*DeleteTournamentRequest)(nil),  // 24: hanabi.v1.DeleteTournamentRequest
+	(*DeleteTournamentResponse)(nil), // 25: hanabi.v1.DeleteTournamentResponse
+	(*ExportResultsRequest)(nil),     // 26: hanabi.v1.ExportResultsRequest
+	(*ExportResultsResponse)(nil),    // 27: hanabi.v1.ExportResultsResponse
+	nil,                              // 28: hanabi.v1.CreateTournamentResponse.BotKeysEntry
+	(*Move)(nil),                     // 29: hanabi.v1.Move
+	(*Observation)(nil),              // 30: hanabi.v1.Observation
+	(*Rules)(nil),                    // 31: hanabi.v1.Rules
+	(*GameResult)(nil),               // 32: hanabi.v1.GameResult
+	(*Forfeit)(nil),                  // 33: hanabi.v1.Forfeit
+	(*Tournament)(nil),               // 34: hanabi.v1.Tournament
 }
 var file_hanabi_v1_arena_proto_depIdxs = []int32{
 	3,  // 0: hanabi.v1.ConnectRequest.hello:type_name -> hanabi.v1.BotHello
-	4,  // 1: hanabi.v1.ConnectRequest.answers:type_name -> hanabi.v1.BotAnswer
+	5,  // 1: hanabi.v1.ConnectRequest.answers:type_name -> hanabi.v1.BotAnswer
 	0,  // 2: hanabi.v1.BotHello.encoding:type_name -> hanabi.v1.BotEncoding
-	28, // 3: hanabi.v1.BotAnswer.move:type_name -> hanabi.v1.Move
-	6,  // 4: hanabi.v1.ConnectResponse.turns:type_name -> hanabi.v1.BotTurn
-	8,  // 5: hanabi.v1.ConnectResponse.games_over:type_name -> hanabi.v1.BotGameOver
-	29, // 6: hanabi.v1.BotTurn.observation:type_name -> hanabi.v1.Observation
-	7,  // 7: hanabi.v1.BotTurn.hle:type_name -> hanabi.v1.HleTurn
-	30, // 8: hanabi.v1.HleTurn.rules:type_name -> hanabi.v1.Rules
-	31, // 9: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
-	32, // 10: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
-	6,  // 11: hanabi.v1.BotGameOver.last_views:type_name -> hanabi.v1.BotTurn
-	33, // 12: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	27, // 13: hanabi.v1.CreateTournamentResponse.bot_keys:type_name -> hanabi.v1.CreateTournamentResponse.BotKeysEntry
-	33, // 14: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	33, // 15: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	33, // 16: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
-	33, // 17: hanabi.v1.PauseTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	33, // 18: hanabi.v1.ResumeTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	33, // 19: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	1,  // 20: hanabi.v1.ExportResultsRequest.format:type_name -> hanabi.v1.ExportFormat
-	2,  // 21: hanabi.v1.ArenaService.Connect:input_type -> hanabi.v1.ConnectRequest
-	9,  // 22: hanabi.v1.ArenaService.CreateTournament:input_type -> hanabi.v1.CreateTournamentRequest
-	11, // 23: hanabi.v1.ArenaService.GetTournament:input_type -> hanabi.v1.GetTournamentRequest
-	13, // 24: hanabi.v1.ArenaService.WatchTournament:input_type -> hanabi.v1.WatchTournamentRequest
-	15, // 25: hanabi.v1.ArenaService.ListTournaments:input_type -> hanabi.v1.ListTournamentsRequest
-	17, // 26: hanabi.v1.ArenaService.PauseTournament:input_type -> hanabi.v1.PauseTournamentRequest
-	19, // 27: hanabi.v1.ArenaService.ResumeTournament:input_type -> hanabi.v1.ResumeTournamentRequest
-	21, // 28: hanabi.v1.ArenaService.CancelTournament:input_type -> hanabi.v1.CancelTournamentRequest
-	23, // 29: hanabi.v1.ArenaService.DeleteTournament:input_type -> hanabi.v1.DeleteTournamentRequest
-	25, // 30: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
-	5,  // 31: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
-	10, // 32: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
-	12, // 33: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
-	14, // 34: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
-	16, // 35: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
-	18, // 36: hanabi.v1.ArenaService.PauseTournament:output_type -> hanabi.v1.PauseTournamentResponse
-	20, // 37: hanabi.v1.ArenaService.ResumeTournament:output_type -> hanabi.v1.ResumeTournamentResponse
-	22, // 38: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
-	24, // 39: hanabi.v1.ArenaService.DeleteTournament:output_type -> hanabi.v1.DeleteTournamentResponse
-	26, // 40: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
-	31, // [31:41] is the sub-list for method output_type
-	21, // [21:31] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	4,  // 3: hanabi.v1.BotHello.program:type_name -> hanabi.v1.BotProgram
+	29, // 4: hanabi.v1.BotAnswer.move:type_name -> hanabi.v1.Move
+	7,  // 5: hanabi.v1.ConnectResponse.turns:type_name -> hanabi.v1.BotTurn
+	9,  // 6: hanabi.v1.ConnectResponse.games_over:type_name -> hanabi.v1.BotGameOver
+	30, // 7: hanabi.v1.BotTurn.observation:type_name -> hanabi.v1.Observation
+	8,  // 8: hanabi.v1.BotTurn.hle:type_name -> hanabi.v1.HleTurn
+	31, // 9: hanabi.v1.HleTurn.rules:type_name -> hanabi.v1.Rules
+	32, // 10: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
+	33, // 11: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
+	7,  // 12: hanabi.v1.BotGameOver.last_views:type_name -> hanabi.v1.BotTurn
+	34, // 13: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	28, // 14: hanabi.v1.CreateTournamentResponse.bot_keys:type_name -> hanabi.v1.CreateTournamentResponse.BotKeysEntry
+	34, // 15: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	34, // 16: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	34, // 17: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
+	34, // 18: hanabi.v1.PauseTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	34, // 19: hanabi.v1.ResumeTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	34, // 20: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	1,  // 21: hanabi.v1.ExportResultsRequest.format:type_name -> hanabi.v1.ExportFormat
+	2,  // 22: hanabi.v1.ArenaService.Connect:input_type -> hanabi.v1.ConnectRequest
+	10, // 23: hanabi.v1.ArenaService.CreateTournament:input_type -> hanabi.v1.CreateTournamentRequest
+	12, // 24: hanabi.v1.ArenaService.GetTournament:input_type -> hanabi.v1.GetTournamentRequest
+	14, // 25: hanabi.v1.ArenaService.WatchTournament:input_type -> hanabi.v1.WatchTournamentRequest
+	16, // 26: hanabi.v1.ArenaService.ListTournaments:input_type -> hanabi.v1.ListTournamentsRequest
+	18, // 27: hanabi.v1.ArenaService.PauseTournament:input_type -> hanabi.v1.PauseTournamentRequest
+	20, // 28: hanabi.v1.ArenaService.ResumeTournament:input_type -> hanabi.v1.ResumeTournamentRequest
+	22, // 29: hanabi.v1.ArenaService.CancelTournament:input_type -> hanabi.v1.CancelTournamentRequest
+	24, // 30: hanabi.v1.ArenaService.DeleteTournament:input_type -> hanabi.v1.DeleteTournamentRequest
+	26, // 31: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
+	6,  // 32: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
+	11, // 33: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
+	13, // 34: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
+	15, // 35: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
+	17, // 36: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
+	19, // 37: hanabi.v1.ArenaService.PauseTournament:output_type -> hanabi.v1.PauseTournamentResponse
+	21, // 38: hanabi.v1.ArenaService.ResumeTournament:output_type -> hanabi.v1.ResumeTournamentResponse
+	23, // 39: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
+	25, // 40: hanabi.v1.ArenaService.DeleteTournament:output_type -> hanabi.v1.DeleteTournamentResponse
+	27, // 41: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
+	32, // [32:42] is the sub-list for method output_type
+	22, // [22:32] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_arena_proto_init() }
@@ -1935,20 +2060,21 @@ func file_hanabi_v1_arena_proto_init() {
 	}
 	file_hanabi_v1_tournament_proto_init()
 	file_hanabi_v1_types_proto_init()
-	file_hanabi_v1_arena_proto_msgTypes[2].OneofWrappers = []any{
+	file_hanabi_v1_arena_proto_msgTypes[3].OneofWrappers = []any{
 		(*BotAnswer_Move)(nil),
 		(*BotAnswer_HleAction)(nil),
 		(*BotAnswer_Text)(nil),
+		(*BotAnswer_Failure)(nil),
 	}
-	file_hanabi_v1_arena_proto_msgTypes[4].OneofWrappers = []any{}
-	file_hanabi_v1_arena_proto_msgTypes[23].OneofWrappers = []any{}
+	file_hanabi_v1_arena_proto_msgTypes[5].OneofWrappers = []any{}
+	file_hanabi_v1_arena_proto_msgTypes[24].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_arena_proto_rawDesc), len(file_hanabi_v1_arena_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   26,
+			NumMessages:   27,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -93,7 +93,8 @@ const (
 	Fault_FAULT_UNSPECIFIED Fault = 0
 	// It did not answer in time.
 	Fault_FAULT_TIMEOUT Fault = 1
-	// It lost its connection, and did not come back in time or kept losing it on one turn.
+	// Its program ended in a turn, or it lost its connection, and did not come back in time or kept
+	// losing it on one turn.
 	Fault_FAULT_DISCONNECT Fault = 2
 	// It answered with no move, or with one that the rules refuse.
 	Fault_FAULT_ILLEGAL_MOVE Fault = 3
@@ -212,7 +213,7 @@ type Tournament struct {
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// As in the roster: "self-play", "cross-play", "pool", "versus" or "lineups".
 	Format string `protobuf:"bytes,3,opt,name=format,proto3" json:"format,omitempty"`
-	// As in the roster: "trusted" or "untrusted".
+	// As in the roster: "fair", "trusted" or "untrusted".
 	Mode string `protobuf:"bytes,4,opt,name=mode,proto3" json:"mode,omitempty"`
 	// Whether bots may ask for advice.
 	AdviceAllowed bool `protobuf:"varint,5,opt,name=advice_allowed,json=adviceAllowed,proto3" json:"advice_allowed,omitempty"`
@@ -237,7 +238,10 @@ type Tournament struct {
 	// Whether it is running, but plays nothing until it is resumed.
 	Paused bool `protobuf:"varint,15,opt,name=paused,proto3" json:"paused,omitempty"`
 	// Whether it is another key's, in which a bot of the caller's plays. `seed` then stays empty.
-	Entered       bool `protobuf:"varint,16,opt,name=entered,proto3" json:"entered,omitempty"`
+	Entered bool `protobuf:"varint,16,opt,name=entered,proto3" json:"entered,omitempty"`
+	// By name, a sentence for each bot of `waiting_for` that gets no game, since it has connected with
+	// another `version` than its games so far are of. The wording may change.
+	TurnedAway    map[string]string `protobuf:"bytes,17,rep,name=turned_away,json=turnedAway,proto3" json:"turned_away,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -382,6 +386,13 @@ func (x *Tournament) GetEntered() bool {
 		return x.Entered
 	}
 	return false
+}
+
+func (x *Tournament) GetTurnedAway() map[string]string {
+	if x != nil {
+		return x.TurnedAway
+	}
+	return nil
 }
 
 // What a tournament's games show.
@@ -641,6 +652,7 @@ func (x *Estimate) GetHigh() float64 {
 }
 
 // Figures over some games of one bot. Its own forfeits count as 0; its partners' do not count.
+// Each line-up weighs the same.
 type ScoreFigures struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The games that count.
@@ -652,7 +664,9 @@ type ScoreFigures struct {
 	// The share of games that lost the last life.
 	StrikeoutRate *Estimate `protobuf:"bytes,4,opt,name=strikeout_rate,json=strikeoutRate,proto3" json:"strikeout_rate,omitempty"`
 	// The mean number of cards on the stacks, which is the score if a strike-out keeps it.
-	StackSum      *Estimate `protobuf:"bytes,5,opt,name=stack_sum,json=stackSum,proto3" json:"stack_sum,omitempty"`
+	StackSum *Estimate `protobuf:"bytes,5,opt,name=stack_sum,json=stackSum,proto3" json:"stack_sum,omitempty"`
+	// Whether one program may have held several seats of a game, and so could have seen its own hand.
+	SharedSeats   bool `protobuf:"varint,6,opt,name=shared_seats,json=sharedSeats,proto3" json:"shared_seats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -722,10 +736,18 @@ func (x *ScoreFigures) GetStackSum() *Estimate {
 	return nil
 }
 
+func (x *ScoreFigures) GetSharedSeats() bool {
+	if x != nil {
+		return x.SharedSeats
+	}
+	return false
+}
+
 // A line of the ranking.
 type Standing struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// One more than the number of bots that are clearly better, so tied bots share a rank.
+	// One more than the number of bots that are clearly better, so tied bots share a rank. It is
+	// never better than that of a higher mean. 0 if no game counts.
 	Rank uint32 `protobuf:"varint,1,opt,name=rank,proto3" json:"rank,omitempty"`
 	// The bot.
 	Bot string `protobuf:"bytes,2,opt,name=bot,proto3" json:"bot,omitempty"`
@@ -895,7 +917,8 @@ func (x *Lineup) GetUnranked() bool {
 	return false
 }
 
-// How much more one bot scores than another: deal by deal if the tournament is trusted.
+// How much more one bot scores than another: on the games that both have. It is paired by deal
+// wherever they share deals.
 type Difference struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The bot with the higher mean.
@@ -977,7 +1000,8 @@ type Forfeit struct {
 	Seat *uint32 `protobuf:"varint,2,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
 	// The kind of fault.
 	Fault Fault `protobuf:"varint,3,opt,name=fault,proto3,enum=hanabi.v1.Fault" json:"fault,omitempty"`
-	// What happened, in a sentence. The wording may change.
+	// What happened, in a sentence. The wording may change. For the tournament's owner, further
+	// lines may quote the bot's log.
 	Detail        string `protobuf:"bytes,4,opt,name=detail,proto3" json:"detail,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1300,7 +1324,7 @@ var File_hanabi_v1_tournament_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\n" +
-	"\x1ahanabi/v1/tournament.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"\xc6\x04\n" +
+	"\x1ahanabi/v1/tournament.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"\xcd\x05\n" +
 	"\n" +
 	"Tournament\x12#\n" +
 	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\x12\x12\n" +
@@ -1321,7 +1345,12 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\x04seed\x18\r \x01(\tR\x04seed\x12\x18\n" +
 	"\afailure\x18\x0e \x01(\tR\afailure\x12\x16\n" +
 	"\x06paused\x18\x0f \x01(\bR\x06paused\x12\x18\n" +
-	"\aentered\x18\x10 \x01(\bR\aenteredB\x0f\n" +
+	"\aentered\x18\x10 \x01(\bR\aentered\x12F\n" +
+	"\vturned_away\x18\x11 \x03(\v2%.hanabi.v1.Tournament.TurnedAwayEntryR\n" +
+	"turnedAway\x1a=\n" +
+	"\x0fTurnedAwayEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x0f\n" +
 	"\r_games_played\"\xf5\x02\n" +
 	"\x11TournamentResults\x121\n" +
 	"\tstandings\x18\x01 \x03(\v2\x13.hanabi.v1.StandingR\tstandings\x12+\n" +
@@ -1346,13 +1375,14 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\x04high\x18\x03 \x01(\x01H\x02R\x04high\x88\x01\x01B\b\n" +
 	"\x06_valueB\x06\n" +
 	"\x04_lowB\a\n" +
-	"\x05_high\"\x82\x02\n" +
+	"\x05_high\"\xa5\x02\n" +
 	"\fScoreFigures\x12\x19\n" +
 	"\x05games\x18\x01 \x01(\rH\x00R\x05games\x88\x01\x01\x12'\n" +
 	"\x04mean\x18\x02 \x01(\v2\x13.hanabi.v1.EstimateR\x04mean\x126\n" +
 	"\fperfect_rate\x18\x03 \x01(\v2\x13.hanabi.v1.EstimateR\vperfectRate\x12:\n" +
 	"\x0estrikeout_rate\x18\x04 \x01(\v2\x13.hanabi.v1.EstimateR\rstrikeoutRate\x120\n" +
-	"\tstack_sum\x18\x05 \x01(\v2\x13.hanabi.v1.EstimateR\bstackSumB\b\n" +
+	"\tstack_sum\x18\x05 \x01(\v2\x13.hanabi.v1.EstimateR\bstackSum\x12!\n" +
+	"\fshared_seats\x18\x06 \x01(\bR\vsharedSeatsB\b\n" +
 	"\x06_games\"\xa6\x02\n" +
 	"\bStanding\x12\x12\n" +
 	"\x04rank\x18\x01 \x01(\rR\x04rank\x12\x10\n" +
@@ -1445,7 +1475,7 @@ func file_hanabi_v1_tournament_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_tournament_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_hanabi_v1_tournament_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_hanabi_v1_tournament_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_hanabi_v1_tournament_proto_goTypes = []any{
 	(TournamentState)(0),          // 0: hanabi.v1.TournamentState
 	(Fault)(0),                    // 1: hanabi.v1.Fault
@@ -1462,43 +1492,45 @@ var file_hanabi_v1_tournament_proto_goTypes = []any{
 	(*FaultCount)(nil),            // 12: hanabi.v1.FaultCount
 	(*NotableGame)(nil),           // 13: hanabi.v1.NotableGame
 	(*SequentialTest)(nil),        // 14: hanabi.v1.SequentialTest
-	(*Rules)(nil),                 // 15: hanabi.v1.Rules
-	(*timestamppb.Timestamp)(nil), // 16: google.protobuf.Timestamp
+	nil,                           // 15: hanabi.v1.Tournament.TurnedAwayEntry
+	(*Rules)(nil),                 // 16: hanabi.v1.Rules
+	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
 }
 var file_hanabi_v1_tournament_proto_depIdxs = []int32{
-	15, // 0: hanabi.v1.Tournament.rules:type_name -> hanabi.v1.Rules
-	16, // 1: hanabi.v1.Tournament.create_time:type_name -> google.protobuf.Timestamp
+	16, // 0: hanabi.v1.Tournament.rules:type_name -> hanabi.v1.Rules
+	17, // 1: hanabi.v1.Tournament.create_time:type_name -> google.protobuf.Timestamp
 	0,  // 2: hanabi.v1.Tournament.state:type_name -> hanabi.v1.TournamentState
 	4,  // 3: hanabi.v1.Tournament.results:type_name -> hanabi.v1.TournamentResults
-	8,  // 4: hanabi.v1.TournamentResults.standings:type_name -> hanabi.v1.Standing
-	9,  // 5: hanabi.v1.TournamentResults.lineups:type_name -> hanabi.v1.Lineup
-	10, // 6: hanabi.v1.TournamentResults.differences:type_name -> hanabi.v1.Difference
-	12, // 7: hanabi.v1.TournamentResults.faults:type_name -> hanabi.v1.FaultCount
-	13, // 8: hanabi.v1.TournamentResults.worst_games:type_name -> hanabi.v1.NotableGame
-	14, // 9: hanabi.v1.TournamentResults.test:type_name -> hanabi.v1.SequentialTest
-	5,  // 10: hanabi.v1.TournamentResults.groups:type_name -> hanabi.v1.GroupStanding
-	6,  // 11: hanabi.v1.GroupStanding.mean:type_name -> hanabi.v1.Estimate
-	6,  // 12: hanabi.v1.GroupStanding.self_play:type_name -> hanabi.v1.Estimate
-	6,  // 13: hanabi.v1.GroupStanding.cross_play:type_name -> hanabi.v1.Estimate
-	6,  // 14: hanabi.v1.GroupStanding.gap:type_name -> hanabi.v1.Estimate
-	6,  // 15: hanabi.v1.ScoreFigures.mean:type_name -> hanabi.v1.Estimate
-	6,  // 16: hanabi.v1.ScoreFigures.perfect_rate:type_name -> hanabi.v1.Estimate
-	6,  // 17: hanabi.v1.ScoreFigures.strikeout_rate:type_name -> hanabi.v1.Estimate
-	6,  // 18: hanabi.v1.ScoreFigures.stack_sum:type_name -> hanabi.v1.Estimate
-	7,  // 19: hanabi.v1.Standing.figures:type_name -> hanabi.v1.ScoreFigures
-	7,  // 20: hanabi.v1.Standing.self_play:type_name -> hanabi.v1.ScoreFigures
-	7,  // 21: hanabi.v1.Standing.cross_play:type_name -> hanabi.v1.ScoreFigures
-	6,  // 22: hanabi.v1.Standing.gap:type_name -> hanabi.v1.Estimate
-	7,  // 23: hanabi.v1.Lineup.figures:type_name -> hanabi.v1.ScoreFigures
-	6,  // 24: hanabi.v1.Difference.points:type_name -> hanabi.v1.Estimate
-	1,  // 25: hanabi.v1.Forfeit.fault:type_name -> hanabi.v1.Fault
-	11, // 26: hanabi.v1.FaultCount.examples:type_name -> hanabi.v1.Forfeit
-	2,  // 27: hanabi.v1.SequentialTest.verdict:type_name -> hanabi.v1.TestVerdict
-	28, // [28:28] is the sub-list for method output_type
-	28, // [28:28] is the sub-list for method input_type
-	28, // [28:28] is the sub-list for extension type_name
-	28, // [28:28] is the sub-list for extension extendee
-	0,  // [0:28] is the sub-list for field type_name
+	15, // 4: hanabi.v1.Tournament.turned_away:type_name -> hanabi.v1.Tournament.TurnedAwayEntry
+	8,  // 5: hanabi.v1.TournamentResults.standings:type_name -> hanabi.v1.Standing
+	9,  // 6: hanabi.v1.TournamentResults.lineups:type_name -> hanabi.v1.Lineup
+	10, // 7: hanabi.v1.TournamentResults.differences:type_name -> hanabi.v1.Difference
+	12, // 8: hanabi.v1.TournamentResults.faults:type_name -> hanabi.v1.FaultCount
+	13, // 9: hanabi.v1.TournamentResults.worst_games:type_name -> hanabi.v1.NotableGame
+	14, // 10: hanabi.v1.TournamentResults.test:type_name -> hanabi.v1.SequentialTest
+	5,  // 11: hanabi.v1.TournamentResults.groups:type_name -> hanabi.v1.GroupStanding
+	6,  // 12: hanabi.v1.GroupStanding.mean:type_name -> hanabi.v1.Estimate
+	6,  // 13: hanabi.v1.GroupStanding.self_play:type_name -> hanabi.v1.Estimate
+	6,  // 14: hanabi.v1.GroupStanding.cross_play:type_name -> hanabi.v1.Estimate
+	6,  // 15: hanabi.v1.GroupStanding.gap:type_name -> hanabi.v1.Estimate
+	6,  // 16: hanabi.v1.ScoreFigures.mean:type_name -> hanabi.v1.Estimate
+	6,  // 17: hanabi.v1.ScoreFigures.perfect_rate:type_name -> hanabi.v1.Estimate
+	6,  // 18: hanabi.v1.ScoreFigures.strikeout_rate:type_name -> hanabi.v1.Estimate
+	6,  // 19: hanabi.v1.ScoreFigures.stack_sum:type_name -> hanabi.v1.Estimate
+	7,  // 20: hanabi.v1.Standing.figures:type_name -> hanabi.v1.ScoreFigures
+	7,  // 21: hanabi.v1.Standing.self_play:type_name -> hanabi.v1.ScoreFigures
+	7,  // 22: hanabi.v1.Standing.cross_play:type_name -> hanabi.v1.ScoreFigures
+	6,  // 23: hanabi.v1.Standing.gap:type_name -> hanabi.v1.Estimate
+	7,  // 24: hanabi.v1.Lineup.figures:type_name -> hanabi.v1.ScoreFigures
+	6,  // 25: hanabi.v1.Difference.points:type_name -> hanabi.v1.Estimate
+	1,  // 26: hanabi.v1.Forfeit.fault:type_name -> hanabi.v1.Fault
+	11, // 27: hanabi.v1.FaultCount.examples:type_name -> hanabi.v1.Forfeit
+	2,  // 28: hanabi.v1.SequentialTest.verdict:type_name -> hanabi.v1.TestVerdict
+	29, // [29:29] is the sub-list for method output_type
+	29, // [29:29] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_tournament_proto_init() }
@@ -1521,7 +1553,7 @@ func file_hanabi_v1_tournament_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_tournament_proto_rawDesc), len(file_hanabi_v1_tournament_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -105,6 +105,11 @@ class ConnectRequest(google.protobuf.message.Message):
 
     HELLO_FIELD_NUMBER: builtins.int
     ANSWERS_FIELD_NUMBER: builtins.int
+    LOG_FIELD_NUMBER: builtins.int
+    log: builtins.str
+    """The end of the bot's log, such as its standard error, if that has changed. A forfeit quotes
+    the newest to the tournament's owner.
+    """
     @property
     def hello(self) -> global___BotHello:
         """Set in the first message, and in no other."""
@@ -118,9 +123,10 @@ class ConnectRequest(google.protobuf.message.Message):
         *,
         hello: global___BotHello | None = ...,
         answers: collections.abc.Iterable[global___BotAnswer] | None = ...,
+        log: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["hello", b"hello"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["answers", b"answers", "hello", b"hello"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["answers", b"answers", "hello", b"hello", "log", b"log"]) -> None: ...
 
 global___ConnectRequest = ConnectRequest
 
@@ -135,10 +141,11 @@ class BotHello(google.protobuf.message.Message):
     ENCODING_FIELD_NUMBER: builtins.int
     EVERY_TURN_FIELD_NUMBER: builtins.int
     PARALLEL_TURNS_FIELD_NUMBER: builtins.int
+    PROGRAM_FIELD_NUMBER: builtins.int
     name: builtins.str
     """Its name in rosters, in any letter case. Connections with one name share that bot's games."""
     version: builtins.str
-    """Any short text, which the manifest records."""
+    """Any short text, which the manifest records. A tournament seats only one version of a bot."""
     encoding: global___BotEncoding.ValueType
     """How to show it its turns."""
     every_turn: builtins.bool
@@ -147,6 +154,10 @@ class BotHello(google.protobuf.message.Message):
     """For a slow bot that works on many turns at once: it gets that many games from the start, and
     each turn as soon as it comes. Default: the server finds out how many keep it busy.
     """
+    @property
+    def program(self) -> global___BotProgram:
+        """Set by whatever starts the bot's program, and starts it again when it ends or hangs."""
+
     def __init__(
         self,
         *,
@@ -155,10 +166,44 @@ class BotHello(google.protobuf.message.Message):
         encoding: global___BotEncoding.ValueType = ...,
         every_turn: builtins.bool = ...,
         parallel_turns: builtins.int = ...,
+        program: global___BotProgram | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["encoding", b"encoding", "every_turn", b"every_turn", "name", b"name", "parallel_turns", b"parallel_turns", "version", b"version"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["program", b"program"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["encoding", b"encoding", "every_turn", b"every_turn", "name", b"name", "parallel_turns", b"parallel_turns", "program", b"program", "version", b"version"]) -> None: ...
 
 global___BotHello = BotHello
+
+@typing.final
+class BotProgram(google.protobuf.message.Message):
+    """A program that is kept running. Its first answer gets the roster's `start_seconds` on top of the
+    move's time, and its games wait that much longer for it to connect again. If it is still silent
+    a move's time after a timeout, its stream ends with `BOT_STALLED`. An untrusted tournament gives
+    the extra time only to its roster's commands.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    COPY_FIELD_NUMBER: builtins.int
+    LAST_RUN_FIELD_NUMBER: builtins.int
+    REPORTS_FAILURES_FIELD_NUMBER: builtins.int
+    copy: builtins.int
+    """Which copy of the command this is, from 1. A copy holds one seat of a game, and keeps it."""
+    last_run: builtins.str
+    """If this copy ran before: how that run ended, and on further lines the end of its log."""
+    reports_failures: builtins.bool
+    """Whether it answers with `failure` for a turn in which the program ends. A lost connection then
+    counts against no turn.
+    """
+    def __init__(
+        self,
+        *,
+        copy: builtins.int = ...,
+        last_run: builtins.str = ...,
+        reports_failures: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["copy", b"copy", "last_run", b"last_run", "reports_failures", b"reports_failures"]) -> None: ...
+
+global___BotProgram = BotProgram
 
 @typing.final
 class BotAnswer(google.protobuf.message.Message):
@@ -170,12 +215,15 @@ class BotAnswer(google.protobuf.message.Message):
     MOVE_FIELD_NUMBER: builtins.int
     HLE_ACTION_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
+    FAILURE_FIELD_NUMBER: builtins.int
     turn_id: builtins.int
     """`BotTurn.turn_id`. The first answer to a turn stands, and later ones are ignored."""
     hle_action: builtins.int
     """One of `HleTurn.legal_actions`."""
     text: builtins.str
     """A move in words, such as "clue b red", which is read as by `AdvisorService.ParseMove`."""
+    failure: builtins.str
+    """Why the bot has no move, in a few words. The game is forfeited by `FAULT_DISCONNECT`."""
     @property
     def move(self) -> hanabi_arena.v1.types_pb2.Move:
         """One of `Observation.legal_moves`."""
@@ -187,10 +235,11 @@ class BotAnswer(google.protobuf.message.Message):
         move: hanabi_arena.v1.types_pb2.Move | None = ...,
         hle_action: builtins.int = ...,
         text: builtins.str = ...,
+        failure: builtins.str = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["choice", b"choice", "hle_action", b"hle_action", "move", b"move", "text", b"text"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["choice", b"choice", "hle_action", b"hle_action", "move", b"move", "text", b"text", "turn_id", b"turn_id"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["choice", b"choice"]) -> typing.Literal["move", "hle_action", "text"] | None: ...
+    def HasField(self, field_name: typing.Literal["choice", b"choice", "failure", b"failure", "hle_action", b"hle_action", "move", b"move", "text", b"text"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["choice", b"choice", "failure", b"failure", "hle_action", b"hle_action", "move", b"move", "text", b"text", "turn_id", b"turn_id"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["choice", b"choice"]) -> typing.Literal["move", "hle_action", "text", "failure"] | None: ...
 
 global___BotAnswer = BotAnswer
 
@@ -248,8 +297,8 @@ class BotTurn(google.protobuf.message.Message):
     `BotGameOver.last_views`.
     """
     game_id: builtins.str
-    """The game. A connection may hold several of its seats, in a trusted tournament. When a
-    tournament resumes, a game that was not yet stored starts again under the same id.
+    """The game. A connection may hold several of its seats, unless the tournament keeps them apart.
+    When a tournament resumes, a game that was not yet stored starts again under the same id.
     """
     seat: builtins.int
     """The seat to move."""
@@ -376,13 +425,14 @@ class CreateTournamentRequest(google.protobuf.message.Message):
     RESUME_FIELD_NUMBER: builtins.int
     REPLAY_FORFEITS_FIELD_NUMBER: builtins.int
     COMMANDS_FOLDER_FIELD_NUMBER: builtins.int
+    ONLY_IF_BUILT_IN_FIELD_NUMBER: builtins.int
     roster: builtins.str
     """The text of a TOML roster. The server runs no `command`: it waits for that bot to connect."""
     request_id: builtins.str
     """Makes the call safe to repeat: the same caller, id and request get the same tournament."""
     resume: builtins.bool
-    """If the caller has a tournament with the same roster that is not over, returns that one,
-    and lets it go on if it is paused.
+    """If the caller's newest tournament with the same roster is not over, returns that one, and lets
+    it go on if it is paused. It is refused if one of its built-in agents has changed since.
     """
     replay_forfeits: builtins.bool
     """As `resume`, but takes the newest tournament with this roster even if it is over, and has its
@@ -393,6 +443,10 @@ class CreateTournamentRequest(google.protobuf.message.Message):
     others. Those bots then connect with `bot_keys`, and no other connection gets their games.
     A tournament that was made with another text is not resumed.
     """
+    only_if_built_in: builtins.bool
+    """With `resume`: refuses with `TOURNAMENT_UNFINISHED` if that tournament has games, and bots that
+    are not built in, since those may have changed.
+    """
     def __init__(
         self,
         *,
@@ -401,8 +455,9 @@ class CreateTournamentRequest(google.protobuf.message.Message):
         resume: builtins.bool = ...,
         replay_forfeits: builtins.bool = ...,
         commands_folder: builtins.str = ...,
+        only_if_built_in: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["commands_folder", b"commands_folder", "replay_forfeits", b"replay_forfeits", "request_id", b"request_id", "resume", b"resume", "roster", b"roster"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["commands_folder", b"commands_folder", "only_if_built_in", b"only_if_built_in", "replay_forfeits", b"replay_forfeits", "request_id", b"request_id", "resume", b"resume", "roster", b"roster"]) -> None: ...
 
 global___CreateTournamentRequest = CreateTournamentRequest
 

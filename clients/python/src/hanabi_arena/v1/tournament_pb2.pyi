@@ -64,7 +64,9 @@ class _FaultEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumType
     FAULT_TIMEOUT: _Fault.ValueType  # 1
     """It did not answer in time."""
     FAULT_DISCONNECT: _Fault.ValueType  # 2
-    """It lost its connection, and did not come back in time or kept losing it on one turn."""
+    """Its program ended in a turn, or it lost its connection, and did not come back in time or kept
+    losing it on one turn.
+    """
     FAULT_ILLEGAL_MOVE: _Fault.ValueType  # 3
     """It answered with no move, or with one that the rules refuse."""
 
@@ -76,7 +78,9 @@ FAULT_UNSPECIFIED: Fault.ValueType  # 0
 FAULT_TIMEOUT: Fault.ValueType  # 1
 """It did not answer in time."""
 FAULT_DISCONNECT: Fault.ValueType  # 2
-"""It lost its connection, and did not come back in time or kept losing it on one turn."""
+"""Its program ended in a turn, or it lost its connection, and did not come back in time or kept
+losing it on one turn.
+"""
 FAULT_ILLEGAL_MOVE: Fault.ValueType  # 3
 """It answered with no move, or with one that the rules refuse."""
 global___Fault = Fault
@@ -119,6 +123,22 @@ class Tournament(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class TurnedAwayEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     TOURNAMENT_ID_FIELD_NUMBER: builtins.int
     NAME_FIELD_NUMBER: builtins.int
     FORMAT_FIELD_NUMBER: builtins.int
@@ -135,6 +155,7 @@ class Tournament(google.protobuf.message.Message):
     FAILURE_FIELD_NUMBER: builtins.int
     PAUSED_FIELD_NUMBER: builtins.int
     ENTERED_FIELD_NUMBER: builtins.int
+    TURNED_AWAY_FIELD_NUMBER: builtins.int
     tournament_id: builtins.str
     """Names the tournament in other calls."""
     name: builtins.str
@@ -142,7 +163,7 @@ class Tournament(google.protobuf.message.Message):
     format: builtins.str
     """As in the roster: "self-play", "cross-play", "pool", "versus" or "lineups"."""
     mode: builtins.str
-    """As in the roster: "trusted" or "untrusted"."""
+    """As in the roster: "fair", "trusted" or "untrusted"."""
     advice_allowed: builtins.bool
     """Whether bots may ask for advice."""
     state: global___TournamentState.ValueType
@@ -175,6 +196,12 @@ class Tournament(google.protobuf.message.Message):
     def results(self) -> global___TournamentResults:
         """What the stored games show."""
 
+    @property
+    def turned_away(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """By name, a sentence for each bot of `waiting_for` that gets no game, since it has connected with
+        another `version` than its games so far are of. The wording may change.
+        """
+
     def __init__(
         self,
         *,
@@ -194,9 +221,10 @@ class Tournament(google.protobuf.message.Message):
         failure: builtins.str = ...,
         paused: builtins.bool = ...,
         entered: builtins.bool = ...,
+        turned_away: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_games_played", b"_games_played", "create_time", b"create_time", "games_played", b"games_played", "results", b"results", "rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_games_played", b"_games_played", "advice_allowed", b"advice_allowed", "create_time", b"create_time", "entered", b"entered", "failure", b"failure", "format", b"format", "games_planned", b"games_planned", "games_played", b"games_played", "mode", b"mode", "name", b"name", "paused", b"paused", "results", b"results", "rules", b"rules", "seed", b"seed", "state", b"state", "tournament_id", b"tournament_id", "waiting_for", b"waiting_for"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_games_played", b"_games_played", "advice_allowed", b"advice_allowed", "create_time", b"create_time", "entered", b"entered", "failure", b"failure", "format", b"format", "games_planned", b"games_planned", "games_played", b"games_played", "mode", b"mode", "name", b"name", "paused", b"paused", "results", b"results", "rules", b"rules", "seed", b"seed", "state", b"state", "tournament_id", b"tournament_id", "turned_away", b"turned_away", "waiting_for", b"waiting_for"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_games_played", b"_games_played"]) -> typing.Literal["games_played"] | None: ...
 
 global___Tournament = Tournament
@@ -344,7 +372,9 @@ global___Estimate = Estimate
 
 @typing.final
 class ScoreFigures(google.protobuf.message.Message):
-    """Figures over some games of one bot. Its own forfeits count as 0; its partners' do not count."""
+    """Figures over some games of one bot. Its own forfeits count as 0; its partners' do not count.
+    Each line-up weighs the same.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -353,8 +383,11 @@ class ScoreFigures(google.protobuf.message.Message):
     PERFECT_RATE_FIELD_NUMBER: builtins.int
     STRIKEOUT_RATE_FIELD_NUMBER: builtins.int
     STACK_SUM_FIELD_NUMBER: builtins.int
+    SHARED_SEATS_FIELD_NUMBER: builtins.int
     games: builtins.int
     """The games that count."""
+    shared_seats: builtins.bool
+    """Whether one program may have held several seats of a game, and so could have seen its own hand."""
     @property
     def mean(self) -> global___Estimate:
         """The mean score. Like the rates, it is unset if no game counts."""
@@ -379,9 +412,10 @@ class ScoreFigures(google.protobuf.message.Message):
         perfect_rate: global___Estimate | None = ...,
         strikeout_rate: global___Estimate | None = ...,
         stack_sum: global___Estimate | None = ...,
+        shared_seats: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_games", b"_games", "games", b"games", "mean", b"mean", "perfect_rate", b"perfect_rate", "stack_sum", b"stack_sum", "strikeout_rate", b"strikeout_rate"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_games", b"_games", "games", b"games", "mean", b"mean", "perfect_rate", b"perfect_rate", "stack_sum", b"stack_sum", "strikeout_rate", b"strikeout_rate"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_games", b"_games", "games", b"games", "mean", b"mean", "perfect_rate", b"perfect_rate", "shared_seats", b"shared_seats", "stack_sum", b"stack_sum", "strikeout_rate", b"strikeout_rate"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_games", b"_games"]) -> typing.Literal["games"] | None: ...
 
 global___ScoreFigures = ScoreFigures
@@ -400,7 +434,9 @@ class Standing(google.protobuf.message.Message):
     CROSS_PLAY_FIELD_NUMBER: builtins.int
     GAP_FIELD_NUMBER: builtins.int
     rank: builtins.int
-    """One more than the number of bots that are clearly better, so tied bots share a rank."""
+    """One more than the number of bots that are clearly better, so tied bots share a rank. It is
+    never better than that of a higher mean. 0 if no game counts.
+    """
     bot: builtins.str
     """The bot."""
     forfeits: builtins.int
@@ -473,7 +509,9 @@ global___Lineup = Lineup
 
 @typing.final
 class Difference(google.protobuf.message.Message):
-    """How much more one bot scores than another: deal by deal if the tournament is trusted."""
+    """How much more one bot scores than another: on the games that both have. It is paired by deal
+    wherever they share deals.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -521,7 +559,9 @@ class Forfeit(google.protobuf.message.Message):
     fault: global___Fault.ValueType
     """The kind of fault."""
     detail: builtins.str
-    """What happened, in a sentence. The wording may change."""
+    """What happened, in a sentence. The wording may change. For the tournament's owner, further
+    lines may quote the bot's log.
+    """
     def __init__(
         self,
         *,

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/arena.proto.
  */
 export const file_hanabi_v1_arena: GenFile = /*@__PURE__*/
-  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJbCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlciJ/CghCb3RIZWxsbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAkSKAoIZW5jb2RpbmcYAyABKA4yFi5oYW5hYmkudjEuQm90RW5jb2RpbmcSEgoKZXZlcnlfdHVybhgEIAEoCBIWCg5wYXJhbGxlbF90dXJucxgFIAEoDSJtCglCb3RBbnN3ZXISDwoHdHVybl9pZBgBIAEoBBIfCgRtb3ZlGAIgASgLMg8uaGFuYWJpLnYxLk1vdmVIABIUCgpobGVfYWN0aW9uGAMgASgNSAASDgoEdGV4dBgEIAEoCUgAQggKBmNob2ljZSJyCg9Db25uZWN0UmVzcG9uc2USIQoFdHVybnMYASADKAsyEi5oYW5hYmkudjEuQm90VHVybhIqCgpnYW1lc19vdmVyGAIgAygLMhYuaGFuYWJpLnYxLkJvdEdhbWVPdmVyEhAKCHdhcm5pbmdzGAMgAygJItQBCgdCb3RUdXJuEg8KB3R1cm5faWQYASABKAQSDwoHZ2FtZV9pZBgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESFAoMbW92ZV9zZWNvbmRzGAQgASgBEhYKDmFkdmljZV9hbGxvd2VkGAUgASgIEisKC29ic2VydmF0aW9uGAYgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uEh8KA2hsZRgHIAEoCzISLmhhbmFiaS52MS5IbGVUdXJuEg8KB3JlZnVzYWwYCCABKAlCBwoFX3NlYXQieAoHSGxlVHVybhIOCgZ2ZWN0b3IYASABKAwSFQoNbGVnYWxfYWN0aW9ucxgCIAMoDRIXCg9lYXJsaWVyX3ZlY3RvcnMYAyADKAwSDAoEdHVybhgEIAEoDRIfCgVydWxlcxgFIAEoCzIQLmhhbmFiaS52MS5SdWxlcyKSAQoLQm90R2FtZU92ZXISDwoHZ2FtZV9pZBgBIAEoCRIlCgZyZXN1bHQYAiABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBIjCgdmb3JmZWl0GAMgASgLMhIuaGFuYWJpLnYxLkZvcmZlaXQSJgoKbGFzdF92aWV3cxgEIAMoCzISLmhhbmFiaS52MS5Cb3RUdXJuIn8KF0NyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0Eg4KBnJvc3RlchgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJEg4KBnJlc3VtZRgDIAEoCBIXCg9yZXBsYXlfZm9yZmVpdHMYBCABKAgSFwoPY29tbWFuZHNfZm9sZGVyGAUgASgJIsoBChhDcmVhdGVUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50Eg8KB3Jlc3VtZWQYAiABKAgSQgoIYm90X2tleXMYAyADKAsyMC5oYW5hYmkudjEuQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlLkJvdEtleXNFbnRyeRouCgxCb3RLZXlzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASItChRHZXRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkIKFUdldFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiLwoWV2F0Y2hUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkQKF1dhdGNoVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCJVChZMaXN0VG91cm5hbWVudHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJEhQKDHdpdGhfZW50ZXJlZBgDIAEoCCJeChdMaXN0VG91cm5hbWVudHNSZXNwb25zZRIqCgt0b3VybmFtZW50cxgBIAMoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIvChZQYXVzZVRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRAoXUGF1c2VUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50IkkKF1Jlc3VtZVRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSFwoPcmVwbGF5X2ZvcmZlaXRzGAIgASgIIkUKGFJlc3VtZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiMAoXQ2FuY2VsVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJFChhDYW5jZWxUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50IjAKF0RlbGV0ZVRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiGgoYRGVsZXRlVG91cm5hbWVudFJlc3BvbnNlIoQBChRFeHBvcnRSZXN1bHRzUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEicKBmZvcm1hdBgCIAEoDjIXLmhhbmFiaS52MS5FeHBvcnRGb3JtYXQSEQoEZ2FtZRgDIAEoDUgAiAEBEhAKCGZvcl9zaXRlGAQgASgIQgcKBV9nYW1lIiUKFUV4cG9ydFJlc3VsdHNSZXNwb25zZRIMCgR0ZXh0GAEgASgJKnAKC0JvdEVuY29kaW5nEhwKGEJPVF9FTkNPRElOR19VTlNQRUNJRklFRBAAEhUKEUJPVF9FTkNPRElOR19GVUxMEAESFgoSQk9UX0VOQ09ESU5HX0JSSUVGEAISFAoQQk9UX0VOQ09ESU5HX0hMRRADKvcBCgxFeHBvcnRGb3JtYXQSHQoZRVhQT1JUX0ZPUk1BVF9VTlNQRUNJRklFRBAAEhcKE0VYUE9SVF9GT1JNQVRfVEFCTEUQARIWChJFWFBPUlRfRk9STUFUX0pTT04QAhIWChJFWFBPUlRfRk9STUFUX0hUTUwQAxIVChFFWFBPUlRfRk9STUFUX0NTVhAEEhcKE0VYUE9SVF9GT1JNQVRfSlNPTkwQBRIcChhFWFBPUlRfRk9STUFUX0hBTkFCX0xJVkUQBhIYChRFWFBPUlRfRk9STUFUX1JPU1RFUhAHEhcKE0VYUE9SVF9GT1JNQVRfTEFURVgQCDKCBwoMQXJlbmFTZXJ2aWNlEkQKB0Nvbm5lY3QSGS5oYW5hYmkudjEuQ29ubmVjdFJlcXVlc3QaGi5oYW5hYmkudjEuQ29ubmVjdFJlc3BvbnNlKAEwARJbChBDcmVhdGVUb3VybmFtZW50EiIuaGFuYWJpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJSCg1HZXRUb3VybmFtZW50Eh8uaGFuYWJpLnYxLkdldFRvdXJuYW1lbnRSZXF1ZXN0GiAuaGFuYWJpLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZRJaCg9XYXRjaFRvdXJuYW1lbnQSIS5oYW5hYmkudjEuV2F0Y2hUb3VybmFtZW50UmVxdWVzdBoiLmhhbmFiaS52MS5XYXRjaFRvdXJuYW1lbnRSZXNwb25zZTABElgKD0xpc3RUb3VybmFtZW50cxIhLmhhbmFiaS52MS5MaXN0VG91cm5hbWVudHNSZXF1ZXN0GiIuaGFuYWJpLnYxLkxpc3RUb3VybmFtZW50c1Jlc3BvbnNlElgKD1BhdXNlVG91cm5hbWVudBIhLmhhbmFiaS52MS5QYXVzZVRvdXJuYW1lbnRSZXF1ZXN0GiIuaGFuYWJpLnYxLlBhdXNlVG91cm5hbWVudFJlc3BvbnNlElsKEFJlc3VtZVRvdXJuYW1lbnQSIi5oYW5hYmkudjEuUmVzdW1lVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlElsKEENhbmNlbFRvdXJuYW1lbnQSIi5oYW5hYmkudjEuQ2FuY2VsVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuQ2FuY2VsVG91cm5hbWVudFJlc3BvbnNlElsKEERlbGV0ZVRvdXJuYW1lbnQSIi5oYW5hYmkudjEuRGVsZXRlVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuRGVsZXRlVG91cm5hbWVudFJlc3BvbnNlElQKDUV4cG9ydFJlc3VsdHMSHy5oYW5hYmkudjEuRXhwb3J0UmVzdWx0c1JlcXVlc3QaIC5oYW5hYmkudjEuRXhwb3J0UmVzdWx0c1Jlc3BvbnNlMAFCGQoJaGFuYWJpLnYxQgpBcmVuYVByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_tournament, file_hanabi_v1_types]);
+  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJoCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlchILCgNsb2cYAyABKAkipwEKCEJvdEhlbGxvEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRIoCghlbmNvZGluZxgDIAEoDjIWLmhhbmFiaS52MS5Cb3RFbmNvZGluZxISCgpldmVyeV90dXJuGAQgASgIEhYKDnBhcmFsbGVsX3R1cm5zGAUgASgNEiYKB3Byb2dyYW0YBiABKAsyFS5oYW5hYmkudjEuQm90UHJvZ3JhbSJGCgpCb3RQcm9ncmFtEgwKBGNvcHkYASABKA0SEAoIbGFzdF9ydW4YAiABKAkSGAoQcmVwb3J0c19mYWlsdXJlcxgDIAEoCCKAAQoJQm90QW5zd2VyEg8KB3R1cm5faWQYASABKAQSHwoEbW92ZRgCIAEoCzIPLmhhbmFiaS52MS5Nb3ZlSAASFAoKaGxlX2FjdGlvbhgDIAEoDUgAEg4KBHRleHQYBCABKAlIABIRCgdmYWlsdXJlGAUgASgJSABCCAoGY2hvaWNlInIKD0Nvbm5lY3RSZXNwb25zZRIhCgV0dXJucxgBIAMoCzISLmhhbmFiaS52MS5Cb3RUdXJuEioKCmdhbWVzX292ZXIYAiADKAsyFi5oYW5hYmkudjEuQm90R2FtZU92ZXISEAoId2FybmluZ3MYAyADKAki1AEKB0JvdFR1cm4SDwoHdHVybl9pZBgBIAEoBBIPCgdnYW1lX2lkGAIgASgJEhEKBHNlYXQYAyABKA1IAIgBARIUCgxtb3ZlX3NlY29uZHMYBCABKAESFgoOYWR2aWNlX2FsbG93ZWQYBSABKAgSKwoLb2JzZXJ2YXRpb24YBiABKAsyFi5oYW5hYmkudjEuT2JzZXJ2YXRpb24SHwoDaGxlGAcgASgLMhIuaGFuYWJpLnYxLkhsZVR1cm4SDwoHcmVmdXNhbBgIIAEoCUIHCgVfc2VhdCJ4CgdIbGVUdXJuEg4KBnZlY3RvchgBIAEoDBIVCg1sZWdhbF9hY3Rpb25zGAIgAygNEhcKD2VhcmxpZXJfdmVjdG9ycxgDIAMoDBIMCgR0dXJuGAQgASgNEh8KBXJ1bGVzGAUgASgLMhAuaGFuYWJpLnYxLlJ1bGVzIpIBCgtCb3RHYW1lT3ZlchIPCgdnYW1lX2lkGAEgASgJEiUKBnJlc3VsdBgCIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiMKB2ZvcmZlaXQYAyABKAsyEi5oYW5hYmkudjEuRm9yZmVpdBImCgpsYXN0X3ZpZXdzGAQgAygLMhIuaGFuYWJpLnYxLkJvdFR1cm4imQEKF0NyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0Eg4KBnJvc3RlchgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJEg4KBnJlc3VtZRgDIAEoCBIXCg9yZXBsYXlfZm9yZmVpdHMYBCABKAgSFwoPY29tbWFuZHNfZm9sZGVyGAUgASgJEhgKEG9ubHlfaWZfYnVpbHRfaW4YBiABKAgiygEKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSDwoHcmVzdW1lZBgCIAEoCBJCCghib3Rfa2V5cxgDIAMoCzIwLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2UuQm90S2V5c0VudHJ5Gi4KDEJvdEtleXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIi0KFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiQgoVR2V0VG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIvChZXYXRjaFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRAoXV2F0Y2hUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50IlUKFkxpc3RUb3VybmFtZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkSFAoMd2l0aF9lbnRlcmVkGAMgASgIIl4KF0xpc3RUb3VybmFtZW50c1Jlc3BvbnNlEioKC3RvdXJuYW1lbnRzGAEgAygLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIi8KFlBhdXNlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJEChdQYXVzZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiSQoXUmVzdW1lVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIXCg9yZXBsYXlfZm9yZmVpdHMYAiABKAgiRQoYUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIwChdDYW5jZWxUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkUKGENhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiMAoXRGVsZXRlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSIaChhEZWxldGVUb3VybmFtZW50UmVzcG9uc2UihAEKFEV4cG9ydFJlc3VsdHNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSJwoGZm9ybWF0GAIgASgOMhcuaGFuYWJpLnYxLkV4cG9ydEZvcm1hdBIRCgRnYW1lGAMgASgNSACIAQESEAoIZm9yX3NpdGUYBCABKAhCBwoFX2dhbWUiJQoVRXhwb3J0UmVzdWx0c1Jlc3BvbnNlEgwKBHRleHQYASABKAkqcAoLQm90RW5jb2RpbmcSHAoYQk9UX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRQk9UX0VOQ09ESU5HX0ZVTEwQARIWChJCT1RfRU5DT0RJTkdfQlJJRUYQAhIUChBCT1RfRU5DT0RJTkdfSExFEAMq9wEKDEV4cG9ydEZvcm1hdBIdChlFWFBPUlRfRk9STUFUX1VOU1BFQ0lGSUVEEAASFwoTRVhQT1JUX0ZPUk1BVF9UQUJMRRABEhYKEkVYUE9SVF9GT1JNQVRfSlNPThACEhYKEkVYUE9SVF9GT1JNQVRfSFRNTBADEhUKEUVYUE9SVF9GT1JNQVRfQ1NWEAQSFwoTRVhQT1JUX0ZPUk1BVF9KU09OTBAFEhwKGEVYUE9SVF9GT1JNQVRfSEFOQUJfTElWRRAGEhgKFEVYUE9SVF9GT1JNQVRfUk9TVEVSEAcSFwoTRVhQT1JUX0ZPUk1BVF9MQVRFWBAIMoIHCgxBcmVuYVNlcnZpY2USRAoHQ29ubmVjdBIZLmhhbmFiaS52MS5Db25uZWN0UmVxdWVzdBoaLmhhbmFiaS52MS5Db25uZWN0UmVzcG9uc2UoATABElsKEENyZWF0ZVRvdXJuYW1lbnQSIi5oYW5hYmkudjEuQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlElIKDUdldFRvdXJuYW1lbnQSHy5oYW5hYmkudjEuR2V0VG91cm5hbWVudFJlcXVlc3QaIC5oYW5hYmkudjEuR2V0VG91cm5hbWVudFJlc3BvbnNlEloKD1dhdGNoVG91cm5hbWVudBIhLmhhbmFiaS52MS5XYXRjaFRvdXJuYW1lbnRSZXF1ZXN0GiIuaGFuYWJpLnYxLldhdGNoVG91cm5hbWVudFJlc3BvbnNlMAESWAoPTGlzdFRvdXJuYW1lbnRzEiEuaGFuYWJpLnYxLkxpc3RUb3VybmFtZW50c1JlcXVlc3QaIi5oYW5hYmkudjEuTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2USWAoPUGF1c2VUb3VybmFtZW50EiEuaGFuYWJpLnYxLlBhdXNlVG91cm5hbWVudFJlcXVlc3QaIi5oYW5hYmkudjEuUGF1c2VUb3VybmFtZW50UmVzcG9uc2USWwoQUmVzdW1lVG91cm5hbWVudBIiLmhhbmFiaS52MS5SZXN1bWVUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5SZXN1bWVUb3VybmFtZW50UmVzcG9uc2USWwoQQ2FuY2VsVG91cm5hbWVudBIiLmhhbmFiaS52MS5DYW5jZWxUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5DYW5jZWxUb3VybmFtZW50UmVzcG9uc2USWwoQRGVsZXRlVG91cm5hbWVudBIiLmhhbmFiaS52MS5EZWxldGVUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5EZWxldGVUb3VybmFtZW50UmVzcG9uc2USVAoNRXhwb3J0UmVzdWx0cxIfLmhhbmFiaS52MS5FeHBvcnRSZXN1bHRzUmVxdWVzdBogLmhhbmFiaS52MS5FeHBvcnRSZXN1bHRzUmVzcG9uc2UwAUIZCgloYW5hYmkudjFCCkFyZW5hUHJvdG9QAWIGcHJvdG8z", [file_hanabi_v1_tournament, file_hanabi_v1_types]);
 
 /**
  * From a bot to the server.
@@ -35,6 +35,14 @@ export type ConnectRequest = Message<"hanabi.v1.ConnectRequest"> & {
    * @generated from field: repeated hanabi.v1.BotAnswer answers = 2;
    */
   answers: BotAnswer[];
+
+  /**
+   * The end of the bot's log, such as its standard error, if that has changed. A forfeit quotes
+   * the newest to the tournament's owner.
+   *
+   * @generated from field: string log = 3;
+   */
+  log: string;
 };
 
 /**
@@ -58,7 +66,7 @@ export type BotHello = Message<"hanabi.v1.BotHello"> & {
   name: string;
 
   /**
-   * Any short text, which the manifest records.
+   * Any short text, which the manifest records. A tournament seats only one version of a bot.
    *
    * @generated from field: string version = 2;
    */
@@ -85,6 +93,13 @@ export type BotHello = Message<"hanabi.v1.BotHello"> & {
    * @generated from field: uint32 parallel_turns = 5;
    */
   parallelTurns: number;
+
+  /**
+   * Set by whatever starts the bot's program, and starts it again when it ends or hangs.
+   *
+   * @generated from field: hanabi.v1.BotProgram program = 6;
+   */
+  program?: BotProgram;
 };
 
 /**
@@ -93,6 +108,45 @@ export type BotHello = Message<"hanabi.v1.BotHello"> & {
  */
 export const BotHelloSchema: GenMessage<BotHello> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_arena, 1);
+
+/**
+ * A program that is kept running. Its first answer gets the roster's `start_seconds` on top of the
+ * move's time, and its games wait that much longer for it to connect again. If it is still silent
+ * a move's time after a timeout, its stream ends with `BOT_STALLED`. An untrusted tournament gives
+ * the extra time only to its roster's commands.
+ *
+ * @generated from message hanabi.v1.BotProgram
+ */
+export type BotProgram = Message<"hanabi.v1.BotProgram"> & {
+  /**
+   * Which copy of the command this is, from 1. A copy holds one seat of a game, and keeps it.
+   *
+   * @generated from field: uint32 copy = 1;
+   */
+  copy: number;
+
+  /**
+   * If this copy ran before: how that run ended, and on further lines the end of its log.
+   *
+   * @generated from field: string last_run = 2;
+   */
+  lastRun: string;
+
+  /**
+   * Whether it answers with `failure` for a turn in which the program ends. A lost connection then
+   * counts against no turn.
+   *
+   * @generated from field: bool reports_failures = 3;
+   */
+  reportsFailures: boolean;
+};
+
+/**
+ * Describes the message hanabi.v1.BotProgram.
+ * Use `create(BotProgramSchema)` to create a new message.
+ */
+export const BotProgramSchema: GenMessage<BotProgram> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 2);
 
 /**
  * A bot's move for one turn.
@@ -137,6 +191,14 @@ export type BotAnswer = Message<"hanabi.v1.BotAnswer"> & {
      */
     value: string;
     case: "text";
+  } | {
+    /**
+     * Why the bot has no move, in a few words. The game is forfeited by `FAULT_DISCONNECT`.
+     *
+     * @generated from field: string failure = 5;
+     */
+    value: string;
+    case: "failure";
   } | { case: undefined; value?: undefined };
 };
 
@@ -145,7 +207,7 @@ export type BotAnswer = Message<"hanabi.v1.BotAnswer"> & {
  * Use `create(BotAnswerSchema)` to create a new message.
  */
 export const BotAnswerSchema: GenMessage<BotAnswer> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 2);
+  messageDesc(file_hanabi_v1_arena, 3);
 
 /**
  * From the server to a bot. The first is empty, and says that the hello was accepted.
@@ -182,7 +244,7 @@ export type ConnectResponse = Message<"hanabi.v1.ConnectResponse"> & {
  * Use `create(ConnectResponseSchema)` to create a new message.
  */
 export const ConnectResponseSchema: GenMessage<ConnectResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 3);
+  messageDesc(file_hanabi_v1_arena, 4);
 
 /**
  * A request for one move. It holds all that the seat has seen, so a bot needs no memory.
@@ -199,8 +261,8 @@ export type BotTurn = Message<"hanabi.v1.BotTurn"> & {
   turnId: bigint;
 
   /**
-   * The game. A connection may hold several of its seats, in a trusted tournament. When a
-   * tournament resumes, a game that was not yet stored starts again under the same id.
+   * The game. A connection may hold several of its seats, unless the tournament keeps them apart.
+   * When a tournament resumes, a game that was not yet stored starts again under the same id.
    *
    * @generated from field: string game_id = 2;
    */
@@ -254,7 +316,7 @@ export type BotTurn = Message<"hanabi.v1.BotTurn"> & {
  * Use `create(BotTurnSchema)` to create a new message.
  */
 export const BotTurnSchema: GenMessage<BotTurn> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 4);
+  messageDesc(file_hanabi_v1_arena, 5);
 
 /**
  * A turn as the Hanabi Learning Environment shows it.
@@ -304,7 +366,7 @@ export type HleTurn = Message<"hanabi.v1.HleTurn"> & {
  * Use `create(HleTurnSchema)` to create a new message.
  */
 export const HleTurnSchema: GenMessage<HleTurn> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 5);
+  messageDesc(file_hanabi_v1_arena, 6);
 
 /**
  * The end of a game in which a connection had a turn.
@@ -346,7 +408,7 @@ export type BotGameOver = Message<"hanabi.v1.BotGameOver"> & {
  * Use `create(BotGameOverSchema)` to create a new message.
  */
 export const BotGameOverSchema: GenMessage<BotGameOver> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 6);
+  messageDesc(file_hanabi_v1_arena, 7);
 
 /**
  * Asks for a tournament.
@@ -369,8 +431,8 @@ export type CreateTournamentRequest = Message<"hanabi.v1.CreateTournamentRequest
   requestId: string;
 
   /**
-   * If the caller has a tournament with the same roster that is not over, returns that one,
-   * and lets it go on if it is paused.
+   * If the caller's newest tournament with the same roster is not over, returns that one, and lets
+   * it go on if it is paused. It is refused if one of its built-in agents has changed since.
    *
    * @generated from field: bool resume = 3;
    */
@@ -392,6 +454,14 @@ export type CreateTournamentRequest = Message<"hanabi.v1.CreateTournamentRequest
    * @generated from field: string commands_folder = 5;
    */
   commandsFolder: string;
+
+  /**
+   * With `resume`: refuses with `TOURNAMENT_UNFINISHED` if that tournament has games, and bots that
+   * are not built in, since those may have changed.
+   *
+   * @generated from field: bool only_if_built_in = 6;
+   */
+  onlyIfBuiltIn: boolean;
 };
 
 /**
@@ -399,7 +469,7 @@ export type CreateTournamentRequest = Message<"hanabi.v1.CreateTournamentRequest
  * Use `create(CreateTournamentRequestSchema)` to create a new message.
  */
 export const CreateTournamentRequestSchema: GenMessage<CreateTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 7);
+  messageDesc(file_hanabi_v1_arena, 8);
 
 /**
  * The tournament that was started or found.
@@ -436,7 +506,7 @@ export type CreateTournamentResponse = Message<"hanabi.v1.CreateTournamentRespon
  * Use `create(CreateTournamentResponseSchema)` to create a new message.
  */
 export const CreateTournamentResponseSchema: GenMessage<CreateTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 8);
+  messageDesc(file_hanabi_v1_arena, 9);
 
 /**
  * Asks for a tournament.
@@ -457,7 +527,7 @@ export type GetTournamentRequest = Message<"hanabi.v1.GetTournamentRequest"> & {
  * Use `create(GetTournamentRequestSchema)` to create a new message.
  */
 export const GetTournamentRequestSchema: GenMessage<GetTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 9);
+  messageDesc(file_hanabi_v1_arena, 10);
 
 /**
  * A tournament as it stands.
@@ -478,7 +548,7 @@ export type GetTournamentResponse = Message<"hanabi.v1.GetTournamentResponse"> &
  * Use `create(GetTournamentResponseSchema)` to create a new message.
  */
 export const GetTournamentResponseSchema: GenMessage<GetTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 10);
+  messageDesc(file_hanabi_v1_arena, 11);
 
 /**
  * Asks to follow a tournament.
@@ -499,7 +569,7 @@ export type WatchTournamentRequest = Message<"hanabi.v1.WatchTournamentRequest">
  * Use `create(WatchTournamentRequestSchema)` to create a new message.
  */
 export const WatchTournamentRequestSchema: GenMessage<WatchTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 11);
+  messageDesc(file_hanabi_v1_arena, 12);
 
 /**
  * A tournament as it stands. A slow reader misses steps, but never the last.
@@ -520,7 +590,7 @@ export type WatchTournamentResponse = Message<"hanabi.v1.WatchTournamentResponse
  * Use `create(WatchTournamentResponseSchema)` to create a new message.
  */
 export const WatchTournamentResponseSchema: GenMessage<WatchTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 12);
+  messageDesc(file_hanabi_v1_arena, 13);
 
 /**
  * Asks for a page of tournaments.
@@ -555,7 +625,7 @@ export type ListTournamentsRequest = Message<"hanabi.v1.ListTournamentsRequest">
  * Use `create(ListTournamentsRequestSchema)` to create a new message.
  */
 export const ListTournamentsRequestSchema: GenMessage<ListTournamentsRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 13);
+  messageDesc(file_hanabi_v1_arena, 14);
 
 /**
  * A page of tournaments.
@@ -583,7 +653,7 @@ export type ListTournamentsResponse = Message<"hanabi.v1.ListTournamentsResponse
  * Use `create(ListTournamentsResponseSchema)` to create a new message.
  */
 export const ListTournamentsResponseSchema: GenMessage<ListTournamentsResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 14);
+  messageDesc(file_hanabi_v1_arena, 15);
 
 /**
  * Asks to pause a tournament.
@@ -604,7 +674,7 @@ export type PauseTournamentRequest = Message<"hanabi.v1.PauseTournamentRequest">
  * Use `create(PauseTournamentRequestSchema)` to create a new message.
  */
 export const PauseTournamentRequestSchema: GenMessage<PauseTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 15);
+  messageDesc(file_hanabi_v1_arena, 16);
 
 /**
  * The tournament, which is now paused unless it was over.
@@ -625,7 +695,7 @@ export type PauseTournamentResponse = Message<"hanabi.v1.PauseTournamentResponse
  * Use `create(PauseTournamentResponseSchema)` to create a new message.
  */
 export const PauseTournamentResponseSchema: GenMessage<PauseTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 16);
+  messageDesc(file_hanabi_v1_arena, 17);
 
 /**
  * Asks for a tournament to go on.
@@ -654,7 +724,7 @@ export type ResumeTournamentRequest = Message<"hanabi.v1.ResumeTournamentRequest
  * Use `create(ResumeTournamentRequestSchema)` to create a new message.
  */
 export const ResumeTournamentRequestSchema: GenMessage<ResumeTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 17);
+  messageDesc(file_hanabi_v1_arena, 18);
 
 /**
  * The tournament as it goes on.
@@ -675,7 +745,7 @@ export type ResumeTournamentResponse = Message<"hanabi.v1.ResumeTournamentRespon
  * Use `create(ResumeTournamentResponseSchema)` to create a new message.
  */
 export const ResumeTournamentResponseSchema: GenMessage<ResumeTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 18);
+  messageDesc(file_hanabi_v1_arena, 19);
 
 /**
  * Asks to stop a tournament.
@@ -696,7 +766,7 @@ export type CancelTournamentRequest = Message<"hanabi.v1.CancelTournamentRequest
  * Use `create(CancelTournamentRequestSchema)` to create a new message.
  */
 export const CancelTournamentRequestSchema: GenMessage<CancelTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 19);
+  messageDesc(file_hanabi_v1_arena, 20);
 
 /**
  * The tournament, which is now over.
@@ -717,7 +787,7 @@ export type CancelTournamentResponse = Message<"hanabi.v1.CancelTournamentRespon
  * Use `create(CancelTournamentResponseSchema)` to create a new message.
  */
 export const CancelTournamentResponseSchema: GenMessage<CancelTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 20);
+  messageDesc(file_hanabi_v1_arena, 21);
 
 /**
  * Asks to remove a tournament.
@@ -738,7 +808,7 @@ export type DeleteTournamentRequest = Message<"hanabi.v1.DeleteTournamentRequest
  * Use `create(DeleteTournamentRequestSchema)` to create a new message.
  */
 export const DeleteTournamentRequestSchema: GenMessage<DeleteTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 21);
+  messageDesc(file_hanabi_v1_arena, 22);
 
 /**
  * The tournament is gone.
@@ -753,7 +823,7 @@ export type DeleteTournamentResponse = Message<"hanabi.v1.DeleteTournamentRespon
  * Use `create(DeleteTournamentResponseSchema)` to create a new message.
  */
 export const DeleteTournamentResponseSchema: GenMessage<DeleteTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 22);
+  messageDesc(file_hanabi_v1_arena, 23);
 
 /**
  * Asks for a file.
@@ -796,7 +866,7 @@ export type ExportResultsRequest = Message<"hanabi.v1.ExportResultsRequest"> & {
  * Use `create(ExportResultsRequestSchema)` to create a new message.
  */
 export const ExportResultsRequestSchema: GenMessage<ExportResultsRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 23);
+  messageDesc(file_hanabi_v1_arena, 24);
 
 /**
  * A piece of the file.
@@ -817,7 +887,7 @@ export type ExportResultsResponse = Message<"hanabi.v1.ExportResultsResponse"> &
  * Use `create(ExportResultsResponseSchema)` to create a new message.
  */
 export const ExportResultsResponseSchema: GenMessage<ExportResultsResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_arena, 24);
+  messageDesc(file_hanabi_v1_arena, 25);
 
 /**
  * How a bot is shown its turns.

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/tournament.proto.
  */
 export const file_hanabi_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("ChpoYW5hYmkvdjEvdG91cm5hbWVudC5wcm90bxIJaGFuYWJpLnYxIqsDCgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZmb3JtYXQYAyABKAkSDAoEbW9kZRgEIAEoCRIWCg5hZHZpY2VfYWxsb3dlZBgFIAEoCBIfCgVydWxlcxgGIAEoCzIQLmhhbmFiaS52MS5SdWxlcxIvCgtjcmVhdGVfdGltZRgHIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKQoFc3RhdGUYCCABKA4yGi5oYW5hYmkudjEuVG91cm5hbWVudFN0YXRlEhkKDGdhbWVzX3BsYXllZBgJIAEoDUgAiAEBEhUKDWdhbWVzX3BsYW5uZWQYCiABKA0SEwoLd2FpdGluZ19mb3IYCyADKAkSLQoHcmVzdWx0cxgMIAEoCzIcLmhhbmFiaS52MS5Ub3VybmFtZW50UmVzdWx0cxIMCgRzZWVkGA0gASgJEg8KB2ZhaWx1cmUYDiABKAkSDgoGcGF1c2VkGA8gASgIEg8KB2VudGVyZWQYECABKAhCDwoNX2dhbWVzX3BsYXllZCKyAgoRVG91cm5hbWVudFJlc3VsdHMSJgoJc3RhbmRpbmdzGAEgAygLMhMuaGFuYWJpLnYxLlN0YW5kaW5nEiIKB2xpbmV1cHMYAiADKAsyES5oYW5hYmkudjEuTGluZXVwEioKC2RpZmZlcmVuY2VzGAMgAygLMhUuaGFuYWJpLnYxLkRpZmZlcmVuY2USJQoGZmF1bHRzGAQgAygLMhUuaGFuYWJpLnYxLkZhdWx0Q291bnQSKwoLd29yc3RfZ2FtZXMYBSADKAsyFi5oYW5hYmkudjEuTm90YWJsZUdhbWUSJwoEdGVzdBgGIAEoCzIZLmhhbmFiaS52MS5TZXF1ZW50aWFsVGVzdBIoCgZncm91cHMYByADKAsyGC5oYW5hYmkudjEuR3JvdXBTdGFuZGluZyLCAQoNR3JvdXBTdGFuZGluZxINCgVncm91cBgBIAEoCRIMCgRib3RzGAIgAygJEiEKBG1lYW4YAyABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGUSJgoJc2VsZl9wbGF5GAQgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlEicKCmNyb3NzX3BsYXkYBSABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGUSIAoDZ2FwGAYgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlIl4KCEVzdGltYXRlEhIKBXZhbHVlGAEgASgBSACIAQESEAoDbG93GAIgASgBSAGIAQESEQoEaGlnaBgDIAEoAUgCiAEBQggKBl92YWx1ZUIGCgRfbG93QgcKBV9oaWdoIs8BCgxTY29yZUZpZ3VyZXMSEgoFZ2FtZXMYASABKA1IAIgBARIhCgRtZWFuGAIgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlEikKDHBlcmZlY3RfcmF0ZRgDIAEoCzITLmhhbmFiaS52MS5Fc3RpbWF0ZRIrCg5zdHJpa2VvdXRfcmF0ZRgEIAEoCzITLmhhbmFiaS52MS5Fc3RpbWF0ZRImCglzdGFja19zdW0YBSABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGVCCAoGX2dhbWVzIu4BCghTdGFuZGluZxIMCgRyYW5rGAEgASgNEgsKA2JvdBgCIAEoCRIoCgdmaWd1cmVzGAMgASgLMhcuaGFuYWJpLnYxLlNjb3JlRmlndXJlcxIVCghmb3JmZWl0cxgEIAEoDUgAiAEBEioKCXNlbGZfcGxheRgFIAEoCzIXLmhhbmFiaS52MS5TY29yZUZpZ3VyZXMSKwoKY3Jvc3NfcGxheRgGIAEoCzIXLmhhbmFiaS52MS5TY29yZUZpZ3VyZXMSIAoDZ2FwGAcgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlQgsKCV9mb3JmZWl0cyJiCgZMaW5ldXASCwoDYm90GAEgASgJEg8KB3BhcnRuZXIYAiABKAkSKAoHZmlndXJlcxgDIAEoCzIXLmhhbmFiaS52MS5TY29yZUZpZ3VyZXMSEAoIdW5yYW5rZWQYBCABKAgiWwoKRGlmZmVyZW5jZRILCgNib3QYASABKAkSDQoFb3RoZXIYAiABKAkSIwoGcG9pbnRzGAMgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlEgwKBHRpZWQYBCABKAgicgoHRm9yZmVpdBIRCgRnYW1lGAEgASgNSACIAQESEQoEc2VhdBgCIAEoDUgBiAEBEh8KBWZhdWx0GAMgASgOMhAuaGFuYWJpLnYxLkZhdWx0Eg4KBmRldGFpbBgEIAEoCUIHCgVfZ2FtZUIHCgVfc2VhdCKZAgoKRmF1bHRDb3VudBILCgNib3QYASABKAkSFQoIdGltZW91dHMYAiABKA1IAIgBARIYCgtkaXNjb25uZWN0cxgDIAEoDUgBiAEBEhoKDWlsbGVnYWxfbW92ZXMYBCABKA1IAogBARIkCghleGFtcGxlcxgFIAMoCzISLmhhbmFiaS52MS5Gb3JmZWl0EhoKDXJldHJpZWRfbW92ZXMYBiABKA1IA4gBARIbCg5yZXBsYWNlZF9tb3ZlcxgHIAEoDUgEiAEBQgsKCV90aW1lb3V0c0IOCgxfZGlzY29ubmVjdHNCEAoOX2lsbGVnYWxfbW92ZXNCEAoOX3JldHJpZWRfbW92ZXNCEQoPX3JlcGxhY2VkX21vdmVzInwKC05vdGFibGVHYW1lEhEKBGdhbWUYASABKA1IAIgBARINCgVuYW1lcxgCIAMoCRISCgVzY29yZRgDIAEoDUgBiAEBEhYKCXN0YWNrX3N1bRgEIAEoDUgCiAEBQgcKBV9nYW1lQggKBl9zY29yZUIMCgpfc3RhY2tfc3VtIoYBCg5TZXF1ZW50aWFsVGVzdBINCgVmaXJzdBgBIAEoCRIOCgZzZWNvbmQYAiABKAkSJwoHdmVyZGljdBgDIAEoDjIWLmhhbmFiaS52MS5UZXN0VmVyZGljdBISCgVkZWFscxgEIAEoDUgAiAEBEg4KBm1hcmdpbhgFIAEoAUIICgZfZGVhbHMqrQEKD1RvdXJuYW1lbnRTdGF0ZRIgChxUT1VSTkFNRU5UX1NUQVRFX1VOU1BFQ0lGSUVEEAASHAoYVE9VUk5BTUVOVF9TVEFURV9SVU5OSU5HEAESHQoZVE9VUk5BTUVOVF9TVEFURV9GSU5JU0hFRBACEh4KGlRPVVJOQU1FTlRfU1RBVEVfQ0FOQ0VMTEVEEAMSGwoXVE9VUk5BTUVOVF9TVEFURV9GQUlMRUQQBCpfCgVGYXVsdBIVChFGQVVMVF9VTlNQRUNJRklFRBAAEhEKDUZBVUxUX1RJTUVPVVQQARIUChBGQVVMVF9ESVNDT05ORUNUEAISFgoSRkFVTFRfSUxMRUdBTF9NT1ZFEAMqpgEKC1Rlc3RWZXJkaWN0EhwKGFRFU1RfVkVSRElDVF9VTlNQRUNJRklFRBAAEh0KGVRFU1RfVkVSRElDVF9JTkNPTkNMVVNJVkUQARIdChlURVNUX1ZFUkRJQ1RfRklSU1RfQkVUVEVSEAISHgoaVEVTVF9WRVJESUNUX1NFQ09ORF9CRVRURVIQAxIbChdURVNUX1ZFUkRJQ1RfRVFVSVZBTEVOVBAEQh4KCWhhbmFiaS52MUIPVG91cm5hbWVudFByb3RvUAFiBnByb3RvMw", [file_google_protobuf_timestamp, file_hanabi_v1_types]);
+  fileDesc("ChpoYW5hYmkvdjEvdG91cm5hbWVudC5wcm90bxIJaGFuYWJpLnYxIpoECgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZmb3JtYXQYAyABKAkSDAoEbW9kZRgEIAEoCRIWCg5hZHZpY2VfYWxsb3dlZBgFIAEoCBIfCgVydWxlcxgGIAEoCzIQLmhhbmFiaS52MS5SdWxlcxIvCgtjcmVhdGVfdGltZRgHIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKQoFc3RhdGUYCCABKA4yGi5oYW5hYmkudjEuVG91cm5hbWVudFN0YXRlEhkKDGdhbWVzX3BsYXllZBgJIAEoDUgAiAEBEhUKDWdhbWVzX3BsYW5uZWQYCiABKA0SEwoLd2FpdGluZ19mb3IYCyADKAkSLQoHcmVzdWx0cxgMIAEoCzIcLmhhbmFiaS52MS5Ub3VybmFtZW50UmVzdWx0cxIMCgRzZWVkGA0gASgJEg8KB2ZhaWx1cmUYDiABKAkSDgoGcGF1c2VkGA8gASgIEg8KB2VudGVyZWQYECABKAgSOgoLdHVybmVkX2F3YXkYESADKAsyJS5oYW5hYmkudjEuVG91cm5hbWVudC5UdXJuZWRBd2F5RW50cnkaMQoPVHVybmVkQXdheUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCDwoNX2dhbWVzX3BsYXllZCKyAgoRVG91cm5hbWVudFJlc3VsdHMSJgoJc3RhbmRpbmdzGAEgAygLMhMuaGFuYWJpLnYxLlN0YW5kaW5nEiIKB2xpbmV1cHMYAiADKAsyES5oYW5hYmkudjEuTGluZXVwEioKC2RpZmZlcmVuY2VzGAMgAygLMhUuaGFuYWJpLnYxLkRpZmZlcmVuY2USJQoGZmF1bHRzGAQgAygLMhUuaGFuYWJpLnYxLkZhdWx0Q291bnQSKwoLd29yc3RfZ2FtZXMYBSADKAsyFi5oYW5hYmkudjEuTm90YWJsZUdhbWUSJwoEdGVzdBgGIAEoCzIZLmhhbmFiaS52MS5TZXF1ZW50aWFsVGVzdBIoCgZncm91cHMYByADKAsyGC5oYW5hYmkudjEuR3JvdXBTdGFuZGluZyLCAQoNR3JvdXBTdGFuZGluZxINCgVncm91cBgBIAEoCRIMCgRib3RzGAIgAygJEiEKBG1lYW4YAyABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGUSJgoJc2VsZl9wbGF5GAQgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlEicKCmNyb3NzX3BsYXkYBSABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGUSIAoDZ2FwGAYgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlIl4KCEVzdGltYXRlEhIKBXZhbHVlGAEgASgBSACIAQESEAoDbG93GAIgASgBSAGIAQESEQoEaGlnaBgDIAEoAUgCiAEBQggKBl92YWx1ZUIGCgRfbG93QgcKBV9oaWdoIuUBCgxTY29yZUZpZ3VyZXMSEgoFZ2FtZXMYASABKA1IAIgBARIhCgRtZWFuGAIgASgLMhMuaGFuYWJpLnYxLkVzdGltYXRlEikKDHBlcmZlY3RfcmF0ZRgDIAEoCzITLmhhbmFiaS52MS5Fc3RpbWF0ZRIrCg5zdHJpa2VvdXRfcmF0ZRgEIAEoCzITLmhhbmFiaS52MS5Fc3RpbWF0ZRImCglzdGFja19zdW0YBSABKAsyEy5oYW5hYmkudjEuRXN0aW1hdGUSFAoMc2hhcmVkX3NlYXRzGAYgASgIQggKBl9nYW1lcyLuAQoIU3RhbmRpbmcSDAoEcmFuaxgBIAEoDRILCgNib3QYAiABKAkSKAoHZmlndXJlcxgDIAEoCzIXLmhhbmFiaS52MS5TY29yZUZpZ3VyZXMSFQoIZm9yZmVpdHMYBCABKA1IAIgBARIqCglzZWxmX3BsYXkYBSABKAsyFy5oYW5hYmkudjEuU2NvcmVGaWd1cmVzEisKCmNyb3NzX3BsYXkYBiABKAsyFy5oYW5hYmkudjEuU2NvcmVGaWd1cmVzEiAKA2dhcBgHIAEoCzITLmhhbmFiaS52MS5Fc3RpbWF0ZUILCglfZm9yZmVpdHMiYgoGTGluZXVwEgsKA2JvdBgBIAEoCRIPCgdwYXJ0bmVyGAIgASgJEigKB2ZpZ3VyZXMYAyABKAsyFy5oYW5hYmkudjEuU2NvcmVGaWd1cmVzEhAKCHVucmFua2VkGAQgASgIIlsKCkRpZmZlcmVuY2USCwoDYm90GAEgASgJEg0KBW90aGVyGAIgASgJEiMKBnBvaW50cxgDIAEoCzITLmhhbmFiaS52MS5Fc3RpbWF0ZRIMCgR0aWVkGAQgASgIInIKB0ZvcmZlaXQSEQoEZ2FtZRgBIAEoDUgAiAEBEhEKBHNlYXQYAiABKA1IAYgBARIfCgVmYXVsdBgDIAEoDjIQLmhhbmFiaS52MS5GYXVsdBIOCgZkZXRhaWwYBCABKAlCBwoFX2dhbWVCBwoFX3NlYXQimQIKCkZhdWx0Q291bnQSCwoDYm90GAEgASgJEhUKCHRpbWVvdXRzGAIgASgNSACIAQESGAoLZGlzY29ubmVjdHMYAyABKA1IAYgBARIaCg1pbGxlZ2FsX21vdmVzGAQgASgNSAKIAQESJAoIZXhhbXBsZXMYBSADKAsyEi5oYW5hYmkudjEuRm9yZmVpdBIaCg1yZXRyaWVkX21vdmVzGAYgASgNSAOIAQESGwoOcmVwbGFjZWRfbW92ZXMYByABKA1IBIgBAUILCglfdGltZW91dHNCDgoMX2Rpc2Nvbm5lY3RzQhAKDl9pbGxlZ2FsX21vdmVzQhAKDl9yZXRyaWVkX21vdmVzQhEKD19yZXBsYWNlZF9tb3ZlcyJ8CgtOb3RhYmxlR2FtZRIRCgRnYW1lGAEgASgNSACIAQESDQoFbmFtZXMYAiADKAkSEgoFc2NvcmUYAyABKA1IAYgBARIWCglzdGFja19zdW0YBCABKA1IAogBAUIHCgVfZ2FtZUIICgZfc2NvcmVCDAoKX3N0YWNrX3N1bSKGAQoOU2VxdWVudGlhbFRlc3QSDQoFZmlyc3QYASABKAkSDgoGc2Vjb25kGAIgASgJEicKB3ZlcmRpY3QYAyABKA4yFi5oYW5hYmkudjEuVGVzdFZlcmRpY3QSEgoFZGVhbHMYBCABKA1IAIgBARIOCgZtYXJnaW4YBSABKAFCCAoGX2RlYWxzKq0BCg9Ub3VybmFtZW50U3RhdGUSIAocVE9VUk5BTUVOVF9TVEFURV9VTlNQRUNJRklFRBAAEhwKGFRPVVJOQU1FTlRfU1RBVEVfUlVOTklORxABEh0KGVRPVVJOQU1FTlRfU1RBVEVfRklOSVNIRUQQAhIeChpUT1VSTkFNRU5UX1NUQVRFX0NBTkNFTExFRBADEhsKF1RPVVJOQU1FTlRfU1RBVEVfRkFJTEVEEAQqXwoFRmF1bHQSFQoRRkFVTFRfVU5TUEVDSUZJRUQQABIRCg1GQVVMVF9USU1FT1VUEAESFAoQRkFVTFRfRElTQ09OTkVDVBACEhYKEkZBVUxUX0lMTEVHQUxfTU9WRRADKqYBCgtUZXN0VmVyZGljdBIcChhURVNUX1ZFUkRJQ1RfVU5TUEVDSUZJRUQQABIdChlURVNUX1ZFUkRJQ1RfSU5DT05DTFVTSVZFEAESHQoZVEVTVF9WRVJESUNUX0ZJUlNUX0JFVFRFUhACEh4KGlRFU1RfVkVSRElDVF9TRUNPTkRfQkVUVEVSEAMSGwoXVEVTVF9WRVJESUNUX0VRVUlWQUxFTlQQBEIeCgloYW5hYmkudjFCD1RvdXJuYW1lbnRQcm90b1ABYgZwcm90bzM", [file_google_protobuf_timestamp, file_hanabi_v1_types]);
 
 /**
  * A tournament as it stands.
@@ -46,7 +46,7 @@ export type Tournament = Message<"hanabi.v1.Tournament"> & {
   format: string;
 
   /**
-   * As in the roster: "trusted" or "untrusted".
+   * As in the roster: "fair", "trusted" or "untrusted".
    *
    * @generated from field: string mode = 4;
    */
@@ -135,6 +135,14 @@ export type Tournament = Message<"hanabi.v1.Tournament"> & {
    * @generated from field: bool entered = 16;
    */
   entered: boolean;
+
+  /**
+   * By name, a sentence for each bot of `waiting_for` that gets no game, since it has connected with
+   * another `version` than its games so far are of. The wording may change.
+   *
+   * @generated from field: map<string, string> turned_away = 17;
+   */
+  turnedAway: { [key: string]: string };
 };
 
 /**
@@ -301,6 +309,7 @@ export const EstimateSchema: GenMessage<Estimate> = /*@__PURE__*/
 
 /**
  * Figures over some games of one bot. Its own forfeits count as 0; its partners' do not count.
+ * Each line-up weighs the same.
  *
  * @generated from message hanabi.v1.ScoreFigures
  */
@@ -339,6 +348,13 @@ export type ScoreFigures = Message<"hanabi.v1.ScoreFigures"> & {
    * @generated from field: hanabi.v1.Estimate stack_sum = 5;
    */
   stackSum?: Estimate;
+
+  /**
+   * Whether one program may have held several seats of a game, and so could have seen its own hand.
+   *
+   * @generated from field: bool shared_seats = 6;
+   */
+  sharedSeats: boolean;
 };
 
 /**
@@ -355,7 +371,8 @@ export const ScoreFiguresSchema: GenMessage<ScoreFigures> = /*@__PURE__*/
  */
 export type Standing = Message<"hanabi.v1.Standing"> & {
   /**
-   * One more than the number of bots that are clearly better, so tied bots share a rank.
+   * One more than the number of bots that are clearly better, so tied bots share a rank. It is
+   * never better than that of a higher mean. 0 if no game counts.
    *
    * @generated from field: uint32 rank = 1;
    */
@@ -454,7 +471,8 @@ export const LineupSchema: GenMessage<Lineup> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_tournament, 6);
 
 /**
- * How much more one bot scores than another: deal by deal if the tournament is trusted.
+ * How much more one bot scores than another: on the games that both have. It is paired by deal
+ * wherever they share deals.
  *
  * @generated from message hanabi.v1.Difference
  */
@@ -523,7 +541,8 @@ export type Forfeit = Message<"hanabi.v1.Forfeit"> & {
   fault: Fault;
 
   /**
-   * What happened, in a sentence. The wording may change.
+   * What happened, in a sentence. The wording may change. For the tournament's owner, further
+   * lines may quote the bot's log.
    *
    * @generated from field: string detail = 4;
    */
@@ -760,7 +779,8 @@ export enum Fault {
   TIMEOUT = 1,
 
   /**
-   * It lost its connection, and did not come back in time or kept losing it on one turn.
+   * Its program ended in a turn, or it lost its connection, and did not come back in time or kept
+   * losing it on one turn.
    *
    * @generated from enum value: FAULT_DISCONNECT = 2;
    */

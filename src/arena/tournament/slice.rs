@@ -1,0 +1,111 @@
+//! Reading the games that slices of a tournament played elsewhere.
+
+use serde::Deserialize;
+
+use super::{Corrections, Forfeit, Played, Schedule, Versions};
+use crate::arena::ArenaError;
+use crate::game::{Game, Move};
+use crate::text::{excerpt, printable};
+
+#[derive(Deserialize)]
+struct SliceLine {
+    game: u32,
+    bot: String,
+    partner: String,
+    score: Option<u8>,
+    stack_sum: u8,
+    forfeit: Option<Forfeit>,
+    moves: Option<Vec<String>>,
+    agents: Option<Vec<String>>,
+    #[serde(default)]
+    corrections: Corrections,
+}
+
+impl Schedule {
+    /// What played each seat: a built-in agent with its options and its version, or the version that a bot stated.
+    pub fn agents(&self, game: u32, versions: &Versions) -> Vec<String> {
+        let bots = (0..self.roster.rules.players.into()).map(|seat| self.seated(game, seat));
+        let agent = |bot: usize| {
+            let version = versions.bots.get(bot).cloned().unwrap_or_default();
+            self.roster.bots[bot].agent().map_or(version.clone(), |spec| format!("{spec} {version}"))
+        };
+        bots.map(agent).collect()
+    }
+
+    /// Reads a JSON line that a slice wrote, and checks that it is this tournament's. An outside bot's first line gives
+    /// its version in `versions`. `None` is a game beyond the schedule.
+    pub fn read_game(&self, line: &str, versions: &mut Versions) -> Result<Option<Played>, ArenaError> {
+        let not_a_game = |_| ArenaError(format!("{} is not a game from `hanabi export --format jsonl`", excerpt(line)));
+        let SliceLine { game: number, bot, partner, score, stack_sum, mut forfeit, moves, agents, corrections } =
+            serde_json::from_str(line).map_err(not_a_game)?;
+        if !self.games().contains(&number) {
+            return Ok(None);
+        }
+        let moves =
+            moves.ok_or_else(|| ArenaError("the game has no moves; export its slice once it is over".into()))?;
+        let moves = moves.iter().map(|text| Move::parse(text, self.roster.rules.variant));
+        let foreign =
+            || ArenaError(format!("game {number} is not this roster's; give slices its seed, mode, rules and bots"));
+        let game = self.replay(number, moves.collect::<Result<Vec<_>, _>>()?).map_err(|_| foreign())?;
+        forfeit.iter_mut().for_each(|forfeit| forfeit.detail = printable(&forfeit.detail));
+        let (table, lineup) = (game.table(), self.lineup(number));
+        let ends_well = match &forfeit {
+            // An absent bot's game is never started, whoever would move first.
+            Some(forfeit) if game.events().is_empty() => usize::from(forfeit.seat) < table.players(),
+            Some(forfeit) => !table.is_over() && usize::from(forfeit.seat) == table.to_move(),
+            None => table.is_over(),
+        };
+        let played = Played { corrections, ..Played::of(number, &game, forfeit) };
+        let same_names = is_same(&self.roster.bots[lineup.bot()].name, &bot)
+            && is_same(&self.roster.partner_label(lineup), &partner);
+        if !(ends_well && same_names && (played.score(), played.stack_sum) == (score, stack_sum)) {
+            return Err(foreign());
+        }
+        match agents.filter(|agents| agents.len() == table.players()) {
+            Some(agents) => self.check_agents(number, &agents, versions)?,
+            None => self.check_moves(number, &game)?,
+        }
+        Ok(Some(played))
+    }
+
+    fn check_agents(&self, game: u32, given: &[String], versions: &mut Versions) -> Result<(), ArenaError> {
+        for (seat, given) in given.iter().enumerate() {
+            let bot = self.seated(game, seat);
+            if versions.bots[bot].is_empty() {
+                versions.bots[bot] = super::check_name(given).unwrap_or_default();
+            }
+            let own = self.agents(game, versions).swap_remove(seat);
+            // A bot that was away when a slice ended may have stated no version there.
+            if !is_same(&own, given) && !(given.is_empty() && self.roster.bots[bot].agent().is_none()) {
+                let [name, given, own] = [&self.roster.bots[bot].name, given, &own].map(|text| excerpt(text));
+                let fix = "play every slice with the same agents, at the same versions";
+                return Err(ArenaError(format!("in game {game}, {name} was {given}, but here it is {own}; {fix}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// For a line that does not say what played: each built-in agent must make its seat's moves again.
+    fn check_moves(&self, number: u32, game: &Game) -> Result<(), ArenaError> {
+        let deal = self.deal(number)?;
+        for (seat, bot) in self.seats(number).enumerate() {
+            let Some(spec) = bot.agent() else { continue };
+            let (mut agent, mut state) = (spec.build()?, *game.start());
+            agent.start(&state.view(seat), deal.agent_seed(seat));
+            for event in game.events() {
+                if state.table().to_move() == seat && agent.act(&state.view(seat)) != event.action {
+                    let (turn, name) = (state.table().turn(), excerpt(&bot.name));
+                    let cause = "another agent or version played it";
+                    return Err(ArenaError(format!("move {turn} of game {number} is not the move of {name}; {cause}")));
+                }
+                state.redo(event);
+                agent.observe(event, &state.view(seat));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_same(own: &str, given: &str) -> bool {
+    own.to_lowercase().split_whitespace().eq(given.to_lowercase().split_whitespace())
+}

@@ -1,0 +1,74 @@
+//! The bots' programs that a command starts.
+
+mod process;
+mod program;
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use tokio::{task::JoinSet, time::timeout};
+
+use crate::arena::tournament::{BotCommand, split_command};
+pub use program::{Program, RunEnd};
+
+/// A bot's command, as the last arguments of a command line.
+#[derive(clap::Args)]
+pub struct CommandArgs {
+    /// The command that starts the bot
+    #[arg(trailing_var_arg = true)]
+    command: Vec<String>,
+    /// The command reads a line of JSON for each turn and writes its move, and so needs no gRPC
+    #[arg(long, requires = "command")]
+    jsonl: bool,
+}
+
+impl CommandArgs {
+    pub fn given(&self) -> Result<Option<BotCommand>> {
+        let words = match &self.command[..] {
+            [] => return Ok(None),
+            // One quoted line is split, as in a roster.
+            [line] if !Path::new(line).exists() => {
+                split_command(line).context("the command has a quote that is not closed")?
+            }
+            words => words.to_vec(),
+        };
+        Ok(Some(BotCommand { words, jsonl: self.jsonl }))
+    }
+}
+
+/// Dropping this kills them.
+pub struct Programs {
+    /// Where they run.
+    pub folder: PathBuf,
+    running: JoinSet<Result<(Program, RunEnd)>>,
+}
+
+impl Programs {
+    pub fn new(folder: &Path) -> Result<Self> {
+        Ok(Self { folder: std::path::absolute(Path::new(".").join(folder))?, running: JoinSet::new() })
+    }
+
+    pub fn start(&mut self, mut program: Program) {
+        let folder = self.folder.clone();
+        self.running.spawn(async move { program.run(&folder).await.map(|end| (program, end)) });
+    }
+
+    /// Has the games of a program forfeited, for `what` it did.
+    pub fn stand_in(&mut self, program: Program, what: String) {
+        self.running.spawn(async move { program.stand_in(&what).await.map(|end| (program, end)) });
+    }
+
+    /// Waits for a program's run to end, for ever if there is none.
+    pub async fn ended(&mut self) -> Result<(Program, RunEnd)> {
+        let Some(ended) = self.running.join_next().await else { return std::future::pending().await };
+        ended?
+    }
+
+    /// Gives them some `time` to exit by themselves.
+    pub async fn let_exit(&mut self, time: Duration) {
+        let _ = timeout(time, async { while self.running.join_next().await.is_some() {} }).await;
+    }
+}

@@ -1,0 +1,96 @@
+//! One process of a bot's command, with those that it starts.
+
+use std::{
+    io::{self, Read, Write},
+    path::Path,
+    process::{ExitStatus, Stdio},
+    sync::Arc,
+    time::Duration,
+};
+
+use tokio::{
+    process::{Child, ChildStdin, ChildStdout, Command},
+    sync::oneshot,
+    time::timeout,
+};
+
+use super::Program;
+use crate::client::{KEY_VARIABLE, ProgramRun, Target};
+
+/// How long it may take to exit once its input or its output has ended, and its standard error to be read.
+const EXIT_TIME: Duration = Duration::from_secs(1);
+
+/// Dropping this kills them all.
+pub struct Process {
+    child: Child,
+    /// `None` once it is killed, since the number may then be used again.
+    group: Option<u32>,
+    errors_read: oneshot::Receiver<()>,
+}
+
+impl Process {
+    /// What it writes to standard error is passed on, and kept in the log of `run`.
+    pub fn start(program: &Program, folder: &Path, server: &Target, run: Arc<ProgramRun>) -> io::Result<Self> {
+        let given = &program.command;
+        let (name, arguments) = given.words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
+        // Systems differ in where they look for a relative path.
+        let path = if Path::new(name).components().count() > 1 { folder.join(name) } else { name.into() };
+        let (mut command, (mut errors, errors_written)) = (Command::new(path), io::pipe()?);
+        command.args(arguments).current_dir(folder).stderr(errors_written);
+        command.env("HANABI_SERVER", &server.address).env("HANABI_BOT_NAME", &program.bot);
+        command.env("HANABI_BOT_COPIES", program.copies.to_string());
+        command.env_remove(KEY_VARIABLE).envs(server.key.iter().map(|key| (KEY_VARIABLE, key)));
+        match given.jsonl {
+            true => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
+            // Standard output is for results.
+            false => command.stdin(Stdio::null()).stdout(io::stderr()),
+        };
+        // Ctrl-C is for this program, which pauses the run and then ends its bots.
+        #[cfg(unix)]
+        command.process_group(0);
+        let (child, (reading, errors_read)) = (command.spawn()?, oneshot::channel());
+        std::thread::spawn(move || {
+            let (_reading, mut bytes) = (reading, [0; 8192]);
+            while let Ok(count @ 1..) = errors.read(&mut bytes) {
+                run.log.add(&bytes[..count]);
+                let _ = io::stderr().write_all(&bytes[..count]);
+            }
+        });
+        Ok(Self { group: child.id(), child, errors_read })
+    }
+
+    /// Those of a program that speaks JSON lines.
+    pub fn pipes(&mut self) -> Option<(ChildStdin, ChildStdout)> {
+        self.child.stdin.take().zip(self.child.stdout.take())
+    }
+
+    /// Waits for it to exit, and then ends those that it leaves behind, which would keep its pipes open.
+    pub async fn exited(&mut self) -> io::Result<ExitStatus> {
+        let status = self.child.wait().await?;
+        self.kill();
+        Ok(status)
+    }
+
+    /// Kills it unless it exits in a moment. Its log is then whole.
+    pub async fn end(mut self) -> io::Result<ExitStatus> {
+        let _ = timeout(EXIT_TIME, self.child.wait()).await;
+        self.kill();
+        let _ = timeout(EXIT_TIME, &mut self.errors_read).await;
+        self.child.wait().await
+    }
+
+    pub fn kill(&mut self) {
+        let _group = self.group.take();
+        #[cfg(unix)]
+        if let Some(group) = _group.and_then(|group| rustix::process::Pid::from_raw(group as i32)) {
+            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        }
+        let _ = self.child.start_kill();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
