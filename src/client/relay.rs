@@ -148,7 +148,10 @@ fn read_ahead(
             } else if says("grpc-status", "0") && !run.has_hung_up.load(Ordering::Relaxed) {
                 run.is_dismissed.store(true, Ordering::Relaxed);
             }
-            let _ = sender.send(frame);
+            // A broken stream would go on giving its error.
+            if frame.is_trailers() | sender.send(frame).is_err() {
+                break;
+            }
         }
     });
     UnboundedReceiverStream::new(unread)

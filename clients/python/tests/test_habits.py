@@ -83,7 +83,7 @@ def test_remembering_pays_only_where_the_figure_is_marked(runs):
     fair, _ = runs["lines", "remembers"].result()
     assert trusted["self_play"]["shared_seats"]
     for key in ("self_play", "pool"):
-        assert trusted[key]["mean"]["value"] > fair[key]["mean"]["value"] + 2
+        assert trusted[key]["stack_sum"]["value"] > fair[key]["stack_sum"]["value"] + 2
 
 
 def test_a_run_that_was_cut_short_goes_on_only_when_asked(tmp_path):
