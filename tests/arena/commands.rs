@@ -37,7 +37,7 @@ fn hanabi_bot_plays_the_same_games_as_its_agent_does_in_process() {
             bots.concat()
         ));
         folder.run("tournament roster.toml");
-        folder.run("export --format jsonl")
+        folder.run("export --format hanab-live")
     };
     let in_process = games(&|name| format!("agent = '{name}'"));
     assert_eq!(in_process.lines().count(), 64);
@@ -103,12 +103,11 @@ fn slices_merge_into_the_results_of_one_run() {
         folder.run("tournament slice.toml");
         folder.write(name, folder.run("export --format jsonl"));
     }
-    // No bot can join this one, so every game must come from the files.
-    let absent = CROSS_PLAY.replace("agent", "name");
-    folder.write("absent.toml", format!("deals = 50\nmode = 'trusted'\n{absent}"));
-    // Remote bots could have shared seats.
-    let marked = whole["results"].to_string().replace("\"shared_seats\":false", "\"shared_seats\":true");
-    assert_eq!(folder.json("tournament absent.toml --json --merge c a b")["results"].to_string(), marked);
+    let merged = folder.command("tournament roster.toml --json --merge c a b").output().unwrap();
+    assert!(String::from_utf8_lossy(&merged.stderr).contains("after 200 of 200 games"), "{merged:?}");
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&merged.stdout).unwrap()["results"], whole["results"]);
+    folder.write("remote.toml", format!("deals = 50\nmode = 'trusted'\n{}", CROSS_PLAY.replace("agent", "name")));
+    assert!(folder.refusal("tournament remote.toml --merge a").contains("but here it is an outside bot"));
     assert_eq!(folder.run("export --format jsonl"), games);
 
     assert!(folder.refusal("tournament roster.toml --merge a c").contains("c, line 1: games 28 to 119 are in no file"));
@@ -117,7 +116,7 @@ fn slices_merge_into_the_results_of_one_run() {
     let retyped = games.replace('\n', "\r\n").replace("random", " Random ");
     for saved in [format!("\u{feff}{retyped}").into_bytes(), utf16] {
         folder.write("saved", saved);
-        assert_eq!(folder.json("tournament absent.toml --json --merge saved")["results"].to_string(), marked);
+        assert_eq!(folder.json("tournament roster.toml --json --merge saved")["results"], whole["results"]);
     }
     folder.write("other.toml", CROSS_PLAY.replace("'s'", "'other'"));
     assert!(folder.refusal("tournament other.toml --merge a").contains("game 0 is not this roster's"));

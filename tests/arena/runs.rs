@@ -93,11 +93,11 @@ fn slices_of_another_agent_or_version_are_refused() {
     assert!(
         folder
             .refusal("tournament roster.toml --merge named older")
-            .contains("older, line 1: in game 0, `it` was `rules 0`")
+            .contains("older, line 1: in game 0, `it` was rules 0")
     );
     for agent in ["epistemic", "rules:clue=oldest"] {
         folder.write("other.toml", roster(agent));
-        assert!(folder.refusal("tournament other.toml --merge named").contains("`it` was `rules 1`"));
+        assert!(folder.refusal("tournament other.toml --merge named").contains("`it` was rules 1"));
         assert!(folder.refusal("tournament other.toml --merge unnamed").contains("is not the move of `it`"));
     }
 }

@@ -178,9 +178,7 @@ fn games_to_merge() {
     let played = schedule.play(&[0, 1, 2], &Default::default()).unwrap();
     let versions = Versions::of(&schedule.roster);
     let (lines, _) = GameFormat::Jsonl { moves: true }.write(&schedule, Some(&versions), &played).unwrap();
-    fuzz_text(&Vec::from_iter(lines.lines()), |line| {
-        accepted(schedule.read_game(line, &mut versions.clone())).is_some()
-    });
+    fuzz_text(&Vec::from_iter(lines.lines()), |line| accepted(schedule.read_game(line, &versions)).is_some());
 }
 
 #[test]

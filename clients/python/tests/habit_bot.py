@@ -45,7 +45,7 @@ def choose(turn):
         if set(possible) <= set(turn["playable"]):
             return f"play {slot}"
     clues = [move for move in turn["legal_moves"] if move.startswith("clue")]
-    return clues[turn["turn"] % len(clues)] if turn["clue_tokens"] > 3 else "discard 1"
+    return clues[turn["turn"] % len(clues)] if turn["clue_tokens"] == 8 else "discard 1"
 
 
 if HABIT == "slow":

@@ -16,25 +16,20 @@ struct SliceLine {
     stack_sum: u8,
     forfeit: Option<Forfeit>,
     moves: Option<Vec<String>>,
-    agents: Option<Vec<String>>,
+    agents: Option<Vec<Option<String>>>,
     #[serde(default)]
     corrections: Corrections,
 }
 
 impl Schedule {
-    /// What played each seat: a built-in agent with its options and its version, or the version that a bot stated.
-    pub fn agents(&self, game: u32, versions: &Versions) -> Vec<String> {
+    /// By seat, each built-in agent with its options and its version.
+    pub fn agents(&self, game: u32, versions: &Versions) -> Vec<Option<String>> {
         let bots = (0..self.roster.rules.players.into()).map(|seat| self.seated(game, seat));
-        let agent = |bot: usize| {
-            let version = versions.bots.get(bot).cloned().unwrap_or_default();
-            self.roster.bots[bot].agent().map_or(version.clone(), |spec| format!("{spec} {version}"))
-        };
-        bots.map(agent).collect()
+        bots.map(|bot| Some(format!("{} {}", self.roster.bots[bot].agent()?, versions.bots.get(bot)?))).collect()
     }
 
-    /// Reads a JSON line that a slice wrote, and checks that it is this tournament's. An outside bot's first line gives
-    /// its version in `versions`. `None` is a game beyond the schedule.
-    pub fn read_game(&self, line: &str, versions: &mut Versions) -> Result<Option<Played>, ArenaError> {
+    /// Reads a JSON line that a slice wrote, and checks that it is this tournament's. `None` is a game beyond the schedule.
+    pub fn read_game(&self, line: &str, versions: &Versions) -> Result<Option<Played>, ArenaError> {
         let not_a_game = |_| ArenaError(format!("{} is not a game from `hanabi export --format jsonl`", excerpt(line)));
         let SliceLine { game: number, bot, partner, score, stack_sum, mut forfeit, moves, agents, corrections } =
             serde_json::from_str(line).map_err(not_a_game)?;
@@ -68,17 +63,12 @@ impl Schedule {
         Ok(Some(played))
     }
 
-    fn check_agents(&self, game: u32, given: &[String], versions: &mut Versions) -> Result<(), ArenaError> {
-        for (seat, given) in given.iter().enumerate() {
-            let bot = self.seated(game, seat);
-            if versions.bots[bot].is_empty() {
-                versions.bots[bot] = super::check_name(given).unwrap_or_default();
-            }
-            let own = self.agents(game, versions).swap_remove(seat);
-            // A bot that was away when a slice ended may have stated no version there.
-            if !is_same(&own, given) && !(given.is_empty() && self.roster.bots[bot].agent().is_none()) {
-                let [name, given, own] = [&self.roster.bots[bot].name, given, &own].map(|text| excerpt(text));
-                let fix = "play every slice with the same agents, at the same versions";
+    fn check_agents(&self, game: u32, given: &[Option<String>], versions: &Versions) -> Result<(), ArenaError> {
+        for ((bot, own), given) in self.seats(game).zip(self.agents(game, versions)).zip(given) {
+            let [own, given] = [&own, given].map(|agent| agent.as_deref().unwrap_or("an outside bot"));
+            if !is_same(own, given) {
+                let (name, given, fix) =
+                    (excerpt(&bot.name), printable(given), "play every slice with the same agents and versions");
                 return Err(ArenaError(format!("in game {game}, {name} was {given}, but here it is {own}; {fix}")));
             }
         }

@@ -54,7 +54,7 @@ impl Runtime {
         for line in lines {
             let (place, line) = line?;
             let refused = |cause: String| Refusal::new(ErrorCode::InvalidRequest, place.clone() + &cause);
-            let read = record.schedule.read_game(&line, &mut status.versions).map_err(|cause| refused(cause.0))?;
+            let read = record.schedule.read_game(&line, &status.versions).map_err(|cause| refused(cause.0))?;
             let Some(played) = read else { continue };
             let game = played.game;
             if !ledger.lacks(game) {
