@@ -70,7 +70,7 @@ fn read(text: &str) -> Result<Vec<Response>> {
     let (mut responses, mut lines_by_id) = (Vec::new(), HashMap::new());
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let fix = "give a line of `hanabi quiz`, with the reply added as `response`";
-        let response: Response = serde_json::from_str(line).map_err(|cause| {
+        let response: Response = serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|cause| {
             let cause: String = cause.to_string().split(" at line").take(1).flat_map(str::chars).take(120).collect();
             anyhow!("line {number}: {cause}; {fix}")
         })?;

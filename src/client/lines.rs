@@ -124,6 +124,7 @@ impl LinePipes {
             let wrote =
                 self.run.log.stray().map(|line| format!(" Its last line, {line}, is not a move.")).unwrap_or_default();
             let rule = "It must write just the move on a line, such as `play 1`, and flush it.";
+            let rule = format!("{rule} A bot that speaks gRPC takes no --jsonl. The wait ends after `start_seconds`.");
             eprintln!("Waiting for the first move of {}.{wrote} {rule}", excerpt(&self.name));
         }
         self.moves.recv().await

@@ -33,7 +33,7 @@ impl ProgramLog {
         written.stray = line;
     }
 
-    pub(super) fn stray(&self) -> Option<String> {
+    pub fn stray(&self) -> Option<String> {
         self.0.lock().stray.clone()
     }
 

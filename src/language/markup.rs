@@ -10,7 +10,7 @@ const THOUGHT_TAGS: [&str; 9] =
     ["think", "thinking", "thought", "thoughts", "reason", "reasoning", "reflection", "scratchpad", "analysis"];
 const ANSWER_TAGS: [&str; 6] = ["answer", "final", "final_answer", "final_move", "move", "action"];
 const LONGEST_TAG: usize = 32;
-const SPELLINGS: [(&str, &str); 25] = [
+const SPELLINGS: [(&str, &str); 26] = [
     ("[think]", "<think>"),
     ("[/think]", "</think>"),
     ("◁", "<"),
@@ -27,6 +27,8 @@ const SPELLINGS: [(&str, &str); 25] = [
     ("…", "..."),
     ("≈", "="),
     ("–", "-"),
+    // Most often a dash or a quote of another encoding.
+    ("\u{fffd}", "—"),
     ("→", "—"),
     ("->", "—"),
     ("⁄", "/"),

@@ -68,7 +68,7 @@ fn a_program_that_never_answers_gets_no_score_and_leaves_no_run() {
     for (script, cause) in [
         ("exit 3", "without answering a turn"),
         ("read -r turn; exit 3", "without answering a turn"),
-        (r#"while read -r turn; do echo '"play 1"'; done"#, "gave no move in time"),
+        (r#"while read -r turn; do echo '"play 1"'; done"#, r#"it wrote `"play 1"`"#),
     ] {
         let folder = Folder::with(&format!(
             "move_seconds = 0.5\nstart_seconds = 0\n{}",

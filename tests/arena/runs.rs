@@ -119,3 +119,18 @@ fn slices_that_disagree_are_refused_in_either_order() {
     }
     assert_eq!(folder.json("tournament roster.toml --json --merge one one")["games_played"], 2);
 }
+
+#[test]
+fn resuming_with_other_settings_starts_nothing() {
+    let folder = unfinished_assessment();
+    assert!(folder.refusal(&format!("{ASSESS} --resume {BOT} more")).contains("has other settings"));
+    assert_eq!(folder.run("export --list --db out/results.db").lines().count(), 1);
+}
+
+#[test]
+fn a_script_that_is_edited_during_a_run_is_not_started_again() {
+    let folder = Folder::with("");
+    let edit = r#"do case $turn in *'-20","seat"'*) echo >> bot.sh; exit 1;; esac; "#;
+    folder.write("bot.sh", LAST_MOVE.replace("do ", edit));
+    assert!(folder.refusal(&format!("{ASSESS} {BOT}")).contains("was changed during the run"));
+}

@@ -5,7 +5,7 @@ use std::{
     path::Path,
     process::{ExitStatus, Stdio},
     sync::Arc,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use tokio::{
@@ -15,10 +15,16 @@ use tokio::{
 };
 
 use super::Program;
-use crate::client::{KEY_VARIABLE, ProgramRun, Target};
+use crate::{
+    arena::tournament::BotCommand,
+    client::{KEY_VARIABLE, ProgramRun, Target},
+    text::excerpt,
+};
 
 /// How long it may take to exit once its input or its output has ended, and its standard error to be read.
 const EXIT_TIME: Duration = Duration::from_secs(1);
+
+const SCRIPTS: [&str; 9] = ["py", "js", "mjs", "ts", "sh", "rb", "pl", "jl", "jar"];
 
 /// Dropping this kills them all.
 pub struct Process {
@@ -34,7 +40,7 @@ impl Process {
         let given = &program.command;
         let (name, arguments) = given.words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
         // Systems differ in where they look for a relative path.
-        let path = if Path::new(name).components().count() > 1 { folder.join(name) } else { name.into() };
+        let path = if is_path(name) { folder.join(name) } else { name.into() };
         let (mut command, (mut errors, errors_written)) = (Command::new(path), io::pipe()?);
         command.args(arguments).current_dir(folder).stderr(errors_written);
         command.env("HANABI_SERVER", &server.address).env("HANABI_BOT_NAME", &program.bot);
@@ -93,4 +99,30 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+fn is_path(word: &str) -> bool {
+    Path::new(word).components().count() > 1
+}
+
+/// When the bot's own file was: the script after an interpreter, or else the program. Other words may name files that it writes.
+pub fn last_written(command: &BotCommand, folder: &Path) -> Option<SystemTime> {
+    let (program, arguments) = command.words.split_first()?;
+    let is_own = is_path(program) && Path::new(program).is_relative() && !program.contains("python");
+    let file = if is_own { program } else { arguments.iter().find(|word| !word.starts_with('-'))? };
+    let is_script =
+        |file: &&String| is_own || Path::new(file).extension().is_some_and(|it| SCRIPTS.iter().any(|end| it == *end));
+    folder.join(Some(file).filter(is_script)?).metadata().ok()?.modified().ok()
+}
+
+pub fn why_not_started(command: &BotCommand, folder: &Path, cause: &io::Error) -> String {
+    let name = command.words.first().map_or("", String::as_str);
+    let hint = match folder.join(name).is_file() {
+        true if is_path(name) && cause.kind() == io::ErrorKind::NotFound => {
+            "; the program of its `#!` line is missing, as it is if that line ends as on Windows"
+        }
+        true => "; put its interpreter first, as in `python3 bot.py`, or make it executable and write `./` before it",
+        false => "",
+    };
+    format!("could not start {}: {cause}{hint}", excerpt(name))
 }

@@ -5,12 +5,12 @@ use std::{
     path::Path,
     process::ExitStatus,
     sync::{Arc, atomic::Ordering},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use anyhow::{Result, bail};
 
-use super::process::Process;
+use super::process::{Process, last_written, why_not_started};
 use crate::{
     arena::tournament::BotCommand,
     client::{LinePipes, LinesEnd, Patience, ProgramRun, Target},
@@ -57,6 +57,8 @@ pub struct Program {
     runs_without_answer: u32,
     /// How the last run ended, and on further lines its log.
     last_run: String,
+    /// When its script or executable was last written, as of its first run.
+    written: Option<SystemTime>,
 }
 
 /// What stopped a process.
@@ -84,6 +86,7 @@ impl Program {
             has_answered,
             runs_without_answer,
             last_run,
+            written: None,
         }
     }
 
@@ -96,6 +99,13 @@ impl Program {
     }
 
     pub(super) async fn run(&mut self, folder: &Path) -> Result<RunEnd> {
+        let written = last_written(&self.command, folder);
+        if self.written.zip(written).is_some_and(|(then, now)| then != now) {
+            return Ok(RunEnd::Broken(
+                "was changed during the run, so starting it again would mix two bots".to_owned(),
+            ));
+        }
+        self.written = self.written.or(written);
         let run = Arc::new(ProgramRun { program: self.introduction(), ..ProgramRun::default() });
         let client = Patience::new(self.patience).repeat(|| self.server.connect()).await?;
         let key = self.server.key.as_deref();
@@ -103,12 +113,7 @@ impl Program {
         let relayed = Target { address: address.to_string(), key: self.server.key.clone().filter(|_| !self.hides_key) };
         let process = match Process::start(self, folder, &relayed, run.clone()) {
             Ok(process) => process,
-            Err(cause) => {
-                return Ok(RunEnd::Broken(format!(
-                    "could not start {}: {cause}",
-                    excerpt(self.command.words.first().map_or("", String::as_str))
-                )));
-            }
+            Err(cause) => return Ok(RunEnd::Broken(why_not_started(&self.command, folder, &cause))),
         };
         let late = async {
             clock::until(Some(clock::now() + self.start_time)).await;
@@ -166,7 +171,10 @@ impl Program {
                 (format!("did not connect within {seconds} seconds; for a slow start, raise `start_seconds`"), 0)
             }
             Stop::Stall if self.has_answered => ("stopped answering".to_owned(), RUNS_TO_RECOVER),
-            Stop::Stall => ("gave no move in time".to_owned(), RUNS_TO_START),
+            Stop::Stall => match run.log.stray() {
+                Some(line) => (format!("gave no move in time; it wrote {line}, which is not just a move"), 1),
+                None => ("gave no move in time".to_owned(), RUNS_TO_START),
+            },
             Stop::Exit(status, false) if !self.command.jsonl => {
                 let fix = "try it with `hanabi check-bot`, and if it reads lines of JSON, add --jsonl, or in a roster jsonl = true";
                 let fix = if self.runs_without_answer < RUNS_TO_START { String::new() } else { format!("; {fix}") };

@@ -208,6 +208,7 @@ pub async fn conduct(
     } else if resumed {
         eprintln!("Resuming after {} of {} games.", last.games_played(), last.games_planned);
     } else if args.earlier.resume {
+        refuse_beside_unfinished(&client, last.tournament_id.clone()).await?;
         eprintln!("No run with these settings is unfinished, so a new one starts.");
     }
     let retry_time = Duration::from_secs(args.retry_seconds);
@@ -238,6 +239,24 @@ pub async fn conduct(
     ensure!(last.state() != TournamentState::Failed, "the tournament failed: {}", plain(&last.failure));
     ensure!(last.state() == TournamentState::Finished, "the tournament was cancelled");
     Ok(())
+}
+
+/// Deletes the `new` tournament if the one before it is unfinished, since a request to resume most likely meant that one.
+async fn refuse_beside_unfinished(client: &Client, new: String) -> Result<()> {
+    let request = pb::ListTournamentsRequest { page_size: 2, ..Default::default() };
+    let listed = client.arena().list_tournaments(request).await.map_err(ClientError::from)?.into_inner().tournaments;
+    let Some(other) = listed.iter().find(|it| it.tournament_id != new && it.state() == TournamentState::Running) else {
+        return Ok(());
+    };
+    client
+        .arena()
+        .delete_tournament(pb::DeleteTournamentRequest { tournament_id: new })
+        .await
+        .map_err(ClientError::from)?;
+    let (id, mode) = (&other.tournament_id, &other.mode);
+    bail!(
+        "the unfinished run {id}, in {mode} mode, has other settings or bots; give those again, or drop --resume to start anew"
+    )
 }
 
 async fn unless<T>(stop: impl Future<Output = ()>, work: impl Future<Output = Result<T>>) -> Result<T> {

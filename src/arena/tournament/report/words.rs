@@ -220,7 +220,8 @@ impl Report<'_> {
         let (timeouts, disconnects) = (total(|it| it.timeouts), total(|it| it.disconnects));
         let seconds = self.schedule.roster.move_time.as_secs_f64();
         let slow = format!("Most forfeits are timeouts. For slow bots, raise `move_seconds`, which is {seconds}.");
-        let again = "The same command with --replay-forfeits plays the forfeited games again.".to_owned();
+        let again = "If no bot has changed, the same command with --replay-forfeits plays the forfeited games again."
+            .to_owned();
         [
             (timeouts >= disconnects + total(|it| it.illegal_moves)).then_some(slow),
             (timeouts + disconnects > 0 && self.entered.is_none()).then_some(again),
