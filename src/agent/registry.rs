@@ -2,7 +2,7 @@
 
 use super::learned::HGroup;
 use super::random::Random;
-use super::rules::{classic, family};
+use super::rules::{classic, family, generated};
 use super::{AgentSpec, Policy, epistemic, hat, published, slips};
 
 /// The agent that plays, and labels positions in bulk, when none is named.
@@ -119,6 +119,13 @@ pub static AGENTS: &[AgentInfo] = &[
         summary: "A family of rule-based bots, with an option for each habit in which such bots differ.",
         options: family::OPTIONS,
         policy: Some(family::policy),
+    },
+    AgentInfo {
+        name: "generated",
+        version: 1,
+        summary: "A rule-based bot whose convention is drawn from a number.",
+        options: generated::OPTIONS,
+        policy: Some(generated::policy),
     },
     AgentInfo {
         name: "cheat",

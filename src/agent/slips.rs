@@ -15,13 +15,20 @@ pub const OPTION: OptionInfo = OptionInfo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slips {
     percent: u8,
+    /// Keeps a bot's own slips independent of those that the option adds.
+    stream: u8,
 }
 
 impl Slips {
-    pub const NONE: Slips = Slips { percent: 0 };
+    pub const NONE: Slips = Slips { percent: 0, stream: 0 };
 
     pub fn of(spec: &AgentSpec) -> Slips {
-        Slips { percent: spec.option(OPTION.key).parse().unwrap_or(0) }
+        Slips { percent: spec.option(OPTION.key).parse().unwrap_or(0), stream: 0 }
+    }
+
+    /// Slips that are one of a bot's habits.
+    pub fn habitual(percent: u8) -> Slips {
+        Slips { percent, stream: 1 }
     }
 
     /// The slip of this turn, if there is one. It draws from a fork of `rng`, so that other turns stay as they were.
@@ -30,7 +37,7 @@ impl Slips {
         if self == Slips::NONE {
             return None;
         }
-        let mut rng = SplitMix::new(rng.next_u64(), 0);
+        let mut rng = SplitMix::new(rng.next_u64(), self.stream.into());
         let moves = (rng.below(100) < self.percent.into()).then(|| clues_and_discards(view))?;
         moves.get(rng.below(moves.len().max(1))).copied()
     }

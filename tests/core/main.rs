@@ -7,6 +7,7 @@ mod deals;
 mod evaluation;
 mod fingerprints;
 mod games;
+mod generated;
 mod h_group;
 mod language;
 mod layers;

@@ -2,6 +2,7 @@
 
 pub mod classic;
 pub mod family;
+pub mod generated;
 mod habits;
 mod hand;
 mod inputs;

@@ -144,14 +144,21 @@ pub fn give_play_clue(turn: &RuleInputs, notes: &Notes) -> Choices {
 }
 
 pub fn gamble(turn: &RuleInputs, notes: &Notes) -> Choices {
-    let least = match notes.habits.gamble {
-        Gamble::Desperate if turn.view.deck_left() <= 1 => 0.0,
-        _ if turn.view.lives_left() == 1 => return Choices::new(),
-        Gamble::Late if turn.view.deck_left() == 0 => 0.0,
-        Gamble::AtOdds(odds) => odds,
-        _ => return Choices::new(),
-    };
-    one(turn.play(turn.likeliest(0..turn.own.len(), turn.view.playable(), least.max(f64::MIN_POSITIVE))))
+    one(notes.habits.gamble.play(turn))
+}
+
+impl Gamble {
+    #[inline]
+    pub(in crate::agent::rules) fn play(self, turn: &RuleInputs) -> Option<Move> {
+        let least = match self {
+            Gamble::Desperate if turn.view.deck_left() <= 1 => 0.0,
+            _ if turn.view.lives_left() == 1 => return None,
+            Gamble::Late if turn.view.deck_left() == 0 => 0.0,
+            Gamble::AtOdds(odds) => odds,
+            _ => return None,
+        };
+        turn.play(turn.likeliest(0..turn.own.len(), turn.view.playable(), least.max(f64::MIN_POSITIVE)))
+    }
 }
 
 /// A bot that takes every clue as an order has no use for halves.
