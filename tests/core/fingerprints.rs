@@ -8,12 +8,13 @@ use sha2::{Digest, Sha256};
 use crate::support::{evaluation, standard};
 
 /// A line for each line-up: the version of its first agent, its fingerprint, the deals, and the agents.
+/// `DEALS@VARIANT` plays only that variant.
 const PINNED: &str = include_str!("fingerprints.txt");
 
 struct Pin {
     version: u32,
     fingerprint: &'static str,
-    deals: u64,
+    deals: &'static str,
     agents: Vec<&'static str>,
 }
 
@@ -26,15 +27,18 @@ impl Pin {
 fn pins() -> Vec<Pin> {
     let pin = |line: &'static str| {
         let words: Vec<&str> = line.split_whitespace().collect();
-        let (version, deals) = (words[0].parse().unwrap(), words[2].parse().unwrap());
-        Pin { version, fingerprint: words[1], deals, agents: words[3..].to_vec() }
+        Pin { version: words[0].parse().unwrap(), fingerprint: words[1], deals: words[2], agents: words[3..].to_vec() }
     };
     PINNED.lines().filter(|line| !line.starts_with('#')).map(pin).collect()
 }
 
-/// Hashes `deals` standard games at each table size, and a twentieth as many in each variant and with all options.
-fn fingerprint(agents: &[&str], deals: u64) -> String {
-    let mut tables = Vec::new();
+/// `deals` standard games at each table size, and a twentieth as many in each named variant and with all options.
+fn tables(deals: &str) -> Vec<(Rules, u64)> {
+    if let Some((deals, variant)) = deals.split_once('@') {
+        let table = |players| (Rules::new(variant.parse().unwrap(), players), deals.parse().unwrap());
+        return (2..=5).map(table).collect();
+    }
+    let (mut tables, deals) = (Vec::new(), deals.parse().unwrap());
     for players in 2..=6 {
         let mut options = standard(players);
         [options.empty_clues, options.discard_at_max, options.keep_score, options.deck_plays] = [true; 4];
@@ -44,8 +48,12 @@ fn fingerprint(agents: &[&str], deals: u64) -> String {
             variants.chain([options]).filter(|rules| rules.validate().is_ok()).map(|rules| (rules, deals / 20)),
         );
     }
+    tables
+}
+
+fn fingerprint(agents: &[&str], deals: &str) -> String {
     let mut hash = Sha256::new();
-    for (rules, deals) in tables {
+    for (rules, deals) in tables(deals) {
         for deal in 0..deals {
             let game = evaluation(rules, agents).record(deal).unwrap();
             game.events().iter().for_each(|event| hash.update(event.action.text(rules.variant)));
