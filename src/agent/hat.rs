@@ -45,7 +45,7 @@ impl Policy for Hat {
         self.history.push(event);
         if !coded.0.is_followed() {
             self.coded = None;
-            self.history.catch_up(view, &mut *self.natural);
+            self.history.replay(view).feed(&mut *self.natural);
         }
     }
 

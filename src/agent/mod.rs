@@ -19,6 +19,7 @@ mod published;
 mod random;
 mod reason;
 mod registry;
+mod replay;
 pub mod review;
 pub mod rules;
 pub mod search;
@@ -37,9 +38,10 @@ pub use player::Player;
 pub use policy::{Candidate, Policy};
 pub use reason::{Reason, ReasonKind, Stance};
 pub use registry::{AGENTS, AgentInfo, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, Takes};
+pub use replay::{SeatReplay, catch_up};
 pub use spec::AgentSpec;
 
-use crate::game::{Event, Game, Move, View};
+use crate::game::{Event, Move, View};
 
 /// A player of one seat. It sees views and public events, never its own cards or the deck.
 ///
@@ -76,14 +78,4 @@ pub trait Agent: Send {
     /// Gives the agent a flag that, once set, makes it cut long thinking short. The answer is then void.
     #[doc(hidden)]
     fn cancel_on(&mut self, _flag: Arc<AtomicBool>) {}
-}
-
-/// Starts `agent` in `seat` and takes it through the moves of `game`.
-pub fn catch_up(agent: &mut dyn Agent, game: &Game, seat: usize, seed: u64) {
-    let mut state = *game.start();
-    agent.start(&state.view(seat), seed);
-    for event in game.events() {
-        state.redo(event);
-        agent.observe(event, &state.view(seat));
-    }
 }

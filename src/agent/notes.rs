@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::learned::HGroup;
-use super::{AgentSpec, Policy};
+use super::{AgentSpec, Policy, SeatReplay};
 use crate::game::{CardSet, Game, MAX_HAND, View};
 use crate::knowledge::{self, Answer, AskError, Masks, Notebook};
 use crate::logic::Limits;
@@ -69,29 +69,26 @@ fn crediting(conventions: Option<&str>) -> Result<Box<dyn Policy>, super::AgentE
     }
 }
 
-fn follow(policy: &mut dyn Policy, game: &Game, seat: usize, moves: std::ops::Range<usize>) {
-    for (mut state, event) in game.steps().take(moves.end).skip(moves.start) {
-        state.redo(event);
-        policy.observe(event, &state.view(seat));
-    }
-}
-
 impl Notebook for AgentsNotebook {
     fn notes(&mut self, game: &Game, conventions: Option<&str>, keeper: usize, holder: usize) -> Result<Masks, String> {
         let game = game.seen_by(Some(keeper));
         let found = self.followers.iter().find(|(name, seat, _)| (name.as_deref(), *seat) == (conventions, keeper));
+        let mut replay = SeatReplay::of(&game, keeper);
         let mut policy = match found {
-            Some((.., policy)) => policy.clone(),
+            Some((.., policy)) => {
+                replay.until(self.followed, |_, _| {});
+                policy.clone()
+            }
             None => {
                 let mut policy = crediting(conventions).map_err(|cause| cause.to_string())?;
-                policy.start(&game.start().view(keeper));
-                follow(&mut *policy, &game, keeper, 0..self.followed);
+                policy.start(&replay.view());
+                replay.until(self.followed, |event, view| policy.observe(event, view));
                 self.followers.truncate(MOST_FOLLOWERS - 1);
                 self.followers.push((conventions.map(str::to_owned), keeper, policy.clone()));
                 policy
             }
         };
-        follow(&mut *policy, &game, keeper, self.followed..game.events().len());
+        replay.finish(|event, view| policy.observe(event, view));
         Ok(policy.notes(&game.state().view(keeper), holder).iter().map(|note| note.cards).collect())
     }
 }

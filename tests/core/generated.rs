@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hanabi_arena::agent::History;
+use hanabi_arena::agent::SeatReplay;
 use hanabi_arena::agent::rules::generated::{Convention, describe, is_held_out};
 use hanabi_arena::game::SplitMix;
 use proptest::prelude::*;
@@ -27,10 +27,8 @@ proptest! {
     fn moves_are_chosen_as_often_as_their_likelihood_says(rules in any_rules(), seed: u64, number in 0..100_000u32) {
         let game = game_in_progress(rules, seed);
         let view = game.state().view(game.table().to_move());
-        let (mut policy, mut history) = (spec(&name(number)).policy().unwrap(), History::default());
-        history.restart(game.start().table());
-        game.events().iter().for_each(|event| history.push(event));
-        history.catch_up(&view, &mut *policy);
+        let mut policy = spec(&name(number)).policy().unwrap();
+        SeatReplay::of(&game, view.seat()).feed(&mut *policy);
         let choices = Vec::from_iter((0..200).map(|stream| policy.choose(&view, &mut SplitMix::new(seed, stream))));
         for &action in view.legal_moves().iter() {
             let share = choices.iter().filter(|&&choice| choice == action).count() as f64 / 200.0;

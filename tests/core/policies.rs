@@ -2,7 +2,7 @@
 
 use hanabi_arena::agent::lineup::{Lineup, Occupant, Seats};
 use hanabi_arena::agent::search::{Search, SearchBudget};
-use hanabi_arena::agent::{AGENTS, Agent, Player, Policy, RankedMove, catch_up};
+use hanabi_arena::agent::{AGENTS, Agent, Player, Policy, RankedMove, SeatReplay, catch_up};
 use hanabi_arena::game::{Move, Seed, SplitMix, View};
 use proptest::prelude::*;
 
@@ -19,11 +19,7 @@ proptest! {
         let others = [setting.as_str(), "piers:slips=10", "modal:ties=shuffled"];
         for name in AGENTS.iter().map(|info| info.name).chain(others).filter(|&name| name != "cheat") {
             let mut policy = spec(name).policy().unwrap();
-            policy.start(&game.start().view(view.seat()));
-            for (mut state, event) in game.steps() {
-                state.redo(event);
-                policy.observe(event, &state.view(view.seat()));
-            }
+            SeatReplay::of(&game, view.seat()).feed(&mut *policy);
             let total: f64 = view.legal_moves().iter().map(|&action| policy.likelihood(&view, action)).sum();
             prop_assert!((total - 1.0).abs() < 1e-9, "{name}: {total}");
             for stream in 0..5 {

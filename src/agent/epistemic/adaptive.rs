@@ -110,12 +110,9 @@ impl Adaptive {
     #[cold]
     fn read_again(&mut self, view: &View, attention: Attention, models: &'static [PartnerModel]) {
         let history = std::mem::take(&mut self.history);
-        let mut state = history.first_state(&view.to_state());
-        self.restart(&state.view(view.seat()), attention, models);
-        for event in history.events() {
-            state.redo(event);
-            self.read(event, &state.view(view.seat()));
-        }
+        let replay = history.replay(view);
+        self.restart(&replay.view(), attention, models);
+        replay.finish(|event, view| self.read(event, view));
         self.history = history;
     }
 

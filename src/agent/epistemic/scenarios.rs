@@ -85,7 +85,7 @@ fn scenario(agent: &Adaptive, view: &View, models: &[usize; MAX_PLAYERS], rng: &
         };
         let policy = name.parse().and_then(|spec: AgentSpec| spec.policy());
         let mut policy = policy.expect("the tests check that every model names an agent");
-        agent.history.catch_up(view, &mut *policy);
+        agent.history.replay(view).feed(&mut *policy);
         (name.to_owned(), policy)
     };
     let (names, mut policies): (Vec<_>, Vec<_>) = view.others(view.seat()).map(partner).unzip();

@@ -87,7 +87,7 @@ impl Search {
         }
         for seat in view.others(view.seat()) {
             let Some(mut told) = self.told.get(seat).cloned().flatten() else { continue };
-            self.history.catch_up(view, &mut *told);
+            self.history.replay(view).feed(&mut *told);
             for Scenario { policies, is_guess, resembled, .. } in &mut scenarios {
                 (*is_guess, resembled[seat]) = (false, false);
                 let policy =

@@ -1,6 +1,7 @@
 //! The worlds that the searching seat considers possible, and how well each explains its partners' moves.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
@@ -99,7 +100,7 @@ impl<'a> Worlds<'a> {
             if matches!(&self.policies, Policies::BySeat(all) if all[seat].remembers_hands())
                 && let Policies::BySeat(all) = policies.to_mut()
             {
-                self.history.replay(world, seat, &mut *all[seat]);
+                self.history.replay_in(world, seat).feed(&mut *all[seat]);
             }
         }
         policies
@@ -225,7 +226,7 @@ fn last_moves(
     count: usize,
 ) -> Vec<PastMove> {
     // Each policy that stands for partners, and the seat through whose eyes it follows.
-    let mut followers: Vec<(usize, Box<dyn Policy>)> = match policies {
+    let followers: Vec<(usize, Box<dyn Policy>)> = match policies {
         Policies::Shared(policy) => vec![(view.seat(), policy.clone())],
         Policies::BySeat(all) => {
             let seats = view.others(view.seat()).filter(|&seat| is_told(seat) && !all[seat].remembers_hands());
@@ -235,15 +236,17 @@ fn last_moves(
     let events = history.events();
     let by_partners = (0..events.len()).rev().filter(|&index| events[index].seat != view.seat());
     let first = by_partners.take(count).last().unwrap_or(0);
-    let (mut state, mut moves) = (history.first_state(&view.to_state()), Vec::new());
-    followers.iter_mut().for_each(|(seat, policy)| policy.start(&state.view(*seat)));
-    for (index, event) in events.iter().enumerate() {
-        let mover = followers.iter().find(|(seat, _)| [view.seat(), event.seat].contains(seat));
-        if let Some((_, policy)) = mover.filter(|_| index >= first && event.seat != view.seat()) {
-            moves.insert(0, PastMove { policy: policy.clone(), state, action: event.action, best_likelihood: 1.0 });
+    let mut moves = Vec::new();
+    for (seat, mut policy) in followers {
+        let mut replay = history.replay_in(&view.to_state(), seat);
+        policy.start(&replay.view());
+        let stands_for = |mover| mover != view.seat() && [view.seat(), mover].contains(&seat);
+        for (index, event) in events.iter().enumerate().skip(first).filter(|(_, event)| stands_for(event.seat)) {
+            replay.until(index, |event, view| policy.observe(event, view));
+            let (policy, state) = (policy.clone(), *replay.state());
+            moves.push(PastMove { policy, state, action: event.action, best_likelihood: 1.0 });
         }
-        state.redo(event);
-        followers.iter_mut().for_each(|(seat, policy)| policy.observe(event, &state.view(*seat)));
     }
+    moves.sort_by_cached_key(|past| Reverse(past.state.table().turn()));
     moves
 }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{Corrections, Forfeit, Played, Schedule, Versions};
+use crate::agent::SeatReplay;
 use crate::arena::ArenaError;
 use crate::game::{Game, Move};
 use crate::text::{excerpt, printable};
@@ -80,16 +81,15 @@ impl Schedule {
         let deal = self.deal(number)?;
         for (seat, bot) in self.seats(number).enumerate() {
             let Some(spec) = bot.agent() else { continue };
-            let (mut agent, mut state) = (spec.build()?, *game.start());
-            agent.start(&state.view(seat), deal.agent_seed(seat));
-            for event in game.events() {
-                if state.table().to_move() == seat && agent.act(&state.view(seat)) != event.action {
-                    let (turn, name) = (state.table().turn(), excerpt(&bot.name));
+            let (mut agent, mut replay) = (spec.build()?, SeatReplay::of(game, seat));
+            agent.start(&replay.view(), deal.agent_seed(seat));
+            for (index, event) in game.events().iter().enumerate().filter(|(_, event)| event.seat == seat) {
+                replay.until(index, |event, view| agent.observe(event, view));
+                if agent.act(&replay.view()) != event.action {
+                    let (turn, name) = (replay.view().turn(), excerpt(&bot.name));
                     let cause = "another agent or version played it";
                     return Err(ArenaError(format!("move {turn} of game {number} is not the move of {name}; {cause}")));
                 }
-                state.redo(event);
-                agent.observe(event, &state.view(seat));
             }
         }
         Ok(())
