@@ -1,7 +1,9 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Agent, AgentError, AgentSpec, AgentsNotebook, Reason, ReasonKind, TableReading, catch_up, explain};
+use super::{
+    Agent, AgentError, AgentSpec, AgentsNotebook, Candidate, Reason, ReasonKind, TableReading, catch_up, explain,
+};
 use crate::game::{Card, Game, Move, View};
 use crate::knowledge::{Odds, Value, ask_about};
 use crate::logic::Limits;
@@ -26,6 +28,12 @@ pub struct RankedMove {
 }
 
 impl RankedMove {
+    /// Every legal move, `choice` first, with no values and no reasons.
+    pub(super) fn unexplained(view: &View, choice: Move) -> Vec<RankedMove> {
+        let candidates = Candidate::from_scores(view, [(choice, 0.0)]);
+        candidates.into_iter().map(|candidate| RankedMove::new(candidate.action, 0.0, Vec::new())).collect()
+    }
+
     pub fn new(action: Move, value: f64, reasons: Vec<Reason>) -> RankedMove {
         RankedMove { action, value, reasons, probability: None, expected_score: None, std_error: None }
     }

@@ -3,8 +3,8 @@
 use super::conventions::Conventions;
 use super::conventions::hat::HatCode;
 use super::learned::Learned;
-use super::partners::TableReading;
-use super::{AgentSpec, Candidate, HeldNotes, History, OptionInfo, Policy, RankedMove, epistemic, search, slips};
+use super::search::SearchGuide;
+use super::{Adviser, AgentSpec, History, MoveDistribution, OptionInfo, Policy, epistemic, search, slips};
 use crate::game::{Event, Move, SplitMix, View};
 
 pub(super) const OPTIONS: &[OptionInfo] = &[search::OPTION, slips::OPTION];
@@ -49,30 +49,24 @@ impl Policy for Hat {
         }
     }
 
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        self.current().distribution(view)
+    }
+
     fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
         self.current().choose(view, rng)
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        self.current().likelihood(view, action)
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        self.current().adviser()
     }
 
-    fn candidates(&self, view: &View, rng: &mut SplitMix) -> Vec<Candidate> {
-        self.current().candidates(view, rng)
+    fn guide(&self) -> &dyn SearchGuide {
+        self
     }
+}
 
-    fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
-        self.current().rank(view, rng)
-    }
-
-    fn notes(&self, view: &View, holder: usize) -> HeldNotes {
-        self.current().notes(view, holder)
-    }
-
-    fn reading(&self, view: &View) -> Option<TableReading> {
-        self.current().reading(view)
-    }
-
+impl SearchGuide for Hat {
     fn remembers_hands(&self) -> bool {
         true
     }

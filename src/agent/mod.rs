@@ -1,6 +1,7 @@
 //! Agents: what they are given, what they answer, and the built-in ones.
 
 mod advice;
+mod adviser;
 pub mod cards;
 mod cheat;
 pub mod conventions;
@@ -30,12 +31,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use advice::{Advice, RankedMove, advise, label};
+pub use adviser::{Adviser, Candidate};
 pub use error::AgentError;
 pub use history::History;
 pub use notes::{AgentsNotebook, CardNote, HeldNotes, ask};
 pub use partners::{Reading, TableReading};
 pub use player::Player;
-pub use policy::{Candidate, Policy};
+pub use policy::{MoveDistribution, Policy};
 pub use reason::{Reason, ReasonKind, Stance};
 pub use registry::{AGENTS, AgentInfo, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, Takes};
 pub use replay::{SeatReplay, catch_up};
@@ -59,8 +61,7 @@ pub trait Agent: Send {
     /// Ranks every legal move, best first, with reasons. The first is what [`Agent::act`] chooses.
     #[doc(hidden)]
     fn rank(&mut self, view: &View) -> Vec<RankedMove> {
-        let candidates = Candidate::from_scores(view, [(self.act(view), 0.0)]);
-        candidates.into_iter().map(|candidate| RankedMove::new(candidate.action, 0.0, Vec::new())).collect()
+        RankedMove::unexplained(view, self.act(view))
     }
 
     /// What it makes of its partners, if it reads them. Called only on the seat's turn.

@@ -64,11 +64,9 @@ impl Agent for Player {
         let rng = self.rng(view);
         let mut moves = self.policy.rank(view, &mut { rng });
         let usual = moves[0].action;
-        let mut left = 1.0;
-        for ranked in moves.iter_mut().filter(|ranked| ranked.probability.is_none()) {
-            // Asking may be slow, and most policies have only one choice.
-            left -=
-                *ranked.probability.insert(if left > 0.0 { self.policy.likelihood(view, ranked.action) } else { 0.0 });
+        if moves.iter().any(|ranked| ranked.probability.is_none()) {
+            let chances = self.policy.distribution(view);
+            moves.iter_mut().for_each(|it| it.probability = it.probability.or(Some(chances.chance(it.action))));
         }
         let best = match &self.search {
             Some(search) => search.survey(&*self.policy, view, rng, &mut moves),
@@ -99,7 +97,7 @@ impl Agent for Player {
     }
 
     fn reading(&self, view: &View) -> Option<TableReading> {
-        self.policy.reading(view)
+        self.policy.adviser()?.reading(view)
     }
 
     fn cancel_on(&mut self, flag: Arc<AtomicBool>) {

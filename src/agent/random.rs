@@ -1,4 +1,4 @@
-use super::{Policy, RankedMove, Reason, Stance};
+use super::{Adviser, MoveDistribution, Policy, RankedMove, Reason, Stance};
 use crate::game::{Clue, Move, RANKS, SplitMix, View};
 
 /// Makes a uniformly random legal move.
@@ -6,6 +6,10 @@ use crate::game::{Clue, Move, RANKS, SplitMix, View};
 pub struct Random;
 
 impl Policy for Random {
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        MoveDistribution::uniform(view.legal_moves().iter().copied())
+    }
+
     fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
         let (held, colours) = (view.own_hand().len(), view.variant().colours());
         let cards = if view.may_discard() { 2 * held } else { held };
@@ -30,10 +34,12 @@ impl Policy for Random {
         }
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        view.check(action).map_or(0.0, |()| 1.0 / view.legal_moves().len() as f64)
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        Some(self)
     }
+}
 
+impl Adviser for Random {
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         let choice = self.choose(view, rng);
         let mut moves = view.legal_moves();

@@ -2,7 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::{AgentSpec, OptionInfo, Policy, RankedMove, Takes};
+use super::search::SearchGuide;
+use super::{Adviser, AgentSpec, HeldNotes, MoveDistribution, OptionInfo, Policy, RankedMove, Takes};
 use crate::game::{Event, MAX_MOVES, Move, SplitMix, View};
 
 pub const OPTION: OptionInfo = OptionInfo {
@@ -67,17 +68,27 @@ impl Policy for WithSlips {
         self.policy.observe(event, view);
     }
 
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        let (moves, usual) = (clues_and_discards(view), self.policy.distribution(view));
+        let rate = if moves.is_empty() { 0.0 } else { f64::from(self.slips.percent) / 100.0 };
+        let as_slip = |action| if moves.contains(&action) { rate / moves.len() as f64 } else { 0.0 };
+        MoveDistribution::of(view.legal_moves().iter().map(|&it| (it, as_slip(it) + (1.0 - rate) * usual.chance(it))))
+    }
+
     fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
         self.slips.draw(view, *rng).unwrap_or_else(|| self.policy.choose(view, rng))
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        let moves = clues_and_discards(view);
-        let rate = if moves.is_empty() { 0.0 } else { f64::from(self.slips.percent) / 100.0 };
-        let as_slip = if moves.contains(&action) { rate / moves.len() as f64 } else { 0.0 };
-        as_slip + (1.0 - rate) * self.policy.likelihood(view, action)
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        Some(self)
     }
 
+    fn guide(&self) -> &dyn SearchGuide {
+        self
+    }
+}
+
+impl Adviser for WithSlips {
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         let choice = self.choose(view, &mut { *rng });
         let mut moves = self.policy.rank(view, rng);
@@ -85,7 +96,13 @@ impl Policy for WithSlips {
         moves
     }
 
+    fn notes(&self, view: &View, holder: usize) -> HeldNotes {
+        self.policy.notes(view, holder)
+    }
+}
+
+impl SearchGuide for WithSlips {
     fn remembers_hands(&self) -> bool {
-        self.policy.remembers_hands()
+        self.policy.guide().remembers_hands()
     }
 }

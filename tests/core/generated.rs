@@ -32,7 +32,7 @@ proptest! {
         let choices = Vec::from_iter((0..200).map(|stream| policy.choose(&view, &mut SplitMix::new(seed, stream))));
         for &action in view.legal_moves().iter() {
             let share = choices.iter().filter(|&&choice| choice == action).count() as f64 / 200.0;
-            let likelihood = policy.likelihood(&view, action);
+            let likelihood = policy.distribution(&view).chance(action);
             prop_assert!((share - likelihood).abs() < 0.12, "{action:?}: {share} against {likelihood}");
             prop_assert!(share == 0.0 || likelihood > 0.0);
         }

@@ -2,7 +2,7 @@
 
 use hanabi_arena::agent::lineup::{Lineup, Occupant, Seats};
 use hanabi_arena::agent::search::{Search, SearchBudget};
-use hanabi_arena::agent::{AGENTS, Agent, Player, Policy, RankedMove, SeatReplay, catch_up};
+use hanabi_arena::agent::{AGENTS, Agent, MoveDistribution, Player, Policy, SeatReplay, catch_up};
 use hanabi_arena::game::{Move, Seed, SplitMix, View};
 use proptest::prelude::*;
 
@@ -20,11 +20,12 @@ proptest! {
         for name in AGENTS.iter().map(|info| info.name).chain(others).filter(|&name| name != "cheat") {
             let mut policy = spec(name).policy().unwrap();
             SeatReplay::of(&game, view.seat()).feed(&mut *policy);
-            let total: f64 = view.legal_moves().iter().map(|&action| policy.likelihood(&view, action)).sum();
+            let chances = policy.distribution(&view);
+            let total: f64 = view.legal_moves().iter().map(|&action| chances.chance(action)).sum();
             prop_assert!((total - 1.0).abs() < 1e-9, "{name}: {total}");
             for stream in 0..5 {
                 let choice = policy.clone().choose(&view, &mut SplitMix::new(seed, stream));
-                prop_assert!(policy.likelihood(&view, choice) > 0.0, "{name}: {choice:?}");
+                prop_assert!(chances.chance(choice) > 0.0, "{name}: {choice:?}");
             }
         }
     }
@@ -66,17 +67,33 @@ fn a_partner_that_remembers_hands_is_simulated_with_them() {
 struct Unruly;
 
 impl Policy for Unruly {
-    fn choose(&self, _: &View, _: &mut SplitMix) -> Move {
-        Move::Play(9)
+    fn distribution(&self, _: &View) -> MoveDistribution {
+        MoveDistribution::certain(Move::Play(9))
     }
+}
 
-    fn likelihood(&self, _: &View, _: Move) -> f64 {
-        0.0
-    }
+/// The least that a policy can write.
+#[derive(Clone)]
+struct Coin;
 
-    fn rank(&self, _: &View, _: &mut SplitMix) -> Vec<RankedMove> {
-        Vec::new()
+impl Policy for Coin {
+    fn distribution(&self, _: &View) -> MoveDistribution {
+        MoveDistribution::of([(Move::Play(0), 0.2), (Move::Play(1), 0.0), (Move::Play(2), 0.8)])
     }
+}
+
+#[test]
+fn a_distribution_is_enough_to_play_and_to_rank() {
+    let game = evaluation(standard(2), &["iggi"]).record(0).unwrap();
+    let (mut agent, view, mut counts) = (Player::new(Box::new(Coin), None), game.start().view(0), [0; 3]);
+    for seed in 0..500 {
+        agent.start(&view, seed);
+        let (Move::Play(index), ranked) = (agent.act(&view), agent.rank(&view)) else { panic!("it only plays") };
+        counts[usize::from(index)] += 1;
+        assert_eq!((ranked[0].action, ranked.len()), (Move::Play(index), view.legal_moves().len()));
+        assert_eq!(ranked[0].probability, Some(if index == 0 { 0.2 } else { 0.8 }));
+    }
+    assert!((75..125).contains(&counts[0]) && counts[1] == 0, "{counts:?}");
 }
 
 #[test]

@@ -9,8 +9,8 @@ use crate::agent::partners::{
     self, ByConventions, FEW_MODELS, HGroupReading, HandOdds, MODELS, PartnerModel, PartnerReader, TableReading,
     ToldModels,
 };
-use crate::agent::search::Scenario;
-use crate::agent::{Candidate, HeldNotes, History, Policy, RankedMove};
+use crate::agent::search::{Scenario, SearchGuide};
+use crate::agent::{Adviser, Candidate, HeldNotes, History, MoveDistribution, Policy, RankedMove};
 use crate::game::{Event, Move, SplitMix, View};
 
 /// The odds of its own kind below which it leaves the conventions. Its own kind would follow, and both would lose
@@ -235,6 +235,10 @@ impl Policy for Adaptive {
         }
     }
 
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        MoveDistribution::certain(self.choose(view, &mut SplitMix::new(0, 0)))
+    }
+
     #[inline]
     fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
         match self.manner(view) {
@@ -245,10 +249,16 @@ impl Policy for Adaptive {
         }
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        f64::from(self.choose(view, &mut SplitMix::new(0, 0)) == action)
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        Some(self)
     }
 
+    fn guide(&self) -> &dyn SearchGuide {
+        self
+    }
+}
+
+impl Adviser for Adaptive {
     fn candidates(&self, view: &View, rng: &mut SplitMix) -> Vec<Candidate> {
         let manner = self.manner(view);
         let candidates = match manner {
@@ -308,7 +318,9 @@ impl Policy for Adaptive {
         }
         Some(reading)
     }
+}
 
+impl SearchGuide for Adaptive {
     fn scenarios(&self, view: &View, count: usize, rng: &mut SplitMix) -> Vec<Scenario> {
         if self.odds(view, Manner::Natural) >= SURE_FOR_SEARCH {
             let mut natural = self.natural;

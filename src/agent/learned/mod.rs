@@ -20,7 +20,8 @@ pub use network::{BLOCK_UNITS, MOST_BLOCKS, Network, SCALE, WeightRow};
 pub use strangers::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE};
 
 use super::conventions::Conventions;
-use super::{Candidate, HeldNotes, Policy, RankedMove, Reason, explain};
+use super::search::SearchGuide;
+use super::{Adviser, Candidate, HeldNotes, MoveDistribution, Policy, RankedMove, Reason, explain};
 use crate::game::{CardSet, Event, Move, SplitMix, State, Variant, View};
 use crate::knowledge::Odds;
 
@@ -53,7 +54,7 @@ pub trait Scored: Conventions {
     /// Gives a critic the features of the mover's hand.
     fn describe_mover(&self, _state: &State, _add: impl FnMut(Feature)) {}
 
-    /// As [`Policy::outlook`].
+    /// As [`SearchGuide::outlook`].
     fn outlook(&self, _world: &State) -> Option<f64> {
         None
     }
@@ -80,15 +81,25 @@ impl<C: Scored> Policy for Learned<C> {
         self.0.observe(event, view);
     }
 
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        MoveDistribution::certain(self.0.best_move(view))
+    }
+
     #[inline]
     fn choose(&self, view: &View, _rng: &mut SplitMix) -> Move {
         self.0.best_move(view)
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        f64::from(self.0.best_move(view) == action)
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        Some(self)
     }
 
+    fn guide(&self) -> &dyn SearchGuide {
+        self
+    }
+}
+
+impl<C: Scored> Adviser for Learned<C> {
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
         let mut features = MoveFeatures::default();
         self.0.describe(view, &mut features);
@@ -103,7 +114,9 @@ impl<C: Scored> Policy for Learned<C> {
     fn notes(&self, view: &View, holder: usize) -> HeldNotes {
         self.0.notes(view, holder)
     }
+}
 
+impl<C: Scored> SearchGuide for Learned<C> {
     fn announced(&self, view: &View, index: usize) -> CardSet {
         self.0.belief(view.seat(), index)
     }

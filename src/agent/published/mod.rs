@@ -4,7 +4,7 @@ mod explain;
 mod simulate;
 mod utility;
 
-use super::{AgentSpec, OptionInfo, Policy, RankedMove, Takes, slips};
+use super::{Adviser, AgentSpec, MoveDistribution, OptionInfo, Policy, RankedMove, Takes, slips};
 use crate::game::{Move, SplitMix, View};
 use crate::knowledge::Counting;
 use simulate::Lookahead;
@@ -85,17 +85,22 @@ impl UtilityPolicy {
 }
 
 impl Policy for UtilityPolicy {
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        let ranking = self.ranking(view, &Lookahead::new(view, self.method), &mut SplitMix::new(0, 0));
+        let ties = ranking.iter().take_while(|ranked| ranked.1.total_cmp(&ranking[0].1).is_eq()).count();
+        MoveDistribution::uniform(ranking[..if self.shuffles_ties { ties } else { 1 }].iter().map(|ranked| ranked.0))
+    }
+
     fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
         self.ranking(view, &Lookahead::new(view, self.method), rng)[0].0
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        let ranking = self.ranking(view, &Lookahead::new(view, self.method), &mut SplitMix::new(0, 0));
-        let ties = ranking.iter().take_while(|ranked| ranked.1.total_cmp(&ranking[0].1).is_eq()).count();
-        let best = &ranking[..if self.shuffles_ties { ties } else { 1 }];
-        f64::from(best.iter().any(|ranked| ranked.0 == action)) / best.len() as f64
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        Some(self)
     }
+}
 
+impl Adviser for UtilityPolicy {
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         let lookahead = Lookahead::new(view, self.method);
         let ranked = |(action, value)| RankedMove::new(action, value, explain::reasons(view, &lookahead, action));

@@ -13,7 +13,7 @@ pub use hand::{ClueFacts, HandFacts};
 use inputs::RuleInputs;
 pub use inputs::{known_rank, known_suit};
 
-use super::{Candidate, Policy, RankedMove, Reason, Stance, explain};
+use super::{Adviser, Candidate, MoveDistribution, Policy, RankedMove, Reason, Stance, explain};
 use crate::game::{Event, MAX_HAND, Move, SplitMix, Table, View};
 use crate::knowledge::Odds;
 
@@ -66,16 +66,22 @@ impl<M: Memory> Policy for RuleBot<M> {
         self.memory.observe(event, view);
     }
 
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        let (_, choices) = self.decide(view);
+        MoveDistribution::uniform(if choices.is_empty() { one(Some(Move::PlayDeck)) } else { choices })
+    }
+
     fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
         let (_, choices) = self.decide(view);
         choices.get(rng.below(choices.len().max(1))).copied().unwrap_or(Move::PlayDeck)
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        let (_, choices) = self.decide(view);
-        choices.iter().filter(|&&choice| choice == action).count() as f64 / choices.len().max(1) as f64
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        Some(self)
     }
+}
 
+impl<M: Memory> Adviser for RuleBot<M> {
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         let ((text, choices), odds) = (self.decide(view), Odds::of(view));
         let ranked = |Candidate { action, .. }| {

@@ -12,7 +12,7 @@ use crate::knowledge::proved_error;
 pub fn shortlist(policy: &dyn Policy, scenarios: &[Scenario], view: &View, mut rng: SplitMix) -> Vec<MoveStats> {
     let params = params_for(scenarios);
     let ending = view.deck_left() <= params.ending_deck;
-    let close_gap = params.close_gap.min(policy.leeway(view));
+    let close_gap = params.close_gap.min(policy.guide().leeway(view));
     let is_close = |candidate: &Candidate| match candidate.gap {
         Some(gap) => ending || gap < close_gap,
         None => ending && may_score(view, candidate.action),

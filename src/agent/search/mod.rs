@@ -1,6 +1,7 @@
 //! Belief search: try the close moves in worlds that fit what the seat has seen, with a policy in each seat.
 
 mod contest;
+mod guide;
 mod params;
 mod rollouts;
 mod scenario;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use contest::{Contest, shortlist};
+pub use guide::SearchGuide;
 pub use params::{COMPARISON_BUDGETS, H_GROUP, PEOPLE};
 use params::{FEWEST_COMPARED, SCENARIOS, SearchParams};
 use rollouts::{MoveStats, Rollouts};
@@ -81,9 +83,9 @@ impl Search {
 
     /// The policy's own scenarios, or else self-play, with the policies that the searcher is told of put in.
     fn scenarios(&self, policy: &(dyn Policy + 'static), view: &View, mut rng: SplitMix) -> Vec<Scenario> {
-        let mut scenarios = policy.scenarios(view, SCENARIOS, &mut rng);
+        let mut scenarios = policy.guide().scenarios(view, SCENARIOS, &mut rng);
         if scenarios.is_empty() {
-            scenarios.push(Scenario { is_guess: !policy.fits_all_seats(), ..Scenario::self_play(policy) });
+            scenarios.push(Scenario { is_guess: !policy.guide().fits_all_seats(), ..Scenario::self_play(policy) });
         }
         for seat in view.others(view.seat()) {
             let Some(mut told) = self.told.get(seat).cloned().flatten() else { continue };
@@ -145,7 +147,7 @@ impl Search {
         let contest = self.contest(policy, view, rng);
         let (usual, params) = (contest.moves[0], contest.params);
         let others = moves.iter().filter(|it| contest.tried(it.action).is_none() && it.action != usual.action);
-        let others = others.filter(|it| policy.stays_common(view, it.action));
+        let others = others.filter(|it| policy.guide().stays_common(view, it.action));
         let others = others.map(|it| MoveStats::new(it.action, (best - it.value).min(params.close_gap)));
         let mut rest: Vec<MoveStats> = [MoveStats::new(usual.action, 0.0)].into_iter().chain(others).collect();
         self.try_evenly(policy, view, rng, (self.budget.0, 2), &mut rest);
@@ -207,7 +209,7 @@ pub struct Comparison {
 }
 
 fn in_use<'a>(policy: &'a (dyn Policy + 'static)) -> &'a (dyn Policy + 'static) {
-    policy.part_in_use().map_or(policy, in_use)
+    policy.guide().part_in_use().map_or(policy, in_use)
 }
 
 /// Those of the middle scenario. Self-play comes first in the list, so it decides when it has most of the shares.

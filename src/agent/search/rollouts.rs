@@ -147,7 +147,7 @@ fn play_all(
             table.play(&mut state, |_, _| {})?;
             let end = state.table();
             work += worlds.params.work_of_a_move * (end.turn() - world.table().turn()) as u64;
-            let outlook = if end.is_over() { None } else { table.policies.of(end.to_move()).outlook(&state) };
+            let outlook = if end.is_over() { None } else { table.policies.of(end.to_move()).guide().outlook(&state) };
             *mean += outlook.unwrap_or(end.score() as f64) / count;
         }
         Ok(())

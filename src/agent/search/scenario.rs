@@ -17,7 +17,7 @@ pub struct Scenario {
     pub is_guess: bool,
     /// The seats whose policies only resemble them, in how they read clues too.
     pub resembled: [bool; MAX_PLAYERS],
-    /// Whether the searcher's policy has an [`outlook`](Policy::outlook) to go by.
+    /// Whether the searcher's policy has an [`outlook`](super::SearchGuide::outlook) to go by.
     pub can_judge: bool,
     /// `None` for the usual ones of self-play or of cross-play.
     pub params: Option<&'static SearchParams>,

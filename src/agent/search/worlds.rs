@@ -55,7 +55,7 @@ impl<'a> Worlds<'a> {
         let (params, horizon) = (scenario.params(), scenario.length(view).map(|length| view.turn() + length));
         let Scenario { policies, hand_weights: weights, is_guess, .. } = scenario;
         let (unseen, known) = (Copies::new(&view.unseen()), clue_masks(view, view.seat()));
-        let believed = |(index, &known)| prefer(known, policies.of(view.seat()).announced(view, index));
+        let believed = |(index, &known)| prefer(known, policies.of(view.seat()).guide().announced(view, index));
         let mut masks: Masks = known.iter().enumerate().map(believed).collect();
         // The last move is all that is searched beside an unknown partner, and it must not rest on a belief.
         let on_knowledge = is_guess && view.turns_left() == Some(1);
@@ -97,7 +97,7 @@ impl<'a> Worlds<'a> {
     pub fn policies_in(&self, world: &State) -> Cow<'_, Policies> {
         let mut policies = Cow::Borrowed(&self.policies);
         for seat in world.table().others(world.table().to_move()) {
-            if matches!(&self.policies, Policies::BySeat(all) if all[seat].remembers_hands())
+            if matches!(&self.policies, Policies::BySeat(all) if all[seat].guide().remembers_hands())
                 && let Policies::BySeat(all) = policies.to_mut()
             {
                 self.history.replay_in(world, seat).feed(&mut *all[seat]);
@@ -213,7 +213,7 @@ impl PastMove {
     fn likelihood(&self, own_ids: &[CardId], hand: &[Card]) -> f64 {
         let mut state = self.state;
         own_ids.iter().zip(hand).for_each(|(&id, &card)| state.suppose(id, card));
-        self.policy.likelihood(&state.view(state.table().to_move()), self.action)
+        self.policy.distribution(&state.view(state.table().to_move())).chance(self.action)
     }
 }
 
@@ -229,7 +229,7 @@ fn last_moves(
     let followers: Vec<(usize, Box<dyn Policy>)> = match policies {
         Policies::Shared(policy) => vec![(view.seat(), policy.clone())],
         Policies::BySeat(all) => {
-            let seats = view.others(view.seat()).filter(|&seat| is_told(seat) && !all[seat].remembers_hands());
+            let seats = view.others(view.seat()).filter(|&seat| is_told(seat) && !all[seat].guide().remembers_hands());
             seats.map(|seat| (seat, all[seat].clone())).collect()
         }
     };

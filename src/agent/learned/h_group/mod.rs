@@ -13,7 +13,8 @@ use layout::*;
 use super::{MoveFeatures, Network, clock, critic, rank_by_gaps, shipped};
 use crate::agent::cards::pace;
 use crate::agent::conventions::h_group::{HGroupNotes, Sight};
-use crate::agent::{Candidate, CardNote, HeldNotes, Policy, RankedMove, Reason};
+use crate::agent::search::SearchGuide;
+use crate::agent::{Adviser, Candidate, CardNote, HeldNotes, MoveDistribution, Policy, RankedMove, Reason};
 use crate::game::{CardSet, Event, MAX_MOVES, Move, SplitMix, State, View};
 
 #[derive(Clone, Default)]
@@ -111,15 +112,25 @@ impl Policy for HGroup {
         }
     }
 
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        MoveDistribution::certain(self.choose(view, &mut SplitMix::new(0, 0)))
+    }
+
     fn choose(&self, view: &View, _rng: &mut SplitMix) -> Move {
         let moves = self.scored_moves(view);
         moves.iter().fold(moves[0], |best, &next| if next.1 > best.1 { next } else { best }).0
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        f64::from(self.choose(view, &mut SplitMix::new(0, 0)) == action)
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        Some(self)
     }
 
+    fn guide(&self) -> &dyn SearchGuide {
+        self
+    }
+}
+
+impl Adviser for HGroup {
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
         Candidate::from_scores(view, self.scored_moves(view))
     }
@@ -133,7 +144,9 @@ impl Policy for HGroup {
             .as_ref()
             .map_or_else(|| CardNote::of_hand(view, holder, |_, clues| clues), |it| it.held_notes(holder))
     }
+}
 
+impl SearchGuide for HGroup {
     fn outlook(&self, world: &State) -> Option<f64> {
         let (view, mut features) = (world.view(world.table().to_move()), MoveFeatures::default());
         note(&Sight::new(self.notes.as_ref()?), &mut features);

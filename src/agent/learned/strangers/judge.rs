@@ -1,8 +1,9 @@
 use super::{BesideStrangers, LAYOUT};
 use crate::agent::cards::prefer;
 use crate::agent::learned::{Feature, MoveFeatures, Network, critic, shipped};
-use crate::agent::{Policy, RankedMove};
-use crate::game::{CardSet, Event, Move, SplitMix, State, Table, View};
+use crate::agent::search::SearchGuide;
+use crate::agent::{MoveDistribution, Policy};
+use crate::game::{CardSet, Event, State, Table, View};
 
 /// The searcher's stand-in in a supposed world. It can judge how a game will end without playing it out.
 #[derive(Clone)]
@@ -34,18 +35,16 @@ impl Policy for WithCritic {
         self.policy.observe(event, view);
     }
 
-    fn choose(&self, view: &View, rng: &mut SplitMix) -> Move {
-        self.policy.choose(view, rng)
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        self.policy.distribution(view)
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        self.policy.likelihood(view, action)
+    fn guide(&self) -> &dyn SearchGuide {
+        self
     }
+}
 
-    fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
-        self.policy.rank(view, rng)
-    }
-
+impl SearchGuide for WithCritic {
     fn outlook(&self, world: &State) -> Option<f64> {
         let (table, mut features) = (world.table(), MoveFeatures::default());
         let view = world.view(table.to_move());

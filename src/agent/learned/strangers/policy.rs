@@ -1,8 +1,9 @@
 use super::{describe, network};
 use crate::agent::learned::{MoveFeatures, rank_by_gaps};
 use crate::agent::partners::PartnerReader;
-use crate::agent::{Candidate, Policy, RankedMove};
-use crate::game::{Event, Move, SplitMix, View};
+use crate::agent::search::SearchGuide;
+use crate::agent::{Adviser, Candidate, MoveDistribution, Policy, RankedMove};
+use crate::game::{Event, SplitMix, View};
 
 /// Reads its partners, and makes the move that the network for strangers scores best.
 #[derive(Clone)]
@@ -24,16 +25,22 @@ impl Policy for BesideStrangers {
         self.0.observe(event, view, Default::default());
     }
 
-    fn choose(&self, view: &View, _rng: &mut SplitMix) -> Move {
+    fn distribution(&self, view: &View) -> MoveDistribution {
         let mut features = MoveFeatures::default();
         self.describe(view, &mut features);
-        network().best(&features)
+        MoveDistribution::certain(network().best(&features))
     }
 
-    fn likelihood(&self, view: &View, action: Move) -> f64 {
-        f64::from(self.choose(view, &mut SplitMix::new(0, 0)) == action)
+    fn adviser(&self) -> Option<&dyn Adviser> {
+        Some(self)
     }
 
+    fn guide(&self) -> &dyn SearchGuide {
+        self
+    }
+}
+
+impl Adviser for BesideStrangers {
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
         let mut features = MoveFeatures::default();
         self.describe(view, &mut features);
@@ -44,7 +51,9 @@ impl Policy for BesideStrangers {
         let assessment = self.0.assess(view);
         rank_by_gaps(view, self.candidates(view, rng), |action| assessment.explain(view, action))
     }
+}
 
+impl SearchGuide for BesideStrangers {
     fn remembers_hands(&self) -> bool {
         true
     }
