@@ -2,7 +2,6 @@
 
 use arrayvec::ArrayVec;
 
-use super::learned::HGroup;
 use super::{AgentSpec, Policy, SeatReplay};
 use crate::game::{CardSet, Game, MAX_HAND, View};
 use crate::knowledge::{self, Answer, AskError, Masks, Notebook};
@@ -62,9 +61,8 @@ fn crediting(conventions: Option<&str>) -> Result<Box<dyn Policy>, super::AgentE
     let Some(name) = conventions else { return AgentSpec::default().policy() };
     let spec: AgentSpec = name.parse()?;
     match spec.info().name {
-        "h-group" => Ok(Box::new(HGroup::default())),
         "epistemic" if spec.option("reasoning") != "conventions" => spec.policy(),
-        "hat" => spec.policy(),
+        "h-group" | "hat" => spec.policy(),
         _ => format!("epistemic:partner={spec}").parse::<AgentSpec>()?.policy(),
     }
 }

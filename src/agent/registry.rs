@@ -1,6 +1,7 @@
 //! The built-in agents. A new agent is one module and one entry here.
 
-use super::learned::HGroup;
+use super::conventions::h_group::HGroup;
+use super::learned::Learned;
 use super::random::Random;
 use super::rules::{classic, family, generated};
 use super::{AgentSpec, Policy, epistemic, hat, published, slips};
@@ -105,7 +106,7 @@ pub static AGENTS: &[AgentInfo] = &[
         version: 2,
         summary: "The conventions that people play on hanab.live: levels 1 to 5, and simple bluffs.",
         options: &[slips::OPTION],
-        policy: Some(|_| Box::new(HGroup::default())),
+        policy: Some(|_| Box::new(Learned(HGroup::default()))),
     },
     classic("internal", "A classic agent: tells playable cards, and forgets what it has told.", classic::internal),
     classic("outer", "A classic agent: as internal, but tells only what is news.", classic::outer),

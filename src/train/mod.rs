@@ -19,9 +19,10 @@ use recipe::NetworkKind;
 pub use recipe::Recipe;
 use trainee::Trainee;
 
+use crate::agent::conventions::h_group::HGroup;
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::CommonBeliefs;
-use crate::agent::learned::{BesideStrangers, HGroup, Learned, critic, write_weights};
+use crate::agent::learned::{BesideStrangers, Learned, critic, write_weights};
 use crate::arena::{EvaluationError, Summary, Tally};
 use crate::formats::FormatError;
 
@@ -59,7 +60,7 @@ pub fn train(
     match recipe.network {
         NetworkKind::Natural | NetworkKind::Literal => run::<Learned<CommonBeliefs>>(recipe, checkpoint, report),
         NetworkKind::Strangers => run::<BesideStrangers>(recipe, checkpoint, report),
-        NetworkKind::HGroup => run::<HGroup>(recipe, checkpoint, report),
+        NetworkKind::HGroup => run::<Learned<HGroup>>(recipe, checkpoint, report),
         NetworkKind::Hat => run::<Learned<HatCode>>(recipe, checkpoint, report),
     }
 }

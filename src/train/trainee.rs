@@ -1,10 +1,9 @@
 use super::recipe::NetworkKind;
 use crate::agent::Policy;
+use crate::agent::conventions::h_group::HGroup;
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::{CommonBeliefs, Reasoning};
-use crate::agent::learned::{
-    BesideStrangers, Feature, FeatureLayout, HGroup, Learned, MoveFeatures, Scored, h_group, strangers,
-};
+use crate::agent::learned::{BesideStrangers, Feature, FeatureLayout, Learned, MoveFeatures, Scored, strangers};
 use crate::agent::partners::{self, PartnerReader};
 use crate::game::{CardSet, SplitMix, State, View};
 
@@ -26,12 +25,12 @@ pub trait Trainee: Policy + Clone {
     fn describe_mover(&self, _state: &State, _add: impl FnMut(Feature)) {}
 }
 
-/// Conventions that all seats follow with one value.
-pub trait SharedConventions: Scored {
+/// Conventions that a recipe can name.
+pub trait TrainedConventions: Scored {
     fn new(kind: NetworkKind, rng: &mut SplitMix) -> Self;
 }
 
-impl SharedConventions for CommonBeliefs {
+impl TrainedConventions for CommonBeliefs {
     fn new(kind: NetworkKind, rng: &mut SplitMix) -> Self {
         // The layers below the conventions share one network, so each gets some of its games.
         let lower = [Reasoning::Card, Reasoning::Hand, Reasoning::Nested][rng.below(3)];
@@ -39,14 +38,21 @@ impl SharedConventions for CommonBeliefs {
     }
 }
 
-impl SharedConventions for HatCode {
+impl TrainedConventions for HatCode {
     fn new(_kind: NetworkKind, _rng: &mut SplitMix) -> Self {
         HatCode::default()
     }
 }
 
-impl<C: SharedConventions> Trainee for Learned<C> {
+impl TrainedConventions for HGroup {
+    fn new(_kind: NetworkKind, _rng: &mut SplitMix) -> Self {
+        HGroup::default()
+    }
+}
+
+impl<C: TrainedConventions> Trainee for Learned<C> {
     const LAYOUT: FeatureLayout = C::LAYOUT;
+    const IS_PRIVATE: bool = C::IS_PRIVATE;
 
     fn new(kind: NetworkKind, rng: &mut SplitMix) -> Self {
         Learned(C::new(kind, rng))
@@ -82,22 +88,5 @@ impl Trainee for BesideStrangers {
     #[inline]
     fn common_belief(&self, view: &View, seat: usize, index: usize) -> CardSet {
         self.common_belief(view, seat, index)
-    }
-}
-
-impl Trainee for HGroup {
-    const LAYOUT: FeatureLayout = h_group::LAYOUT;
-    const IS_PRIVATE: bool = true;
-
-    fn new(_kind: NetworkKind, _rng: &mut SplitMix) -> Self {
-        HGroup::default()
-    }
-
-    fn describe(&self, view: &View, features: &mut MoveFeatures) {
-        self.describe(view, features);
-    }
-
-    fn common_belief(&self, view: &View, seat: usize, index: usize) -> CardSet {
-        self.note_on(view, seat, index)
     }
 }

@@ -11,22 +11,23 @@ pub use masks::HandMasks;
 pub use worth::{HeldCards, Worth};
 
 use super::{HeldNotes, Reason};
-use crate::game::{CardSet, Event, Move, Table, View};
+use crate::game::{CardSet, Event, Move, View};
 
 /// Why a card is narrowed when no move has said anything of it.
 const GOOD_TOUCH: &str = "Clued cards are presumed useful and not to copy each other";
 
-/// A set of conventions, and the beliefs that they make common to the table.
-///
-/// Every seat that follows a game arrives at the same value, so a simulation of self-play needs only one.
-pub trait Conventions: Copy + Send + Sync + 'static {
-    /// Forgets any earlier game, and starts from a deal or a bare position.
-    fn start(&mut self, table: &Table);
+/// A set of conventions, and the notes that they put on cards.
+pub trait Conventions: Clone + Send + Sync + 'static {
+    /// Whether the notes depend on the seat that keeps them. If not, one value serves every seat in self-play.
+    const IS_PRIVATE: bool = false;
 
-    /// Follows a move. `view` is any seat's view after it.
+    /// Forgets any earlier game, and starts from a deal or a bare position.
+    fn start(&mut self, view: &View);
+
+    /// Follows a move. `view` is the view after it: any seat's, unless the notes are private.
     fn observe(&mut self, event: &Event, view: &View);
 
-    /// The identities that the table believes a card in a hand may have.
+    /// The identities that a card in a hand is believed to have: by the table, or by its holder if notes are private.
     fn belief(&self, seat: usize, index: usize) -> CardSet;
 
     /// What the seat of `view` takes `holder` to believe, with all that it can tell the holder to see.

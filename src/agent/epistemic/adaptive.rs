@@ -2,9 +2,10 @@
 
 use super::{caution, scenarios};
 use crate::agent::conventions::Conventions;
+use crate::agent::conventions::h_group::HGroup;
 use crate::agent::conventions::natural::{CommonBeliefs, PrivateBeliefs, Reasoning};
 use crate::agent::explain::by_odds;
-use crate::agent::learned::{BesideStrangers, HGroup, LEAST_ODDS_ON_LAST_LIFE, Learned, rank_by_gaps};
+use crate::agent::learned::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE, Learned, rank_by_gaps};
 use crate::agent::partners::{
     self, ByConventions, FEW_MODELS, HGroupReading, HandOdds, MODELS, PartnerModel, PartnerReader, TableReading,
     ToldModels,
@@ -166,12 +167,12 @@ impl Adaptive {
     }
 
     /// The `h-group` agent, with the notes that this table's moves make trustworthy.
-    pub(super) fn as_h_group(&self, view: &View) -> HGroup {
+    pub(super) fn as_h_group(&self, view: &View) -> Learned<HGroup> {
         let notes = |reading: &HGroupReading| match self.attention {
             Attention::Off => reading.notes.clone(),
             _ => reading.trusted_notes(&HandOdds::by_counting(view)),
         };
-        HGroup { notes: self.h_group.as_deref().map(notes), is_among_own_kind: self.is_told_own_kind }
+        Learned(HGroup { notes: self.h_group.as_deref().map(notes), is_among_own_kind: self.is_told_own_kind })
     }
 
     fn manner(&self, view: &View) -> Manner {
@@ -280,13 +281,13 @@ impl Adviser for Adaptive {
         let doubt = self.doubt(view, manner).map(|doubt| (doubt, self.strangers.0.assess_as_strangers(view)));
         let (counted, h_group) =
             (HandOdds::by_counting(view), self.h_group.as_ref().filter(|_| manner == Manner::HGroup));
-        let h_group = h_group.map(|reading| (reading, self.as_h_group(view), reading.believed(&counted)));
+        let h_group = h_group.map(|reading| (reading, self.as_h_group(view).0, reading.believed(&counted)));
         rank_by_gaps(view, self.candidates(view, rng), |action| {
             let mut reasons = match &h_group {
                 Some((reading, policy, believed)) => {
                     let distrust =
                         policy.notes.as_ref().and_then(|trusted| reading.notes.why_distrusted(trusted, action));
-                    [policy.explain(action), Vec::from_iter(distrust), by_odds(view, &counted, believed, action)]
+                    [policy.explain(view, action), Vec::from_iter(distrust), by_odds(view, &counted, believed, action)]
                         .concat()
                 }
                 None => self.natural.0.explain(view, action),

@@ -15,14 +15,13 @@ pub mod strangers;
 use features::features;
 pub use features::{Feature, FeatureGrid, FeatureLayout, MoveFeatures};
 pub use file::{WeightsError, read_weights, write_weights};
-pub use h_group::HGroup;
 pub use network::{BLOCK_UNITS, MOST_BLOCKS, Network, SCALE, WeightRow};
 pub use strangers::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE};
 
 use super::conventions::Conventions;
 use super::search::SearchGuide;
 use super::{Adviser, Candidate, HeldNotes, MoveDistribution, Policy, RankedMove, Reason, explain};
-use crate::game::{CardSet, Event, Move, SplitMix, State, Variant, View};
+use crate::game::{CardSet, Event, MAX_MOVES, Move, SplitMix, State, Variant, View};
 use crate::knowledge::Odds;
 
 /// How far below the best score a move that the conventions rule out is placed.
@@ -40,6 +39,15 @@ macro_rules! shipped {
     }};
 }
 use shipped;
+
+/// The allowed moves, each with its score.
+pub type ScoredMoves = arrayvec::ArrayVec<(Move, f64), MAX_MOVES>;
+
+fn scored_by_network(conventions: &impl Scored, view: &View) -> ScoredMoves {
+    let mut features = MoveFeatures::default();
+    conventions.describe(view, &mut features);
+    features.moves().iter().copied().zip(conventions.network(view.variant()).scores(&features)).collect()
+}
 
 /// Conventions whose allowed moves a network can score.
 pub trait Scored: Conventions {
@@ -59,6 +67,11 @@ pub trait Scored: Conventions {
         None
     }
 
+    fn scored_moves(&self, view: &View) -> ScoredMoves {
+        scored_by_network(self, view)
+    }
+
+    /// The first of the best of [`Scored::scored_moves`].
     #[inline]
     fn best_move(&self, view: &View) -> Move {
         let mut features = MoveFeatures::default();
@@ -101,10 +114,7 @@ impl<C: Scored> Policy for Learned<C> {
 
 impl<C: Scored> Adviser for Learned<C> {
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
-        let mut features = MoveFeatures::default();
-        self.0.describe(view, &mut features);
-        let scores: Vec<f64> = self.0.network(view.variant()).scores(&features).collect();
-        Candidate::from_scores(view, features.moves().iter().copied().zip(scores))
+        Candidate::from_scores(view, self.0.scored_moves(view))
     }
 
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
@@ -118,7 +128,8 @@ impl<C: Scored> Adviser for Learned<C> {
 
 impl<C: Scored> SearchGuide for Learned<C> {
     fn announced(&self, view: &View, index: usize) -> CardSet {
-        self.0.belief(view.seat(), index)
+        // A private note is one reading among several, and so rules no hand out.
+        if C::IS_PRIVATE { view.variant().cards() } else { self.0.belief(view.seat(), index) }
     }
 
     fn outlook(&self, world: &State) -> Option<f64> {
@@ -126,7 +137,11 @@ impl<C: Scored> SearchGuide for Learned<C> {
     }
 
     fn fits_all_seats(&self) -> bool {
-        self.0.is_unbroken()
+        !C::IS_PRIVATE && self.0.is_unbroken()
+    }
+
+    fn remembers_hands(&self) -> bool {
+        C::IS_PRIVATE
     }
 
     fn stays_common(&self, view: &View, action: Move) -> bool {

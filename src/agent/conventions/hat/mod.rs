@@ -11,11 +11,11 @@ pub use code::HatCode;
 
 use super::Conventions;
 use crate::agent::{CardNote, HeldNotes, Reason};
-use crate::game::{CardSet, Event, Move, Table, View};
+use crate::game::{CardSet, Event, Move, View};
 
 impl Conventions for HatCode {
-    fn start(&mut self, table: &Table) {
-        *self = HatCode::new(table);
+    fn start(&mut self, view: &View) {
+        *self = HatCode::new(view);
     }
 
     #[inline]

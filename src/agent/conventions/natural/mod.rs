@@ -21,7 +21,7 @@ use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use super::Conventions;
 use crate::agent::{HeldNotes, Reason};
-use crate::game::{CardSet, Event, Move, Table, View};
+use crate::game::{CardSet, Event, Move, View};
 
 /// The layers of reasoning, each on top of the last.
 #[derive(
@@ -42,9 +42,9 @@ pub enum Reasoning {
 }
 
 impl Conventions for CommonBeliefs {
-    fn start(&mut self, table: &Table) {
+    fn start(&mut self, view: &View) {
         *self = CommonBeliefs::new(self.reasoning);
-        self.take_at_face_value(table);
+        self.take_at_face_value(view);
     }
 
     #[inline]
