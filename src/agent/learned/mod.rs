@@ -10,6 +10,7 @@ pub mod h_group;
 mod hat;
 mod natural;
 mod network;
+mod shared;
 pub mod strangers;
 
 use features::features;

@@ -2,10 +2,10 @@
 
 use super::hands::summary;
 use super::layout::*;
-use crate::agent::cards::successors;
 use crate::agent::conventions::Worth;
 use crate::agent::conventions::h_group::{ClueOutcome, Sight, Signal};
 use crate::agent::learned::MoveFeatures;
+use crate::agent::learned::shared::new_play;
 use crate::game::{Card, CardSet, Clue, MAX_PLAYERS, Move};
 
 pub fn offer(sight: &Sight, features: &mut MoveFeatures) {
@@ -52,7 +52,8 @@ fn describe(sight: &Sight, outcome: &ClueOutcome, features: &mut MoveFeatures) {
             features.add(CARD_AFTER.cell(worth_now as usize, now as usize));
             if now.is_coming() && !was.is_coming() {
                 played += 1;
-                features.add(NEW_PLAY.cell(face.rank() - 1, successor(sight, seat, face) as usize));
+                let held = sight.cards(seat).map(|(_, card)| card).collect();
+                features.add(new_play(NEW_PLAY, face, sight.holdings.clued, held, sight.in_sight));
             }
             if newly_gotten.contains(id) {
                 taken |= CardSet::of(face);
@@ -72,15 +73,6 @@ fn describe(sight: &Sight, outcome: &ClueOutcome, features: &mut MoveFeatures) {
     let narrowed = (before.hand(outcome.to) & before.clued).matching(|id| after.believed[id] != before.believed[id]);
     features.add(NARROWED.at(narrowed.len()));
     features.add(CLUE_GAIN.cell(gotten, played));
-}
-
-fn successor(sight: &Sight, seat: usize, face: Card) -> Successor {
-    match successors(CardSet::of(face)) {
-        next if next.intersects(sight.holdings.clued) => Successor::Clued,
-        next if sight.cards(seat).any(|(_, card)| next.contains(card)) => Successor::SameHand,
-        next if next.intersects(sight.in_sight) => Successor::OtherHand,
-        _ => Successor::Unseen,
-    }
 }
 
 /// If one of the mover's clued cards may be `face`, how many other identities the likeliest of them has, from 0.

@@ -2,6 +2,7 @@
 
 use super::layout::*;
 use crate::agent::conventions::h_group::{HGroupNotes, NoteStatus, Sight};
+use crate::agent::learned::shared::{DISTANCES, Load, WORTHS, useful_held};
 use crate::agent::learned::{Feature, FeatureGrid, MoveFeatures};
 use crate::game::CardId;
 
@@ -14,18 +15,10 @@ pub fn worth_of(sight: &Sight, id: Option<CardId>) -> usize {
 /// The feature of `grid` for a hand's load and chop under `notes`, at a distance from the mover.
 #[inline]
 pub fn summary(grid: FeatureGrid, sight: &Sight, notes: &HGroupNotes, seat: usize, distance: usize) -> Feature {
-    let statuses = sight.cards(seat).fold(0u64, |all, (id, face)| all + (1 << (4 * notes.status(id, face) as usize)));
-    // Four bits a status hold how many cards have it.
-    let count = |status: NoteStatus| statuses >> (4 * status as usize) & 15;
-    let load = match count(NoteStatus::Plays) + count(NoteStatus::PlaysBlind) {
-        _ if count(NoteStatus::WillMisplay) > 0 => Load::Misplays,
-        2.. => Load::PlaysTwice,
-        1 => Load::Plays,
-        _ if count(NoteStatus::Trash) > 0 => Load::DiscardsTrash,
-        _ if notes.chop(seat).is_some() => Load::DiscardsChop,
-        _ => Load::Locked,
-    };
-    grid.cell(distance.min(DISTANCES - 1) * LOADS + load as usize, worth_of(sight, notes.chop(seat)))
+    let telling = [NoteStatus::WillMisplay, NoteStatus::Plays, NoteStatus::PlaysBlind, NoteStatus::Trash];
+    let statuses = sight.cards(seat).map(|(id, face)| notes.status(id, face) as usize);
+    let load = Load::of(statuses, telling.map(|status| status as usize), notes.chop(seat).is_some());
+    load.feature(grid, distance, worth_of(sight, notes.chop(seat)))
 }
 
 pub fn note(sight: &Sight, features: &mut MoveFeatures) {
@@ -36,8 +29,7 @@ pub fn note(sight: &Sight, features: &mut MoveFeatures) {
             features.note(CARD.cell(far * WORTHS + sight.worth(id, face) as usize, notes.status(id, face) as usize));
         }
         features.note(summary(HAND, sight, notes, seat, distance));
-        let useful = view.useful() & sight.cards(seat).map(|(_, face)| face).collect();
-        features.note(HAND_USEFUL.cell(far * 5 + useful.len().min(4), (useful & view.playable()).len()));
+        features.note(useful_held(HAND_USEFUL, &view, distance, sight.cards(seat).map(|(_, face)| face).collect()));
         if distance < 2 {
             features.note(SECOND_CHOP.cell(worth_of(sight, notes.unprotected(seat).iter().nth(1)), distance));
         }

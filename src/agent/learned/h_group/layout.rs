@@ -4,7 +4,7 @@ use strum::EnumCount;
 
 use crate::agent::cards::GRADES;
 use crate::agent::conventions::h_group::{NoteStatus, Signal};
-pub use crate::agent::learned::natural::layout::{DISTANCES, LOADS, Load, Successor, WORTHS};
+use crate::agent::learned::shared::{DISTANCES, LOADS, Successor, WORTHS};
 use crate::agent::learned::{clock, features};
 
 const STATUSES: usize = NoteStatus::COUNT;

@@ -9,7 +9,9 @@ mod turn_order;
 pub use layout::LAYOUT;
 use layout::*;
 
-use super::{FeatureLayout, MoveFeatures, Network, Scored, ScoredMoves, clock, critic, scored_by_network, shipped};
+use super::{
+    FeatureLayout, MoveFeatures, Network, Scored, ScoredMoves, clock, critic, scored_by_network, shared, shipped,
+};
 use crate::agent::cards::pace;
 use crate::agent::conventions::Conventions;
 use crate::agent::conventions::h_group::{HGroup, Sight};
@@ -33,9 +35,7 @@ fn note(sight: &Sight, features: &mut MoveFeatures) {
     features.note(OWN_PROTECTED.cell((hand - notes.unprotected(notes.seat)).len(), has_trash.into()));
     features.note(OWN_QUEUED.at(((hand & notes.on_their_way()) - plays).len()));
     let ungotten = view.useful() - sight.holdings.clued;
-    let missing = ungotten - sight.in_sight;
-    let steps = |count: usize| if count < 5 { count } else { 4 + count / 5 };
-    features.note(MISSING.cell(steps(missing.len()), (missing & view.playable()).len()));
+    features.note(shared::missing(MISSING, &view, sight.in_sight, sight.holdings.clued));
     features.note(UNGOTTEN.cell(ungotten.len() / 2, (view.clue_tokens() + pace(&view).max(0) as usize) / 2));
     hands::note(sight, features);
 }

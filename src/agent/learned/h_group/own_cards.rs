@@ -3,30 +3,27 @@
 use super::hands::worth_of;
 use super::layout::*;
 use super::lives_as_trained;
-use crate::agent::cards::{Guess, lowest_rank, predecessors};
+use crate::agent::cards::{Guess, lowest_rank};
 use crate::agent::conventions::h_group::Sight;
 use crate::agent::learned::MoveFeatures;
-use crate::game::{CardIds, CardSet, Move};
+use crate::agent::learned::shared::PlayContext;
+use crate::game::{CardIds, Move};
 
 pub fn offer_plays(sight: &Sight, features: &mut MoveFeatures) {
     let (notes, view) = (sight.notes, sight.notes.view());
     let (hand, playable) = (notes.hand(notes.seat), view.playable());
-    let next: CardSet = sight.cards(view.seat_after(notes.seat, 1)).map(|(_, face)| face).collect();
-    let gotten = notes.faces(notes.gotten());
+    let next_hand = sight.cards(view.seat_after(notes.seat, 1)).map(|(_, face)| face).collect();
+    let clued_in_sight = notes.faces(notes.gotten());
+    let context = PlayContext { playable, unseen: sight.unseen, next_hand, in_sight: sight.in_sight, clued_in_sight };
     for id in sight.allowed_plays().iter() {
         let cards = notes.believed[id];
         let (believed, success) = (Guess::new(cards, sight.unseen), Guess::new(cards & playable, sight.unseen));
         let own = ((hand & notes.clued) - CardIds::of(id)).iter().map(|other| notes.believed[other]);
-        let own = own.filter(|cards| cards.len() <= 2).fold(CardSet::EMPTY, |all, cards| all | cards);
-        let before = |cards| success.maybe(predecessors(cards));
         let standing = [notes.clued, notes.told, notes.prompted, notes.finessed].iter().rposition(|it| it.contains(id));
         features.offer(Move::Play(hand.older_than(id).len() as u8));
         features.add(PLAY_BELIEVED.cell(believed.grade(playable), lives_as_trained(&view, 3) - 1));
         features.add(PLAY_KNOWN.at(Guess::new(notes.known(notes.seat, id), sight.unseen).grade(playable)));
-        features.add(PLAY_RANK.cell(lowest_rank(success.cards), cards.single().is_some().into()));
-        features.add(PLAY_LEADS_ON.cell(before(next), before(gotten)));
-        features.add(PLAY_FOLLOWED.cell(before(sight.in_sight), before(own)));
-        features.add(PLAY_COPIED.cell(success.maybe(sight.in_sight), success.maybe(gotten)));
+        context.describe([PLAY_RANK, PLAY_LEADS_ON, PLAY_FOLLOWED, PLAY_COPIED], cards, own, features);
         features.add(PLAY_STANDING.cell(standing.map_or(0, |place| place + 1), success.maybe(view.critical())));
         features.add(PLAY_ORDER.at(notes.plays(notes.seat).older_than(id).len()));
         if let Some(chop) = notes.chop_moved_by_playing(notes.seat, id) {

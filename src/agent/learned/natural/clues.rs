@@ -4,11 +4,11 @@ use arrayvec::ArrayVec;
 
 use super::hands::{HandClasses, PartnerHands};
 use super::layout::*;
-use crate::agent::cards::{first_case, successors};
 use crate::agent::conventions::Worth;
 use crate::agent::conventions::natural::{ClueEffect, ClueMeaning, PrivateBeliefs};
 use crate::agent::learned::ending::LastDraws;
 use crate::agent::learned::forecast::Forecast;
+use crate::agent::learned::shared::new_play;
 use crate::agent::learned::{Feature, MoveFeatures};
 use crate::game::{CardSet, Clue, Move};
 
@@ -82,14 +82,7 @@ fn add_features(
         features.add(CARD_BEFORE.cell(worth as usize, was as usize));
         features.add(CARD_AFTER.cell(worth_now as usize, now as usize));
         if now.is_coming() && !was.is_coming() {
-            let places = [
-                (beliefs.clued, Successor::Clued),
-                (hand.cards, Successor::SameHand),
-                (beliefs.in_sight, Successor::OtherHand),
-            ];
-            let next = successors(CardSet::of(face));
-            let successor = first_case(places, |cards| cards.intersects(next), Successor::Unseen);
-            features.add(NEW_PLAY.cell(face.rank() - 1, successor as usize));
+            features.add(new_play(NEW_PLAY, face, beliefs.clued, hand.cards, beliefs.in_sight));
         }
         if fresh.contains(index) {
             newly_clued |= CardSet::of(face);

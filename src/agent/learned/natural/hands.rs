@@ -1,9 +1,10 @@
 //! What each partner holds, and what they will do if left alone.
 
 use super::layout::*;
-use crate::agent::cards::{GRADES, Guess, first_case};
+use crate::agent::cards::{GRADES, Guess};
 use crate::agent::conventions::Worth;
 use crate::agent::conventions::natural::{CardStatus, HandNotes, PrivateBeliefs, Reasoning};
+use crate::agent::learned::shared::{Load, WORTHS, useful_held};
 use crate::agent::learned::{Feature, FeatureGrid, MoveFeatures};
 use crate::game::{MAX_HAND, MAX_PLAYERS};
 use crate::knowledge::Copies;
@@ -19,19 +20,10 @@ impl HandClasses {
     /// The feature of `grid` for the hand's load and chop, at a distance from the mover.
     #[inline]
     pub fn summary(&self, grid: FeatureGrid, notes: &HandNotes, distance: usize) -> Feature {
-        // Four bits a status hold how many cards have it.
-        let counts = self.statuses.iter().fold(0u64, |counts, &status| counts + (1 << (4 * status as usize)));
-        let count = |status: CardStatus| counts >> (4 * status as usize) & 15;
-        let plays = count(CardStatus::Plays) + count(CardStatus::PlaysExact);
-        let cases = [
-            (count(CardStatus::WillMisplay) > 0, Load::Misplays),
-            (plays > 1, Load::PlaysTwice),
-            (plays == 1, Load::Plays),
-            (count(CardStatus::Trash) > 0, Load::DiscardsTrash),
-            (notes.chop().is_some(), Load::DiscardsChop),
-        ];
-        let load = first_case(cases, std::convert::identity, Load::Locked);
-        grid.cell(distance.min(DISTANCES - 1) * LOADS + load as usize, self.worth_at(notes.chop()))
+        let telling = [CardStatus::WillMisplay, CardStatus::Plays, CardStatus::PlaysExact, CardStatus::Trash];
+        let statuses = self.statuses.iter().map(|&status| status as usize);
+        let load = Load::of(statuses, telling.map(|status| status as usize), notes.chop().is_some());
+        load.feature(grid, distance, self.worth_at(notes.chop()))
     }
 
     /// A card's worth as a number, with one more for no card.
@@ -104,11 +96,7 @@ impl PartnerHands {
                     .into_iter()
                     .for_each(|feature| features.note(feature));
             }
-            let useful = beliefs.hands[seat].cards & view.useful();
-            features.note(
-                HAND_USEFUL
-                    .cell(distance.min(DISTANCES - 1) * 5 + useful.len().min(4), (useful & view.playable()).len()),
-            );
+            features.note(useful_held(HAND_USEFUL, view, distance, beliefs.hands[seat].cards));
             if distance == 0 {
                 features.note(SECOND_CHOP.at(classes.worth_at(notes.untouched().iter().nth(1))));
             }

@@ -3,26 +3,11 @@
 use strum::EnumCount;
 
 use crate::agent::cards::GRADES;
-use crate::agent::conventions::Worth;
 use crate::agent::conventions::natural::CardStatus;
+use crate::agent::learned::shared::{DISTANCES, LOADS, Successor, WORTHS};
 use crate::agent::learned::{ending, features};
 
-pub const WORTHS: usize = Worth::COUNT;
 const STATUSES: usize = CardStatus::COUNT;
-pub const LOADS: usize = Load::COUNT;
-/// The next seat, the one after, and any later one.
-pub const DISTANCES: usize = 3;
-
-/// What a seat will do unprompted.
-#[derive(Clone, Copy, EnumCount)]
-pub enum Load {
-    DiscardsChop,
-    DiscardsTrash,
-    Plays,
-    PlaysTwice,
-    Misplays,
-    Locked,
-}
 
 #[derive(Clone, Copy, EnumCount)]
 pub enum LastMove {
@@ -52,15 +37,6 @@ pub enum ClueKind {
     Save,
     Push,
     ChopMove,
-}
-
-/// Where the card is that follows a newly announced one.
-#[derive(Clone, Copy, EnumCount)]
-pub enum Successor {
-    Unseen,
-    SameHand,
-    OtherHand,
-    Clued,
 }
 
 features! {

@@ -2,14 +2,14 @@
 
 mod clues;
 mod hands;
-pub(super) mod layout;
+mod layout;
 mod own_cards;
 
 use hands::PartnerHands;
 use layout::*;
 
 use super::ending::LastDraws;
-use super::{Feature, FeatureLayout, MoveFeatures, Network, Scored, clock, critic, shipped};
+use super::{Feature, FeatureLayout, MoveFeatures, Network, Scored, clock, critic, shared, shipped};
 use crate::agent::cards::lowest_rank;
 use crate::agent::conventions::Conventions;
 use crate::agent::conventions::natural::{CommonBeliefs, PrivateBeliefs};
@@ -77,12 +77,7 @@ fn note_situation(
 ) {
     let (view, notes) = (beliefs.view, beliefs.own_notes());
     clock::note(view, features);
-    let missing = view.useful() - beliefs.in_sight - beliefs.clued;
-    let missing_count = missing.len();
-    features.note(MISSING.cell(
-        if missing_count < 5 { missing_count } else { 4 + missing_count / 5 },
-        (missing & view.playable()).len(),
-    ));
+    features.note(shared::missing(MISSING, view, beliefs.in_sight, beliefs.clued));
     let last_move = match beliefs.common.last_event.map(|event| event.outcome) {
         Some(Outcome::Clued { to, .. }) if to == view.seat() => LastMove::ClueToMover,
         Some(Outcome::Clued { .. }) => LastMove::ClueToAnother,

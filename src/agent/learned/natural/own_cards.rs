@@ -2,16 +2,24 @@
 
 use super::hands::PartnerHands;
 use super::layout::*;
-use crate::agent::cards::{Guess, lowest_rank, predecessors};
+use crate::agent::cards::{Guess, lowest_rank};
 use crate::agent::conventions::natural::PrivateBeliefs;
 use crate::agent::learned::MoveFeatures;
 use crate::agent::learned::ending::LastDraws;
+use crate::agent::learned::shared::PlayContext;
 use crate::game::{CardSet, Move, SlotSet};
 
 #[inline]
 pub fn offer_plays(beliefs: &PrivateBeliefs, ending: Option<&LastDraws>, features: &mut MoveFeatures) {
     let (view, notes) = (beliefs.view, beliefs.own_notes());
     let playable = view.playable();
+    let context = PlayContext {
+        playable,
+        unseen: beliefs.unseen,
+        next_hand: beliefs.hands[beliefs.next_seat()].cards,
+        in_sight: beliefs.in_sight,
+        clued_in_sight: beliefs.hands.iter().fold(CardSet::EMPTY, |all, hand| all | hand.clued),
+    };
     let mut older_plays = 0;
     for index in beliefs.allowed_plays().iter() {
         let cards = beliefs.believed[index];
@@ -20,19 +28,12 @@ pub fn offer_plays(beliefs: &PrivateBeliefs, ending: Option<&LastDraws>, feature
         let announced = Guess::new(beliefs.announced[index], beliefs.unseen);
         let success = Guess::new(cards & playable, beliefs.unseen);
         let own = (notes.touched - SlotSet::of(index)).iter().map(|other| beliefs.believed[other]);
-        let own = own.filter(|cards| cards.len() <= 2).fold(CardSet::EMPTY, |all, cards| all | cards);
-        let next = &beliefs.hands[beliefs.next_seat()];
-        let clued_in_sight = beliefs.hands.iter().fold(CardSet::EMPTY, |all, hand| all | hand.clued);
-        let before = |cards| success.maybe(predecessors(cards));
         features.add(PLAY_BELIEVED.cell(believed.grade(playable), view.lives_left() - 1));
         features.add(PLAY_LIKELY.at(Guess::new(beliefs.likely(index), beliefs.unseen).grade(playable)));
         features.add(PLAY_ANNOUNCED.at(announced.grade(playable)));
         features.add(PLAY_KNOWN.at(Guess::new(beliefs.known[index], beliefs.unseen).grade(playable)));
         features.add(PLAY_LOSES_CRITICAL.at(believed.grade(view.critical() - playable)));
-        features.add(PLAY_RANK.cell(lowest_rank(success.cards), cards.single().is_some().into()));
-        features.add(PLAY_LEADS_ON.cell(before(next.cards), before(clued_in_sight)));
-        features.add(PLAY_FOLLOWED.cell(before(beliefs.in_sight), before(own)));
-        features.add(PLAY_COPIED.cell(success.maybe(beliefs.in_sight), success.maybe(clued_in_sight)));
+        context.describe([PLAY_RANK, PLAY_LEADS_ON, PLAY_FOLLOWED, PLAY_COPIED], cards, own, features);
         features.add(PLAY_CRITICAL.at(success.maybe(view.critical())));
         let standing = usize::from(notes.touched.contains(index)) + usize::from(notes.promised.contains(index));
         features.add(PLAY_STANDING.cell(standing, beliefs.common.queued[view.seat()].contains(index).into()));
