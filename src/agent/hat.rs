@@ -4,7 +4,7 @@ use super::conventions::Conventions;
 use super::conventions::hat::HatCode;
 use super::learned::Learned;
 use super::search::SearchGuide;
-use super::{Adviser, AgentSpec, History, MoveDistribution, OptionInfo, Policy, epistemic, search, slips};
+use super::{AgentSpec, Explainer, History, MoveDistribution, OptionInfo, Policy, epistemic, search, slips};
 use crate::game::{Event, Move, SplitMix, View};
 
 pub(super) const OPTIONS: &[OptionInfo] = &[search::OPTION, slips::OPTION];
@@ -57,8 +57,8 @@ impl Policy for Hat {
         self.current().choose(view, rng)
     }
 
-    fn adviser(&self) -> Option<&dyn Adviser> {
-        self.current().adviser()
+    fn explainer(&self) -> Option<&dyn Explainer> {
+        self.current().explainer()
     }
 
     fn guide(&self) -> &dyn SearchGuide {

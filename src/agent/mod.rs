@@ -1,13 +1,13 @@
 //! Agents: what they are given, what they answer, and the built-in ones.
 
 mod advice;
-mod adviser;
 pub mod cards;
 mod cheat;
 pub mod conventions;
 mod epistemic;
 mod error;
 mod explain;
+mod explainer;
 mod hat;
 mod history;
 pub mod learned;
@@ -31,8 +31,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use advice::{Advice, RankedMove, advise, label};
-pub use adviser::{Adviser, Candidate};
 pub use error::AgentError;
+pub use explainer::{Candidate, Explainer};
 pub use history::History;
 pub use notes::{AgentsNotebook, CardNote, HeldNotes, ask};
 pub use partners::{Reading, TableReading};

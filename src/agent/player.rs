@@ -97,7 +97,7 @@ impl Agent for Player {
     }
 
     fn reading(&self, view: &View) -> Option<TableReading> {
-        self.policy.adviser()?.reading(view)
+        self.policy.explainer()?.reading(view)
     }
 
     fn cancel_on(&mut self, flag: Arc<AtomicBool>) {

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use dyn_clone::DynClone;
 
-use super::Adviser;
+use super::Explainer;
 use super::search::SearchGuide;
 use crate::game::{Event, MAX_MOVES, Move, SplitMix, View};
 
@@ -24,7 +24,7 @@ pub trait Policy: DynClone + Send + Sync {
     }
 
     /// Its reasons and beliefs, if it can give any.
-    fn adviser(&self) -> Option<&dyn Adviser> {
+    fn explainer(&self) -> Option<&dyn Explainer> {
         None
     }
 

@@ -1,4 +1,4 @@
-use super::{Adviser, MoveDistribution, Policy, RankedMove, Reason, Stance};
+use super::{Explainer, MoveDistribution, Policy, RankedMove, Reason, Stance};
 use crate::game::{Clue, Move, RANKS, SplitMix, View};
 
 /// Makes a uniformly random legal move.
@@ -34,12 +34,12 @@ impl Policy for Random {
         }
     }
 
-    fn adviser(&self) -> Option<&dyn Adviser> {
+    fn explainer(&self) -> Option<&dyn Explainer> {
         Some(self)
     }
 }
 
-impl Adviser for Random {
+impl Explainer for Random {
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         let choice = self.choose(view, rng);
         let mut moves = view.legal_moves();

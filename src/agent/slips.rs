@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::search::SearchGuide;
-use super::{Adviser, AgentSpec, HeldNotes, MoveDistribution, OptionInfo, Policy, RankedMove, Takes};
+use super::{AgentSpec, Explainer, HeldNotes, MoveDistribution, OptionInfo, Policy, RankedMove, Takes};
 use crate::game::{Event, MAX_MOVES, Move, SplitMix, View};
 
 pub const OPTION: OptionInfo = OptionInfo {
@@ -79,7 +79,7 @@ impl Policy for WithSlips {
         self.slips.draw(view, *rng).unwrap_or_else(|| self.policy.choose(view, rng))
     }
 
-    fn adviser(&self) -> Option<&dyn Adviser> {
+    fn explainer(&self) -> Option<&dyn Explainer> {
         Some(self)
     }
 
@@ -88,7 +88,7 @@ impl Policy for WithSlips {
     }
 }
 
-impl Adviser for WithSlips {
+impl Explainer for WithSlips {
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         let choice = self.choose(view, &mut { *rng });
         let mut moves = self.policy.rank(view, rng);

@@ -11,7 +11,7 @@ use crate::agent::partners::{
     ToldModels,
 };
 use crate::agent::search::{Scenario, SearchGuide};
-use crate::agent::{Adviser, Candidate, HeldNotes, History, MoveDistribution, Policy, RankedMove};
+use crate::agent::{Candidate, Explainer, HeldNotes, History, MoveDistribution, Policy, RankedMove};
 use crate::game::{Event, Move, SplitMix, View};
 
 /// The odds of its own kind below which it leaves the conventions. Its own kind would follow, and both would lose
@@ -250,7 +250,7 @@ impl Policy for Adaptive {
         }
     }
 
-    fn adviser(&self) -> Option<&dyn Adviser> {
+    fn explainer(&self) -> Option<&dyn Explainer> {
         Some(self)
     }
 
@@ -259,7 +259,7 @@ impl Policy for Adaptive {
     }
 }
 
-impl Adviser for Adaptive {
+impl Explainer for Adaptive {
     fn candidates(&self, view: &View, rng: &mut SplitMix) -> Vec<Candidate> {
         let manner = self.manner(view);
         let candidates = match manner {

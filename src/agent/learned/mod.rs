@@ -21,7 +21,7 @@ pub use strangers::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE};
 
 use super::conventions::Conventions;
 use super::search::SearchGuide;
-use super::{Adviser, Candidate, HeldNotes, MoveDistribution, Policy, RankedMove, Reason, explain};
+use super::{Candidate, Explainer, HeldNotes, MoveDistribution, Policy, RankedMove, Reason, explain};
 use crate::game::{CardSet, Event, MAX_MOVES, Move, SplitMix, State, Variant, View};
 use crate::knowledge::Odds;
 
@@ -104,7 +104,7 @@ impl<C: Scored> Policy for Learned<C> {
         self.0.best_move(view)
     }
 
-    fn adviser(&self) -> Option<&dyn Adviser> {
+    fn explainer(&self) -> Option<&dyn Explainer> {
         Some(self)
     }
 
@@ -113,7 +113,7 @@ impl<C: Scored> Policy for Learned<C> {
     }
 }
 
-impl<C: Scored> Adviser for Learned<C> {
+impl<C: Scored> Explainer for Learned<C> {
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
         Candidate::from_scores(view, self.0.scored_moves(view))
     }

@@ -4,7 +4,7 @@ mod explain;
 mod simulate;
 mod utility;
 
-use super::{Adviser, AgentSpec, MoveDistribution, OptionInfo, Policy, RankedMove, Takes, slips};
+use super::{AgentSpec, Explainer, MoveDistribution, OptionInfo, Policy, RankedMove, Takes, slips};
 use crate::game::{Move, SplitMix, View};
 use crate::knowledge::Counting;
 use simulate::Lookahead;
@@ -95,12 +95,12 @@ impl Policy for UtilityPolicy {
         self.ranking(view, &Lookahead::new(view, self.method), rng)[0].0
     }
 
-    fn adviser(&self) -> Option<&dyn Adviser> {
+    fn explainer(&self) -> Option<&dyn Explainer> {
         Some(self)
     }
 }
 
-impl Adviser for UtilityPolicy {
+impl Explainer for UtilityPolicy {
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         let lookahead = Lookahead::new(view, self.method);
         let ranked = |(action, value)| RankedMove::new(action, value, explain::reasons(view, &lookahead, action));

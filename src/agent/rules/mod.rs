@@ -13,7 +13,7 @@ pub use hand::{ClueFacts, HandFacts};
 use inputs::RuleInputs;
 pub use inputs::{known_rank, known_suit};
 
-use super::{Adviser, Candidate, MoveDistribution, Policy, RankedMove, Reason, Stance, explain};
+use super::{Candidate, Explainer, MoveDistribution, Policy, RankedMove, Reason, Stance, explain};
 use crate::game::{Event, MAX_HAND, Move, SplitMix, Table, View};
 use crate::knowledge::Odds;
 
@@ -76,12 +76,12 @@ impl<M: Memory> Policy for RuleBot<M> {
         choices.get(rng.below(choices.len().max(1))).copied().unwrap_or(Move::PlayDeck)
     }
 
-    fn adviser(&self) -> Option<&dyn Adviser> {
+    fn explainer(&self) -> Option<&dyn Explainer> {
         Some(self)
     }
 }
 
-impl<M: Memory> Adviser for RuleBot<M> {
+impl<M: Memory> Explainer for RuleBot<M> {
     fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
         let ((text, choices), odds) = (self.decide(view), Odds::of(view));
         let ranked = |Candidate { action, .. }| {

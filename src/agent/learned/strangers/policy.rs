@@ -2,7 +2,7 @@ use super::{describe, network};
 use crate::agent::learned::{MoveFeatures, rank_by_gaps};
 use crate::agent::partners::PartnerReader;
 use crate::agent::search::SearchGuide;
-use crate::agent::{Adviser, Candidate, MoveDistribution, Policy, RankedMove};
+use crate::agent::{Candidate, Explainer, MoveDistribution, Policy, RankedMove};
 use crate::game::{Event, SplitMix, View};
 
 /// Reads its partners, and makes the move that the network for strangers scores best.
@@ -31,7 +31,7 @@ impl Policy for BesideStrangers {
         MoveDistribution::certain(network().best(&features))
     }
 
-    fn adviser(&self) -> Option<&dyn Adviser> {
+    fn explainer(&self) -> Option<&dyn Explainer> {
         Some(self)
     }
 
@@ -40,7 +40,7 @@ impl Policy for BesideStrangers {
     }
 }
 
-impl Adviser for BesideStrangers {
+impl Explainer for BesideStrangers {
     fn candidates(&self, view: &View, _rng: &mut SplitMix) -> Vec<Candidate> {
         let mut features = MoveFeatures::default();
         self.describe(view, &mut features);

@@ -4,7 +4,7 @@ use super::{CardNote, HeldNotes, Policy, RankedMove, TableReading};
 use crate::game::{Move, SplitMix, View};
 
 /// A policy that gives reasons.
-pub trait Adviser: Policy {
+pub trait Explainer: Policy {
     /// Every legal move, the choice first, with how far it falls short of the choice.
     fn candidates(&self, view: &View, rng: &mut SplitMix) -> Vec<Candidate> {
         Candidate::around(view, self.choose(view, rng))
@@ -24,24 +24,24 @@ pub trait Adviser: Policy {
     }
 }
 
-/// A policy's advice, with plain answers for one that is no [`Adviser`].
+/// A policy's advice, with plain answers for one that is no [`Explainer`].
 impl dyn Policy + '_ {
     pub fn candidates(&self, view: &View, rng: &mut SplitMix) -> Vec<Candidate> {
-        match self.adviser() {
-            Some(adviser) => adviser.candidates(view, rng),
+        match self.explainer() {
+            Some(explainer) => explainer.candidates(view, rng),
             None => Candidate::around(view, self.choose(view, rng)),
         }
     }
 
     pub fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
-        match self.adviser() {
-            Some(adviser) => adviser.rank(view, rng),
+        match self.explainer() {
+            Some(explainer) => explainer.rank(view, rng),
             None => RankedMove::unexplained(view, self.choose(view, rng)),
         }
     }
 
     pub fn notes(&self, view: &View, holder: usize) -> HeldNotes {
-        self.adviser().map_or_else(|| CardNote::of_hand(view, holder, |_, clues| clues), |it| it.notes(view, holder))
+        self.explainer().map_or_else(|| CardNote::of_hand(view, holder, |_, clues| clues), |it| it.notes(view, holder))
     }
 }
 
