@@ -67,6 +67,8 @@ pub mod knowledge;
 #[doc(hidden)]
 pub mod language;
 #[doc(hidden)]
+pub mod learn;
+#[doc(hidden)]
 pub mod logic;
 #[doc(hidden)]
 pub mod quiz;

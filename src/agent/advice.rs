@@ -65,7 +65,7 @@ pub fn advise(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<Atomi
 
 /// As [`advise`], with nothing but the ranking, which is what a label needs.
 pub fn label(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<AtomicBool>>) -> Result<Advice, AgentError> {
-    let Consultation { mut agent, history } = Consultation::new(game, spec, seed, cancel)?;
+    let Consultation { mut agent, history, .. } = Consultation::new(game, spec, seed, cancel)?;
     let view = history.state().view(history.table().to_move());
     let moves = agent.rank(&view).into_iter().map(|ranked| RankedMove { reasons: Vec::new(), ..ranked }).collect();
     Ok(Advice { seat: view.seat(), moves, odds: Vec::new(), reading: None })
@@ -75,6 +75,8 @@ pub fn label(game: &Game, spec: &AgentSpec, seed: u64, cancel: Option<Arc<Atomic
 pub(super) struct Consultation {
     pub agent: Box<dyn Agent>,
     pub history: Game,
+    /// Whose notes its believed reasons must agree with.
+    reader: AgentSpec,
 }
 
 impl Consultation {
@@ -100,7 +102,8 @@ impl Consultation {
             agent.cancel_on(flag);
         }
         catch_up(agent.as_mut(), &history, seat, seed);
-        Ok(Consultation { agent, history })
+        let reader = if spec.profile_file().is_some() { spec.clone() } else { AgentSpec::default() };
+        Ok(Consultation { agent, history, reader })
     }
 
     /// Its reasons are drafts, until [`Consultation::explain`] has been through them.
@@ -116,7 +119,8 @@ impl Consultation {
 
     /// For the moves at the `wanted` places, checks each believed reason's formula, and puts the reasons in order.
     pub fn explain(&self, advice: &mut Advice, wanted: impl Fn(usize) -> bool) {
-        let (view, mut notebook) = (self.history.state().view(advice.seat), AgentsNotebook::new(&self.history));
+        let view = self.history.state().view(advice.seat);
+        let mut notebook = AgentsNotebook::read_by(&self.history, self.reader.clone());
         let limits = Limits { work: CONFIRMING_WORK, ..Limits::default() };
         let mut is_true = |formula: &String| {
             let answer = ask_about(&self.history, Some(view.seat()), formula, &limits, &mut notebook);

@@ -1,11 +1,13 @@
-use crate::text::{excerpt, suggest};
+use crate::text::{excerpt, printable, suggest};
+
+const MOST_PATH_CHARS: usize = 120;
 
 /// Why a built-in agent cannot be made from its name and options.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AgentError {
     /// No built-in agent has the name.
-    #[error("there is no agent {}; {}", excerpt(name), suggest(name, known))]
+    #[error("there is no agent {}; {}", excerpt(name), if name.contains('.') { "write @ before a profile's file".to_owned() } else { suggest(name, known) })]
     #[non_exhaustive]
     UnknownAgent { name: String, known: Vec<&'static str> },
     /// The agent has no option with the key.
@@ -24,8 +26,20 @@ pub enum AgentError {
     #[error("`{agent}` sees its own hand, so it runs only in local evaluations; choose another agent")]
     #[non_exhaustive]
     NeedsFullSight { agent: String },
+    /// The profile after an `@` cannot be found or read, or is for other rules.
+    #[error("@{}: {cause}", end_of(name))]
+    #[non_exhaustive]
+    Profile { name: String, cause: String },
     /// A record that no agent can advise on.
     #[doc(hidden)]
     #[error("{0}")]
     NoAdvice(String),
+}
+
+/// It is the end of a path that tells most.
+fn end_of(path: &str) -> String {
+    match path.char_indices().nth_back(MOST_PATH_CHARS) {
+        Some((start, _)) => format!("…{}", printable(&path[start..])),
+        None => printable(path),
+    }
 }

@@ -46,19 +46,30 @@ const MOST_FOLLOWERS: usize = 12;
 /// Keeps the policies that have followed one game, for questions about it or about moves after it.
 pub struct AgentsNotebook {
     followed: usize,
+    /// Whose notes count where a formula names no conventions.
+    reader: AgentSpec,
     /// Each with its conventions and its seat.
     followers: Vec<(Option<String>, usize, Box<dyn Policy>)>,
 }
 
 impl AgentsNotebook {
     pub fn new(game: &Game) -> AgentsNotebook {
-        AgentsNotebook { followed: game.events().len(), followers: Vec::new() }
+        AgentsNotebook::read_by(game, AgentSpec::default())
+    }
+
+    /// With the notes of an agent that may have been told of its partners.
+    pub fn read_by(game: &Game, reader: AgentSpec) -> AgentsNotebook {
+        AgentsNotebook { followed: game.events().len(), reader, followers: Vec::new() }
     }
 }
 
-/// A policy that credits the conventions of the named agent, or else those that it finds at the table.
-fn crediting(conventions: Option<&str>) -> Result<Box<dyn Policy>, super::AgentError> {
-    let Some(name) = conventions else { return AgentSpec::default().policy() };
+/// A policy that credits the conventions of the named agent, or else those of `reader`.
+fn crediting(conventions: Option<&str>, reader: &AgentSpec) -> Result<Box<dyn Policy>, super::AgentError> {
+    let Some(name) = conventions else { return reader.policy() };
+    if name.eq_ignore_ascii_case("profile") {
+        let missing = || super::AgentError::NoAdvice("no profile is given; name one as a partner".to_owned());
+        return AgentSpec::of_file(reader.profile_file().ok_or_else(missing)?.clone()).policy();
+    }
     let spec: AgentSpec = name.parse()?;
     match spec.info().name {
         "epistemic" if spec.option("reasoning") != "conventions" => spec.policy(),
@@ -78,7 +89,7 @@ impl Notebook for AgentsNotebook {
                 policy.clone()
             }
             None => {
-                let mut policy = crediting(conventions).map_err(|cause| cause.to_string())?;
+                let mut policy = crediting(conventions, &self.reader).map_err(|cause| cause.to_string())?;
                 policy.start(&replay.view());
                 replay.until(self.followed, |event, view| policy.observe(event, view));
                 self.followers.truncate(MOST_FOLLOWERS - 1);

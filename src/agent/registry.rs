@@ -2,6 +2,7 @@
 
 use super::conventions::h_group::HGroup;
 use super::learned::Learned;
+use super::profile::Profiled;
 use super::random::Random;
 use super::rules::{classic, family, generated};
 use super::{AgentSpec, Policy, epistemic, hat, published, slips};
@@ -63,6 +64,15 @@ impl OptionInfo {
 const fn classic(name: &'static str, summary: &'static str, policy: NewPolicy) -> AgentInfo {
     AgentInfo { name, version: 1, summary, options: &[slips::OPTION], policy: Some(policy) }
 }
+
+/// The agent `@FILE`.
+pub(super) static IMITATION: AgentInfo = AgentInfo {
+    name: "profile",
+    version: 1,
+    summary: "A profile's imitation of its partner.",
+    options: &[slips::OPTION],
+    policy: Some(|spec| Box::new(Profiled::imitation(spec.profile().expect("it is made from a profile").clone()))),
+};
 
 /// Every built-in agent.
 pub static AGENTS: &[AgentInfo] = &[

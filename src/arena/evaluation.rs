@@ -119,6 +119,6 @@ impl<A: Clone + Sync + Into<AgentFactory>> Evaluation<A> {
         if !(1..=players).contains(&agents) {
             return Err(EvaluationError::AgentCount { agents, players });
         }
-        self.agents.iter().cycle().take(players).map(|agent| Ok(agent.clone().into().occupant()?)).collect()
+        self.agents.iter().cycle().take(players).map(|agent| Ok(agent.clone().into().occupant(&self.rules)?)).collect()
     }
 }

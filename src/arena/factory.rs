@@ -8,20 +8,22 @@ use crate::agent::lineup::Occupant;
 use crate::agent::{Agent, AgentError, AgentSpec};
 use crate::game::{Rules, Seed};
 
+type NewOccupant = dyn Fn(&Rules) -> Result<Occupant, AgentError> + Send + Sync;
+
 /// Makes a fresh agent for each seat and thread.
 #[derive(Clone)]
-pub struct AgentFactory(Arc<dyn Fn() -> Result<Occupant, AgentError> + Send + Sync>);
+pub struct AgentFactory(Arc<NewOccupant>);
 
 impl AgentFactory {
     /// For an agent of your own.
     pub fn new<A: Agent + 'static>(make: impl Fn() -> A + Send + Sync + 'static) -> AgentFactory {
-        AgentFactory(Arc::new(move || Ok(Occupant::Agent(Box::new(make())))))
+        AgentFactory(Arc::new(move |_| Ok(Occupant::Agent(Box::new(make())))))
     }
 
     /// For a built-in agent, written `NAME[:key=value]...` as on the command line.
     ///
     /// # Errors
-    /// If there is no such agent, option or value.
+    /// If there is no such agent, option or value, or the profile after an `@` cannot be read.
     ///
     /// ```
     /// use hanabi_arena::{AgentError, AgentFactory};
@@ -32,18 +34,18 @@ impl AgentFactory {
     /// assert_eq!(error.to_string(), "there is no agent `peirs`; did you mean `piers`?");
     /// ```
     pub fn built_in(name: &str) -> Result<AgentFactory, AgentError> {
-        name.parse::<AgentSpec>().map(AgentFactory::from)
+        AgentSpec::parse_with_files(name).map(AgentFactory::from)
     }
 
-    pub(super) fn occupant(&self) -> Result<Occupant, AgentError> {
-        (self.0)()
+    pub(super) fn occupant(&self, rules: &Rules) -> Result<Occupant, AgentError> {
+        (self.0)(rules)
     }
 }
 
 #[doc(hidden)]
 impl From<AgentSpec> for AgentFactory {
     fn from(spec: AgentSpec) -> AgentFactory {
-        AgentFactory(Arc::new(move || Occupant::local(&spec)))
+        AgentFactory(Arc::new(move |rules| spec.check_rules(rules).and_then(|()| Occupant::local(&spec))))
     }
 }
 

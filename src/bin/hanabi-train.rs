@@ -1,20 +1,21 @@
 //! Trains one of the agents' networks from a recipe.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
 use hanabi_arena::formats::decode;
+use hanabi_arena::learn::Foundation;
 use hanabi_arena::train::{Recipe, TrainingProgress, train};
 
 /// Trains a network from a recipe, on all cores. The same recipe always gives the same bytes.
 #[derive(Parser)]
 #[command(name = "hanabi-train", version)]
 struct TrainArgs {
-    /// A TOML file, such as recipes/two.toml
+    /// A TOML file, such as recipes/two.toml; or the word `foundation`, for the networks that `hanabi learn` starts from
     recipe: PathBuf,
-    /// The weights file to write, at each checkpoint and at the end
+    /// The weights file to write, at each checkpoint and at the end; for `foundation`, a folder
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Also write the critic's weights, which a search uses
@@ -25,7 +26,21 @@ struct TrainArgs {
     checkpoint: Option<PathBuf>,
 }
 
+fn write(path: &Path, bytes: Vec<u8>) -> Result<(), String> {
+    std::fs::write(path, bytes).map_err(|cause| format!("cannot write {}: {cause}", path.display()))
+}
+
+fn train_foundation(folder: &Path) -> Result<(), Box<dyn Error>> {
+    std::fs::create_dir_all(folder).map_err(|cause| format!("cannot make {}: {cause}", folder.display()))?;
+    let report = |games, score| eprintln!("{games:>9} of {} games: {score:.2} points", Foundation::GAMES);
+    let foundation = Foundation::train(Foundation::PARTNERS, Foundation::GAMES, report)?;
+    Ok(foundation.files().into_iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))?)
+}
+
 fn run(args: TrainArgs) -> Result<(), Box<dyn Error>> {
+    if args.recipe == Path::new("foundation") {
+        return train_foundation(&args.out);
+    }
     let read = || -> Result<Recipe, Box<dyn Error>> { Ok(Recipe::read(&decode(&std::fs::read(&args.recipe)?)?)?) };
     let recipe = read().map_err(|cause| format!("{}: {cause}", args.recipe.display()))?;
     let checkpoint = args.checkpoint.unwrap_or_else(|| args.out.with_added_extension("checkpoint"));
@@ -36,9 +51,10 @@ fn run(args: TrainArgs) -> Result<(), Box<dyn Error>> {
             eprintln!("{games:>9} of {} games: {mean:.3} points, {struck_out:.2}% struck out", recipe.games);
         }
         let files = [(Some(&args.out), weights), (args.critic.as_ref(), critic)];
-        written = files.into_iter().filter_map(|(path, bytes)| Some((path?, bytes))).try_for_each(|(path, bytes)| {
-            std::fs::write(path, bytes).map_err(|cause| format!("cannot write {}: {cause}", path.display()))
-        });
+        written = files
+            .into_iter()
+            .filter_map(|(path, bytes)| Some((path?, bytes)))
+            .try_for_each(|(path, bytes)| write(path, bytes));
         written.is_ok()
     })?;
     Ok(written?)

@@ -31,11 +31,10 @@ pub struct AdviseArgs {
 /// Who advises, and where.
 #[derive(clap::Args)]
 pub struct Adviser {
-    #[arg(long, help = format!("The adviser, as NAME[:key=value]... [default: {DEFAULT_ADVISER}]"))]
+    #[arg(long, value_parser = AgentSpec::parse_with_files, help = format!("The adviser, as NAME[:key=value]... [default: {DEFAULT_ADVISER}]"))]
     agent: Option<AgentSpec>,
-    /// Tell the adviser which agent plays a seat, as in b=piers; repeat it for more seats
-    #[arg(long = "partner", value_name = "SEAT=AGENT", value_parser = seated_agent)]
-    partners: Vec<(usize, AgentSpec)>,
+    #[command(flatten)]
+    partners: PartnerArgs,
     /// Varies the adviser's random choices
     #[arg(long, default_value = "", hide_default_value = true)]
     pub seed: String,
@@ -47,29 +46,62 @@ pub struct Adviser {
     pub server: Option<String>,
 }
 
+/// Who plays in which seat.
+#[derive(clap::Args)]
+pub struct PartnerArgs {
+    /// Say which agent or profile plays a seat, as in b=piers or b=@mine.partner; repeat it for more seats
+    #[arg(long = "partner", value_name = "SEAT=AGENT", value_parser = seated_agent)]
+    partners: Vec<(usize, AgentSpec)>,
+}
+
 fn seated_agent(text: &str) -> Result<(usize, AgentSpec)> {
-    let (seat, agent) = text.split_once('=').context("name the seat too, as in b=piers")?;
-    Ok((parse_seat(seat.trim())?, agent.parse()?))
+    let (seat, agent) = text.split_once('=').context("name the seat too, as in b=piers or b=@mine.partner")?;
+    Ok((parse_seat(seat.trim())?, AgentSpec::parse_with_files(agent)?))
+}
+
+impl PartnerArgs {
+    fn by_seat(&self) -> Result<Vec<Option<AgentSpec>>> {
+        let mut seated = vec![None; self.partners.iter().map(|(seat, _)| seat + 1).max().unwrap_or(0)];
+        for (seat, agent) in &self.partners {
+            let earlier = seated[*seat].replace(agent.clone());
+            ensure!(earlier.is_none(), "--partner names seat {} twice; keep one", seat_name(*seat));
+        }
+        Ok(seated)
+    }
+
+    pub fn tell(&self, agent: AgentSpec, situation: &Situation) -> Result<AgentSpec> {
+        Ok(situation.tell(agent, self.by_seat()?.into_iter().map(Ok))?)
+    }
 }
 
 impl Adviser {
     pub fn agent(&self, situation: &Situation) -> Result<AgentSpec> {
-        Ok(situation.tell(self.agent.clone().unwrap_or_else(default_adviser), &self.partners()?)?)
+        self.partners.tell(self.agent.clone().unwrap_or_else(default_adviser), situation)
     }
 
     /// The partners as a request lists them: by seat, and empty where none is named.
     pub fn partners(&self) -> Result<Vec<String>> {
-        let mut names = vec![String::new(); self.partners.iter().map(|(seat, _)| seat + 1).max().unwrap_or(0)];
-        for (seat, agent) in &self.partners {
-            ensure!(names[*seat].is_empty(), "--partner names seat {} twice; keep one", seat_name(*seat));
-            names[*seat] = agent.to_string();
-        }
-        Ok(names)
+        Ok(self.partners.by_seat()?.iter().map(|it| it.as_ref().map(AgentSpec::portable).unwrap_or_default()).collect())
     }
 
     /// The name for a request, where an empty one leaves the choice to the server.
     pub fn name(&self) -> String {
-        self.agent.as_ref().map(AgentSpec::to_string).unwrap_or_default()
+        self.agent.as_ref().map(AgentSpec::portable).unwrap_or_default()
+    }
+
+    /// Connects to a server, and sends it the profile that a request will name.
+    pub async fn connect(&self, address: &str, situation: &Situation) -> Result<Client> {
+        let agents = self.agent.iter().chain(self.partners.partners.iter().map(|(_, agent)| agent));
+        // The server knows a profile only by its id, so its refusal would not name the file.
+        agents.clone().try_for_each(|agent| agent.check_rules(situation.game().rules()))?;
+        let client = Client::connect(address).await?;
+        client.send_profiles(agents.filter_map(AgentSpec::profile_file)).await?;
+        Ok(client)
+    }
+
+    /// A server's name for the adviser, with a profile's path in place of its id.
+    pub fn as_given(&self, name: String) -> String {
+        self.agent.as_ref().filter(|agent| agent.profile_file().is_some()).map_or(name, AgentSpec::to_string)
     }
 }
 
@@ -95,9 +127,10 @@ pub fn run(args: AdviseArgs) -> Result<()> {
                 newest_first: args.adviser.newest_first,
             };
             super::block_on(async {
-                let client = Client::connect(address).await?;
+                let client = args.adviser.connect(address, &situation).await?;
                 let recommend = || async { Ok(client.advisor().recommend(request.clone()).await?.into_inner()) };
-                Patience::default().repeat(recommend).await.with_context(name)
+                let advice = Patience::default().repeat(recommend).await.with_context(name)?;
+                Ok(pb::RecommendResponse { agent: args.adviser.as_given(advice.agent), ..advice })
             })?
         }
     };

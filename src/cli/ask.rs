@@ -8,8 +8,9 @@ use std::{
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::{input::FileTurn, limits};
+use super::{advise::PartnerArgs, input::FileTurn, limits};
 use crate::{
+    agent::AgentSpec,
     game::{Card, parse_seat, seat_name},
     knowledge::Value,
     wire::pb,
@@ -24,6 +25,8 @@ pub struct AskArgs {
     /// Answer from what this seat can see [default: from above, with every card known]
     #[arg(long, value_name = "S", value_parser = parse_seat)]
     seat: Option<usize>,
+    #[command(flatten)]
+    partners: PartnerArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -32,7 +35,8 @@ pub struct AskArgs {
 pub fn run(args: AskArgs) -> Result<()> {
     let (record, _) = args.moment.file.read()?;
     let situation = args.moment.situation(&record)?.seen_from(args.seat).with_context(|| args.moment.file.name())?;
-    let answer = situation.ask(&args.formula, &limits::get().for_formula(&Arc::default()))?;
+    let reader = args.partners.tell(AgentSpec::default(), &situation)?;
+    let answer = situation.ask(&args.formula, &reader, &limits::get().for_formula(&Arc::default()))?;
     let codes = |hand: &Vec<Card>| hand.iter().map(|&card| record.game.rules().variant.card_code(card)).collect();
     let hands: Option<Vec<Vec<String>>> = answer.counterexample.as_ref().map(|hands| hands.iter().map(codes).collect());
 

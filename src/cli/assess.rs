@@ -6,32 +6,32 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::{
     access::AccessArgs,
     export,
+    learn::{self, report},
     programs::CommandArgs,
     rules::RuleArgs,
-    tournament::{EarlierArgs, Venue, conduct},
+    tournament::{Afterwards, EarlierArgs, Venue, conduct, practise, roster_for_one_bot},
 };
 use crate::{
-    agent::AgentSpec,
-    arena::tournament::{BotSource, Faults, Roster, STANDARD_POOL, check_new_name},
+    agent::{AgentSpec, ProfileFile},
+    arena::tournament::{BotSource, Faults, PracticeBudgets, Roster, STANDARD_POOL, check_new_name},
     client::Client,
     game::Seed,
     wire::pb::{self, ExportFormat},
 };
 
-/// How long the games of a command wait for it, besides the time to start it.
-const ABSENT_SECONDS: i64 = 10;
+const PRACTICE_HEADING: &str = "How far a partner gets that understands this bot";
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("bot").args(["agent", "command", "name"]).required(true).multiple(true))]
 pub struct AssessArgs {
     /// Assess a built-in agent, as NAME[:key=value]...
-    #[arg(long, conflicts_with = "command")]
+    #[arg(long, value_parser = AgentSpec::parse_with_files, conflicts_with = "command")]
     agent: Option<AgentSpec>,
     #[command(flatten)]
     command: CommandArgs,
@@ -52,6 +52,15 @@ pub struct AssessArgs {
     out: Option<PathBuf>,
     #[command(flatten)]
     earlier: EarlierArgs,
+    /// Let `epistemic` learn the bot first, on unscored deals, and report how far a partner that understands it gets
+    #[arg(long)]
+    practice: bool,
+    /// The most real games to practise on [default: as `hanabi learn`]
+    #[arg(long, value_name = "N", requires = "practice", value_parser = learn::games_budget())]
+    practice_games: Option<u32>,
+    /// The work to spend on that [default: as `hanabi learn`]
+    #[arg(long, value_name = "N", requires = "practice", value_parser = learn::effort_budget())]
+    practice_effort: Option<u32>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -86,18 +95,37 @@ pub fn run(args: AssessArgs) -> Result<()> {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
     let db = args.out.as_ref().map_or(":memory:".into(), |folder| folder.join("results.db"));
-    let venue = Venue::for_one_bot(&roster, db, args.listen, args.earlier, args.access);
+    let mut venue = Venue::for_one_bot(&roster, db, args.listen, args.earlier, args.access);
+    let mut learnt = None;
+    if args.practice {
+        ensure!(!args.earlier.replays_forfeits(), "--replay-forfeits replays only scored games; drop --practice");
+        let budgets = PracticeBudgets { games: args.practice_games, effort: args.practice_effort };
+        let (mut profiles, _) =
+            practise(&mut venue, &roster, Path::new(""), &[&roster.bots[0]], budgets, Afterwards::Play)?;
+        learnt = profiles.pop().map(|profile| ProfileFile::of(profile.into()));
+    }
     super::block_on(conduct(&venue, &roster, Path::new(""), async |client, id| {
-        let assessment = assessment(&serde_json::from_str(&exported(client, &id, ExportFormat::Json).await?)?);
-        let text =
-            if args.json { format!("{assessment}\n") } else { exported(client, &id, ExportFormat::Table).await? };
+        let mut assessment = assessment(&serde_json::from_str(&exported(client, &id, ExportFormat::Json).await?)?);
+        let mut practice = String::new();
+        if let Some(file) = &learnt {
+            assessment["practice"] = report::json(file).into();
+            practice = format!("\n{PRACTICE_HEADING}\n{}", report::text(&file.profile.about));
+        }
+        let text = match args.json {
+            true => format!("{assessment}\n"),
+            false => exported(client, &id, ExportFormat::Table).await? + &practice,
+        };
         match &args.out {
-            Some(folder) => save(client, &id, &assessment, folder).await?,
+            Some(folder) => save(client, &id, &assessment, learnt.as_deref(), folder).await?,
             None if args.json => {}
             None => eprintln!("For the page with figures and example turns, add --out DIR."),
         }
         Ok(io::stdout().write_all(text.as_bytes())?)
-    }))
+    }))?;
+    if args.practice {
+        venue.drop_practice();
+    }
+    Ok(())
 }
 
 fn roster(args: &AssessArgs) -> Result<Roster> {
@@ -105,7 +133,6 @@ fn roster(args: &AssessArgs) -> Result<Roster> {
         (Some(agent), _) => (BotSource::Agent(agent.clone()), agent.info().name),
         (None, command) => (command.map_or(BotSource::Remote, BotSource::Command), "bot"),
     };
-    let is_remote = source == BotSource::Remote;
     let roster = Roster {
         rules: args.rules.for_players(args.players)?,
         deals: args.deals,
@@ -114,13 +141,7 @@ fn roster(args: &AssessArgs) -> Result<Roster> {
         replace_illegal: args.replace_illegal,
         ..Roster::assessment(args.name.as_deref().unwrap_or(usual_name), source)?
     };
-    // It is read back as a file would be, which checks each value.
-    let mut file: toml::Table = roster.to_toml().parse()?;
-    file.insert("move_seconds".to_owned(), args.move_seconds.into());
-    file.insert("start_seconds".to_owned(), args.start_seconds.into());
-    file.insert("mode".to_owned(), args.mode.as_str().into());
-    file.extend((!is_remote).then(|| ("absent_seconds".to_owned(), ABSENT_SECONDS.into())));
-    Roster::parse(&file.to_string()).map_err(|cause| anyhow!("these flags make no assessment: {cause}"))
+    roster_for_one_bot(&roster, [args.move_seconds, args.start_seconds], &args.mode)
 }
 
 async fn exported(client: &Client, id: &str, format: ExportFormat) -> Result<String> {
@@ -164,7 +185,13 @@ fn assessment(report: &Value) -> Value {
     })
 }
 
-async fn save(client: &Client, id: &str, assessment: &Value, folder: &Path) -> Result<()> {
+async fn save(
+    client: &Client,
+    id: &str,
+    assessment: &Value,
+    learnt: Option<&ProfileFile>,
+    folder: &Path,
+) -> Result<()> {
     let write = |name: &str, text: String| {
         fs::write(folder.join(name), text).with_context(|| format!("cannot write {}", folder.join(name).display()))
     };
@@ -176,8 +203,14 @@ async fn save(client: &Client, id: &str, assessment: &Value, folder: &Path) -> R
     ] {
         let remark = "# A command runs in its roster's folder, so move this file to where `hanabi assess` was run.\n";
         let remark = if format == ExportFormat::Roster { remark } else { "" };
-        write(name, remark.to_owned() + &exported(client, id, format).await?)?;
+        let mut text = remark.to_owned() + &exported(client, id, format).await?;
+        if let Some((file, end)) = learnt.zip(text.rfind("</body>")).filter(|_| format == ExportFormat::Html) {
+            let section = maud::html! { h2 { (PRACTICE_HEADING) } pre style="white-space: pre-wrap" { (report::text(&file.profile.about)) } };
+            text.insert_str(end, &section.into_string());
+        }
+        write(name, text)?;
     }
+    learnt.map_or(Ok(()), |file| learn::save(file, &folder.join("bot.partner")))?;
     eprintln!("The report is in {}.", folder.join("report.html").display());
     Ok(())
 }

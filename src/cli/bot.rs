@@ -16,7 +16,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct BotArgs {
     /// The agent that plays, as NAME[:key=value]...
-    #[arg(long, default_value_t, conflicts_with = "command")]
+    #[arg(long, default_value_t, value_parser = AgentSpec::parse_with_files, conflicts_with = "command")]
     agent: AgentSpec,
     /// The bot's name in rosters [default: the agent, or `bot` for a command]
     #[arg(long, env = "HANABI_BOT_NAME")]
@@ -38,7 +38,7 @@ pub fn run(args: BotArgs) -> Result<()> {
     let patience = Duration::from_secs(args.retry_seconds);
     let Some(command) = args.command.given()? else {
         args.agent.build()?;
-        let name = args.name.unwrap_or_else(|| args.agent.to_string());
+        let name = args.name.unwrap_or_else(|| args.agent.bot_name());
         return super::block_on(async { Ok(run_bot(&args.server, &name, &args.agent, patience).await?) });
     };
     let (name, start_time) = (args.name.as_deref().unwrap_or("bot"), Duration::from_secs(args.start_seconds.into()));

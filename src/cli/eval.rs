@@ -22,7 +22,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct EvalArgs {
-    #[arg(long = "agent", value_name = "AGENT", required = true, help = agent_help())]
+    #[arg(long = "agent", value_name = "AGENT", required = true, value_parser = AgentSpec::parse_with_files, help = agent_help())]
     agents: Vec<AgentSpec>,
     /// Seats at the table
     #[arg(long, value_name = "N", default_value_t = 2)]
@@ -56,7 +56,10 @@ pub struct EvalArgs {
 
 fn agent_help() -> String {
     let names: Vec<_> = AGENTS.iter().map(|agent| agent.name).collect();
-    format!("One of {}, then any :key=value. Several fill the seats in turn, repeating", names.join(", "))
+    format!(
+        "One of {}, or @FILE for a profile, then any :key=value. Several fill the seats in turn, repeating",
+        names.join(", ")
+    )
 }
 
 #[derive(Serialize)]
@@ -79,6 +82,7 @@ struct AgentUsed {
 pub fn run(args: EvalArgs) -> Result<()> {
     let seed = args.seed.map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
     let rules = args.rules.for_players(args.players)?;
+    args.agents.iter().try_for_each(|agent| agent.check_rules(&rules))?;
     let read = |path: &PathBuf| decks::read(&input::text(path)?, rules.variant).with_context(|| input::name(path));
     let decks = args.decks.as_ref().map(read).transpose()?.unwrap_or_default();
     let given = Some(decks.len() as u64).filter(|&count| count > 0);

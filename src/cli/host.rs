@@ -23,6 +23,8 @@ const EXIT_TIME: Duration = Duration::from_secs(2);
 
 pub struct Host {
     pub runtime: Arc<Runtime>,
+    /// Where it listens, with the port that it was given.
+    pub bound: SocketAddr,
     /// What to tell those who start their bots themselves.
     pub public_address: String,
     /// How this process and its programs get in.
@@ -37,6 +39,7 @@ impl Host {
         let (access, keys) = flags.load(Some(hash))?;
         let (runtime, listener) = serve::open(listen, flags, db, keys).await?;
         let (mut address, mut serving) = (listener.local_addr()?, JoinSet::new());
+        let bound = address;
         let public_address = format!("{}{address}", if access.tls.is_some() { "https://" } else { "" });
         let mut serve = |listener, access| {
             serving.spawn(server::serve_guarded(runtime.clone(), listener, Routes::default(), access));
@@ -51,13 +54,18 @@ impl Host {
         }
         let local = Target { address: address.to_string(), key: runtime.keys.is_some().then_some(key) };
         serve(listener, access);
-        Ok(Self { runtime, public_address, local, serving })
+        Ok(Self { runtime, bound, public_address, local, serving })
     }
 
     /// Tells the bots that they are no longer needed, and gives them a moment to exit.
     pub async fn close(self, programs: &mut Programs) {
         self.runtime.tournaments.lobby.dismissed.cancel();
         programs.let_exit(EXIT_TIME).await;
+        self.stop().await;
+    }
+
+    /// To its bots this is a restart, so they connect again.
+    pub async fn stop(self) {
         self.runtime.stopping.cancel();
         let _ = timeout(EXIT_TIME, self.serving.join_all()).await;
     }

@@ -45,5 +45,7 @@ impl LogArgs {
 /// For a server inside another command, whose troubles would else show only as a stall.
 pub fn warnings_only() {
     let log = tracing_subscriber::fmt().with_env_filter("hanabi_arena=warn").with_writer(io::stderr);
-    log.log_internal_errors(false).without_time().with_target(false).with_ansi(io::stderr().is_terminal()).init();
+    let log = log.log_internal_errors(false).without_time().with_target(false).with_ansi(io::stderr().is_terminal());
+    // A command that practises first starts a second server.
+    let _ = log.try_init();
 }

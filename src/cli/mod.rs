@@ -14,6 +14,7 @@ mod export;
 mod host;
 mod input;
 mod keys;
+mod learn;
 mod limits;
 mod logs;
 mod play;
@@ -77,6 +78,8 @@ enum Command {
     Review(review::ReviewArgs),
     /// Play one bot with itself and a standard pool of partners, and say why it loses points
     Assess(assess::AssessArgs),
+    /// Learn how a partner plays, from games with it or from recorded ones, and write its profile
+    Learn(learn::LearnArgs),
     /// Run or resume a tournament between agents and bots
     Tournament(tournament::TournamentArgs),
     /// Write a stored tournament's results or replays
@@ -114,6 +117,7 @@ impl Command {
             Self::Replay(args) => replay::run(args),
             Self::Review(args) => review::run(args),
             Self::Assess(args) => assess::run(args),
+            Self::Learn(args) => learn::run(args),
             Self::Tournament(args) => tournament::run(args),
             Self::Export(args) => export::run(args),
             Self::Bot(args) => bot::run(args),

@@ -47,7 +47,7 @@ pub struct PlayArgs {
     #[arg(long, value_name = "N")]
     players: Option<u8>,
     /// The agent that gives hints and fills the other seats [default: the default agent, which searches for hints]
-    #[arg(long)]
+    #[arg(long, value_parser = AgentSpec::parse_with_files)]
     agent: Option<AgentSpec>,
     /// Fixes the deck [default: a secret one, shown at the end]
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
@@ -72,7 +72,11 @@ impl FromStr for SeatChoice {
     type Err = AgentError;
 
     fn from_str(text: &str) -> Result<Self, AgentError> {
-        if text.trim().eq_ignore_ascii_case("human") { Ok(Self::Human) } else { text.parse().map(Self::Agent) }
+        if text.trim().eq_ignore_ascii_case("human") {
+            Ok(Self::Human)
+        } else {
+            AgentSpec::parse_with_files(text).map(Self::Agent)
+        }
     }
 }
 
@@ -91,6 +95,7 @@ pub fn run(args: PlayArgs) -> Result<()> {
     let mut seats = if args.seats.is_empty() { vec![SeatChoice::Human] } else { args.seats };
     let players = args.players.unwrap_or(seats.len().clamp(2, u8::MAX.into()) as u8);
     let rules = args.rules.for_players(players)?;
+    adviser.check_rules(&rules)?;
     ensure!(
         seats.len() <= usize::from(players),
         "{} seats are named for {players} players; raise --players",
@@ -102,7 +107,9 @@ pub fn run(args: PlayArgs) -> Result<()> {
     let deal = seed.deal(rules, args.deal)?;
     let seated = |choice: &SeatChoice| match choice {
         SeatChoice::Human => Ok(("human".to_owned(), Occupant::Caller)),
-        SeatChoice::Agent(spec) => Occupant::fair(spec).map(|occupant| (spec.to_string(), occupant)),
+        SeatChoice::Agent(spec) => {
+            spec.check_rules(&rules).and_then(|()| Occupant::fair(spec)).map(|occupant| (spec.to_string(), occupant))
+        }
     };
     let people = seats.iter().filter(|choice| matches!(choice, SeatChoice::Human)).count();
     let (names, occupants): (Vec<_>, Vec<_>) = seats.iter().map(seated).collect::<Result<_, _>>()?;

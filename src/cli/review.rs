@@ -17,7 +17,7 @@ use super::{
     show::{self, plain},
 };
 use crate::{
-    client::{Client, Patience},
+    client::Patience,
     game::{End, Game, Wording, parse_seat, seat_name},
     runtime::advisor::{self, Situation},
     wire::{pb, review},
@@ -57,9 +57,10 @@ pub fn run(args: ReviewArgs) -> Result<()> {
                 seat: args.seat.map(|seat| seat as u32),
                 ..Default::default()
             };
-            let client = Client::connect(address).await?;
+            let client = args.adviser.connect(address, &Situation::of_record(&record, None)?).await?;
             let review = || async { Ok(client.advisor().review(request.clone()).await?.into_inner()) };
-            Ok(Patience::default().repeat(review).await?)
+            let reply = Patience::default().repeat(review).await?;
+            Ok(pb::ReviewResponse { agent: args.adviser.as_given(reply.agent), ..reply })
         }),
     };
     let (reply, mut out) = (reply.with_context(name)?, io::stdout().lock());

@@ -18,4 +18,10 @@ impl ThreadArgs {
         let pool = ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         pool.context("cannot start the threads; ask for fewer with --threads")
     }
+
+    /// For work that is in no pool of its own.
+    pub fn use_everywhere(&self) -> Result<()> {
+        let started = ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build_global();
+        started.context("cannot start the threads; ask for fewer with --threads")
+    }
 }

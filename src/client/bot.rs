@@ -9,17 +9,12 @@ use tonic::Streaming;
 use super::{Client, ClientError, Patience};
 use crate::{
     agent::{Agent, AgentSpec, catch_up},
-    request::{ErrorCode, Refusal, Result},
+    request::{ErrorCode, Refusal},
     wire::{decode, history, pb},
 };
 
 /// Plays as `name` until the server needs it no more. A lost server is tried again for `patience`.
-pub async fn run_bot(
-    address: &str,
-    name: &str,
-    spec: &AgentSpec,
-    patience: Duration,
-) -> std::result::Result<(), ClientError> {
+pub async fn run_bot(address: &str, name: &str, spec: &AgentSpec, patience: Duration) -> Result<(), ClientError> {
     let patience = Patience::new(patience);
     patience.repeat(|| async { Client::connect(address).await?.play_as(name, spec, &patience).await }).await
 }
@@ -44,7 +39,7 @@ impl Client {
     pub(super) async fn join(
         &self,
         hello: pb::BotHello,
-    ) -> std::result::Result<(Answers, Streaming<pb::ConnectResponse>), ClientError> {
+    ) -> Result<(Answers, Streaming<pb::ConnectResponse>), ClientError> {
         let (requests, outgoing) = mpsc::unbounded_channel();
         let hello = tokio_stream::once(pb::ConnectRequest { hello: Some(hello), ..Default::default() });
         let incoming = self.arena().connect(hello.chain(UnboundedReceiverStream::new(outgoing))).await?;
@@ -58,7 +53,7 @@ impl Client {
         cause: &str,
         log: &str,
         patience: &Patience,
-    ) -> std::result::Result<(), ClientError> {
+    ) -> Result<(), ClientError> {
         let (answers, mut incoming) = self.join(hello).await?;
         patience.renew();
         let _ = answers.0.send(pb::ConnectRequest { log: log.to_owned(), ..Default::default() });
@@ -72,23 +67,19 @@ impl Client {
     }
 
     /// Plays until the stream ends.
-    pub async fn play_as(
-        &self,
-        name: &str,
-        spec: &AgentSpec,
-        patience: &Patience,
-    ) -> std::result::Result<(), ClientError> {
+    pub async fn play_as(&self, name: &str, spec: &AgentSpec, patience: &Patience) -> Result<(), ClientError> {
         let mut agent = spec.build().map_err(ErrorCode::InvalidAgent.wrap())?;
-        let (name, version) = (name.to_owned(), format!("{} {}", spec.info().name, spec.info().version));
+        let profile = spec.profile_file().map(|file| format!(" @{}", file.id())).unwrap_or_default();
+        let (name, version) = (name.to_owned(), format!("{} {}{profile}", spec.info().name, spec.info().version));
         let (answers, mut incoming) = self.join(pb::BotHello { name, version, ..Default::default() }).await?;
         patience.renew();
         while let Some(message) = incoming.message().await? {
-            let answers = answers.clone();
+            let (answers, spec) = (answers.clone(), spec.clone());
             let thinking = tokio::task::spawn_blocking(move || {
                 for turn in message.turns.into_iter().take_while(|_| answers.are_wanted()) {
-                    answers.send(turn.turn_id, choose(&mut *agent, turn)?);
+                    answers.send(turn.turn_id, choose(&mut *agent, &spec, turn)?);
                 }
-                Ok::<_, Refusal>(agent)
+                Ok::<_, ClientError>(agent)
             });
             agent = thinking.await.map_err(Refusal::from)??;
         }
@@ -97,9 +88,10 @@ impl Client {
 }
 
 /// Each turn holds its whole game, so one agent serves every seat and forgets nothing on a reconnection.
-fn choose(agent: &mut dyn Agent, turn: pb::BotTurn) -> Result<pb::bot_answer::Choice> {
+fn choose(agent: &mut dyn Agent, spec: &AgentSpec, turn: pb::BotTurn) -> Result<pb::bot_answer::Choice, ClientError> {
     let observation = decode::required("observation", turn.observation)?;
     let (game, seed) = (history::from_observation(&observation)?, observation.agent_seed.parse());
+    spec.check_rules(game.rules())?;
     let seat = game.table().to_move();
     catch_up(agent, &game, seat, seed.map_err(ErrorCode::InvalidSituation.wrap())?);
     Ok(pb::bot_answer::Choice::Move(agent.act(&game.state().view(seat)).into()))

@@ -6,6 +6,7 @@ use tokio::task::JoinSet;
 
 use super::{Client, ClientError};
 use crate::{
+    agent::AgentSpec,
     arena::{Evaluation, GameResult, Progress, Tally},
     game::Game,
     request::Refusal,
@@ -23,6 +24,7 @@ impl Client {
         mut deals: Range<u64>,
         progress: Progress<'_>,
     ) -> Result<Tally, ClientError> {
+        self.send_profiles(Vec::from_iter(evaluation.agents.iter().filter_map(AgentSpec::profile_file))).await?;
         let (mut playing, mut tally) = (JoinSet::new(), Tally::default());
         loop {
             for deal in deals.by_ref().take(GAMES_IN_FLIGHT - playing.len()) {
@@ -42,7 +44,7 @@ impl Client {
             evaluation.agents.iter().cycle().take(evaluation.agents.len().max(evaluation.rules.players.into()));
         let request = pb::CreateGameRequest {
             rules: Some(evaluation.rules.into()),
-            seats: agents.map(|agent| pb::Player { agent: agent.to_string(), ..Default::default() }).collect(),
+            seats: agents.map(|agent| pb::Player { agent: agent.portable(), ..Default::default() }).collect(),
             seed: evaluation.seed.text().to_owned(),
             deal: Some(deal),
             cards: evaluation.seed.decks().get(deal as usize).map(|deck| {

@@ -16,7 +16,7 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 use tonic::Streaming;
 
-use super::{Client, ClientError, Patience, ProgramRun, Target, bot::Answers, turn_line::turn_line};
+use super::{Client, ClientError, Patience, ProgramRun, Target, bot::Answers, turn_line::TurnWriter};
 use crate::{
     game::{Variant, parse_seat},
     text::excerpt,
@@ -84,6 +84,7 @@ impl LinePipes {
         let (answers, mut incoming) =
             client.join(pb::BotHello { name: self.name.clone(), ..Default::default() }).await?;
         patience.renew();
+        let mut writer = TurnWriter::default();
         loop {
             let message = tokio::select! {
                 biased;
@@ -96,10 +97,9 @@ impl LinePipes {
                     break;
                 }
                 self.open_games.insert(turn.game_id.clone());
-                let (line, variant) = turn_line(&turn, std::mem::take(&mut self.finished_games))?;
+                let (line, variant) = writer.write(&turn, &std::mem::take(&mut self.finished_games))?;
                 *self.variant.lock() = variant;
-                let line = format!("{line}\n");
-                if self.input.write_all(line.as_bytes()).await.is_err() {
+                if self.input.write_all(line).await.is_err() {
                     return Ok(LinesEnd::Closed(None));
                 }
                 let Some(answer) = self.answer().await else {

@@ -4,6 +4,7 @@ mod bot;
 mod evaluation;
 mod lines;
 mod log;
+mod profiles;
 mod relay;
 mod retry;
 mod trust;
@@ -25,7 +26,7 @@ use crate::{
         pb::{
             admin_service_client::AdminServiceClient, advisor_service_client::AdvisorServiceClient,
             arena_service_client::ArenaServiceClient, env_service_client::EnvServiceClient,
-            game_service_client::GameServiceClient,
+            game_service_client::GameServiceClient, profile_service_client::ProfileServiceClient,
         },
     },
 };
@@ -55,6 +56,8 @@ pub enum ClientError {
     Authority(String),
     #[error("{}", describe(.0))]
     Refused(Status),
+    #[error(transparent)]
+    Agent(#[from] crate::agent::AgentError),
     #[error("the server's reply makes no sense")]
     Reply(#[from] crate::request::Refusal),
 }
@@ -184,6 +187,10 @@ impl Client {
 
     pub fn envs(&self) -> EnvServiceClient<KeyedChannel> {
         EnvServiceClient::new(self.keyed()).max_decoding_message_size(usize::MAX)
+    }
+
+    pub fn profiles(&self) -> ProfileServiceClient<KeyedChannel> {
+        ProfileServiceClient::new(self.keyed()).max_decoding_message_size(usize::MAX)
     }
 
     pub fn admin(&self) -> AdminServiceClient<KeyedChannel> {

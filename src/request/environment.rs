@@ -17,6 +17,10 @@ impl NewEnvironment {
         limits.check_text("seed", self.seed.as_ref().map_or("", Seed::text))?;
         limits.check_text("request_id", self.request_id.as_deref().unwrap_or_default())?;
         check_size(setup, 0, limits)?;
+        setup
+            .agents()
+            .try_for_each(|(agent, _)| agent.check_rules(&setup.rules))
+            .map_err(ErrorCode::InvalidAgent.wrap())?;
         let decisions = setup.games * setup.seats_of(|_| true);
         setup.agents().try_for_each(|(agent, _)| limits.check_search(agent, decisions))
     }

@@ -1,7 +1,10 @@
 //! Single fields of a request.
 
 use super::{ErrorCode, Refusal, Result};
-use crate::{agent::AgentSpec, game::Variant};
+use crate::{
+    agent::{AgentSpec, ProfileFinder},
+    game::Variant,
+};
 
 /// An empty text is one that was not given.
 pub fn given(text: String) -> Option<String> {
@@ -18,11 +21,11 @@ pub fn variant(name: &str) -> Result<Variant> {
 }
 
 /// An agent that can play from a seat's view, or `None` for an empty name.
-pub fn agent(text: &str) -> Result<Option<AgentSpec>> {
+pub fn agent(text: &str, find: ProfileFinder) -> Result<Option<AgentSpec>> {
     if text.is_empty() {
         return Ok(None);
     }
-    let spec: AgentSpec = text.parse().map_err(ErrorCode::InvalidAgent.wrap())?;
+    let spec = AgentSpec::parse_with(text, find).map_err(ErrorCode::InvalidAgent.wrap())?;
     spec.build().map_err(ErrorCode::InvalidAgent.wrap())?;
     Ok(Some(spec))
 }

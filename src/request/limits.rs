@@ -31,6 +31,9 @@ pub struct ServiceLimits {
     /// Bytes in a request to `CreateTournament`, whose roster lists its decks.
     #[default(2 << 20)]
     pub roster_bytes: usize,
+    /// Bytes in a request to `ProfileService`: a profile, or the games to learn one from.
+    #[default(4_000_000)]
+    pub profile_request_bytes: usize,
     /// Bytes in a batch of advice or an environment's step. gRPC clients refuse a reply over 4 MiB by default.
     #[default(4_000_000)]
     pub reply_bytes: usize,
@@ -55,6 +58,12 @@ pub struct ServiceLimits {
     /// Positions in a call of `BatchRecommend`.
     #[default(4096)]
     pub batch_positions: usize,
+    /// Real games in a call of `LearnProfile`.
+    #[default(10_000)]
+    pub learn_games: u32,
+    /// Its effort.
+    #[default(300)]
+    pub learn_effort: u32,
     /// Items in a page of a list.
     #[default(1000)]
     pub page_size: u32,
@@ -64,6 +73,9 @@ pub struct ServiceLimits {
     /// Different custom variants that calls bring in. Each is held until the server stops.
     #[default(1 << 16)]
     pub custom_variants: usize,
+    /// Profiles in the database.
+    #[default(256)]
+    pub stored_profiles: usize,
     /// Games that are not over.
     #[default(100_000)]
     pub open_games: usize,
@@ -113,7 +125,7 @@ pub struct ServiceLimits {
     /// Threads for the seats that search, in games outside tournaments.
     #[default(spare_cores())]
     pub search_threads: usize,
-    /// Calls for advice, answers or proofs that run at once. Environments have as many again.
+    /// Calls for advice, answers or proofs that run at once. Environments and lessons each have as many again.
     #[default(spare_cores())]
     pub advice_threads: usize,
     /// Such calls of one caller that may wait for their turn.

@@ -3,9 +3,11 @@
 
 mod environment;
 pub mod fields;
+mod lesson;
 mod limits;
 mod refusal;
 
 pub use environment::{NewEnvironment, ResetCards};
+pub use lesson::{Course, Recordings, Watch};
 pub use limits::{MAX_THREADS, ServiceLimits};
 pub use refusal::{ErrorCode, GrpcCode, Refusal, Result};

@@ -16,6 +16,7 @@ pub enum ErrorCode {
     InvalidSituation,
     InvalidFormula,
     InvalidRoster,
+    InvalidProfile,
     IllegalMove,
     TournamentNotFound,
     TournamentUnfinished,
@@ -24,6 +25,7 @@ pub enum ErrorCode {
     BotStalled,
     GameNotFound,
     EnvNotFound,
+    ProfileNotFound,
     KeyRequired,
     WrongKey,
     NotOwner,
@@ -99,8 +101,11 @@ impl ErrorCode {
             | Self::InvalidSituation
             | Self::InvalidFormula
             | Self::InvalidRoster
+            | Self::InvalidProfile
             | Self::IllegalMove => GrpcCode::InvalidArgument,
-            Self::TournamentNotFound | Self::GameNotFound | Self::EnvNotFound => GrpcCode::NotFound,
+            Self::TournamentNotFound | Self::GameNotFound | Self::EnvNotFound | Self::ProfileNotFound => {
+                GrpcCode::NotFound
+            }
             Self::RequestIdReused => GrpcCode::AlreadyExists,
             Self::AdviceForbidden | Self::NotOwner | Self::HostForbidden | Self::WrongToken | Self::CardsHidden => {
                 GrpcCode::PermissionDenied

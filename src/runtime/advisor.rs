@@ -3,15 +3,15 @@
 use std::sync::{Arc, atomic::AtomicBool};
 
 use super::{GameAccess, digest, table::not_your_turn};
-use crate::request::{ErrorCode, Refusal, Result, fields};
+use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     agent::{
-        self, Advice, AgentError, AgentSpec, DEFAULT_ADVISER,
+        self, Advice, AgentError, AgentSpec, AgentsNotebook, DEFAULT_ADVISER,
         review::{self, Judgement},
     },
     formats::{self, Record},
     game::{End, Game, Move, Wording, seat_name},
-    knowledge::{Answer, AskError},
+    knowledge::{Answer, AskError, ask_about},
     language, logic,
 };
 
@@ -22,7 +22,12 @@ pub fn default_adviser() -> AgentSpec {
 
 /// Advice calls players by their names, and built-in agents by their seats, as it does in an observation.
 pub fn wording(names: &[String], newest_first: bool) -> Wording {
-    let personal = |name: &String| if name.parse::<AgentSpec>().is_ok() { String::new() } else { name.clone() };
+    let is_agent = |name: &str| match name.parse::<AgentSpec>() {
+        // A person's name may start with an `@` too.
+        Err(AgentError::Profile { .. }) => !name.starts_with('@'),
+        parsed => parsed.is_ok(),
+    };
+    let personal = |name: &String| if is_agent(name) { String::new() } else { name.clone() };
     Wording::new(&Vec::from_iter(names.iter().map(personal)), newest_first)
 }
 
@@ -121,8 +126,10 @@ impl Situation {
             .map_err(ErrorCode::InvalidSituation.wrap())
     }
 
-    pub fn ask(&self, formula: &str, limits: &logic::Limits) -> Result<Answer> {
-        agent::ask(&self.game, self.seat, formula, limits).map_err(|cause| match cause {
+    /// Belief goes by the notes of `reader`.
+    pub fn ask(&self, formula: &str, reader: &AgentSpec, limits: &logic::Limits) -> Result<Answer> {
+        let mut notebook = AgentsNotebook::read_by(&self.game, reader.clone());
+        ask_about(&self.game, self.seat, formula, limits, &mut notebook).map_err(|cause| match cause {
             AskError::Syntax(_) => Refusal::new(ErrorCode::InvalidFormula, cause),
             AskError::Invalid(_) => Refusal::new(ErrorCode::InvalidSituation, cause),
             AskError::Stopped(_) => Refusal::new(ErrorCode::BudgetExhausted, cause),
@@ -131,12 +138,12 @@ impl Situation {
 
     /// Advice for the seat to move.
     pub fn recommend(&self, agent: &AgentSpec, seed: &str, cancelled: &Arc<AtomicBool>) -> Result<Advice> {
-        self.consult(|game| agent::advise(game, agent, advice_seed(seed), Some(cancelled.clone())))
+        self.consult(agent, |game| agent::advise(game, agent, advice_seed(seed), Some(cancelled.clone())))
     }
 
     /// As [`Situation::recommend`], with nothing but the ranking.
     pub fn label(&self, agent: &AgentSpec, seed: &str, cancelled: &Arc<AtomicBool>) -> Result<Advice> {
-        self.consult(|game| agent::label(game, agent, advice_seed(seed), Some(cancelled.clone())))
+        self.consult(agent, |game| agent::label(game, agent, advice_seed(seed), Some(cancelled.clone())))
     }
 
     /// The move of the seat to move that `answer` names.
@@ -149,18 +156,27 @@ impl Situation {
         language::read_move(answer, &seen.game.state().view(seat)).map_err(ErrorCode::IllegalMove.wrap())
     }
 
-    /// The adviser, told who plays in each seat whose entry is not empty.
-    pub fn tell(&self, agent: AgentSpec, partners: &[String]) -> Result<AgentSpec> {
+    /// The adviser, told who plays in each seat whose entry is not `None`.
+    pub fn tell(
+        &self,
+        agent: AgentSpec,
+        partners: impl ExactSizeIterator<Item = Result<Option<AgentSpec>>>,
+    ) -> Result<AgentSpec> {
         if partners.len() > self.names.len() {
             let (named, seats) = (partners.len(), self.names.len());
             let message = format!("the partners are given for {named} seats, but the game has {seats}");
             return Err(Refusal::new(ErrorCode::InvalidAgent, message));
         }
-        let seated = partners.iter().map(|name| fields::agent(name.trim())).collect::<Result<_>>()?;
-        agent.told(seated).map_err(ErrorCode::InvalidAgent.wrap())
+        let told = agent.told(partners.collect::<Result<_>>()?);
+        told.and_then(|told| told.check_rules(self.game.rules()).map(|()| told)).map_err(ErrorCode::InvalidAgent.wrap())
     }
 
-    fn consult(&self, ask: impl FnOnce(&Game) -> std::result::Result<Advice, AgentError>) -> Result<Advice> {
+    fn consult(
+        &self,
+        agent: &AgentSpec,
+        ask: impl FnOnce(&Game) -> std::result::Result<Advice, AgentError>,
+    ) -> Result<Advice> {
+        agent.check_rules(self.game.rules()).map_err(ErrorCode::InvalidAgent.wrap())?;
         let over = self.game.end().is_some_and(|end| end != End::NoPlayableLeft);
         if let Some(seat) = self.seat.filter(|&seat| !over && seat != self.game.table().to_move()) {
             return Err(not_your_turn(&self.game, seat));

@@ -63,6 +63,8 @@ impl Runtime {
         }
         let seed = new.seed.clone().map_or_else(Seed::secret, Ok).map_err(Refusal::internal)?;
         let game = self.first_state(caller, &new, &seed).await?;
+        let mut agents = new.seats.iter().flat_map(|seat| &seat.agent);
+        agents.try_for_each(|agent| agent.check_rules(game.rules())).map_err(ErrorCode::InvalidAgent.wrap())?;
         let secret = match &new.request_id {
             Some(id) => id.as_bytes().to_vec(),
             None => random_bytes::<32>()?.to_vec(),

@@ -1,7 +1,7 @@
 //! The open environments. They live in memory only.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::{Arc, atomic::AtomicBool},
     time::{Duration, Instant},
 };
@@ -18,6 +18,9 @@ use crate::{
     store::Hash,
     text::excerpt,
 };
+
+/// An environment keeps its profiles in memory, even deleted ones, so each counts as so many seats that read partners.
+const READERS_A_PROFILE: usize = 32;
 
 /// Up to so many games without partners step in under a millisecond, which is not worth a change of thread.
 const QUICK_GAMES: usize = 2048;
@@ -93,7 +96,7 @@ struct OpenEnvironment {
 pub type Stepped = (Batch, u64);
 
 pub struct Environments {
-    runtime: Arc<Runtime>,
+    pub runtime: Arc<Runtime>,
     /// Keeps ids that come from request ids unguessable.
     salt: Seed,
     open: Mutex<HashMap<String, OpenEnvironment>>,
@@ -176,7 +179,10 @@ impl Environments {
 
     fn claim(&self, key: &str, setup: &Setup) -> Result<[Reservation; 2]> {
         let (quotas, readers) = (&self.runtime.quotas, setup.seats_of(AgentSpec::reads_partners));
-        Ok([quotas.env_games.claim(key, setup.games)?, quotas.env_readers.claim(key, setup.games * readers)?])
+        let profiles =
+            HashSet::<_>::from_iter(setup.agents().filter_map(|(agent, _)| Some(agent.profile_file()?.id())));
+        let readers = setup.games * readers + READERS_A_PROFILE * profiles.len();
+        Ok([quotas.env_games.claim(key, setup.games)?, quotas.env_readers.claim(key, readers)?])
     }
 
     async fn run<T: Send + 'static>(

@@ -10,6 +10,7 @@ pub mod environments;
 mod expiry;
 pub mod keys;
 mod observations;
+mod profiles;
 mod quota;
 mod refusals;
 mod table;
@@ -33,6 +34,7 @@ pub use access::{Caller, Role, digest, random_bytes};
 pub use compute::{CancelOnDrop, Effort, Pool};
 pub use create::{Cards, Created, NewGame, NewSeat};
 pub use observations::{ObservationCache, ObservationParts};
+pub use profiles::{FoundProfiles, NewLesson, Subject};
 pub use quota::{Quotas, Reservation};
 pub use table::{GameAccess, LiveTable};
 
@@ -60,6 +62,8 @@ pub struct Runtime {
     pub advice: Pool,
     /// For environments.
     pub steps: Pool,
+    /// For learning profiles.
+    lessons: Pool,
     /// For analysing and writing tournaments' games.
     pub exports: Arc<Pool>,
     /// `None` on a server whose callers are all one.
@@ -71,6 +75,8 @@ pub struct Runtime {
     /// is, so one that is only in the store no longer changes.
     open: RwLock<HashMap<String, (Arc<LiveTable>, Reservation)>>,
     last_key: AtomicI64,
+    /// Held from counting the profiles until one more is stored.
+    storing_profile: tokio::sync::Mutex<()>,
 }
 
 impl Runtime {
@@ -92,6 +98,8 @@ impl Runtime {
             advice: Pool::new("advice", limits.advice_threads, limits.advice_queue),
             exports: Arc::new(Pool::new("export", limits.move_threads, usize::MAX)),
             steps: Pool::new("step", limits.advice_threads, limits.advice_queue),
+            lessons: Pool::new("lesson", limits.advice_threads, limits.advice_queue),
+            storing_profile: Default::default(),
             keys,
             tournaments: tournament::Tournaments::new(&limits),
             stopping: CancellationToken::new(),

@@ -8,6 +8,8 @@ use crate::request::{ErrorCode, Refusal, Result, ServiceLimits};
 
 pub struct Quotas {
     pub custom_variants: Arc<Quota>,
+    /// Counted in the database, so nothing is claimed of it.
+    pub profiles: Arc<Quota>,
     pub games: Arc<Quota>,
     pub env_games: Arc<Quota>,
     pub env_readers: Arc<Quota>,
@@ -25,6 +27,7 @@ impl Quotas {
         };
         Self {
             custom_variants: quota("custom_variants", limits.custom_variants, VARIANTS_REMEDY),
+            profiles: quota("stored_profiles", limits.stored_profiles, PROFILES_REMEDY),
             games: quota("open_games", limits.open_games, "abandon some, or run `hanabi admin clear --games`"),
             env_games: quota("env_games", limits.env_games, "close some, or run `hanabi admin clear --environments`"),
             env_readers: quota("env_readers", limits.env_readers, READERS_REMEDY),
@@ -43,6 +46,7 @@ impl Quotas {
 }
 
 const VARIANTS_REMEDY: &str = "use one that was described before, or have the server restarted";
+const PROFILES_REMEDY: &str = "delete some, and the games and tournaments that use them";
 const READERS_REMEDY: &str = "ask for fewer games, or seat `epistemic:partner=NAME`, which reads nobody";
 const STREAMS_REMEDY: &str = "close some, or run `hanabi admin clear --streams`";
 
@@ -70,15 +74,20 @@ pub struct Reservation {
 impl Quota {
     /// The nameless key is every caller of a server without keys, and so may take all.
     pub fn claim(self: &Arc<Self>, key: &str, amount: usize) -> Result<Reservation> {
-        let Quota { name, limit, share, remedy, .. } = **self;
         let mut held = self.held.lock();
-        let (own, total) = (held.by_key.get(key).copied().unwrap_or(0), held.total);
+        self.check(key, held.by_key.get(key).copied().unwrap_or(0), held.total, amount)?;
+        Ok(self.add(&mut held, key, amount))
+    }
+
+    /// Whether there is room for `amount` more, where the key holds `own` of a `total`.
+    pub fn check(&self, key: &str, own: usize, total: usize, amount: usize) -> Result<()> {
+        let Quota { name, limit, share, remedy, .. } = *self;
         let message = if !key.is_empty() && own + amount > share {
             format!("your key would hold {}, and its share of the limit {name} is {share}; {remedy}", own + amount)
         } else if total + amount > limit {
             format!("the server would hold {}, and the limit {name} is {limit}; {remedy}", total + amount)
         } else {
-            return Ok(self.add(&mut held, key, amount));
+            return Ok(());
         };
         Err(Refusal::new(ErrorCode::LimitExceeded, message))
     }

@@ -16,11 +16,12 @@ use super::{Reply, accept, deadline::Deadline};
 use crate::{
     agent::{AgentSpec, review::SEARCHES_A_MOVE, search::SearchBudget},
     formats,
+    game::MAX_PLAYERS,
     language::{self, Detail, TEXT_VERSION},
     logic,
     request::{ErrorCode, Refusal, Result, fields},
     runtime::{
-        Caller, CancelOnDrop, Effort, Reservation, Runtime,
+        Caller, CancelOnDrop, Effort, FoundProfiles, Reservation, Runtime,
         advisor::{Situation, default_adviser},
     },
     wire::{REASON_KEY, advice, decode, history, pb, pb::situation::Source, review},
@@ -82,6 +83,10 @@ impl Advisor {
 
     async fn situation(&self, caller: &Caller, given: Option<pb::Situation>) -> Result<Situation> {
         self.settle(caller, self.pending(caller, given)).await
+    }
+
+    async fn profiles(&self, caller: &Caller, agent: Option<&String>, partners: &[String]) -> Result<FoundProfiles> {
+        self.0.profiles_in(caller, Vec::from_iter(partners.iter().take(MAX_PLAYERS).chain(agent))).await
     }
 
     /// Does `work` on each of `items`, in order, a slice of time at a go. Stops if the results outgrow a reply.
@@ -181,6 +186,10 @@ impl Advisor {
     }
 }
 
+fn tell(situation: &Situation, agent: AgentSpec, partners: &[String], profiles: &FoundProfiles) -> Result<AgentSpec> {
+    situation.tell(agent, partners.iter().map(|partner| profiles.agent(partner.trim())))
+}
+
 fn refusal(error: Refusal) -> pb::Refusal {
     let status = Status::from(error);
     let reason = status.metadata().get(REASON_KEY).and_then(|reason| reason.to_str().ok());
@@ -191,7 +200,8 @@ fn refusal(error: Refusal) -> pb::Refusal {
 impl pb::advisor_service_server::AdvisorService for Advisor {
     async fn recommend(&self, request: Request<pb::RecommendRequest>) -> Reply<pb::RecommendResponse> {
         let (deadline, (caller, request)) = (request.extensions().get::<Deadline>().copied(), accept(request));
-        let agent = fields::agent(&request.agent)?.unwrap_or_else(default_adviser);
+        let profiles = self.profiles(&caller, Some(&request.agent), &request.partners).await?;
+        let agent = profiles.agent(&request.agent)?.unwrap_or_else(default_adviser);
         self.0.limits.check_text("seed", &request.seed)?;
         self.0.limits.check_search(&agent, 1)?;
         // A guest may search no more than the default adviser does.
@@ -199,7 +209,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
             caller.check_key()?;
         }
         let situation = self.situation(&caller, request.situation).await?;
-        let agent = situation.tell(agent, &request.partners)?;
+        let agent = tell(&situation, agent, &request.partners, &profiles)?;
         let deadline = deadline.filter(|_| SearchBudget::of(&agent).0 > 0);
         let reply = self.advise_in_time(&caller, Effort::of(&agent, 1), deadline, move |cancelled| {
             let advice = situation.recommend(&agent, &request.seed, cancelled)?;
@@ -216,7 +226,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
     async fn batch_recommend(&self, request: Request<pb::BatchRecommendRequest>) -> Reply<pb::BatchRecommendResponse> {
         use pb::batch_result::Outcome;
         let (caller, request) = accept(request);
-        let agent = fields::agent(&request.agent)?.unwrap_or_default();
+        let agent = self.profiles(&caller, Some(&request.agent), &[]).await?.agent(&request.agent)?.unwrap_or_default();
         self.0.limits.check_text("seed", &request.seed)?;
         self.check_batch(request.situations.len())?;
         let most = request.situations.len() * if request.every_turn { USUAL_TURNS } else { 1 };
@@ -257,10 +267,11 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
 
     async fn review(&self, request: Request<pb::ReviewRequest>) -> Reply<pb::ReviewResponse> {
         let (caller, request) = accept(request);
-        let agent = fields::agent(&request.agent)?.unwrap_or_else(default_adviser);
+        let profiles = self.profiles(&caller, Some(&request.agent), &request.partners).await?;
+        let agent = profiles.agent(&request.agent)?.unwrap_or_else(default_adviser);
         self.0.limits.check_text("seed", &request.seed)?;
         let situation = Arc::new(self.situation(&caller, request.situation).await?);
-        let agent = situation.tell(agent, &request.partners)?;
+        let agent = tell(&situation, agent, &request.partners, &profiles)?;
         let mut turns = situation.turns_to_review(request.seat.map(|seat| seat as usize))?;
         let last = situation.game().events().len();
         if let Some(turn) = request.turns.iter().find(|&&turn| !(1..=last).contains(&(turn as usize))) {
@@ -285,7 +296,9 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let (caller, request) = accept(request);
         let seat = request.seat.map(|seat| seat as usize);
         let situation = self.situation(&caller, request.situation).await?.seen_from(seat)?;
-        let answer = self.reason(&caller, move |limits| situation.ask(&request.formula, limits));
+        let profiles = self.profiles(&caller, None, &request.partners).await?;
+        let reader = tell(&situation, AgentSpec::default(), &request.partners, &profiles)?;
+        let answer = self.reason(&caller, move |limits| situation.ask(&request.formula, &reader, limits));
         Ok(Response::new(answer.await?.into()))
     }
 

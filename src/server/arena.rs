@@ -117,7 +117,12 @@ impl pb::arena_service_server::ArenaService for Arena {
         request: Request<pb::CreateTournamentRequest>,
     ) -> Reply<pb::CreateTournamentResponse> {
         let (caller, request) = accept(request);
-        let parse = move |_: &_| Roster::parse(&request.roster).map_err(ErrorCode::InvalidRoster.wrap());
+        let name_agents = move |_: &_| Ok((Roster::agents_named(&request.roster), request.roster));
+        let (agents, text) = self.runtime.think(&caller, Effort::Quick, name_agents).await?;
+        let profiles = self.runtime.profiles_in(&caller, Vec::from_iter(&agents)).await?;
+        let parse = move |_: &_| {
+            Roster::parse_with_profiles(&text, &|name| profiles.find(name)).map_err(ErrorCode::InvalidRoster.wrap())
+        };
         let roster = self.runtime.think(&caller, Effort::Quick, parse).await?;
         let (request_id, commands_folder) = (fields::given(request.request_id), fields::given(request.commands_folder));
         let earlier = match (request.replay_forfeits, request.resume, request.only_if_built_in) {

@@ -18,7 +18,9 @@ impl pb::env_service_server::EnvService for Envs {
     async fn create_env(&self, request: Request<pb::CreateEnvRequest>) -> Reply<pb::CreateEnvResponse> {
         let (caller, request) = accept(request);
         let request_hash = digest(&[b"env", &request.encode_to_vec()]);
-        let new = env::new_environment(request)?;
+        let agents = request.seats.iter().map(|seat| &seat.agent).chain(&request.pool).chain([&request.teacher]);
+        let profiles = self.0.runtime.profiles_in(&caller, Vec::from_iter(agents)).await?;
+        let new = env::new_environment(request, &|name| profiles.find(name))?;
         let setup = new.setup.clone();
         let (id, stepped) = self.0.create(&caller, new, request_hash).await?;
         Ok(Response::new(env::created(id, &setup, stepped)))

@@ -26,7 +26,9 @@ pub struct Games(pub Arc<Runtime>, pub Streams);
 impl pb::game_service_server::GameService for Games {
     async fn create_game(&self, request: Request<pb::CreateGameRequest>) -> Reply<pb::CreateGameResponse> {
         let (caller, request) = accept(request);
-        let new = decode::new_game(request)?;
+        let profiles =
+            self.0.profiles_in(&caller, Vec::from_iter(request.seats.iter().map(|seat| &seat.agent))).await?;
+        let new = decode::new_game(request, &|name| profiles.find(name))?;
         new.seats.iter().flat_map(|seat| &seat.agent).try_for_each(|agent| self.0.limits.check_search(agent, 1))?;
         let created = self.0.create_game(&caller, new).await?;
         Ok(Response::new(pb::CreateGameResponse {

@@ -32,6 +32,7 @@ use crate::{
 
 const HEALTH: &str = "/grpc.health.v1.Health/";
 pub const ADVISOR: &str = "/hanabi.v1.AdvisorService/";
+pub const PROFILES: &str = "/hanabi.v1.ProfileService/";
 pub const CREATE_TOURNAMENT: &str = "/hanabi.v1.ArenaService/CreateTournament";
 const CONNECT: &str = "/hanabi.v1.ArenaService/Connect";
 /// The calls in which a game's token can stand in for a key. Their handlers refuse a stranger who has none.

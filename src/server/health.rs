@@ -9,16 +9,18 @@ use crate::{
     runtime::Runtime,
     wire::pb::{
         admin_service_server, advisor_service_server, arena_service_server, env_service_server, game_service_server,
+        profile_service_server,
     },
 };
 
 const PROBE_EVERY: Duration = Duration::from_secs(1);
 /// The names that health checks may ask about, each with whether it needs to write. The empty one is the whole server.
-const SERVICES: [(&str, bool); 6] = [
+const SERVICES: [(&str, bool); 7] = [
     ("", true),
     (game_service_server::SERVICE_NAME, true),
     (arena_service_server::SERVICE_NAME, true),
     (admin_service_server::SERVICE_NAME, true),
+    (profile_service_server::SERVICE_NAME, true),
     (advisor_service_server::SERVICE_NAME, false),
     (env_service_server::SERVICE_NAME, false),
 ];

@@ -12,6 +12,7 @@ mod health;
 mod hosts;
 mod metrics;
 mod page;
+mod profile;
 mod rate;
 mod room;
 mod status;
@@ -45,7 +46,8 @@ use crate::{
     wire::{
         DESCRIPTORS,
         pb::{
-            admin_service_server, advisor_service_server, arena_service_server, env_service_server, game_service_server,
+            admin_service_server, advisor_service_server, arena_service_server, env_service_server,
+            game_service_server, profile_service_server,
         },
     },
 };
@@ -135,6 +137,7 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
         Arc::new(gate::Gate { runtime: runtime.clone(), rate: rate::Rate::new(limits.calls_per_second), metrics });
     let games = game_service_server::GameServiceServer::new(game::Games(runtime.clone(), streams.clone()));
     let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(runtime.clone()));
+    let profiles = profile_service_server::ProfileServiceServer::new(profile::Profiles(runtime.clone()));
     let environments = Arc::new(Environments::new(runtime.clone())?);
     let envs = env_service_server::EnvServiceServer::new(env::Envs(environments.clone()));
     let admin = admin::Admin { runtime: runtime.clone(), environments, streams: streams.clone() };
@@ -148,6 +151,7 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
     Ok(routes
         .add_service(games.max_decoding_message_size(limits.request_bytes))
         .add_service(advisor.max_decoding_message_size(limits.advice_request_bytes))
+        .add_service(profiles.max_decoding_message_size(limits.profile_request_bytes))
         .add_service(envs.max_decoding_message_size(limits.request_bytes))
         .add_service(arena.clone().max_decoding_message_size(limits.request_bytes))
         .add_service(

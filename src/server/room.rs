@@ -6,7 +6,7 @@ use axum::{
 };
 use tokio_stream::StreamExt;
 
-use super::gate::{ADVISOR, CREATE_TOURNAMENT};
+use super::gate::{ADVISOR, CREATE_TOURNAMENT, PROFILES};
 use crate::{
     request::{ErrorCode, Refusal, Result, ServiceLimits},
     runtime::{Caller, Reservation, Runtime},
@@ -25,6 +25,9 @@ fn check_length(limits: &ServiceLimits, path: &str, length: usize) -> Result<()>
     let (what, name, limit, fix) = match path {
         CREATE_TOURNAMENT => ("roster, with its decks,", "roster_bytes", limits.roster_bytes, "give fewer decks"),
         _ if path.starts_with(ADVISOR) => ("request", "advice_request_bytes", limits.advice_request_bytes, "send less"),
+        _ if path.starts_with(PROFILES) => {
+            ("request", "profile_request_bytes", limits.profile_request_bytes, "send less")
+        }
         _ => ("request", "request_bytes", limits.request_bytes, "send less"),
     };
     if length > limit {

@@ -61,7 +61,7 @@ impl BoundedMean {
     }
 
     pub fn estimate(self) -> Estimate {
-        let errors = student(self.samples as f64);
+        let errors = student(self.samples);
         let [down, up] = self.reach.map(|reach| reach + errors * (self.variance + reach * reach).sqrt());
         Estimate { value: self.value, low: self.value - down, high: self.value + up }
     }

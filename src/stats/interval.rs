@@ -1,3 +1,5 @@
+use std::sync::OnceLock;
+
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -69,7 +71,7 @@ impl Moments {
             // Equal scores do not prove that there is no spread, so at least one is taken to be a point off.
             count => {
                 let least = 1.0 / (count * (count - 1)) as f64;
-                student((count - 1) as f64) * self.variance_of_mean().max(least).sqrt()
+                student(count - 1) * self.variance_of_mean().max(least).sqrt()
             }
         };
         Some(Estimate::around(self.mean(), half_width))
@@ -82,11 +84,14 @@ impl Moments {
     }
 }
 
-pub(super) fn student(freedom: f64) -> f64 {
-    match StudentsT::new(0.0, 1.0, freedom) {
-        Ok(distribution) if freedom < 1000.0 => distribution.inverse_cdf(0.975),
+/// The 97.5th percentile of Student's distribution, for 1 degree of freedom or more.
+pub(super) fn student(freedom: u64) -> f64 {
+    // A report asks for the same few again and again.
+    static KNOWN: [OnceLock<f64>; 1000] = [const { OnceLock::new() }; 1000];
+    match (KNOWN.get(freedom as usize), StudentsT::new(0.0, 1.0, freedom as f64)) {
+        (Some(known), Ok(distribution)) => *known.get_or_init(|| distribution.inverse_cdf(0.975)),
         // The first term of Fisher's expansion, which is by now right to five places.
-        _ => Z + (Z.powi(3) + Z) / (4.0 * freedom),
+        _ => Z + (Z.powi(3) + Z) / (4.0 * freedom as f64),
     }
 }
 
@@ -108,5 +113,5 @@ pub fn jackknife(count: usize, figure: impl Fn(Option<usize>) -> Option<f64>) ->
     (0..count).filter_map(|member| figure(Some(member))).for_each(|value| without.add(value));
     let (members, is_whole) = (count as f64, without.count == count as u64 && count > 1);
     let error = (without.squared_deviations * (members - 1.0) / members).sqrt();
-    Some(Estimate::around(figure(None)?, if is_whole { student(members - 1.0) * error } else { f64::INFINITY }))
+    Some(Estimate::around(figure(None)?, if is_whole { student(count as u64 - 1) * error } else { f64::INFINITY }))
 }

@@ -4,7 +4,10 @@ use std::{error::Error, sync::Arc};
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Result, Store, StoreError, now_ms};
+use super::{
+    Result, Store, StoreError, now_ms,
+    profiles::{self, Holder},
+};
 use crate::{
     agent::AgentSpec,
     game::{End, Game, Move, Rules, Seed, State},
@@ -127,8 +130,11 @@ fn insert(db: &Connection, record: &GameRecord, game: &Game) -> Result<()> {
         "INSERT INTO seats (game, seat, name, agent, agent_version, token_hash) VALUES (?, ?, ?, ?, ?, ?)",
     )?;
     for (seat, player) in (0u8..).zip(&record.seats) {
-        let (spec, version) = (player.agent.as_ref().map(AgentSpec::to_string), player.agent_version);
+        let (spec, version) = (player.agent.as_ref().map(AgentSpec::portable), player.agent_version);
         insert_seat.execute(params![record.key, seat, player.name, spec, version, player.token_hash])?;
+        if let Some(file) = player.agent.as_ref().and_then(AgentSpec::profile_file) {
+            profiles::hold(db, &record.owner, Holder::Game(record.key), file)?;
+        }
     }
     update(db, record.key, game, 0)
 }
@@ -173,13 +179,18 @@ fn load(db: &Connection, key: i64) -> Result<SavedGame> {
     let mut moves = db.prepare_cached("SELECT move FROM moves WHERE game = ? ORDER BY turn")?;
     let moves = moves.query_map([key], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
     let mut game = db.prepare_cached("SELECT * FROM games WHERE key = ?")?;
-    game.query_row([key], |row| Ok(rebuild(row, seats, moves)))?
+    game.query_row([key], |row| Ok(rebuild(db, row, seats, moves)))?
         .map_err(|cause| StoreError::Damaged(format!("row {key}: {cause}")))
 }
 
 type SeatRow = (String, Option<String>, Option<u32>, Option<Hash>);
 
-fn rebuild(row: &Row, seats: Vec<SeatRow>, moves: Vec<String>) -> std::result::Result<SavedGame, Box<dyn Error>> {
+fn rebuild(
+    db: &Connection,
+    row: &Row,
+    seats: Vec<SeatRow>,
+    moves: Vec<String>,
+) -> std::result::Result<SavedGame, Box<dyn Error>> {
     let rules: Rules = serde_json::from_str(row.get_ref("rules")?.as_str()?)?;
     let mut deck = Vec::new();
     for code in row.get_ref("deck")?.as_str()?.split(' ') {
@@ -202,7 +213,7 @@ fn rebuild(row: &Row, seats: Vec<SeatRow>, moves: Vec<String>) -> std::result::R
     for (name, agent, agent_version, token_hash) in seats {
         players.push(SeatRecord {
             name,
-            agent: agent.map(|agent| agent.parse()).transpose()?,
+            agent: agent.map(|agent| AgentSpec::parse_with(&agent, &|id| profiles::find(db, id))).transpose()?,
             agent_version,
             token_hash,
         });

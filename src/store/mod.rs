@@ -6,6 +6,7 @@ mod bot_names;
 mod entrants;
 mod error;
 mod games;
+mod profiles;
 mod schema;
 mod tournaments;
 mod upkeep;
@@ -26,6 +27,7 @@ use tokio::sync::{Semaphore, oneshot, watch};
 pub use backup::BackupSource;
 pub use error::{Result, StoreError};
 pub use games::{GameFilter, GameRecord, Hash, SavedGame, SeatRecord};
+pub use profiles::ListedProfile;
 pub use tournaments::{SavedTournament, TournamentFilter, TournamentRecord};
 pub use upkeep::PruneFilter;
 

@@ -11,7 +11,7 @@ use super::{Result, StoreError};
 const APPLICATION_ID: u32 = 0x484E_4249;
 
 /// Entry `i` takes a database from version `i` to `i + 1`. A released entry never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql"), include_str!("schema_2.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql"), include_str!("schema_2.sql"), include_str!("schema_3.sql")];
 
 fn version(connection: &Connection) -> Result<u32> {
     Ok(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)

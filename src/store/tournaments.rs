@@ -5,7 +5,11 @@ use std::{error::Error, sync::Arc};
 use rusqlite::{Connection, Row, params};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
-use super::{Hash, Result, Store, StoreError, now_ms, upkeep::let_others_write};
+use super::{
+    Hash, Result, Store, StoreError, now_ms,
+    profiles::{self, Holder},
+    upkeep::let_others_write,
+};
 use crate::{
     arena::tournament::{
         Corrections, Ending, Forfeit, Played, Roster, Schedule,
@@ -80,6 +84,9 @@ impl Store {
                 sql,
                 params![key, id, owner, created_ms, request_key, roster, seed, commands_folder, commands_secret],
             )?;
+            for file in schedule.roster.profile_files() {
+                profiles::hold(db, owner, Holder::Tournament(*key), file)?;
+            }
             set_status(db, *key, &saved.status)
         })
         .await
@@ -185,7 +192,7 @@ impl Store {
             let mut select = db.prepare_cached(&format!("SELECT * FROM tournaments WHERE {clause}"))?;
             let (mut rows, mut found) = (select.query(values)?, Vec::new());
             while let Some(row) = rows.next()? {
-                match tournament(row).map_err(|cause| StoreError::Damaged(format!("a tournament: {cause}"))) {
+                match tournament(db, row).map_err(|cause| StoreError::Damaged(format!("a tournament: {cause}"))) {
                     // One damaged tournament must not hide the others.
                     Err(error) if !matches!(filter, TournamentFilter::Id(_)) => tracing::error!(%error, "skipping"),
                     saved => found.push(saved?),
@@ -226,7 +233,7 @@ fn named<T: DeserializeOwned>(name: &str) -> Parsed<T> {
     Ok(T::deserialize(StrDeserializer::<serde::de::value::Error>::new(name))?)
 }
 
-fn tournament(row: &Row) -> Parsed<SavedTournament> {
+fn tournament(db: &Connection, row: &Row) -> Parsed<SavedTournament> {
     let text = |column| -> Parsed<&str> { Ok(row.get_ref(column)?.as_str()?) };
     let record = TournamentRecord {
         key: row.get("key")?,
@@ -234,7 +241,10 @@ fn tournament(row: &Row) -> Parsed<SavedTournament> {
         owner: row.get("owner")?,
         created_ms: row.get("created_ms")?,
         request_key: row.get("request_key")?,
-        schedule: Schedule::new(Roster::parse(text("roster")?)?, Seed::new(text("seed")?)),
+        schedule: Schedule::new(
+            Roster::parse_with_profiles(text("roster")?, &|id| profiles::find(db, id))?,
+            Seed::new(text("seed")?),
+        ),
         commands_folder: row.get("commands_folder")?,
         commands_secret: row.get("commands_secret")?,
     };

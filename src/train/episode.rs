@@ -1,13 +1,14 @@
 //! One game of sampled moves, and what it teaches: an actor-critic step with generalised advantages.
 
 use super::Recipe;
-use super::model::{FloatNetwork, Gradients, Hidden, Learner, NO_SUMS};
+use super::model::{Gradients, Learner};
 use super::partners::PartnerKind;
 use super::trainee::Trainee;
+use crate::agent::learned::float::{FloatNetwork, Hidden, NO_SUMS};
 use crate::agent::learned::{Feature, MoveFeatures, critic};
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::arena::{EvaluationError, GameResult};
-use crate::game::{Event, Seed, SplitMix, State};
+use crate::game::{Event, Move, Seed, SplitMix, State};
 
 /// How far a move's advantage looks ahead before it trusts the critic.
 const LAMBDA: f32 = 0.7;
@@ -15,13 +16,15 @@ const LAMBDA: f32 = 0.7;
 const LEAST_GRADIENT: f32 = 1e-4;
 
 #[derive(Default)]
-struct Decision {
-    offered: MoveFeatures,
+pub struct Decision {
+    pub offered: MoveFeatures,
     hidden: Vec<Hidden>,
-    chances: Vec<f32>,
-    chosen: usize,
-    critic_features: Vec<Feature>,
-    critic_hidden: Vec<Hidden>,
+    pub chances: Vec<f32>,
+    pub chosen: usize,
+    pub critic_features: Vec<Feature>,
+    /// Points that each move costs at once, if any does.
+    pub costs: Vec<f32>,
+    critic_hidden: Hidden,
     /// The expected final score.
     value: f32,
 }
@@ -39,7 +42,7 @@ impl Episode {
         &mut self,
         recipe: &Recipe,
         number: u64,
-        [actor, critic]: &[Learner; 2],
+        learners: &[Learner; 2],
     ) -> Result<GameResult, EvaluationError> {
         let mut rng = recipe.rng(number);
         let rules = recipe.draw_rules(&mut rng);
@@ -67,39 +70,55 @@ impl Episode {
             let seated = trainees.iter_mut().zip(own_seats.clone());
             seated.for_each(|(trainee, seat)| trainee.observe(event, &state.view(seat)));
         };
-        self.length = 0;
+        self.clear();
         loop {
             seats.play(&mut state, |event, state| observe(&mut trainees, event, state))?;
             if state.table().is_over() {
                 return Ok(GameResult::of(state.table()));
             }
-            let (view, decision) = (state.view(state.table().to_move()), self.next_decision());
+            let view = state.view(state.table().to_move());
             let trainee = &trainees[if is_in_each_seat { view.seat() } else { 0 }];
-            trainee.describe(&view, &mut decision.offered);
-            decision.critic_features.extend(decision.offered.situation().iter().chain(&partner_features));
-            let belief = |seat, index| trainee.common_belief(&view, seat, index);
-            critic::describe(&state, T::LAYOUT, belief, |feature| decision.critic_features.push(feature));
-            trainee.describe_mover(&state, |feature| decision.critic_features.push(feature));
-            decision.critic_hidden.push(NO_SUMS);
-            critic.model.add_features(&mut decision.critic_hidden[0], &decision.critic_features);
-            decision.value = view.reachable_score() as f32 + critic.model.output(&decision.critic_hidden[0]);
-            decision.sample(&actor.model, &mut rng);
-            let action = decision.offered.moves()[decision.chosen];
-            self.length += 1;
+            let action =
+                self.decide(&state, learners, &mut rng, |Decision { offered, critic_features: for_critic, .. }| {
+                    trainee.describe(&view, offered);
+                    for_critic.extend(offered.situation().iter().chain(&partner_features));
+                    let belief = |seat, index| trainee.common_belief(&view, seat, index);
+                    critic::describe(&state, T::LAYOUT, belief, |feature| for_critic.push(feature));
+                    trainee.describe_mover(&state, |feature| for_critic.push(feature));
+                });
             let event = seats.make(&mut state, action)?;
             observe(&mut trainees, &event, &state);
         }
     }
 
-    fn next_decision(&mut self) -> &mut Decision {
+    /// Starts a game.
+    pub fn clear(&mut self) {
+        self.length = 0;
+    }
+
+    /// Samples a move. `describe` offers the moves, and lists the critic's features.
+    pub fn decide(
+        &mut self,
+        state: &State,
+        [actor, critic]: &[Learner; 2],
+        rng: &mut SplitMix,
+        describe: impl FnOnce(&mut Decision),
+    ) -> Move {
         if self.length == self.decisions.len() {
             self.decisions.push(Decision::default());
         }
         let decision = &mut self.decisions[self.length];
+        self.length += 1;
         decision.offered.clear();
         decision.critic_features.clear();
-        decision.critic_hidden.clear();
-        decision
+        decision.costs.clear();
+        describe(decision);
+        decision.critic_hidden = NO_SUMS;
+        critic.model.add_features(&mut decision.critic_hidden, &decision.critic_features);
+        decision.value = state.table().reachable_score() as f32 + critic.model.output(&decision.critic_hidden);
+        decision.weigh(&actor.model);
+        decision.sample(rng);
+        decision.offered.moves()[decision.chosen]
     }
 
     /// Adds the last game's gradients.
@@ -109,7 +128,7 @@ impl Episode {
         for decision in self.decisions[..self.length].iter().rev() {
             advantage = next_value - decision.value + LAMBDA * advantage;
             next_value = decision.value;
-            let change = critic.model.back(&decision.critic_hidden[0], advantage, critic_gradient);
+            let change = critic.model.back(&decision.critic_hidden, advantage, critic_gradient);
             critic_gradient.spread(&change, &decision.critic_features);
             decision.learn(advantage, entropy_weight, &actor.model, actor_gradient);
         }
@@ -117,7 +136,8 @@ impl Episode {
 }
 
 impl Decision {
-    fn sample(&mut self, actor: &FloatNetwork, rng: &mut SplitMix) {
+    /// Works out the chance of each move on offer.
+    pub fn weigh(&mut self, actor: &FloatNetwork) {
         let offered = &self.offered;
         let mut situation = NO_SUMS;
         actor.add_features(&mut situation, offered.situation());
@@ -132,6 +152,9 @@ impl Decision {
         self.chances.iter_mut().for_each(|score| *score = libm::expf((*score - best).max(-30.0)));
         let total: f32 = self.chances.iter().sum();
         self.chances.iter_mut().for_each(|chance| *chance /= total);
+    }
+
+    fn sample(&mut self, rng: &mut SplitMix) {
         let mut left = rng.unit() as f32;
         let reaches = |chance: &f32| {
             left -= chance;
@@ -140,7 +163,8 @@ impl Decision {
         self.chosen = self.chances.iter().position(reaches).unwrap_or(0);
     }
 
-    fn learn(&self, advantage: f32, entropy_weight: f32, actor: &FloatNetwork, gradients: &mut FloatNetwork) {
+    /// With an advantage of 1 and no entropy, this is the gradient of the chosen move's log likelihood.
+    pub fn learn(&self, advantage: f32, entropy_weight: f32, actor: &FloatNetwork, gradients: &mut FloatNetwork) {
         let surprise = |chance: f32| -libm::logf(chance + 1e-12);
         let entropy: f32 = self.chances.iter().map(|&chance| chance * surprise(chance)).sum();
         let mut shared = NO_SUMS;
@@ -151,8 +175,10 @@ impl Decision {
         };
         // The chosen move balances the rest, or all scores would drift together.
         let mut balance = 0.0;
+        let mean_cost: f32 = self.costs.iter().zip(&self.chances).map(|(cost, chance)| cost * chance).sum();
         for (index, &chance) in self.chances.iter().enumerate().filter(|&(index, _)| index != self.chosen) {
-            let gradient = chance * (entropy_weight * (surprise(chance) - entropy) - advantage);
+            let saving = self.costs.get(index).map_or(0.0, |cost| mean_cost - cost);
+            let gradient = chance * (entropy_weight * (surprise(chance) - entropy) - advantage + saving);
             if gradient.abs() > LEAST_GRADIENT {
                 back(index, gradient);
                 balance -= gradient;

@@ -11,8 +11,8 @@ mod trainee;
 
 use std::path::{Path, PathBuf};
 
-use episode::Episode;
-use model::{Gradients, Learner};
+pub use episode::{Decision, Episode};
+pub use model::{Gradients, Learner};
 pub use partners::{PartnerKind, is_held_out};
 use rayon::prelude::*;
 use recipe::NetworkKind;

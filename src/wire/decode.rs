@@ -4,6 +4,7 @@ use prost::Message;
 
 use super::{pb, rules};
 use crate::{
+    agent::ProfileFinder,
     formats,
     game::{Card, Clue, Deck, Game, Move, Seed, Variant},
     request::{
@@ -64,7 +65,7 @@ pub fn file(text: &str) -> Result<Game> {
     formats::read(text).map(|record| record.game).map_err(ErrorCode::InvalidSituation.wrap())
 }
 
-pub fn new_game(request: pb::CreateGameRequest) -> Result<NewGame> {
+pub fn new_game(request: pb::CreateGameRequest, find: ProfileFinder) -> Result<NewGame> {
     use pb::create_game_request::Cards as Given;
     let request_hash = digest(&[b"create", &request.encode_to_vec()]);
     let rules = || rules::decode(&request.rules.clone().unwrap_or_default(), request.seats.len());
@@ -100,7 +101,7 @@ pub fn new_game(request: pb::CreateGameRequest) -> Result<NewGame> {
             }
         },
     };
-    let seat = |player: pb::Player| Ok(NewSeat { agent: agent(&player.agent)?, name: given(player.name) });
+    let seat = |player: pb::Player| Ok(NewSeat { agent: agent(&player.agent, find)?, name: given(player.name) });
     Ok(NewGame {
         request_id: given(request.request_id),
         request_hash,

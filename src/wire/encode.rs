@@ -172,7 +172,7 @@ pub fn result(game: &Game) -> Option<pb::GameResult> {
 pub fn summary(record: &GameRecord, game: &Game) -> pb::Game {
     let seats = record.seats.iter().map(|player| pb::Player {
         name: player.name.clone(),
-        agent: player.agent.as_ref().map(ToString::to_string).unwrap_or_default(),
+        agent: player.agent.as_ref().map(|agent| agent.portable()).unwrap_or_default(),
         agent_version: player.agent_version.unwrap_or_default(),
     });
     pb::Game {

@@ -2,6 +2,7 @@
 
 use super::{pb, rules};
 use crate::{
+    agent::ProfileFinder,
     arena::environment::{Batch, Inspection, Setup},
     formats::hle,
     game::Seed,
@@ -12,14 +13,15 @@ pub fn seed(text: String) -> Option<Seed> {
     fields::given(text).map(Seed::new)
 }
 
-pub fn new_environment(request: pb::CreateEnvRequest) -> Result<NewEnvironment> {
+pub fn new_environment(request: pb::CreateEnvRequest, find: ProfileFinder) -> Result<NewEnvironment> {
     let seats = if request.seats.is_empty() && !request.pool.is_empty() { 2 } else { request.seats.len() };
     let rules = rules::decode(&request.rules.unwrap_or_default(), seats)?;
     let nameless = || Refusal::new(ErrorCode::InvalidAgent, "`pool` holds an empty name; give a built-in agent's");
-    let pool = request.pool.iter().map(|name| fields::agent(name)?.ok_or_else(nameless)).collect::<Result<_>>()?;
+    let pool =
+        request.pool.iter().map(|name| fields::agent(name, find)?.ok_or_else(nameless)).collect::<Result<_>>()?;
     let partners = match request.seats.as_slice() {
         [] => vec![None; rules.players.into()],
-        seats => seats.iter().map(|player| fields::agent(&player.agent)).collect::<Result<_>>()?,
+        seats => seats.iter().map(|player| fields::agent(&player.agent, find)).collect::<Result<_>>()?,
     };
     Ok(NewEnvironment {
         setup: Setup {
@@ -30,7 +32,7 @@ pub fn new_environment(request: pb::CreateEnvRequest) -> Result<NewEnvironment> 
             all_seats: request.all_seats,
             every_turn: request.every_turn,
             true_state: request.true_state,
-            teacher: fields::agent(&request.teacher)?,
+            teacher: fields::agent(&request.teacher, find)?,
         },
         seed: seed(request.seed),
         request_id: fields::given(request.request_id),

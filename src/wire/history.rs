@@ -34,7 +34,7 @@ fn from_events(rules: Rules, mut deck: Vec<Option<Card>>, events: &[pb::Event]) 
         return Err(Refusal::new(ErrorCode::InvalidSituation, message));
     }
     for (index, event) in events.iter().enumerate() {
-        cards(event).into_iter().try_for_each(|card| note(&mut deck, card, rules.variant)).map_err(at(index))?;
+        cards(event).try_for_each(|card| note(&mut deck, card, rules.variant)).map_err(at(index))?;
     }
     let mut game = Game::new(State::from_deck(rules, &deck).map_err(ErrorCode::InvalidSituation.wrap())?);
     for (index, event) in events.iter().enumerate().skip(1) {
@@ -49,12 +49,13 @@ fn from_events(rules: Rules, mut deck: Vec<Option<Card>>, events: &[pb::Event]) 
     Ok(game)
 }
 
-fn cards(event: &pb::Event) -> Vec<&pb::Card> {
-    match &event.kind {
-        Some(Kind::Dealt(dealt)) => dealt.hands.iter().flat_map(|hand| &hand.cards).collect(),
-        Some(Kind::Moved(moved)) => moved.card.iter().chain(&moved.drawn).collect(),
-        Some(Kind::Ended(_)) | None => Vec::new(),
-    }
+fn cards(event: &pb::Event) -> impl Iterator<Item = &pb::Card> {
+    let (hands, moved) = match &event.kind {
+        Some(Kind::Dealt(dealt)) => (&dealt.hands[..], [None, None]),
+        Some(Kind::Moved(moved)) => (&[][..], [moved.card.as_ref(), moved.drawn.as_ref()]),
+        Some(Kind::Ended(_)) | None => (&[][..], [None, None]),
+    };
+    hands.iter().flat_map(|hand| &hand.cards).chain(moved.into_iter().flatten())
 }
 
 fn note(deck: &mut [Option<Card>], card: &pb::Card, variant: Variant) -> std::result::Result<(), String> {

@@ -9,6 +9,7 @@ pub mod encoded;
 pub mod env;
 pub mod history;
 pub mod logic;
+pub mod profile;
 pub mod review;
 pub mod rules;
 pub mod tournament;

@@ -12,5 +12,6 @@ mod keys;
 mod limits;
 mod operation;
 mod ownership;
+mod profiles;
 mod support;
 mod tls;

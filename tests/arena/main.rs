@@ -6,6 +6,7 @@ mod commands;
 mod coverage;
 mod fairness;
 mod harness;
+mod learn;
 mod lineups;
 mod programs;
 mod ranking;

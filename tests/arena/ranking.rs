@@ -35,7 +35,7 @@ fn ranks(results: &Results) -> Vec<(&str, Option<u32>, Option<f64>)> {
 fn a_partners_forfeits_shift_no_weight_and_give_no_lead_between_equals() {
     for mode in ["fair", "trusted", "untrusted"] {
         let score = |game: u32| match game % 4 {
-            1 if game % 5 != 0 => None,
+            1 if !game.is_multiple_of(5) => None,
             lineup => Some([15, 1][lineup as usize % 2]),
         };
         let results = with_forfeits(&pool(mode, 200), score);
@@ -47,7 +47,9 @@ fn a_partners_forfeits_shift_no_weight_and_give_no_lead_between_equals() {
 #[test]
 fn a_lead_is_measured_on_the_games_that_both_bots_have() {
     // Beside `a`, the partner forfeits just the deals that would have gone badly.
-    let score = |game: u32| Some(if game / 4 % 2 == 0 { 20 } else { 4 }).filter(|&score| game % 4 != 1 || score == 20);
+    let score = |game: u32| {
+        Some(if (game / 4).is_multiple_of(2) { 20 } else { 4 }).filter(|&score| game % 4 != 1 || score == 20)
+    };
     let results = with_forfeits(&pool("trusted", 400), score);
     assert_eq!((results.differences[0].points.value, results.standings[1].rank), (0.0, Some(1)));
 }

@@ -16,7 +16,8 @@ const CORE: &[(&str, &[&str])] = &[
     ("arena", &["game", "logic", "knowledge", "agent", "stats", "formats", "language"]),
     ("quiz", &["game", "logic", "knowledge", "agent", "stats", "formats", "language"]),
     ("train", &["game", "formats", "agent", "arena"]),
-    ("request", &["game", "logic", "agent", "formats", "arena"]),
+    ("learn", &["game", "agent", "stats", "arena", "train"]),
+    ("request", &["game", "logic", "agent", "formats", "arena", "learn"]),
 ];
 
 /// The modules of the feature `server`, each with those that it may use besides the core.

@@ -11,6 +11,7 @@ mod generated;
 mod h_group;
 mod language;
 mod layers;
+mod learning;
 mod names;
 mod partners;
 mod people;

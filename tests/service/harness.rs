@@ -164,7 +164,7 @@ pub async fn ask(
     formula: &str,
     seat: Option<u32>,
 ) -> Result<pb::AskResponse, Status> {
-    let request = pb::AskRequest { situation: Some(situation), formula: formula.into(), seat };
+    let request = pb::AskRequest { situation: Some(situation), formula: formula.into(), seat, ..Default::default() };
     Ok(client.advisor().ask(request).await?.into_inner())
 }
 

@@ -4,8 +4,10 @@ mod arrays;
 mod single;
 mod wire;
 
+use std::path::Path;
+
 // `wire` names these modules by `crate::`.
-use hanabi_arena::{arena, formats, game, request};
+use hanabi_arena::{agent, arena, formats, game, request};
 use numpy::{PyArray1, PyArrayMethods};
 use parking_lot::Mutex;
 use prost::Message;
@@ -15,6 +17,7 @@ use pyo3::{
 };
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use agent::ProfileFile;
 use arena::environment::{Batch, Environment};
 use arrays::Layout;
 use request::{ErrorCode, Refusal, Result, ServiceLimits};
@@ -48,7 +51,7 @@ struct Open {
 
 impl Open {
     fn new(request: &[u8], saved: Option<&[u8]>) -> Result<Self> {
-        let new = env::new_environment(decode(request)?)?;
+        let new = env::new_environment(decode(request)?, &|path| ProfileFile::open(Path::new(""), path))?;
         new.check(&ServiceLimits::default())?;
         let pool = new.setup.has_agents().then(|| ThreadPoolBuilder::new().build());
         let pool = pool.transpose().map_err(ErrorCode::Internal.wrap())?;

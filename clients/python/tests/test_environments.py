@@ -9,6 +9,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import hanabi_arena as ha
+from hanabi_arena._server import find_binary
 from hanabi_arena.aec import HanabiEnv
 from hanabi_arena.env import VectorEnv
 
@@ -122,3 +123,14 @@ def test_a_closed_environment_on_its_own_server_is_not_found(monkeypatch):
     for call in (env.reset, lambda: env.reset(1), lambda: env.step([5, 5])):
         with pytest.raises(ha.HanabiError, match="ENV_NOT_FOUND"):
             call()
+
+
+def test_a_profile_is_a_partner_in_this_process_and_on_a_server(client, tmp_path):
+    path = tmp_path / "Piers.partner"
+    lesson = ["--variant=very-small", "--games=40", "--effort=1", "--agent=piers"]
+    subprocess.run([find_binary(), "learn", "--out", path, *lesson], check=True)
+    rules, seats, rows = ha.Rules(variant="very-small"), [f"@{path}:slips=5", None], []
+    for where in (None, client):
+        with VectorEnv(8, seats=seats, rules=rules, seed=1, client=where) as env:
+            rows.append(env.reset().observations.tolist())
+    assert rows[0] == rows[1]

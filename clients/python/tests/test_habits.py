@@ -72,7 +72,9 @@ def test_a_fault_costs_only_its_own_game(runs, kind, habit):
     (report, games), (_, clean_games) = runs[kind, habit].result(), runs[kind, "clean"].result()
     lost, quoted = FAULTY[kind, habit]
     assert [it["game"] for it, clean in zip(games, clean_games, strict=True) if it != clean] == lost
-    kept = [it["score"] for it in clean_games if 1 <= it["game"] % 15 <= 12 and it["game"] not in lost]
+    kept = [
+        it["score"] for it in clean_games if 1 <= it["game"] % 15 <= 12 and it["game"] not in lost
+    ]
     assert report["pool"]["mean"]["value"] == pytest.approx(sum(kept) / 24)
     detail = report["forfeits"][0]["detail"]
     assert detail.startswith("on turn ") and quoted in detail

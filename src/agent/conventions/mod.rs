@@ -1,7 +1,8 @@
-//! What moves announce, and which moves are allowed. No weights are used here.
+//! What moves announce, and which moves are allowed.
 
 pub mod h_group;
 pub mod hat;
+pub mod learnt;
 mod masks;
 pub mod natural;
 mod special_suits;

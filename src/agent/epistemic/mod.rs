@@ -10,6 +10,7 @@ use strum::VariantNames;
 use super::conventions::natural::{CommonBeliefs, Reasoning};
 use super::learned::Learned;
 use super::partners::PartnerModel;
+use super::profile::Profiled;
 use super::{AgentSpec, OptionInfo, Policy, Takes, search, slips};
 
 const REASONING: OptionInfo = OptionInfo {
@@ -30,6 +31,9 @@ pub(super) const OPTIONS: &[OptionInfo] = &[REASONING, search::OPTION, slips::OP
 
 pub(super) fn policy(spec: &AgentSpec) -> Box<dyn Policy> {
     match spec.choice(&REASONING) {
+        Reasoning::Conventions if let Some(profile) = spec.told_profile().filter(|it| it.is_used()) => {
+            Box::new(Profiled::response(profile.clone()))
+        }
         Reasoning::Conventions => {
             Box::new(Adaptive::new(std::array::from_fn(|seat| spec.partner_in(seat).map(PartnerModel::of))))
         }

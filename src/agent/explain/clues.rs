@@ -39,7 +39,7 @@ pub struct ClueStory<'a> {
 
 /// What a holder makes of a card because of the clue, the weightiest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Lesson {
+enum ClueLesson {
     Misplays,
     WaitsInVain,
     Mistakes,
@@ -62,18 +62,20 @@ struct CardChange {
     was: CardNote,
     note: CardNote,
     is_clued: bool,
-    lesson: Lesson,
+    lesson: ClueLesson,
 }
 
 impl CardChange {
     /// What a clue to the seat `to` would be for, if this were its point. `None` for a harm or a side effect.
     fn aim(&self, to: usize) -> Option<ClueAim> {
         match self.lesson {
-            Lesson::PlaysBlind | Lesson::Plays | Lesson::PlaysLater => Some(ClueAim::Play),
+            ClueLesson::PlaysBlind | ClueLesson::Plays | ClueLesson::PlaysLater => Some(ClueAim::Play),
             _ if self.seat != to => None,
-            Lesson::Saves | Lesson::Keeps => Some(if self.is_clued { ClueAim::Keep } else { ClueAim::MoveChop }),
-            Lesson::StopsMisplaying | Lesson::Discards => Some(ClueAim::Fix),
-            Lesson::Learns if self.was_mistaken() => Some(ClueAim::Fix),
+            ClueLesson::Saves | ClueLesson::Keeps => {
+                Some(if self.is_clued { ClueAim::Keep } else { ClueAim::MoveChop })
+            }
+            ClueLesson::StopsMisplaying | ClueLesson::Discards => Some(ClueAim::Fix),
+            ClueLesson::Learns if self.was_mistaken() => Some(ClueAim::Fix),
             _ => None,
         }
     }
@@ -87,7 +89,7 @@ impl ClueStory<'_> {
     pub fn reasons(&self) -> Vec<Reason> {
         let (view, mut changes) = (self.view, self.changes());
         if self.misleads {
-            changes.retain(|change| change.lesson <= Lesson::Mistakes);
+            changes.retain(|change| change.lesson <= ClueLesson::Mistakes);
         }
         // The clue's name goes with a change that is its point, and they come first.
         let lead = match self.kind {
@@ -129,11 +131,13 @@ impl ClueStory<'_> {
                 let is_clued =
                     view.is_touched(id) || (seat == self.to && view.touches(seat, self.clue).contains(index));
                 let lesson = match self.lesson(face, was, note) {
-                    Some(Lesson::Plays) if !is_clued => Lesson::PlaysBlind,
-                    Some(Lesson::Keeps) if kept.contains(face) => Lesson::KeepsCopy,
-                    Some(Lesson::Keeps) if chop == Some(index) => Lesson::Saves,
+                    Some(ClueLesson::Plays) if !is_clued => ClueLesson::PlaysBlind,
+                    Some(ClueLesson::Keeps) if kept.contains(face) => ClueLesson::KeepsCopy,
+                    Some(ClueLesson::Keeps) if chop == Some(index) => ClueLesson::Saves,
                     // A seat that the clue does not call on only draws its conclusions from the turn that has passed.
-                    Some(Lesson::Mistakes | Lesson::StopsMisplaying) if seat != self.to && !note.is_called => continue,
+                    Some(ClueLesson::Mistakes | ClueLesson::StopsMisplaying) if seat != self.to && !note.is_called => {
+                        continue;
+                    }
                     Some(lesson) => lesson,
                     None => continue,
                 };
@@ -144,27 +148,29 @@ impl ClueStory<'_> {
         changes
     }
 
-    fn lesson(&self, face: Card, was: CardNote, note: CardNote) -> Option<Lesson> {
+    fn lesson(&self, face: Card, was: CardNote, note: CardNote) -> Option<ClueLesson> {
         let (playable, trash) = (self.view.playable(), self.view.trash());
         let comes_to = |cards: CardSet| note.cards.is_subset(cards) && !was.cards.is_subset(cards);
         let (is_called, is_kept) = (note.is_called && !was.is_called, note.is_kept && !was.is_kept);
         Some(match () {
-            () if comes_to(playable) && playable.contains(face) => Lesson::Plays,
-            () if comes_to(playable) => Lesson::Misplays,
+            () if comes_to(playable) && playable.contains(face) => ClueLesson::Plays,
+            () if comes_to(playable) => ClueLesson::Misplays,
             () if was.cards.is_subset(playable) && !note.cards.is_subset(playable) && !playable.contains(face) => {
-                Lesson::StopsMisplaying
+                ClueLesson::StopsMisplaying
             }
-            () if comes_to(trash) && trash.contains(face) => Lesson::Discards,
-            () if is_kept && !is_called && trash.contains(face) && !note.cards.is_subset(trash) => Lesson::KeepsTrash,
-            () if is_kept && !is_called && note.cards.len() > MOST_NAMED && !trash.contains(face) => Lesson::Keeps,
+            () if comes_to(trash) && trash.contains(face) => ClueLesson::Discards,
+            () if is_kept && !is_called && trash.contains(face) && !note.cards.is_subset(trash) => {
+                ClueLesson::KeepsTrash
+            }
+            () if is_kept && !is_called && note.cards.len() > MOST_NAMED && !trash.contains(face) => ClueLesson::Keeps,
             () if !note.cards.contains(face) && was.cards.contains(face) && note.cards.len() <= MOST_NAMED => {
-                Lesson::Mistakes
+                ClueLesson::Mistakes
             }
             () if trash.contains(face) => return None,
-            () if is_called && self.misleads && !playable.contains(face) => Lesson::WaitsInVain,
-            () if is_called => Lesson::PlaysLater,
-            () if is_kept => Lesson::Keeps,
-            () if comes_to(CardSet::of(face)) => Lesson::Learns,
+            () if is_called && self.misleads && !playable.contains(face) => ClueLesson::WaitsInVain,
+            () if is_called => ClueLesson::PlaysLater,
+            () if is_kept => ClueLesson::Keeps,
+            () if comes_to(CardSet::of(face)) => ClueLesson::Learns,
             () => return None,
         })
     }
@@ -176,45 +182,49 @@ impl ClueStory<'_> {
         let (card, taken_for) = (format!("{slot}, the {name}"), one_of(variant, note.cards));
         let previous = one_of(variant, predecessors(CardSet::of(face)));
         let (text, stance) = match lesson {
-            Lesson::Misplays => (format!("would misplay {card}, taking it for {taken_for}"), Stance::Against),
-            Lesson::WaitsInVain => {
+            ClueLesson::Misplays => (format!("would misplay {card}, taking it for {taken_for}"), Stance::Against),
+            ClueLesson::WaitsInVain => {
                 (format!("would try {card}, too soon: {previous} is not on its way"), Stance::Against)
             }
-            Lesson::Mistakes => (format!("would take {card}, for {taken_for}"), Stance::Against),
-            Lesson::PlaysBlind => (format!("should play {card}, although no clue touches it"), Stance::For),
-            Lesson::Plays => (format!("should play {card}"), Stance::For),
-            Lesson::PlaysLater if view.playable().contains(face) => {
+            ClueLesson::Mistakes => (format!("would take {card}, for {taken_for}"), Stance::Against),
+            ClueLesson::PlaysBlind => (format!("should play {card}, although no clue touches it"), Stance::For),
+            ClueLesson::Plays => (format!("should play {card}"), Stance::For),
+            ClueLesson::PlaysLater if view.playable().contains(face) => {
                 (format!("should play {card}, once it is clear that no other card comes first"), Stance::For)
             }
-            Lesson::PlaysLater => (format!("should hold {card}, and play it after {previous}"), Stance::For),
-            Lesson::StopsMisplaying => (format!("should no longer misplay {card}"), Stance::For),
-            Lesson::Saves => (format!("should keep {card}, which was next to be discarded"), Stance::For),
-            Lesson::Discards => (format!("should see that {card}, can be discarded"), Stance::For),
-            Lesson::Keeps if view.playable().contains(face) => {
+            ClueLesson::PlaysLater => (format!("should hold {card}, and play it after {previous}"), Stance::For),
+            ClueLesson::StopsMisplaying => (format!("should no longer misplay {card}"), Stance::For),
+            ClueLesson::Saves => (format!("should keep {card}, which was next to be discarded"), Stance::For),
+            ClueLesson::Discards => (format!("should see that {card}, can be discarded"), Stance::For),
+            ClueLesson::Keeps if view.playable().contains(face) => {
                 (format!("should keep {card}, until it is clear that it plays"), Stance::For)
             }
-            Lesson::Keeps => (format!("should keep {card}, for later"), Stance::For),
-            Lesson::Learns if change.was_mistaken() => {
+            ClueLesson::Keeps => (format!("should keep {card}, for later"), Stance::For),
+            ClueLesson::Learns if change.was_mistaken() => {
                 (format!("should see that {slot} is the {name}, and not {}", one_of(variant, was.cards)), Stance::For)
             }
-            Lesson::Learns => (format!("should see that {slot} is the {name}"), Stance::For),
-            Lesson::KeepsTrash => (format!("would hold on to {card}, which is no longer needed"), Stance::Against),
-            Lesson::KeepsCopy => (format!("would hold on to {card}, although another copy is kept"), Stance::Against),
+            ClueLesson::Learns => (format!("should see that {slot} is the {name}"), Stance::For),
+            ClueLesson::KeepsTrash => (format!("would hold on to {card}, which is no longer needed"), Stance::Against),
+            ClueLesson::KeepsCopy => {
+                (format!("would hold on to {card}, although another copy is kept"), Stance::Against)
+            }
         };
         let how = match lesson {
-            Lesson::Misplays | Lesson::WaitsInVain | Lesson::Mistakes if seat != self.to => {
+            ClueLesson::Misplays | ClueLesson::WaitsInVain | ClueLesson::Mistakes if seat != self.to => {
                 "would see a prompt or a finesse in it, and "
             }
-            Lesson::KeepsTrash | Lesson::KeepsCopy if !is_clued => "would see a chop move in it, and ",
+            ClueLesson::KeepsTrash | ClueLesson::KeepsCopy if !is_clued => "would see a chop move in it, and ",
             _ => "",
         };
         let (action, believes) =
             (Move::Clue { to: self.to as u8, clue: self.clue }, believes(view, seat, Some(self.conventions)));
         let of = |fact: Fact| fact.formula(variant, seat, index);
         let claim = match lesson {
-            Lesson::Misplays | Lesson::PlaysBlind | Lesson::Plays => format!("{believes} {}", of(Fact::Playable)),
-            Lesson::StopsMisplaying => format!("!{believes} {}", of(Fact::Playable)),
-            Lesson::Discards => format!("{believes} {}", of(Fact::Trash)),
+            ClueLesson::Misplays | ClueLesson::PlaysBlind | ClueLesson::Plays => {
+                format!("{believes} {}", of(Fact::Playable))
+            }
+            ClueLesson::StopsMisplaying => format!("!{believes} {}", of(Fact::Playable)),
+            ClueLesson::Discards => format!("{believes} {}", of(Fact::Trash)),
             _ if note.cards.len() > MOST_NAMED => format!("!{believes} {}", of(Fact::Trash)),
             _ => format!("{believes} {}", one_of_formula(variant, seat, index, note.cards)),
         };

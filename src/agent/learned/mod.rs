@@ -1,10 +1,11 @@
 //! Policies in which conventions allow some moves, and a trained network chooses among them.
 
-mod clock;
+pub(super) mod clock;
 pub mod critic;
 mod ending;
 mod features;
 mod file;
+pub mod float;
 mod forecast;
 pub mod h_group;
 mod hat;
@@ -13,7 +14,7 @@ mod network;
 mod shared;
 pub mod strangers;
 
-use features::features;
+pub(crate) use features::features;
 pub use features::{Feature, FeatureGrid, FeatureLayout, MoveFeatures};
 pub use file::{WeightsError, read_weights, write_weights};
 pub use network::{BLOCK_UNITS, MOST_BLOCKS, Network, SCALE, WeightRow};

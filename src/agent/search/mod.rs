@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicBool;
 
 use contest::{Contest, shortlist};
 pub use guide::SearchGuide;
-pub use params::{COMPARISON_BUDGETS, H_GROUP, PEOPLE};
+pub use params::{COMPARISON_BUDGETS, H_GROUP, PEOPLE, PROFILE};
 use params::{FEWEST_COMPARED, SCENARIOS, SearchParams};
 use rollouts::{MoveStats, Rollouts};
 pub use scenario::Scenario;

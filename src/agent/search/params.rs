@@ -117,3 +117,15 @@ pub const H_GROUP: SearchParams = SearchParams {
 
 /// People only resemble `h-group`, so a small gain beside it says nothing of them.
 pub const PEOPLE: SearchParams = SearchParams { least_gain: 0.15, ..H_GROUP };
+
+/// A profile's notes already weigh the own hand, and its imitation only resembles the partner.
+pub const PROFILE: SearchParams = SearchParams {
+    moves_as_evidence: 0,
+    pilot_hands: 0,
+    work_of_a_move: 6,
+    most_candidates: 4,
+    close_gap: 5.0,
+    least_gain: 0.05,
+    prior: GainPrior { loss: 0.05, loss_per_gap: 0.05, spread: 0.15, spread_per_gap: 0.02, ending_spread: 0.35 },
+    ..CROSS_PLAY
+};

@@ -67,7 +67,7 @@ impl<'a> Worlds<'a> {
         let places =
             |mask: &CardSet| (0..pool.len() as u8).filter(|&place| mask.contains(pool[usize::from(place)])).collect();
         let mut worlds = Worlds {
-            evidence: if is_guess {
+            evidence: if is_guess || params.moves_as_evidence == 0 {
                 Vec::new()
             } else {
                 last_moves(&policies, is_told, view, history, params.moves_as_evidence)

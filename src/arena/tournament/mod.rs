@@ -14,8 +14,8 @@ mod slice;
 pub use played::{Corrections, Ending, Fault, Forfeit, Played};
 pub use results::{Difference, Faults, Figures, Results};
 pub use roster::{
-    BotCommand, BotSource, Company, Entrant, Format, LONGEST_MOVE, Mode, Pairing, Roster, STANDARD_POOL, Versions,
-    check_name, check_new_name, split_command,
+    BotCommand, BotSource, Company, Entrant, Format, LONGEST_MOVE, Mode, Pairing, PracticeBudgets, Roster,
+    STANDARD_POOL, Versions, check_name, check_new_name, split_command,
 };
 pub use schedule::Schedule;
 pub use scoreboard::Scoreboard;

@@ -1,5 +1,6 @@
 //! Which game has which number, seats and deck.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Company, Entrant, Pairing, Played, Roster};
+use crate::agent::AgentSpec;
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::arena::ArenaError;
 use crate::game::{Deal, Seed};
@@ -77,6 +79,12 @@ impl Schedule {
 
     pub fn seats(&self, game: u32) -> impl Iterator<Item = &Entrant> {
         (0..self.roster.rules.players.into()).map(move |seat| &self.roster.bots[self.seated(game, seat)])
+    }
+
+    /// By seat, each built-in agent as it plays that game.
+    pub fn seated_agents(&self, game: u32) -> impl Iterator<Item = Option<Cow<'_, AgentSpec>>> {
+        (0..self.roster.rules.players.into())
+            .map(move |seat| self.roster.agent_in(self.seated(game, seat), self.lineup(game)))
     }
 
     pub fn names(&self, game: u32) -> Vec<String> {

@@ -26,7 +26,8 @@ impl Schedule {
     /// By seat, each built-in agent with its options and its version.
     pub fn agents(&self, game: u32, versions: &Versions) -> Vec<Option<String>> {
         let bots = (0..self.roster.rules.players.into()).map(|seat| self.seated(game, seat));
-        bots.map(|bot| Some(format!("{} {}", self.roster.bots[bot].agent()?, versions.bots.get(bot)?))).collect()
+        let agents = bots.zip(self.seated_agents(game));
+        agents.map(|(bot, agent)| Some(format!("{} {}", agent?.portable(), versions.bots.get(bot)?))).collect()
     }
 
     /// Reads a JSON line that a slice wrote, and checks that it is this tournament's. `None` is a game beyond the schedule.
@@ -79,8 +80,8 @@ impl Schedule {
     /// For a line that does not say what played: each built-in agent must make its seat's moves again.
     fn check_moves(&self, number: u32, game: &Game) -> Result<(), ArenaError> {
         let deal = self.deal(number)?;
-        for (seat, bot) in self.seats(number).enumerate() {
-            let Some(spec) = bot.agent() else { continue };
+        for (seat, (bot, agent)) in self.seats(number).zip(self.seated_agents(number)).enumerate() {
+            let Some(spec) = agent else { continue };
             let (mut agent, mut replay) = (spec.build()?, SeatReplay::of(game, seat));
             agent.start(&replay.view(), deal.agent_seed(seat));
             for (index, event) in game.events().iter().enumerate().filter(|(_, event)| event.seat == seat) {

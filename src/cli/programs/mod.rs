@@ -27,16 +27,21 @@ pub struct CommandArgs {
 
 impl CommandArgs {
     pub fn given(&self) -> Result<Option<BotCommand>> {
-        let words = match &self.command[..] {
-            [] => return Ok(None),
-            // One quoted line is split, as in a roster.
-            [line] if !Path::new(line).exists() => {
-                split_command(line).context("the command has a quote that is not closed")?
-            }
-            words => words.to_vec(),
-        };
-        Ok(Some(BotCommand { words, jsonl: self.jsonl }))
+        bot_command(&self.command, self.jsonl)
     }
+}
+
+/// `None` for no words.
+pub fn bot_command(words: &[String], jsonl: bool) -> Result<Option<BotCommand>> {
+    let words = match words {
+        [] => return Ok(None),
+        // One quoted line is split, as in a roster.
+        [line] if !Path::new(line).exists() => {
+            split_command(line).context("the command has a quote that is not closed")?
+        }
+        words => words.to_vec(),
+    };
+    Ok(Some(BotCommand { words, jsonl }))
 }
 
 /// Dropping this kills them.

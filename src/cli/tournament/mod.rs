@@ -1,6 +1,8 @@
 //! `hanabi tournament`.
 
 mod bots;
+mod practice;
+mod profiles;
 mod slices;
 
 use std::{
@@ -16,6 +18,7 @@ use tonic::Streaming;
 
 use super::{access::AccessArgs, export, host::Host, input, programs::Programs, show::plain, signals::stop_signal};
 use crate::{
+    agent::AgentSpec,
     arena::tournament::{BotSource, Roster},
     client::{Client, ClientError, Patience, Target, reason},
     request::ErrorCode,
@@ -26,11 +29,14 @@ use crate::{
     wire::pb::{self, TournamentState},
 };
 use bots::{NeverWorked, RosterBots};
+pub use practice::{Afterwards, practise};
 
 /// How long a command that is ending waits for the server to pause or delete its tournament.
 const PARTING_TIME: Duration = Duration::from_secs(5);
 /// The least time that a started program tries a server that is lost.
 const PROGRAM_PATIENCE: Duration = Duration::from_secs(30);
+/// How long the games of a lone command wait for it, besides the time to start it.
+const ABSENT_SECONDS: i64 = 10;
 
 #[derive(clap::Args)]
 pub struct TournamentArgs {
@@ -86,6 +92,14 @@ pub struct EarlierArgs {
 }
 
 impl EarlierArgs {
+    pub fn of(resume: bool, fresh: bool) -> Self {
+        Self { resume, fresh, replay_forfeits: false }
+    }
+
+    pub fn replays_forfeits(self) -> bool {
+        self.replay_forfeits
+    }
+
     fn choice(self) -> EarlierRun {
         match self {
             Self { fresh: true, .. } => EarlierRun::Ignore,
@@ -127,6 +141,19 @@ impl Venue {
     }
 }
 
+/// The roster with the seconds for a move and for a start, and the mode. It is read back as a file would be, which checks each value.
+pub fn roster_for_one_bot(roster: &Roster, [move_seconds, start_seconds]: [f64; 2], mode: &str) -> Result<Roster> {
+    roster.bots.iter().filter_map(|bot| bot.agent()).try_for_each(|agent| agent.check_rules(&roster.rules))?;
+    let mut file: toml::Table = roster.to_toml().parse()?;
+    file.insert("move_seconds".to_owned(), move_seconds.into());
+    file.insert("start_seconds".to_owned(), start_seconds.into());
+    file.insert("mode".to_owned(), mode.into());
+    let is_remote = roster.bots[0].source == BotSource::Remote;
+    file.extend((!is_remote).then(|| ("absent_seconds".to_owned(), ABSENT_SECONDS.into())));
+    let find = |id: &str| roster.profile_files().find(|file| file.id() == id).cloned().ok_or_else(String::new);
+    Roster::parse_with_profiles(&file.to_string(), &find).map_err(|cause| anyhow!("these flags make no run: {cause}"))
+}
+
 /// Adds to the refusal of an earlier run what can be done about it.
 fn with_choices(reason: Option<&str>, message: impl Display) -> anyhow::Error {
     let choices = match reason {
@@ -141,16 +168,40 @@ fn with_choices(reason: Option<&str>, message: impl Display) -> anyhow::Error {
     anyhow!("{message}. {choices}")
 }
 
-pub fn run(args: TournamentArgs) -> Result<()> {
+pub fn run(mut args: TournamentArgs) -> Result<()> {
     let folder = args.roster.parent().unwrap_or(Path::new(""));
     let read_file = |path: &str| input::text(&folder.join(path)).map_err(|error| format!("{error:#}"));
-    let roster = Roster::parse_with_files(&input::text(&args.roster)?, &read_file);
-    let roster = roster.with_context(|| input::name(&args.roster))?;
+    let roster = Roster::parse_with_files(&input::text(&args.roster)?, &read_file, &|name| {
+        profiles::find(folder, name, &args.venue)
+    });
+    let mut roster = roster.with_context(|| input::name(&args.roster))?;
+    let practises = roster.practice.is_some();
+    give_profiles(&mut args.venue, &mut roster, folder)?;
     let format = if args.json { pb::ExportFormat::Json } else { pb::ExportFormat::Table };
     super::block_on(conduct(&args.venue, &roster, folder, async |client, tournament_id| {
         let request = pb::ExportResultsRequest { tournament_id, format: format.into(), ..Default::default() };
         export::from_server(client, request, &mut std::io::stdout()).await
-    }))
+    }))?;
+    if practises {
+        args.venue.drop_practice();
+    }
+    Ok(())
+}
+
+/// Carries out the roster's `practice`, if it has that.
+fn give_profiles(venue: &mut Venue, roster: &mut Roster, folder: &Path) -> Result<()> {
+    let Some(budgets) = roster.practice.take() else { return Ok(()) };
+    let fix = "give the run's manifest, from `hanabi export --format roster`, which names its profiles";
+    ensure!(venue.merge.is_empty() && !venue.earlier.replay_forfeits, "`practice` would learn new profiles; {fix}");
+    roster.check_new()?;
+    let places = roster.practised_bots();
+    let bots = Vec::from_iter(places.iter().map(|&place| &roster.bots[place]));
+    let (profiles, _) = practise(venue, roster, folder, &bots, budgets, Afterwards::Play)?;
+    for (place, profile) in places.into_iter().zip(profiles) {
+        eprintln!("{}", super::learn::report::text(&profile.about));
+        roster.bots[place].profile = Some(AgentSpec::of_profile(profile.into()));
+    }
+    Ok(())
 }
 
 /// The server, which is `--server` or else one in this process.
@@ -181,6 +232,7 @@ pub async fn conduct(
 ) -> Result<()> {
     let mut stop = Box::pin(stop_signal()?);
     let (target, client, host) = unless(&mut stop, reach(args, roster)).await?;
+    unless(&mut stop, async { Ok(client.send_profiles(Vec::from_iter(roster.profile_files())).await?) }).await?;
     let address = host.as_ref().map_or(&target.address, |host| &host.public_address).clone();
     let mut bots = RosterBots::new(roster, Programs::new(folder)?, address);
     // A server in this process plays no other tournament, so without keys there is nothing to keep apart.

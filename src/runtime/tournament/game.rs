@@ -53,8 +53,8 @@ pub(super) async fn play(context: &TournamentContext, number: u32) -> Result<Pla
     let schedule = &context.record.schedule;
     let deal = schedule.deal(number).map_err(Refusal::internal)?;
     let mut seated_agents = Vec::new();
-    for (seat, bot) in schedule.seats(number).enumerate() {
-        seated_agents.push(bot.agent().map(|spec| SeatedAgent::new(spec, seat, deal.agent_seed(seat))).transpose()?);
+    for (seat, agent) in schedule.seated_agents(number).enumerate() {
+        seated_agents.push(agent.map(|spec| SeatedAgent::new(&spec, seat, deal.agent_seed(seat))).transpose()?);
     }
     let (id, game) = (format!("{}-{number}", context.record.id).into(), Arc::new(Game::new(State::from_deal(&deal))));
     let (observations, shown, corrections) = Default::default();

@@ -34,6 +34,9 @@ def assess(
     illegal_retries: int = 0,
     replace_illegal: bool = False,
     mode: str | None = None,
+    practice: bool = False,
+    practice_games: int | None = None,
+    practice_effort: int | None = None,
     resume: bool = False,
     fresh: bool = False,
     replay_forfeits: bool = False,
@@ -58,6 +61,8 @@ def assess(
         "variant": variant,
         "illegal-retries": illegal_retries,
         "mode": mode,
+        "practice-games": practice_games,
+        "practice-effort": practice_effort,
         "listen": "127.0.0.1:0",
     }
     if isinstance(bot, str):
@@ -68,6 +73,7 @@ def assess(
     switches = {
         "--json": True,
         "--replace-illegal": replace_illegal,
+        "--practice": practice,
         "--resume": resume,
         "--fresh": fresh,
         "--replay-forfeits": replay_forfeits,

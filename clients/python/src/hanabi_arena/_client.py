@@ -17,6 +17,7 @@ from .v1 import (
     env_pb2_grpc,
     game_pb2,
     game_pb2_grpc,
+    profile_pb2_grpc,
 )
 from .v1.types_pb2 import Event
 
@@ -57,6 +58,7 @@ class Client:
         self.advisor = self._advisor = advisor_pb2_grpc.AdvisorServiceStub(self._channel)
         self.arena = arena_pb2_grpc.ArenaServiceStub(self._channel)
         self.envs = env_pb2_grpc.EnvServiceStub(self._channel)
+        self.profiles = profile_pb2_grpc.ProfileServiceStub(self._channel)
         self.admin = admin_pb2_grpc.AdminServiceStub(self._channel)
 
     def close(self) -> None:

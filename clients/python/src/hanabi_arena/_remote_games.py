@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._client import Client
 from ._errors import HanabiError, translated
+from ._profiles import with_stored_profiles
 from ._server import local_server
 from .v1 import env_pb2
 
@@ -38,7 +39,7 @@ class RemoteGames:
         with ExitStack() as resources:
             client = client or resources.enter_context(local_server())
             self._service = client.envs
-            self.created = self._create(request)
+            self.created = self._create(with_stored_profiles(request, client))
             self._id = self.created.env_id
             resources.callback(self._free)
             self._resources = resources.pop_all()

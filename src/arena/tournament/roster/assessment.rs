@@ -29,10 +29,9 @@ impl Roster {
         let partners = || POOL.iter().chain(&BESIDE_POOL);
         let is_taken = partners().any(|partner| partner.0.eq_ignore_ascii_case(name));
         let name = if is_taken { format!("{name} (assessed)") } else { name.to_owned() };
-        let entrant = |name: &str, source| Entrant { name: name.to_owned(), source, partner: false, group: None };
-        let mut bots = vec![entrant(&name, source)];
+        let mut bots = vec![Entrant::new(&name, source)];
         for (name, agent) in partners() {
-            bots.push(entrant(name, BotSource::Agent(agent.parse()?)));
+            bots.push(Entrant::new(name, BotSource::Agent(agent.parse()?)));
         }
         let lineup = |partner| Pairing::new(&[0, partner], (1..=POOL.len()).contains(&partner));
         Ok(Roster {

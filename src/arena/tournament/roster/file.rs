@@ -7,8 +7,10 @@ use toml::{Table, Value};
 
 use super::lineups::{self, LineupFile};
 use super::values::{Given, choice, command, flag, from_text, number, parsed};
-use super::{BotCommand, BotSource, Entrant, Format, LONGEST_MOVE, Mode, Roster, check_name, key_error};
-use crate::agent::AgentSpec;
+use super::{
+    BotCommand, BotSource, Entrant, Format, LONGEST_MOVE, Mode, PracticeBudgets, Roster, check_name, key_error,
+};
+use crate::agent::{AgentSpec, ProfileFinder};
 use crate::arena::ArenaError;
 use crate::formats::{FormatError, decks, toml_file};
 use crate::game::{Deck, Rules, Seed, Variant, parse_seat};
@@ -80,6 +82,12 @@ struct RosterFile {
     alpha: Option<f64>,
     #[serde(deserialize_with = "error_rate")]
     beta: Option<f64>,
+    #[serde(deserialize_with = "flag")]
+    practice: Option<bool>,
+    #[serde(deserialize_with = "games::<_, 40, 1_000_000>")]
+    practice_games: Option<u32>,
+    #[serde(deserialize_with = "games::<_, 1, 1_000_000>")]
+    practice_effort: Option<u32>,
     /// A file's path, or the decks themselves.
     decks: Option<Value>,
     /// Read one by one, so that an error can give the bot's number.
@@ -104,24 +112,38 @@ struct BotFile {
     partner: Option<bool>,
     #[serde(deserialize_with = "name")]
     group: Option<String>,
+    #[serde(deserialize_with = "from_text")]
+    profile: Option<String>,
 }
 
 /// Gives the text of a file that a roster names, or why it cannot.
 pub type FileReader<'a> = &'a dyn Fn(&str) -> Result<String, String>;
 
 impl Roster {
-    /// Stored rosters are read with this too, so it must go on accepting whatever `to_toml` has written.
     pub fn parse(text: &str) -> Result<Roster, ArenaError> {
-        let listed = "list the decks in the roster, or run it with `hanabi tournament`";
-        Roster::parse_with_files(text, &|_| Err(format!("a server opens no file; {listed}")))
+        Roster::parse_with_profiles(text, &|_| Err("no profile can be named here".to_owned()))
     }
 
-    pub fn parse_with_files(text: &str, read_file: FileReader) -> Result<Roster, ArenaError> {
+    /// The agents and profiles that a roster's bots name, for a caller that must fetch profiles before it parses.
+    pub fn agents_named(text: &str) -> Vec<String> {
+        let listed = text.contains('@').then(|| split(text).ok()).flatten().and_then(|(_, [bots, _])| bots);
+        let tables: Vec<Table> = listed.and_then(|listed| listed.try_into().ok()).unwrap_or_default();
+        let files = tables.into_iter().take(MAX_BOTS).filter_map(|table| toml_file::read::<BotFile>(table).ok());
+        files.flat_map(|file| file.profile_as_agent().into_iter().chain(file.agent)).collect()
+    }
+
+    /// Stored rosters are read with this too, so it must go on accepting whatever `to_toml` has written.
+    pub fn parse_with_profiles(text: &str, find: ProfileFinder) -> Result<Roster, ArenaError> {
+        let listed = "list the decks in the roster, or run it with `hanabi tournament`";
+        Roster::parse_with_files(text, &|_| Err(format!("a server opens no file; {listed}")), find)
+    }
+
+    pub fn parse_with_files(text: &str, read_file: FileReader, find: ProfileFinder) -> Result<Roster, ArenaError> {
         let (file, [bots, listed]) = split(text).map_err(|error| ArenaError(error.to_string()))?;
         let usual_format = if listed.is_some() { Format::Lineups } else { Format::SelfPlay };
         let format = file.format.unwrap_or(usual_format);
         let (usual, reconnect_seconds) = (TestSettings::default(), file.reconnect_seconds.unwrap_or(30.0));
-        let (rules, bots, first_deal) = (file.rules()?, entrants(bots)?, file.first_deal.unwrap_or(0));
+        let (rules, bots, first_deal) = (file.rules()?, entrants(bots, find)?, file.first_deal.unwrap_or(0));
         let decks = file.decks.map_or(Ok(Vec::new()), |given| read_decks(given, rules.variant, read_file))?;
         // Built-in agents remember nothing, so among them all line-ups can play the same deals.
         let usual_mode = if bots.iter().all(|bot| bot.agent().is_some()) { Mode::Trusted } else { Mode::Fair };
@@ -150,6 +172,8 @@ impl Roster {
             },
             listed: listed.map_or(Ok(Vec::new()), |given| lineups::listed(given, &bots, rules.players.into()))?,
             bots,
+            practice: (file.practice == Some(true))
+                .then_some(PracticeBudgets { games: file.practice_games, effort: file.practice_effort }),
         };
         if file.deals.is_none() && !roster.decks.is_empty() {
             roster.deals = (roster.decks.len() as u32 / roster.deals_a_round()).saturating_sub(first_deal).max(1);
@@ -159,6 +183,11 @@ impl Roster {
         let mut of_test = [("margin", file.margin), ("alpha", file.alpha), ("beta", file.beta)].into_iter();
         if let Some((key, _)) = of_test.find(|(_, value)| value.is_some() && format != Format::Versus) {
             return Err(key_error(key, "is for the sequential test; add format = \"versus\", or drop it"));
+        }
+        let mut budgets =
+            [("practice_games", file.practice_games), ("practice_effort", file.practice_effort)].into_iter();
+        if let Some((key, _)) = budgets.find(|(_, value)| value.is_some() && file.practice.is_none()) {
+            return Err(key_error(key, "is for practice; add practice = true, or drop it"));
         }
         Ok(roster)
     }
@@ -196,6 +225,9 @@ impl Roster {
             margin: test.map(|test| test.margin),
             alpha: test.map(|test| test.alpha),
             beta: test.map(|test| test.beta),
+            practice: self.practice.map(|_| true),
+            practice_games: self.practice.and_then(|practice| practice.games),
+            practice_effort: self.practice.and_then(|practice| practice.effort),
             decks: (!decks.is_empty()).then(|| decks.into()),
             bot: self.bots.iter().map(BotFile::of).collect(),
             lineup: (!listed.is_empty()).then_some(listed),
@@ -248,7 +280,7 @@ impl RosterFile {
     }
 }
 
-fn entrants(listed: Option<Value>) -> Result<Vec<Entrant>, ArenaError> {
+fn entrants(listed: Option<Value>, find: ProfileFinder) -> Result<Vec<Entrant>, ArenaError> {
     let shape = || key_error("bot", "must list the bots: for each, a line [[bot]] and then its `agent` or `name`");
     let listed: Option<Vec<Table>> = listed.and_then(|listed| listed.try_into().ok());
     let listed = listed.filter(|listed| !listed.is_empty()).ok_or_else(shape)?;
@@ -257,7 +289,7 @@ fn entrants(listed: Option<Value>) -> Result<Vec<Entrant>, ArenaError> {
     }
     let mut bots: Vec<Entrant> = Vec::new();
     for (number, table) in (1..).zip(listed) {
-        let bot = BotFile::read(table).map_err(|cause| ArenaError(format!("bot {number}: {cause}")))?;
+        let bot = BotFile::read(table, find).map_err(|cause| ArenaError(format!("bot {number}: {cause}")))?;
         if bots.iter().any(|other| other.name.to_lowercase() == bot.name.to_lowercase()) {
             let name = excerpt(&bot.name);
             return Err(ArenaError(format!("bot {number}: an earlier bot is called {name}; give it another `name`")));
@@ -272,23 +304,37 @@ impl BotFile {
         let command = if let BotSource::Command(command) = &bot.source { Some(command) } else { None };
         BotFile {
             name: Some(bot.name.clone()),
-            agent: bot.agent().map(AgentSpec::to_string),
+            agent: bot.agent().map(AgentSpec::portable),
             command: command.map(|command| command.words.clone()),
             jsonl: command.and_then(|command| command.jsonl.then_some(true)),
             partner: bot.partner.then_some(true),
             group: bot.group.clone(),
+            profile: bot.profile.as_ref().map(AgentSpec::portable),
         }
     }
 
-    fn read(table: Table) -> Result<Entrant, ArenaError> {
+    fn profile_as_agent(&self) -> Option<String> {
+        self.profile.as_deref().map(str::trim).map(|name| format!("@{}", name.strip_prefix('@').unwrap_or(name)))
+    }
+
+    fn read(table: Table, find: ProfileFinder) -> Result<Entrant, ArenaError> {
         let settings = toml_file::keys::<RosterFile>();
         if let Some(key) = table.keys().find(|key| fold(key) != "name" && settings.contains(&key.to_lowercase())) {
             return Err(key_error(key, "is for the whole tournament; move it above the first [[bot]]"));
         }
         let file: BotFile = toml_file::read(table).map_err(|error| ArenaError(error.to_string()))?;
-        let agent = file.agent.map(|text| text.parse().and_then(|spec: AgentSpec| spec.build().map(|_| spec)));
-        let agent = agent.transpose().map_err(|cause| key_error("agent", format!("is wrong: {cause}")))?;
-        let name = file.name.or(agent.as_ref().map(AgentSpec::to_string));
+        let parse = |key, text: Option<String>| {
+            let spec = text.map(|text| AgentSpec::parse_with(&text, find).and_then(|spec| spec.build().map(|_| spec)));
+            spec.transpose().map_err(|cause| key_error(key, format!("is wrong: {cause}")))
+        };
+        let (profile, agent) = (parse("profile", file.profile_as_agent())?, parse("agent", file.agent)?);
+        if profile.is_some() && agent.is_some() {
+            return Err(key_error(
+                "profile",
+                "is for an outside bot; to tell an agent, write \"epistemic:partner=@FILE\"",
+            ));
+        }
+        let name = file.name.or(agent.as_ref().map(AgentSpec::bot_name));
         let source = match (agent, file.command) {
             (Some(_), Some(_)) => return Err(key_error("agent", "and `command` are both given; keep one")),
             (_, None) if file.jsonl == Some(true) => return Err(key_error("jsonl", "is for a `command`; give one")),
@@ -297,7 +343,7 @@ impl BotFile {
             (None, None) => BotSource::Remote,
         };
         let name = name.ok_or_else(|| key_error("name", "is missing; only a built-in `agent` may do without"))?;
-        Ok(Entrant { name, source, partner: file.partner.unwrap_or(false), group: file.group })
+        Ok(Entrant { name, source, partner: file.partner.unwrap_or(false), group: file.group, profile })
     }
 }
 

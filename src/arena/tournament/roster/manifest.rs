@@ -35,11 +35,18 @@ impl Versions {
 }
 
 impl Roster {
-    /// The roster, under comments that say what played.
+    /// The roster, under comments that say what played, and which profiles it needs.
     pub fn manifest(&self, versions: &Versions) -> String {
         let known = self.bots.iter().zip(&versions.bots).filter(|(_, version)| !version.is_empty());
         let lines = String::from_iter(known.map(|(bot, version)| format!("# {}: version {version}\n", bot.name)));
-        format!("{HEADING}{}\n{lines}{}", versions.hanabi, self.to_toml())
+        let needs = String::from_iter(self.bots.iter().filter_map(|bot| {
+            let file = bot.profile_file()?;
+            let (id, partner) = (file.id(), excerpt(&file.profile.about.partner));
+            Some(format!(
+                "# It needs a profile of {partner}: a .partner file in its folder whose SHA-256 starts with {id}\n"
+            ))
+        }));
+        format!("{HEADING}{}\n{lines}{needs}{}", versions.hanabi, self.to_toml())
     }
 
     /// Refuses the roster's `text` if it is a manifest whose run this release cannot repeat.

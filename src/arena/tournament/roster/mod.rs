@@ -5,6 +5,7 @@ mod file;
 mod lanes;
 mod lineups;
 mod manifest;
+mod practice;
 mod values;
 
 use std::sync::Arc;
@@ -17,9 +18,10 @@ pub use assessment::STANDARD_POOL;
 pub use lanes::Company;
 pub use lineups::Pairing;
 pub use manifest::Versions;
+pub use practice::PracticeBudgets;
 pub use values::split_command;
 
-use crate::agent::AgentSpec;
+use crate::agent::{AgentSpec, ProfileFile};
 use crate::arena::ArenaError;
 use crate::formats::check_letters;
 use crate::game::{Deck, Rules, Seed};
@@ -80,9 +82,20 @@ pub struct Entrant {
     pub partner: bool,
     /// Bots of one group are also reported together.
     pub group: Option<String>,
+    /// An outside bot's profile, as the agent `@FILE`. `epistemic` is told it.
+    pub profile: Option<AgentSpec>,
 }
 
 impl Entrant {
+    pub fn new(name: &str, source: BotSource) -> Entrant {
+        Entrant { name: name.to_owned(), source, partner: false, group: None, profile: None }
+    }
+
+    /// The profile that it needs, or that is of it.
+    pub fn profile_file(&self) -> Option<&Arc<ProfileFile>> {
+        self.agent().or(self.profile.as_ref())?.profile_file()
+    }
+
     pub fn agent(&self) -> Option<&AgentSpec> {
         if let BotSource::Agent(spec) = &self.source { Some(spec) } else { None }
     }
@@ -117,11 +130,21 @@ pub struct Roster {
     pub bots: Vec<Entrant>,
     /// For [`Format::Lineups`].
     pub listed: Vec<Pairing>,
+    /// Set until the command line has learnt the outside bots.
+    pub practice: Option<PracticeBudgets>,
 }
 
 impl Roster {
+    pub fn profile_files(&self) -> impl Iterator<Item = &Arc<ProfileFile>> {
+        self.bots.iter().filter_map(Entrant::profile_file)
+    }
+
     /// Refuses what only a stored roster may hold.
     pub fn check_new(&self) -> Result<(), ArenaError> {
+        if self.practice.is_some() {
+            let fix = "run the roster with `hanabi tournament`, or give each outside bot its `profile`";
+            return Err(key_error("practice", format!("is not for a server; {fix}")));
+        }
         check_new_name(&self.name).map_err(|cause| key_error("name", format!("is wrong: {cause}")))?;
         check_letters(self.seed.as_ref().map_or("", Seed::text))
             .map_err(|cause| key_error("seed", format!("is wrong: {cause}")))?;
@@ -155,6 +178,14 @@ impl Roster {
         };
         if let Some(need) = need {
             return Err(key_error("format", format!("is \"{}\", which {need}", self.format)));
+        }
+        for (number, bot) in (1..).zip(&self.bots) {
+            let checked = bot.agent().or(bot.profile.as_ref()).map_or(Ok(()), |agent| agent.check_rules(&self.rules));
+            checked.map_err(|cause| ArenaError(format!("bot {number}: {cause}")))?;
+        }
+        if self.practice.is_some() && self.practised_bots().is_empty() {
+            let why = "no line-up has `epistemic` in one seat and an outside bot without a `profile` in the others";
+            return Err(key_error("practice", format!("has nobody to learn, since {why}; seat them so, or drop it")));
         }
         let guessable = self.seed.as_ref().is_some_and(|seed| seed.text().chars().count() < MIN_SECRET_CHARS);
         if guessable && self.mode == Mode::Untrusted {

@@ -388,6 +388,7 @@ type RecommendRequest struct {
 	Seed string `protobuf:"bytes,3,opt,name=seed,proto3" json:"seed,omitempty"`
 	// By seat, the agent that plays there, as NAME[:key=value]... The adviser reads a seat from its
 	// moves if the entry is empty or missing. Only an adviser with the option `partner` can be told.
+	// "@NAME" is a profile that the caller has stored with `ProfileService`.
 	Partners []string `protobuf:"bytes,4,rep,name=partners,proto3" json:"partners,omitempty"`
 	// In the reply's `text` fields, numbers slots as hanab.live does: slot 1 is the newest card.
 	// Everywhere else, formulas included, slot 1 is the oldest.
@@ -1777,7 +1778,9 @@ type AskRequest struct {
 	Formula string `protobuf:"bytes,2,opt,name=formula,proto3" json:"formula,omitempty"`
 	// Answers from what this seat can see. Default: the seat of the situation's token or
 	// observation; with neither, from above, with every card known.
-	Seat          *uint32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	Seat *uint32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	// As in `RecommendRequest`. `B` then goes by the notes of an `epistemic` that is told so.
+	Partners      []string `protobuf:"bytes,4,rep,name=partners,proto3" json:"partners,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1831,6 +1834,13 @@ func (x *AskRequest) GetSeat() uint32 {
 		return *x.Seat
 	}
 	return 0
+}
+
+func (x *AskRequest) GetPartners() []string {
+	if x != nil {
+		return x.Partners
+	}
+	return nil
 }
 
 // An exact probability.
@@ -3031,12 +3041,13 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\fIdentityOdds\x12/\n" +
 	"\bidentity\x18\x01 \x01(\v2\x13.hanabi.v1.IdentityR\bidentity\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12 \n" +
-	"\vprobability\x18\x03 \x01(\x01R\vprobability\"|\n" +
+	"\vprobability\x18\x03 \x01(\x01R\vprobability\"\x98\x01\n" +
 	"\n" +
 	"AskRequest\x122\n" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x18\n" +
 	"\aformula\x18\x02 \x01(\tR\aformula\x12\x17\n" +
-	"\x04seat\x18\x03 \x01(\rH\x00R\x04seat\x88\x01\x01B\a\n" +
+	"\x04seat\x18\x03 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x1a\n" +
+	"\bpartners\x18\x04 \x03(\tR\bpartnersB\a\n" +
 	"\x05_seat\"N\n" +
 	"\vProbability\x12\x1a\n" +
 	"\bfraction\x18\x01 \x01(\tR\bfraction\x12\x19\n" +

@@ -207,6 +207,7 @@ class RecommendRequest(google.protobuf.message.Message):
     def partners(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """By seat, the agent that plays there, as NAME[:key=value]... The adviser reads a seat from its
         moves if the entry is empty or missing. Only an adviser with the option `partner` can be told.
+        "@NAME" is a profile that the caller has stored with `ProfileService`.
         """
 
     def __init__(
@@ -879,6 +880,7 @@ class AskRequest(google.protobuf.message.Message):
     SITUATION_FIELD_NUMBER: builtins.int
     FORMULA_FIELD_NUMBER: builtins.int
     SEAT_FIELD_NUMBER: builtins.int
+    PARTNERS_FIELD_NUMBER: builtins.int
     formula: builtins.str
     """Such as "K[a] K[b] playable(b,1)", "[clue b red] B[b] playable(b,1)" or "P[a] is(a,2,R5)"."""
     seat: builtins.int
@@ -889,15 +891,20 @@ class AskRequest(google.protobuf.message.Message):
     def situation(self) -> global___Situation:
         """Where to evaluate the formula."""
 
+    @property
+    def partners(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """As in `RecommendRequest`. `B` then goes by the notes of an `epistemic` that is told so."""
+
     def __init__(
         self,
         *,
         situation: global___Situation | None = ...,
         formula: builtins.str = ...,
         seat: builtins.int | None = ...,
+        partners: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "situation", b"situation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "formula", b"formula", "seat", b"seat", "situation", b"situation"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "formula", b"formula", "partners", b"partners", "seat", b"seat", "situation", b"situation"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___AskRequest = AskRequest

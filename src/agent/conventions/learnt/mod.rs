@@ -1,0 +1,164 @@
+//! A convention that is learnt: a network, the reader, turns each public move into notes on every card.
+//!
+//! The reader sees no card's face, so every seat has the same notes, and a clue's giver can try each clue on it.
+
+mod reader;
+mod signs;
+
+use arrayvec::ArrayVec;
+
+pub use reader::{
+    CardWorkings, HandWorkings, Identities, OUTPUTS, Output, ReaderTable, UNITS_A_ROW, active_units, read_hand,
+};
+pub use signs::{LAYOUT, Step, bits, clue_number};
+
+use crate::agent::learned::float::FloatNetwork;
+use crate::agent::partners::{PerIdentity, dot, indicator};
+use crate::game::{Clue, Event, MAX_HAND, MAX_PLAYERS, Move, SlotSet, Table};
+
+/// What the partner's convention makes of one card, whoever holds it.
+#[derive(Clone, Copy)]
+pub struct CardReading {
+    /// How much more likely the moves so far have made each identity.
+    pub weights: PerIdentity,
+    /// The chances that it is playable and that it is trash, for one who sees no hand.
+    pub playable: f32,
+    pub trash: f32,
+    /// The chance that it is its holder's next play, with no discard before.
+    pub next_play: f32,
+    /// The chance that it is played before its holder's next discard.
+    pub queued: f32,
+    /// The chance that it is its holder's next discard.
+    pub chop: f32,
+    /// The part that it had in the last clue that touched it, or 0.
+    pub last_touch: u8,
+    /// The clues that its holder has had since, up to a few.
+    pub clues_since: u8,
+    /// The moves that its holder has made since its last clue, likewise.
+    pub moves_since: u8,
+    pub is_new: bool,
+}
+
+impl CardReading {
+    const NEW: CardReading = CardReading {
+        weights: [1.0; 32],
+        playable: 0.0,
+        trash: 0.0,
+        next_play: 0.0,
+        queued: 0.0,
+        chop: 0.0,
+        last_touch: 0,
+        clues_since: 0,
+        moves_since: 0,
+        is_new: true,
+    };
+}
+
+/// By hand index.
+pub type HandReading = ArrayVec<CardReading, MAX_HAND>;
+
+/// The notes on every hand.
+#[derive(Clone)]
+pub struct LearntNotes {
+    /// As it stands before the coming move.
+    pub table: Table,
+    pub hands: ArrayVec<HandReading, MAX_PLAYERS>,
+    pub last_event: Option<Event>,
+}
+
+impl LearntNotes {
+    /// At a deal or a bare position. `watch` is shown each hand's reading, and how it came about.
+    pub fn new(
+        reader: &FloatNetwork,
+        table: &Table,
+        watch: impl FnMut(&Step, &HandReading, &HandWorkings),
+    ) -> LearntNotes {
+        let hands = (0..table.players()).map(|seat| table.hand(seat).iter().map(|_| CardReading::NEW).collect());
+        let mut notes = LearntNotes { table: *table, hands: hands.collect(), last_event: None };
+        notes.read(reader, table, None, watch);
+        notes
+    }
+
+    /// `now` is the table after the move.
+    pub fn observe(
+        &mut self,
+        reader: &FloatNetwork,
+        event: &Event,
+        now: &Table,
+        watch: impl FnMut(&Step, &HandReading, &HandWorkings),
+    ) {
+        let mut gone = None;
+        if let Move::Play(index) | Move::Discard(index) = event.action {
+            gone = Some(self.hands[event.seat].remove(index.into()));
+            self.hands[event.seat].extend(event.drawn.map(|_| CardReading::NEW));
+        }
+        self.read(reader, now, Some((event, gone.as_ref())), watch);
+        (self.table, self.last_event) = (*now, Some(*event));
+    }
+
+    fn read(
+        &mut self,
+        reader: &FloatNetwork,
+        now: &Table,
+        cause: Option<(&Event, Option<&CardReading>)>,
+        mut watch: impl FnMut(&Step, &HandReading, &HandWorkings),
+    ) {
+        let (tables, mut workings) = (ReaderTable::new(&self.table, now), HandWorkings::default());
+        let mover_had = cause
+            .map_or(0.0, |(event, gone)| pending_play(&self.hands[event.seat]) + gone.map_or(0.0, |it| it.next_play));
+        for (holder, hand) in self.hands.iter_mut().enumerate() {
+            let step = Step::of_event(&tables, holder, cause, mover_had);
+            *hand = read_hand(reader, &step, hand, &mut workings);
+            watch(&step, hand, &workings);
+        }
+    }
+
+    /// The notes on the hand of `to`, were the seat to move to give this clue. `tables` are of the present.
+    #[inline]
+    pub fn after_clue(
+        &self,
+        reader: &FloatNetwork,
+        tables: &ReaderTable,
+        (to, clue, touched): (usize, Clue, SlotSet),
+        workings: &mut HandWorkings,
+    ) -> HandReading {
+        let step = Step::of_clue(tables, to, clue, touched, pending_play(&self.hands[self.table.to_move()]));
+        read_hand(reader, &step, &self.hands[to], workings)
+    }
+
+    /// The probability of each identity of a card, for a seat that cannot see `counts` copies of each.
+    #[inline]
+    pub fn odds(&self, holder: usize, index: usize, counts: &PerIdentity) -> PerIdentity {
+        let allowed = indicator(self.table.possible(self.table.hand(holder)[index]));
+        let weights: PerIdentity = std::array::from_fn(|it| self.hands[holder][index].weights[it] * allowed[it]);
+        let scale = 1.0 / dot(&weights, counts).max(f32::MIN_POSITIVE);
+        std::array::from_fn(|it| weights[it] * counts[it] * scale)
+    }
+}
+
+/// The chance that the holder plays before it discards.
+#[inline]
+pub fn pending_play(hand: &[CardReading]) -> f32 {
+    hand.iter().map(|card| card.next_play).sum()
+}
+
+/// How many values [`grade`] and [`coarse`] have.
+pub const GRADES: usize = 10;
+pub const COARSE: usize = 4;
+
+/// A probability on a scale that is finer at its ends.
+#[inline]
+pub fn grade(chance: f32) -> usize {
+    [0.005, 0.03, 0.1, 0.25, 0.45, 0.65, 0.82, 0.93, 0.985].iter().map(|&step| usize::from(chance > step)).sum()
+}
+
+#[inline]
+pub fn coarse(chance: f32) -> usize {
+    usize::from(chance > 0.1) + usize::from(chance > 0.45) + usize::from(chance > 0.82)
+}
+
+/// The first of the places at which `value` is greatest.
+#[inline]
+pub fn greatest<T>(items: &[T], value: impl Fn(&T) -> f32) -> usize {
+    (1..items.len()).fold(0, |best, it| if value(&items[it]) > value(&items[best]) { it } else { best })
+}

@@ -1,0 +1,165 @@
+//! Playing by a profile.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use super::features::describe;
+use super::{Profile, reasons};
+use crate::agent::cards::prefer;
+use crate::agent::conventions::learnt::LearntNotes;
+use crate::agent::learned::{MoveFeatures, Network, rank_by_gaps};
+use crate::agent::partners::{HandOdds, PerIdentity, index_at};
+use crate::agent::search::{PROFILE, Scenario, SearchGuide};
+use crate::agent::{
+    Candidate, CardNote, Explainer, HeldNotes, MoveDistribution, Policy, RankedMove, Reading, TableReading, explain,
+};
+use crate::game::{Card, CardSet, Event, MAX_MOVES, Move, Phrase, SplitMix, View};
+
+/// The imitation's scores are multiplied by this, since most of its doubt is its own, and not the partner's.
+const SHARPNESS: f32 = 1.3;
+/// A note leaves out the least likely identities, up to this much probability.
+const DOUBT: f32 = 0.1;
+
+/// Follows a game with a profile's notes. One value serves every seat, so a simulated table needs only one.
+#[derive(Clone)]
+pub struct Profiled {
+    profile: Arc<Profile>,
+    /// Whether the seat in which it starts makes the best response. All others imitate the partner.
+    responds: bool,
+    /// With the seat in which it started.
+    notes: Option<(LearntNotes, usize)>,
+}
+
+impl Profiled {
+    pub fn imitation(profile: Arc<Profile>) -> Profiled {
+        Profiled { profile, responds: false, notes: None }
+    }
+
+    pub fn response(profile: Arc<Profile>) -> Profiled {
+        Profiled { profile, responds: true, notes: None }
+    }
+
+    fn learnt_notes(&self) -> &LearntNotes {
+        &self.notes.as_ref().expect("a policy is started before it is asked").0
+    }
+
+    fn is_responding(&self, view: &View) -> bool {
+        self.responds && self.notes.as_ref().is_some_and(|(_, seat)| *seat == view.seat())
+    }
+
+    fn offered(&self, view: &View) -> (MoveFeatures, &Network) {
+        let (mut offered, profile) = (MoveFeatures::default(), &self.profile);
+        describe(&profile.reader, self.learnt_notes(), view, &mut offered);
+        (offered, if self.is_responding(view) { &profile.response } else { &profile.imitation })
+    }
+
+    /// The odds of the cards of `holder`, by the notes and by what both it and the seat of `view` can count.
+    fn odds(&self, view: &View, holder: usize) -> HandOdds {
+        let mut counts = view.unseen();
+        view.cards(holder).for_each(|(_, card)| counts[card.index()] += 1);
+        let mut odds = HandOdds { held: view.hand(holder).len(), ..HandOdds::default() };
+        (0..odds.held)
+            .for_each(|index| odds.cards[index] = self.learnt_notes().odds(holder, index, &counts.map(f32::from)));
+        odds
+    }
+}
+
+fn chances(network: &Network, offered: &MoveFeatures) -> ArrayVec<f32, MAX_MOVES> {
+    let mut chances: ArrayVec<f32, MAX_MOVES> = network.scores(offered).map(|it| it as f32 * SHARPNESS).collect();
+    let best = chances.iter().copied().fold(f32::MIN, f32::max);
+    chances.iter_mut().for_each(|score| *score = if *score < best - 12.0 { 0.0 } else { libm::expf(*score - best) });
+    let total: f32 = chances.iter().sum();
+    chances.iter_mut().for_each(|chance| *chance /= total);
+    chances
+}
+
+/// The move of an imitation.
+pub fn sample(network: &Network, offered: &MoveFeatures, rng: &mut SplitMix) -> Move {
+    offered.moves()[index_at(&chances(network, offered), rng.unit() as f32)]
+}
+
+/// The identities that a card is believed to be among: playable ones, trash, or else all but the least likely.
+fn believed(view: &View, odds: &PerIdentity, allowed: CardSet) -> CardSet {
+    let chance = |cards: CardSet| cards.iter().map(|card| odds[card.index()]).sum::<f32>();
+    let class = [view.playable(), view.trash()].into_iter().find(|&cards| chance(cards) >= 1.0 - 2.0 * DOUBT);
+    let mut cards = Vec::from_iter(prefer(allowed, class.unwrap_or(allowed)).iter());
+    let best = cards.iter().map(|card| odds[card.index()]).fold(0.0, f32::max);
+    cards.retain(|card| odds[card.index()] >= DOUBT * DOUBT * best);
+    cards.into_iter().fold(CardSet::EMPTY, |set, card| set | CardSet::of(card))
+}
+
+impl Policy for Profiled {
+    fn start(&mut self, view: &View) {
+        self.notes = Some((LearntNotes::new(&self.profile.reader, view, |_, _, _| {}), view.seat()));
+    }
+
+    fn observe(&mut self, event: &Event, view: &View) {
+        self.notes.iter_mut().for_each(|(notes, _)| notes.observe(&self.profile.reader, event, view, |_, _, _| {}));
+    }
+
+    fn distribution(&self, view: &View) -> MoveDistribution {
+        let (offered, network) = self.offered(view);
+        if self.is_responding(view) {
+            return MoveDistribution::certain(network.best(&offered));
+        }
+        MoveDistribution::of(offered.moves().iter().copied().zip(chances(network, &offered).into_iter().map(f64::from)))
+    }
+
+    fn explainer(&self) -> Option<&dyn Explainer> {
+        Some(self)
+    }
+
+    fn guide(&self) -> &dyn SearchGuide {
+        self
+    }
+}
+
+impl Explainer for Profiled {
+    fn candidates(&self, view: &View, rng: &mut SplitMix) -> Vec<Candidate> {
+        let ((offered, network), choice) = (self.offered(view), self.choose(view, rng));
+        let mut candidates =
+            Candidate::from_scores(view, offered.moves().iter().copied().zip(network.scores(&offered)));
+        candidates.sort_by_key(|it| it.action != choice);
+        candidates
+    }
+
+    fn rank(&self, view: &View, rng: &mut SplitMix) -> Vec<RankedMove> {
+        let (counted, believed) = (HandOdds::by_counting(view), self.odds(view, view.seat()));
+        rank_by_gaps(view, self.candidates(view, rng), |action| {
+            let mut reasons = explain::by_odds(view, &counted, &believed, action);
+            reasons.extend(reasons::for_partner(&self.profile.reader, self.learnt_notes(), view, action));
+            reasons
+        })
+    }
+
+    fn notes(&self, view: &View, holder: usize) -> HeldNotes {
+        let (odds, hand) = (self.odds(view, holder), &self.learnt_notes().hands[holder]);
+        let mut notes = CardNote::of_hand(view, holder, |index, allowed| believed(view, &odds.cards[index], allowed));
+        notes.iter_mut().zip(hand).for_each(|(note, reading)| note.is_called = reading.queued > 0.5);
+        notes
+    }
+
+    fn reading(&self, view: &View) -> Option<TableReading> {
+        let (about, odds) = (&self.profile.about, self.odds(view, view.seat()));
+        let habits = Vec::from_iter(about.findings.iter().take(2).map(|it| it.text.as_str())).join(" ");
+        let text = Phrase(format!("It plays as the profile of {} has it. {habits}", about.partner).trim().to_owned());
+        let reading = Reading { model: "profile".to_owned(), probability: 1.0, text };
+        let cards = |odds: &PerIdentity| {
+            (0..odds.len()).filter(|&it| odds[it] > 0.0).map(|it| (Card::from_index(it), odds[it].into())).collect()
+        };
+        Some(TableReading {
+            partners: view.others(view.seat()).map(|seat| (seat, vec![reading.clone()])).collect(),
+            believed: odds.cards[..odds.held].iter().map(cards).collect(),
+            sloppiness: about.agreement.map_or(0.5, |agreement| 1.0 - agreement),
+        })
+    }
+}
+
+impl SearchGuide for Profiled {
+    fn scenarios(&self, view: &View, _count: usize, _rng: &mut SplitMix) -> Vec<Scenario> {
+        let hand = &self.learnt_notes().hands[view.seat()];
+        let hand_weights = Some(std::array::from_fn(|index| hand.get(index).map_or([1.0; 32], |card| card.weights)));
+        vec![Scenario { hand_weights, params: Some(&PROFILE), ..Scenario::self_play(self) }]
+    }
+}

@@ -1,0 +1,101 @@
+//! Fitting the reader: what the partner's moves say of cards, and what it then does with its own.
+
+use multiversion::multiversion;
+
+use super::RealGame;
+use crate::agent::conventions::learnt::{
+    HandReading, HandWorkings, LearntNotes, OUTPUTS, Output, Step, UNITS_A_ROW, active_units,
+};
+use crate::agent::learned::float::{FloatNetwork, FloatRow, ZEROS};
+use crate::game::{CardId, MAX_PLAYERS, Outcome, RANKS};
+
+/// What a seat did next, up to its next discard or the next clue that it got.
+#[derive(Clone, Copy, Default)]
+struct Sequel {
+    /// A bit for each card that it played.
+    played: u64,
+    first_play: Option<CardId>,
+    discard: Option<CardId>,
+}
+
+/// For each number of moves made, each seat's sequel.
+fn sequels(example: &RealGame) -> Vec<[Sequel; MAX_PLAYERS]> {
+    let events = example.game.events();
+    let mut sequels = vec![[Sequel::default(); MAX_PLAYERS]; events.len() + 1];
+    for (number, event) in events.iter().enumerate().rev() {
+        sequels[number] = sequels[number + 1];
+        let own = &mut sequels[number][event.seat];
+        match event.outcome {
+            Outcome::Played { id, .. } | Outcome::Misplayed { id, .. } => {
+                (own.played, own.first_play) = (own.played | 1 << id, Some(id))
+            }
+            Outcome::Discarded { id, .. } => *own = Sequel { discard: Some(id), ..Sequel::default() },
+            Outcome::Clued { to, .. } => sequels[number][to] = Sequel::default(),
+        }
+    }
+    sequels
+}
+
+/// Adds the gradient of the game's log likelihood.
+pub fn add_gradient(reader: &FloatNetwork, example: &RealGame, gradient: &mut FloatNetwork) {
+    let (sequels, mut state) = (sequels(example), *example.game.start());
+    let mut learn = |made: usize, step: &Step, hand: &HandReading, workings: &HandWorkings| {
+        let (ids, sequel) = (step.tables.now.hand(step.holder), sequels[made][step.holder]);
+        let tells = step.mover.is_some_and(|mover| mover != step.holder && example.is_partner(mover));
+        let acts = example.is_partner(step.holder) && (sequel.first_play.is_some() || sequel.discard.is_some());
+        if !(tells || acts) {
+            return;
+        }
+        let mut shared = ZEROS;
+        for ((&id, card), workings) in ids.iter().zip(hand).zip(&workings.cards) {
+            let mut slopes = [0.0; OUTPUTS];
+            if let Some(face) = example.game.state().card(id).filter(|_| tells) {
+                for identity in (0..32).filter(|&it| step.tables.left[it] > 0.0) {
+                    let slope =
+                        f32::from(identity == face.index()) - card.weights[identity] * step.tables.left[identity];
+                    slopes[usize::from(step.tables.classes[identity])] += slope;
+                    slopes[Output::RANK + identity % RANKS] += slope;
+                    slopes[Output::TWIN] += slope * f32::from(step.shown.is_some_and(|it| it.index() == identity));
+                }
+            }
+            if acts {
+                let is_played = sequel.played >> id & 1 != 0;
+                slopes[Output::NEXT_PLAY] = f32::from(sequel.first_play == Some(id)) - card.next_play;
+                // Where a clue cut the sequel short, only the cards that it did play are known to have been queued.
+                let is_known = is_played || sequel.discard.is_some();
+                slopes[Output::QUEUED] = f32::from(is_known) * (f32::from(is_played) - card.queued);
+                slopes[Output::CHOP] =
+                    f32::from(sequel.discard.is_some()) * (f32::from(sequel.discard == Some(id)) - card.chop);
+            }
+            shared.add(&back(reader, &workings.hidden, &workings.features, &slopes, gradient));
+        }
+        gradient.spread(&[shared, ZEROS], &workings.shared);
+    };
+    let mut notes = LearntNotes::new(reader, state.table(), |step, hand, workings| learn(0, step, hand, workings));
+    for (made, event) in (1..).zip(example.game.events()) {
+        state.redo(event);
+        notes.observe(reader, event, state.table(), |step, hand, workings| learn(made, step, hand, workings));
+    }
+}
+
+/// Gives the gradient of the hidden sums.
+#[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"))]
+fn back(
+    reader: &FloatNetwork,
+    hidden: &FloatRow,
+    features: &[u16],
+    slopes: &[f32; OUTPUTS],
+    gradient: &mut FloatNetwork,
+) -> FloatRow {
+    let mut change = ZEROS;
+    for unit in active_units(hidden) {
+        let weights = &reader.rows[unit / UNITS_A_ROW].0.as_chunks::<OUTPUTS>().0[unit % UNITS_A_ROW];
+        let sums = &mut gradient.rows[unit / UNITS_A_ROW].0.as_chunks_mut::<OUTPUTS>().0[unit % UNITS_A_ROW];
+        sums.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope * hidden.0[unit]);
+        let halves: [f32; 8] = std::array::from_fn(|it| weights[it] * slopes[it] + weights[it + 8] * slopes[it + 8]);
+        let quarters: [f32; 4] = std::array::from_fn(|it| halves[it] + halves[it + 4]);
+        change.0[unit] = (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+    }
+    features.iter().for_each(|&feature| gradient.rows[usize::from(feature) + 1].add(&change));
+    change
+}

@@ -1,0 +1,27 @@
+-- From this version on, the agent of a seat or a roster may name a profile as @ID.
+
+CREATE TABLE profiles (
+    id    TEXT PRIMARY KEY,  -- the start of the SHA-256 of its bytes, in hexadecimal
+    about TEXT NOT NULL,     -- JSON, without the findings
+    bytes BLOB NOT NULL      -- its file
+) STRICT;
+
+-- Why a profile is kept, and who may use it. Exactly one of name, game and tournament is set.
+CREATE TABLE profile_holds (
+    key        INTEGER PRIMARY KEY,       -- in order of creation
+    profile    TEXT NOT NULL REFERENCES profiles,
+    owner      TEXT NOT NULL,
+    created_ms INTEGER NOT NULL,
+    name       TEXT,                      -- the profile's id, if it was stored without a name
+    game       INTEGER REFERENCES games ON DELETE CASCADE,
+    tournament INTEGER REFERENCES tournaments ON DELETE CASCADE,
+    UNIQUE (owner, name)
+) STRICT;
+
+CREATE INDEX holds_by_profile ON profile_holds (profile, owner);
+CREATE INDEX holds_by_game ON profile_holds (game);
+CREATE INDEX holds_by_tournament ON profile_holds (tournament);
+
+CREATE TRIGGER last_hold_ends AFTER DELETE ON profile_holds BEGIN
+    DELETE FROM profiles WHERE id = old.profile AND NOT EXISTS (SELECT 1 FROM profile_holds WHERE profile = old.profile);
+END;
