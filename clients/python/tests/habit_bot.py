@@ -31,7 +31,9 @@ def own_cards(turn):
     """What it has seen of its own hand, from another seat or in another game on this deal."""
     seen = {it["id"]: it["card"] for hand in turn["hands"] for it in hand if it["card"]}
     for game_id, cards in remembered:
-        if game_id == turn["game_id"] or seen.items() <= cards.items():
+        common = seen.keys() & cards.keys()
+        is_same_deal = len(common) > 3 and all(seen[it] == cards[it] for it in common)
+        if game_id == turn["game_id"] or is_same_deal:
             cards.update(seen)
             return cards
     remembered.append((turn["game_id"], seen))

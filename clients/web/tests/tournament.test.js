@@ -57,7 +57,7 @@ test("a forfeit shows its game and its cause, and leads to the replay", async (t
   await page.getByRole("link", { name: "Faulty" }).click();
   const forfeits = page.getByRole("region", { name: "Forfeits" });
   assert.match(await forfeits.textContent(), /clumsy: 2 games forfeited by an illegal move.*Game 0: .*no slot 9/);
-  assert.match(await page.getByLabel("Ranking").textContent(), /may cover different games.*clumsyforfeited 2 of 2/);
+  assert.match(await page.getByLabel("Ranking").textContent(), /still weighs the same.*clumsyforfeited 2 of 2/);
   assert.match(await page.getByLabel("Line-ups").locator("tbody th").last().textContent(), /with itself.*not ranked/);
   await forfeits.getByRole("link").click();
   assert.match(await page.locator(".forfeit").textContent(), /clumsy forfeited game 0: on turn 1.*No move was made/);
