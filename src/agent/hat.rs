@@ -2,7 +2,7 @@
 
 use super::conventions::Conventions;
 use super::conventions::hat::HatCode;
-use super::learned::Learned;
+use super::scoring::Learned;
 use super::search::SearchGuide;
 use super::{AgentSpec, Explainer, History, MoveDistribution, OptionInfo, Policy, epistemic, search, slips};
 use crate::game::{Event, Move, SplitMix, View};

@@ -1,10 +1,10 @@
 //! The built-in agents. A new agent is one module and one entry here.
 
 use super::conventions::h_group::HGroup;
-use super::learned::Learned;
 use super::profile::Profiled;
 use super::random::Random;
 use super::rules::{classic, family, generated};
+use super::scoring::Learned;
 use super::{AgentSpec, Policy, epistemic, hat, published, slips};
 
 /// The agent that plays, and labels positions in bulk, when none is named.

@@ -2,8 +2,8 @@
 
 use crate::agent::cards::successors;
 use crate::agent::conventions::learnt::{COARSE, LearntNotes, coarse};
-use crate::agent::learned::{Feature, FeatureLayout, features};
 use crate::agent::profile::features as moves;
+use crate::agent::scoring::{Feature, FeatureLayout, features};
 use crate::game::{Card, CardSet, State};
 
 features! {

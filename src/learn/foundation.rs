@@ -11,10 +11,10 @@ use super::student::Student;
 use super::{BuiltInPartner, LearnError, Lesson, Partner};
 use crate::agent::AgentSpec;
 use crate::agent::conventions::learnt::{self, OUTPUTS};
-use crate::agent::learned::float::FloatNetwork;
-use crate::agent::learned::{BLOCK_UNITS, FeatureLayout, MOST_BLOCKS, read_weights, write_weights};
 use crate::agent::profile::features;
 use crate::agent::rules::generated;
+use crate::agent::scoring::float::FloatNetwork;
+use crate::agent::scoring::{BLOCK_UNITS, FeatureLayout, MOST_BLOCKS, read_weights, write_weights};
 use crate::game::{Rules, Seed, SplitMix, Variant};
 
 /// The files in `src/learn/weights`, in the order of [`Foundation`].

@@ -2,8 +2,8 @@
 
 use super::RealGame;
 use crate::agent::conventions::learnt::{LearntNotes, greatest};
-use crate::agent::learned::float::FloatNetwork;
 use crate::agent::profile::features::describe;
+use crate::agent::scoring::float::FloatNetwork;
 use crate::train::Decision;
 
 /// Goes over the partner's moves in a game, and adds the gradient of their log likelihood if that is wanted. Gives how

@@ -7,11 +7,11 @@ use super::critic::describe_for_critic;
 use super::foundation::Foundation;
 use crate::agent::AgentSpec;
 use crate::agent::conventions::learnt::LearntNotes;
-use crate::agent::learned::float::FloatNetwork;
-use crate::agent::learned::{MoveFeatures, Network};
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::agent::profile::features::describe;
 use crate::agent::profile::sample;
+use crate::agent::scoring::float::FloatNetwork;
+use crate::agent::scoring::{MoveFeatures, Network};
 use crate::game::{Deal, Move, Rules, Seed, SplitMix, State};
 use crate::train::{Episode, Gradients, Learner};
 

@@ -6,7 +6,7 @@ use super::RealGame;
 use crate::agent::conventions::learnt::{
     HandReading, HandWorkings, LearntNotes, OUTPUTS, Output, Step, UNITS_A_ROW, active_units,
 };
-use crate::agent::learned::float::{FloatNetwork, FloatRow, ZEROS};
+use crate::agent::scoring::float::{FloatNetwork, FloatRow, ZEROS};
 use crate::game::{CardId, MAX_PLAYERS, Outcome, RANKS};
 
 /// What a seat did next, up to its next discard or the next clue that it got.

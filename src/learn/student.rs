@@ -8,8 +8,8 @@ use super::foundation::Foundation;
 use super::practice::{Partners, Practice, SHARES};
 use super::{LearnError, Lesson, LessonProgress, RealGame, imitation, reading, scores};
 use crate::agent::AgentSpec;
-use crate::agent::learned::Network;
 use crate::agent::profile::{About, Profile, TableKind, features};
+use crate::agent::scoring::Network;
 use crate::game::SplitMix;
 use crate::train::Learner;
 

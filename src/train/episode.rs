@@ -4,9 +4,9 @@ use super::Recipe;
 use super::model::{Gradients, Learner};
 use super::partners::PartnerKind;
 use super::trainee::Trainee;
-use crate::agent::learned::float::{FloatNetwork, Hidden, NO_SUMS};
-use crate::agent::learned::{Feature, MoveFeatures, critic};
 use crate::agent::lineup::{Lineup, Occupant, Seats};
+use crate::agent::scoring::float::{FloatNetwork, Hidden, NO_SUMS};
+use crate::agent::scoring::{Feature, MoveFeatures, critic};
 use crate::arena::{EvaluationError, GameResult};
 use crate::game::{Event, Move, Seed, SplitMix, State};
 

@@ -22,7 +22,7 @@ use trainee::Trainee;
 use crate::agent::conventions::h_group::HGroup;
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::CommonBeliefs;
-use crate::agent::learned::{BesideStrangers, Learned, critic, write_weights};
+use crate::agent::scoring::{BesideStrangers, Learned, critic, write_weights};
 use crate::arena::{EvaluationError, Summary, Tally};
 use crate::formats::FormatError;
 

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use crate::agent::learned::float::{FloatNetwork, FloatRow, ZEROS};
+use crate::agent::scoring::float::{FloatNetwork, FloatRow, ZEROS};
 use crate::game::SplitMix;
 
 /// Keeps the stored network's sums within its integers.

@@ -5,7 +5,7 @@ use smart_default::SmartDefault;
 
 use super::SHARES;
 use super::partners::PartnerKind;
-use crate::agent::learned::{BLOCK_UNITS, MOST_BLOCKS};
+use crate::agent::scoring::{BLOCK_UNITS, MOST_BLOCKS};
 use crate::formats::{FormatError, toml_file};
 use crate::game::{Rules, SplitMix, Variant};
 use crate::text::fold;

@@ -3,8 +3,8 @@ use crate::agent::Policy;
 use crate::agent::conventions::h_group::HGroup;
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::{CommonBeliefs, Reasoning};
-use crate::agent::learned::{BesideStrangers, Feature, FeatureLayout, Learned, MoveFeatures, Scored, strangers};
 use crate::agent::partners::{self, PartnerReader};
+use crate::agent::scoring::{BesideStrangers, Feature, FeatureLayout, Learned, MoveFeatures, Scored, strangers};
 use crate::game::{CardSet, SplitMix, State, View};
 
 /// A policy whose network is being trained.

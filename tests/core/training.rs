@@ -2,7 +2,7 @@ use std::path::Path;
 
 use hanabi_arena::agent::conventions::hat::HatCode;
 use hanabi_arena::agent::conventions::natural::CommonBeliefs;
-use hanabi_arena::agent::learned::{FeatureLayout, Scored, WeightsError, critic, h_group, read_weights, strangers};
+use hanabi_arena::agent::scoring::{FeatureLayout, Scored, WeightsError, critic, h_group, read_weights, strangers};
 use hanabi_arena::formats::decode;
 use hanabi_arena::train::{Recipe, TrainingProgress, train};
 
@@ -107,7 +107,7 @@ fn layout_of(name: &str) -> FeatureLayout {
 fn each_shipped_network_has_a_recipe_and_fits_its_features() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files: Vec<_> =
-        root.join("src/agent/learned/weights").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+        root.join("src/agent/scoring/weights").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
     assert_eq!(files.len() - 3, root.join("recipes").read_dir().unwrap().count());
     for file in files {
         let name = file.file_stem().unwrap().to_str().unwrap();
@@ -119,7 +119,7 @@ fn each_shipped_network_has_a_recipe_and_fits_its_features() {
 
 #[test]
 fn weights_that_do_not_fit_are_refused() {
-    let (bytes, layout) = (include_bytes!("../../src/agent/learned/weights/two.bin"), CommonBeliefs::LAYOUT);
+    let (bytes, layout) = (include_bytes!("../../src/agent/scoring/weights/two.bin"), CommonBeliefs::LAYOUT);
     let refusal = |bytes, layout| read_weights(bytes, layout).unwrap_err();
     assert_eq!(refusal(&bytes[32..], layout), WeightsError::NoHeader);
     assert!(matches!(refusal(&bytes[..bytes.len() - 128], layout), WeightsError::WrongLength { .. }));

@@ -1,7 +1,7 @@
 //! What runs in vector registers gives the integers of plain loops.
 
 use hanabi_arena::agent::conventions::HandMasks;
-use hanabi_arena::agent::learned::{
+use hanabi_arena::agent::scoring::{
     BLOCK_UNITS, FeatureLayout, MOST_BLOCKS, MoveFeatures, Network, SCALE, WeightRow, read_weights, write_weights,
 };
 use hanabi_arena::game::{CardSet, Move, SlotSet, SplitMix};

@@ -5,11 +5,11 @@ use crate::agent::conventions::Conventions;
 use crate::agent::conventions::h_group::HGroup;
 use crate::agent::conventions::natural::{CommonBeliefs, PrivateBeliefs, Reasoning};
 use crate::agent::explain::by_odds;
-use crate::agent::learned::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE, Learned, rank_by_gaps};
 use crate::agent::partners::{
     self, ByConventions, FEW_MODELS, HGroupReading, HandOdds, MODELS, PartnerModel, PartnerReader, TableReading,
     ToldModels,
 };
+use crate::agent::scoring::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE, Learned, rank_by_gaps};
 use crate::agent::search::{Scenario, SearchGuide};
 use crate::agent::{Candidate, Explainer, HeldNotes, History, MoveDistribution, Policy, RankedMove};
 use crate::game::{Event, Move, SplitMix, View};

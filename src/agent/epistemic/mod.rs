@@ -8,9 +8,9 @@ use adaptive::Adaptive;
 use strum::VariantNames;
 
 use super::conventions::natural::{CommonBeliefs, Reasoning};
-use super::learned::Learned;
 use super::partners::PartnerModel;
 use super::profile::Profiled;
+use super::scoring::Learned;
 use super::{AgentSpec, OptionInfo, Policy, Takes, search, slips};
 
 const REASONING: OptionInfo = OptionInfo {

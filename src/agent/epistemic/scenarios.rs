@@ -1,12 +1,12 @@
 //! The tables that a search plays out: one model for each partner, drawn by the odds.
 
 use super::adaptive::Adaptive;
-use crate::agent::learned::BesideStrangers;
 use crate::agent::lineup::Policies;
 use crate::agent::partners::HandOdds;
 use crate::agent::random::Random;
 use crate::agent::rules::Obedience;
 use crate::agent::rules::family::Habits;
+use crate::agent::scoring::BesideStrangers;
 use crate::agent::search::{H_GROUP, PEOPLE, Scenario};
 use crate::agent::{AgentSpec, Policy};
 use crate::game::{MAX_PLAYERS, Rules, SplitMix, Variant, View};

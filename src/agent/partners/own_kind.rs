@@ -9,7 +9,7 @@ use super::likelihood::MoveLikelihood;
 use super::own_hand::{CardEvidence, HandEvidence, HandOdds, HandWeights, indicator};
 use crate::agent::cards::{may_mislead, prefer};
 use crate::agent::conventions::natural::CommonBeliefs;
-use crate::agent::learned::{MoveFeatures, Scored};
+use crate::agent::scoring::{MoveFeatures, Scored};
 use crate::game::{Card, Event, MAX_MOVES, Move, SplitMix, State, View};
 use crate::knowledge::Copies;
 

@@ -9,9 +9,9 @@ use crate::agent::conventions::learnt::{
     COARSE, CardReading, GRADES, HandReading, HandWorkings, LearntNotes, ReaderTable, bits, clue_number, coarse, grade,
     greatest,
 };
-use crate::agent::learned::float::FloatNetwork;
-use crate::agent::learned::{MoveFeatures, clock, features};
 use crate::agent::partners::{PerIdentity, dot, indicator};
+use crate::agent::scoring::float::FloatNetwork;
+use crate::agent::scoring::{MoveFeatures, clock, features};
 use crate::game::{CardSet, Clue, MAX_HAND, MAX_MOVES, MAX_PLAYERS, Move, Outcome, RANKS, SlotSet, View};
 
 /// The next seat, the one after, and any other.

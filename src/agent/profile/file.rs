@@ -7,7 +7,7 @@ use xxhash_rust::const_xxh3::xxh3_64;
 
 use super::{About, Profile, TableKind, features};
 use crate::agent::conventions::learnt;
-use crate::agent::learned::{FeatureLayout, read_weights, write_weights};
+use crate::agent::scoring::{FeatureLayout, read_weights, write_weights};
 use crate::text::printable;
 
 const MAGIC: &[u8; 8] = b"HANABIP\n";

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 pub use file::ProfileError;
 pub use policy::{Profiled, sample};
 
-use super::learned::float::FloatNetwork;
-use super::learned::{Network, WeightRow};
+use super::scoring::float::FloatNetwork;
+use super::scoring::{Network, WeightRow};
 use crate::game::{Rules, Variant};
 
 pub struct Profile {

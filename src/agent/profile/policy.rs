@@ -8,8 +8,8 @@ use super::features::describe;
 use super::{Profile, reasons};
 use crate::agent::cards::prefer;
 use crate::agent::conventions::learnt::LearntNotes;
-use crate::agent::learned::{MoveFeatures, Network, rank_by_gaps};
 use crate::agent::partners::{HandOdds, PerIdentity, index_at};
+use crate::agent::scoring::{MoveFeatures, Network, rank_by_gaps};
 use crate::agent::search::{PROFILE, Scenario, SearchGuide};
 use crate::agent::{
     Candidate, CardNote, Explainer, HeldNotes, MoveDistribution, Policy, RankedMove, Reading, TableReading, explain,

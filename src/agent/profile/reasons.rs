@@ -2,7 +2,7 @@
 
 use crate::agent::conventions::learnt::{CardReading, HandWorkings, LearntNotes, ReaderTable, greatest, pending_play};
 use crate::agent::explain::percent;
-use crate::agent::learned::float::FloatNetwork;
+use crate::agent::scoring::float::FloatNetwork;
 use crate::agent::{Reason, Stance};
 use crate::game::{Move, View, who};
 

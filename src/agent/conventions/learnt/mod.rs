@@ -12,8 +12,8 @@ pub use reader::{
 };
 pub use signs::{LAYOUT, Step, bits, clue_number};
 
-use crate::agent::learned::float::FloatNetwork;
 use crate::agent::partners::{PerIdentity, dot, indicator};
+use crate::agent::scoring::float::FloatNetwork;
 use crate::game::{Clue, Event, MAX_HAND, MAX_PLAYERS, Move, SlotSet, Table};
 
 /// What the partner's convention makes of one card, whoever holds it.

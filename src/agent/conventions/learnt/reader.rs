@@ -6,9 +6,9 @@ use multiversion::multiversion;
 use super::signs::{CardFeatures, HandSigns};
 use super::{CardReading, HandReading, Step};
 use crate::agent::cards::successors;
-use crate::agent::learned::BLOCK_UNITS;
-use crate::agent::learned::float::{FloatNetwork, FloatRow, ZEROS};
 use crate::agent::partners::{PerIdentity, dot, indicator};
+use crate::agent::scoring::BLOCK_UNITS;
+use crate::agent::scoring::float::{FloatNetwork, FloatRow, ZEROS};
 use crate::game::{Card, CardSet, MAX_HAND, RANKS, Table};
 
 /// The reader's first rows are its outputs, each the logarithm of some odds.

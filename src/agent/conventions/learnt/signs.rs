@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::{COARSE, CardReading, GRADES, OUTPUTS, ReaderTable, coarse, grade, greatest, pending_play};
 use crate::agent::cards::{lowest_rank, successors};
-use crate::agent::learned::{Feature, FeatureLayout, features};
+use crate::agent::scoring::{Feature, FeatureLayout, features};
 use crate::game::{Card, CardSet, Clue, Event, MAX_HAND, MAX_SUITS, Move, Outcome, RANKS, SlotSet};
 
 /// The start; a colour or a rank clue to this hand, or a clue to another; a play, a misplay or a discard by its holder, or

@@ -1,8 +1,8 @@
 //! Marks down the moves after which the deck may run out too soon. The features of `h-group` do not show that.
 
 use crate::agent::conventions::h_group::HGroupNotes;
-use crate::agent::learned::ending::LastDraws;
-use crate::agent::learned::forecast::Forecast;
+use crate::agent::scoring::ending::LastDraws;
+use crate::agent::scoring::forecast::Forecast;
 use crate::game::{Move, View};
 
 /// What a card that stays unplayed takes off a move's score: if the draws are blanks, and if they bring what is missing.

@@ -4,9 +4,9 @@ use super::hands::PartnerHands;
 use super::layout::*;
 use crate::agent::cards::{Guess, lowest_rank};
 use crate::agent::conventions::natural::PrivateBeliefs;
-use crate::agent::learned::MoveFeatures;
-use crate::agent::learned::ending::LastDraws;
-use crate::agent::learned::shared::PlayContext;
+use crate::agent::scoring::MoveFeatures;
+use crate::agent::scoring::ending::LastDraws;
+use crate::agent::scoring::shared::PlayContext;
 use crate::game::{CardSet, Move, SlotSet};
 
 #[inline]

@@ -4,8 +4,8 @@ use strum::EnumCount;
 
 use crate::agent::cards::GRADES;
 use crate::agent::conventions::natural::CardStatus;
-use crate::agent::learned::shared::{DISTANCES, LOADS, Successor, WORTHS};
-use crate::agent::learned::{ending, features};
+use crate::agent::scoring::shared::{DISTANCES, LOADS, Successor, WORTHS};
+use crate::agent::scoring::{ending, features};
 
 const STATUSES: usize = CardStatus::COUNT;
 

@@ -4,8 +4,8 @@ use strum::EnumCount;
 
 use crate::agent::cards::GRADES;
 use crate::agent::conventions::h_group::{NoteStatus, Signal};
-use crate::agent::learned::shared::{DISTANCES, LOADS, Successor, WORTHS};
-use crate::agent::learned::{clock, features};
+use crate::agent::scoring::shared::{DISTANCES, LOADS, Successor, WORTHS};
+use crate::agent::scoring::{clock, features};
 
 const STATUSES: usize = NoteStatus::COUNT;
 

@@ -5,8 +5,8 @@ use super::layout::*;
 use super::lives_as_trained;
 use crate::agent::cards::{Guess, lowest_rank};
 use crate::agent::conventions::h_group::Sight;
-use crate::agent::learned::MoveFeatures;
-use crate::agent::learned::shared::PlayContext;
+use crate::agent::scoring::MoveFeatures;
+use crate::agent::scoring::shared::PlayContext;
 use crate::game::{CardIds, Move};
 
 pub fn offer_plays(sight: &Sight, features: &mut MoveFeatures) {

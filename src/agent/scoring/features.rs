@@ -47,12 +47,12 @@ impl FeatureLayout {
 /// Lays out grids of features, written `NAME[rows, columns]`, after those of another layout. Defines `LAYOUT`.
 macro_rules! features {
     (after $before:expr;) => {
-        pub const LAYOUT: $crate::agent::learned::FeatureLayout = $before;
+        pub const LAYOUT: $crate::agent::scoring::FeatureLayout = $before;
     };
     (after $before:expr; $(#[$doc:meta])* $name:ident[$rows:expr, $columns:expr]; $($rest:tt)*) => {
         $(#[$doc])*
-        pub const $name: $crate::agent::learned::FeatureGrid =
-            $crate::agent::learned::FeatureGrid { first: $before.count, rows: $rows, columns: $columns };
+        pub const $name: $crate::agent::scoring::FeatureGrid =
+            $crate::agent::scoring::FeatureGrid { first: $before.count, rows: $rows, columns: $columns };
         features!(after $before.then(stringify!($name), $rows, $columns); $($rest)*);
     };
 }

@@ -1,7 +1,7 @@
 //! What the weights of `hat` see. Any change here needs a new run of the trainer.
 
 use crate::agent::cards::GRADES;
-use crate::agent::learned::{ending, features};
+use crate::agent::scoring::{ending, features};
 
 /// How many seats after the mover are told apart.
 const DISTANCES: usize = 5;

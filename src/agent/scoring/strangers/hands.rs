@@ -6,8 +6,8 @@ use super::add_ending;
 use super::layout::*;
 use super::own_cards::OwnCard;
 use crate::agent::cards::successors;
-use crate::agent::learned::MoveFeatures;
 use crate::agent::partners::{Assessment, Forecaster, HandForecast};
+use crate::agent::scoring::MoveFeatures;
 use crate::game::{Card, CardSet, Clue, MAX_HAND, MAX_PLAYERS, Move, SlotSet, View};
 
 struct OtherHand<'a> {

@@ -1,6 +1,6 @@
 use super::{BesideStrangers, LAYOUT};
 use crate::agent::cards::prefer;
-use crate::agent::learned::{Feature, MoveFeatures, Network, critic, shipped};
+use crate::agent::scoring::{Feature, MoveFeatures, Network, critic, shipped};
 use crate::agent::search::SearchGuide;
 use crate::agent::{MoveDistribution, Policy};
 use crate::game::{CardSet, Event, State, Table, View};

@@ -34,7 +34,7 @@ macro_rules! shipped {
     ($name:literal, $layout:expr) => {{
         static NETWORK: std::sync::LazyLock<Network> = std::sync::LazyLock::new(|| {
             let bytes = include_bytes!(concat!("../weights/", $name, ".bin"));
-            let rows = $crate::agent::learned::read_weights(bytes, $layout);
+            let rows = $crate::agent::scoring::read_weights(bytes, $layout);
             Network::new(&rows.expect(concat!("the tests check that ", $name, ".bin fits its features")), $layout)
         });
         &*NETWORK

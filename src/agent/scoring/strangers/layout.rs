@@ -2,8 +2,8 @@
 
 use strum::EnumCount;
 
-use crate::agent::learned::{clock, features};
 use crate::agent::partners::{DiscardHabit, GambleHabit};
+use crate::agent::scoring::{clock, features};
 
 /// The least probability of each level above 0. It is finest near 0 and 1, where lives are at stake.
 const STEPS: [f32; LEVELS - 1] = [0.005, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.92, 0.98, 0.9995];

@@ -2,8 +2,8 @@
 
 use super::layout::*;
 use crate::agent::conventions::h_group::{HGroupNotes, NoteStatus, Sight};
-use crate::agent::learned::shared::{DISTANCES, Load, WORTHS, useful_held};
-use crate::agent::learned::{Feature, FeatureGrid, MoveFeatures};
+use crate::agent::scoring::shared::{DISTANCES, Load, WORTHS, useful_held};
+use crate::agent::scoring::{Feature, FeatureGrid, MoveFeatures};
 use crate::game::CardId;
 
 /// A card's worth as a number, with one more for no card.

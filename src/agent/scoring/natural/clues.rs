@@ -6,10 +6,10 @@ use super::hands::{HandClasses, PartnerHands};
 use super::layout::*;
 use crate::agent::conventions::Worth;
 use crate::agent::conventions::natural::{ClueEffect, ClueMeaning, PrivateBeliefs};
-use crate::agent::learned::ending::LastDraws;
-use crate::agent::learned::forecast::Forecast;
-use crate::agent::learned::shared::new_play;
-use crate::agent::learned::{Feature, MoveFeatures};
+use crate::agent::scoring::ending::LastDraws;
+use crate::agent::scoring::forecast::Forecast;
+use crate::agent::scoring::shared::new_play;
+use crate::agent::scoring::{Feature, MoveFeatures};
 use crate::game::{CardSet, Clue, Move};
 
 #[inline]

@@ -4,8 +4,8 @@ use super::hands::summary;
 use super::layout::*;
 use crate::agent::conventions::Worth;
 use crate::agent::conventions::h_group::{ClueOutcome, Sight, Signal};
-use crate::agent::learned::MoveFeatures;
-use crate::agent::learned::shared::new_play;
+use crate::agent::scoring::MoveFeatures;
+use crate::agent::scoring::shared::new_play;
 use crate::game::{Card, CardSet, Clue, MAX_PLAYERS, Move};
 
 pub fn offer(sight: &Sight, features: &mut MoveFeatures) {

@@ -4,8 +4,8 @@ use super::add_ending;
 use super::hands::OtherHands;
 use super::layout::*;
 use crate::agent::cards::{GAMBLING_DECK, predecessors};
-use crate::agent::learned::MoveFeatures;
 use crate::agent::partners::Assessment;
+use crate::agent::scoring::MoveFeatures;
 use crate::game::{CardSet, Move, RANKS, View};
 
 /// The least odds at which a card is tried, with a life to spare and before the last draws.

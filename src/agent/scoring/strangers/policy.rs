@@ -1,6 +1,6 @@
 use super::{describe, network};
-use crate::agent::learned::{MoveFeatures, rank_by_gaps};
 use crate::agent::partners::PartnerReader;
+use crate::agent::scoring::{MoveFeatures, rank_by_gaps};
 use crate::agent::search::SearchGuide;
 use crate::agent::{Candidate, Explainer, MoveDistribution, Policy, RankedMove};
 use crate::game::{Event, SplitMix, View};

@@ -4,8 +4,8 @@ use super::layout::*;
 use crate::agent::cards::{GRADES, Guess};
 use crate::agent::conventions::Worth;
 use crate::agent::conventions::natural::{CardStatus, HandNotes, PrivateBeliefs, Reasoning};
-use crate::agent::learned::shared::{Load, WORTHS, useful_held};
-use crate::agent::learned::{Feature, FeatureGrid, MoveFeatures};
+use crate::agent::scoring::shared::{Load, WORTHS, useful_held};
+use crate::agent::scoring::{Feature, FeatureGrid, MoveFeatures};
 use crate::game::{MAX_HAND, MAX_PLAYERS};
 use crate::knowledge::Copies;
 
