@@ -27,6 +27,9 @@ pub struct AskArgs {
     seat: Option<usize>,
     #[command(flatten)]
     partners: PartnerArgs,
+    /// Print the worlds that decide the answer as a Graphviz graph, for `dot -Tsvg`; with --json, add it as `dot`
+    #[arg(long)]
+    dot: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -36,7 +39,7 @@ pub fn run(args: AskArgs) -> Result<()> {
     let (record, _) = args.moment.file.read()?;
     let situation = args.moment.situation(&record)?.seen_from(args.seat).with_context(|| args.moment.file.name())?;
     let reader = args.partners.tell(AgentSpec::default(), &situation)?;
-    let answer = situation.ask(&args.formula, &reader, &limits::get().for_formula(&Arc::default()))?;
+    let answer = situation.ask(&args.formula, &reader, args.dot, &limits::get().for_formula(&Arc::default()))?;
     let codes = |hand: &Vec<Card>| hand.iter().map(|&card| record.game.rules().variant.card_code(card)).collect();
     let hands: Option<Vec<Vec<String>>> = answer.counterexample.as_ref().map(|hands| hands.iter().map(codes).collect());
 
@@ -44,14 +47,20 @@ pub fn run(args: AskArgs) -> Result<()> {
     if args.json {
         let reply = pb::AskResponse::from(answer);
         let (fraction, probability) = reply.probability.map(|chance| (chance.fraction, chance.value)).unzip();
-        let object = json!({
+        let mut object = json!({
             "answer": reply.text,
             "fraction": fraction,
             "probability": probability,
             "explanation": reply.explanation,
             "counterexample": hands,
         });
+        if args.dot {
+            object["dot"] = reply.dot.into();
+        }
         return Ok(writeln!(out, "{object}")?);
+    }
+    if let Some(graph) = answer.graph {
+        return Ok(writeln!(out, "{graph}")?);
     }
     match answer.value {
         Value::Unknown(Some(chance)) => writeln!(out, "{} {chance}", answer.value)?,

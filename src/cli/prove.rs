@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::{input, limits};
-use crate::logic::{self, Model, ProofResult};
+use crate::logic::{self, Evidence, Model, Proof, ProofResult, Status};
 
 #[derive(clap::Args)]
 pub struct ProveArgs {
@@ -23,8 +23,11 @@ pub struct ProveArgs {
     /// Add a model where the formula holds and one where it fails, each at world w0
     #[arg(long)]
     model: bool,
-    /// Print those models as a Graphviz graph, for `dot -Tsvg`
-    #[arg(long, conflicts_with_all = ["model", "json"])]
+    /// Add a checked proof of the formula, or of its negation; where there is none, add the models
+    #[arg(long)]
+    proof: bool,
+    /// Print the models as a Graphviz graph, for `dot -Tsvg`
+    #[arg(long, conflicts_with_all = ["model", "proof", "json"])]
     dot: bool,
     /// Print a line of JSON for each formula
     #[arg(long)]
@@ -52,25 +55,38 @@ fn prove_file(out: &mut impl Write, path: &Path, args: &ProveArgs) -> Result<()>
 }
 
 fn prove(out: &mut impl Write, formula: &str, args: &ProveArgs) -> Result<()> {
-    let result = logic::prove(formula, &limits::get().for_formula(&Arc::default()))?;
+    let evidence = Evidence { small_models: args.model || args.dot || args.proof, proof: args.proof };
+    let result = logic::prove_with(formula, evidence, &limits::get().for_formula(&Arc::default()))?;
     if args.dot {
         return Ok(writeln!(out, "{}", result.to_dot(formula))?);
     }
-    let ProofResult { status, witness, countermodel } = result;
-    let models = [("model", witness), ("countermodel", countermodel)].into_iter().filter(|_| args.model);
+    let ProofResult { status, witness, countermodel, proof } = result;
+    let shows_models = args.model || args.proof && status == Status::Contingent;
+    let models = [("model", witness), ("countermodel", countermodel)].into_iter().filter(|_| shows_models);
     if args.json {
         let mut line = json!({ "formula": formula.trim(), "validity": status.name() });
         for (key, model) in models {
             line[key] = model.map(model_json).into();
         }
-        write!(out, "{line}")?;
-    } else {
-        write!(out, "{status}")?;
-        for (key, model) in models.filter_map(|(key, model)| Some((key, model?))) {
-            write!(out, "\t{key}: {model}")?;
+        if args.proof {
+            line["proof"] = proof.map(proof_json).into();
         }
+        return Ok(writeln!(out, "{line}")?);
     }
-    Ok(writeln!(out)?)
+    write!(out, "{status}")?;
+    for (key, model) in models.filter_map(|(key, model)| Some((key, model?))) {
+        write!(out, "\t{key}: {model}")?;
+    }
+    writeln!(out)?;
+    Ok(proof.map_or(Ok(()), |proof| write!(out, "{proof}"))?)
+}
+
+fn proof_json(Proof { names, lines }: Proof) -> Value {
+    let names = names.into_iter().map(|(name, formula)| json!({ "name": name, "formula": formula }));
+    let lines = lines.into_iter().map(
+        |line| json!({ "formula": line.formula, "rule": line.rule, "premises": line.premises, "reason": line.reason }),
+    );
+    json!({ "names": Value::from_iter(names), "lines": Value::from_iter(lines) })
 }
 
 fn model_json(Model { worlds, classes }: Model) -> Value {

@@ -210,7 +210,7 @@ fn used_up(view: &View, index: usize, mut cards: CardSet, copies: Copies) -> Vec
 }
 
 /// What clues leave: `red`, `a 1 or 2`, `a red or blue 5`, or where the suits differ, `a red or blue 5, or pink`.
-fn describe(variant: Variant, cards: CardSet) -> String {
+pub(super) fn describe(variant: Variant, cards: CardSet) -> String {
     Vec::from_iter(cards.products().map(|product| describe_product(variant, product))).join(", or ")
 }
 
@@ -226,7 +226,7 @@ fn describe_product(variant: Variant, cards: CardSet) -> String {
 }
 
 /// `x`, `x or y`, `x, y or z`.
-fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+pub(super) fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     let items: Vec<String> = items.into_iter().collect();
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),

@@ -31,6 +31,8 @@ pub enum Stopped {
     OutOfBudget(u64),
     #[error("out of budget: an exact answer needs too many worlds in memory; ask something simpler")]
     OutOfRoom,
+    #[error("out of budget: the proof is too long to print; ask for the verdict alone")]
+    ProofTooLong,
     #[error("cancelled before there was an answer")]
     Cancelled,
 }
@@ -59,6 +61,22 @@ impl<'a> Meter<'a> {
             Some(flag) if flag.load(Ordering::Relaxed) => Err(Stopped::Cancelled),
             _ => Ok(()),
         }
+    }
+
+    /// Does work that may be left undone, in at most `steps` of what remains. Nothing if that is too few.
+    ///
+    /// # Errors
+    /// The caller has cancelled.
+    pub fn attempt<T>(
+        &mut self,
+        steps: u64,
+        work: impl FnOnce(&mut Meter<'_>) -> Result<T, Stopped>,
+    ) -> Result<Option<T>, Stopped> {
+        let limits = Limits { work: steps.min(self.limits.work.saturating_sub(self.spent)), ..self.limits.clone() };
+        let mut meter = Meter::new(&limits);
+        let done = work(&mut meter);
+        self.spent += meter.spent.min(limits.work);
+        if matches!(done, Err(Stopped::Cancelled)) { Err(Stopped::Cancelled) } else { Ok(done.ok()) }
     }
 
     pub fn spent(&self) -> u64 {

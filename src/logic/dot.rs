@@ -2,7 +2,8 @@
 
 use super::{Model, ProofResult};
 
-fn quoted(text: &str) -> String {
+/// Text as a Graphviz string.
+pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 

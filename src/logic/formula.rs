@@ -48,6 +48,8 @@ pub enum Node<'t> {
     Knows(Name<'t>, NodeId),
     Possible(Name<'t>, NodeId),
     Believes(Believer<'t>, NodeId),
+    Everyone(Vec<Name<'t>>, NodeId),
+    Distributed(Vec<Name<'t>>, NodeId),
     Common(Vec<Name<'t>>, NodeId),
     /// The announcement, then what holds after it.
     After(NodeId, NodeId),
@@ -131,7 +133,18 @@ enum Piece {
 impl fmt::Display for Formula<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.supposed.iter().try_for_each(|action| write!(f, "[{}] ", action.text))?;
-        let mut pending = vec![Piece::Node(self.root(), 0)];
+        self.write(self.root(), f)
+    }
+}
+
+impl Formula<'_> {
+    /// The subformula at a node.
+    pub fn part(&self, node: NodeId) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.write(node, f))
+    }
+
+    fn write(&self, top: NodeId, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut pending = vec![Piece::Node(top, 0)];
         while let Some(piece) = pending.pop() {
             let (node, loosest) = match piece {
                 Piece::Text(text) => {
@@ -157,6 +170,8 @@ impl fmt::Display for Formula<'_> {
                 Node::Possible(agent, body) => prefix(format_args!("M[{}] ", agent.text), *body)?,
                 Node::Believes(believer, body) => prefix(format_args!("B[{believer}] "), *body)?,
                 Node::Probability(agent, body) => prefix(format_args!("P[{}] ", agent.text), *body)?,
+                Node::Everyone(group, body) => prefix(format_args!("E[{}] ", joined(group)), *body)?,
+                Node::Distributed(group, body) => prefix(format_args!("D[{}] ", joined(group)), *body)?,
                 Node::Common(group, body) => prefix(format_args!("C[{}] ", joined(group)), *body)?,
                 Node::After(announced, body) => {
                     prefix(format_args!("[! "), *body)?;

@@ -1,21 +1,28 @@
-//! Formulas, their parser, and a tableau for multi-agent S5. Nothing here knows of Hanabi.
+//! Formulas, their parser, and provers for multi-agent S5. Nothing here knows of Hanabi.
 
 mod announced;
 mod budget;
 mod dot;
+mod elimination;
 mod formula;
 mod model;
 mod normal;
 mod parse;
+mod proof;
+mod shrink;
 mod syntax_error;
 mod tableau;
 
 pub(crate) use announced::Announced;
 pub use budget::{Limits, Meter, Stopped};
+pub(crate) use dot::quoted;
+use elimination::Elimination;
+pub use elimination::derive;
 pub use formula::{Atom, Believer, Formula, Name, Node, NodeId};
 pub use model::Model;
-pub(crate) use normal::Signed;
+pub use normal::Signed;
 pub use parse::parse;
+pub use proof::{Derivation, Inference, Proof, ProofLine, ProofStep, Sentence};
 pub use syntax_error::SyntaxError;
 pub use tableau::{NoRules, WorldRules};
 
@@ -27,7 +34,7 @@ pub enum ProofError {
     #[error(transparent)]
     Stopped(#[from] Stopped),
     /// A fault in the prover, never in the formula.
-    #[error("the prover built a model that the evaluator rejects; please report this formula")]
+    #[error("the prover built a model or a proof that fails its check; please report this formula")]
     Unconfirmed,
 }
 
@@ -52,30 +59,88 @@ pub struct ProofResult {
     pub witness: Option<Model>,
     /// The formula is false at world 0 of this model. Absent only if it is valid.
     pub countermodel: Option<Model>,
+    /// If asked for: a checked proof of a valid formula, or of the negation of an unsatisfiable one.
+    pub proof: Option<Proof>,
 }
 
-/// Decides a formula of multi-agent S5, with belief and announcements.
+/// What to work out besides the verdict.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Evidence {
+    pub small_models: bool,
+    pub proof: bool,
+}
+
+/// Decides a formula of multi-agent S5, with group knowledge, belief and announcements.
 ///
 /// # Errors
-/// The text does not parse, or uses `C`, `P` or a supposed move; or `limits` stopped the work.
+/// The text does not parse, or uses `P` or a supposed move; or `limits` stopped the work.
 pub fn prove(text: &str, limits: &Limits) -> Result<ProofResult, ProofError> {
-    decide(&parse(text, limits.depth)?, &NoRules, limits)
+    prove_with(text, Evidence::default(), limits)
 }
 
-/// Decides a formula over the worlds that obey `rules`.
+/// As [`prove`], with more to show for it.
+///
+/// # Errors
+/// As [`prove`].
+pub fn prove_with(text: &str, evidence: Evidence, limits: &Limits) -> Result<ProofResult, ProofError> {
+    let (formula, meter) = (&parse(text, limits.depth)?, &mut Meter::new(limits));
+    check_provable(formula)?;
+    // The tableau is quicker, but its worlds form a tree, which these two operators would make endless.
+    let mut result = if formula.nodes().iter().any(|node| matches!(node, Node::Common(..) | Node::Distributed(..))) {
+        let mut search = Elimination::new(formula, meter)?;
+        verdict(formula, meter, |truth, meter| search.model_where(truth, meter))?
+    } else {
+        by_tableau(formula, &NoRules, meter)?
+    };
+    if evidence.proof && result.status != Status::Contingent {
+        let truth = result.status == Status::Valid;
+        let derivation = derive(formula, truth, meter)?.ok_or(ProofError::Unconfirmed)?;
+        if !derivation.proves(formula, truth, meter)? {
+            return Err(ProofError::Unconfirmed);
+        }
+        result.proof = Some(derivation.written(formula, truth)?);
+    }
+    if evidence.small_models {
+        for (truth, model) in [(false, &mut result.countermodel), (true, &mut result.witness)] {
+            model.as_mut().map_or(Ok(()), |model| model.shrink(formula, truth, meter))?;
+        }
+    }
+    Ok(result)
+}
+
+/// Decides a formula without `C` or `D`, over the worlds that obey `rules`.
 ///
 /// # Errors
 /// As [`prove`].
 pub fn decide(formula: &Formula, rules: &impl WorldRules, limits: &Limits) -> Result<ProofResult, ProofError> {
+    check_provable(formula)?;
+    by_tableau(formula, rules, &mut Meter::new(limits))
+}
+
+fn check_provable(formula: &Formula) -> Result<(), SyntaxError> {
+    let refusal = |what: &str| format!("the prover does not take {what}; use `ask` on a position for that");
+    if let Some(&action) = formula.supposed.first() {
+        let message = refusal("a supposed move") + ", or write an announcement as `[! f] g`";
+        return Err(formula.error_at_name(action, message));
+    }
+    let odds = formula.nodes().iter().position(|node| matches!(node, Node::Probability(..)));
+    odds.map_or(Ok(()), |node| Err(formula.error_at(node, refusal("probability (P)"))))
+}
+
+fn by_tableau(formula: &Formula, rules: &impl WorldRules, meter: &mut Meter) -> Result<ProofResult, ProofError> {
     let (graph, root) = normal::normalise(formula)?;
-    let mut meter = Meter::new(limits);
-    let mut model_where = |truth: bool| -> Result<Option<Model>, ProofError> {
-        let goal = if truth { root } else { !root };
-        let model = tableau::satisfy(&graph, goal, rules, &mut meter)?;
-        match &model {
-            Some(model) if model.evaluate(formula, &mut meter)? != Some(truth) => Err(ProofError::Unconfirmed),
-            _ => Ok(model),
-        }
+    verdict(formula, meter, |truth, meter| tableau::satisfy(&graph, if truth { root } else { !root }, rules, meter))
+}
+
+/// `search` finds a model that gives the formula a truth value, and the evaluator confirms it.
+fn verdict(
+    formula: &Formula,
+    meter: &mut Meter,
+    mut search: impl FnMut(bool, &mut Meter) -> Result<Option<Model>, Stopped>,
+) -> Result<ProofResult, ProofError> {
+    let mut model_where = |truth: bool| match search(truth, meter)? {
+        Some(model) if model.evaluate(formula, meter)? != Some(truth) => Err(ProofError::Unconfirmed),
+        model => Ok(model),
     };
     let (witness, countermodel) = (model_where(true)?, model_where(false)?);
     let status = match (&witness, &countermodel) {
@@ -83,5 +148,5 @@ pub fn decide(formula: &Formula, rules: &impl WorldRules, limits: &Limits) -> Re
         (_, None) => Status::Valid,
         _ => Status::Contingent,
     };
-    Ok(ProofResult { status, witness, countermodel })
+    Ok(ProofResult { status, witness, countermodel, proof: None })
 }

@@ -1,11 +1,11 @@
-//! Kripke models, and an evaluator that shares no rule with the tableau.
+//! Kripke models, and an evaluator that shares no rule with the provers.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::{Announced, Formula, Meter, Node, Stopped};
+use super::{Announced, Formula, Meter, Name, Node, Stopped};
 
 /// A model of S5. World 0 is the actual one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// The formula's truth at world 0, or nothing if it uses `C` or `P`.
+    /// The formula's truth at world 0, or nothing if it uses `P`.
     ///
     /// # Errors
     /// The meter stopped the work.
@@ -66,12 +66,49 @@ impl Model {
                     let credible = combine(credible, left, |credible, left| credible && left);
                     self.spread(agent, combine(take(body), &credible, |body, credible| body || !credible), false)
                 }
-                Node::Common(..) | Node::Probability(..) => return Ok(None),
+                Node::Everyone(group, body) => {
+                    meter.spend(size * group.len())?;
+                    let body = take(body);
+                    let each = group.iter().map(|agent| in_all(agent.text, body.clone(), left));
+                    each.reduce(|l, r| combine(l, &r, |l, r| l && r)).unwrap_or_default()
+                }
+                Node::Distributed(group, body) => {
+                    meter.spend(size * group.len())?;
+                    self.pooled(group, &combine(take(body), left, |body, left| body || !left))
+                }
+                Node::Common(group, body) => {
+                    let mut row = take(body);
+                    loop {
+                        meter.spend(size * group.len())?;
+                        let next = group.iter().fold(row.clone(), |row, agent| in_all(agent.text, row, left));
+                        if std::mem::replace(&mut row, next) == row {
+                            break row;
+                        }
+                    }
+                }
+                Node::Probability(..) => return Ok(None),
             };
             scopes.leave(id, |left| combine(row.clone(), left, |row, left| row && left));
             rows.push(row);
         }
         Ok(rows[formula.root()].first().copied())
+    }
+
+    /// Where `row` holds in all the worlds that no member of the group can tell apart.
+    fn pooled(&self, group: &[Name<'_>], row: &[bool]) -> Vec<bool> {
+        // Each world's cell is named by its first world, and each member splits the cells further.
+        let mut cells = vec![0; row.len()];
+        for agent in group {
+            let mut split = Vec::from_iter(0..row.len());
+            for class in self.classes.get(agent.text).into_iter().flatten() {
+                let mut firsts = FxHashMap::default();
+                class.iter().for_each(|&world| split[world] = *firsts.entry(cells[world]).or_insert(world));
+            }
+            cells = split;
+        }
+        let mut holds = vec![true; row.len()];
+        cells.iter().zip(row).for_each(|(&cell, &truth)| holds[cell] &= truth);
+        cells.into_iter().map(|cell| holds[cell]).collect()
     }
 
     /// Gives `value` to every class in which some world has it.

@@ -25,6 +25,11 @@ impl Signed {
         self.0 as usize / 2
     }
 
+    /// Numbers the terms and their negations from 0.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
     pub fn is_affirmed(self) -> bool {
         self.0 & 1 == 0
     }
@@ -62,14 +67,9 @@ pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), Synta
     let mut atoms = FxHashMap::default();
     let mut agents = FxHashMap::default();
     let mut done: Vec<Signed> = Vec::with_capacity(formula.nodes().len());
-    let refusal = |what: &str| format!("the prover does not take {what}; use `ask` on a position for that");
-    if let Some(&action) = formula.supposed.first() {
-        let message = refusal("a supposed move") + ", or write an announcement as `[! f] g`";
-        return Err(formula.error_at_name(action, message));
-    }
     let mut scopes = Announced::new(formula, Signed::TRUE);
     for (id, node) in formula.nodes().iter().enumerate() {
-        let (refuse, announced) = (|what: &str| formula.error_at(id, refusal(what)), *scopes.enter(node));
+        let announced = *scopes.enter(node);
         let mut atom = |graph: &mut Graph<'t>, text: String| {
             *atoms.entry(text).or_insert_with_key(|text| {
                 graph.atoms.push((text.clone(), id));
@@ -107,8 +107,13 @@ pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), Synta
                 let fails_anyway = graph.all([none_fits, !known]);
                 graph.all([where_fitting, !fails_anyway])
             }
-            Node::Common(..) => return Err(refuse("common knowledge (C)")),
-            Node::Probability(..) => return Err(refuse("probability (P)")),
+            Node::Everyone(group, body) => {
+                let each = Vec::from_iter(group.iter().map(|agent| knows(&mut graph, agent.text, done[*body])));
+                graph.all(each)
+            }
+            Node::Distributed(..) | Node::Common(..) | Node::Probability(..) => {
+                return Err(formula.error_at(id, "the tableau does not take D, C or P"));
+            }
         };
         done.push(signed);
         scopes.leave(id, |&announced| graph.all([announced, signed]));

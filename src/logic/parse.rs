@@ -37,6 +37,8 @@ enum Operator<'t> {
     Knows(Name<'t>),
     Possible(Name<'t>),
     Believes(Believer<'t>),
+    Everyone(Vec<Name<'t>>),
+    Distributed(Vec<Name<'t>>),
     Common(Vec<Name<'t>>),
     Probability(Name<'t>),
     After,
@@ -96,6 +98,10 @@ impl<'t> Parser<'t> {
                 Operator::Knows(self.optional_agent(start)?)
             } else if self.eat(&["◇", "◊"]) {
                 Operator::Possible(self.optional_agent(start)?)
+            } else if self.eat(&["⊤"]) {
+                return self.push_node(Node::Constant(true), start, 0);
+            } else if self.eat(&["⊥"]) {
+                return self.push_node(Node::Constant(false), start, 0);
             } else {
                 let name = self.word("a formula")?;
                 if !self.eat(&["["]) {
@@ -157,9 +163,11 @@ impl<'t> Parser<'t> {
             "M" | "m" => Operator::Possible(self.agent()?),
             "P" | "p" => Operator::Probability(self.agent()?),
             "B" | "b" => Operator::Believes(self.believer()?),
+            "E" | "e" => Operator::Everyone(self.list("an agent's name", "]")?),
+            "D" | "d" => Operator::Distributed(self.list("an agent's name", "]")?),
             "C" | "c" => Operator::Common(self.list("an agent's name", "]")?),
             other => {
-                let message = format!("{} is no operator; use K, M, B, C or P before `[`", excerpt(other));
+                let message = format!("{} is no operator; use K, M, B, E, D, C or P before `[`", excerpt(other));
                 return Err(self.error(letter.at, message));
             }
         })
@@ -203,14 +211,19 @@ impl<'t> Parser<'t> {
     }
 
     fn atom(&mut self, name: Name<'t>) -> Result<(), SyntaxError> {
+        let is = |word: &str| name.text.eq_ignore_ascii_case(word);
         let node = match name.text {
-            "true" => Node::Constant(true),
-            "false" => Node::Constant(false),
             "K" | "M" | "C" | "P" if self.rest().starts_with('(') => {
                 let message = format!("name the agent, as in `{}[a] (...)`", name.text);
                 return Err(self.error(name.at, message));
             }
             _ if self.eat(&["("]) => Node::Atom(Atom { name, arguments: self.list("an argument", ")")? }),
+            _ if is("true") || is("false") => Node::Constant(is("true")),
+            // Other tools read these as constants, and to guess either way would give a wrong verdict in silence.
+            word if is("top") || is("bot") || is("bottom") => {
+                let message = format!("write `{}` for the constant, or give the atom `{word}` another name", is("top"));
+                return Err(self.error(name.at, message));
+            }
             _ => Node::Atom(Atom { name, arguments: Vec::new() }),
         };
         self.push_node(node, name.at, 0)
@@ -264,6 +277,8 @@ impl<'t> Parser<'t> {
                 Operator::Knows(agent) => Node::Knows(agent, last),
                 Operator::Possible(agent) => Node::Possible(agent, last),
                 Operator::Believes(believer) => Node::Believes(believer, last),
+                Operator::Everyone(group) => Node::Everyone(group, last),
+                Operator::Distributed(group) => Node::Distributed(group, last),
                 Operator::Common(group) => Node::Common(group, last),
                 Operator::Probability(agent) => Node::Probability(agent, last),
                 Operator::After => Node::After(left, last),

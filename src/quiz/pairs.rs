@@ -97,8 +97,8 @@ fn with_twin(position: &Position, topic: &Topic, rng: &mut SplitMix) -> Option<[
     })?;
     let [if_twin, if_natural] = [&twin, &natural].map(|case| case.as_alternative(seat, index));
     for (case, alternative) in [(&mut natural, if_twin), (&mut twin, if_natural)] {
-        case.answer.reasons =
-            [topic.ground(&case.state), std::mem::take(&mut case.answer.reasons), vec![alternative]].concat();
+        let ground = if case.answer.value == Value::True { Vec::new() } else { topic.ground(&case.state) };
+        case.answer.reasons = [ground, std::mem::take(&mut case.answer.reasons), vec![alternative]].concat();
     }
     Some(if natural.answer.value == Value::True { [twin, natural] } else { [natural, twin] })
 }

@@ -47,7 +47,7 @@ impl Topic {
         self.subject.is_none_or(|subject| subject.needs_sight(state)) && self.premises.iter().all(|it| holds(state, it))
     }
 
-    /// Why the holder knows what others are asked about, if it does.
+    /// Why the holder knows what others are asked about, if it does. An answer of yes has said that already.
     pub fn ground(&self, state: &State) -> Vec<String> {
         let inner =
             self.subject.map(|subject| subject.known_along(&[subject.holder], state)).filter(|it| *it != self.formula);

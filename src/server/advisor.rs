@@ -298,13 +298,15 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let situation = self.situation(&caller, request.situation).await?.seen_from(seat)?;
         let profiles = self.profiles(&caller, None, &request.partners).await?;
         let reader = tell(&situation, AgentSpec::default(), &request.partners, &profiles)?;
-        let answer = self.reason(&caller, move |limits| situation.ask(&request.formula, &reader, limits));
+        let answer =
+            self.reason(&caller, move |limits| situation.ask(&request.formula, &reader, request.with_dot, limits));
         Ok(Response::new(answer.await?.into()))
     }
 
     async fn prove(&self, request: Request<pb::ProveRequest>) -> Reply<pb::ProveResponse> {
         let (caller, request) = accept(request);
-        let verdict = self.reason(&caller, move |limits| Ok(logic::prove(&request.formula, limits)?));
+        let evidence = logic::Evidence { small_models: true, proof: request.with_proof };
+        let verdict = self.reason(&caller, move |limits| Ok(logic::prove_with(&request.formula, evidence, limits)?));
         Ok(Response::new(verdict.await?.into()))
     }
 

@@ -4,7 +4,7 @@ use super::pb;
 use crate::{
     game::Card,
     knowledge::{Answer, Value},
-    logic::{Model, ProofResult, Status},
+    logic::{Model, Proof, ProofLine, ProofResult, Status},
 };
 
 impl From<Answer> for pb::AskResponse {
@@ -25,6 +25,7 @@ impl From<Answer> for pb::AskResponse {
                 .map(|chance| pb::Probability { fraction: chance.to_string(), value: Some(chance.to_f64()) }),
             explanation: answer.reasons,
             counterexample: answer.counterexample.into_iter().flatten().map(hand).collect(),
+            dot: answer.graph.unwrap_or_default(),
         }
     }
 }
@@ -40,6 +41,22 @@ impl From<ProofResult> for pb::ProveResponse {
             validity: validity.into(),
             model: verdict.witness.map(Into::into),
             countermodel: verdict.countermodel.map(Into::into),
+            proof: verdict.proof.map(Into::into),
+        }
+    }
+}
+
+impl From<Proof> for pb::Proof {
+    fn from(proof: Proof) -> Self {
+        let line = |ProofLine { formula, rule, premises, reason }| pb::ProofLine {
+            formula,
+            rule: rule.to_owned(),
+            premises: premises.into_iter().map(|premise| premise as u32).collect(),
+            reason,
+        };
+        Self {
+            names: proof.names.into_iter().map(|(name, formula)| pb::ProofName { name, formula }).collect(),
+            lines: proof.lines.into_iter().map(line).collect(),
         }
     }
 }

@@ -105,7 +105,7 @@ async fn an_environment_that_searches_holds_up_no_advice() {
     let (mut envs, request) = (server.client.envs(), pb::CreateEnvRequest { seats, games: 1000, ..Default::default() });
     let dealing = tokio::spawn(async move { envs.create_env(request).await });
     for _ in 0..20 {
-        server.client.advisor().prove(pb::ProveRequest { formula: "p".into() }).await.unwrap();
+        server.client.advisor().prove(pb::ProveRequest { formula: "p".into(), with_proof: false }).await.unwrap();
     }
     assert!(!dealing.is_finished());
 }
@@ -207,7 +207,12 @@ async fn only_partners_that_read_theirs_count_as_readers() {
 #[tokio::test]
 async fn a_request_past_its_limit_is_told_which() {
     let server = serve("").await;
-    let prove = server.client.advisor().prove(pb::ProveRequest { formula: "p".repeat(1 << 20) }).await.map(drop);
+    let prove = server
+        .client
+        .advisor()
+        .prove(pb::ProveRequest { formula: "p".repeat(1 << 20), with_proof: false })
+        .await
+        .map(drop);
     let create = server.try_create(game(&["", ""], &"s".repeat(300_000))).await.map(drop);
     for (refused, limit) in [(prove, "advice_request_bytes"), (create, "request_bytes")] {
         assert!(refused.as_ref().unwrap_err().message().ends_with(&format!("--limit {limit}=N")));

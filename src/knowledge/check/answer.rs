@@ -72,8 +72,16 @@ pub struct Answer {
     pub value: Value,
     /// Sentences that explain it.
     pub reasons: Vec<String>,
-    /// For a false `K` or `C`: each seat's hand in a world that refutes it.
+    /// For a false `K`, `B`, `E` or `C`: each seat's hand in a world that refutes it.
     pub counterexample: Option<Vec<Vec<Card>>>,
+    /// If asked for: the worlds that decide it, as a Graphviz graph.
+    pub graph: Option<String>,
+}
+
+impl Answer {
+    pub(super) fn new(value: Value, reasons: Vec<String>) -> Answer {
+        Answer { value, reasons, counterexample: None, graph: None }
+    }
 }
 
 /// Why a question got no answer.

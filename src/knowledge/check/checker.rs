@@ -2,13 +2,12 @@
 
 use std::collections::VecDeque;
 
-use arrayvec::ArrayVec;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::search::{SearchOutcome, WorldSearch};
-use super::terms::{Group, Term, Terms};
-use super::worlds::{BLANK, Multisets, World, decides, representatives, split};
-use crate::game::{CardSet, MAX_HAND, MAX_PLAYERS};
+use super::terms::{Group, Term, Terms, members};
+use super::worlds::{BLANK, Multisets, Trail, World, decides, representatives, split};
+use crate::game::MAX_HAND;
 use crate::knowledge::atoms::CardClaim;
 use crate::knowledge::{Masks, count_hands, fits};
 use crate::logic::{Meter, Signed, Stopped};
@@ -17,6 +16,8 @@ use crate::logic::{Meter, Signed, Stopped};
 const MOST_REMEMBERED: usize = 200_000;
 /// Steps of work that listing a world, or matching a hand, costs.
 pub const WORLD_COST: usize = 5;
+/// And that widening bounds does, for each seat.
+pub const WIDENING_COST: usize = 200;
 /// Rounds of doubt in which to look for a quick refutation of common knowledge.
 const SHORT_ROUNDS: usize = 3;
 
@@ -70,11 +71,11 @@ impl<'a, 'm> Checker<'a, 'm> {
         Ok(truth == signed.is_affirmed())
     }
 
-    fn remember(
+    fn remember<T>(
         &mut self,
         signed: Signed,
         key: World,
-        find: impl FnOnce(&mut Self) -> Result<Option<World>, Stopped>,
+        find: impl FnOnce(&mut Self) -> Result<Option<T>, Stopped>,
     ) -> Result<bool, Stopped> {
         self.meter.spend(WORLD_COST)?;
         if let Some(&found) = self.remembered.get(&(signed.term(), key)) {
@@ -93,7 +94,7 @@ impl<'a, 'm> Checker<'a, 'm> {
         if !self.terms.depends_on(body, seat) {
             return Ok(self.holds(body, world)?.then_some(*world));
         }
-        let start = self.exactly(world);
+        let start = self.terms.space.exactly(world);
         match WorldSearch::new(self.terms, &mut self.meter, world, &start).run(&[seat], Signed::TRUE, body)? {
             SearchOutcome::Found(found) => Ok(Some(found)),
             SearchOutcome::Impossible => Ok(None),
@@ -185,52 +186,27 @@ impl<'a, 'm> Checker<'a, 'm> {
         })
     }
 
-    /// A world where `goal` holds, to which the group's doubts lead through worlds where `path` does.
-    pub fn reach(&mut self, group: Group, path: Signed, goal: Signed, world: &World) -> Result<Option<World>, Stopped> {
+    /// Doubts of the group that lead to a world where `goal` holds, through worlds where `path` does.
+    pub fn reach(&mut self, group: Group, path: Signed, goal: Signed, world: &World) -> Result<Option<Trail>, Stopped> {
         if self.holds(goal, world)? {
-            return Ok(Some(*world));
+            return Ok(Some(Vec::new()));
         }
-        let seats: Vec<usize> = (0..self.terms.space.masks.len()).filter(|seat| group >> seat & 1 != 0).collect();
-        let start = self.exactly(world);
+        let seats = Vec::from_iter(members(group));
+        let start = self.terms.space.exactly(world);
         for rounds in 1..=SHORT_ROUNDS {
-            let search = WorldSearch::new(self.terms, &mut self.meter, world, &start);
-            if let SearchOutcome::Found(found) = search.run(&seats.repeat(rounds), path, goal)? {
-                return Ok(Some(found));
+            let mut search = WorldSearch::new(self.terms, &mut self.meter, world, &start);
+            if let SearchOutcome::Found(_) = search.run(&seats.repeat(rounds), path, goal)? {
+                return Ok(Some(search.steps()));
             }
         }
-        let bound = self.ever_held(&seats, world)?;
+        let mut bound = start;
+        self.meter.spend(WIDENING_COST * seats.len())?;
+        self.terms.space.widen(&mut bound, group, world);
         let mut search = WorldSearch::new(self.terms, &mut self.meter, world, &bound);
         search.assume_at_start(path);
         match search.run(&[], Signed::TRUE, goal)? {
             SearchOutcome::Impossible => Ok(None),
             _ => self.explore(&seats, path, goal, world),
-        }
-    }
-
-    /// For each slot, a superset of the identities that it has in any world that the seats' doubts lead to.
-    fn ever_held(&mut self, seats: &[usize], world: &World) -> Result<ArrayVec<Masks, MAX_PLAYERS>, Stopped> {
-        let space = self.terms.space;
-        let mut held = self.exactly(world);
-        loop {
-            let before = held.clone();
-            for &seat in seats {
-                let own = &space.masks[seat];
-                let others = held.iter().enumerate().filter(|&(other, _)| other != seat).flat_map(|(_, masks)| masks);
-                let mut slots: Vec<CardSet> = own.iter().chain(others).copied().collect();
-                for (index, &possible) in own.iter().enumerate() {
-                    for card in (possible - held[seat][index]).iter() {
-                        self.meter.spend(slots.len())?;
-                        slots[index] = CardSet::of(card);
-                        if fits(&slots, space.left) {
-                            held[seat][index] |= CardSet::of(card);
-                        }
-                    }
-                    slots[index] = possible;
-                }
-            }
-            if held == before {
-                return Ok(held);
-            }
         }
     }
 
@@ -241,13 +217,14 @@ impl<'a, 'm> Checker<'a, 'm> {
         path: Signed,
         goal: Signed,
         world: &World,
-    ) -> Result<Option<World>, Stopped> {
+    ) -> Result<Option<Trail>, Stopped> {
         let terms = self.terms;
         let claims: Vec<Vec<CardClaim>> =
             (0..terms.space.masks.len()).map(|seat| terms.claims_on(&[path, goal], seat).0).collect();
         self.meter.spend(terms.count())?;
         let mut queue: VecDeque<(usize, World)> = seats.iter().map(|&seat| (seat, without(world, seat))).collect();
-        let mut seen: FxHashSet<(usize, World)> = queue.iter().copied().collect();
+        // For each class, the doubt that first led into it.
+        let mut seen: FxHashMap<_, Option<(u8, World)>> = queue.iter().map(|&class| (class, None)).collect();
         while let Some((seat, class)) = queue.pop_front() {
             for other in representatives(terms.space, class, seat, &claims[seat]) {
                 self.meter.spend(WORLD_COST * seats.len() + claims[seat].len())?;
@@ -255,24 +232,25 @@ impl<'a, 'm> Checker<'a, 'm> {
                     continue;
                 }
                 if self.holds(goal, &other)? {
-                    return Ok(Some(other));
+                    let earlier = |&(seat, to): &(usize, World)| {
+                        seen[&(seat, without(&to, seat))].map(|(by, at)| (by.into(), at))
+                    };
+                    let mut trail = Vec::from_iter(std::iter::successors(Some((seat, other)), earlier));
+                    trail.reverse();
+                    return Ok(Some(trail));
                 }
-                queue.extend(
-                    seats.iter().map(|&next| (next, without(&other, next))).filter(|&class| seen.insert(class)),
-                );
+                for class in seats.iter().map(|&next| (next, without(&other, next))) {
+                    seen.entry(class).or_insert_with(|| {
+                        queue.push_back(class);
+                        Some((seat as u8, other))
+                    });
+                }
                 if seen.len() > 2 * MOST_REMEMBERED {
                     return Err(Stopped::OutOfRoom);
                 }
             }
         }
         Ok(None)
-    }
-
-    fn exactly(&self, world: &World) -> ArrayVec<Masks, MAX_PLAYERS> {
-        let space = self.terms.space;
-        (0..space.masks.len())
-            .map(|seat| space.hand(world, seat).iter().map(|&card| CardSet::of(card)).collect())
-            .collect()
     }
 }
 

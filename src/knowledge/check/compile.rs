@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::AskError;
 use super::belief::{Belief, VisibleNotes};
-use super::terms::{Group, Terms};
+use super::terms::{Group, Terms, members};
 use crate::knowledge::atoms::Vocabulary;
 use crate::logic::{Announced, Meter, Name, Node, NodeId, Signed, Stopped, SyntaxError};
 
@@ -49,11 +49,9 @@ pub fn compile(
         }
         let (done, announced) = (&compiled.terms, *scopes.enter(node));
         let term = match node {
-            Node::Constant(truth) => constant(*truth),
-            Node::Atom(atom) => match atom.name.text.to_ascii_lowercase().parse() {
-                Ok(truth) if atom.arguments.is_empty() => constant(truth),
-                _ => terms.claim(vocabulary.claim(atom)?),
-            },
+            Node::Constant(true) => Signed::TRUE,
+            Node::Constant(false) => !Signed::TRUE,
+            Node::Atom(atom) => terms.claim(vocabulary.claim(atom)?),
             Node::Not(body) => !done[*body],
             Node::And(parts) => terms.all(parts.iter().map(|&part| done[part])),
             Node::Or(parts) => !terms.all(parts.iter().map(|&part| !done[part])),
@@ -72,6 +70,16 @@ pub fn compile(
                 let belief = notes.belief(vocabulary, *believer, announced, terms)?;
                 compiled.beliefs.entry(id).or_insert(belief).term(done[*body], announced, notes.blind, terms)
             }
+            Node::Everyone(names, body) | Node::Distributed(names, body) => {
+                let (seats, doubt) = (group(vocabulary, names)?, terms.all([announced, !done[*body]]));
+                if matches!(node, Node::Distributed(..)) && !seats.is_power_of_two() {
+                    // Any two seats see every hand between them.
+                    !doubt
+                } else {
+                    let each = Vec::from_iter(members(seats).map(|seat| !terms.may(seat, doubt)));
+                    terms.all(each)
+                }
+            }
             Node::Common(names, body) => !terms.reach(group(vocabulary, names)?, announced, !done[*body]),
             Node::Probability(_, body) if id == core => terms.all([announced, done[*body]]),
             Node::Probability(..) => {
@@ -85,8 +93,4 @@ pub fn compile(
         scopes.leave(id, |&announced| terms.all([announced, term]));
     }
     Ok(compiled)
-}
-
-fn constant(truth: bool) -> Signed {
-    if truth { Signed::TRUE } else { !Signed::TRUE }
 }

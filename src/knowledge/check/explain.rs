@@ -1,56 +1,22 @@
 //! Why a formula is true or false: a deduction, or the worlds that refute it.
 
-use super::compile::{Compiled, group};
+use super::compile::group;
+use super::doubt::MOST_FOLLOWED;
 use super::question::Question;
-use super::terms::{Group, Terms};
+use super::terms::members;
 use super::worlds::World;
 use super::{Answer, AskError, Value};
 use crate::game::{Phrase, seat_name};
-use crate::knowledge::atoms::{AtomMeaning, Vocabulary};
+use crate::knowledge::atoms::AtomMeaning;
 use crate::knowledge::narrow;
 use crate::knowledge::reasons::why_known;
 use crate::logic::{Node, NodeId, Signed, Stopped, SyntaxError};
-
-/// A refutation is spelt out to this many steps.
-const MOST_STEPS: usize = 6;
-
-/// What would refute one operator of a chain such as `K[a] K[b] C[a,b] f`.
-#[derive(Clone, Copy)]
-pub enum Doubt {
-    Seat { seat: usize, goal: Signed },
-    Group { group: Group, path: Signed, goal: Signed },
-}
-
-/// The doubts for the formula's outermost `K`, `B` and `C` operators.
-pub fn doubts(vocabulary: &Vocabulary, compiled: &Compiled, terms: &mut Terms) -> Result<Vec<Doubt>, SyntaxError> {
-    let (mut node, mut doubts) = (compiled.core, Vec::new());
-    while doubts.len() < MOST_STEPS {
-        let path = compiled.announced[node];
-        let (doubt, body) = match vocabulary.formula.nodes()[node] {
-            Node::Knows(seat, body) => {
-                (Doubt::Seat { seat: vocabulary.seat(seat)?, goal: terms.all([path, !compiled.terms[body]]) }, body)
-            }
-            Node::Believes(_, body) => {
-                let belief = &compiled.beliefs[&node];
-                let credible = belief.credible(path, terms);
-                (Doubt::Seat { seat: belief.seat, goal: terms.all([credible, !compiled.terms[body]]) }, body)
-            }
-            Node::Common(ref names, body) => {
-                (Doubt::Group { group: group(vocabulary, names)?, path, goal: !compiled.terms[body] }, body)
-            }
-            _ => break,
-        };
-        doubts.push(doubt);
-        node = body;
-    }
-    Ok(doubts)
-}
 
 impl Question<'_, '_> {
     /// The answer for a formula that has this truth at `world`, and wherever else the asker may be.
     pub fn explained(&mut self, truth: bool, world: &World) -> Result<Answer, AskError> {
         let value = if truth { Value::True } else { Value::False };
-        let mut answer = Answer { value, reasons: Vec::new(), counterexample: None };
+        let mut answer = Answer::new(value, Vec::new());
         match self.explain(truth, world, &mut answer) {
             // The value is exact already.
             Err(AskError::Stopped(Stopped::OutOfBudget(_) | Stopped::OutOfRoom)) => {
@@ -75,35 +41,46 @@ impl Question<'_, '_> {
         if self.compiled.beliefs.contains_key(&core) {
             answer.reasons.push(self.notes_in_words(core, world)?);
         }
-        if !truth && !self.doubts.is_empty() {
-            return Ok(self.refute(world, answer)?);
+        if !truth && self.doubts.contains_key(&core) && !matches!(nodes[core], Node::Possible(..)) {
+            return self.refute(world, answer);
         }
-        let after = if announced == Signed::TRUE { "" } else { " after the announcement" };
-        let reason = match nodes[core] {
-            Node::Knows(seat, body) => {
-                let seat = self.vocabulary.seat(seat)?;
-                let generic = || format!("It holds in every world that {} considers possible{after}.", seat_name(seat));
-                Some(self.deduction(seat, body, true)?.unwrap_or_else(generic))
-            }
-            Node::Possible(seat, body) if !truth => {
-                let seat = self.vocabulary.seat(seat)?;
-                let generic = || format!("It holds in no world that {} considers possible{after}.", seat_name(seat));
-                Some(self.deduction(seat, body, false)?.unwrap_or_else(generic))
-            }
-            Node::Believes(..) => {
-                let name = seat_name(self.compiled.beliefs[&core].seat);
-                Some(format!("It holds in every world that {name} then finds credible{after}."))
-            }
-            Node::Common(..) => {
-                Some(format!("It holds in every world that any chain of these seats' doubts leads to{after}."))
-            }
-            _ => match self.asker {
-                Some(asker) => self.deduction(asker.seat, core, truth)?,
-                None => None,
-            },
+        let deduction = match (&nodes[core], self.asker) {
+            (&Node::Knows(seat, body), _) => self.deduction(self.vocabulary.seat(seat)?, body, true)?,
+            (&Node::Possible(seat, body), _) if !truth => self.deduction(self.vocabulary.seat(seat)?, body, false)?,
+            (_, Some(asker)) => self.deduction(asker.seat, core, truth)?,
+            _ => None,
         };
-        answer.reasons.extend(reason);
+        let argument = match deduction {
+            Some(deduction) => Some(vec![deduction]),
+            None => self.argument(truth)?.map_or_else(|| self.argument_from_sight(truth), |found| Ok(Some(found)))?,
+        };
+        match argument {
+            Some(sentences) => answer.reasons.extend(sentences),
+            None => answer.reasons.extend(self.meaning(truth)?),
+        }
         Ok(())
+    }
+
+    /// What the checker has established, where no shorter argument shows it.
+    fn meaning(&self, truth: bool) -> Result<Option<String>, SyntaxError> {
+        let core = self.compiled.core;
+        let after = if self.compiled.announced[core] == Signed::TRUE { "" } else { " after the announcement" };
+        let seats = self.doubts.get(&core).into_iter().flat_map(|doubt| members(doubt.seats));
+        let names = Vec::from_iter(seats.map(|seat| seat_name(seat).to_string())).join(" or ");
+        Ok(Some(match self.vocabulary.formula.nodes()[core] {
+            Node::Distributed(ref names, _) if !group(self.vocabulary, names)?.is_power_of_two() => {
+                "Between them, these seats see every hand, so together they know exactly what is true.".to_owned()
+            }
+            Node::Knows(..) | Node::Everyone(..) | Node::Distributed(..) => {
+                format!("It holds in every world that {names} considers possible{after}.")
+            }
+            Node::Possible(..) if !truth => format!("It holds in no world that {names} considers possible{after}."),
+            Node::Believes(..) => format!("It holds in every world that {names} then finds credible{after}."),
+            Node::Common(..) => {
+                format!("It holds in every world that any chain of these seats' doubts leads to{after}.")
+            }
+            _ => return Ok(None),
+        }))
     }
 
     /// What the conventions add to a believer's clues.
@@ -127,13 +104,10 @@ impl Question<'_, '_> {
     }
 
     /// Why the seat knows that a literal has this truth, if sight and counting show it and the asker sees what the seat sees.
-    fn deduction(&self, knower: usize, mut node: NodeId, mut truth: bool) -> Result<Option<String>, SyntaxError> {
-        let nodes = self.vocabulary.formula.nodes();
-        while let Node::Not(body) = nodes[node] {
-            (node, truth) = (body, !truth);
-        }
-        let Node::Atom(atom) = &nodes[node] else { return Ok(None) };
-        if atom.arguments.is_empty() || self.asker.is_some_and(|asker| asker.seat != knower) {
+    fn deduction(&self, knower: usize, node: NodeId, truth: bool) -> Result<Option<String>, SyntaxError> {
+        let (node, truth) = self.unnegated(node, truth);
+        let Node::Atom(atom) = &self.vocabulary.formula.nodes()[node] else { return Ok(None) };
+        if self.asker.is_some_and(|asker| asker.seat != knower) {
             return Ok(None);
         }
         let (seat, index, AtomMeaning::Identity(fact)) = self.vocabulary.meaning(atom)? else {
@@ -147,40 +121,48 @@ impl Question<'_, '_> {
         Ok(Some(format!("Seat {name} sees that slot {} of {} is the {card}.", index + 1, seat_name(seat))))
     }
 
+    /// The node under any `!`, and the truth that it then has.
+    pub fn unnegated(&self, mut node: NodeId, mut truth: bool) -> (NodeId, bool) {
+        while let Node::Not(body) = self.vocabulary.formula.nodes()[node] {
+            (node, truth) = (body, !truth);
+        }
+        (node, truth)
+    }
+
     /// Follows the chain of doubts from `world`, a sentence a step.
-    fn refute(&mut self, world: &World, answer: &mut Answer) -> Result<(), Stopped> {
-        let (space, mut world) = (self.checker.terms.space, *world);
-        let seats = 0..space.masks.len();
+    fn refute(&mut self, world: &World, answer: &mut Answer) -> Result<(), AskError> {
+        let (space, mut world, mut node) = (self.checker.terms.space, *world, self.compiled.core);
         // The hand filled in for the asker is a supposition; only the asker's own doubt does not start from it.
-        if let Some(asker) =
-            self.asker.filter(|asker| !matches!(self.doubts[0], Doubt::Seat { seat, .. } if seat == asker.seat))
-        {
+        if let Some(asker) = self.asker.filter(|asker| self.doubts[&node].seats != 1 << asker.seat) {
             let (name, hand) = (seat_name(asker.seat), self.hand(&world, asker.seat));
             answer.reasons.push(format!("It is false whatever {name} holds; suppose {hand}."));
         }
-        for step in 0..self.doubts.len() {
-            let found = match self.doubts[step] {
-                Doubt::Seat { seat, goal } => self.checker.find(seat, goal, &world)?,
-                Doubt::Group { group, path, goal } => self.checker.reach(group, path, goal, &world)?,
-            };
-            let Some(found) = found else { break };
-            let (start, seat_word) = if step == 0 { ("The", "Seat") } else { ("From there, the", "There,") };
-            answer.reasons.push(match self.doubts[step] {
-                Doubt::Seat { seat, .. } => {
-                    format!("{seat_word} {} cannot rule out holding {}.", seat_name(seat), self.hand(&found, seat))
-                }
-                Doubt::Group { .. } => {
-                    let hands: Vec<String> = seats
-                        .clone()
-                        .map(|seat| format!("{} holds {}", seat_name(seat), self.hand(&found, seat)))
-                        .collect();
-                    format!("{start} seats' doubts lead to a world where {}.", hands.join(", "))
-                }
-            });
-            answer
-                .counterexample
-                .get_or_insert_with(|| seats.clone().map(|seat| space.hand(&found, seat).to_vec()).collect());
-            world = found;
+        let mut steps = 0;
+        for _ in 0..MOST_FOLLOWED {
+            let is_claim = !matches!(self.vocabulary.formula.nodes()[node], Node::Possible(..));
+            let Some(&doubt) = self.doubts.get(&node).filter(|_| is_claim) else { break };
+            let Some(trail) = self.settle(doubt, &world)? else { break };
+            for (seat, found) in trail {
+                let start = if steps == 0 { "Seat" } else { "There," };
+                let hand = self.hand(&found, seat);
+                answer.reasons.push(format!("{start} {} cannot rule out holding {hand}.", seat_name(seat)));
+                (world, steps) = (found, steps + 1);
+            }
+            let hands = || (0..space.masks.len()).map(|seat| space.hand(&world, seat).to_vec()).collect();
+            answer.counterexample.get_or_insert_with(hands);
+            node = doubt.body;
+        }
+        // After one step, the hand speaks for itself.
+        match self.literal(node, false)? {
+            _ if steps == 1 => {}
+            Some(literal) => {
+                let (start, card) =
+                    (if steps == 0 { "In fact," } else { "There," }, world[literal.seat][literal.index]);
+                let (slot, card) = (literal.slot(), self.state.table().variant().card_code(card));
+                answer.reasons.push(format!("{start} {slot} is {card}, so it is {}.", literal.words));
+            }
+            None if steps == 0 => answer.reasons.push("What they would have to know is false.".to_owned()),
+            None => {}
         }
         Ok(())
     }

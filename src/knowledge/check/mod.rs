@@ -1,12 +1,16 @@
 //! A model checker over Hanabi's possible worlds.
 
 mod answer;
+mod argue;
 mod belief;
 mod checker;
 mod compile;
+mod doubt;
+mod draw;
 mod explain;
 mod question;
 mod search;
+mod sight;
 mod suppose;
 mod terms;
 mod worlds;
@@ -16,10 +20,11 @@ pub use belief::Notebook;
 
 use super::atoms::{CardClaim, Vocabulary};
 use super::{Masks, clue_masks};
-use crate::game::{CardSet, Game, InvalidInput, MAX_HAND, MAX_PLAYERS, State, seat_name};
+use crate::game::{CardSet, Game, InvalidInput, MAX_HAND, MAX_PLAYERS, Move, State, seat_name};
 use crate::logic::{self, Limits, Meter, Signed, Stopped};
 use belief::VisibleNotes;
 use checker::Checker;
+use draw::Unclued;
 use question::{Asker, Question};
 use terms::Terms;
 use worlds::{BLANK, Space, World};
@@ -57,14 +62,45 @@ pub fn ask_about(
     limits: &Limits,
     notebook: &mut dyn Notebook,
 ) -> Result<Answer, AskError> {
+    answer(game, seat, text, limits, notebook, false)
+}
+
+/// As [`ask_about`], with a graph of the worlds that decide the answer.
+///
+/// # Errors
+/// As [`ask_about`].
+pub fn ask_and_draw(
+    game: &Game,
+    seat: Option<usize>,
+    text: &str,
+    limits: &Limits,
+    notebook: &mut dyn Notebook,
+) -> Result<Answer, AskError> {
+    answer(game, seat, text, limits, notebook, true)
+}
+
+fn answer(
+    game: &Game,
+    seat: Option<usize>,
+    text: &str,
+    limits: &Limits,
+    notebook: &mut dyn Notebook,
+    draws: bool,
+) -> Result<Answer, AskError> {
     let mut blind = blind_seat(game.state(), seat)?;
     let mut game = if seat.is_some() { game.seen_by(seat) } else { game.clone() };
     let formula = logic::parse(text, limits.depth)?;
+    let mut unclued = Vec::new();
     for &action in &formula.supposed {
+        unclued.extend(draws.then(|| Unclued { clue: action.text, space: Space::new(game.table()) }));
         let error = |message: String| formula.error_at_name(action, message);
         suppose::suppose(&mut game, action.text).map_err(|cause| error(cause.to_string()))?;
-        let draws = "the mover would draw a card that is unseen, and only one hand may have such cards";
-        blind = blind_seat(game.state(), seat).map_err(|_| error(draws.to_owned()))?;
+        // Worlds from before a card has moved are not worlds of these hands.
+        if !game.events().last().is_some_and(|event| matches!(event.action, Move::Clue { .. })) {
+            unclued.clear();
+        }
+        let unseen = "the mover would draw a card that is unseen, and only one hand may have such cards";
+        blind = blind_seat(game.state(), seat).map_err(|_| error(unseen.to_owned()))?;
     }
     let state = *game.state();
     let vocabulary = Vocabulary { formula: &formula, table: state.table() };
@@ -81,10 +117,12 @@ pub fn ask_about(
         fails: terms.all([given, !root]),
         announced: terms.all([given, compiled.announced[core]]),
     });
-    let doubts = explain::doubts(&vocabulary, &compiled, &mut terms)?;
+    let doubts = doubt::doubts(&vocabulary, &compiled, draws, &mut terms, &mut meter)?;
     let answer = || {
         let checker = Checker::new(&terms, meter);
-        Question { state: &state, vocabulary: &vocabulary, compiled, doubts, checker, world, asker }.answer()
+        let mut question = Question { state: &state, vocabulary: &vocabulary, compiled, doubts, checker, world, asker };
+        let answer = question.answer()?;
+        Ok(Answer { graph: draws.then(|| question.draw(answer.value, &unclued)).transpose()?, ..answer })
     };
     let (size, depth) = terms.extent();
     if size <= SMALL.0 && depth <= SMALL.1 {

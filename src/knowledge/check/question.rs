@@ -2,7 +2,7 @@
 
 use super::checker::{Checker, WORLD_COST};
 use super::compile::Compiled;
-use super::explain::Doubt;
+use super::doubt::Doubts;
 use super::worlds::{World, representatives};
 use super::{Answer, AskError, Fraction, Value};
 use crate::game::{State, seat_name};
@@ -25,7 +25,7 @@ pub struct Question<'a, 'm> {
     pub state: &'a State,
     pub vocabulary: &'a Vocabulary<'a>,
     pub compiled: Compiled,
-    pub doubts: Vec<Doubt>,
+    pub doubts: Doubts,
     pub checker: Checker<'a, 'm>,
     /// The actual world or, with an asker, one that the asker cannot tell from it.
     pub world: World,
@@ -33,7 +33,7 @@ pub struct Question<'a, 'm> {
 }
 
 impl Question<'_, '_> {
-    pub fn answer(mut self) -> Result<Answer, AskError> {
+    pub fn answer(&mut self) -> Result<Answer, AskError> {
         let (formula, world) = (self.vocabulary.formula, self.world);
         if let Node::Probability(seat, _) = formula.nodes()[self.compiled.core] {
             return self.probability(self.vocabulary.seat(seat)?);
@@ -57,7 +57,7 @@ impl Question<'_, '_> {
             Err(_) => None,
         };
         reasons.extend(chance.is_none().then(|| "The budget ran out before its probability was counted.".to_owned()));
-        Ok(Answer { value: Value::Unknown(chance), reasons, counterexample: None })
+        Ok(Answer::new(Value::Unknown(chance), reasons))
     }
 
     fn deals(&mut self, seat: usize, part: Signed, whole: Signed, world: &World) -> Result<(u64, u64), Stopped> {
@@ -81,7 +81,7 @@ impl Question<'_, '_> {
         let Some(asker) = self.asker.filter(|asker| asker.seat != seat) else {
             let reason =
                 format!("It holds in {part} of the {whole} deals of {name}'s hand that {name} considers possible.");
-            return Ok(Answer { value: Value::Probability(chance), reasons: vec![reason], counterexample: None });
+            return Ok(Answer::new(Value::Probability(chance), vec![reason]));
         };
         // The seat sees the hand that the asker cannot, so its odds may turn on that hand.
         let (terms, blind) = (self.checker.terms, seat_name(asker.seat));
@@ -97,11 +97,11 @@ impl Question<'_, '_> {
                 let reason = format!(
                     "For {name} it is {chance} if {blind} holds {first}, but {differing} if {blind} holds {second}."
                 );
-                return Ok(Answer { value: Value::Unknown(None), reasons: vec![reason], counterexample: None });
+                return Ok(Answer::new(Value::Unknown(None), vec![reason]));
             }
         }
         let reason = format!("For {name} it is {chance}, whatever {blind} holds.");
-        Ok(Answer { value: Value::Probability(chance), reasons: vec![reason], counterexample: None })
+        Ok(Answer::new(Value::Probability(chance), vec![reason]))
     }
 
     /// Such as `R1 R1 B5`.

@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 
 use super::terms::{Term, Terms};
-use super::worlds::World;
+use super::worlds::{Trail, World};
 use crate::game::{CardSet, MAX_HAND, MAX_PLAYERS};
 use crate::knowledge::{Masks, fits};
 use crate::logic::{Meter, Signed, Stopped};
@@ -48,6 +48,8 @@ pub struct WorldSearch<'a, 'm> {
     /// Disjunctions, each with its frame.
     choices: Vec<(usize, Signed)>,
     wrong_guesses: usize,
+    /// The steps of the run, each a seat and its frame.
+    steps: Vec<(usize, usize)>,
 }
 
 impl<'a, 'm> WorldSearch<'a, 'm> {
@@ -63,11 +65,12 @@ impl<'a, 'm> WorldSearch<'a, 'm> {
             changed: vec![0],
             choices: Vec::new(),
             wrong_guesses: 0,
+            steps: Vec::new(),
         }
     }
 
     /// Looks for the world at the end of `steps`, each a seat's doubt, with `path` true all along and `goal` there.
-    pub fn run(mut self, steps: &[usize], path: Signed, goal: Signed) -> Result<SearchOutcome, Stopped> {
+    pub fn run(&mut self, steps: &[usize], path: Signed, goal: Signed) -> Result<SearchOutcome, Stopped> {
         let size = self.terms.size(path).saturating_mul(steps.len()).saturating_add(self.terms.size(goal));
         if !self.terms.is_existential(path) || !self.terms.is_existential(goal) || size > LARGEST_SEARCHED {
             return Ok(SearchOutcome::GaveUp);
@@ -76,11 +79,21 @@ impl<'a, 'm> WorldSearch<'a, 'm> {
         let (mut frame, mut open) = (0, true);
         for &seat in steps {
             frame = self.step(frame, seat);
+            self.steps.push((seat, frame));
             open &= self.assume(frame, path);
         }
         if !(open && self.assume(frame, goal) && self.choose(0)?) {
             return Ok(if self.gave_up() { SearchOutcome::GaveUp } else { SearchOutcome::Impossible });
         }
+        Ok(SearchOutcome::Found(self.world_at(frame)))
+    }
+
+    /// How the run came to the world that it found.
+    pub fn steps(&self) -> Trail {
+        self.steps.iter().map(|&(seat, frame)| (seat, self.world_at(frame))).collect()
+    }
+
+    fn world_at(&self, frame: usize) -> World {
         let mut world = *self.actual;
         for (cards, &hand) in world.iter_mut().zip(&self.frames[frame]) {
             cards
@@ -88,7 +101,7 @@ impl<'a, 'm> WorldSearch<'a, 'm> {
                 .zip(self.hands[hand].1.iter().filter_map(|mask| mask.single()))
                 .for_each(|(card, found)| *card = found);
         }
-        Ok(SearchOutcome::Found(world))
+        world
     }
 
     /// Demands `signed` of the starting world too, if it is of a kind that the search can use.

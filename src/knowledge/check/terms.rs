@@ -14,6 +14,10 @@ const WIDEST_REWRITTEN: usize = 8;
 /// Seats as bits.
 pub type Group = u8;
 
+pub fn members(group: Group) -> impl Iterator<Item = usize> + Clone {
+    (0..MAX_PLAYERS).filter(move |seat| group >> seat & 1 != 0)
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     CardClaim(CardClaim),

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::terms::{Group, members};
 use crate::game::{Card, CardSet, MAX_HAND, MAX_PLAYERS, Table};
 use crate::knowledge::atoms::CardClaim;
 use crate::knowledge::{Copies, Masks, clue_masks, fill, fits};
@@ -11,9 +12,15 @@ pub const BLANK: Card = Card::from_index(0);
 /// By seat and hand index; [`BLANK`] past the end of a hand.
 pub type World = [[Card; MAX_HAND]; MAX_PLAYERS];
 
+/// By seat, the identities that each slot may have.
+pub type SlotBounds = ArrayVec<Masks, MAX_PLAYERS>;
+
+/// Seats' doubts in turn, each with the world to which it leads.
+pub type Trail = Vec<(usize, World)>;
+
 /// What is the same in all worlds.
 pub struct Space {
-    pub masks: ArrayVec<Masks, MAX_PLAYERS>,
+    pub masks: SlotBounds,
     /// The copies in hands or in the deck.
     pub left: Copies,
 }
@@ -36,6 +43,56 @@ impl Space {
             self.hand(world, other).iter().for_each(|&card| unseen.remove(card));
         }
         unseen
+    }
+
+    /// The bounds that only `world` fits.
+    pub fn exactly(&self, world: &World) -> SlotBounds {
+        let masks = |seat| self.hand(world, seat).iter().map(|&card| CardSet::of(card)).collect();
+        (0..self.masks.len()).map(masks).collect()
+    }
+
+    /// Widens `bounds`, which `world` fits, to cover every world to which any chain of the seats' doubts leads from them.
+    pub fn widen(&self, bounds: &mut SlotBounds, seats: Group, world: &World) {
+        loop {
+            let before = bounds.clone();
+            for seat in members(seats) {
+                let own = (0..self.masks[seat].len()).map(|index| {
+                    // A card is to be had if a copy is spare, or if the slot that holds one can take another that is.
+                    let (mut to_be_had, mut last) = (self.spare(world, seat, index), CardSet::EMPTY);
+                    while std::mem::replace(&mut last, to_be_had) != to_be_had {
+                        let rivals = self.rivals(bounds, seat, index).filter(|rival| rival.cards.intersects(last));
+                        rivals.for_each(|rival| to_be_had |= CardSet::of(world[rival.seat][rival.index]));
+                    }
+                    self.masks[seat][index] & to_be_had
+                });
+                bounds[seat] = own.collect();
+            }
+            if seats.is_power_of_two() || *bounds == before {
+                return;
+            }
+        }
+    }
+
+    /// The identities with a copy that no other slot holds in `world`.
+    fn spare(&self, world: &World, seat: usize, index: usize) -> CardSet {
+        let mut unseen = self.unseen(world, seat);
+        let others = self.hand(world, seat).iter().enumerate().filter(|&(other, _)| other != index);
+        others.for_each(|(_, &card)| unseen.remove(card));
+        unseen.cards()
+    }
+
+    /// The slots that compete with one for copies: its holder's as the clues leave them, and the rest within `bounds`.
+    pub fn rivals<'a>(
+        &'a self,
+        bounds: &'a SlotBounds,
+        seat: usize,
+        index: usize,
+    ) -> impl Iterator<Item = CardClaim> + 'a {
+        let hands =
+            bounds.iter().enumerate().map(move |(at, masks)| (at, if at == seat { &self.masks[at] } else { masks }));
+        let slots = hands
+            .flat_map(|(seat, masks)| (0..).zip(masks).map(move |(index, &cards)| CardClaim { seat, index, cards }));
+        slots.filter(move |slot| (slot.seat, slot.index) != (seat, index))
     }
 
     /// `world` with the seat's hand changed to one that fits `masks`, if there is one.

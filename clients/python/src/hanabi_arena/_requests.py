@@ -157,11 +157,17 @@ class ClientCalls(Generic[_Table]):
         return await self._call(self._advisor.Review, request)
 
     async def ask(
-        self, situation: Moment, formula: str, *, turn: int | None = None, seat: int | None = None
+        self,
+        situation: Moment,
+        formula: str,
+        *,
+        turn: int | None = None,
+        seat: int | None = None,
+        dot: bool = False,
     ) -> advisor_pb2.AskResponse:
         """Evaluates an epistemic formula, such as "K[b] playable(b,1)", exactly."""
         moment = _situation(situation, turn)
-        request = advisor_pb2.AskRequest(situation=moment, formula=formula, seat=seat)
+        request = advisor_pb2.AskRequest(situation=moment, formula=formula, seat=seat, with_dot=dot)
         return await self._call(self._advisor.Ask, request)
 
     async def describe(
@@ -191,9 +197,10 @@ class ClientCalls(Generic[_Table]):
         request = advisor_pb2.ParseMoveRequest(situation=_situation(situation), text=text)
         return (await self._call(self._advisor.ParseMove, request)).move
 
-    async def prove(self, formula: str) -> advisor_pb2.ProveResponse:
-        """Decides a formula of multi-agent S5."""
-        return await self._call(self._advisor.Prove, advisor_pb2.ProveRequest(formula=formula))
+    async def prove(self, formula: str, *, proof: bool = False) -> advisor_pb2.ProveResponse:
+        """Decides a formula of multi-agent S5; with `proof`, adds a checked derivation."""
+        request = advisor_pb2.ProveRequest(formula=formula, with_proof=proof)
+        return await self._call(self._advisor.Prove, request)
 
     async def list_agents(self) -> advisor_pb2.ListAgentsResponse:
         """Lists the built-in agents."""
