@@ -59,7 +59,10 @@ impl Model {
     }
 
     fn size(&self) -> usize {
-        self.worlds.iter().map(|atoms| 1 + atoms.len() + self.classes.len()).sum()
+        self.worlds
+            .iter()
+            .map(|atoms| 1 + self.classes.len() + atoms.iter().map(|atom| 1 + atom.len() / 64).sum::<usize>())
+            .sum()
     }
 
     /// The model less one world. An heir takes its place, which joins their classes.

@@ -57,6 +57,16 @@ fn the_position_file_and_the_prompt_alone_each_give_the_answer() {
 }
 
 #[test]
+fn a_yes_of_a_higher_order_is_argued_from_the_cards() {
+    let higher = Vec::from_iter(QUIZZES.iter().filter(|question| question.order > 1 && question.answer == "true"));
+    assert!(higher.len() > 50);
+    for question in higher {
+        let proof = question.proof.join(" ");
+        assert!(proof.contains(" sees ") && !proof.contains("It holds in every world"), "{question:?}");
+    }
+}
+
+#[test]
 fn twins_differ_in_one_card_and_in_their_answer() {
     let mut pairs = BTreeMap::<_, Vec<_>>::new();
     QUIZZES.iter().for_each(|question| pairs.entry(&question.pair).or_default().push(question));

@@ -76,13 +76,15 @@ pub fn formula(state: &State, depth: usize, random: &mut SplitMix) -> String {
         };
     }
     let (first, second) = (formula(state, depth - 1, random), formula(state, random.below(depth), random));
-    match random.below(12) {
+    match random.below(14) {
         0 => format!("!{first}"),
         1..=3 => format!("K[{name}] {first}"),
         4 => format!("M[{name}] {first}"),
         5 => format!("C[{name},{other}] {first}"),
         6 => format!("[! {second}] {first}"),
         7 => format!("[! {first}] C[{name},{other}] {second}"),
+        12 => format!("E[{name},{other}] {first}"),
+        13 => format!("D[{name},{other}] {first}"),
         infix => format!("({first} {} {second})", ["&", "|", "->", "<->"][infix - 8]),
     }
 }
@@ -108,7 +110,7 @@ fn agrees(state: &State, seat: usize, text: &str) -> Result<(), TestCaseError> {
     Ok(())
 }
 
-fn with_world(state: &State, world: &World) -> State {
+pub fn with_world(state: &State, world: &World) -> State {
     let table = state.table();
     let held = |id| {
         (0..table.players()).find_map(|seat| Some(world[seat][table.hand(seat).iter().position(|&held| held == id)?]))

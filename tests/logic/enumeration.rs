@@ -97,6 +97,20 @@ impl<'a> Enumeration<'a> {
                 self.remembered.insert(key, all);
                 all == wanted
             }
+            Node::Everyone(names, body) => names.iter().all(|name| {
+                each_alternative(table, world, parse_seat(name.text).unwrap(), &mut |other, _| {
+                    !self.survives(other, announced) || self.holds(*body, other, announced)
+                })
+            }),
+            Node::Distributed(names, body) => {
+                let seats = Vec::from_iter(names.iter().map(|name| parse_seat(name.text).unwrap()));
+                each_alternative(table, world, seats[0], &mut |other, _| {
+                    let sees_change = |&seat: &usize| (0..world.len()).any(|at| at != seat && other[at] != world[at]);
+                    seats.iter().any(sees_change)
+                        || !self.survives(other, announced)
+                        || self.holds(*body, other, announced)
+                })
+            }
             Node::Believes(believer, body) => {
                 let (seat, mut possible) = (parse_seat(believer.agent.text).unwrap(), Vec::new());
                 let mut key = (node, world.clone());

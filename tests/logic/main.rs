@@ -1,10 +1,14 @@
 //! The prover, the model checker, and the agents of the published method.
 
+mod arguments;
 mod belief;
 mod checker;
 mod counting;
+mod drawings;
 mod enumeration;
+mod groups;
 mod manual;
+mod proofs;
 mod prover;
 mod published;
 

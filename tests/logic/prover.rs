@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use hanabi_arena::logic::{Limits, Meter, Model, ProofError, Status, Stopped, parse, prove};
 use proptest::prelude::*;
 
-fn status(text: &str) -> Status {
+pub fn status(text: &str) -> Status {
     prove(text, &Limits::default()).unwrap_or_else(|error| panic!("{error}")).status
 }
 
@@ -53,9 +53,19 @@ fn a_syntax_error_has_a_caret_and_a_short_excerpt() {
 
 #[test]
 fn the_prover_refuses_other_operators_by_name() {
-    assert!(error("C[a,b] p").contains("common knowledge"));
     assert!(error("P[a] p").contains("probability"));
     assert!(error("[clue b red] q").contains("a supposed move"));
+}
+
+#[test]
+fn constants_are_never_taken_for_atoms() {
+    for (text, expected) in [("True", Status::Valid), ("FALSE", Status::Unsatisfiable), ("⊥ -> !⊤", Status::Valid)]
+    {
+        assert_eq!(status(text), expected, "{text}");
+    }
+    assert!(error("p | Top").starts_with("column 5: write `true` for the constant"));
+    assert!(error("bot").contains("write `false`"));
+    assert_eq!(status("E & D & E(x) & D(x) & top(x) & topmost & True(x)"), Status::Contingent);
 }
 
 #[test]
@@ -161,6 +171,10 @@ fn every_formula_with_a_known_status_gets_it() {
         for row in table.deserialize::<std::collections::HashMap<String, String>>() {
             let row = row.unwrap();
             assert_eq!(status(&row["formula"]).name(), row["status"], "{row:?}");
+            // `D` sends it to the other prover, and a verdict that has a proof gets one.
+            let result = crate::proofs::proved(&format!("D[a,b] true & ({})", row["formula"]));
+            assert_eq!(result.status.name(), row["status"], "{row:?}");
+            assert_eq!(result.proof.is_some(), result.status != Status::Contingent, "{row:?}");
             checked += 1;
         }
     }

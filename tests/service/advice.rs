@@ -41,7 +41,13 @@ async fn advice_needs_the_movers_whole_history() {
 #[tokio::test]
 async fn prove_gives_a_verdict_with_its_models() {
     let server = Server::start().await;
-    let prove = async |formula: &str| server.client.advisor().prove(pb::ProveRequest { formula: formula.into() }).await;
+    let request = |formula: &str, with_proof| pb::ProveRequest { formula: formula.into(), with_proof };
+    let prove = async |formula: &str| server.client.advisor().prove(request(formula, false)).await;
+    assert_eq!(prove("C[a,b] p -> D[a,b] p").await.unwrap().into_inner().proof, None);
+    let proof = server.client.advisor().prove(request("K[a] K[b] p -> K[a] p", true)).await.unwrap().into_inner().proof;
+    let lines =
+        Vec::from_iter(proof.iter().flat_map(|it| &it.lines).map(|it| (&*it.formula, &*it.rule, &*it.premises)));
+    assert_eq!(lines, [("K[b] p -> p", "truth", &[][..]), ("K[a] K[b] p -> K[a] p", "distribution", &[1])]);
     assert_eq!(prove("K[a] p -> p").await.unwrap().get_ref().validity(), pb::Validity::Valid);
     let reply = prove("p -> K[a] p").await.unwrap().into_inner();
     assert_eq!(reply.validity(), pb::Validity::Contingent);
@@ -56,7 +62,11 @@ async fn a_live_game_is_asked_from_ones_own_seat_and_a_finished_one_from_above()
     let table = server.create(game(&["", ""], "")).await;
     let about = async |token: &str, seat| ask(&server.client, table.situation(token), "playable(a,1)", seat).await;
     let own = about(&table.tokens[0], None).await.unwrap();
-    assert_eq!((own.truth(), own.probability.is_some()), (pb::Truth::Unknown, true));
+    assert_eq!((own.truth(), own.probability.is_some(), &*own.dot), (pb::Truth::Unknown, true, ""));
+    let (situation, formula) = (Some(table.situation(&table.tokens[0])), "E[a,b] playable(a,1)".to_owned());
+    let drawn =
+        server.client.advisor().ask(pb::AskRequest { situation, formula, with_dot: true, ..Default::default() }).await;
+    assert!(drawn.unwrap().get_ref().dot.contains("Each hand of a is supposed"));
     for (token, seat) in [("", None), ("", Some(1)), (&table.host, None), (&table.tokens[0], Some(1))] {
         assert_refused(about(token, seat).await, Code::PermissionDenied, "CARDS_HIDDEN");
     }

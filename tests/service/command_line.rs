@@ -60,11 +60,28 @@ fn prove_answers_a_line_a_formula_and_names_a_bad_line() {
 }
 
 #[test]
+fn prove_shows_a_proof_or_else_the_models() {
+    let shown = run(&["prove", "--proof", "--file", "-"], "K[a] p -> p\np\n").unwrap();
+    let expected = "valid\n  1. K[a] p -> p   axiom T: what is known is true\n";
+    assert_eq!(shown, format!("{expected}contingent\tmodel: w0 {{p}}\tcountermodel: w0 {{}}\n"));
+    let line = run(&["prove", "--proof", "--json", "K[a] p & !p"], "").unwrap();
+    let proof = &serde_json::from_str::<serde_json::Value>(&line).unwrap()["proof"];
+    assert_eq!(
+        (&proof["lines"][1]["formula"], &proof["lines"][1]["premises"][0]),
+        (&"!(K[a] p & !p)".into(), &1.into())
+    );
+}
+
+#[test]
 fn ask_answers_first_on_its_line() {
     let answer = |args: &[&str]| run(&[&["ask", "-"], args].concat(), POSITION).unwrap();
     assert!(answer(&["K[a] playable(a,3)"]).starts_with("true\n"));
     assert!(answer(&["K[a] is(a,1,R5)"]).starts_with("false\n"));
     assert!(answer(&["P[a] is(a,1,R5)"]).starts_with("1/2\n"));
     assert!(answer(&["is(a,1,R5)", "--seat", "a"]).starts_with("unknown 1/2\n"));
+    let graph = answer(&["K[a] is(a,1,R5)", "--dot"]);
+    assert!(graph.starts_with("graph {") && graph.contains("a: Y5 R5 B5 G2 G3"), "{graph}");
+    let object: serde_json::Value = serde_json::from_str(&answer(&["K[a] is(a,1,R5)", "--dot", "--json"])).unwrap();
+    assert_eq!(object["dot"], graph.trim_end());
     assert!(run(&["ask", "-", "K[a] playable(a,"], POSITION).unwrap_err().contains('^'));
 }

@@ -24,9 +24,8 @@ const MOST_WORLDS: usize = 16;
 /// For one doubt: examples of the worlds that it keeps, and of those that are ruled out.
 const MOST_KEPT: usize = 2;
 const MOST_RULED_OUT: usize = 3;
-/// Subformulas named at one world, and characters of each.
+/// Subformulas named at one world.
 const MOST_NOTES: usize = 4;
-const LONGEST_NOTE: usize = 48;
 
 /// The worlds as they were before a supposed clue.
 pub struct Unclued<'t> {
@@ -166,10 +165,11 @@ impl Question<'_, '_> {
             let (mut kept, mut ruled_out) = (if trail.is_some() { MOST_KEPT } else { 0 }, 0);
             let widest = unclued.first().map_or(space, |first| &first.space);
             // A believer may find nothing near this world credible.
-            let credible = if kept == 0 { self.checker.find(seat, doubt.path, &world)? } else { None };
+            let is_lost = trail.is_none() && !self.checker.holds(doubt.path, &world)?;
+            let credible = if is_lost { self.checker.find(seat, doubt.path, &world)? } else { None };
             let changes =
                 changes(widest, &world, seat, claims).filter_map(|change| nearest(widest, &world, seat, change));
-            for other in credible.into_iter().chain(changes) {
+            for other in changes.chain(credible) {
                 self.checker.meter.spend(4 * WORLD_COST + claims.len() + unclued.len())?;
                 if drawing.worlds.len() >= MOST_WITH_EXAMPLES || (kept, ruled_out) == (MOST_KEPT, MOST_RULED_OUT) {
                     break;
@@ -224,11 +224,8 @@ impl Question<'_, '_> {
         for (id, drawn) in drawing.worlds.iter().enumerate() {
             let hands = (0..self.state.table().players())
                 .map(|seat| format!("{}: {}", seat_name(seat), self.hand(&drawn.world, seat)));
-            let notes = drawn.notes.iter().take(MOST_NOTES).map(|&(node, truth)| {
-                let text = formula.part(node).to_string();
-                let end = text.char_indices().nth(LONGEST_NOTE).map_or(text.len(), |(end, _)| end);
-                format!("{}{}: {truth}", &text[..end], if end < text.len() { "..." } else { "" })
-            });
+            let notes =
+                drawn.notes.iter().take(MOST_NOTES).map(|&(node, truth)| format!("{}: {truth}", self.briefly(node)));
             let label = quoted(&Vec::from_iter(hands.chain(notes).chain(drawn.ruled_out.clone())).join("\n"));
             let style = if id == 0 && self.asker.is_none() { ", peripheries=2" } else { drawn.style() };
             lines.push(format!("  w{id} [label={label}{style}]"));

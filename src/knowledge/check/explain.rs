@@ -145,7 +145,9 @@ impl Question<'_, '_> {
             for (seat, found) in trail {
                 let start = if steps == 0 { "Seat" } else { "There," };
                 let hand = self.hand(&found, seat);
-                answer.reasons.push(format!("{start} {} cannot rule out holding {hand}.", seat_name(seat)));
+                let is_announced = steps == 0 && self.compiled.announced[node] != Signed::TRUE;
+                let still = if is_announced { ", with which the announcement is true as well" } else { "" };
+                answer.reasons.push(format!("{start} {} cannot rule out holding {hand}{still}.", seat_name(seat)));
                 (world, steps) = (found, steps + 1);
             }
             let hands = || (0..space.masks.len()).map(|seat| space.hand(&world, seat).to_vec()).collect();
@@ -156,10 +158,10 @@ impl Question<'_, '_> {
         match self.literal(node, false)? {
             _ if steps == 1 => {}
             Some(literal) => {
-                let (start, card) =
-                    (if steps == 0 { "In fact," } else { "There," }, world[literal.seat][literal.index]);
-                let (slot, card) = (literal.slot(), self.state.table().variant().card_code(card));
-                answer.reasons.push(format!("{start} {slot} is {card}, so it is {}.", literal.words));
+                let (start, code) =
+                    (if steps == 0 { "In fact," } else { "There," }, self.code(world[literal.seat][literal.index]));
+                let so = if literal.words == code { String::new() } else { format!(", so it is {}", literal.words) };
+                answer.reasons.push(format!("{start} {} is {code}{so}.", literal.slot()));
             }
             None if steps == 0 => answer.reasons.push("What they would have to know is false.".to_owned()),
             None => {}

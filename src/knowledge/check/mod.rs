@@ -8,6 +8,7 @@ mod compile;
 mod doubt;
 mod draw;
 mod explain;
+mod grounds;
 mod question;
 mod search;
 mod sight;

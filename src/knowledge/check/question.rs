@@ -7,7 +7,10 @@ use super::worlds::{World, representatives};
 use super::{Answer, AskError, Fraction, Value};
 use crate::game::{State, seat_name};
 use crate::knowledge::atoms::Vocabulary;
-use crate::logic::{Node, Signed, Stopped};
+use crate::logic::{Node, NodeId, Signed, Stopped};
+
+/// Characters of a subformula that a sentence or a drawing quotes.
+const LONGEST_QUOTED: usize = 48;
 
 /// Someone who cannot see all of one seat's hand.
 #[derive(Clone, Copy)]
@@ -102,6 +105,12 @@ impl Question<'_, '_> {
         }
         let reason = format!("For {name} it is {chance}, whatever {blind} holds.");
         Ok(Answer::new(Value::Probability(chance), vec![reason]))
+    }
+
+    /// The start of a subformula.
+    pub fn briefly(&self, node: NodeId) -> String {
+        let text = self.vocabulary.formula.part(node).to_string();
+        text.char_indices().nth(LONGEST_QUOTED).map(|(end, _)| format!("{}...", &text[..end])).unwrap_or(text)
     }
 
     /// Such as `R1 R1 B5`.

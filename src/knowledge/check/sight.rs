@@ -4,8 +4,8 @@
 //! in some order. So it knows the fact exactly when it sees every spare copy of each such card.
 
 use super::AskError;
-use super::argue::SlotFact;
 use super::checker::{WIDENING_COST, WORLD_COST};
+use super::grounds::SlotFact;
 use super::question::Question;
 use crate::game::{Card, CardSet, seat_name};
 use crate::knowledge::reasons::list;
@@ -112,7 +112,10 @@ impl Question<'_, '_> {
         let need = |card: Card| {
             let (mut cards, mut other) = (Copies::default(), self.world);
             space.hand(&self.world, fact.seat).iter().chain([&card]).for_each(|&card| cards.add(card));
-            fill(&masks, cards, &mut other[fact.seat][..masks.len()]).then(|| {
+            other[fact.seat][fact.index] = card;
+            let is_rival =
+                masks[fact.index].contains(card) || fill(&masks, cards, &mut other[fact.seat][..masks.len()]);
+            is_rival.then(|| {
                 let (name, holder, copies) = (seat_name(watcher), seat_name(fact.seat), spare.of(card));
                 let (held, hand) = (self.copies(card, copies), self.hand(&other, fact.seat));
                 MustSee {

@@ -19,6 +19,7 @@ pub type SlotBounds = ArrayVec<Masks, MAX_PLAYERS>;
 pub type Trail = Vec<(usize, World)>;
 
 /// What is the same in all worlds.
+#[derive(Clone)]
 pub struct Space {
     pub masks: SlotBounds,
     /// The copies in hands or in the deck.
@@ -49,6 +50,17 @@ impl Space {
     pub fn exactly(&self, world: &World) -> SlotBounds {
         let masks = |seat| self.hand(world, seat).iter().map(|&card| CardSet::of(card)).collect();
         (0..self.masks.len()).map(masks).collect()
+    }
+
+    /// A world that fits `bounds`, if there is one.
+    pub fn any_within(&self, bounds: &SlotBounds) -> Option<World> {
+        let (masks, mut world) = (bounds.concat(), [[BLANK; MAX_HAND]; MAX_PLAYERS]);
+        let mut cards = vec![BLANK; masks.len()];
+        fill(&masks, self.left, &mut cards).then(|| {
+            let slots = world.iter_mut().zip(bounds).flat_map(|(hand, masks)| &mut hand[..masks.len()]);
+            slots.zip(cards).for_each(|(slot, card)| *slot = card);
+            world
+        })
     }
 
     /// Widens `bounds`, which `world` fits, to cover every world to which any chain of the seats' doubts leads from them.

@@ -22,7 +22,10 @@ impl<'t> Elimination<'t> {
     pub(super) fn unfold(&self, reached: &Reached, meter: &mut Meter) -> Result<Model, Stopped> {
         let agents = self.groups.iter().enumerate().filter(|(_, group)| group.agents.len() == 1);
         let agents = BTreeMap::from_iter(agents.map(|(id, group)| (group.agents[0], id)));
-        let size = self.width + self.groups.iter().map(|group| group.agents.len()).sum::<usize>();
+        let text =
+            self.theory.sentences.list.iter().map(|it| if let Sentence::Atom(text) = it { text.len() } else { 0 });
+        let size =
+            self.width + text.sum::<usize>() / 16 + self.groups.iter().map(|group| group.agents.len()).sum::<usize>();
         meter.spend(size * reached.order.len())?;
         let secrets = self.secrets(reached, &agents);
         let mut worlds = vec![(reached.order[0], Shares::new())];

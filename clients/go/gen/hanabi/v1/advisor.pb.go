@@ -1780,7 +1780,9 @@ type AskRequest struct {
 	// observation; with neither, from above, with every card known.
 	Seat *uint32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
 	// As in `RecommendRequest`. `B` then goes by the notes of an `epistemic` that is told so.
-	Partners      []string `protobuf:"bytes,4,rep,name=partners,proto3" json:"partners,omitempty"`
+	Partners []string `protobuf:"bytes,4,rep,name=partners,proto3" json:"partners,omitempty"`
+	// Fills `AskResponse.dot`.
+	WithDot       bool `protobuf:"varint,5,opt,name=with_dot,json=withDot,proto3" json:"with_dot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1841,6 +1843,13 @@ func (x *AskRequest) GetPartners() []string {
 		return x.Partners
 	}
 	return nil
+}
+
+func (x *AskRequest) GetWithDot() bool {
+	if x != nil {
+		return x.WithDot
+	}
+	return false
 }
 
 // An exact probability.
@@ -1913,8 +1922,11 @@ type AskResponse struct {
 	// Where a claim of knowledge or belief is false: each seat's hand in a world that refutes it. Only
 	// `slot` and `identity` are set.
 	Counterexample []*Hand `protobuf:"bytes,5,rep,name=counterexample,proto3" json:"counterexample,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// With `with_dot`: a Graphviz graph of the few worlds that decide the answer, and of some that a
+	// supposed clue or an announcement removes. Its layout and wording may change between releases.
+	Dot           string `protobuf:"bytes,6,opt,name=dot,proto3" json:"dot,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AskResponse) Reset() {
@@ -1982,11 +1994,20 @@ func (x *AskResponse) GetCounterexample() []*Hand {
 	return nil
 }
 
+func (x *AskResponse) GetDot() string {
+	if x != nil {
+		return x.Dot
+	}
+	return ""
+}
+
 // A formula to decide.
 type ProveRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Such as "K[a] p -> p". Atoms and agents are any identifiers.
-	Formula       string `protobuf:"bytes,1,opt,name=formula,proto3" json:"formula,omitempty"`
+	Formula string `protobuf:"bytes,1,opt,name=formula,proto3" json:"formula,omitempty"`
+	// Fills `ProveResponse.proof`.
+	WithProof     bool `protobuf:"varint,2,opt,name=with_proof,json=withProof,proto3" json:"with_proof,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2028,6 +2049,13 @@ func (x *ProveRequest) GetFormula() string {
 	return ""
 }
 
+func (x *ProveRequest) GetWithProof() bool {
+	if x != nil {
+		return x.WithProof
+	}
+	return false
+}
+
 // The decision, with its witnesses.
 type ProveResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2036,7 +2064,10 @@ type ProveResponse struct {
 	// A model in whose world 0 the formula is true. Unset if it is unsatisfiable.
 	Model *KripkeModel `protobuf:"bytes,2,opt,name=model,proto3" json:"model,omitempty"`
 	// A model in whose world 0 the formula is false. Unset if it is valid.
-	Countermodel  *KripkeModel `protobuf:"bytes,3,opt,name=countermodel,proto3" json:"countermodel,omitempty"`
+	Countermodel *KripkeModel `protobuf:"bytes,3,opt,name=countermodel,proto3" json:"countermodel,omitempty"`
+	// With `with_proof`: a proof of a valid formula, or of the negation of an unsatisfiable one.
+	// Unset if it is contingent, which the two models show.
+	Proof         *Proof `protobuf:"bytes,4,opt,name=proof,proto3" json:"proof,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2092,6 +2123,197 @@ func (x *ProveResponse) GetCountermodel() *KripkeModel {
 	return nil
 }
 
+func (x *ProveResponse) GetProof() *Proof {
+	if x != nil {
+		return x.Proof
+	}
+	return nil
+}
+
+// A derivation from the axioms, which a checker apart from the prover has confirmed.
+type Proof struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Names for long subformulas. Each uses only those before it.
+	Names []*ProofName `protobuf:"bytes,1,rep,name=names,proto3" json:"names,omitempty"`
+	// Each is a valid formula, and the last is what was to be proved.
+	Lines         []*ProofLine `protobuf:"bytes,2,rep,name=lines,proto3" json:"lines,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Proof) Reset() {
+	*x = Proof{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Proof) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Proof) ProtoMessage() {}
+
+func (x *Proof) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Proof.ProtoReflect.Descriptor instead.
+func (*Proof) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Proof) GetNames() []*ProofName {
+	if x != nil {
+		return x.Names
+	}
+	return nil
+}
+
+func (x *Proof) GetLines() []*ProofLine {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+// A name that a proof gives to a subformula.
+type ProofName struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Such as "F1". No atom of the formula has it.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What it stands for.
+	Formula       string `protobuf:"bytes,2,opt,name=formula,proto3" json:"formula,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ProofName) Reset() {
+	*x = ProofName{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ProofName) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ProofName) ProtoMessage() {}
+
+func (x *ProofName) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ProofName.ProtoReflect.Descriptor instead.
+func (*ProofName) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *ProofName) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ProofName) GetFormula() string {
+	if x != nil {
+		return x.Formula
+	}
+	return ""
+}
+
+// One step of a proof.
+type ProofLine struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What it states.
+	Formula string `protobuf:"bytes,1,opt,name=formula,proto3" json:"formula,omitempty"`
+	// "propositional", "truth", "distribution", "introspection", "fixed_point", "induction" or
+	// "definition". A later release may add rules.
+	Rule string `protobuf:"bytes,2,opt,name=rule,proto3" json:"rule,omitempty"`
+	// The earlier lines that it follows from, counted from 1.
+	Premises []uint32 `protobuf:"varint,3,rep,packed,name=premises,proto3" json:"premises,omitempty"`
+	// The rule and its premises in words. The wording may change between releases.
+	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ProofLine) Reset() {
+	*x = ProofLine{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ProofLine) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ProofLine) ProtoMessage() {}
+
+func (x *ProofLine) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ProofLine.ProtoReflect.Descriptor instead.
+func (*ProofLine) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *ProofLine) GetFormula() string {
+	if x != nil {
+		return x.Formula
+	}
+	return ""
+}
+
+func (x *ProofLine) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+func (x *ProofLine) GetPremises() []uint32 {
+	if x != nil {
+		return x.Premises
+	}
+	return nil
+}
+
+func (x *ProofLine) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 // A model of S5.
 type KripkeModel struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2105,7 +2327,7 @@ type KripkeModel struct {
 
 func (x *KripkeModel) Reset() {
 	*x = KripkeModel{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2117,7 +2339,7 @@ func (x *KripkeModel) String() string {
 func (*KripkeModel) ProtoMessage() {}
 
 func (x *KripkeModel) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2130,7 +2352,7 @@ func (x *KripkeModel) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeModel.ProtoReflect.Descriptor instead.
 func (*KripkeModel) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *KripkeModel) GetWorlds() []*KripkeWorld {
@@ -2158,7 +2380,7 @@ type KripkeWorld struct {
 
 func (x *KripkeWorld) Reset() {
 	*x = KripkeWorld{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2170,7 +2392,7 @@ func (x *KripkeWorld) String() string {
 func (*KripkeWorld) ProtoMessage() {}
 
 func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2183,7 +2405,7 @@ func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeWorld.ProtoReflect.Descriptor instead.
 func (*KripkeWorld) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *KripkeWorld) GetTrueAtoms() []string {
@@ -2206,7 +2428,7 @@ type KripkeRelation struct {
 
 func (x *KripkeRelation) Reset() {
 	*x = KripkeRelation{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2218,7 +2440,7 @@ func (x *KripkeRelation) String() string {
 func (*KripkeRelation) ProtoMessage() {}
 
 func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2231,7 +2453,7 @@ func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeRelation.ProtoReflect.Descriptor instead.
 func (*KripkeRelation) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *KripkeRelation) GetAgent() string {
@@ -2259,7 +2481,7 @@ type KripkeClass struct {
 
 func (x *KripkeClass) Reset() {
 	*x = KripkeClass{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2271,7 +2493,7 @@ func (x *KripkeClass) String() string {
 func (*KripkeClass) ProtoMessage() {}
 
 func (x *KripkeClass) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2284,7 +2506,7 @@ func (x *KripkeClass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeClass.ProtoReflect.Descriptor instead.
 func (*KripkeClass) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *KripkeClass) GetWorlds() []uint32 {
@@ -2303,7 +2525,7 @@ type ListAgentsRequest struct {
 
 func (x *ListAgentsRequest) Reset() {
 	*x = ListAgentsRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2315,7 +2537,7 @@ func (x *ListAgentsRequest) String() string {
 func (*ListAgentsRequest) ProtoMessage() {}
 
 func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2328,7 +2550,7 @@ func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsRequest.ProtoReflect.Descriptor instead.
 func (*ListAgentsRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{29}
 }
 
 // The built-in agents.
@@ -2346,7 +2568,7 @@ type ListAgentsResponse struct {
 
 func (x *ListAgentsResponse) Reset() {
 	*x = ListAgentsResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2358,7 +2580,7 @@ func (x *ListAgentsResponse) String() string {
 func (*ListAgentsResponse) ProtoMessage() {}
 
 func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2371,7 +2593,7 @@ func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsResponse.ProtoReflect.Descriptor instead.
 func (*ListAgentsResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{27}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ListAgentsResponse) GetAgents() []*AgentInfo {
@@ -2412,7 +2634,7 @@ type AgentInfo struct {
 
 func (x *AgentInfo) Reset() {
 	*x = AgentInfo{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2424,7 +2646,7 @@ func (x *AgentInfo) String() string {
 func (*AgentInfo) ProtoMessage() {}
 
 func (x *AgentInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2437,7 +2659,7 @@ func (x *AgentInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentInfo.ProtoReflect.Descriptor instead.
 func (*AgentInfo) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{28}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *AgentInfo) GetName() string {
@@ -2485,7 +2707,7 @@ type AgentOption struct {
 
 func (x *AgentOption) Reset() {
 	*x = AgentOption{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2497,7 +2719,7 @@ func (x *AgentOption) String() string {
 func (*AgentOption) ProtoMessage() {}
 
 func (x *AgentOption) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2510,7 +2732,7 @@ func (x *AgentOption) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentOption.ProtoReflect.Descriptor instead.
 func (*AgentOption) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{29}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *AgentOption) GetName() string {
@@ -2562,7 +2784,7 @@ type DescribeRequest struct {
 
 func (x *DescribeRequest) Reset() {
 	*x = DescribeRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2574,7 +2796,7 @@ func (x *DescribeRequest) String() string {
 func (*DescribeRequest) ProtoMessage() {}
 
 func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2587,7 +2809,7 @@ func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeRequest.ProtoReflect.Descriptor instead.
 func (*DescribeRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{30}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *DescribeRequest) GetSituation() *Situation {
@@ -2647,7 +2869,7 @@ type DescribeResponse struct {
 
 func (x *DescribeResponse) Reset() {
 	*x = DescribeResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2659,7 +2881,7 @@ func (x *DescribeResponse) String() string {
 func (*DescribeResponse) ProtoMessage() {}
 
 func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2672,7 +2894,7 @@ func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeResponse.ProtoReflect.Descriptor instead.
 func (*DescribeResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{31}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *DescribeResponse) GetText() string {
@@ -2709,7 +2931,7 @@ type ParseMoveRequest struct {
 
 func (x *ParseMoveRequest) Reset() {
 	*x = ParseMoveRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2721,7 +2943,7 @@ func (x *ParseMoveRequest) String() string {
 func (*ParseMoveRequest) ProtoMessage() {}
 
 func (x *ParseMoveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2734,7 +2956,7 @@ func (x *ParseMoveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseMoveRequest.ProtoReflect.Descriptor instead.
 func (*ParseMoveRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{32}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ParseMoveRequest) GetSituation() *Situation {
@@ -2764,7 +2986,7 @@ type ParseMoveResponse struct {
 
 func (x *ParseMoveResponse) Reset() {
 	*x = ParseMoveResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2776,7 +2998,7 @@ func (x *ParseMoveResponse) String() string {
 func (*ParseMoveResponse) ProtoMessage() {}
 
 func (x *ParseMoveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2789,7 +3011,7 @@ func (x *ParseMoveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseMoveResponse.ProtoReflect.Descriptor instead.
 func (*ParseMoveResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{33}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ParseMoveResponse) GetMove() *Move {
@@ -2817,7 +3039,7 @@ type GetVariantRequest struct {
 
 func (x *GetVariantRequest) Reset() {
 	*x = GetVariantRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2829,7 +3051,7 @@ func (x *GetVariantRequest) String() string {
 func (*GetVariantRequest) ProtoMessage() {}
 
 func (x *GetVariantRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2842,7 +3064,7 @@ func (x *GetVariantRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVariantRequest.ProtoReflect.Descriptor instead.
 func (*GetVariantRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{34}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *GetVariantRequest) GetVariant() string {
@@ -2863,7 +3085,7 @@ type GetVariantResponse struct {
 
 func (x *GetVariantResponse) Reset() {
 	*x = GetVariantResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2875,7 +3097,7 @@ func (x *GetVariantResponse) String() string {
 func (*GetVariantResponse) ProtoMessage() {}
 
 func (x *GetVariantResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2888,7 +3110,7 @@ func (x *GetVariantResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVariantResponse.ProtoReflect.Descriptor instead.
 func (*GetVariantResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{35}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *GetVariantResponse) GetVariant() *Variant {
@@ -3041,30 +3263,46 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\fIdentityOdds\x12/\n" +
 	"\bidentity\x18\x01 \x01(\v2\x13.hanabi.v1.IdentityR\bidentity\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12 \n" +
-	"\vprobability\x18\x03 \x01(\x01R\vprobability\"\x98\x01\n" +
+	"\vprobability\x18\x03 \x01(\x01R\vprobability\"\xb3\x01\n" +
 	"\n" +
 	"AskRequest\x122\n" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x18\n" +
 	"\aformula\x18\x02 \x01(\tR\aformula\x12\x17\n" +
 	"\x04seat\x18\x03 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x1a\n" +
-	"\bpartners\x18\x04 \x03(\tR\bpartnersB\a\n" +
+	"\bpartners\x18\x04 \x03(\tR\bpartners\x12\x19\n" +
+	"\bwith_dot\x18\x05 \x01(\bR\awithDotB\a\n" +
 	"\x05_seat\"N\n" +
 	"\vProbability\x12\x1a\n" +
 	"\bfraction\x18\x01 \x01(\tR\bfraction\x12\x19\n" +
 	"\x05value\x18\x02 \x01(\x01H\x00R\x05value\x88\x01\x01B\b\n" +
-	"\x06_value\"\xde\x01\n" +
+	"\x06_value\"\xf0\x01\n" +
 	"\vAskResponse\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12&\n" +
 	"\x05truth\x18\x02 \x01(\x0e2\x10.hanabi.v1.TruthR\x05truth\x128\n" +
 	"\vprobability\x18\x03 \x01(\v2\x16.hanabi.v1.ProbabilityR\vprobability\x12 \n" +
 	"\vexplanation\x18\x04 \x03(\tR\vexplanation\x127\n" +
-	"\x0ecounterexample\x18\x05 \x03(\v2\x0f.hanabi.v1.HandR\x0ecounterexample\"(\n" +
+	"\x0ecounterexample\x18\x05 \x03(\v2\x0f.hanabi.v1.HandR\x0ecounterexample\x12\x10\n" +
+	"\x03dot\x18\x06 \x01(\tR\x03dot\"G\n" +
 	"\fProveRequest\x12\x18\n" +
-	"\aformula\x18\x01 \x01(\tR\aformula\"\xaa\x01\n" +
+	"\aformula\x18\x01 \x01(\tR\aformula\x12\x1d\n" +
+	"\n" +
+	"with_proof\x18\x02 \x01(\bR\twithProof\"\xd2\x01\n" +
 	"\rProveResponse\x12/\n" +
 	"\bvalidity\x18\x01 \x01(\x0e2\x13.hanabi.v1.ValidityR\bvalidity\x12,\n" +
 	"\x05model\x18\x02 \x01(\v2\x16.hanabi.v1.KripkeModelR\x05model\x12:\n" +
-	"\fcountermodel\x18\x03 \x01(\v2\x16.hanabi.v1.KripkeModelR\fcountermodel\"v\n" +
+	"\fcountermodel\x18\x03 \x01(\v2\x16.hanabi.v1.KripkeModelR\fcountermodel\x12&\n" +
+	"\x05proof\x18\x04 \x01(\v2\x10.hanabi.v1.ProofR\x05proof\"_\n" +
+	"\x05Proof\x12*\n" +
+	"\x05names\x18\x01 \x03(\v2\x14.hanabi.v1.ProofNameR\x05names\x12*\n" +
+	"\x05lines\x18\x02 \x03(\v2\x14.hanabi.v1.ProofLineR\x05lines\"9\n" +
+	"\tProofName\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\aformula\x18\x02 \x01(\tR\aformula\"m\n" +
+	"\tProofLine\x12\x18\n" +
+	"\aformula\x18\x01 \x01(\tR\aformula\x12\x12\n" +
+	"\x04rule\x18\x02 \x01(\tR\x04rule\x12\x1a\n" +
+	"\bpremises\x18\x03 \x03(\rR\bpremises\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\"v\n" +
 	"\vKripkeModel\x12.\n" +
 	"\x06worlds\x18\x01 \x03(\v2\x16.hanabi.v1.KripkeWorldR\x06worlds\x127\n" +
 	"\trelations\x18\x02 \x03(\v2\x19.hanabi.v1.KripkeRelationR\trelations\",\n" +
@@ -3165,7 +3403,7 @@ func file_hanabi_v1_advisor_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_advisor_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
+var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
 var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(MoveVerdict)(0),               // 0: hanabi.v1.MoveVerdict
 	(ReasonKind)(0),                // 1: hanabi.v1.ReasonKind
@@ -3193,35 +3431,38 @@ var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(*AskResponse)(nil),            // 23: hanabi.v1.AskResponse
 	(*ProveRequest)(nil),           // 24: hanabi.v1.ProveRequest
 	(*ProveResponse)(nil),          // 25: hanabi.v1.ProveResponse
-	(*KripkeModel)(nil),            // 26: hanabi.v1.KripkeModel
-	(*KripkeWorld)(nil),            // 27: hanabi.v1.KripkeWorld
-	(*KripkeRelation)(nil),         // 28: hanabi.v1.KripkeRelation
-	(*KripkeClass)(nil),            // 29: hanabi.v1.KripkeClass
-	(*ListAgentsRequest)(nil),      // 30: hanabi.v1.ListAgentsRequest
-	(*ListAgentsResponse)(nil),     // 31: hanabi.v1.ListAgentsResponse
-	(*AgentInfo)(nil),              // 32: hanabi.v1.AgentInfo
-	(*AgentOption)(nil),            // 33: hanabi.v1.AgentOption
-	(*DescribeRequest)(nil),        // 34: hanabi.v1.DescribeRequest
-	(*DescribeResponse)(nil),       // 35: hanabi.v1.DescribeResponse
-	(*ParseMoveRequest)(nil),       // 36: hanabi.v1.ParseMoveRequest
-	(*ParseMoveResponse)(nil),      // 37: hanabi.v1.ParseMoveResponse
-	(*GetVariantRequest)(nil),      // 38: hanabi.v1.GetVariantRequest
-	(*GetVariantResponse)(nil),     // 39: hanabi.v1.GetVariantResponse
-	(*Observation)(nil),            // 40: hanabi.v1.Observation
-	(*Move)(nil),                   // 41: hanabi.v1.Move
-	(*GameResult)(nil),             // 42: hanabi.v1.GameResult
-	(*Identity)(nil),               // 43: hanabi.v1.Identity
-	(*Hand)(nil),                   // 44: hanabi.v1.Hand
-	(*Variant)(nil),                // 45: hanabi.v1.Variant
+	(*Proof)(nil),                  // 26: hanabi.v1.Proof
+	(*ProofName)(nil),              // 27: hanabi.v1.ProofName
+	(*ProofLine)(nil),              // 28: hanabi.v1.ProofLine
+	(*KripkeModel)(nil),            // 29: hanabi.v1.KripkeModel
+	(*KripkeWorld)(nil),            // 30: hanabi.v1.KripkeWorld
+	(*KripkeRelation)(nil),         // 31: hanabi.v1.KripkeRelation
+	(*KripkeClass)(nil),            // 32: hanabi.v1.KripkeClass
+	(*ListAgentsRequest)(nil),      // 33: hanabi.v1.ListAgentsRequest
+	(*ListAgentsResponse)(nil),     // 34: hanabi.v1.ListAgentsResponse
+	(*AgentInfo)(nil),              // 35: hanabi.v1.AgentInfo
+	(*AgentOption)(nil),            // 36: hanabi.v1.AgentOption
+	(*DescribeRequest)(nil),        // 37: hanabi.v1.DescribeRequest
+	(*DescribeResponse)(nil),       // 38: hanabi.v1.DescribeResponse
+	(*ParseMoveRequest)(nil),       // 39: hanabi.v1.ParseMoveRequest
+	(*ParseMoveResponse)(nil),      // 40: hanabi.v1.ParseMoveResponse
+	(*GetVariantRequest)(nil),      // 41: hanabi.v1.GetVariantRequest
+	(*GetVariantResponse)(nil),     // 42: hanabi.v1.GetVariantResponse
+	(*Observation)(nil),            // 43: hanabi.v1.Observation
+	(*Move)(nil),                   // 44: hanabi.v1.Move
+	(*GameResult)(nil),             // 45: hanabi.v1.GameResult
+	(*Identity)(nil),               // 46: hanabi.v1.Identity
+	(*Hand)(nil),                   // 47: hanabi.v1.Hand
+	(*Variant)(nil),                // 48: hanabi.v1.Variant
 }
 var file_hanabi_v1_advisor_proto_depIdxs = []int32{
-	40, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
+	43, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
 	4,  // 1: hanabi.v1.RecommendRequest.situation:type_name -> hanabi.v1.Situation
 	9,  // 2: hanabi.v1.RecommendResponse.moves:type_name -> hanabi.v1.RankedMove
 	18, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
 	7,  // 4: hanabi.v1.RecommendResponse.partners:type_name -> hanabi.v1.PartnerReadings
 	8,  // 5: hanabi.v1.PartnerReadings.readings:type_name -> hanabi.v1.PartnerReading
-	41, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
+	44, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
 	17, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
 	4,  // 8: hanabi.v1.BatchRecommendRequest.situations:type_name -> hanabi.v1.Situation
 	12, // 9: hanabi.v1.BatchRecommendResponse.results:type_name -> hanabi.v1.BatchResult
@@ -3229,8 +3470,8 @@ var file_hanabi_v1_advisor_proto_depIdxs = []int32{
 	13, // 11: hanabi.v1.BatchResult.refusal:type_name -> hanabi.v1.Refusal
 	4,  // 12: hanabi.v1.ReviewRequest.situation:type_name -> hanabi.v1.Situation
 	16, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
-	42, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
-	40, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
+	45, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
+	43, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
 	7,  // 16: hanabi.v1.ReviewResponse.partners:type_name -> hanabi.v1.PartnerReadings
 	0,  // 17: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
 	9,  // 18: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
@@ -3243,46 +3484,49 @@ var file_hanabi_v1_advisor_proto_depIdxs = []int32{
 	20, // 25: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
 	19, // 26: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
 	20, // 27: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	43, // 28: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
+	46, // 28: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
 	4,  // 29: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
 	2,  // 30: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
 	22, // 31: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
-	44, // 32: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
+	47, // 32: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
 	3,  // 33: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
-	26, // 34: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
-	26, // 35: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
-	27, // 36: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
-	28, // 37: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
-	29, // 38: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
-	32, // 39: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
-	33, // 40: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
-	4,  // 41: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
-	4,  // 42: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
-	41, // 43: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
-	45, // 44: hanabi.v1.GetVariantResponse.variant:type_name -> hanabi.v1.Variant
-	5,  // 45: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
-	10, // 46: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
-	14, // 47: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
-	21, // 48: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
-	24, // 49: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
-	34, // 50: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
-	36, // 51: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
-	30, // 52: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
-	38, // 53: hanabi.v1.AdvisorService.GetVariant:input_type -> hanabi.v1.GetVariantRequest
-	6,  // 54: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
-	11, // 55: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
-	15, // 56: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
-	23, // 57: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
-	25, // 58: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
-	35, // 59: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
-	37, // 60: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
-	31, // 61: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
-	39, // 62: hanabi.v1.AdvisorService.GetVariant:output_type -> hanabi.v1.GetVariantResponse
-	54, // [54:63] is the sub-list for method output_type
-	45, // [45:54] is the sub-list for method input_type
-	45, // [45:45] is the sub-list for extension type_name
-	45, // [45:45] is the sub-list for extension extendee
-	0,  // [0:45] is the sub-list for field type_name
+	29, // 34: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
+	29, // 35: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
+	26, // 36: hanabi.v1.ProveResponse.proof:type_name -> hanabi.v1.Proof
+	27, // 37: hanabi.v1.Proof.names:type_name -> hanabi.v1.ProofName
+	28, // 38: hanabi.v1.Proof.lines:type_name -> hanabi.v1.ProofLine
+	30, // 39: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
+	31, // 40: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
+	32, // 41: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
+	35, // 42: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
+	36, // 43: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
+	4,  // 44: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
+	4,  // 45: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
+	44, // 46: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
+	48, // 47: hanabi.v1.GetVariantResponse.variant:type_name -> hanabi.v1.Variant
+	5,  // 48: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
+	10, // 49: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
+	14, // 50: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
+	21, // 51: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
+	24, // 52: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
+	37, // 53: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
+	39, // 54: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
+	33, // 55: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
+	41, // 56: hanabi.v1.AdvisorService.GetVariant:input_type -> hanabi.v1.GetVariantRequest
+	6,  // 57: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
+	11, // 58: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
+	15, // 59: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
+	23, // 60: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
+	25, // 61: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
+	38, // 62: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
+	40, // 63: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
+	34, // 64: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
+	42, // 65: hanabi.v1.AdvisorService.GetVariant:output_type -> hanabi.v1.GetVariantResponse
+	57, // [57:66] is the sub-list for method output_type
+	48, // [48:57] is the sub-list for method input_type
+	48, // [48:48] is the sub-list for extension type_name
+	48, // [48:48] is the sub-list for extension extendee
+	0,  // [0:48] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_advisor_proto_init() }
@@ -3309,14 +3553,14 @@ func file_hanabi_v1_advisor_proto_init() {
 	file_hanabi_v1_advisor_proto_msgTypes[15].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[17].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[18].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[30].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[33].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_advisor_proto_rawDesc), len(file_hanabi_v1_advisor_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   36,
+			NumMessages:   39,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -881,12 +881,15 @@ class AskRequest(google.protobuf.message.Message):
     FORMULA_FIELD_NUMBER: builtins.int
     SEAT_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
+    WITH_DOT_FIELD_NUMBER: builtins.int
     formula: builtins.str
     """Such as "K[a] K[b] playable(b,1)", "[clue b red] B[b] playable(b,1)" or "P[a] is(a,2,R5)"."""
     seat: builtins.int
     """Answers from what this seat can see. Default: the seat of the situation's token or
     observation; with neither, from above, with every card known.
     """
+    with_dot: builtins.bool
+    """Fills `AskResponse.dot`."""
     @property
     def situation(self) -> global___Situation:
         """Where to evaluate the formula."""
@@ -902,9 +905,10 @@ class AskRequest(google.protobuf.message.Message):
         formula: builtins.str = ...,
         seat: builtins.int | None = ...,
         partners: collections.abc.Iterable[builtins.str] | None = ...,
+        with_dot: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "situation", b"situation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "formula", b"formula", "partners", b"partners", "seat", b"seat", "situation", b"situation"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "formula", b"formula", "partners", b"partners", "seat", b"seat", "situation", b"situation", "with_dot", b"with_dot"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___AskRequest = AskRequest
@@ -944,10 +948,15 @@ class AskResponse(google.protobuf.message.Message):
     PROBABILITY_FIELD_NUMBER: builtins.int
     EXPLANATION_FIELD_NUMBER: builtins.int
     COUNTEREXAMPLE_FIELD_NUMBER: builtins.int
+    DOT_FIELD_NUMBER: builtins.int
     text: builtins.str
     """The answer in one word: "true", "false", "unknown" or a fraction."""
     truth: global___Truth.ValueType
     """The answer to a yes-or-no question."""
+    dot: builtins.str
+    """With `with_dot`: a Graphviz graph of the few worlds that decide the answer, and of some that a
+    supposed clue or an announcement removes. Its layout and wording may change between releases.
+    """
     @property
     def probability(self) -> global___Probability:
         """The answer to a `P` question or, where the seat cannot tell, the chance that the formula
@@ -972,9 +981,10 @@ class AskResponse(google.protobuf.message.Message):
         probability: global___Probability | None = ...,
         explanation: collections.abc.Iterable[builtins.str] | None = ...,
         counterexample: collections.abc.Iterable[hanabi_arena.v1.types_pb2.Hand] | None = ...,
+        dot: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["probability", b"probability"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["counterexample", b"counterexample", "explanation", b"explanation", "probability", b"probability", "text", b"text", "truth", b"truth"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["counterexample", b"counterexample", "dot", b"dot", "explanation", b"explanation", "probability", b"probability", "text", b"text", "truth", b"truth"]) -> None: ...
 
 global___AskResponse = AskResponse
 
@@ -985,14 +995,18 @@ class ProveRequest(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     FORMULA_FIELD_NUMBER: builtins.int
+    WITH_PROOF_FIELD_NUMBER: builtins.int
     formula: builtins.str
     """Such as "K[a] p -> p". Atoms and agents are any identifiers."""
+    with_proof: builtins.bool
+    """Fills `ProveResponse.proof`."""
     def __init__(
         self,
         *,
         formula: builtins.str = ...,
+        with_proof: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["formula", b"formula"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["formula", b"formula", "with_proof", b"with_proof"]) -> None: ...
 
 global___ProveRequest = ProveRequest
 
@@ -1005,6 +1019,7 @@ class ProveResponse(google.protobuf.message.Message):
     VALIDITY_FIELD_NUMBER: builtins.int
     MODEL_FIELD_NUMBER: builtins.int
     COUNTERMODEL_FIELD_NUMBER: builtins.int
+    PROOF_FIELD_NUMBER: builtins.int
     validity: global___Validity.ValueType
     """Where the formula holds."""
     @property
@@ -1015,17 +1030,106 @@ class ProveResponse(google.protobuf.message.Message):
     def countermodel(self) -> global___KripkeModel:
         """A model in whose world 0 the formula is false. Unset if it is valid."""
 
+    @property
+    def proof(self) -> global___Proof:
+        """With `with_proof`: a proof of a valid formula, or of the negation of an unsatisfiable one.
+        Unset if it is contingent, which the two models show.
+        """
+
     def __init__(
         self,
         *,
         validity: global___Validity.ValueType = ...,
         model: global___KripkeModel | None = ...,
         countermodel: global___KripkeModel | None = ...,
+        proof: global___Proof | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["countermodel", b"countermodel", "model", b"model"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["countermodel", b"countermodel", "model", b"model", "validity", b"validity"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["countermodel", b"countermodel", "model", b"model", "proof", b"proof"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["countermodel", b"countermodel", "model", b"model", "proof", b"proof", "validity", b"validity"]) -> None: ...
 
 global___ProveResponse = ProveResponse
+
+@typing.final
+class Proof(google.protobuf.message.Message):
+    """A derivation from the axioms, which a checker apart from the prover has confirmed."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAMES_FIELD_NUMBER: builtins.int
+    LINES_FIELD_NUMBER: builtins.int
+    @property
+    def names(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ProofName]:
+        """Names for long subformulas. Each uses only those before it."""
+
+    @property
+    def lines(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ProofLine]:
+        """Each is a valid formula, and the last is what was to be proved."""
+
+    def __init__(
+        self,
+        *,
+        names: collections.abc.Iterable[global___ProofName] | None = ...,
+        lines: collections.abc.Iterable[global___ProofLine] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["lines", b"lines", "names", b"names"]) -> None: ...
+
+global___Proof = Proof
+
+@typing.final
+class ProofName(google.protobuf.message.Message):
+    """A name that a proof gives to a subformula."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: builtins.int
+    FORMULA_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """Such as "F1". No atom of the formula has it."""
+    formula: builtins.str
+    """What it stands for."""
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+        formula: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["formula", b"formula", "name", b"name"]) -> None: ...
+
+global___ProofName = ProofName
+
+@typing.final
+class ProofLine(google.protobuf.message.Message):
+    """One step of a proof."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    FORMULA_FIELD_NUMBER: builtins.int
+    RULE_FIELD_NUMBER: builtins.int
+    PREMISES_FIELD_NUMBER: builtins.int
+    REASON_FIELD_NUMBER: builtins.int
+    formula: builtins.str
+    """What it states."""
+    rule: builtins.str
+    """"propositional", "truth", "distribution", "introspection", "fixed_point", "induction" or
+    "definition". A later release may add rules.
+    """
+    reason: builtins.str
+    """The rule and its premises in words. The wording may change between releases."""
+    @property
+    def premises(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """The earlier lines that it follows from, counted from 1."""
+
+    def __init__(
+        self,
+        *,
+        formula: builtins.str = ...,
+        rule: builtins.str = ...,
+        premises: collections.abc.Iterable[builtins.int] | None = ...,
+        reason: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["formula", b"formula", "premises", b"premises", "reason", b"reason", "rule", b"rule"]) -> None: ...
+
+global___ProofLine = ProofLine
 
 @typing.final
 class KripkeModel(google.protobuf.message.Message):
