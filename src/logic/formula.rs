@@ -1,5 +1,6 @@
 //! Formulas as flat lists, operands first, so that no depth of nesting needs recursion.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use super::SyntaxError;
@@ -18,6 +19,13 @@ pub struct Name<'t> {
 pub struct Atom<'t> {
     pub name: Name<'t>,
     pub arguments: Vec<Name<'t>>,
+}
+
+impl<'t> Atom<'t> {
+    /// As it displays. Most atoms are one word, which takes no copying.
+    pub fn text(&self) -> Cow<'t, str> {
+        if self.arguments.is_empty() { self.name.text.into() } else { self.to_string().into() }
+    }
 }
 
 /// What stands in the brackets of `B[b:h-group@a]`.

@@ -22,7 +22,7 @@ pub use formula::{Atom, Believer, Formula, Name, Node, NodeId};
 pub use model::Model;
 pub use normal::Signed;
 pub use parse::parse;
-pub use proof::{Derivation, Inference, Proof, ProofLine, ProofStep, Sentence};
+pub use proof::{Derivation, Inference, Proof, ProofLine, ProofStep, Proposition};
 pub use syntax_error::SyntaxError;
 pub use tableau::{NoRules, WorldRules};
 

@@ -30,9 +30,9 @@ impl Model {
                 holders.entry(atom).or_default().push(world);
             }
         }
-        let row_of = |atom: String| {
+        let row_of = |atom: &str| {
             let mut row = vec![false; size];
-            holders.get(atom.as_str()).into_iter().flatten().for_each(|&world| row[world] = true);
+            holders.get(atom).into_iter().flatten().for_each(|&world| row[world] = true);
             row
         };
         // Each node is the operand of one other, which takes its row and so frees the room.
@@ -46,7 +46,7 @@ impl Model {
             let in_some = |agent, row| self.spread(agent, combine(row, left, |row, left| row && left), true);
             let row = match node {
                 Node::Constant(truth) => vec![*truth; size],
-                Node::Atom(atom) => row_of(atom.to_string()),
+                Node::Atom(atom) => row_of(&atom.text()),
                 Node::Not(body) => take(body).into_iter().map(|truth| !truth).collect(),
                 Node::And(parts) => {
                     parts.iter().map(take).reduce(|l, r| combine(l, &r, |l, r| l && r)).unwrap_or_default()
@@ -61,7 +61,7 @@ impl Model {
                 Node::Knows(agent, body) => in_all(agent.text, take(body), left),
                 Node::Possible(agent, body) => in_some(agent.text, take(body)),
                 Node::Believes(believer, body) => {
-                    let (agent, fits) = (believer.agent.text, row_of(believer.fitting_atom()));
+                    let (agent, fits) = (believer.agent.text, row_of(&believer.fitting_atom()));
                     let credible = combine(in_some(agent, fits.clone()), &fits, |some, fits| fits || !some);
                     let credible = combine(credible, left, |credible, left| credible && left);
                     self.spread(agent, combine(take(body), &credible, |body, credible| body || !credible), false)

@@ -1,5 +1,6 @@
 //! The tableau's form of a formula: a shared graph of atoms, conjunctions and `K`, with signs.
 
+use std::borrow::Cow;
 use std::ops::Not;
 
 use rustc_hash::FxHashMap;
@@ -70,9 +71,9 @@ pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), Synta
     let mut scopes = Announced::new(formula, Signed::TRUE);
     for (id, node) in formula.nodes().iter().enumerate() {
         let announced = *scopes.enter(node);
-        let mut atom = |graph: &mut Graph<'t>, text: String| {
+        let mut atom = |graph: &mut Graph<'t>, text: Cow<'t, str>| {
             *atoms.entry(text).or_insert_with_key(|text| {
-                graph.atoms.push((text.clone(), id));
+                graph.atoms.push((text.to_string(), id));
                 graph.intern(NormalTerm::Atom(graph.atoms.len() - 1))
             })
         };
@@ -87,7 +88,7 @@ pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), Synta
         let signed = match node {
             Node::Constant(true) => Signed::TRUE,
             Node::Constant(false) => !Signed::TRUE,
-            Node::Atom(written) => atom(&mut graph, written.to_string()),
+            Node::Atom(written) => atom(&mut graph, written.text()),
             Node::Not(body) => !done[*body],
             Node::And(parts) => graph.all(parts.iter().map(|&part| done[part])),
             Node::Or(parts) => !graph.all(parts.iter().map(|&part| !done[part])),
@@ -100,7 +101,7 @@ pub fn normalise<'t>(formula: &Formula<'t>) -> Result<(Graph<'t>, Signed), Synta
             Node::Knows(agent, body) => knows(&mut graph, agent.text, done[*body]),
             Node::Possible(agent, body) => !knows(&mut graph, agent.text, !done[*body]),
             Node::Believes(believer, body) => {
-                let (agent, fits) = (believer.agent.text, atom(&mut graph, believer.fitting_atom()));
+                let (agent, fits) = (believer.agent.text, atom(&mut graph, believer.fitting_atom().into()));
                 let counterexample = graph.all([fits, !done[*body]]);
                 let [where_fitting, none_fits, known] =
                     [!counterexample, !fits, done[*body]].map(|body| knows(&mut graph, agent, body));

@@ -295,6 +295,9 @@ impl<'t> Parser<'t> {
     }
 
     fn skip_space(&mut self) -> usize {
+        if self.formula.text.as_bytes().get(self.at).is_some_and(u8::is_ascii_graphic) {
+            return self.at;
+        }
         let rest = self.rest().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         self.at = self.formula.text.len() - rest.len();
         self.at
@@ -302,7 +305,9 @@ impl<'t> Parser<'t> {
 
     fn eat(&mut self, spellings: &[&str]) -> bool {
         self.skip_space();
-        let found = spellings.iter().find(|spelling| self.rest().starts_with(**spelling));
+        // Most tries fail at the first byte.
+        let first = self.formula.text.as_bytes().get(self.at);
+        let found = spellings.iter().find(|it| it.as_bytes().first() == first && self.rest().starts_with(**it));
         self.at += found.map_or(0, |spelling| spelling.len());
         found.is_some()
     }

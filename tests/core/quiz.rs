@@ -62,7 +62,7 @@ fn a_yes_of_a_higher_order_is_argued_from_the_cards() {
     assert!(higher.len() > 50);
     for question in higher {
         let proof = question.proof.join(" ");
-        assert!(proof.contains(" sees ") && !proof.contains("It holds in every world"), "{question:?}");
+        assert!(proof.contains(" sees") && !proof.contains("It holds in every world"), "{proof}\n{}", question.game);
     }
 }
 

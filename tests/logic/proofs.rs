@@ -2,7 +2,7 @@
 
 use hanabi_arena::game::SplitMix;
 use hanabi_arena::logic::{
-    Derivation, Evidence, Formula, Inference, Limits, Meter, ProofError, ProofResult, ProofStep, Sentence, Signed,
+    Derivation, Evidence, Formula, Inference, Limits, Meter, ProofError, ProofResult, ProofStep, Proposition, Signed,
     Status, Stopped, derive, parse, prove_with,
 };
 
@@ -44,26 +44,26 @@ fn theorems(count: usize, random: &mut SplitMix) -> Vec<String> {
     candidates.filter(|text| !text.contains("[!") && status(text) == Status::Valid).take(count).collect()
 }
 
-/// A sentence as a formula.
-fn spelt(sentences: &[Sentence], signed: Signed) -> String {
-    let sentence = &sentences[signed.term()];
-    let parts = Vec::from_iter(sentence.operands().iter().map(|&part| spelt(sentences, part)));
-    let text = match sentence {
-        Sentence::True => "true".to_owned(),
-        Sentence::Atom(text) => text.clone(),
-        Sentence::And(_) => parts.join(" & "),
-        Sentence::Or(_) => parts.join(" | "),
-        Sentence::Implies(_) => parts.join(" -> "),
-        Sentence::Iff(_) => parts.join(" <-> "),
-        Sentence::Knows(group, _) => format!("D[{}] {}", group.join(","), parts[0]),
-        Sentence::Common(group, _) => format!("C[{}] {}", group.join(","), parts[1]),
+/// A proposition as a formula.
+fn spelt(propositions: &[Proposition], signed: Signed) -> String {
+    let proposition = &propositions[signed.term()];
+    let parts = Vec::from_iter(proposition.operands().iter().map(|&part| spelt(propositions, part)));
+    let text = match proposition {
+        Proposition::True => "true".to_owned(),
+        Proposition::Atom(text) => text.clone(),
+        Proposition::And(_) => parts.join(" & "),
+        Proposition::Or(_) => parts.join(" | "),
+        Proposition::Implies(_) => parts.join(" -> "),
+        Proposition::Iff(_) => parts.join(" <-> "),
+        Proposition::Knows(group, _) => format!("D[{}] {}", group.join(","), parts[0]),
+        Proposition::Common(group, _) => format!("C[{}] {}", group.join(","), parts[1]),
     };
     format!("{}({text})", if signed.is_affirmed() { "" } else { "!" })
 }
 
-fn is_valid(sentences: &[Sentence], step: &ProofStep) -> bool {
-    let given = String::from_iter(step.given.iter().map(|&given| spelt(sentences, given) + " -> "));
-    status(&(given + &spelt(sentences, step.conclusion))) == Status::Valid
+fn is_valid(propositions: &[Proposition], step: &ProofStep) -> bool {
+    let given = String::from_iter(step.given.iter().map(|&given| spelt(propositions, given) + " -> "));
+    status(&(given + &spelt(propositions, step.conclusion))) == Status::Valid
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn the_checker_accepts_every_proof_and_no_change_that_makes_a_step_invalid() {
         for _ in 0..30 {
             // A changed copy goes in beside the step, so that nothing but its own check can catch it.
             let (mut changed, at) = (sound.clone(), random.below(sound.steps.len()));
-            let (mut step, any) = (sound.steps[at].clone(), Signed::affirming(random.below(sound.sentences.len())));
+            let (mut step, any) = (sound.steps[at].clone(), Signed::affirming(random.below(sound.propositions.len())));
             let place = random.below(step.given.len().max(1));
             match (random.below(7), step.given.get_mut(place)) {
                 (0, Some(given)) => *given = !*given,
@@ -105,15 +105,15 @@ fn the_checker_accepts_every_proof_and_no_change_that_makes_a_step_invalid() {
                 (5, _) => (step.conclusion, step.rule) = (any, RULES[random.below(RULES.len())]),
                 _ => {
                     // The same claim for other knowers.
-                    let mut sentence = sound.sentences[step.conclusion.term()].clone();
-                    if let Sentence::Knows(group, _) | Sentence::Common(group, _) = &mut sentence {
+                    let mut proposition = sound.propositions[step.conclusion.term()].clone();
+                    if let Proposition::Knows(group, _) | Proposition::Common(group, _) = &mut proposition {
                         *group = [vec!["a"], vec!["c"], vec!["b", "c"], vec!["a", "b", "c"]][random.below(4)].clone();
                     }
-                    step.conclusion = Signed::affirming(changed.sentences.len());
-                    changed.sentences.push(sentence);
+                    step.conclusion = Signed::affirming(changed.propositions.len());
+                    changed.propositions.push(proposition);
                 }
             }
-            if !is_valid(&changed.sentences, &step) {
+            if !is_valid(&changed.propositions, &step) {
                 caught[step.rule as usize] += 1;
                 changed.steps.insert(sound.steps.len() - 1, step);
                 assert!(!accepts(&changed, &parsed, true), "{text}: {changed:?}");
@@ -137,8 +137,8 @@ fn the_checker_refuses_a_proof_that_is_malformed_or_of_something_else() {
         &|it| it.steps[last].hints.push(vec![far]),
         &|it| it.steps[induction].premises.truncate(1),
         &|it| it.steps[0].conclusion = far,
-        &|it| it.sentences[1] = Sentence::True,
-        &|it| it.sentences.push(Sentence::And(vec![!Signed::affirming(it.sentences.len())])),
+        &|it| it.propositions[1] = Proposition::True,
+        &|it| it.propositions.push(Proposition::And(vec![!Signed::affirming(it.propositions.len())])),
     ];
     for (number, change) in changes.into_iter().enumerate() {
         let mut changed = sound.clone();

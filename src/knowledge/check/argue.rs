@@ -1,7 +1,8 @@
 //! Arguments for nested knowledge, which follow the form of the formula.
 //!
-//! Each operator widens the identities that slots may have, since a seat's doubt changes its own hand. A fact that holds
-//! within the last bounds is known all along the chain. Where bounds on single slots are too loose, we argue by cases.
+//! Each operator widens the identities that slots may have, since a seat's doubt changes its own hand. A fact that
+//! holds within the last bounds is known all along the chain. Where bounds on single slots are too loose, we argue by
+//! cases.
 
 use super::AskError;
 use super::checker::WIDENING_COST;

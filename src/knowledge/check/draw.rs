@@ -243,8 +243,8 @@ impl DrawnWorld {
     }
 }
 
-/// Other cards for the seat's slots, the most telling first: those that change an atom, then those in a slot that an atom
-/// names, then those that take or free a copy that such a slot could hold.
+/// Other cards for the seat's slots, the most telling first: those that change an atom, then those in a slot that an
+/// atom names, then those that take or free a copy that such a slot could hold.
 fn changes(space: &Space, world: &World, seat: usize, claims: &[CardClaim]) -> impl Iterator<Item = (usize, Card)> {
     let contested = claims.iter().fold(CardSet::EMPTY, |cards, claim| cards | space.masks[claim.seat][claim.index]);
     let slots = space.masks[seat].iter().zip(world[seat]).enumerate();

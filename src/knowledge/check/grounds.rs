@@ -1,7 +1,7 @@
 //! Why knowers in a chain can be sure of one slot.
 //!
-//! We work back from the fact. An identity is ruled out because other slots use up its copies, and what those slots hold
-//! is known at an earlier operator in turn. Each such step is a sentence that is true by itself.
+//! We work back from the fact. An identity is ruled out because other slots use up its copies, and what those slots
+//! hold is known at an earlier operator in turn. Each such step is a sentence that is true by itself.
 
 use std::collections::BTreeMap;
 

@@ -1,7 +1,7 @@
 //! Arguments that turn on what one seat must see in another's hand to know a fact about its own.
 //!
-//! If a seat has any hand in mind that refutes a true fact, it has one that differs from its real hand by a single card,
-//! in some order. So it knows the fact exactly when it sees every spare copy of each such card.
+//! If a seat has any hand in mind that refutes a true fact, it has one that differs from its real hand by a single
+//! card, in some order. So it knows the fact exactly when it sees every spare copy of each such card.
 
 use super::AskError;
 use super::checker::{WIDENING_COST, WORLD_COST};

@@ -63,7 +63,8 @@ impl Space {
         })
     }
 
-    /// Widens `bounds`, which `world` fits, to cover every world to which any chain of the seats' doubts leads from them.
+    /// Widens `bounds`, which `world` fits, to cover every world to which any chain of the seats' doubts leads from
+    /// them.
     pub fn widen(&self, bounds: &mut SlotBounds, seats: Group, world: &World) {
         loop {
             let before = bounds.clone();

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CandidateId, Elimination, GroupId, Reached};
-use crate::logic::proof::Sentence;
+use crate::logic::proof::Proposition;
 use crate::logic::{Inference, Meter, Signed, Stopped};
 
 /// What would refute `common`: steps of `members`, each to a world of `among`, that end without `body`.
@@ -110,8 +110,8 @@ impl Elimination<'_> {
         let own = BTreeSet::from_iter(outlooks.iter().filter(|it| it.member == member).map(|it| &it.needed));
         meter.spend(outlooks.len() + own.len() * own.iter().map(|needed| needed.len()).sum::<usize>())?;
         let weakest = own.iter().filter(|&needed| !own.iter().any(|other| other != needed && other.is_subset(needed)));
-        let cases = weakest.map(|needed| self.theory.sentences.all(needed.iter().copied().collect())).collect();
-        Ok(self.theory.sentences.any(cases))
+        let cases = weakest.map(|needed| self.theory.propositions.all(needed.iter().copied().collect())).collect();
+        Ok(self.theory.propositions.any(cases))
     }
 
     /// Records the proof by induction.
@@ -119,13 +119,13 @@ impl Elimination<'_> {
         let parts = chain.members.iter().map(|&member| self.one_of(outlooks, member, meter));
         let parts = parts.collect::<Result<Vec<_>, _>>()?;
         let theory = &mut self.theory;
-        let invariant = theory.sentences.all(parts.iter().copied().filter(|&part| part != Signed::TRUE).collect());
-        let both = theory.sentences.add(Sentence::And(vec![chain.body, invariant]));
-        let (kept, mut premises) = (theory.sentences.wherever(chain.among, both), Vec::new());
+        let invariant = theory.propositions.all(parts.iter().copied().filter(|&part| part != Signed::TRUE).collect());
+        let both = theory.propositions.add(Proposition::And(vec![chain.body, invariant]));
+        let (kept, mut premises) = (theory.propositions.wherever(chain.among, both), Vec::new());
         for (&member, &part) in chain.members.iter().zip(&parts) {
             let clash =
                 theory.refute(&[part, !kept], meter)?.expect("each outlook has been shown to keep the invariant");
-            let known = theory.sentences.knows(self.groups[member].agents.clone(), chain.among, both);
+            let known = theory.propositions.knows(self.groups[member].agents.clone(), chain.among, both);
             let holds = theory.step_from(clash, vec![part], kept);
             let is_known = theory.step(vec![part], known, Inference::Introspection, vec![holds]);
             premises.push(theory.step(vec![invariant], known, Inference::Propositional, vec![is_known]));

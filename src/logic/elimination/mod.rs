@@ -1,9 +1,10 @@
 //! A prover that takes `C` and `D`, and says why: the elimination of Hintikka sets, made on demand.
 //!
-//! A candidate world gives a truth value to every part of the formula, and obeys all that is proved so far. A group cannot
-//! tell apart candidates that agree on what it, and each part of it, knows. Whatever a candidate says is not known needs
-//! another to show it. Where there can be none, the reason is a new theorem, which eliminates the candidate. There are
-//! finitely many, so the search ends: with candidates that meet each other's needs, or with a proof.
+//! A candidate world gives a truth value to every part of the formula, and obeys all that is proved so far. A group
+//! cannot tell apart candidates that agree on what it, and each part of it, knows. Whatever a candidate says is not
+//! known needs another to show it. Where there can be none, the reason is a new theorem, which eliminates the
+//! candidate. There are finitely many, so the search ends: with candidates that meet each other's needs, or with a
+//! proof.
 
 mod common;
 mod solver;
@@ -14,7 +15,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::proof::{Sentence, Sentences};
+use super::proof::{Proposition, Propositions};
 use super::{Derivation, Formula, Inference, Meter, Model, Signed, Stopped};
 use theory::Theory;
 
@@ -22,8 +23,8 @@ use theory::Theory;
 const MOST_BYTES: usize = 64 << 20;
 /// And that each takes for itself, and for a group.
 const CANDIDATE_BYTES: usize = 128;
-/// Steps of work that setting up a sentence costs.
-const SENTENCE_COST: usize = 20;
+/// Steps of work that setting up a proposition costs.
+const PROPOSITION_COST: usize = 20;
 
 type CandidateId = usize;
 type GroupId = usize;
@@ -32,7 +33,7 @@ type ClassId = usize;
 type Link = (GroupId, CandidateId);
 
 struct CandidateWorld {
-    /// By sentence.
+    /// By proposition.
     truths: Vec<bool>,
     /// By group.
     classes: Vec<ClassId>,
@@ -47,7 +48,7 @@ impl CandidateWorld {
 
 struct Knowers<'t> {
     agents: Vec<&'t str>,
-    /// Each sentence that says that a part of the group knows something, with that thing.
+    /// Each proposition that says that a part of the group knows something, with that thing.
     knowledge: Vec<(Signed, Signed)>,
 }
 
@@ -67,7 +68,7 @@ enum Need {
 pub struct Elimination<'t> {
     theory: Theory<'t>,
     whole: Signed,
-    /// The number of sentences that candidates give values to.
+    /// The number of propositions that candidates give values to.
     width: usize,
     groups: Vec<Knowers<'t>>,
     needs: Vec<(Signed, Need)>,
@@ -114,9 +115,9 @@ impl Reached {
 
 impl<'t> Elimination<'t> {
     pub fn new(formula: &Formula<'t>, meter: &mut Meter) -> Result<Self, Stopped> {
-        meter.spend(SENTENCE_COST * formula.nodes().len())?;
-        let (sentences, whole) = Sentences::of(formula);
-        let theory = Theory::new(sentences);
+        meter.spend(PROPOSITION_COST * formula.nodes().len())?;
+        let (propositions, whole) = Propositions::of(formula);
+        let theory = Theory::new(propositions);
         let (mut ids, mut groups, mut needs) = (BTreeMap::new(), Vec::new(), Vec::new());
         let mut id_of = |agents: &[&'t str]| {
             *ids.entry(agents.to_vec()).or_insert_with(|| {
@@ -124,23 +125,23 @@ impl<'t> Elimination<'t> {
                 groups.len() - 1
             })
         };
-        for (id, sentence) in theory.sentences.list.iter().enumerate() {
-            let (Sentence::Knows(agents, _) | Sentence::Common(agents, _)) = sentence else { continue };
+        for (id, proposition) in theory.propositions.list.iter().enumerate() {
+            let (Proposition::Knows(agents, _) | Proposition::Common(agents, _)) = proposition else { continue };
             let members = agents.iter().map(|&agent| id_of(&[agent])).collect();
-            let need = match *sentence.operands() {
+            let need = match *proposition.operands() {
                 [among, body] => Need::Common { members, among, body },
-                _ => Need::Knows { group: id_of(agents), body: sentence.operands()[0] },
+                _ => Need::Knows { group: id_of(agents), body: proposition.operands()[0] },
             };
             needs.push((Signed::affirming(id), need));
         }
         for (known, need) in &needs {
             let Need::Knows { group, body } = *need else { continue };
             let agents = groups[group].agents.clone();
-            meter.spend(SENTENCE_COST * groups.len() + agents.len())?;
+            meter.spend(PROPOSITION_COST * groups.len() + agents.len())?;
             let wider = groups.iter_mut().filter(|wider| wider.includes(&agents));
             wider.for_each(|wider| wider.knowledge.push((*known, body)));
         }
-        let (width, class_ids) = (theory.sentences.list.len(), FxHashMap::default());
+        let (width, class_ids) = (theory.propositions.list.len(), FxHashMap::default());
         let (candidates, members) = (Vec::new(), Vec::new());
         Ok(Elimination { theory, whole, width, groups, needs, candidates, class_ids, members, bytes: 0 })
     }
@@ -197,7 +198,8 @@ impl<'t> Elimination<'t> {
         Ok(Some(reached))
     }
 
-    /// A candidate without `body` that the group cannot tell from `from`. Failing that, it proves that `known` holds there.
+    /// A candidate without `body` that the group cannot tell from `from`. Failing that, it proves that `known` holds
+    /// there.
     fn witness(
         &mut self,
         from: CandidateId,
@@ -235,8 +237,8 @@ impl<'t> Elimination<'t> {
 
     /// What the group knows at a candidate, and then what it does not.
     fn outlook(&self, at: CandidateId, group: GroupId) -> Vec<Signed> {
-        let sentences = self.groups[group].knowledge.iter().map(|pair| pair.0);
-        let (known, unknown): (Vec<_>, Vec<_>) = sentences.partition(|&known| self.candidates[at].holds(known));
+        let propositions = self.groups[group].knowledge.iter().map(|pair| pair.0);
+        let (known, unknown): (Vec<_>, Vec<_>) = propositions.partition(|&known| self.candidates[at].holds(known));
         known.into_iter().chain(unknown.into_iter().map(|known| !known)).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::logic::proof::Sentence;
+use crate::logic::proof::Proposition;
 use crate::logic::{Meter, Signed, Stopped};
 
 /// Bounds memory whatever the budget. A clause takes a unit for each literal and each source, and some for itself.
@@ -34,7 +34,7 @@ pub struct Solver {
     /// These two are by literal.
     watchers: Vec<Vec<ClauseId>>,
     is_true: Vec<bool>,
-    /// By sentence: the number of choices before it was set, and the clause that forced it.
+    /// By proposition: the number of choices before it was set, and the clause that forced it.
     causes: Vec<(usize, Option<ClauseId>)>,
     trail: Vec<Signed>,
     propagated: usize,
@@ -43,24 +43,24 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Takes in the meanings of the sentences that are new at the end of the list.
-    pub fn define(&mut self, sentences: &[Sentence]) {
+    /// Takes in the meanings of the propositions that are new at the end of the list.
+    pub fn define(&mut self, propositions: &[Proposition]) {
         let known = self.causes.len();
-        self.causes.resize(sentences.len(), (0, None));
-        self.watchers.resize(2 * sentences.len(), Vec::new());
-        self.is_true.resize(2 * sentences.len(), false);
-        for (id, sentence) in sentences.iter().enumerate().skip(known) {
+        self.causes.resize(propositions.len(), (0, None));
+        self.watchers.resize(2 * propositions.len(), Vec::new());
+        self.is_true.resize(2 * propositions.len(), false);
+        for (id, proposition) in propositions.iter().enumerate().skip(known) {
             let it = Signed::affirming(id);
             let conjunction = |whole: Signed, parts: Vec<Signed>| {
                 let all_hold = parts.iter().map(|&part| !part).chain([whole]).collect();
                 parts.into_iter().map(|part| vec![!whole, part]).chain([all_hold]).collect()
             };
-            let clauses = match *sentence {
-                Sentence::True => conjunction(it, Vec::new()),
-                Sentence::And(ref parts) => conjunction(it, parts.clone()),
-                Sentence::Or(ref parts) => conjunction(!it, parts.iter().map(|&part| !part).collect()),
-                Sentence::Implies([left, right]) => conjunction(!it, vec![left, !right]),
-                Sentence::Iff([l, r]) => vec![vec![!it, !l, r], vec![!it, l, !r], vec![it, l, r], vec![it, !l, !r]],
+            let clauses = match *proposition {
+                Proposition::True => conjunction(it, Vec::new()),
+                Proposition::And(ref parts) => conjunction(it, parts.clone()),
+                Proposition::Or(ref parts) => conjunction(!it, parts.iter().map(|&part| !part).collect()),
+                Proposition::Implies([left, right]) => conjunction(!it, vec![left, !right]),
+                Proposition::Iff([l, r]) => vec![vec![!it, !l, r], vec![!it, l, !r], vec![it, l, r], vec![it, !l, !r]],
                 _ => Vec::new(),
             };
             clauses.into_iter().for_each(|clause| self.add(clause, ClauseSource::Meaning));

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::solver::{Clash, ClauseId, Solver};
-use crate::logic::proof::{Sentence, Sentences};
+use crate::logic::proof::{Proposition, Propositions};
 use crate::logic::{Derivation, Inference, Meter, ProofStep, Signed, Stopped};
 
 /// Bounds the literals in a derivation's hints, and so memory.
 const MOST_HINTED: usize = 10_000_000;
 
 pub struct Theory<'t> {
-    pub sentences: Sentences<'t>,
+    pub propositions: Propositions<'t>,
     pub solver: Solver,
     /// The formula's atoms and modal parts, each with the value to try first.
     preferred: Vec<Signed>,
@@ -22,26 +22,26 @@ pub struct Theory<'t> {
 
 impl<'t> Theory<'t> {
     /// Starts from the axioms on each modal part.
-    pub fn new(sentences: Sentences<'t>) -> Self {
-        let mut theory = Theory { sentences, solver: Solver::default(), preferred: Vec::new(), steps: Vec::new() };
+    pub fn new(propositions: Propositions<'t>) -> Self {
+        let mut theory = Theory { propositions, solver: Solver::default(), preferred: Vec::new(), steps: Vec::new() };
         let mut id = 0;
-        while let Some(sentence) = theory.sentences.list.get(id).cloned() {
+        while let Some(proposition) = theory.propositions.list.get(id).cloned() {
             let it = Signed::affirming(id);
             id += 1;
-            match sentence {
-                Sentence::Knows(_, body) => theory.establish(vec![it], body, Inference::Truth, Vec::new()),
-                Sentence::Common(group, [among, body]) => {
-                    let both = theory.sentences.add(Sentence::And(vec![body, it]));
+            match proposition {
+                Proposition::Knows(_, body) => theory.establish(vec![it], body, Inference::Truth, Vec::new()),
+                Proposition::Common(group, [among, body]) => {
+                    let both = theory.propositions.add(Proposition::And(vec![body, it]));
                     for agent in group {
-                        let known = theory.sentences.knows(vec![agent], among, both);
+                        let known = theory.propositions.knows(vec![agent], among, both);
                         theory.establish(vec![it], known, Inference::FixedPoint, Vec::new());
                     }
                 }
-                Sentence::Atom(_) => {}
+                Proposition::Atom(_) => {}
                 _ => continue,
             }
             // What is known needs no further world to show it.
-            let is_atom = matches!(theory.sentences.list[it.term()], Sentence::Atom(_));
+            let is_atom = matches!(theory.propositions.list[it.term()], Proposition::Atom(_));
             theory.preferred.push(if is_atom { !it } else { it });
         }
         theory
@@ -50,7 +50,7 @@ impl<'t> Theory<'t> {
     /// Why the assumptions cannot all hold; or nothing, and the solver then has an assignment where they do.
     pub fn refute(&mut self, assumptions: &[Signed], meter: &mut Meter) -> Result<Option<Clash>, Stopped> {
         meter.spend(assumptions.len())?;
-        self.solver.define(&self.sentences.list);
+        self.solver.define(&self.propositions.list);
         self.solver.solve(assumptions, &self.preferred, meter)
     }
 
@@ -69,7 +69,7 @@ impl<'t> Theory<'t> {
 
     /// Records a step, and has the solver obey it from now on.
     pub fn establish(&mut self, given: Vec<Signed>, conclusion: Signed, rule: Inference, premises: Vec<usize>) {
-        self.solver.define(&self.sentences.list);
+        self.solver.define(&self.propositions.list);
         self.solver.add_step(self.steps.len(), &given, conclusion);
         self.step(given, conclusion, rule, premises);
     }
@@ -102,6 +102,6 @@ impl<'t> Theory<'t> {
                 steps.push(ProofStep { premises, ..needed[id].clone() });
             }
         }
-        Ok(Derivation { sentences: self.sentences.list, steps })
+        Ok(Derivation { propositions: self.propositions.list, steps })
     }
 }

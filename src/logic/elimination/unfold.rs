@@ -1,15 +1,16 @@
 //! From candidates to a model.
 //!
-//! Two candidates may look alike to each member of a group and yet differ in what the group knows, which no model allows.
-//! So a number that tells such classes apart is shared out among the members, as in secret sharing: each sees its own
-//! share, and only all the shares together, by exclusive or, give the number. Without `D`, worlds are just candidates.
+//! Two candidates may look alike to each member of a group and yet differ in what the group knows, which no model
+//! allows. So a number that tells such classes apart is shared out among the members, as in secret sharing: each sees
+//! its own share, and only all the shares together, by exclusive or, give the number. Without `D`, worlds are just
+//! candidates.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CandidateId, Elimination, GroupId, Reached};
-use crate::logic::proof::Sentence;
+use crate::logic::proof::Proposition;
 use crate::logic::{Meter, Model, Stopped};
 
 /// Bounds worlds times what each holds, and so memory.
@@ -22,8 +23,12 @@ impl<'t> Elimination<'t> {
     pub(super) fn unfold(&self, reached: &Reached, meter: &mut Meter) -> Result<Model, Stopped> {
         let agents = self.groups.iter().enumerate().filter(|(_, group)| group.agents.len() == 1);
         let agents = BTreeMap::from_iter(agents.map(|(id, group)| (group.agents[0], id)));
-        let text =
-            self.theory.sentences.list.iter().map(|it| if let Sentence::Atom(text) = it { text.len() } else { 0 });
+        let text = self
+            .theory
+            .propositions
+            .list
+            .iter()
+            .map(|it| if let Proposition::Atom(text) = it { text.len() } else { 0 });
         let size =
             self.width + text.sum::<usize>() / 16 + self.groups.iter().map(|group| group.agents.len()).sum::<usize>();
         meter.spend(size * reached.order.len())?;
@@ -78,9 +83,9 @@ impl<'t> Elimination<'t> {
     }
 
     fn true_atoms(&self, at: CandidateId) -> Vec<String> {
-        let valued = self.theory.sentences.list.iter().zip(&self.candidates[at].truths);
+        let valued = self.theory.propositions.list.iter().zip(&self.candidates[at].truths);
         let mut atoms = Vec::from_iter(valued.filter_map(|pair| match pair {
-            (Sentence::Atom(text), true) => Some(text.clone()),
+            (Proposition::Atom(text), true) => Some(text.clone()),
             _ => None,
         }));
         atoms.sort_unstable();

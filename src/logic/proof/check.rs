@@ -1,8 +1,8 @@
-//! The proof checker. It trusts the parser and the definitions in `sentence.rs`, and nothing that the provers do.
+//! The proof checker. It trusts the parser and the definitions in `proposition.rs`, and nothing that the provers do.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Derivation, Inference, ProofStep, Sentence, Sentences};
+use super::{Derivation, Inference, ProofStep, Proposition, Propositions};
 use crate::logic::{Formula, Meter, Signed, Stopped};
 
 impl<'t> Derivation<'t> {
@@ -11,18 +11,19 @@ impl<'t> Derivation<'t> {
     /// # Errors
     /// The meter stopped the work.
     pub fn proves(&self, formula: &Formula<'t>, truth: bool, meter: &mut Meter) -> Result<bool, Stopped> {
-        let (parts, whole) = Sentences::of(formula);
+        let (parts, whole) = Propositions::of(formula);
         let is_goal = |step: &ProofStep| step.given.is_empty() && step.conclusion == if truth { whole } else { !whole };
-        let is_founded = |(id, sentence): (usize, &Sentence)| sentence.operands().iter().all(|part| part.term() < id);
-        if !(self.sentences.starts_with(&parts.list)
-            && self.sentences.iter().enumerate().all(is_founded)
+        let is_founded =
+            |(id, proposition): (usize, &Proposition)| proposition.operands().iter().all(|part| part.term() < id);
+        if !(self.propositions.starts_with(&parts.list)
+            && self.propositions.iter().enumerate().all(is_founded)
             && self.steps.last().is_some_and(is_goal))
         {
             return Ok(false);
         }
         for (number, step) in self.steps.iter().enumerate() {
             let mut mentioned = step.given.iter().chain([&step.conclusion]).chain(step.hints.iter().flatten());
-            if !(mentioned.all(|signed| signed.term() < self.sentences.len())
+            if !(mentioned.all(|signed| signed.term() < self.propositions.len())
                 && step.premises.iter().all(|&premise| premise < number)
                 && self.follows(step, meter)?)
             {
@@ -38,28 +39,34 @@ impl<'t> Derivation<'t> {
         Ok(match (step.rule, &step.given[..], self.affirmed(step.conclusion), &premises[..]) {
             (Inference::Propositional, ..) => self.by_truth_tables(step, &premises, meter)?,
             (Inference::Truth, &[known], _, []) => {
-                matches!(self.affirmed(known), Some(&Sentence::Knows(_, body)) if body == step.conclusion)
+                matches!(self.affirmed(known), Some(&Proposition::Knows(_, body)) if body == step.conclusion)
             }
             (Inference::FixedPoint, &[common], _, []) => match self.affirmed(common) {
-                Some(Sentence::Common(group, pair)) => {
+                Some(Proposition::Common(group, pair)) => {
                     self.passer(step.conclusion, *pair, common).is_some_and(|agent| group.contains(&agent))
                 }
                 _ => false,
             },
-            (Inference::Induction, &[invariant], Some(Sentence::Common(group, pair)), _) => {
+            (Inference::Induction, &[invariant], Some(Proposition::Common(group, pair)), _) => {
                 let kept = premises.iter().filter(|premise| premise.given == [invariant]);
                 kept.map(|premise| self.passer(premise.conclusion, *pair, invariant))
                     .eq(group.iter().copied().map(Some))
             }
-            (Inference::Distribution | Inference::Introspection, given, Some(Sentence::Knows(group, body)), [from]) => {
+            (
+                Inference::Distribution | Inference::Introspection,
+                given,
+                Some(Proposition::Knows(group, body)),
+                [from],
+            ) => {
                 // What holds in every world that the group cannot tell from one where `given` does.
                 let mut certain = FxHashSet::default();
                 for &condition in given {
-                    certain.extend(self.affirmed(condition).and_then(|sentence| known_within(sentence, group)));
+                    certain.extend(self.affirmed(condition).and_then(|proposition| known_within(proposition, group)));
                     if step.rule == Inference::Introspection {
                         let parts = self.boolean_parts(vec![condition], meter)?;
-                        let is_own = |sentence| is_connective(sentence) || known_within(sentence, group).is_some();
-                        certain.extend(parts.iter().all(|&id| is_own(&self.sentences[id])).then_some(condition));
+                        let is_own =
+                            |proposition| is_connective(proposition) || known_within(proposition, group).is_some();
+                        certain.extend(parts.iter().all(|&id| is_own(&self.propositions[id])).then_some(condition));
                     }
                 }
                 from.conclusion == *body && from.given.iter().all(|condition| certain.contains(condition))
@@ -68,28 +75,28 @@ impl<'t> Derivation<'t> {
         })
     }
 
-    fn affirmed(&self, signed: Signed) -> Option<&Sentence<'t>> {
-        signed.is_affirmed().then(|| &self.sentences[signed.term()])
+    fn affirmed(&self, signed: Signed) -> Option<&Proposition<'t>> {
+        signed.is_affirmed().then(|| &self.propositions[signed.term()])
     }
 
     /// The agent, if `known` is `K[agent] (among -> body & carried)`, less an `among` that is `true`.
     fn passer(&self, known: Signed, [among, body]: [Signed; 2], carried: Signed) -> Option<&'t str> {
-        let Sentence::Knows(group, inner) = self.affirmed(known)? else { return None };
+        let Proposition::Knows(group, inner) = self.affirmed(known)? else { return None };
         let both = match *self.affirmed(*inner)? {
-            Sentence::Implies([condition, both]) if condition == among => both,
+            Proposition::Implies([condition, both]) if condition == among => both,
             _ if among == Signed::TRUE => *inner,
             _ => return None,
         };
-        (group.len() == 1 && *self.affirmed(both)? == Sentence::And(vec![body, carried])).then(|| group[0])
+        (group.len() == 1 && *self.affirmed(both)? == Proposition::And(vec![body, carried])).then(|| group[0])
     }
 
-    /// The sentences that `pending` is built of, down to atoms and modal operators.
+    /// The propositions that `pending` is built of, down to atoms and modal operators.
     fn boolean_parts(&self, mut pending: Vec<Signed>, meter: &mut Meter) -> Result<FxHashSet<usize>, Stopped> {
         let mut parts = FxHashSet::default();
         while let Some(signed) = pending.pop() {
             meter.spend(1)?;
-            if parts.insert(signed.term()) && is_connective(&self.sentences[signed.term()]) {
-                pending.extend(self.sentences[signed.term()].operands());
+            if parts.insert(signed.term()) && is_connective(&self.propositions[signed.term()]) {
+                pending.extend(self.propositions[signed.term()].operands());
             }
         }
         Ok(parts)
@@ -103,16 +110,16 @@ impl<'t> Derivation<'t> {
         let mut known = Disjunctions::default();
         for id in self.boolean_parts(granted.iter().chain(&claims).flatten().copied().collect(), meter)? {
             let whole = Signed::affirming(id);
-            match self.sentences[id] {
-                Sentence::True => known.grant(vec![whole]),
-                Sentence::Or(ref parts) => known.define(whole, parts.clone()),
-                Sentence::And(ref parts) => known.define(!whole, negated(parts).collect()),
-                Sentence::Implies([left, right]) => known.define(whole, vec![!left, right]),
-                Sentence::Iff([l, r]) => {
+            match self.propositions[id] {
+                Proposition::True => known.grant(vec![whole]),
+                Proposition::Or(ref parts) => known.define(whole, parts.clone()),
+                Proposition::And(ref parts) => known.define(!whole, negated(parts).collect()),
+                Proposition::Implies([left, right]) => known.define(whole, vec![!left, right]),
+                Proposition::Iff([l, r]) => {
                     let rows = [[l, r, whole], [!l, !r, whole], [l, !r, !whole], [!l, r, !whole]];
                     rows.into_iter().for_each(|row| known.grant(row.to_vec()));
                 }
-                Sentence::Atom(_) | Sentence::Knows(..) | Sentence::Common(..) => {}
+                Proposition::Atom(_) | Proposition::Knows(..) | Proposition::Common(..) => {}
             }
         }
         granted.into_iter().for_each(|premise| known.grant(premise));
@@ -126,13 +133,13 @@ impl<'t> Derivation<'t> {
     }
 }
 
-fn is_connective(sentence: &Sentence) -> bool {
-    !matches!(sentence, Sentence::Atom(_) | Sentence::Knows(..) | Sentence::Common(..))
+fn is_connective(proposition: &Proposition) -> bool {
+    !matches!(proposition, Proposition::Atom(_) | Proposition::Knows(..) | Proposition::Common(..))
 }
 
-/// What is known, if `sentence` says that some part of the group knows something.
-fn known_within(sentence: &Sentence, group: &[&str]) -> Option<Signed> {
-    let Sentence::Knows(knowers, body) = sentence else { return None };
+/// What is known, if `proposition` says that some part of the group knows something.
+fn known_within(proposition: &Proposition, group: &[&str]) -> Option<Signed> {
+    let Proposition::Knows(knowers, body) = proposition else { return None };
     knowers.iter().all(|knower| group.binary_search(knower).is_ok()).then_some(*body)
 }
 

@@ -1,10 +1,10 @@
 //! Derivations in the style of Hilbert: every step is a valid formula. Nothing here searches for one.
 
 mod check;
-mod sentence;
+mod proposition;
 mod write;
 
-pub use sentence::{Sentence, Sentences};
+pub use proposition::{Proposition, Propositions};
 pub use write::{Proof, ProofLine};
 
 use super::Signed;
@@ -42,6 +42,6 @@ pub struct ProofStep {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Derivation<'t> {
     /// What each [`Signed`] stands for, operands first. The formula's own parts come before all others.
-    pub sentences: Vec<Sentence<'t>>,
+    pub propositions: Vec<Proposition<'t>>,
     pub steps: Vec<ProofStep>,
 }

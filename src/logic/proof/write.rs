@@ -5,7 +5,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::{Derivation, Inference, ProofStep, Sentence};
+use super::{Derivation, Inference, ProofStep, Proposition};
 use crate::logic::{Formula, Node, Signed, Stopped};
 
 /// A subformula gets a name if it is longer than the first and recurs, or longer than the second.
@@ -42,7 +42,7 @@ pub struct ProofLine {
     pub reason: String,
 }
 
-/// Each sentence's text or name, and how tightly that binds.
+/// Each proposition's text or name, and how tightly that binds.
 struct Spellings(Vec<(String, u8)>);
 
 impl Spellings {
@@ -59,20 +59,20 @@ impl Spellings {
         Vec::from_iter(parts.iter().map(|&part| self.of(part, loosest))).join(sign)
     }
 
-    fn sentence(&self, sentence: &Sentence) -> (String, u8) {
+    fn proposition(&self, proposition: &Proposition) -> (String, u8) {
         let modal = |letter, group: &[&str], body| (format!("{letter}[{}] {body}", group.join(",")), PREFIX);
-        match *sentence {
-            Sentence::True => ("true".to_owned(), PREFIX),
-            Sentence::Atom(ref text) => (text.clone(), PREFIX),
-            Sentence::And(ref parts) => (self.joined(parts, " & ", PREFIX), AND),
-            Sentence::Or(ref parts) => (self.joined(parts, " | ", AND), OR),
-            Sentence::Implies([left, right]) => (self.implication(&[left], right), IMPLIES),
-            Sentence::Iff(pair) => (self.joined(&pair, " <-> ", IMPLIES), IFF),
-            Sentence::Knows(ref group, body) => {
+        match *proposition {
+            Proposition::True => ("true".to_owned(), PREFIX),
+            Proposition::Atom(ref text) => (text.clone(), PREFIX),
+            Proposition::And(ref parts) => (self.joined(parts, " & ", PREFIX), AND),
+            Proposition::Or(ref parts) => (self.joined(parts, " | ", AND), OR),
+            Proposition::Implies([left, right]) => (self.implication(&[left], right), IMPLIES),
+            Proposition::Iff(pair) => (self.joined(&pair, " <-> ", IMPLIES), IFF),
+            Proposition::Knows(ref group, body) => {
                 modal(if group.len() == 1 { 'K' } else { 'D' }, group, self.of(body, PREFIX))
             }
-            Sentence::Common(ref group, [Signed::TRUE, body]) => modal('C', group, self.of(body, PREFIX)),
-            Sentence::Common(ref group, pair) => modal('C', group, format!("({})", self.joined(&pair, ", ", IFF))),
+            Proposition::Common(ref group, [Signed::TRUE, body]) => modal('C', group, self.of(body, PREFIX)),
+            Proposition::Common(ref group, pair) => modal('C', group, format!("({})", self.joined(&pair, ", ", IFF))),
         }
     }
 
@@ -96,12 +96,12 @@ impl Derivation<'_> {
         let mut take_room =
             |text: &str| room.checked_sub(text.len()).map(|left| room = left).ok_or(Stopped::ProofTooLong);
         let atoms =
-            self.sentences.iter().filter_map(|it| if let Sentence::Atom(text) = it { Some(text) } else { None });
+            self.propositions.iter().filter_map(|it| if let Proposition::Atom(text) = it { Some(text) } else { None });
         let atoms = BTreeSet::from_iter(atoms);
         let mut free_names = (1..).map(|number| format!("F{number}")).filter(|name| !atoms.contains(name));
         let goal = self.steps.last().map(|step| step.conclusion.term());
-        for (id, (sentence, uses)) in self.sentences.iter().zip(self.uses()).enumerate() {
-            let mut spelling = if uses > 0 { spellings.sentence(sentence) } else { Default::default() };
+        for (id, (proposition, uses)) in self.propositions.iter().zip(self.uses()).enumerate() {
+            let mut spelling = if uses > 0 { spellings.proposition(proposition) } else { Default::default() };
             let longest = if uses > 1 { LONGEST_REPEATED } else { LONGEST_UNNAMED };
             if let Some(name) = (spelling.0.len() > longest && Some(id) != goal).then(|| free_names.next()).flatten() {
                 take_room(&spelling.0)?;
@@ -143,8 +143,8 @@ impl Derivation<'_> {
             Inference::FixedPoint => "the fixed-point axiom of C",
             Inference::Induction => "induction",
         };
-        let size = |signed: &Signed| match &self.sentences[signed.term()] {
-            Sentence::Knows(group, _) => Some(group.len()),
+        let size = |signed: &Signed| match &self.propositions[signed.term()] {
+            Proposition::Knows(group, _) => Some(group.len()),
             _ => None,
         };
         let pools = matches!(step.rule, Inference::Distribution | Inference::Introspection)
@@ -152,14 +152,14 @@ impl Derivation<'_> {
         format!("{rule}{}", if pools { ", as a group knows what its parts do" } else { "" })
     }
 
-    /// How many steps and needed sentences each sentence is an immediate part of.
+    /// How many steps and needed propositions each proposition is an immediate part of.
     fn uses(&self) -> Vec<usize> {
-        let mut uses = vec![0; self.sentences.len()];
+        let mut uses = vec![0; self.propositions.len()];
         let stated = self.steps.iter().flat_map(|step| step.given.iter().chain([&step.conclusion]));
         stated.for_each(|signed| uses[signed.term()] += 1);
-        for (id, sentence) in self.sentences.iter().enumerate().rev() {
+        for (id, proposition) in self.propositions.iter().enumerate().rev() {
             if uses[id] > 0 {
-                sentence.operands().iter().for_each(|part| uses[part.term()] += 1);
+                proposition.operands().iter().for_each(|part| uses[part.term()] += 1);
             }
         }
         uses

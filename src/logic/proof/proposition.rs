@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::logic::{Announced, Formula, Name, Node, Signed};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Sentence<'t> {
+pub enum Proposition<'t> {
     True,
     Atom(String),
     And(Vec<Signed>),
@@ -18,48 +18,48 @@ pub enum Sentence<'t> {
     Common(Vec<&'t str>, [Signed; 2]),
 }
 
-impl Sentence<'_> {
+impl Proposition<'_> {
     pub fn operands(&self) -> &[Signed] {
         match self {
-            Sentence::True | Sentence::Atom(_) => &[],
-            Sentence::And(parts) | Sentence::Or(parts) => parts,
-            Sentence::Implies(pair) | Sentence::Iff(pair) | Sentence::Common(_, pair) => pair,
-            Sentence::Knows(_, body) => std::slice::from_ref(body),
+            Proposition::True | Proposition::Atom(_) => &[],
+            Proposition::And(parts) | Proposition::Or(parts) => parts,
+            Proposition::Implies(pair) | Proposition::Iff(pair) | Proposition::Common(_, pair) => pair,
+            Proposition::Knows(_, body) => std::slice::from_ref(body),
         }
     }
 }
 
-/// Holds each sentence once, after its operands.
+/// Holds each proposition once, after its operands.
 #[derive(Default)]
-pub struct Sentences<'t> {
-    pub list: Vec<Sentence<'t>>,
-    index: FxHashMap<Sentence<'t>, Signed>,
+pub struct Propositions<'t> {
+    pub list: Vec<Proposition<'t>>,
+    index: FxHashMap<Proposition<'t>, Signed>,
 }
 
-impl<'t> Sentences<'t> {
+impl<'t> Propositions<'t> {
     /// A formula's parts, and the whole. `M`, `E` and `B` are written out, and the reduction axioms take
     /// announcements away. `P` has no truth value, and so stands as an atom.
     pub fn of(formula: &Formula<'t>) -> (Self, Signed) {
-        let (mut table, mut done) = (Sentences::default(), Vec::<Signed>::new());
-        let mut scopes = Announced::new(formula, table.add(Sentence::True));
+        let (mut table, mut done) = (Propositions::default(), Vec::<Signed>::new());
+        let mut scopes = Announced::new(formula, table.add(Proposition::True));
         for (id, node) in formula.nodes().iter().enumerate() {
             let among = *scopes.enter(node);
             let each = |parts: &[usize]| parts.iter().map(|&part| done[part]).collect();
             let signed = match *node {
                 Node::Constant(true) => Signed::TRUE,
                 Node::Constant(false) => !Signed::TRUE,
-                Node::Atom(_) | Node::Probability(..) => table.add(Sentence::Atom(formula.part(id).to_string())),
+                Node::Atom(_) | Node::Probability(..) => table.add(Proposition::Atom(formula.part(id).to_string())),
                 Node::Not(body) => !done[body],
                 Node::And(ref parts) => table.all(each(parts)),
                 Node::Or(ref parts) => table.any(each(parts)),
                 Node::Implies(left, right) | Node::After(left, right) => {
-                    table.add(Sentence::Implies([done[left], done[right]]))
+                    table.add(Proposition::Implies([done[left], done[right]]))
                 }
-                Node::Iff(left, right) => table.add(Sentence::Iff([done[left], done[right]])),
+                Node::Iff(left, right) => table.add(Proposition::Iff([done[left], done[right]])),
                 Node::Knows(agent, body) => table.knows(vec![agent.text], among, done[body]),
                 Node::Possible(agent, body) => !table.knows(vec![agent.text], among, !done[body]),
                 Node::Believes(believer, body) => {
-                    let fits = table.add(Sentence::Atom(believer.fitting_atom()));
+                    let fits = table.add(Proposition::Atom(believer.fitting_atom()));
                     let [where_fitting, none_fits, known] = [table.wherever(fits, done[body]), !fits, done[body]]
                         .map(|body| table.knows(vec![believer.agent.text], among, body));
                     let fallback = table.wherever(none_fits, known);
@@ -70,7 +70,7 @@ impl<'t> Sentences<'t> {
                     table.all(parts)
                 }
                 Node::Distributed(ref group, body) => table.knows(sorted(group), among, done[body]),
-                Node::Common(ref group, body) => table.add(Sentence::Common(sorted(group), [among, done[body]])),
+                Node::Common(ref group, body) => table.add(Proposition::Common(sorted(group), [among, done[body]])),
             };
             done.push(signed);
             scopes.leave(id, |&among| if among == Signed::TRUE { signed } else { table.all(vec![among, signed]) });
@@ -78,29 +78,29 @@ impl<'t> Sentences<'t> {
         (table, done[formula.root()])
     }
 
-    pub fn add(&mut self, sentence: Sentence<'t>) -> Signed {
-        *self.index.entry(sentence).or_insert_with_key(|sentence| {
-            self.list.push(sentence.clone());
+    pub fn add(&mut self, proposition: Proposition<'t>) -> Signed {
+        *self.index.entry(proposition).or_insert_with_key(|proposition| {
+            self.list.push(proposition.clone());
             Signed::affirming(self.list.len() - 1)
         })
     }
 
     pub fn all(&mut self, parts: Vec<Signed>) -> Signed {
-        if parts.len() > 1 { self.add(Sentence::And(parts)) } else { parts.first().map_or(Signed::TRUE, |&it| it) }
+        if parts.len() > 1 { self.add(Proposition::And(parts)) } else { parts.first().map_or(Signed::TRUE, |&it| it) }
     }
 
     pub fn any(&mut self, parts: Vec<Signed>) -> Signed {
-        if parts.len() > 1 { self.add(Sentence::Or(parts)) } else { parts.first().map_or(!Signed::TRUE, |&it| it) }
+        if parts.len() > 1 { self.add(Proposition::Or(parts)) } else { parts.first().map_or(!Signed::TRUE, |&it| it) }
     }
 
     pub fn wherever(&mut self, condition: Signed, body: Signed) -> Signed {
-        if condition == Signed::TRUE { body } else { self.add(Sentence::Implies([condition, body])) }
+        if condition == Signed::TRUE { body } else { self.add(Proposition::Implies([condition, body])) }
     }
 
     /// Knowledge once only the worlds of `among` are left.
     pub fn knows(&mut self, group: Vec<&'t str>, among: Signed, body: Signed) -> Signed {
         let body = self.wherever(among, body);
-        self.add(Sentence::Knows(group, body))
+        self.add(Proposition::Knows(group, body))
     }
 }
 
