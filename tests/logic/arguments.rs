@@ -54,6 +54,16 @@ fn a_disjunction_is_argued_by_cases() {
     assert!(argument.contains("if a's slot 1 is B5, then a's slot 2 is R5: "), "{argument}");
 }
 
+#[test]
+fn a_card_that_must_be_somewhere_in_a_hand_is_argued_place_by_place() {
+    let state = position::read(
+        "stacks = 'R2 Y3 G4 W4 B4'\ndiscards = 'R1 R1 R4 R4 R5 Y1 Y2 Y4 Y4 Y5 G2 W3 W4 B1 B1 B2 B4'\nhands = ['G1 Y1 W2 Y3 W5', \
+         'B3=*:3 G1=*:1245 W1=*:1245 R3=*:3 R2=*:1245', 'G5=G:5 G4=G:4 W1=RYWB:123 B5=RYWB:5 G3=G:*']",
+    );
+    let argument = reasons(&state.unwrap(), "K[b] K[c] K[a] !is(a,3,G3)").join("\n");
+    assert!(argument.contains("so b knows that b's slot 2 is G1, b's slot 3 is G1 or b's slot 5 is G1."), "{argument}");
+}
+
 /// `a's slot 1 is not R1 or R2` as a formula, if it names cards.
 fn about_slot(state: &State, claim: &str) -> Option<String> {
     let (place, cards) = claim.split_once(" is ")?;

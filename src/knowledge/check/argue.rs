@@ -13,6 +13,7 @@ use super::terms::{Group, members};
 use super::worlds::decides;
 use crate::game::CardSet;
 use crate::knowledge::atoms::CardClaim;
+use crate::knowledge::reasons::list;
 use crate::logic::{Node, NodeId, Signed};
 
 /// A longer argument would not be read.
@@ -135,8 +136,8 @@ impl Question<'_, '_> {
             return Ok(false);
         }
         let (seat, start) = (seats.trailing_zeros() as usize, argument.sentences.len());
-        for (index, cases) in self.splits(&knower, seat, node)? {
-            if self.argue_by_cases(&knower, index, &cases, node, truth, argument)? {
+        for cases in self.splits(&knower, seat, node)? {
+            if self.argue_by_cases(&knower, &cases, node, truth, argument)? {
                 return Ok(true);
             }
             argument.sentences.truncate(start);
@@ -144,37 +145,55 @@ impl Question<'_, '_> {
         Ok(false)
     }
 
-    /// Slots of the seat, each with cases for it: whether an atom holds, or else each of a few identities.
-    fn splits(&mut self, knower: &Knower, seat: usize, node: NodeId) -> Result<Vec<(usize, Vec<CardSet>)>, AskError> {
+    /// Ways to cover the seat's hands by cases: whether an atom holds, which of a few identities a slot has, or which
+    /// slot has a card that the hand cannot do without.
+    fn splits(&mut self, knower: &Knower, seat: usize, node: NodeId) -> Result<Vec<Vec<CardClaim>>, AskError> {
         let (bounds, masks) = (&knower.bounds[seat], &knower.space.masks[seat]);
         let (claims, work) = self.checker.terms.claims_on(&[self.compiled.terms[node]], seat);
-        self.checker.meter.spend(work)?;
+        self.checker.meter.spend(work + WIDENING_COST)?;
         let open = claims.into_iter().filter(|&claim| decides(bounds, claim).is_none()).take(MOST_CASES);
-        let by_atom = open.map(|claim| (claim.index, vec![claim.cards, masks[claim.index] - claim.cards]));
-        let few = bounds.iter().enumerate().filter(|(_, cards)| (2..=MOST_CASES).contains(&cards.len()));
-        let mut splits =
-            Vec::from_iter(by_atom.chain(few.map(|(index, cards)| (index, cards.iter().map(CardSet::of).collect()))));
-        splits.sort_by_key(|(index, cases)| (cases.len(), *index));
+        let mut splits = Vec::from_iter(open.map(|it| vec![it, CardClaim { cards: masks[it.index] - it.cards, ..it }]));
+        let is = |index, card| CardClaim { seat, index, cards: CardSet::of(card) };
+        let few = bounds.iter().enumerate().filter(|(_, cards)| cards.len() <= MOST_CASES);
+        splits.extend(few.map(|(index, cards)| cards.iter().map(|card| is(index, card)).collect()));
+        for &card in knower.space.hand(&knower.world, seat).iter().filter(|&&card| !bounds.contains(&CardSet::of(card)))
+        {
+            let mut without = knower.bounds.clone();
+            without[seat].iter_mut().for_each(|cards| *cards -= CardSet::of(card));
+            let places = (0..bounds.len()).filter(|&index| bounds[index].contains(card)).map(|index| is(index, card));
+            splits.extend(knower.space.any_within(&without).is_none().then(|| places.collect()));
+        }
+        splits.retain(|cases| cases.len() > 1);
+        splits.sort_by_key(|cases| (cases.len(), cases[0].index));
         Ok(splits)
     }
 
     fn argue_by_cases(
         &mut self,
         knower: &Knower,
-        index: usize,
-        cases: &[CardSet],
+        cases: &[CardClaim],
         node: NodeId,
         truth: bool,
         argument: &mut Argument,
     ) -> Result<bool, AskError> {
-        let (seat, chain) =
-            (knower.seats.trailing_zeros() as usize, [&argument.chain[..], std::slice::from_ref(knower)].concat());
-        let cards = cases.iter().fold(CardSet::EMPTY, |all, &case| all | case);
-        if cards != knower.space.masks[seat][index] {
-            argument
-                .add(self.why_sure(&SlotFact { seat, index, cards, words: self.one_of(seat, index, cards) }, &chain));
+        let (seat, chain) = (cases[0].seat, [&argument.chain[..], std::slice::from_ref(knower)].concat());
+        let is_by_place = cases[0].index != cases[1].index;
+        let all = cases.iter().fold(CardSet::EMPTY, |all, case| all | case.cards);
+        for &CardClaim { index, .. } in cases {
+            let cards = if is_by_place { knower.bounds[seat][index] } else { all };
+            if cards != knower.space.masks[seat][index] {
+                argument.add(
+                    self.why_sure(&SlotFact { seat, index, cards, words: self.one_of(seat, index, cards) }, &chain),
+                );
+            }
         }
-        for &cards in cases {
+        if is_by_place {
+            let places = list(cases.iter().map(|case| self.claim(seat, case.index, case.cards)), "or");
+            argument
+                .sentences
+                .push(format!("Too few other cards are left for that hand, so {}{places}.", known_along(&chain)));
+        }
+        for &CardClaim { index, cards, .. } in cases {
             let mut case = Knower { case: Some(self.claim(seat, index, cards)), ..knower.clone() };
             case.space.masks[seat][index] = cards;
             case.bounds[seat] = case.space.masks[seat].clone();
