@@ -1,6 +1,6 @@
 //! The built-in agents. A new agent is one module and one entry here.
 
-use super::conventions::h_group::HGroup;
+use super::conventions::h_group::{HGroup, LEVEL, Level};
 use super::profile::Profiled;
 use super::random::Random;
 use super::rules::{classic, family, generated};
@@ -114,9 +114,9 @@ pub static AGENTS: &[AgentInfo] = &[
     AgentInfo {
         name: "h-group",
         version: 2,
-        summary: "The conventions that people play on hanab.live: levels 1 to 5, and simple bluffs.",
-        options: &[slips::OPTION],
-        policy: Some(|_| Box::new(Learned(HGroup::default()))),
+        summary: "The conventions that people play on hanab.live: levels 1 to 11.",
+        options: &[LEVEL, slips::OPTION],
+        policy: Some(|spec| Box::new(Learned(HGroup { level: Level::of(spec), ..HGroup::default() }))),
     },
     classic("internal", "A classic agent: tells playable cards, and forgets what it has told.", classic::internal),
     classic("outer", "A classic agent: as internal, but tells only what is news.", classic::outer),

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::advice::Consultation;
+use super::conventions::h_group::{HGroupNotes, Level, Sight, Signal};
 use super::search::COMPARISON_BUDGETS;
-use super::{Advice, AgentError, AgentSpec, Reason, TableReading};
+use super::{Advice, AgentError, AgentSpec, Reason, SeatReplay, TableReading};
 use crate::game::{Game, Move, Phrase, who};
 use crate::knowledge::{known_facts, proved_error};
 
@@ -26,6 +27,8 @@ const CONVENTIONS: [(&str, &str); 2] =
     [("h-group", "the H-Group conventions"), ("epistemic", "the conventions of `epistemic`")];
 /// Their probability at which that is worth doing.
 const MAY_BE_KEPT: std::ops::Range<f64> = 0.02..0.95;
+/// The probability from which each partner counts as keeping the H-Group conventions.
+const KEPT: f64 = 0.3;
 /// Roughly the decisions of a search that judging one move takes.
 pub const SEARCHES_A_MOVE: u64 = 1 + COMPARISON_BUDGETS;
 
@@ -96,7 +99,8 @@ pub fn judge(
     seed: u64,
     cancel: Option<Arc<AtomicBool>>,
 ) -> Result<Judgement, AgentError> {
-    let judge_by = |spec: &AgentSpec| judge_as_read(Consultation::new(before, spec, seed, cancel.clone())?, action);
+    let judge_by =
+        |spec: &AgentSpec| judge_as_read(Consultation::new(before, spec, seed, cancel.clone())?, spec, action);
     let first = judge_by(spec)?;
     let is_suspect = first.proof.is_none() && first.cost.is_some_and(|cost| cost.points >= LEAST_MISTAKE);
     let Some(reading) = first.advice.reading.as_ref().filter(|_| is_suspect) else { return Ok(first) };
@@ -117,10 +121,13 @@ pub fn judge(
     Ok(first)
 }
 
-fn judge_as_read(mut consultation: Consultation, action: Move) -> Result<Judgement, AgentError> {
+fn judge_as_read(mut consultation: Consultation, spec: &AgentSpec, action: Move) -> Result<Judgement, AgentError> {
     let mut advice = consultation.advice();
     let view = consultation.history.state().view(advice.seat);
-    let proof = proved_error(&view, action).map(Reason::from);
+    let notes = h_group_notes(&consultation.history, spec, &advice);
+    // Giving up a card on purpose is no error where that tells a partner of one.
+    let is_signal = notes.as_ref().is_some_and(|notes| Sight::new(notes).pointed_out(action).is_some());
+    let proof = proved_error(&view, action).filter(|_| !is_signal).map(Reason::from);
     if proof.is_some() {
         // An adviser that does not search may make the same error.
         let sound = advice.moves.iter().position(|ranked| proved_error(&view, ranked.action).is_none());
@@ -130,6 +137,7 @@ fn judge_as_read(mut consultation: Consultation, action: Move) -> Result<Judgeme
         AgentError::NoAdvice(format!("`{}` is not legal on turn {}", action.text(view.variant()), view.turn()))
     })?;
     let note = advice.reading.as_ref().and_then(unexplained);
+    let note = note.or_else(|| beyond_its_levels(notes.as_ref().filter(|_| proof.is_none())?, action));
     let cost = if note.is_some() { None } else { measure(&consultation, &mut advice, played) };
     let verdict = match cost {
         _ if proof.is_some() => Verdict::Mistake,
@@ -143,12 +151,33 @@ fn judge_as_read(mut consultation: Consultation, action: Move) -> Result<Judgeme
     Ok(Judgement { advice, played, known, verdict, cost, proof, note })
 }
 
+/// The mover's notes, at a table that may well keep the H-Group conventions.
+fn h_group_notes(history: &Game, spec: &AgentSpec, advice: &Advice) -> Option<HGroupNotes> {
+    let are_kept = |it: &TableReading| it.partners.iter().all(|&(seat, _)| it.odds_of(seat, "h-group") >= KEPT);
+    (spec.info().name == "h-group" || advice.reading.as_ref().is_some_and(are_kept)).then(|| {
+        let replay = SeatReplay::of(history, advice.seat);
+        let mut notes = HGroupNotes::new(&replay.view(), Level::of(spec));
+        replay.finish(|event, view| _ = notes.observe(event, view));
+        notes
+    })
+}
+
 /// Says so, if no reading explains the moves so far.
 fn unexplained(reading: &TableReading) -> Option<Phrase> {
     let mut seats = reading.partners.iter().map(|partner| partner.0);
     let seat = seats.find(|&seat| reading.odds_of(seat, "unknown") >= UNEXPLAINED).map(who);
     let whom = seat.or_else(|| (reading.sloppiness >= TOO_SLOPPY).then(|| "this table".to_owned()))?;
     Some(format!("The adviser cannot explain how {whom} plays, so it charges no points.").into())
+}
+
+/// Says so, if the move is a blind play right after a clue in which the known levels find no message.
+fn beyond_its_levels(notes: &HGroupNotes, action: Move) -> Option<Phrase> {
+    let Move::Play(index) = action else { return None };
+    let id = notes.hand(notes.seat).iter().nth(index.into())?;
+    let is_answer = !notes.gotten().contains(id) && matches!(notes.last_signal, Some(Signal::OddClue | Signal::Stall));
+    (is_answer && notes.level.found().is_none() && !notes.is_ending()).then(|| {
+        "It may answer the last clue by an H-Group convention above level 11, so no points are charged.".into()
+    })
 }
 
 /// The cost of the move at `played`. If that takes a second look, both moves get its figures.

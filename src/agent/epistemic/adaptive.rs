@@ -2,7 +2,7 @@
 
 use super::{caution, scenarios};
 use crate::agent::conventions::Conventions;
-use crate::agent::conventions::h_group::HGroup;
+use crate::agent::conventions::h_group::{HGroup, Level};
 use crate::agent::conventions::natural::{CommonBeliefs, PrivateBeliefs, Reasoning};
 use crate::agent::explain::by_odds;
 use crate::agent::partners::{
@@ -56,10 +56,12 @@ pub struct Adaptive {
     pub(super) history: History,
     attention: Attention,
     is_told_own_kind: bool,
+    /// Of the H-Group conventions, when a game starts.
+    level: Level,
 }
 
 impl Adaptive {
-    pub fn new(told: ToldModels) -> Adaptive {
+    pub fn new(told: ToldModels, level: Level) -> Adaptive {
         Adaptive {
             natural: Learned(CommonBeliefs::new(Reasoning::Conventions)),
             strangers: BesideStrangers(PartnerReader::new(&MODELS, told)),
@@ -67,6 +69,7 @@ impl Adaptive {
             history: History::default(),
             attention: Attention::Full,
             is_told_own_kind: false,
+            level,
         }
     }
 
@@ -77,7 +80,7 @@ impl Adaptive {
             self.strangers.start(view);
         }
         let reading = (attention != Attention::Off || view.players() > 2)
-            .then(|| HGroupReading::new(view, self.is_told_own_kind));
+            .then(|| HGroupReading::new(view, self.level, self.is_told_own_kind));
         match (&mut self.h_group, reading) {
             (Some(kept), Some(reading)) => **kept = reading,
             (kept, reading) => *kept = reading.map(Box::new),
@@ -172,7 +175,11 @@ impl Adaptive {
             Attention::Off => reading.notes.clone(),
             _ => reading.trusted_notes(&HandOdds::by_counting(view)),
         };
-        Learned(HGroup { notes: self.h_group.as_deref().map(notes), is_among_own_kind: self.is_told_own_kind })
+        Learned(HGroup {
+            notes: self.h_group.as_deref().map(notes),
+            level: self.level,
+            is_among_own_kind: self.is_told_own_kind,
+        })
     }
 
     fn manner(&self, view: &View) -> Manner {

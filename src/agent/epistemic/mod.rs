@@ -7,6 +7,7 @@ mod scenarios;
 use adaptive::Adaptive;
 use strum::VariantNames;
 
+use super::conventions::h_group::Level;
 use super::conventions::natural::{CommonBeliefs, Reasoning};
 use super::partners::PartnerModel;
 use super::profile::Profiled;
@@ -35,7 +36,8 @@ pub(super) fn policy(spec: &AgentSpec) -> Box<dyn Policy> {
             Box::new(Profiled::response(profile.clone()))
         }
         Reasoning::Conventions => {
-            Box::new(Adaptive::new(std::array::from_fn(|seat| spec.partner_in(seat).map(PartnerModel::of))))
+            let told = std::array::from_fn(|seat| spec.partner_in(seat).map(PartnerModel::of));
+            Box::new(Adaptive::new(told, Level::of(spec)))
         }
         lower => Box::new(Learned(CommonBeliefs::new(lower))),
     }

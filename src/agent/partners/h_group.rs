@@ -7,7 +7,7 @@ use libm::powf;
 
 use super::likelihood::MoveLikelihood;
 use super::own_hand::{CardEvidence, HandEvidence, HandOdds, PerIdentity, dot, indicator};
-use crate::agent::conventions::h_group::{HGroupNotes, Sight, Signal};
+use crate::agent::conventions::h_group::{HGroupNotes, Level, Sight, Signal};
 use crate::game::{CardId, CardSet, Event, MAX_HAND, Move, Outcome, View};
 
 /// The share of people's moves that the conventions do not explain, and how many moves that prior is worth.
@@ -106,8 +106,8 @@ fn from_an_agent(signal: Signal, is_clue_instead_of_play: bool) -> f32 {
 }
 
 impl HGroupReading {
-    pub fn new(view: &View, is_strict: bool) -> HGroupReading {
-        let (notes, moves) = (HGroupNotes::new(view), if is_strict { STRICT_MOVES } else { 0.0 });
+    pub fn new(view: &View, level: Level, is_strict: bool) -> HGroupReading {
+        let (notes, moves) = (HGroupNotes::new(view, level), if is_strict { STRICT_MOVES } else { 0.0 });
         HGroupReading { notes, cards: [NotedCard::NEW; MAX_HAND], moves, odd_moves: 0.0, has_strayed: false }
     }
 

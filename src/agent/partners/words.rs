@@ -65,6 +65,7 @@ impl PartnerReader {
     ) -> TableReading {
         let (exact, assessment, own_kind) = (Odds::of(view), self.assess(view), self.natural(view));
         let (h_group, by_h_group) = (self.h_group(view), &as_h_group.believed(&self.counted));
+        let level = as_h_group.notes.level.found();
         let strangers = (1.0 - own_kind - h_group).max(0.0);
         let believed = |index: usize| {
             let mut conventional = assessment.counted;
@@ -83,7 +84,7 @@ impl PartnerReader {
             weighed.into_iter().map(|(card, weight)| (card, weight / total)).collect()
         };
         TableReading {
-            partners: view.others(view.seat()).map(|seat| (seat, self.readings(seat))).collect(),
+            partners: view.others(view.seat()).map(|seat| (seat, self.readings(seat, level))).collect(),
             believed: (0..view.own_hand().len()).map(believed).collect(),
             sloppiness: f64::from(
                 h_group * as_h_group.sloppiness().max(f32::from(as_h_group.has_strayed) * LEAST_SLOPPINESS)
@@ -92,7 +93,7 @@ impl PartnerReader {
         }
     }
 
-    fn readings(&self, seat: usize) -> Vec<Reading> {
+    fn readings(&self, seat: usize, level: Option<u8>) -> Vec<Reading> {
         let mut groups: Vec<ModelGroup> = Vec::new();
         for ((tracked, fit), &odds) in self.models.iter().zip(&self.partners[seat].fits).zip(&self.odds.seats[seat]) {
             let key = |model: &PartnerModel| (model.name, model.reading.focus);
@@ -113,10 +114,12 @@ impl PartnerReader {
         let total: f64 = groups.iter().map(|group| f64::from(group.total)).sum();
         let reading = |group: &ModelGroup| {
             let (model, habits) = group.describe();
+            let level =
+                level.filter(|_| model == "h-group").map_or_else(String::new, |it| format!(", up to level {it}"));
             Reading {
                 model,
                 probability: f64::from(group.total) / total,
-                text: format!("{} {habits}.", who(seat)).into(),
+                text: format!("{} {habits}{level}.", who(seat)).into(),
             }
         };
         groups.iter().map(reading).collect()

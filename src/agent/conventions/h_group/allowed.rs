@@ -1,18 +1,24 @@
 //! The plays, discards and clues that the conventions allow the mover.
 
+use super::level::Topic;
 use super::notes::{HGroupNotes, Signal};
-use super::promise::ChainLink;
-use super::sight::{NoteStatus, Sight};
-use crate::agent::cards::{EVEN_ODDS, GAMBLING_DECK, Guess};
+use super::outcome::ClueOutcome;
+use super::sight::Sight;
+use crate::agent::cards::{EVEN_ODDS, GAMBLING_DECK, Guess, successors};
 use crate::game::{CardId, CardIds, CardSet, Clue, Move};
 
-/// What a clue would do.
-pub struct ClueOutcome {
-    pub to: usize,
-    pub clue: Clue,
-    pub signal: Signal,
-    /// The giver's notes after it.
-    pub after: HGroupNotes,
+impl HGroupNotes {
+    /// The next seat's chop, if it is critical and would be discarded after the blind play of `seat`.
+    pub(super) fn chop_to_save(&self, seat: usize) -> Option<CardId> {
+        let (table, next) = (self.table(), self.table().seat_after(seat, 1));
+        let chop = self.chop(next).filter(|&chop| self.shown[chop].intersects(table.critical()))?;
+        let freed = successors(self.all_notes(self.hand(seat) & self.finessed));
+        let will_discard =
+            self.is_idle(next) && !self.all_notes(self.hand(next) & self.on_their_way()).intersects(freed);
+        // At a table that bluffs, the giver answers for that chop.
+        (will_discard && table.clue_tokens() > 0 && table.may_discard() && !self.level.is_sure_of(Topic::Bluffs))
+            .then_some(chop)
+    }
 }
 
 impl Sight<'_> {
@@ -23,110 +29,98 @@ impl Sight<'_> {
         notes.links.iter().map(|link| link.id).find(|&id| due.contains(id))
     }
 
+    /// Whether a save comes before the blind play that is due.
+    pub(super) fn must_save(&self) -> bool {
+        let (notes, next) = (self.notes, self.notes.table().seat_after(self.notes.seat, 1));
+        let can_save = |chop| self.outcomes_on(next, chop).any(|it| self.is_urgent(&it) && !self.misleads(&it));
+        self.duty().is_some() && notes.chop_to_save(notes.seat).is_some_and(can_save)
+    }
+
+    /// Whether a clue prevents a loss.
+    fn is_urgent(&self, outcome: &ClueOutcome) -> bool {
+        let chop = self.notes.chop(outcome.to).filter(|&chop| outcome.after.clued.contains(chop));
+        let is_critical = chop.is_some_and(|chop| self.notes.shown[chop].intersects(self.notes.table().critical()));
+        matches!(outcome.signal, Signal::SaveClue | Signal::FixClue)
+            || (outcome.signal == Signal::PlayClue && is_critical)
+    }
+
     /// What is believed playable. With a life to spare, also a clued card at even odds, and any card at the end.
     pub fn allowed_plays(&self) -> CardIds {
         let (notes, table) = (self.notes, self.notes.table());
         if let Some(id) = self.duty() {
-            return CardIds::of(id);
+            return if self.must_save() { CardIds::EMPTY } else { CardIds::of(id) };
         }
         let is_last_chance = table.deck_left() <= GAMBLING_DECK;
         let is_fair_gamble = |id| {
             let grade = Guess::new(notes.believed[id], self.unseen).grade(table.playable());
             if is_last_chance { grade > 0 } else { grade >= EVEN_ODDS && notes.is_ending() && notes.clued.contains(id) }
         };
-        notes.plays(notes.seat) | notes.hand(notes.seat).matching(|id| table.lives_left() > 1 && is_fair_gamble(id))
+        let anxious = notes.anxiety_play(notes.seat).filter(|_| notes.level.is_given);
+        let gambles =
+            notes.hand(notes.seat).matching(|id| table.lives_left() > 1 && (is_fair_gamble(id) || anxious == Some(id)));
+        // A 1 is skipped only for the sake of a chop.
+        let is_worth = |chop| notes.shown[chop].intersects(table.useful() - self.holdings.clued);
+        let is_vain = |&id: &CardId| !notes.chop_moved_by_playing(notes.seat, id).is_some_and(is_worth);
+        let plays = notes.plays(notes.seat);
+        (plays - notes.ones_in_order(plays).skip(1).filter(is_vain).collect()) | gambles
     }
 
-    /// The chop, and a card that is believed spare. With no chop, or at the end, any card.
+    /// The chop, and a card that is believed spare. With no chop, any card.
     pub fn allowed_discards(&self) -> CardIds {
-        let (notes, table) = (self.notes, self.notes.table());
-        let (hand, chop) = (notes.hand(notes.seat), notes.chop(notes.seat));
+        let (notes, hand) = (self.notes, self.notes.hand(self.notes.seat));
+        if !notes.table().may_discard() || self.duty().is_some() {
+            return CardIds::EMPTY;
+        }
+        let Some(chop) = notes.chop(notes.seat).map(CardIds::of) else { return hand };
         let is_spare =
-            |id| notes.known(notes.seat, id).is_subset(self.spare(id)) || notes.believed[id].is_subset(self.spare(id));
-        match chop {
-            _ if !table.may_discard() || self.duty().is_some() => CardIds::EMPTY,
-            Some(chop) => CardIds::of(chop) | hand.matching(is_spare),
-            None => hand,
+            |id| [notes.known(notes.seat, id), notes.believed[id]].iter().any(|it| it.is_subset(self.spare(id)));
+        let spare = (hand - chop).matching(is_spare);
+        let positional = spare.matching(|id| notes.is_positional(notes.seat, id));
+        match positional.matching(|id| notes.pointed_out_by_discarding(notes.seat, id).is_some()) {
+            CardIds::EMPTY if self.keeps_chop() => spare - positional,
+            CardIds::EMPTY => chop | (spare - positional),
+            pointing => pointing,
         }
     }
 
-    /// `None` for a clue that is not legal.
-    pub fn outcome(&self, to: usize, clue: Clue) -> Option<ClueOutcome> {
-        let (mut state, mut after) = (self.notes.state, self.notes.clone());
-        let event = state.apply(Move::Clue { to: to as u8, clue }).ok()?;
-        let signal = after.observe(&event, &state.view(after.seat));
-        Some(ClueOutcome { to, clue, signal, after })
+    /// Whether a clue has to be given before the chop may go: any, if a discard is unsafe; a good one, in the early game.
+    fn keeps_chop(&self) -> bool {
+        let notes = self.notes;
+        let is_due =
+            |it: ClueOutcome| (notes.must_not_discard || self.prolongs_early_game(&it)) && self.is_allowed(&it);
+        (notes.must_not_discard || notes.is_early_game)
+            && self.hopeful_clues().any(|(to, clue)| self.outcome(to, clue).is_some_and(is_due))
     }
 
-    /// The outcome of each clue that touches a card.
-    pub fn outcomes(&self) -> impl Iterator<Item = ClueOutcome> {
+    /// A clean play clue or save, but for one to the seat that has just moved. Or a first 5 stall, if that lets the next
+    /// seat discard trash.
+    fn prolongs_early_game(&self, outcome: &ClueOutcome) -> bool {
         let (notes, table) = (self.notes, self.notes.table());
-        let clues_to =
-            move |to| table.variant().clues_touching(notes.faces(notes.hand(to))).map(move |clue| (to, clue));
-        table.others(notes.seat).flat_map(clues_to).filter_map(|(to, clue)| self.outcome(to, clue))
-    }
-
-    /// Whether a clue would have a partner try a card that does not play, now or later.
-    pub fn endangers(&self, outcome: &ClueOutcome) -> bool {
-        let (before, after) = (self.notes, &outcome.after);
-        let is_harmed = |(id, face)| match after.status(id, face) {
-            NoteStatus::WillMisplay => before.status(id, face) != NoteStatus::WillMisplay,
-            NoteStatus::Mistaken => (after.told - before.told).contains(id),
+        let is_wanted = match outcome.signal {
+            Signal::PlayClue | Signal::Prompt | Signal::Finesse | Signal::SaveClue => {
+                table.seat_after(outcome.to, 1) != notes.seat
+            }
+            Signal::Stall if outcome.clue == Clue::Rank(5) => {
+                let next_chop = notes.chop(table.seat_after(notes.seat, 1));
+                next_chop.is_some_and(|chop| notes.shown[chop].intersects(table.trash()))
+                    && !notes.faces(notes.clued).intersects(CardSet::of_rank(5))
+            }
             _ => false,
         };
-        // The other seats would look for the missing cards in their own hands.
-        let focus = (after.told - before.told).newest().or((after.clued - before.clued).newest());
-        let is_useful = |id| before.face(id).is_some_and(|face| before.table().useful().contains(face));
-        (outcome.signal == Signal::OddClue && focus.is_some_and(is_useful))
-            || before.table().others(before.seat).flat_map(|seat| self.cards(seat)).any(is_harmed)
+        let fresh = notes.faces(outcome.after.clued - notes.gotten());
+        is_wanted && !fresh.is_empty() && fresh.is_subset(table.useful()) && !self.touches_copy(outcome)
     }
 
-    /// Whether a clue would be misread, or well might.
-    pub fn misleads(&self, outcome: &ClueOutcome) -> bool {
-        outcome.signal == Signal::OddClue
-            || self.touches_unseen_finesse(outcome)
-            || self.is_ambiguous(outcome)
-            || self.endangers(outcome)
-    }
-
-    /// A holder that knows a card to be finessed looks for the focus among its other cards.
-    fn touches_unseen_finesse(&self, outcome: &ClueOutcome) -> bool {
-        let (before, fresh) = (self.notes, outcome.after.clued - self.notes.clued);
-        !((before.maybe_finessed(CardId::MAX) - before.finessed) & fresh).is_empty()
-    }
-
-    /// Whether a seat that the clue calls on could take some other card to be meant.
-    fn is_ambiguous(&self, outcome: &ClueOutcome) -> bool {
-        let (before, after) = (self.notes, &outcome.after);
-        let called = (after.prompted | after.finessed) - (before.prompted | before.finessed);
-        let cards = called.iter().fold(CardSet::EMPTY, |cards, id| cards | after.believed[id]);
-        if cards.is_empty() {
-            return false;
+    /// The partner's card that a discard, or a play that is known to fail, would point out.
+    pub fn pointed_out(&self, action: Move) -> Option<CardId> {
+        let notes = self.notes;
+        let own = |index: u8| notes.hand(notes.seat).iter().nth(index.into());
+        let fails = |&id: &CardId| !notes.known(notes.seat, id).intersects(notes.table().playable());
+        match action {
+            Move::Discard(index) => notes.pointed_out_by_discarding(notes.seat, own(index)?),
+            Move::Play(index) => notes.pointed_out_by_misplaying(notes.seat, own(index).filter(fails)?),
+            _ => None,
         }
-        let (table, on_their_way) = (before.table(), before.on_their_way());
-        let may_be_meant = |id| before.believed[id].intersects(cards);
-        let is_close = |id| may_be_meant(id) && (before.believed[id].len() <= 3 || on_their_way.contains(id));
-        let has_rival = |seat| {
-            let hand = before.hand(seat);
-            let tried = (hand & after.clued) | (hand - after.clued - before.finessed).newest().into_iter().collect();
-            if (hand & called).is_empty() {
-                before.faces(tried).intersects(cards)
-            } else {
-                (hand & on_their_way).iter().any(may_be_meant)
-            }
-        };
-        (before.hand(before.seat) & before.gotten()).iter().any(is_close)
-            || table.others(before.seat).any(has_rival)
-            || self.confuses_bluff_and_finesse(outcome)
-    }
-
-    /// Whether the receiver would take the next seat's blind play for the wrong one of the two.
-    fn confuses_bluff_and_finesse(&self, outcome: &ClueOutcome) -> bool {
-        let (before, after, next) = (self.notes, &outcome.after, outcome.after.table().to_move());
-        let blind = |seat| (after.finessed - before.finessed) & after.hand(seat);
-        let seems_a_bluff = next != outcome.to && !blind(next).is_empty() && !blind(outcome.to).is_empty();
-        let connects = |link: &ChainLink| blind(next).contains(link.id) && after.face(link.id) == Some(link.card);
-        seems_a_bluff || (outcome.signal == Signal::Bluff && after.links.iter().any(connects))
     }
 
     /// Whether the conventions allow a legal move.
@@ -142,7 +136,8 @@ impl Sight<'_> {
 
     /// A blind play may be put off only to prevent a loss.
     pub fn is_allowed(&self, outcome: &ClueOutcome) -> bool {
-        let is_urgent = matches!(outcome.signal, Signal::SaveClue | Signal::FixClue);
-        (is_urgent || self.duty().is_none()) && !self.misleads(outcome)
+        let is_for_next = outcome.to == outcome.after.table().to_move();
+        let is_in_turn = self.duty().is_none() || (self.is_urgent(outcome) && (is_for_next || !self.must_save()));
+        is_in_turn && !self.misleads(outcome) && !self.has_cleaner_twin(outcome)
     }
 }

@@ -7,7 +7,6 @@ use super::notes::{HGroupNotes, NoteSource};
 use super::promise::{LinkKind, PlayChain, Promise};
 use crate::agent::cards::{avoid, prefer};
 use crate::game::{CardId, CardIds, CardSet, IDENTITIES, MAX_PLAYERS};
-use crate::knowledge::Copies;
 
 pub(super) type Chains = ArrayVec<PlayChain, IDENTITIES>;
 
@@ -15,18 +14,19 @@ impl HGroupNotes {
     pub(super) fn work_out_beliefs(&mut self) {
         (self.prompted, self.finessed) = (CardIds::EMPTY, CardIds::EMPTY);
         self.links.clear();
-        self.count_cards();
+        self.recall_notes();
         self.presume_good_touch();
         if !self.promises.is_empty() {
-            std::mem::take(&mut self.promises).into_iter().for_each(|promise| _ = self.follow_up(promise));
+            for _ in 0..self.promises.len() {
+                let promise = self.promises.remove(0);
+                self.follow_up(promise);
+            }
             self.presume_good_touch();
         }
     }
 
-    fn count_cards(&mut self) {
-        let unseen = Copies::new(&self.view().unseen()).cards();
+    fn recall_notes(&mut self) {
         for seat in 0..self.table().players() {
-            self.uncounted[seat] = unseen | self.faces(self.hands[seat]);
             for id in self.hands[seat].iter() {
                 let known = self.known(seat, id);
                 // A note that a clue contradicts is forgotten.
@@ -42,13 +42,19 @@ impl HGroupNotes {
     /// The identities of those of `ids` that are in sight.
     #[inline]
     pub fn faces(&self, ids: CardIds) -> CardSet {
-        ids.iter().filter_map(|id| self.face(id)).collect()
+        ids.iter().fold(CardSet::EMPTY, |cards, id| cards | self.shown[id])
     }
 
     /// The identities of those of `ids` that their holders know exactly.
     #[inline]
     pub(super) fn exact_notes(&self, ids: CardIds) -> CardSet {
-        ids.iter().filter_map(|id| self.believed[id].single()).collect()
+        ids.iter().fold(CardSet::EMPTY, |cards, id| cards | self.believed[id].only_if(self.believed[id].len() == 1))
+    }
+
+    /// Every identity that the holders of `ids` take one of them for.
+    #[inline]
+    pub(super) fn all_notes(&self, ids: CardIds) -> CardSet {
+        ids.iter().fold(CardSet::EMPTY, |cards, id| cards | self.believed[id])
     }
 
     /// A clued card is presumed to be useful, and to be no copy of another that is clued.
@@ -85,20 +91,26 @@ impl HGroupNotes {
     }
 
     /// Finds a promise's chains anew, drops the readings that have none, and notes the cards that it calls on.
-    pub(super) fn follow_up(&mut self, mut promise: Promise) -> Option<PlayChain> {
+    fn follow_up(&mut self, mut promise: Promise) {
         let (focus, table) = (promise.focus, self.table());
         let known = self.known(promise.receiver, focus);
         let (open, meant) = (promise.readings & known, promise.readings | promise.saves);
         promise.saves &= known;
-        let is_recent = promise.age(table.turn()) < table.players();
         let is_void = !meant.is_empty() && (meant & known).is_subset(table.trash());
         if is_void || !self.hands[promise.receiver].contains(focus) {
-            return None;
+            return;
         }
-        let (mut chains, mut truth) = self.chains(&promise, open - table.trash());
+        let mut chains = Chains::new();
+        let mut truth = self.find_chains(&promise, open - table.trash(), &mut chains);
         if chains.is_empty() && !open.is_empty() && promise.saves.is_empty() && !promise.is_on_receiver {
-            (chains, truth) = self.first_reading(&mut promise);
+            truth = self.first_reading(&mut promise, &mut chains);
         }
+        self.note_chains(promise, &chains, truth.as_ref());
+    }
+
+    /// Narrows a promise's focus to the readings that have a chain, and keeps the promise while it may matter.
+    pub(super) fn note_chains(&mut self, mut promise: Promise, chains: &[PlayChain], truth: Option<&PlayChain>) {
+        let (focus, is_recent) = (promise.focus, promise.age(self.table().turn()) < self.table().players());
         promise.readings = chains.iter().map(|chain| chain.reading).collect();
         promise.is_senseless |= truth.is_none();
         let meant = promise.readings | promise.saves;
@@ -108,8 +120,8 @@ impl HGroupNotes {
             self.said[focus] = meant;
             self.believed[focus] = prefer(meant, self.believed[focus]);
         }
-        self.call_on_links(&promise, &chains, truth.as_ref());
-        let all_links = || chains.iter().chain(&truth).flat_map(|chain| &chain.links);
+        self.call_on_links(&promise, chains, truth);
+        let all_links = || chains.iter().chain(truth).flat_map(|chain| &chain.links);
         for &link in all_links().filter(|link| link.kind != LinkKind::Queued) {
             // With no room, a blind play is only recognised later.
             let _ = self.links.try_push(link);
@@ -118,11 +130,10 @@ impl HGroupNotes {
             // With no room, the focus just keeps its note.
             let _ = self.promises.try_push(promise);
         }
-        truth
     }
 
-    /// The receiver's chains for `readings`, and the true chain if this seat can see the focus.
-    fn chains(&self, promise: &Promise, readings: CardSet) -> (Chains, Option<PlayChain>) {
+    /// Puts the receiver's chains for `readings` in `chains`. Gives the true chain, if this seat can see the focus.
+    fn find_chains(&self, promise: &Promise, readings: CardSet, chains: &mut Chains) -> Option<PlayChain> {
         let linker = Linker::new(self, promise);
         let truth = linker.as_onlooker();
         // The receiver sees this seat's hand, and so sees a true chain that leads through it.
@@ -134,35 +145,45 @@ impl HGroupNotes {
             Some(truth) if truth.reading == reading => Some(truth.clone()),
             _ => linker.as_receiver(reading, promise.is_on_receiver),
         };
-        (readings.iter().filter_map(chain).collect(), truth)
+        chains.clear();
+        chains.extend(readings.iter().filter_map(chain));
+        truth
     }
 
     /// The simplest readings of a clue. The receiver looks in its own hand only if it finds none elsewhere.
-    pub(super) fn first_reading(&self, promise: &mut Promise) -> (Chains, Option<PlayChain>) {
+    pub(super) fn first_reading(&self, promise: &mut Promise, chains: &mut Chains) -> Option<PlayChain> {
         let (receiver, table) = (promise.receiver, self.table());
         let known = self.known(receiver, promise.focus) & table.useful() & promise.focusable;
         let readings = avoid(known, self.gotten_elsewhere(promise.giver(), receiver, promise.focus)) - promise.saves;
         let linker = Linker::new(self, promise);
-        if !promise.saves.is_empty() || readings.iter().any(|reading| linker.as_receiver(reading, false).is_some()) {
-            return self.chains(promise, readings);
+        // A reading that only later moves have opened is not what the giver meant.
+        let is_late = promise.age(table.turn()) > 0 && promise.saves.is_empty();
+        let mut simple = readings.iter().filter(|&reading| linker.as_receiver(reading, false).is_some()).peekable();
+        if !promise.saves.is_empty() || (!is_late && simple.peek().is_some()) {
+            return self.find_chains(promise, readings, chains);
         }
         let (on_receiver, hand) = (Promise { is_on_receiver: true, ..*promise }, self.hands[receiver]);
-        let (mut chains, truth) = self.chains(&on_receiver, readings);
+        let truth = self.find_chains(&on_receiver, avoid(readings, simple.collect()), chains);
         // The receiver does find a simpler reading, in this seat's hand.
         if truth.as_ref().is_some_and(|truth| !truth.is_bluff && (truth.called() & hand).is_empty()) {
-            return self.chains(promise, readings);
+            return self.find_chains(promise, readings, chains);
         }
         let least = chains.iter().map(|chain| chain.effort(hand)).min();
         chains.retain(|chain| Some(chain.effort(hand)) == least);
         *promise = on_receiver;
-        (chains, truth)
+        truth
     }
 
     /// The identities that a giver and a receiver both know to be gotten, apart from the card `except`.
     pub(super) fn gotten_elsewhere(&self, giver: usize, receiver: usize, except: CardId) -> CardSet {
-        let gotten = (self.gotten() & self.held()) - CardIds::of(except);
+        self.known_to_both(self.gotten() - CardIds::of(except), giver, receiver)
+    }
+
+    /// The identities of those of `ids` that both seats can see or know.
+    pub(super) fn known_to_both(&self, ids: CardIds, giver: usize, receiver: usize) -> CardSet {
+        let held = ids & self.held();
         let unshared = self.hands[giver] | self.hands[receiver] | self.hands[self.seat];
-        self.faces(gotten - unshared) | self.exact_notes(gotten & unshared)
+        self.faces(held - unshared) | self.exact_notes(held & unshared)
     }
 
     /// The receiver acts on the links that all its readings share, and the other seats on those of the true chain.

@@ -1,8 +1,10 @@
 //! What a clue means.
 
+use super::beliefs::Chains;
+use super::level::Topic;
 use super::notes::{HGroupNotes, NoteSource, Signal};
 use super::promise::Promise;
-use crate::agent::cards::pace;
+use crate::agent::cards::{reach, successors};
 use crate::agent::conventions::special_suits::{focusable, untouchable};
 use crate::game::{ById, CardId, CardIds, CardSet, Clue, SlotSet, View};
 
@@ -19,6 +21,8 @@ struct GivenClue {
     informs: bool,
     /// Whether the giver had nothing else to do.
     is_forced: bool,
+    /// Cards that a giver in its place may save, whatever they are.
+    savable: CardIds,
     unprotected: CardIds,
     finessed: CardIds,
     plays: CardIds,
@@ -38,7 +42,8 @@ impl HGroupNotes {
             fresh: touched - self.clued,
             source: self.source(Signal::PlayClue),
             informs: touched.iter().any(|id| table.possible(id) != view.possible(id)),
-            is_forced: (!table.may_discard() && table.turn() > 1) || self.is_locked(giver),
+            is_forced: self.may_stall(giver),
+            savable: self.savable_by_stall(giver, to),
             unprotected: self.unprotected(to),
             finessed: self.finessed,
             plays: self.plays(to),
@@ -46,9 +51,7 @@ impl HGroupNotes {
             believed: self.believed,
         };
         let is_fix = given.fixes(self, view);
-        // A seat may put off a blind play to prevent a loss.
-        let may_save = given.unprotected.oldest().is_some_and(|chop| !self.saves(&given, chop, view).is_empty());
-        if !is_fix && !may_save {
+        if !is_fix && !self.promises.is_empty() && !self.may_put_off_blind_play(&given, view) {
             self.note_pass(giver, playable);
         }
         for id in (self.hand(to) & self.finessed).iter() {
@@ -56,13 +59,22 @@ impl HGroupNotes {
                 self.give_up_promises_through(id);
             }
         }
-        self.look_at(view);
+        (self.state, self.clued) = (view.to_state(), self.clued | touched);
         self.work_out_beliefs();
         match self.focus(&given) {
             _ if is_fix => Signal::FixClue,
             Some(focus) => self.read_fresh_clue(&given, focus),
             None => self.read_repeated_clue(&given),
         }
+    }
+
+    /// A seat may put off a blind play to prevent a loss, or for a clue that builds on that very card.
+    fn may_put_off_blind_play(&self, given: &GivenClue, view: &View) -> bool {
+        let is_at_stake =
+            |chop| self.shown[chop].intersects(view.critical()) || !self.saves(given, chop, view).is_empty();
+        let blind = self.finessed & self.hand(given.giver);
+        given.unprotected.oldest().is_some_and(|chop| given.touched.contains(chop) && is_at_stake(chop))
+            || successors(self.faces(blind) | self.exact_notes(blind)).intersects(self.faces(given.fresh))
     }
 
     /// The chop if it is touched, and else the newest card that was not protected before.
@@ -87,38 +99,64 @@ impl HGroupNotes {
 
     fn read_fresh_clue(&mut self, given: &GivenClue, focus: CardId) -> Signal {
         let (table, is_on_chop) = (self.table(), given.unprotected.oldest() == Some(focus));
-        let spare = table.trash() | self.exact_notes(self.gotten() - given.fresh);
-        let oldest = given.fresh.oldest().unwrap_or(focus);
-        let older = given.unprotected.older_than(oldest);
+        // In the end-game, a copy of a clued card shares out the plays.
+        let may_be_copy = self.level.is_sure_of(Topic::EndGame) && self.is_ending();
+        let spare = table.trash() | self.exact_notes(self.gotten() - given.fresh).only_if(!may_be_copy);
+        let older = given.unprotected.older_than(given.fresh.oldest().unwrap_or(focus));
+        let moves_chop = NoteSource { signal: Signal::ChopMove, topic: Some(Topic::ChopMoves), ..given.source };
         if self.known(given.to, focus).is_subset(spare) {
-            let source = NoteSource { signal: Signal::ChopMove, ..given.source };
-            for id in given.fresh.iter() {
-                self.say(id, spare, source);
-            }
-            self.move_chop(older, source);
+            let is_tempo = self.level.has(Topic::TempoClues) && !self.hastened(given).is_empty();
+            let moved = if is_tempo || !self.may_move_chop(Topic::ChopMoves) { CardIds::EMPTY } else { older };
+            given.fresh.iter().for_each(|id| self.say(id, spare, NoteSource { topic: None, ..moves_chop }));
+            self.move_chop(moved, moves_chop);
             self.work_out_beliefs();
-            return if older.is_empty() { Signal::Stall } else { Signal::ChopMove };
+            return match () {
+                () if is_tempo => self.read_tempo(given, Signal::FillIn),
+                () if moved.is_empty() => Signal::Stall,
+                () => Signal::ChopMove,
+            };
         }
         if given.clue == Clue::Rank(5) && !is_on_chop && !self.believed[focus].is_subset(table.playable()) {
-            if given.is_forced || self.is_early_game {
+            if given.is_forced || (self.is_early_game && self.level.has(Topic::Finesses)) {
                 return Signal::Stall;
             }
-            if older.len() == 1 && !self.is_ending() {
-                self.move_chop(older, given.source);
+            if older.len() == 1 && self.may_move_chop(Topic::ChopMoves) {
+                self.move_chop(older, moves_chop);
                 return Signal::ChopMove;
             }
         }
-        let saves = self.saves(given, focus, &self.view()).only_if(is_on_chop);
+        let mut saves = self.saves(given, focus, &self.view()).only_if(is_on_chop);
+        let known = self.known(given.to, focus);
+        if given.savable.contains(focus) && !known.intersects(table.playable()) {
+            saves |= known & (table.useful() - table.playable());
+        }
         if is_on_chop {
             self.focused_on_chop |= CardIds::of(focus);
         }
         self.read_play_clue(given, focus, saves)
     }
 
-    /// Late in the game, seats give clues only to keep from drawing.
-    pub fn is_ending(&self) -> bool {
-        let table = self.table();
-        table.deck_left() <= table.players() || pace(table) <= 1
+    /// The cards, clued before, that a clue lets their holder play.
+    fn hastened(&self, given: &GivenClue) -> CardIds {
+        let queued = self.faces(given.on_their_way) | self.exact_notes(given.on_their_way);
+        let old = (self.hand(given.to) & self.clued) - given.fresh - given.on_their_way;
+        self.believed_within(old, reach(self.table().playable(), queued)) | (old & self.told)
+    }
+
+    /// A clue that only hastens one card is not worth its token, and so also moves the chop.
+    fn read_tempo(&mut self, given: &GivenClue, signal: Signal) -> Signal {
+        let hastened = self.hastened(given);
+        let (Some(id), Some(chop)) = (hastened.oldest(), self.chop(given.to)) else { return signal };
+        // A prompt would have had a newer card played in its place.
+        let newer = (self.hand(given.to) & self.clued) - given.fresh - given.on_their_way - hastened;
+        let is_hidden = !self.believed[id].is_subset(CardSet::of_rank(5))
+            && newer.iter().any(|other| other > id && given.believed[other].intersects(self.believed[id]));
+        let is_tempo = given.touched.contains(id) && matches!(signal, Signal::FillIn | Signal::PlayClue);
+        let is_valuable = hastened.len() > 1 || is_hidden;
+        if is_tempo && !is_valuable && !given.is_forced && self.may_move_chop(Topic::TempoClues) {
+            self.hint_at_chop(chop, NoteSource { topic: Some(Topic::TempoClues), ..given.source });
+        }
+        signal
     }
 
     /// A clue that touches no new card.
@@ -127,7 +165,7 @@ impl HGroupNotes {
         let shows_trash =
             |id| self.believed[id].is_subset(table.trash()) && !given.believed[id].is_subset(table.trash());
         if !(self.plays(given.to) - given.plays).is_empty() || hand.iter().any(shows_trash) {
-            return Signal::FillIn;
+            return self.read_tempo(given, Signal::FillIn);
         }
         if given.is_forced || self.is_ending() {
             return Signal::Stall;
@@ -145,7 +183,10 @@ impl HGroupNotes {
         }
         // A tempo clue: it asks for a card that was clued before, and calls on no other.
         match (given.touched - given.on_their_way).newest() {
-            Some(focus) => self.read_play_clue(given, focus, CardSet::EMPTY),
+            Some(focus) => {
+                let signal = self.read_play_clue(given, focus, CardSet::EMPTY);
+                self.read_tempo(given, signal)
+            }
             None => Signal::Stall,
         }
     }
@@ -181,14 +222,16 @@ impl HGroupNotes {
             passed: Default::default(),
             declined: Default::default(),
         };
-        promise.readings = self.first_reading(&mut promise).0.iter().map(|chain| chain.reading).collect();
+        let mut chains = Chains::new();
+        let truth = self.first_reading(&mut promise, &mut chains);
+        promise.readings = chains.iter().map(|chain| chain.reading).collect();
         if given.fresh.is_empty() && promise.readings.is_empty() {
             return Signal::Stall;
         }
         if saves.is_empty() {
             self.told |= CardIds::of(focus);
         }
-        let truth = self.follow_up(promise);
+        self.note_chains(promise, &chains, truth.as_ref());
         self.presume_good_touch();
         let as_received = if saves.is_empty() { Signal::PlayClue } else { Signal::SaveClue };
         self.sources[focus] = Some(NoteSource { signal: as_received, ..given.source });

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::level::Topic;
 use super::notes::HGroupNotes;
 use super::promise::{ChainLink, LinkKind, PlayChain, Promise};
 use crate::agent::cards::successors;
@@ -59,7 +60,11 @@ impl<'a> Linker<'a> {
                 used |= CardIds::of(id);
             }
         }
-        (chain.count(LinkKind::Finesse, self.notes.hand(eyes.seat)) <= MOST_BLIND_PLAYS).then_some(chain)
+        let (hands, most) = match self.notes.level.has(Topic::Finesses) {
+            true => (self.notes.hand(eyes.seat), MOST_BLIND_PLAYS),
+            false => (self.notes.held(), 1),
+        };
+        (chain.count(LinkKind::Finesse, hands) <= most).then_some(chain)
     }
 
     fn find(&self, card: Card, used: CardIds, eyes: Eyes) -> Option<Walk> {
@@ -109,7 +114,8 @@ impl<'a> Linker<'a> {
         let seats = notes.table().others(promise.giver()).filter(|&seat| {
             seat != eyes.seat && seat != notes.seat && (seat != promise.receiver || eyes.may_call_on_receiver)
         });
-        seats.filter_map(|seat| self.walk(seat, card, used)).min_by_key(|walk| walk[0].1 == LinkKind::Finesse)
+        let holders = seats.filter(|&seat| notes.faces(notes.hand(seat)).contains(card));
+        holders.filter_map(|seat| self.walk(seat, card, used)).min_by_key(|walk| walk[0].1 == LinkKind::Finesse)
     }
 
     /// The cards that `seat` would try for `card`, in order: clued ones newest first, and then unclued ones.
@@ -118,15 +124,17 @@ impl<'a> Linker<'a> {
         let free = notes.hand(seat) - used - self.on_their_way;
         let has_declined = seat != notes.seat && promise.declined[seat].contains(card);
         let prompts = (free & promise.clued).matching(|id| !has_declined && notes.believed[id].contains(card));
-        let has_passed = promise.passed[seat].contains(card);
-        let finesses = (free & promise.unclued).matching(|id| !has_passed && notes.table().possible(id).contains(card));
+        let is_between =
+            || notes.table().others(promise.giver()).take_while(|&it| it != promise.receiver).any(|it| it == seat);
+        let is_spared = promise.passed[seat].contains(card) || !(notes.level.has(Topic::Finesses) || is_between());
+        let finesses = (free & promise.unclued).matching(|id| !is_spared && notes.table().possible(id).contains(card));
         let of_kind = |ids: CardIds, kind| ids.newest_first().map(move |id| (id, kind));
         of_kind(prompts, LinkKind::Prompt).chain(of_kind(finesses, LinkKind::Finesse))
     }
 
     /// The cards that `seat` would play until it comes to `card`, if all of them play. More than one is a layered finesse.
     fn walk(&self, seat: usize, card: Card, used: CardIds) -> Option<Walk> {
-        let (mut walk, mut played) = (Walk::new(), CardSet::EMPTY);
+        let (mut walk, mut playable) = (Walk::new(), self.notes.table().playable());
         for (id, kind) in self.candidates(seat, card, used) {
             let face = self.notes.face(id)?;
             walk.push((id, kind));
@@ -135,24 +143,24 @@ impl<'a> Linker<'a> {
             }
             // A seat that moves right after the clue would take a wrong card for a bluff, and stop.
             let ends_as_bluff = kind == LinkKind::Finesse && walk.len() == 1 && self.is_bluff_seat(seat);
-            if ends_as_bluff || played.contains(face) || !self.is_fresh_play(id, face) {
+            if ends_as_bluff || !self.notes.level.has(Topic::Layers) || !self.is_fresh_play(id, face, playable) {
                 return None;
             }
-            played |= CardSet::of(face);
+            playable = (playable - CardSet::of(face)) | successors(CardSet::of(face));
         }
         None
     }
 
     /// Whether a card plays, and no copy of it is about to.
-    fn is_fresh_play(&self, id: CardId, face: Card) -> bool {
+    fn is_fresh_play(&self, id: CardId, face: Card, playable: CardSet) -> bool {
         let notes = self.notes;
         let is_copy = |other| notes.face(other).or(notes.believed[other].single()) == Some(face);
-        notes.table().playable().contains(face) && !(self.on_their_way - CardIds::of(id)).iter().any(is_copy)
+        playable.contains(face) && !(self.on_their_way - CardIds::of(id)).iter().any(is_copy)
     }
 
     fn is_bluff_seat(&self, seat: usize) -> bool {
         let table = self.notes.table();
-        self.promise.age(table.turn()) == 0 && seat == table.to_move()
+        self.notes.level.has(Topic::Bluffs) && self.promise.age(table.turn()) == 0 && seat == table.to_move()
     }
 
     /// The next seat expects to hold the one missing card, and holds another that plays.
@@ -160,14 +168,16 @@ impl<'a> Linker<'a> {
         let (notes, promise) = (self.notes, self.promise);
         let (table, seat) = (notes.table(), notes.table().to_move());
         let may_be_called = self.is_bluff_seat(seat) && (seat != promise.receiver || promise.is_on_receiver);
-        if !may_be_called || !successors(table.playable()).contains(reading) {
+        if !may_be_called || !(notes.bluff_targets(promise)).contains(reading) {
             return None;
         }
-        let card = Card::new(reading.suit(), reading.rank() - 1);
+        let card = Card::new(reading.suit(), usize::from(table.stacks()[reading.suit()]) + 1);
         let is_distracted = !(notes.hand(seat) & notes.maybe_finessed(promise.focus)).is_empty()
             || (notes.hand(seat) & self.on_their_way).iter().any(|id| notes.believed[id].contains(card));
         let (id, kind) = self.candidates(seat, card, CardIds::of(promise.focus)).next()?;
-        let face = notes.face(id).filter(|&face| kind == LinkKind::Finesse && self.is_fresh_play(id, face))?;
+        let face = notes
+            .face(id)
+            .filter(|&face| kind == LinkKind::Finesse && self.is_fresh_play(id, face, table.playable()))?;
         // The receiver would take the focus for the card after the one played.
         let seems_to_connect = successors(CardSet::of(face)).intersects(table.possible(promise.focus));
         let links = ArrayVec::from_iter([ChainLink { focus: promise.focus, reading, id, card, kind }]);

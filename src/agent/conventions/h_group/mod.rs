@@ -1,19 +1,24 @@
-//! The conventions that people play on hanab.live: levels 1 to 5 and simple bluffs. docs/conventions.md teaches them.
+//! The conventions that people play on hanab.live: levels 1 to 11. docs/conventions.md teaches them.
 //!
 //! Seats can read one clue differently, so each keeps notes of its own.
 
 mod allowed;
 mod beliefs;
 mod clues;
+mod discards;
+mod level;
 mod links;
 mod notes;
+mod outcome;
 mod promise;
 mod reasons;
 mod responses;
 mod sight;
+mod stalls;
 
-pub use allowed::ClueOutcome;
+pub use level::{LEVEL, Level};
 pub use notes::{HGroupNotes, Signal};
+pub use outcome::ClueOutcome;
 pub use sight::{NoteStatus, Sight};
 
 use super::Conventions;
@@ -25,6 +30,8 @@ use crate::game::{CardSet, Event, Move, View};
 pub struct HGroup {
     /// `None` until a game starts.
     pub notes: Option<HGroupNotes>,
+    /// The level with which a game starts.
+    pub level: Level,
     /// Whether it is told that every partner is `epistemic`.
     pub is_among_own_kind: bool,
 }
@@ -33,7 +40,7 @@ impl Conventions for HGroup {
     const IS_PRIVATE: bool = true;
 
     fn start(&mut self, view: &View) {
-        self.notes = Some(HGroupNotes::new(view));
+        self.notes = Some(HGroupNotes::new(view, self.level));
     }
 
     fn observe(&mut self, event: &Event, view: &View) {

@@ -1,15 +1,14 @@
 //! What the conventions say about a move, in sentences.
 
-use super::allowed::ClueOutcome;
+use super::level::Topic;
 use super::notes::{HGroupNotes, NoteSource, Signal};
-use super::sight::Sight;
+use super::outcome::ClueOutcome;
+use super::sight::{NoteStatus, Sight};
 use crate::agent::conventions::GOOD_TOUCH;
 use crate::agent::explain::{ClueAim, ClueStory, OwnNotes, believes, one_of};
 use crate::agent::{CardNote, HeldNotes, Reason, Stance};
 use crate::game::{CardId, CardSet, Move, capitalised, who};
 use crate::knowledge::Fact;
-
-const NAME: &str = "h-group";
 
 impl HGroupNotes {
     pub fn held_notes(&self, holder: usize) -> HeldNotes {
@@ -30,7 +29,7 @@ impl HGroupNotes {
             format!("The conventions say that {slot} plays, but that is too unsure at this table to stake a life on.");
         let formula = format!(
             "{} {}",
-            believes(&view, self.seat, Some(NAME)),
+            believes(&view, self.seat, Some(&self.level.agent())),
             Fact::Playable.formula(view.variant(), self.seat, index)
         );
         (self.plays(self.seat) - trusted.plays(self.seat))
@@ -57,7 +56,8 @@ impl HGroupNotes {
                 format!("The play that answered {} showed it to be a {kind}", clue(source))
             }
             Signal::SarcasticDiscard => {
-                format!("{} discarded a card on turn {} to show its copy", who(source.mover.into()), source.turn)
+                let aim = if source.topic == Some(Topic::EndGame) { "point at this slot" } else { "show its copy" };
+                format!("{} gave up a card on turn {} to {aim}", who(source.mover.into()), source.turn)
             }
             signal => format!("{} was {}", clue(source), signal.kind().map_or("about it", |kind| kind.0)),
         }
@@ -83,22 +83,47 @@ impl Signal {
 impl Sight<'_> {
     pub fn explain(&self, action: Move) -> Vec<Reason> {
         let (notes, view) = (self.notes, &self.notes.view());
+        let name = &notes.level.agent();
         let mut reasons = match action {
             Move::Clue { to, clue } => self.outcome(to.into(), clue).map(|it| self.about_clue(&it)).unwrap_or_default(),
             _ => {
-                let own = OwnNotes { view, conventions: NAME, notes: notes.held_notes(notes.seat) };
+                let own = OwnNotes { view, conventions: name, notes: notes.held_notes(notes.seat) };
                 let note = own.explain(action, |index| notes.basis(view.own_hand()[index]));
-                note.into_iter().chain(own.explain_chop(action, false)).collect()
+                let plain = note.into_iter().chain(own.explain_chop(action, false));
+                self.about_signal(action).map_or_else(|| plain.collect(), |signal| vec![signal])
             }
         };
-        if let Some(due) = self.duty().filter(|_| !self.allows(action)) {
+        if self.must_save() && !self.allows(action) {
+            let next = who(view.seat_after(notes.seat, 1));
+            let text = format!("{next} is about to discard a critical card, and that save comes before a blind play.");
+            reasons.push(Reason::opinion(Stance::Against, capitalised(text)));
+        } else if let Some(due) = self.duty().filter(|_| !self.allows(action)) {
             let index = notes.hand(notes.seat).older_than(due).len();
             let text = format!("{} is finessed, and that blind play comes first.", view.slot(notes.seat, index));
             let playable = Fact::Playable.formula(view.variant(), notes.seat, index);
-            let formula = format!("{} {playable}", believes(view, notes.seat, Some(NAME)));
+            let formula = format!("{} {playable}", believes(view, notes.seat, Some(name)));
             reasons.push(Reason::believed(capitalised(text), formula).taking(Stance::Against));
         }
         reasons
+    }
+
+    /// For a play or a discard that points out a partner's card.
+    fn about_signal(&self, action: Move) -> Option<Reason> {
+        let (notes, view, id) = (self.notes, self.notes.view(), self.pointed_out(action)?);
+        let holder = view.others(notes.seat).find(|&seat| notes.hand(seat).contains(id))?;
+        let (slot, face) = (view.slot(holder, notes.hand(holder).older_than(id).len()), notes.face(id)?);
+        let kind = match action {
+            Move::Discard(index) if notes.gotten().contains(view.own_hand()[usize::from(index)]) => match () {
+                () if notes.clued.contains(id) => "sarcastic discard",
+                () if view.playable().contains(face) => "gentleman's discard",
+                () => "baton discard",
+            },
+            Move::Discard(_) => "positional discard",
+            _ => "positional misplay",
+        };
+        let text =
+            format!("It is a {kind}: it points {} to {slot}, the {}.", who(holder), view.variant().card_name(face));
+        Some(Reason::opinion(Stance::For, text))
     }
 
     fn about_clue(&self, outcome: &ClueOutcome) -> Vec<Reason> {
@@ -108,7 +133,8 @@ impl Sight<'_> {
             let mut later = after.held_notes(seat);
             // A blind play will show the receiver what it holds before it acts.
             for (note, (id, face)) in later.iter_mut().zip(self.cards(seat)) {
-                let is_shown = after.links.iter().any(|link| link.focus == id && link.reading == face);
+                let is_layer = after.finessed.contains(id) && after.status(id, face) == NoteStatus::Queued;
+                let is_shown = is_layer || after.links.iter().any(|link| link.focus == id && link.reading == face);
                 note.cards |= CardSet::of(face).only_if(is_shown && !misleads);
             }
             (seat, [self.notes.held_notes(seat), later])
@@ -122,6 +148,6 @@ impl Sight<'_> {
             signal => signal.kind(),
         };
         let notes = view.others(view.seat()).map(notes_of).collect();
-        ClueStory { view, to, clue, conventions: NAME, kind, misleads, notes }.reasons()
+        ClueStory { view, to, clue, conventions: &self.notes.level.agent(), kind, misleads, notes }.reasons()
     }
 }

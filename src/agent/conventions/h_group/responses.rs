@@ -1,8 +1,9 @@
-//! What plays and discards mean, and what they show of the clues before them.
+//! What a play means, and what it shows of the clues before it.
 
+use super::level::Topic;
 use super::notes::{HGroupNotes, NoteSource, Signal};
 use super::promise::{ChainLink, LinkKind, Promise};
-use crate::agent::cards::{prefer, successors};
+use crate::agent::cards::{avoid, prefer, reach, successors};
 use crate::game::{Card, CardId, CardIds, CardSet, View};
 
 impl HGroupNotes {
@@ -17,6 +18,11 @@ impl HGroupNotes {
         let playable = self.table().playable();
         let (was_foreseen, is_blind) = (self.believed[id].is_subset(playable), !self.clued.contains(id));
         let is_called = self.links.iter().any(|link| link.id == id);
+        let is_anxious = self.anxiety_play(seat) == Some(id);
+        self.weigh_level_by_play(id, is_called);
+        if is_blind && self.told.contains(id) {
+            self.read_layer(seat, id, card);
+        }
         let answers = (is_called || (is_blind && !was_foreseen)) && self.read_response(seat, id, card);
         if !answers && !is_blind && !self.is_on_path(seat, id) {
             self.note_pass(seat, playable);
@@ -26,8 +32,29 @@ impl HGroupNotes {
         self.work_out_beliefs();
         match () {
             () if answers && is_blind => Signal::BlindPlay,
-            () if answers || was_foreseen => Signal::Play,
+            () if answers || was_foreseen || is_anxious => Signal::Play,
             () => Signal::OddPlay,
+        }
+    }
+
+    /// A blind play shows what its seat knows: of finesses, of discards that point out a card, and of bluffs.
+    fn weigh_level_by_play(&mut self, id: CardId, is_called: bool) {
+        match self.sources[id].and_then(|source| source.topic) {
+            _ if self.clued.contains(id) || self.is_ending() => {}
+            Some(topic) if self.told.contains(id) => self.level.weigh(topic, 1),
+            _ if is_called => self.level.weigh(Topic::Finesses, 1),
+            _ if self.next_layers.contains(id) => self.level.weigh(Topic::Bluffs, -2),
+            _ => {}
+        }
+    }
+
+    /// A seat that was passed a card by a discard, and finds another in its place, goes on to the next.
+    fn read_layer(&mut self, seat: usize, id: CardId, card: Card) {
+        let (sought, source) = (self.said[id], self.sources[id]);
+        let next = self.unprotected(seat).older_than(id).matching(|id| self.table().possible(id).intersects(sought));
+        if let Some((next, source)) = next.newest().zip(source).filter(|_| !sought.contains(card)) {
+            self.say(next, sought, source);
+            self.told |= CardIds::of(next);
         }
     }
 
@@ -62,7 +89,9 @@ impl HGroupNotes {
         let through: CardSet = links.clone().map(|link| link.reading).collect();
         let mut expected: CardSet = links.filter(|link| link.card == card).map(|link| link.reading).collect();
         let is_blind_at_once = is_right_after(&promise) && !self.clued.contains(id);
-        if is_blind_at_once && seat != promise.receiver {
+        let known = self.known(promise.receiver, promise.focus);
+        let targets = known & self.bluff_targets(&promise);
+        if is_blind_at_once && seat != promise.receiver && !targets.is_empty() {
             // A bluff is a simpler reading than one that asks the receiver for a blind play too.
             let by_receiver = |link: &&ChainLink| {
                 link.focus == promise.focus
@@ -71,12 +100,17 @@ impl HGroupNotes {
             };
             expected -= self.links.iter().filter(by_receiver).map(|link| link.reading).collect();
         }
-        let known = self.known(promise.receiver, promise.focus);
+        if is_blind_at_once && expected.is_empty() && !known.intersects(next) {
+            self.next_layers |= self.unprotected(seat).older_than(id).newest().into_iter().collect();
+        }
+        let is_bluff = is_blind_at_once && self.level.has(Topic::Bluffs) && (!targets.is_empty() || through.is_empty());
         let readings = match () {
-            () if !expected.is_empty() => expected,
+            // A card that connects may also be a layer over one that connects in another suit.
+            () if !expected.is_empty() => expected | through.only_if(!is_bluff && seat != promise.receiver),
             () if through.is_empty() && known.intersects(next) => next,
-            () if is_blind_at_once => {
-                let one_away = prefer(known & (table.useful() - table.playable()), successors(table.playable()));
+            () if is_bluff || (is_blind_at_once && through.is_empty()) => {
+                let gotten = self.gotten_elsewhere(promise.giver(), promise.receiver, promise.focus);
+                let one_away = prefer(known & (table.useful() - table.playable()), avoid(targets, gotten));
                 self.promises.remove(place);
                 self.told -= CardIds::of(promise.focus);
                 self.say(promise.focus, one_away, NoteSource { signal: Signal::Bluff, ..promise.source });
@@ -90,23 +124,41 @@ impl HGroupNotes {
         true
     }
 
+    /// What the focus of a bluff may be: one card away from playable, not counting those that are clued.
+    pub(super) fn bluff_targets(&self, promise: &Promise) -> CardSet {
+        let table = self.table();
+        let clued = self.known_to_both(promise.clued - CardIds::of(promise.focus), promise.giver(), promise.receiver);
+        (reach(successors(table.playable()), clued) & table.useful()).only_if(self.level.has(Topic::Bluffs))
+    }
+
     /// Skipping one of several 1s moves the next seat's chop, skipping two that of the seat after, and so on.
     fn read_order_of_ones(&mut self, seat: usize, id: CardId) {
         if let Some(chop) = self.chop_moved_by_playing(seat, id) {
-            self.move_chop(CardIds::of(chop), self.source(Signal::ChopMove));
+            self.move_chop(CardIds::of(chop), self.source_in(Topic::ChopMoves, Signal::ChopMove));
         }
     }
 
     pub fn chop_moved_by_playing(&self, seat: usize, id: CardId) -> Option<CardId> {
         let skipped = self.ones_in_order(self.plays(seat)).position(|one| one == id)?;
-        let is_signal = (1..self.table().players()).contains(&skipped) && !self.is_ending();
+        let is_signal = (1..self.table().players()).contains(&skipped) && self.may_move_chop(Topic::ChopMoves);
         is_signal.then(|| self.chop(self.table().seat_after(seat, skipped))).flatten()
     }
 
-    pub(super) fn read_misplay(&mut self, id: CardId, view: &View) -> Signal {
+    pub(super) fn read_misplay(&mut self, seat: usize, id: CardId, card: Card, view: &View) -> Signal {
+        if self.links.iter().any(|link| link.focus == id && link.reading == card && link.kind == LinkKind::Finesse) {
+            // It did not wait for a blind play.
+            self.level.weigh(Topic::Finesses, -1);
+        }
+        if self.next_layers.contains(id) {
+            self.weigh_level_by_play(id, self.finessed.contains(id));
+        }
+        if let Some(pointed) = self.pointed_out_by_misplaying(seat, id) {
+            self.point_out(pointed, self.ungotten_plays(), Topic::EndGame);
+        }
         self.give_up_promises_through(id);
         self.look_at(view);
         self.work_out_beliefs();
+        self.must_not_discard = self.risks_double_discard(card);
         Signal::OddPlay
     }
 
@@ -114,74 +166,5 @@ impl HGroupNotes {
     pub(super) fn give_up_promises_through(&mut self, id: CardId) {
         let links = &self.links;
         self.promises.retain(|promise| !links.iter().any(|link| link.id == id && link.focus == promise.focus));
-    }
-
-    pub(super) fn read_discard(&mut self, seat: usize, id: CardId, card: Card, view: &View) -> Signal {
-        let table = *self.table();
-        let (is_chop, belief) = (self.chop(seat) == Some(id), self.believed[id]);
-        let spare = table.trash()
-            | self.faces(self.gotten() - self.hand(seat))
-            | self.exact_notes(self.gotten() - CardIds::of(id));
-        let is_expected = is_chop || belief.is_subset(spare) || self.is_locked(seat);
-        let is_deliberate = self.clued.contains(id) && belief.single() == Some(card) && view.useful().contains(card);
-        if let Some(chop) = self.chop_moved_by_discarding(seat, id) {
-            self.move_chop(CardIds::of(chop), self.source(Signal::ChopMove));
-        }
-        if !is_chop && !is_expected && self.unprotected(seat).contains(id) {
-            // The mover saw a chop move that these notes missed.
-            self.move_chop(self.unprotected(seat).older_than(id), self.source(Signal::ChopMove));
-        }
-        self.is_early_game &= !is_chop;
-        self.note_pass(seat, table.playable());
-        self.promises.iter_mut().for_each(|promise| promise.declined[seat] |= table.playable());
-        if self.clued.contains(id) && view.useful().contains(card) {
-            // A promise that counted on the card is off.
-            self.promises.retain(|promise| !successors(CardSet::of(card)).intersects(promise.readings));
-        }
-        let copy = is_deliberate.then(|| self.copy_shown_by_discard(seat, card)).flatten();
-        if let Some(copy) = copy {
-            self.say(copy, CardSet::of(card), self.source(Signal::SarcasticDiscard));
-        }
-        self.look_at(view);
-        self.work_out_beliefs();
-        match () {
-            () if copy.is_some() => Signal::SarcasticDiscard,
-            () if is_expected => Signal::Discard,
-            () => Signal::OddDiscard,
-        }
-    }
-
-    /// With no token to warn by, a seat that discards its chop in place of a play moves the next seat's chop.
-    pub fn chop_moved_by_discarding(&self, seat: usize, id: CardId) -> Option<CardId> {
-        let table = self.table();
-        let has_play = !(self.plays(seat) & self.clued).is_empty();
-        let is_signal = table.clue_tokens() == 0 && self.chop(seat) == Some(id) && has_play && !self.is_ending();
-        is_signal.then(|| self.chop(table.seat_after(seat, 1))).flatten()
-    }
-
-    /// A seat throws a known useful card away only if a partner's clued card is the same, or its newest and playable.
-    fn copy_shown_by_discard(&self, seat: usize, card: Card) -> Option<CardId> {
-        let table = self.table();
-        let only = |holder: usize| {
-            let fitting =
-                (self.hand(holder) & self.clued).matching(|id| (self.known(holder, id) & self.said[id]).contains(card));
-            fitting.oldest().filter(|_| fitting.len() == 1)
-        };
-        let newest = |holder: usize| {
-            let fitting = |id| table.playable().contains(card) && table.possible(id).contains(card);
-            (self.hand(holder) - self.gotten()).newest().filter(|&id| fitting(id))
-        };
-        let is_copy = |id: &CardId| self.face(*id) == Some(card);
-        let holder = table.others(seat).find(|&other| (self.hand(other) & self.clued).iter().any(|id| is_copy(&id)));
-        match holder {
-            Some(holder) => only(holder),
-            None => table.others(seat).filter_map(newest).find(is_copy).or_else(|| {
-                let is_in_sight = self.faces(self.held() - self.hand(seat)).contains(card);
-                let may_be_clued =
-                    (self.hand(self.seat) & self.clued).iter().any(|id| table.possible(id).contains(card));
-                let own = if may_be_clued { only(self.seat) } else { newest(self.seat) };
-                own.filter(|_| seat != self.seat && !is_in_sight)
-            }),
-        }
     }
 }

@@ -3,7 +3,7 @@
 use strum::EnumCount;
 
 use super::notes::HGroupNotes;
-use crate::agent::cards::reach;
+use crate::agent::cards::{reach, successors};
 use crate::agent::conventions::{HeldCards, Worth};
 use crate::game::{Card, CardId, CardIds, CardSet};
 use crate::knowledge::Copies;
@@ -78,6 +78,15 @@ impl<'a> Sight<'a> {
 }
 
 impl HGroupNotes {
+    /// The cards whose status may differ from that in the notes `before` a clue.
+    pub fn changed_from(&self, before: &HGroupNotes) -> CardIds {
+        let marked = |notes: &HGroupNotes| notes.told | notes.prompted | notes.finessed;
+        let is_changed = |id| self.believed[id] != before.believed[id];
+        let protected = (self.clued - before.clued) | (self.moved - before.moved);
+        let foci = self.links.iter().chain(&before.links).map(|link| link.focus).collect();
+        self.held().matching(is_changed) | marked(self) | marked(before) | protected | foci
+    }
+
     /// What the holder of a card in sight makes of it.
     #[inline]
     pub fn status(&self, id: CardId, face: Card) -> NoteStatus {
@@ -85,8 +94,13 @@ impl HGroupNotes {
         let (plays, is_blind) = (table.playable().contains(face), self.finessed.contains(id));
         // Its holder will learn better from a blind play before it acts.
         let is_corrected = || self.links.iter().any(|link| link.focus == id && link.reading == face);
+        let is_under_layer = || {
+            let layers = (self.finessed - self.finessed.older_than(id)).matching(|it| self.believed[it] == belief);
+            successors(self.faces(layers)).contains(face)
+        };
         match belief.len() {
             _ if !belief.contains(face) && is_corrected() => NoteStatus::OneOfTwo,
+            _ if is_blind && !plays && is_under_layer() => NoteStatus::Queued,
             _ if belief.is_subset(table.playable()) && !plays => NoteStatus::WillMisplay,
             _ if belief.is_subset(table.playable()) && is_blind => NoteStatus::PlaysBlind,
             _ if belief.is_subset(table.playable()) => NoteStatus::Plays,

@@ -10,19 +10,21 @@ use crate::game::{Card, CardSet, Clue, MAX_PLAYERS, Move};
 
 pub fn offer(sight: &Sight, features: &mut MoveFeatures) {
     let (notes, mut stalls) = (sight.notes, [false; MAX_PLAYERS]);
-    for outcome in sight.outcomes().filter(|outcome| sight.is_allowed(outcome)) {
+    for (to, clue) in sight.hopeful_clues() {
+        let outcome = sight.outcome(to, clue);
+        let Some(outcome) = outcome.as_ref().filter(|outcome| sight.is_allowed(outcome)) else { continue };
         // All clues to one seat that change nothing are the same move.
         let is_unchanged = |id| outcome.after.believed[id] == notes.believed[id];
         let is_idle = outcome.signal == Signal::Stall
             && outcome.after.clued == notes.clued
             && (notes.hand(outcome.to) & notes.clued).iter().all(is_unchanged);
         if !(is_idle && std::mem::replace(&mut stalls[outcome.to], true)) {
-            describe(sight, &outcome, features);
+            describe(sight, outcome, features);
         }
     }
     // The rules may leave nothing but clues that mislead.
     if features.moves().is_empty() {
-        for outcome in sight.outcomes() {
+        for outcome in sight.clues().filter_map(|(to, clue)| sight.outcome(to, clue)) {
             describe(sight, &outcome, features);
             features.add(MISLEADS.at(0));
         }
@@ -36,10 +38,11 @@ fn describe(sight: &Sight, outcome: &ClueOutcome, features: &mut MoveFeatures) {
     features.offer(Move::Clue { to: outcome.to as u8, clue: outcome.clue });
     features.add(CLUE_SIGNAL.cell(outcome.signal as usize, distance_of(outcome.to)));
     features.add(CLUE_FRESH.cell(fresh.len(), matches!(outcome.clue, Clue::Rank(_)).into()));
+    let changed = after.changed_from(before);
     let (mut gotten, mut played, mut taken) = (0, 0, CardSet::EMPTY);
     for (distance, seat) in view.others(before.seat).enumerate() {
         let mut has_changed = seat == outcome.to;
-        for (id, face) in sight.cards(seat) {
+        for (id, face) in sight.cards(seat).filter(|&(id, _)| changed.contains(id)) {
             let (was, now) = (before.status(id, face), after.status(id, face));
             if was == now {
                 continue;
