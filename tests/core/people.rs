@@ -38,6 +38,11 @@ fn the_reported_inputs_get_the_right_advice() {
     assert_ne!(advice("discard-playable.json").moves[0].action, mv("discard 5"));
     assert!(advice("clearly-more.toml").moves.is_sorted_by(|a, b| a.expected_score >= b.expected_score));
     assert!(!advice("played-on.json").moves.is_empty());
+    for (file, best) in
+        [("own-finesse.json", "play 4"), ("save-first.json", "clue b 5"), ("duplicate.toml", "clue b 2")]
+    {
+        assert_eq!(advice(file).moves[0].action, mv(best), "{file}");
+    }
 
     let verdict = |file: &str, turn: usize| {
         let game = read(&format!("reported/{file}")).unwrap().game;
@@ -46,5 +51,6 @@ fn the_reported_inputs_get_the_right_advice() {
             .verdict
     };
     assert_ne!(verdict("reverse-finesse.json", 1), Verdict::Mistake);
+    assert_ne!(verdict("layers.json", 1), Verdict::Mistake);
     assert_ne!(verdict("last-life.json", 14), Verdict::Mistake);
 }

@@ -25,7 +25,10 @@ pub fn reasons(view: &View, odds: &Odds, action: Move, mut believed: Vec<Reason>
     if let Some((fact, known)) = decisive_fact(view, action) {
         // What still speaks for a move that is known to have a flaw says why it may be made all the same.
         let is_excuse = |reason: &Reason| (known.stance, reason.stance) == (Stance::Against, Stance::For);
-        believed.retain(|reason| fact == Fact::NotCritical || is_excuse(reason));
+        // A signal to a partner is news whatever the card is.
+        let is_signal =
+            |reason: &Reason| fact == Fact::Trash && reason.stance == Stance::For && reason.formula.is_none();
+        believed.retain(|reason| fact == Fact::NotCritical || is_excuse(reason) || is_signal(reason));
         reasons.push(known);
     }
     reasons.extend(believed);

@@ -88,17 +88,19 @@ impl Sight<'_> {
         let notes = self.notes;
         let is_due =
             |it: ClueOutcome| (notes.must_not_discard || self.prolongs_early_game(&it)) && self.is_allowed(&it);
+        let may_be_due =
+            |&(_, clue): &(usize, Clue)| notes.must_not_discard || notes.level.is_given || clue == Clue::Rank(5);
         (notes.must_not_discard || notes.is_early_game)
-            && self.hopeful_clues().any(|(to, clue)| self.outcome(to, clue).is_some_and(is_due))
+            && self.hopeful_clues().filter(may_be_due).any(|(to, clue)| self.outcome(to, clue).is_some_and(is_due))
     }
 
-    /// A clean play clue or save, but for one to the seat that has just moved. Or a first 5 stall, if that lets the next
-    /// seat discard trash.
+    /// A first 5 stall, if that lets the next seat discard trash. At an agreed level, also a clean play clue or save, but
+    /// for one to the seat that has just moved: that duty costs a tenth of a point at five seats.
     fn prolongs_early_game(&self, outcome: &ClueOutcome) -> bool {
         let (notes, table) = (self.notes, self.notes.table());
         let is_wanted = match outcome.signal {
             Signal::PlayClue | Signal::Prompt | Signal::Finesse | Signal::SaveClue => {
-                table.seat_after(outcome.to, 1) != notes.seat
+                notes.level.is_given && table.seat_after(outcome.to, 1) != notes.seat
             }
             Signal::Stall if outcome.clue == Clue::Rank(5) => {
                 let next_chop = notes.chop(table.seat_after(notes.seat, 1));

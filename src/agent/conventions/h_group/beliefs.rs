@@ -65,16 +65,16 @@ impl HGroupNotes {
         (0..players).for_each(|seat| shown[seat] = self.faces(self.hands[seat] & gotten));
         shown[self.seat] = self.exact_notes(self.hands[self.seat] & gotten);
         for seat in 0..players {
+            if (self.hands[seat] & gotten).is_empty() {
+                continue;
+            }
             let is_firm = |id| self.said[id].single().is_some() || self.table().possible(id).single().is_some();
             let firm =
                 (self.hands[seat] & gotten).matching(is_firm) | (self.hands[seat] & (self.prompted | self.finessed));
-            let elsewhere = self.table().others(seat).fold(trash, |all, other| all | shown[other]);
+            let elsewhere = (0..players).fold(trash, |all, other| all | shown[other].only_if(other != seat));
             let (clued, taken) = ((self.hands[seat] & self.clued) - self.finessed, self.exact_notes(firm));
-            for id in clued.iter() {
-                self.believed[id] = match firm.contains(id) {
-                    true => self.believed[id],
-                    false => avoid(avoid(self.known(seat, id) & self.said[id], taken), elsewhere | taken),
-                };
+            for id in (clued - firm).iter() {
+                self.believed[id] = avoid(avoid(self.known(seat, id) & self.said[id], taken), elsewhere | taken);
             }
             // Two cards cannot both be the one useful identity that is left, and nothing says which is.
             let inferred = (clued - firm).matching(|id| self.believed[id].single().is_some());

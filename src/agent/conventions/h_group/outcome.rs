@@ -78,15 +78,27 @@ impl Sight<'_> {
     /// Whether a clue would be misread, or well might.
     pub fn misleads(&self, outcome: &ClueOutcome) -> bool {
         outcome.signal == Signal::OddClue
+            || self.is_doubtful_fix(outcome)
             || self.touches_unseen_finesse(outcome)
             || self.is_ambiguous(outcome)
             || self.endangers(outcome)
     }
 
-    /// A holder that knows a card to be finessed looks for the focus among its other cards.
+    /// Seats that see no mistake to fix would take a clue with a new card for a play clue.
+    fn is_doubtful_fix(&self, outcome: &ClueOutcome) -> bool {
+        let (notes, fresh) = (self.notes, outcome.after.clued - self.notes.clued);
+        let will_misplay = |(id, face)| notes.status(id, face) == NoteStatus::WillMisplay;
+        outcome.signal == Signal::FixClue
+            && notes.faces(fresh).intersects(notes.table().useful() - notes.table().playable())
+            && !self.cards(outcome.to).any(will_misplay)
+    }
+
+    /// A holder that knows a card to be finessed looks for the focus among its other cards, and will play that card
+    /// even if a copy is clued.
     fn touches_unseen_finesse(&self, outcome: &ClueOutcome) -> bool {
         let (before, fresh) = (self.notes, outcome.after.clued - self.notes.clued);
-        !((before.maybe_finessed(CardId::MAX) - before.finessed) & fresh).is_empty()
+        let unseen = before.maybe_finessed(CardId::MAX) - before.finessed;
+        before.faces(unseen).intersects(before.faces(fresh))
     }
 
     /// Whether a seat that the clue calls on could take some other card to be meant.
@@ -102,7 +114,9 @@ impl Sight<'_> {
         let is_close = |id| may_be_meant(id) && (before.believed[id].len() <= 3 || on_their_way.contains(id));
         let has_rival = |seat| {
             let hand = before.hand(seat);
-            let tried = (hand & after.clued) | (hand - after.clued - before.finessed).newest().into_iter().collect();
+            let unclued = hand - after.clued - before.finessed;
+            let layers = unclued.newest_first().take_while(|&id| before.shown[id].intersects(table.playable()));
+            let tried = (hand & after.clued) | unclued.newest_first().take(layers.count() + 1).collect();
             if (hand & called).is_empty() {
                 before.faces(tried).intersects(cards)
             } else {

@@ -10,7 +10,9 @@ impl HGroupNotes {
     /// A seat that lets its turn pass was not finessed for anything that was playable.
     pub(super) fn note_pass(&mut self, seat: usize, playable: CardSet) {
         // A receiver that waits for others has not yet looked at its own hand.
-        let is_asked = |promise: &&mut Promise| promise.receiver != seat || promise.is_on_receiver;
+        // Nor can one play blind while some reading of its card has yet to become playable.
+        let is_waiting = !(self.hand(seat) & self.finessed).is_empty() && (self.plays(seat) & self.finessed).is_empty();
+        let is_asked = |promise: &&mut Promise| promise.receiver != seat || (promise.is_on_receiver && !is_waiting);
         self.promises.iter_mut().filter(is_asked).for_each(|promise| promise.passed[seat] |= playable);
     }
 
