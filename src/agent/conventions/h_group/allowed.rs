@@ -1,6 +1,6 @@
 //! The plays, discards and clues that the conventions allow the mover.
 
-use super::level::Topic;
+use super::level::Chapter;
 use super::notes::{HGroupNotes, Signal};
 use super::outcome::ClueOutcome;
 use super::sight::Sight;
@@ -16,7 +16,7 @@ impl HGroupNotes {
         let will_discard =
             self.is_idle(next) && !self.all_notes(self.hand(next) & self.on_their_way()).intersects(freed);
         // At a table that bluffs, the giver answers for that chop.
-        (will_discard && table.clue_tokens() > 0 && table.may_discard() && !self.level.is_sure_of(Topic::Bluffs))
+        (will_discard && table.clue_tokens() > 0 && table.may_discard() && !self.level.is_sure_of(Chapter::Bluffs))
             .then_some(chop)
     }
 }

@@ -1,7 +1,7 @@
 //! What a clue means.
 
 use super::beliefs::Chains;
-use super::level::Topic;
+use super::level::Chapter;
 use super::notes::{HGroupNotes, NoteSource, Signal};
 use super::promise::Promise;
 use crate::agent::cards::{reach, successors};
@@ -100,14 +100,14 @@ impl HGroupNotes {
     fn read_fresh_clue(&mut self, given: &GivenClue, focus: CardId) -> Signal {
         let (table, is_on_chop) = (self.table(), given.unprotected.oldest() == Some(focus));
         // In the end-game, a copy of a clued card shares out the plays.
-        let may_be_copy = self.level.is_sure_of(Topic::EndGame) && self.is_ending();
+        let may_be_copy = self.level.is_sure_of(Chapter::EndGame) && self.is_ending();
         let spare = table.trash() | self.exact_notes(self.gotten() - given.fresh).only_if(!may_be_copy);
         let older = given.unprotected.older_than(given.fresh.oldest().unwrap_or(focus));
-        let moves_chop = NoteSource { signal: Signal::ChopMove, topic: Some(Topic::ChopMoves), ..given.source };
+        let moves_chop = NoteSource { signal: Signal::ChopMove, chapter: Some(Chapter::ChopMoves), ..given.source };
         if self.known(given.to, focus).is_subset(spare) {
-            let is_tempo = self.level.has(Topic::TempoClues) && !self.hastened(given).is_empty();
-            let moved = if is_tempo || !self.may_move_chop(Topic::ChopMoves) { CardIds::EMPTY } else { older };
-            given.fresh.iter().for_each(|id| self.say(id, spare, NoteSource { topic: None, ..moves_chop }));
+            let is_tempo = self.level.has(Chapter::TempoClues) && !self.hastened(given).is_empty();
+            let moved = if is_tempo || !self.may_move_chop(Chapter::ChopMoves) { CardIds::EMPTY } else { older };
+            given.fresh.iter().for_each(|id| self.say(id, spare, NoteSource { chapter: None, ..moves_chop }));
             self.move_chop(moved, moves_chop);
             self.work_out_beliefs();
             return match () {
@@ -117,10 +117,10 @@ impl HGroupNotes {
             };
         }
         if given.clue == Clue::Rank(5) && !is_on_chop && !self.believed[focus].is_subset(table.playable()) {
-            if given.is_forced || (self.is_early_game && self.level.has(Topic::Finesses)) {
+            if given.is_forced || (self.is_early_game && self.level.has(Chapter::Finesses)) {
                 return Signal::Stall;
             }
-            if older.len() == 1 && self.may_move_chop(Topic::ChopMoves) {
+            if older.len() == 1 && self.may_move_chop(Chapter::ChopMoves) {
                 self.move_chop(older, moves_chop);
                 return Signal::ChopMove;
             }
@@ -153,8 +153,8 @@ impl HGroupNotes {
             && newer.iter().any(|other| other > id && given.believed[other].intersects(self.believed[id]));
         let is_tempo = given.touched.contains(id) && matches!(signal, Signal::FillIn | Signal::PlayClue);
         let is_valuable = hastened.len() > 1 || is_hidden;
-        if is_tempo && !is_valuable && !given.is_forced && self.may_move_chop(Topic::TempoClues) {
-            self.hint_at_chop(chop, NoteSource { topic: Some(Topic::TempoClues), ..given.source });
+        if is_tempo && !is_valuable && !given.is_forced && self.may_move_chop(Chapter::TempoClues) {
+            self.hint_at_chop(chop, NoteSource { chapter: Some(Chapter::TempoClues), ..given.source });
         }
         signal
     }

@@ -1,6 +1,6 @@
 //! What a discard means.
 
-use super::level::Topic;
+use super::level::Chapter;
 use super::notes::{HGroupNotes, Signal};
 use crate::agent::cards::successors;
 use crate::game::{Card, CardId, CardIds, CardSet, View};
@@ -20,7 +20,7 @@ impl HGroupNotes {
             self.weigh_level_by_discard(seat, id, is_expected);
         }
         if let Some(chop) = hinted {
-            self.hint_at_chop(chop, self.source_in(Topic::EmergencyDiscards, Signal::ChopMove));
+            self.hint_at_chop(chop, self.source_in(Chapter::EmergencyDiscards, Signal::ChopMove));
             self.moved |= moved.into_iter().collect();
         }
         if !is_chop && !is_expected && !is_positional && self.unprotected(seat).contains(id) {
@@ -35,8 +35,8 @@ impl HGroupNotes {
             self.promises.retain(|promise| !successors(CardSet::of(card)).intersects(promise.readings));
         }
         match pointed {
-            Some(slot) if is_positional => self.point_out(slot, self.ungotten_plays(), Topic::EndGame),
-            Some(copy) => self.point_out(copy, belief, Topic::SpecialDiscards),
+            Some(slot) if is_positional => self.point_out(slot, self.ungotten_plays(), Chapter::EndGame),
+            Some(copy) => self.point_out(copy, belief, Chapter::SpecialDiscards),
             None => {}
         }
         self.look_at(view);
@@ -59,20 +59,20 @@ impl HGroupNotes {
             _ if !is_expected && self.unprotected(seat).iter().nth(1) == Some(id) => (self.chop(seat), 1),
             (None, moved) => (moved.filter(|_| is_chop), 1),
         };
-        if let Some(topic) = card.and_then(|card| self.sources[card]?.topic) {
-            self.level.weigh(topic, weight);
+        if let Some(chapter) = card.and_then(|card| self.sources[card]?.chapter) {
+            self.level.weigh(chapter, weight);
         }
         if weight < 0 && card == Some(id) {
             self.moved -= unclued;
         }
         if !(self.next_layers & unclued).is_empty() {
-            self.level.weigh(Topic::Bluffs, 1);
+            self.level.weigh(Chapter::Bluffs, 1);
         }
     }
 
     /// Says what a card is, with no clue. It then counts as clued.
-    pub(super) fn point_out(&mut self, id: CardId, cards: CardSet, topic: Topic) {
-        self.say(id, cards, self.source_in(topic, Signal::SarcasticDiscard));
+    pub(super) fn point_out(&mut self, id: CardId, cards: CardSet, chapter: Chapter) {
+        self.say(id, cards, self.source_in(chapter, Signal::SarcasticDiscard));
         self.told |= CardIds::of(id) - self.clued;
     }
 
@@ -83,7 +83,7 @@ impl HGroupNotes {
         let (table, clued) = (self.table(), self.hand(seat) & self.clued);
         let is_plain = self.chop(seat) == Some(id) && !(self.plays(seat) & clued).is_empty();
         let has_trash = table.clue_tokens() == 0 && clued.iter().any(|id| table.possible(id).is_subset(table.trash()));
-        (is_plain || has_trash || self.level.is_sure_of(Topic::EmergencyDiscards)).then_some(chop)
+        (is_plain || has_trash || self.level.is_sure_of(Chapter::EmergencyDiscards)).then_some(chop)
     }
 
     /// The next seat's chop, if the discard is a scream or a shout: it passes over a play, or over known trash.
@@ -94,7 +94,7 @@ impl HGroupNotes {
         let is_last_resort = table.clue_tokens() == 0 || (table.clue_tokens() == 1 && self.is_locked(next));
         let is_scream = self.chop(seat) == Some(id) && if has_play { is_last_resort } else { !trash.is_empty() };
         let is_shout = has_play && trash.contains(id);
-        let is_signal = (is_scream || is_shout) && self.may_move_chop(Topic::EmergencyDiscards);
+        let is_signal = (is_scream || is_shout) && self.may_move_chop(Chapter::EmergencyDiscards);
         self.chop(next).filter(|_| is_signal && !self.needs_token(seat))
     }
 
@@ -124,7 +124,7 @@ impl HGroupNotes {
         let is_wanton =
             self.unprotected(seat).contains(id) && !self.faces(self.hand(seat)).intersects(table.playable());
         let is_affordable = table.lives_left() > 2 || table.deck_left() == 0;
-        let is_positional = self.level.has(Topic::EndGame) && table.deck_left() <= table.players();
+        let is_positional = self.level.has(Chapter::EndGame) && table.deck_left() <= table.players();
         self.in_same_slot(seat, id).filter(|_| is_wanton && is_affordable && is_positional)
     }
 
@@ -132,7 +132,7 @@ impl HGroupNotes {
     pub(super) fn is_positional(&self, seat: usize, id: CardId) -> bool {
         let (table, chop) = (self.table(), self.chop(seat));
         let is_plain_trash = |id| table.possible(id).is_subset(table.trash());
-        self.level.has(Topic::EndGame)
+        self.level.has(Chapter::EndGame)
             && table.deck_left() <= table.players()
             && self.unprotected(seat).contains(id)
             && chop.is_some_and(|chop| chop != id && (is_plain_trash(chop) || !is_plain_trash(id)))
@@ -161,11 +161,11 @@ impl HGroupNotes {
         let only = |holder: usize| {
             let fitting =
                 (self.hand(holder) & self.clued).matching(|id| (self.known(holder, id) & self.said[id]).contains(card));
-            fitting.oldest().filter(|_| fitting.len() == 1 && self.level.has(Topic::Repairs))
+            fitting.oldest().filter(|_| fitting.len() == 1 && self.level.has(Chapter::Repairs))
         };
         // A seat with no chop may have had to give up a card that does not play.
         let is_sure = table.possible(id).len() == 1 || self.level.is_given;
-        let may_be_unclued = self.level.has(Topic::SpecialDiscards) && (plays || (is_sure && !self.is_locked(seat)));
+        let may_be_unclued = self.level.has(Chapter::SpecialDiscards) && (plays || (is_sure && !self.is_locked(seat)));
         let fitting = |holder| (self.hand(holder) - self.gotten()).matching(|id| table.possible(id).contains(card));
         let newest = |holder: usize| fitting(holder).newest().filter(|_| may_be_unclued);
         let leads_to_copy = |&holder: &usize| {

@@ -12,7 +12,7 @@ pub const LEVEL: OptionInfo = OptionInfo {
 
 /// What each level adds. Its number is the level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
+pub enum Chapter {
     /// Reverse, self and double finesses, and the 5 stall.
     Finesses = 2,
     /// The order of 1s, the stop clue and the sarcastic discard.
@@ -27,7 +27,7 @@ pub enum Topic {
     Bluffs,
 }
 
-const TOP: usize = Topic::Bluffs as usize;
+const TOP: usize = Chapter::Bluffs as usize;
 /// One ignored convention may be a slip, or a misreading by these notes. So the top level starts this far ahead.
 const LEAD_OF_TOP: i8 = 1;
 /// One chop move is honoured at every discard, and must not outweigh all else.
@@ -37,7 +37,7 @@ const MOST_EVIDENCE: i8 = 3;
 pub struct Level {
     pub number: u8,
     pub is_given: bool,
-    /// By topic, how much more often its conventions were honoured than ignored.
+    /// By chapter, how much more often its conventions were honoured than ignored.
     evidence: [i8; TOP + 1],
 }
 
@@ -56,14 +56,14 @@ impl Level {
     }
 
     #[inline]
-    pub fn has(&self, topic: Topic) -> bool {
-        self.number >= topic as u8
+    pub fn has(&self, chapter: Chapter) -> bool {
+        self.number >= chapter as u8
     }
 
-    /// Whether the table has agreed on a topic, or shown it. A move that could well be an ordinary one needs that.
+    /// Whether the table has agreed on a chapter, or shown it. A move that could well be an ordinary one needs that.
     #[inline]
-    pub fn is_sure_of(&self, topic: Topic) -> bool {
-        self.has(topic) && (self.is_given || self.evidence[topic as usize] > 0)
+    pub fn is_sure_of(&self, chapter: Chapter) -> bool {
+        self.has(chapter) && (self.is_given || self.evidence[chapter as usize] > 0)
     }
 
     /// The agent that plays it.
@@ -73,15 +73,15 @@ impl Level {
 
     /// The number, unless it is only the presumed one.
     pub fn found(&self) -> Option<u8> {
-        (self.is_given || !self.has(Topic::Bluffs)).then_some(self.number)
+        (self.is_given || !self.has(Chapter::Bluffs)).then_some(self.number)
     }
 
     /// Takes in that a seat has honoured a convention, or with a negative weight that it has ignored one.
-    pub(super) fn weigh(&mut self, topic: Topic, weight: i8) {
+    pub(super) fn weigh(&mut self, chapter: Chapter, weight: i8) {
         if self.is_given {
             return;
         }
-        let evidence = &mut self.evidence[topic as usize];
+        let evidence = &mut self.evidence[chapter as usize];
         *evidence = (*evidence + weight).clamp(-MOST_EVIDENCE, MOST_EVIDENCE);
         let fit = |&number: &usize| self.evidence[..=number].iter().sum::<i8>() + LEAD_OF_TOP * i8::from(number == TOP);
         self.number = (1..=TOP).max_by_key(fit).unwrap_or(TOP) as u8;

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::level::Topic;
+use super::level::Chapter;
 use super::notes::HGroupNotes;
 use super::promise::{ChainLink, LinkKind, PlayChain, Promise};
 use crate::agent::cards::successors;
@@ -60,7 +60,7 @@ impl<'a> Linker<'a> {
                 used |= CardIds::of(id);
             }
         }
-        let (hands, most) = match self.notes.level.has(Topic::Finesses) {
+        let (hands, most) = match self.notes.level.has(Chapter::Finesses) {
             true => (self.notes.hand(eyes.seat), MOST_BLIND_PLAYS),
             false => (self.notes.held(), 1),
         };
@@ -126,7 +126,7 @@ impl<'a> Linker<'a> {
         let prompts = (free & promise.clued).matching(|id| !has_declined && notes.believed[id].contains(card));
         let is_between =
             || notes.table().others(promise.giver()).take_while(|&it| it != promise.receiver).any(|it| it == seat);
-        let is_spared = promise.passed[seat].contains(card) || !(notes.level.has(Topic::Finesses) || is_between());
+        let is_spared = promise.passed[seat].contains(card) || !(notes.level.has(Chapter::Finesses) || is_between());
         let finesses = (free & promise.unclued).matching(|id| !is_spared && notes.table().possible(id).contains(card));
         let of_kind = |ids: CardIds, kind| ids.newest_first().map(move |id| (id, kind));
         of_kind(prompts, LinkKind::Prompt).chain(of_kind(finesses, LinkKind::Finesse))
@@ -143,7 +143,7 @@ impl<'a> Linker<'a> {
             }
             // A seat that moves right after the clue would take a wrong card for a bluff, and stop.
             let ends_as_bluff = kind == LinkKind::Finesse && walk.len() == 1 && self.is_bluff_seat(seat);
-            if ends_as_bluff || !self.notes.level.has(Topic::Layers) || !self.is_fresh_play(id, face, playable) {
+            if ends_as_bluff || !self.notes.level.has(Chapter::Layers) || !self.is_fresh_play(id, face, playable) {
                 return None;
             }
             playable = (playable - CardSet::of(face)) | successors(CardSet::of(face));
@@ -160,7 +160,7 @@ impl<'a> Linker<'a> {
 
     fn is_bluff_seat(&self, seat: usize) -> bool {
         let table = self.notes.table();
-        self.notes.level.has(Topic::Bluffs) && self.promise.age(table.turn()) == 0 && seat == table.to_move()
+        self.notes.level.has(Chapter::Bluffs) && self.promise.age(table.turn()) == 0 && seat == table.to_move()
     }
 
     /// The next seat expects to hold the one missing card, and holds another that plays.

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use strum::EnumCount;
 
-use super::level::{Level, Topic};
+use super::level::{Chapter, Level};
 use super::promise::{ChainLink, Promise};
 use crate::agent::cards::pace;
 use crate::game::{ById, Card, CardId, CardIds, CardSet, Event, MAX_PLAYERS, Outcome, State, Table, View};
@@ -40,8 +40,8 @@ pub struct NoteSource {
     pub turn: u16,
     pub mover: u8,
     pub signal: Signal,
-    /// Set if what the holder does with the card shows whether it knows that topic.
-    pub topic: Option<Topic>,
+    /// Set if what the holder does with the card shows whether it knows that chapter.
+    pub chapter: Option<Chapter>,
 }
 
 #[derive(Clone)]
@@ -220,10 +220,10 @@ impl HGroupNotes {
         table.deck_left() <= table.players() || pace(table) <= 1
     }
 
-    /// Whether the chop moves of a topic are in force. None is in the end-game, which has no later to keep a card for.
-    pub(super) fn may_move_chop(&self, topic: Topic) -> bool {
-        let is_end_game = self.level.has(Topic::EndGame) && pace(self.table()) < self.table().players() as isize;
-        self.level.has(topic) && !is_end_game && !self.is_ending()
+    /// Whether the chop moves of a chapter are in force. None is in the end-game, which has no later to keep a card for.
+    pub(super) fn may_move_chop(&self, chapter: Chapter) -> bool {
+        let is_end_game = self.level.has(Chapter::EndGame) && pace(self.table()) < self.table().players() as isize;
+        self.level.has(chapter) && !is_end_game && !self.is_ending()
     }
 
     /// The cards that will be played with no further clue.
@@ -238,7 +238,7 @@ impl HGroupNotes {
     pub fn ones_in_order(&self, ids: CardIds) -> impl Iterator<Item = CardId> + Clone + use<> {
         let table = self.table();
         let is_unknown_one = |id| table.possible(id).is_subset(CardSet::of_rank(1)) && table.possible(id).len() > 1;
-        let ones = (ids & self.clued).matching(|id| self.level.has(Topic::Repairs) && is_unknown_one(id));
+        let ones = (ids & self.clued).matching(|id| self.level.has(Chapter::Repairs) && is_unknown_one(id));
         let dealt = ones.older_than(table.rules().players * table.rules().hand_size);
         let first = ones & self.focused_on_chop;
         first.iter().chain((ones - dealt - first).newest_first()).chain((dealt - first).iter())
@@ -257,17 +257,17 @@ impl HGroupNotes {
     /// A chop move that many tables do without. Until this one has shown it, its holder's next discard will tell.
     pub(super) fn hint_at_chop(&mut self, chop: CardId, source: NoteSource) {
         self.move_chop(CardIds::of(chop), source);
-        if !source.topic.is_some_and(|topic| self.level.is_sure_of(topic)) {
+        if !source.chapter.is_some_and(|chapter| self.level.is_sure_of(chapter)) {
             self.moved -= CardIds::of(chop);
         }
     }
 
     /// The source of notes that come from the move now being read.
     pub(super) fn source(&self, signal: Signal) -> NoteSource {
-        NoteSource { turn: self.table().turn() as u16, mover: self.table().to_move() as u8, signal, topic: None }
+        NoteSource { turn: self.table().turn() as u16, mover: self.table().to_move() as u8, signal, chapter: None }
     }
 
-    pub(super) fn source_in(&self, topic: Topic, signal: Signal) -> NoteSource {
-        NoteSource { topic: Some(topic), ..self.source(signal) }
+    pub(super) fn source_in(&self, chapter: Chapter, signal: Signal) -> NoteSource {
+        NoteSource { chapter: Some(chapter), ..self.source(signal) }
     }
 }

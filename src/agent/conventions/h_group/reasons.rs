@@ -1,11 +1,11 @@
 //! What the conventions say about a move, in sentences.
 
-use super::level::Topic;
+use super::level::Chapter;
 use super::notes::{HGroupNotes, NoteSource, Signal};
 use super::outcome::ClueOutcome;
 use super::sight::{NoteStatus, Sight};
 use crate::agent::conventions::GOOD_TOUCH;
-use crate::agent::explain::{ClueAim, ClueStory, OwnNotes, believes, one_of};
+use crate::agent::explain::{ClueAim, ClueStory, OwnNotes, believes, in_sight, one_of};
 use crate::agent::{CardNote, HeldNotes, Reason, Stance};
 use crate::game::{CardId, CardSet, Move, capitalised, who};
 use crate::knowledge::Fact;
@@ -56,7 +56,7 @@ impl HGroupNotes {
                 format!("The play that answered {} showed it to be a {kind}", clue(source))
             }
             Signal::SarcasticDiscard => {
-                let aim = if source.topic == Some(Topic::EndGame) { "point at this slot" } else { "show its copy" };
+                let aim = if source.chapter == Some(Chapter::EndGame) { "point at this slot" } else { "show its copy" };
                 format!("{} gave up a card on turn {} to {aim}", who(source.mover.into()), source.turn)
             }
             signal => format!("{} was {}", clue(source), signal.kind().map_or("about it", |kind| kind.0)),
@@ -90,7 +90,7 @@ impl Sight<'_> {
                 let own = OwnNotes { view, conventions: name, notes: notes.held_notes(notes.seat) };
                 let note = own.explain(action, |index| notes.basis(view.own_hand()[index]));
                 let plain = note.into_iter().chain(own.explain_chop(action, false));
-                self.about_signal(action).map_or_else(|| plain.collect(), |signal| vec![signal])
+                self.about_signal(action).unwrap_or_else(|| plain.collect())
             }
         };
         if self.must_save() && !self.allows(action) {
@@ -108,10 +108,10 @@ impl Sight<'_> {
     }
 
     /// For a play or a discard that points out a partner's card.
-    fn about_signal(&self, action: Move) -> Option<Reason> {
+    fn about_signal(&self, action: Move) -> Option<Vec<Reason>> {
         let (notes, view, id) = (self.notes, self.notes.view(), self.pointed_out(action)?);
         let holder = view.others(notes.seat).find(|&seat| notes.hand(seat).contains(id))?;
-        let (slot, face) = (view.slot(holder, notes.hand(holder).older_than(id).len()), notes.face(id)?);
+        let (index, face) = (notes.hand(holder).older_than(id).len(), notes.face(id)?);
         let kind = match action {
             Move::Discard(index) if notes.gotten().contains(view.own_hand()[usize::from(index)]) => match () {
                 () if notes.clued.contains(id) => "sarcastic discard",
@@ -121,9 +121,8 @@ impl Sight<'_> {
             Move::Discard(_) => "positional discard",
             _ => "positional misplay",
         };
-        let text =
-            format!("It is a {kind}: it points {} to {slot}, the {}.", who(holder), view.variant().card_name(face));
-        Some(Reason::opinion(Stance::For, text))
+        let name = Reason::opinion(Stance::For, format!("It is a {kind}, a signal to {}.", who(holder)));
+        Some([name].into_iter().chain(in_sight(&view, holder, index)).collect())
     }
 
     fn about_clue(&self, outcome: &ClueOutcome) -> Vec<Reason> {

@@ -1,6 +1,6 @@
 //! What a play means, and what it shows of the clues before it.
 
-use super::level::Topic;
+use super::level::Chapter;
 use super::notes::{HGroupNotes, NoteSource, Signal};
 use super::promise::{ChainLink, LinkKind, Promise};
 use crate::agent::cards::{avoid, prefer, reach, successors};
@@ -41,11 +41,11 @@ impl HGroupNotes {
 
     /// A blind play shows what its seat knows: of finesses, of discards that point out a card, and of bluffs.
     fn weigh_level_by_play(&mut self, id: CardId, is_called: bool) {
-        match self.sources[id].and_then(|source| source.topic) {
+        match self.sources[id].and_then(|source| source.chapter) {
             _ if self.clued.contains(id) || self.is_ending() => {}
-            Some(topic) if self.told.contains(id) => self.level.weigh(topic, 1),
-            _ if is_called => self.level.weigh(Topic::Finesses, 1),
-            _ if self.next_layers.contains(id) => self.level.weigh(Topic::Bluffs, -2),
+            Some(chapter) if self.told.contains(id) => self.level.weigh(chapter, 1),
+            _ if is_called => self.level.weigh(Chapter::Finesses, 1),
+            _ if self.next_layers.contains(id) => self.level.weigh(Chapter::Bluffs, -2),
             _ => {}
         }
     }
@@ -105,7 +105,8 @@ impl HGroupNotes {
         if is_blind_at_once && expected.is_empty() && !known.intersects(next) {
             self.next_layers |= self.unprotected(seat).older_than(id).newest().into_iter().collect();
         }
-        let is_bluff = is_blind_at_once && self.level.has(Topic::Bluffs) && (!targets.is_empty() || through.is_empty());
+        let is_bluff =
+            is_blind_at_once && self.level.has(Chapter::Bluffs) && (!targets.is_empty() || through.is_empty());
         let readings = match () {
             // A card that connects may also be a layer over one that connects in another suit.
             () if !expected.is_empty() => expected | through.only_if(!is_bluff && seat != promise.receiver),
@@ -130,32 +131,32 @@ impl HGroupNotes {
     pub(super) fn bluff_targets(&self, promise: &Promise) -> CardSet {
         let table = self.table();
         let clued = self.known_to_both(promise.clued - CardIds::of(promise.focus), promise.giver(), promise.receiver);
-        (reach(successors(table.playable()), clued) & table.useful()).only_if(self.level.has(Topic::Bluffs))
+        (reach(successors(table.playable()), clued) & table.useful()).only_if(self.level.has(Chapter::Bluffs))
     }
 
     /// Skipping one of several 1s moves the next seat's chop, skipping two that of the seat after, and so on.
     fn read_order_of_ones(&mut self, seat: usize, id: CardId) {
         if let Some(chop) = self.chop_moved_by_playing(seat, id) {
-            self.move_chop(CardIds::of(chop), self.source_in(Topic::ChopMoves, Signal::ChopMove));
+            self.move_chop(CardIds::of(chop), self.source_in(Chapter::ChopMoves, Signal::ChopMove));
         }
     }
 
     pub fn chop_moved_by_playing(&self, seat: usize, id: CardId) -> Option<CardId> {
         let skipped = self.ones_in_order(self.plays(seat)).position(|one| one == id)?;
-        let is_signal = (1..self.table().players()).contains(&skipped) && self.may_move_chop(Topic::ChopMoves);
+        let is_signal = (1..self.table().players()).contains(&skipped) && self.may_move_chop(Chapter::ChopMoves);
         is_signal.then(|| self.chop(self.table().seat_after(seat, skipped))).flatten()
     }
 
     pub(super) fn read_misplay(&mut self, seat: usize, id: CardId, card: Card, view: &View) -> Signal {
         if self.links.iter().any(|link| link.focus == id && link.reading == card && link.kind == LinkKind::Finesse) {
             // It did not wait for a blind play.
-            self.level.weigh(Topic::Finesses, -1);
+            self.level.weigh(Chapter::Finesses, -1);
         }
         if self.next_layers.contains(id) {
             self.weigh_level_by_play(id, self.finessed.contains(id));
         }
         if let Some(pointed) = self.pointed_out_by_misplaying(seat, id) {
-            self.point_out(pointed, self.ungotten_plays(), Topic::EndGame);
+            self.point_out(pointed, self.ungotten_plays(), Chapter::EndGame);
         }
         self.give_up_promises_through(id);
         self.look_at(view);

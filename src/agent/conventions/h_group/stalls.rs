@@ -1,6 +1,6 @@
 //! What a seat may do when it cannot, or must not, discard.
 
-use super::level::Topic;
+use super::level::Chapter;
 use super::notes::HGroupNotes;
 use crate::game::{Card, CardId, CardIds};
 
@@ -25,13 +25,13 @@ impl HGroupNotes {
             () => return CardIds::EMPTY,
         };
         let has_better = (self.faces(others) - self.faces(self.gotten())).intersects(self.table().playable());
-        if has_better || !self.level.has(Topic::Stalls) { CardIds::EMPTY } else { savable }
+        if has_better || !self.level.has(Chapter::Stalls) { CardIds::EMPTY } else { savable }
     }
 
     /// Whether the chop of the seat to move may be the last copy of a card that has just been lost.
     pub(super) fn risks_double_discard(&self, card: Card) -> bool {
         let (table, seat) = (self.table(), self.table().to_move());
-        self.level.has(Topic::Stalls)
+        self.level.has(Chapter::Stalls)
             && table.critical().contains(card)
             && !self.faces(self.held() - self.hand(seat)).contains(card)
             && self.is_idle(seat)
@@ -41,7 +41,7 @@ impl HGroupNotes {
     /// A seat that is left with no token and nothing to discard plays its likeliest card, the newest of equals.
     pub(super) fn anxiety_play(&self, seat: usize) -> Option<CardId> {
         let table = self.table();
-        if table.clue_tokens() > 0 || !self.level.has(Topic::Stalls) || !self.is_locked(seat) {
+        if table.clue_tokens() > 0 || !self.level.has(Chapter::Stalls) || !self.is_locked(seat) {
             return None;
         }
         let odds = |id: CardId| 100 * (self.believed[id] & table.playable()).len() / self.believed[id].len().max(1);
