@@ -5,9 +5,11 @@ pub mod decks;
 pub mod hanab_live;
 pub mod hle;
 pub mod position;
+mod replace;
 mod text;
 pub mod toml_file;
 
+pub use replace::{check_replaceable, replace};
 pub use text::{MAX_FILE_BYTES, check_letters, decode};
 
 use crate::game::{Game, InvalidInput};

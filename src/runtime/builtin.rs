@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use super::{Effort, GameAccess, LiveTable, Pool, Role, Runtime};
 use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
-    agent::{Agent, AgentSpec, search::SearchBudget},
+    agent::{Agent, AgentSpec, SeatReplay, search::SearchBudget},
     game::{Game, Move, State},
 };
 
@@ -94,10 +94,9 @@ impl SeatedAgent {
             self.agent.start(&game.start().view(self.seat), self.seed);
             *game.start()
         });
-        for event in &game.events()[state.table().turn() - 1..] {
-            state.redo(event);
-            self.agent.observe(event, &state.view(self.seat));
-        }
+        let unseen = &game.events()[state.table().turn() - 1..];
+        SeatReplay::new(*state, unseen, self.seat).finish(|event, view| self.agent.observe(event, view));
+        *state = *game.state();
         self.agent.act(&state.view(self.seat))
     }
 }

@@ -16,9 +16,7 @@ fn refusal(path: &Path, cause: impl ToString) -> TrainError {
 pub fn save(path: &Path, identity: u64, learners: &[Learner; 2]) -> Result<(), TrainError> {
     let mut bytes = [*MAGIC, identity.to_le_bytes(), learners[0].steps.to_le_bytes()].concat();
     bytes.extend(learners.iter().flat_map(Learner::numbers).flat_map(|number| number.to_le_bytes()));
-    // Through another name, so that a run that is killed leaves the last checkpoint whole.
-    let partial = path.with_added_extension("partial");
-    std::fs::write(&partial, bytes).and_then(|()| std::fs::rename(&partial, path)).map_err(|cause| refusal(path, cause))
+    crate::formats::replace(path, &bytes).map_err(|cause| refusal(path, cause))
 }
 
 /// Leaves `learners` as they are if there is no such file.

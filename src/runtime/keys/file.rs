@@ -4,7 +4,6 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    io::Write,
     path::Path,
 };
 
@@ -94,25 +93,13 @@ fn parse_line(line: &str) -> Option<(String, KeyEntry)> {
 /// Changes the file, which need not exist, whole or not at all.
 pub fn edit(path: &Path, change: impl FnOnce(&mut KeyEntries) -> Result<()>) -> Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let beside = |suffix: &str| {
-        let mut name = path.clone().into_os_string();
-        name.push(suffix);
-        name
-    };
+    let mut lock = path.clone().into_os_string();
+    lock.push("-lock");
     let failed = || format!("cannot write the keys to {}", path.display());
-    let lock = File::create(beside("-lock")).with_context(failed)?;
+    let lock = File::create(lock).with_context(failed)?;
     lock.lock().with_context(failed)?;
     let mut entries = if path.exists() { read(&path)? } else { KeyEntries::new() };
     change(&mut entries)?;
-    let replace = || {
-        let mut file = File::create(beside("-new"))?;
-        if let Ok(old) = path.metadata() {
-            file.set_permissions(old.permissions())?;
-        }
-        file.write_all(HEADING.as_bytes())?;
-        entries.iter().try_for_each(|(name, it)| writeln!(file, "{name} {}{}", hex::encode(it.hash), it.roles()))?;
-        file.sync_all()?;
-        fs::rename(beside("-new"), &path)
-    };
-    replace().with_context(failed)
+    let lines = entries.iter().map(|(name, it)| format!("{name} {}{}\n", hex::encode(it.hash), it.roles()));
+    formats::replace(&path, (HEADING.to_owned() + &String::from_iter(lines)).as_bytes()).with_context(failed)
 }
