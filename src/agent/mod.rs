@@ -10,6 +10,7 @@ mod explain;
 mod explainer;
 mod hat;
 mod history;
+pub mod identities;
 pub mod lineup;
 mod notes;
 pub mod partners;

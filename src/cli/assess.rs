@@ -102,7 +102,7 @@ pub fn run(args: AssessArgs) -> Result<()> {
         let budgets = PracticeBudgets { games: args.practice_games, effort: args.practice_effort };
         let (mut profiles, _) =
             practise(&mut venue, &roster, Path::new(""), &[&roster.bots[0]], budgets, Afterwards::Play)?;
-        learnt = profiles.pop().map(|profile| ProfileFile::of(profile.into()));
+        learnt = profiles.pop().flatten().map(|profile| ProfileFile::of(profile.into()));
     }
     super::block_on(conduct(&venue, &roster, Path::new(""), async |client, id| {
         let mut assessment = assessment(&serde_json::from_str(&exported(client, &id, ExportFormat::Json).await?)?);

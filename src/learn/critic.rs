@@ -1,7 +1,7 @@
 //! The features of the response's critic.
 
 use crate::agent::cards::successors;
-use crate::agent::conventions::learnt::{COARSE, LearntNotes, coarse};
+use crate::agent::conventions::learnt::{COARSE, LearntNotes, bits, coarse};
 use crate::agent::profile::features as moves;
 use crate::agent::scoring::{Feature, FeatureLayout, features};
 use crate::game::{Card, CardSet, State};
@@ -18,6 +18,11 @@ features! {
     CHOP[3 * 9, 3];
     /// A useful identity in no hand: its rank and copies left, by the deck's size.
     WANTED[5 * 3, 8];
+    /// For the mover and the rest: a card's class, by how well its holder knows it, and by its place among the untouched.
+    KNOWN[2 * 9, COARSE * 4];
+    PLACE[2 * 9, 6];
+    /// A card's class and whether it is touched, by its rank.
+    RANKED[9 * 2, 5];
 }
 
 /// The critic sees every hand.
@@ -44,10 +49,22 @@ pub fn describe_for_critic(state: &State, notes: &LearntNotes, features: &mut Ve
     };
     for distance in 0..table.players() {
         let seat = table.seat_after(table.to_move(), distance);
+        let mut untouched = 0;
         for (&id, reading) in table.hand(seat).iter().zip(&notes.hands[seat]) {
-            let row = 9 * distance.min(2) + state.card(id).map_or(0, class);
-            features.push(QUEUED.cell(row, COARSE * coarse(reading.queued) + coarse(reading.playable)));
-            features.push(CHOP.cell(row, if reading.chop > 0.4 { 2 } else { table.is_touched(id).into() }));
+            let Some(card) = state.card(id) else { continue };
+            let (class, is_touched, allowed) = (class(card), table.is_touched(id), table.possible(id));
+            let (row, own) = (9 * distance.min(2) + class, 9 * usize::from(distance == 0) + class);
+            let told = bits([allowed.rank_bits().is_power_of_two(), allowed.is_subset(CardSet::of_suit(card.suit()))]);
+            let sure =
+                if class == 0 { reading.trash } else { reading.weights[card.index()] * f32::from(table.left(card)) };
+            features.extend([
+                QUEUED.cell(row, COARSE * coarse(reading.queued) + coarse(reading.playable)),
+                CHOP.cell(row, if reading.chop > 0.4 { 2 } else { is_touched.into() }),
+                KNOWN.cell(own, 4 * coarse(sure) + told),
+                PLACE.cell(own, if is_touched { 5 } else { untouched }),
+                RANKED.cell(2 * class + usize::from(is_touched), card.rank() - 1),
+            ]);
+            untouched += usize::from(!is_touched);
         }
     }
     let stage = [0, 1, 2, 3, 4, 4, 5, 5, 5, 5].get(deck).copied().unwrap_or(6 + usize::from(deck > 20));

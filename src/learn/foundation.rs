@@ -1,12 +1,13 @@
 //! The networks that every lesson starts from, and their training on built-in partners.
 //!
 //! The reader and the imitation are averaged over lessons, as in Reptile. One response then learns to play with all the
-//! partners, through the reader of each.
+//! partners, through the reader of each. It is mostly told which partner it has, so that it learns each manner of play and
+//! not only their mean.
 
 use rayon::prelude::*;
 
 use super::critic::CRITIC_LAYOUT;
-use super::practice::{Partners, Practice};
+use super::practice::{Drill, Partners, Practice, PracticeTable};
 use super::student::Student;
 use super::{BuiltInPartner, LearnError, Lesson, Partner};
 use crate::agent::AgentSpec;
@@ -22,7 +23,7 @@ const NAMES: [&str; 4] = ["reader.bin", "imitation.bin", "response.bin", "critic
 const LAYOUTS: [FeatureLayout; 4] = [learnt::LAYOUT, features::LAYOUT, features::LAYOUT, CRITIC_LAYOUT];
 
 /// One partner in [`OTHERS_EVERY`] is of these, and the rest are generated.
-const OTHER_PARTNERS: [&str; 8] = [
+const OTHER_PARTNERS: [&str; 14] = [
     "piers",
     "epistemic:partner=epistemic",
     "iggi",
@@ -31,18 +32,23 @@ const OTHER_PARTNERS: [&str; 8] = [
     "epistemic:partner=epistemic",
     "outer",
     "epistemic:reasoning=nested",
+    "h-group",
+    "rules:clue=newest:warnings=on",
+    "probability",
+    "rules:clue=all:warnings=on:gamble=late",
+    "h-group",
+    "rules:clue=oldest:warnings=on:discard=trash",
 ];
-const OTHERS_EVERY: usize = 6;
+const OTHERS_EVERY: usize = 5;
 /// The table sizes, in turn.
-const PLAYERS: [u8; 11] = [2, 3, 2, 2, 4, 2, 3, 2, 2, 5, 2];
-/// The real games of each kind, and the effort, for one partner's reader.
-const GAMES_A_PARTNER: u32 = 200;
-const EFFORT_A_PARTNER: u32 = 2;
-/// So many partners are fitted at once, and the average then moves this far towards each.
+const PLAYERS: [u8; 11] = [2, 3, 2, 4, 2, 3, 2, 5, 2, 4, 3];
+/// The real games of each kind for one partner's reader, and more effort than they can take.
+const GAMES_A_PARTNER: u32 = 300;
+const EFFORT_A_PARTNER: u32 = 100;
+/// So many partners are fitted at once, and the average then moves this far towards each: at first, and at the end.
 const AT_ONCE: usize = 2;
-const PULL: f32 = 0.15;
-const GAMES_A_STEP: u64 = 64;
-const RESPONSE_RATE: f32 = 0.003;
+const PULLS: [f32; 2] = [0.25, 0.03];
+const DRILL: Drill = Drill { games_a_step: 192, rate: 0.003, entropy_weight: 0.07 };
 
 /// The reader, the imitation, the response and its critic.
 #[derive(Clone)]
@@ -50,8 +56,8 @@ pub struct Foundation(pub [FloatNetwork; 4]);
 
 impl Foundation {
     /// What the shipped one was trained with.
-    pub const PARTNERS: usize = 110;
-    pub const GAMES: u64 = 480_000;
+    pub const PARTNERS: usize = 160;
+    pub const GAMES: u64 = 1_500_000;
 
     pub fn shipped() -> Foundation {
         let files: [&[u8]; 4] = [
@@ -71,7 +77,7 @@ impl Foundation {
     }
 
     fn random(rng: &mut SplitMix) -> Foundation {
-        let units = [1, 1, MOST_BLOCKS, 1].map(|blocks| blocks * BLOCK_UNITS);
+        let units = [1, 1, MOST_BLOCKS, MOST_BLOCKS].map(|blocks| blocks * BLOCK_UNITS);
         let mut networks: [_; 4] = std::array::from_fn(|it| FloatNetwork::random(LAYOUTS[it].count, units[it], rng));
         let outputs = networks[0].rows[..OUTPUTS].iter_mut().flat_map(|row| &mut row.0);
         outputs.for_each(|weight| *weight = 0.3 * (rng.unit() as f32 - 0.5));
@@ -85,7 +91,8 @@ impl Foundation {
         for lessons in lessons(partners).chunks(AT_ONCE) {
             let fitted: Vec<_> = lessons.par_iter().map(|it| foundation.fitted_to(it)).collect::<Result<_, _>>()?;
             // The first are taken whole, since they start from nothing.
-            let pull = PULL.max(1.0 / (AT_ONCE + tables.len() / 4) as f32);
+            let pull = PULLS[0] + (PULLS[1] - PULLS[0]) * tables.len() as f32 / partners as f32;
+            let pull = pull.max(1.0 / (AT_ONCE + tables.len() / 4) as f32);
             for (network, average) in foundation.0[..2].iter_mut().enumerate() {
                 let weights = average
                     .rows
@@ -96,26 +103,25 @@ impl Foundation {
                     *weight += pull * fitted.iter().map(|it| it[network].rows[row].0[unit] - *weight).sum::<f32>();
                 }
             }
-            tables.extend(
-                lessons
-                    .iter()
-                    .zip(fitted)
-                    .map(|((lesson, agent), [reader, _])| (lesson.rules, reader, Partners::Agent(agent.clone()))),
-            );
+            for ((Lesson { rules, .. }, agent), [reader, _]) in lessons.iter().zip(fitted) {
+                let (partners, label) = (Partners::Agent(agent.clone()), Some(tables.len()));
+                tables.push(PracticeTable { rules: *rules, reader, partners, label });
+            }
         }
         let [_, imitation, response, _] = &mut foundation.0;
         // The imitation's one block is a far better start than chance.
         response.rows[..features::LAYOUT.count + 1].clone_from_slice(&imitation.rows);
         response.rows[0].0.iter_mut().for_each(|weight| *weight /= 2.0);
-        let mut practice = Practice::new(&foundation, &Seed::new("foundation"), GAMES_A_STEP);
+        (2..4).for_each(|it| foundation.0[it] = foundation.0[it].resized(LAYOUTS[it].count + partners));
+        let mut practice = Practice::new(&foundation, &Seed::new("foundation"), DRILL);
         const PARTS: u64 = 40;
         for part in 0..PARTS {
             let left = [part, part + 1].map(|done| 1.0 - done as f32 / PARTS as f32);
-            let score = practice.train(&tables, games / PARTS, left, RESPONSE_RATE, &mut |_| Ok(()))?;
+            let score = practice.train(&tables, games / PARTS, left, &mut |_| Ok(()))?;
             report(games / PARTS * (part + 1), score);
         }
         let [reader, imitation, ..] = foundation.0;
-        let [response, critic] = practice.learners.map(|learner| learner.model);
+        let [response, critic] = [0, 1].map(|it| practice.learners[it].model.resized(LAYOUTS[2 + it].count));
         Ok(Foundation([reader, imitation, response, critic]))
     }
 

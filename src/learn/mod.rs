@@ -9,20 +9,23 @@ mod imitation;
 mod practice;
 mod reading;
 mod student;
+mod trial;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::agent::AgentSpec;
 use crate::agent::lineup::{Occupant, Seats};
-use crate::agent::profile::{About, MeanScore, Profile, TableKind, Trial};
+use crate::agent::profile::{About, Profile, TableKind};
 use crate::game::{Game, Rules, Seed};
-use crate::stats::{BoundedMean, Moments};
 pub use foundation::Foundation;
-use student::{Student, WITHOUT_PARTNER};
+use student::{Caution, Student};
+use trial::{RealBatch, trial};
 
 pub const DEFAULT_GAMES: u32 = 4000;
-/// About so many seconds of one core, for two players.
+/// Up to about so many seconds of one core.
 pub const DEFAULT_EFFORT: u32 = 100;
 /// Fewer real games would leave none for some of their uses.
 pub const FEWEST_GAMES: u32 = 40;
@@ -81,7 +84,7 @@ pub trait Partner {
     fn play(&mut self, beside: Option<&AgentSpec>, deals: Range<u32>) -> Result<Vec<RealGame>, LearnError>;
 }
 
-/// A built-in agent as the partner.
+/// A built-in agent as the partner. It plays on all threads.
 pub struct BuiltInPartner {
     pub agent: AgentSpec,
     pub rules: Rules,
@@ -91,7 +94,7 @@ pub struct BuiltInPartner {
 impl Partner for BuiltInPartner {
     fn play(&mut self, beside: Option<&AgentSpec>, deals: Range<u32>) -> Result<Vec<RealGame>, LearnError> {
         let players = usize::from(self.rules.players);
-        let example = |number: u32| -> Result<RealGame, Box<dyn std::error::Error>> {
+        let example = |number: u32| -> Result<RealGame, Box<dyn std::error::Error + Send + Sync>> {
             let own = beside.zip(Some(number as usize % players));
             let agent = |seat| own.filter(|own| own.1 == seat).map_or(&self.agent, |own| own.0);
             let mut seats: Seats = (0..players).map(|seat| Occupant::fair(agent(seat))).collect::<Result<_, _>>()?;
@@ -100,7 +103,11 @@ impl Partner for BuiltInPartner {
                 own_seat: own.map(|own| own.1),
             })
         };
-        deals.map(example).collect::<Result<_, _>>().map_err(|cause| LearnError::Failed(cause.to_string()))
+        deals
+            .into_par_iter()
+            .map(example)
+            .collect::<Result<_, _>>()
+            .map_err(|cause| LearnError::Failed(cause.to_string()))
     }
 }
 
@@ -131,25 +138,25 @@ pub fn learn(
     let mut play = |beside: Option<AgentSpec>, share: f32| {
         let deals = dealt..lesson.games.min(dealt + (lesson.games as f32 * share) as u32);
         dealt = deals.end;
-        let games = partner.play(beside.as_ref(), deals)?;
+        let games = partner.play(beside.as_ref(), deals.clone())?;
         if games.is_empty() {
             Err(LearnError::Failed("the partner forfeited every game".to_owned()))
         } else {
-            Ok(games)
+            Ok(RealBatch { forfeits: (deals.len() - games.len()) as u32, games })
         }
     };
 
     let alone = play(None, ALONE)?;
-    let alone_score = mean_score(&alone);
-    student.add(alone);
+    let alone_score = alone.mean_score(&lesson.rules);
+    student.add(alone.games);
     student.fit(FIRST_FIT)?;
     // Its own games never show what the partner makes of other clues.
-    student.add(play(Some(student.explorer(SLIPS[0])), PROBING)?);
+    student.add(play(Some(student.explorer(SLIPS[0])), PROBING)?.games);
     for round in 1..=ROUNDS {
         student.fit(FITS / ROUNDS as f32)?;
         student.practise(TRAINING / ROUNDS as f32)?;
         if round < ROUNDS {
-            student.add(play(Some(student.explorer(SLIPS[1])), IN_ROUNDS / (ROUNDS - 1) as f32)?);
+            student.add(play(Some(student.explorer(SLIPS[1])), IN_ROUNDS / (ROUNDS - 1) as f32)?.games);
         }
     }
 
@@ -157,18 +164,18 @@ pub fn learn(
     student.report("trying it on fresh games")?;
     let learnt = play(Some(AgentSpec::default().with_partner(AgentSpec::of_profile(untried))), TRIAL[0])?;
     let plain = play(Some(AgentSpec::default()), TRIAL[1])?;
-    let trial = trial(lesson, &learnt, &plain, alone_score);
-    Ok(student.profile(About { trial: Some(trial), ..about(lesson, &student, Some(&learnt)) }))
+    let trial = trial(&lesson.rules, &learnt, &plain, alone_score);
+    Ok(student.profile(About { trial: Some(trial), ..about(lesson, &student, Some(&learnt.games)) }))
 }
 
 fn from_recordings(mut student: Student) -> Result<Profile, LearnError> {
     if student.examples.iter().all(|it| it.game.events().is_empty()) {
         return Err(LearnError::Failed("there is no move to learn from".to_owned()));
     }
-    student.caution = &WITHOUT_PARTNER;
+    student.caution = Caution::without_partner(student.examples.len());
     student.fit(FITS)?;
     student.practise(1.0 - FITS)?;
-    Ok(student.profile(about(student.lesson, &student, None)))
+    Ok(student.profile(About { is_cautious: true, ..about(student.lesson, &student, None) }))
 }
 
 fn about(lesson: &Lesson, student: &Student, fresh: Option<&[RealGame]>) -> About {
@@ -178,34 +185,7 @@ fn about(lesson: &Lesson, student: &Student, fresh: Option<&[RealGame]>) -> Abou
         games: student.examples.len() as u32,
         agreement: fresh.map(|fresh| student.agreement(fresh)),
         findings: findings::findings(student.examples.iter(), lesson.rules.variant),
+        is_cautious: false,
         trial: None,
     }
-}
-
-fn scores(games: &[RealGame]) -> Moments {
-    let mut scores = Moments::default();
-    games.iter().filter_map(|it| it.game.score()).for_each(|score| scores.add(score as f64));
-    scores
-}
-
-fn mean_score(games: &[RealGame]) -> Option<MeanScore> {
-    let (scores, most) = (scores(games), games.first()?.game.rules().variant.max_score() as f64);
-    let mean = BoundedMean::of(&scores, most)?.estimate().within(0.0, most);
-    Some(MeanScore { value: mean.value, low: mean.low, high: mean.high, games: scores.count() as u32 })
-}
-
-/// The profile is kept only if it scores more, and the games rule out that it is much worse. A few games cannot rule out
-/// rare strike-outs, so then its lead must be far beyond their own spread.
-fn trial(lesson: &Lesson, learnt: &[RealGame], plain: &[RealGame], alone: Option<MeanScore>) -> Trial {
-    const MOST_LOSS: f64 = 0.3;
-    const CLEAR_LEAD: f64 = 1.0;
-    let most = lesson.rules.variant.max_score() as f64;
-    let [one, other] = [learnt, plain].map(|games| BoundedMean::of(&scores(games), most));
-    let lead = one.zip(other).map(|(one, other)| one.minus(other).estimate());
-    let [one, other] = [learnt, plain].map(|games| scores(games).estimate());
-    let least_lead = one.zip(other).map(|(one, other)| one.low - other.high);
-    let is_better = lead.is_some_and(|lead| lead.value > 0.0 && lead.low > -MOST_LOSS) || least_lead > Some(CLEAR_LEAD);
-    let none = MeanScore { value: 0.0, low: 0.0, high: most, games: 0 };
-    let [learnt, plain] = [learnt, plain].map(|games| mean_score(games).unwrap_or(none));
-    Trial { learnt, plain, alone, is_better }
 }

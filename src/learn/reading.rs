@@ -6,8 +6,9 @@ use super::RealGame;
 use crate::agent::conventions::learnt::{
     HandReading, HandWorkings, LearntNotes, OUTPUTS, Output, Step, UNITS_A_ROW, active_units,
 };
+use crate::agent::identities::{PerIdentity, dot, indicator};
 use crate::agent::scoring::float::{FloatNetwork, FloatRow, ZEROS};
-use crate::game::{CardId, MAX_PLAYERS, Outcome, RANKS};
+use crate::game::{CardId, CardSet, MAX_PLAYERS, Outcome, RANKS};
 
 /// What a seat did next, up to its next discard or the next clue that it got.
 #[derive(Clone, Copy, Default)]
@@ -47,15 +48,14 @@ pub fn add_gradient(reader: &FloatNetwork, example: &RealGame, gradient: &mut Fl
             return;
         }
         let mut shared = ZEROS;
-        for ((&id, card), workings) in ids.iter().zip(hand).zip(&workings.cards) {
+        for (index, (&id, card)) in ids.iter().zip(hand).enumerate() {
             let mut slopes = [0.0; OUTPUTS];
             if let Some(face) = example.game.state().card(id).filter(|_| tells) {
-                for identity in (0..32).filter(|&it| step.tables.left[it] > 0.0) {
-                    let slope =
-                        f32::from(identity == face.index()) - card.weights[identity] * step.tables.left[identity];
-                    slopes[usize::from(step.tables.classes[identity])] += slope;
-                    slopes[Output::RANK + identity % RANKS] += slope;
-                    slopes[Output::TWIN] += slope * f32::from(step.shown.is_some_and(|it| it.index() == identity));
+                let chances: PerIdentity = std::array::from_fn(|it| card.weights[it] * step.tables.left[it]);
+                let shown = step.shown.map_or(CardSet::EMPTY, CardSet::of);
+                let sets = step.tables.classes.into_iter().chain((1..=RANKS).map(CardSet::of_rank)).chain([shown]);
+                for (slope, cards) in slopes.iter_mut().zip(sets) {
+                    *slope = f32::from(cards.contains(face)) - dot(&chances, &indicator(cards));
                 }
             }
             if acts {
@@ -67,7 +67,7 @@ pub fn add_gradient(reader: &FloatNetwork, example: &RealGame, gradient: &mut Fl
                 slopes[Output::CHOP] =
                     f32::from(sequel.discard.is_some()) * (f32::from(sequel.discard == Some(id)) - card.chop);
             }
-            shared.add(&back(reader, &workings.hidden, &workings.features, &slopes, gradient));
+            shared.add(&back(reader, &workings.hidden[index], &workings.features[index], &slopes, gradient));
         }
         gradient.spread(&[shared, ZEROS], &workings.shared);
     };

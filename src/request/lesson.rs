@@ -3,15 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::agent::AgentSpec;
 use crate::agent::profile::{Profile, TableKind};
 use crate::game::{Game, Rules, Seed};
 use crate::learn::{BuiltInPartner, LearnError, Lesson, LessonProgress, Partner, RealGame, learn};
 
 /// Games with a built-in agent between two looks at whether to go on.
-const GAMES_AT_ONCE: usize = 16;
+const GAMES_AT_ONCE: u32 = 16;
 const REAL: &str = "/real games";
 const SIMULATED: &str = "/simulated games";
 
@@ -54,7 +52,8 @@ impl Course {
         let last = Cell::new(LessonProgress { done: 0.0, doing: "", score: None });
         let watch = RefCell::new(watch);
         let goes_on = || watch.borrow_mut()(last.get());
-        let mut partner = WatchedAgent { agent, rules, seed: self.real_seed(), goes_on: &goes_on };
+        let partner = BuiltInPartner { agent: agent.clone(), rules, seed: self.real_seed() };
+        let mut partner = WatchedAgent { partner, goes_on: &goes_on };
         learn(&self.lesson(name, rules), Vec::new(), Some(&mut partner), &mut |progress| {
             last.set(progress);
             goes_on()
@@ -68,25 +67,20 @@ impl Course {
     }
 }
 
-/// A built-in partner that plays on all threads, and can be stopped within a batch.
+/// A built-in partner that can be stopped within a batch.
 struct WatchedAgent<'a> {
-    agent: &'a AgentSpec,
-    rules: Rules,
-    seed: Seed,
+    partner: BuiltInPartner,
     goes_on: &'a dyn Fn() -> bool,
 }
 
 impl Partner for WatchedAgent<'_> {
     fn play(&mut self, beside: Option<&AgentSpec>, deals: Range<u32>) -> Result<Vec<RealGame>, LearnError> {
-        let (agent, rules, seed, mut examples) = (self.agent, self.rules, &self.seed, Vec::new());
-        let play = |&deal: &u32| {
-            BuiltInPartner { agent: agent.clone(), rules, seed: seed.clone() }.play(beside, deal..deal + 1)
-        };
-        for deals in Vec::from_iter(deals).chunks(GAMES_AT_ONCE) {
+        let mut examples = Vec::new();
+        for first in deals.clone().step_by(GAMES_AT_ONCE as usize) {
             if !(self.goes_on)() {
                 return Err(LearnError::Stopped);
             }
-            examples.extend(deals.par_iter().map(play).collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+            examples.extend(self.partner.play(beside, first..deals.end.min(first + GAMES_AT_ONCE))?);
         }
         Ok(examples)
     }
@@ -99,10 +93,13 @@ pub struct Recordings {
 }
 
 impl Recordings {
-    /// Says why not, if the game cannot be learnt from beside the others.
+    /// Says why not, if the game cannot be learnt from beside the others. One with no move, such as an early forfeit, is passed over.
     pub fn add(&mut self, game: &Game) -> Result<(), String> {
-        if !game.starts_at_deal() || game.events().is_empty() {
-            return Err("it is a position, or a game with no move; give games from their deal on".to_owned());
+        if !game.starts_at_deal() {
+            return Err("it is a position; give games from their deal on".to_owned());
+        }
+        if game.events().is_empty() {
+            return Ok(());
         }
         if (0..game.table().players()).any(|seat| game.state().check_shows(seat).is_err()) {
             return Err("it hides a card that was dealt; give games that show every hand".to_owned());

@@ -22,8 +22,6 @@ pub struct Decision {
     pub chances: Vec<f32>,
     pub chosen: usize,
     pub critic_features: Vec<Feature>,
-    /// Points that each move costs at once, if any does.
-    pub costs: Vec<f32>,
     critic_hidden: Hidden,
     /// The expected final score.
     value: f32,
@@ -111,7 +109,6 @@ impl Episode {
         self.length += 1;
         decision.offered.clear();
         decision.critic_features.clear();
-        decision.costs.clear();
         describe(decision);
         decision.critic_hidden = NO_SUMS;
         critic.model.add_features(&mut decision.critic_hidden, &decision.critic_features);
@@ -175,10 +172,8 @@ impl Decision {
         };
         // The chosen move balances the rest, or all scores would drift together.
         let mut balance = 0.0;
-        let mean_cost: f32 = self.costs.iter().zip(&self.chances).map(|(cost, chance)| cost * chance).sum();
         for (index, &chance) in self.chances.iter().enumerate().filter(|&(index, _)| index != self.chosen) {
-            let saving = self.costs.get(index).map_or(0.0, |cost| mean_cost - cost);
-            let gradient = chance * (entropy_weight * (surprise(chance) - entropy) - advantage + saving);
+            let gradient = chance * (entropy_weight * (surprise(chance) - entropy) - advantage);
             if gradient.abs() > LEAST_GRADIENT {
                 back(index, gradient);
                 balance -= gradient;

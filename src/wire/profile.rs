@@ -48,7 +48,7 @@ pub fn described(name: &str, id: &str, about: &About) -> pb::Profile {
         trial: about.trial.as_ref().map(|trial| pb::ProfileTrial {
             learnt: Some(score(trial.learnt)),
             plain: Some(score(trial.plain)),
-            alone: trial.alone.map(score),
+            alone: Some(score(trial.alone)),
             is_better: trial.is_better,
         }),
     }
@@ -68,6 +68,12 @@ fn table(kind: &TableKind) -> pb::Rules {
     }
 }
 
-fn score(MeanScore { value, low, high, games }: MeanScore) -> pb::TrialScore {
-    pb::TrialScore { value: Some(value), low: Some(low), high: Some(high), games: Some(games) }
+fn score(MeanScore { value, low, high, games, forfeits }: MeanScore) -> pb::TrialScore {
+    pb::TrialScore {
+        value: Some(value),
+        low: Some(low),
+        high: Some(high),
+        games: Some(games),
+        forfeits: Some(forfeits),
+    }
 }

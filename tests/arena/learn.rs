@@ -77,6 +77,14 @@ fn recorded_games_give_an_unverified_profile_whose_notes_back_its_advice() {
     folder.run("eval --agent piers --games 1 --seed 1 --save-worst standard");
     let mixture = folder.refusal("learn --out new deal-0.json standard/deal-0.json");
     assert!(mixture.contains("standard/deal-0.json: it is for 2 players in `standard`"), "{mixture}");
+    let mut unplayed: serde_json::Value =
+        serde_json::from_slice(&fs::read(folder.0.path().join("deal-1.json")).unwrap()).unwrap();
+    unplayed["actions"] = json!([]);
+    folder.write("unplayed.json", unplayed.to_string());
+    assert_eq!(folder.json("learn --out one --effort 1 --json unplayed.json deal-0.json")["games"], 1);
+    for slip in ["--jsonl ./bot", "python3 deal-0.json"] {
+        assert!(folder.refusal(&format!("learn --out new {slip}")).contains("put -- before"), "{slip}");
+    }
     assert!(folder.refusal("learn --out deal-0.json deal-1.json").contains("is no profile"));
 }
 
@@ -95,7 +103,9 @@ fn a_lesson_that_was_stopped_resumes_to_the_same_bytes() {
     folder.write("tired", "");
     assert!(folder.refusal(&learn("--out cut --seed 1")).contains("with --resume goes on"));
     fs::remove_file(folder.0.path().join("tired")).unwrap();
-    assert!(folder.refusal(&learn("--out cut --seed 1")).contains("real games of an unfinished run"));
+    assert!(
+        folder.refusal(&learn("--out cut --seed 1")).contains("unfinished run (practice, with 40 games and effort 1)")
+    );
     assert!(folder.refusal(&learn("--out cut --seed 2 --resume")).contains("other settings"));
     folder.run(&learn("--out cut --resume"));
     assert!(read("cut").unwrap() == read("whole").unwrap());
@@ -120,6 +130,23 @@ fn a_stored_tournament_keeps_its_profiles_and_its_manifest_names_them() {
     assert!(folder.refusal("tournament manifest.toml --db other.db").contains("copy that profile here"));
     folder.run("tournament manifest.toml");
     assert_eq!(folder.run("export --format jsonl"), games);
+}
+
+#[test]
+fn a_bot_that_cannot_be_learnt_does_not_stop_the_others() {
+    let folder = Folder::with("");
+    folder.write("bot.sh", LAST_MOVE);
+    let bots = [("dead", "sh -c 'exit 3'"), ("mine", "sh bot.sh")]
+        .map(|(name, command)| format!("[[bot]]\nname = '{name}'\ncommand = \"{command}\"\njsonl = true\n"));
+    let practice = "practice = true\npractice_games = 40\npractice_effort = 1";
+    let roster =
+        format!("format = 'cross-play'\nvariant = 'very-small'\ndeals = 2\n{practice}\n[[bot]]\nagent = 'epistemic'\n");
+    folder.write("roster.toml", roster + &bots.concat());
+    let ran = folder.command("tournament roster.toml").output().unwrap();
+    let said = String::from_utf8_lossy(&ran.stderr);
+    assert!(ran.status.success() && said.contains("dead could not be learnt"), "{said}");
+    let manifest = folder.run("export --format roster");
+    assert!(manifest.contains("needs a profile of `mine`") && !manifest.contains("profile of `dead`"), "{manifest}");
 }
 
 #[test]

@@ -67,6 +67,19 @@ fn findings_name_the_convention_with_counts_that_the_games_bear_out() {
 }
 
 #[test]
+fn recordings_give_a_response_that_keeps_to_clues_which_it_has_seen_read() {
+    // It obeys blindly, so a clue that it would never give often costs a life.
+    let blind = "generated:number=260";
+    let examples = partner(blind, two()).play(None, 0..100).unwrap();
+    let cautious = learn(&lesson(two(), 0, 6), examples, None, &mut |_| true).unwrap();
+    let mut bold = Profile::read(&cautious.bytes()).unwrap();
+    bold.about.is_cautious = false;
+    let [cautious, bold] = [cautious, bold]
+        .map(|profile| mean(&games([&told("epistemic", &profile.into()), &blind.parse().unwrap()], 0..200)));
+    assert!(cautious > 19.0 && cautious > bold + 0.5, "{cautious} {bold}");
+}
+
+#[test]
 fn a_profile_that_is_no_better_leaves_epistemic_as_it_is() {
     let (profile, plain) = (Arc::new(learnt("epistemic", &lesson(two(), 100, 1))), AgentSpec::default());
     assert!(!profile.is_used());
@@ -82,6 +95,25 @@ impl Partner for Counted {
         self.1.extend(deals.clone());
         self.0.play(beside, deals)
     }
+}
+
+/// Forfeits two games in three beside an `epistemic` that has a profile.
+struct Fragile(BuiltInPartner);
+
+impl Partner for Fragile {
+    fn play(&mut self, beside: Option<&AgentSpec>, deals: Range<u32>) -> Result<Vec<RealGame>, LearnError> {
+        let step = if beside.is_some_and(|it| it.to_string().starts_with("epistemic:partner")) { 3 } else { 1 };
+        Ok(self.0.play(beside, deals)?.into_iter().step_by(step).collect())
+    }
+}
+
+#[test]
+fn a_profile_that_makes_its_partner_forfeit_is_not_used() {
+    let mut fragile = Fragile(partner("generated:number=260", two()));
+    let profile = learn(&lesson(two(), 400, 1), Vec::new(), Some(&mut fragile), &mut |_| true).unwrap();
+    let trial = profile.about.trial.unwrap();
+    assert_eq!([trial.learnt.games, trial.learnt.forfeits, trial.plain.forfeits], [20, 40, 0]);
+    assert!(trial.learnt.value > trial.plain.value + 1.0 && !trial.is_better, "{trial:?}");
 }
 
 #[test]
@@ -137,6 +169,6 @@ fn a_file_opens_whole_or_is_refused_with_the_cause() {
 fn the_first_format_keeps_its_features() {
     assert_eq!(
         [learnt::LAYOUT, features::LAYOUT].map(|it| format!("{:016x}", it.hash)),
-        ["a1fc99217bba6b65", "b4dfc1dfb226c529"]
+        ["90f9b9a5d07c98bd", "4237a28f9dc6363f"]
     );
 }

@@ -137,6 +137,18 @@ def test_batches_give_the_games_of_single_turns(client):
         games(Short())
 
 
+def test_assess_practises_with_a_bot_in_this_process(tmp_path):
+    class Last(ha.Bot):
+        def act(self, observation):
+            return observation.legal_moves[-1]
+
+    budgets = {"practice": True, "practice_games": 40, "practice_effort": 1}
+    report = ha.assess(Last(), deals=1, seed=3, variant="very-small", out=tmp_path, **budgets)
+    assert report["practice"]["trial"]["learnt"]["games"] == 6
+    assert report["practice"]["partner"] == "Last"
+    assert (tmp_path / "bot.partner").read_bytes().startswith(b"HANABIP")
+
+
 def test_assess_takes_a_bot_or_an_agent_and_passes_errors_on(tmp_path):
     class Copy(ha.Bot):
         def act(self, observation):

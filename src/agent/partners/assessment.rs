@@ -5,8 +5,9 @@ use arrayvec::ArrayVec;
 use super::forecast::{Forecaster, HandForecast};
 use super::habits::{DiscardOdds, GambleOdds};
 use super::model::{ClueStyle, MOST_MODELS};
-use super::own_hand::{HandOdds, PerIdentity, dot};
+use super::own_hand::HandOdds;
 use super::reader::PartnerReader;
+use crate::agent::identities::{PerIdentity, dot};
 use crate::agent::rules::{ClueReading, Focus, HandFacts, Marks};
 use crate::game::{Clue, MAX_HAND, MAX_PLAYERS, View};
 

@@ -6,8 +6,9 @@
 use libm::powf;
 
 use super::likelihood::MoveLikelihood;
-use super::own_hand::{CardEvidence, HandEvidence, HandOdds, PerIdentity, dot, indicator};
+use super::own_hand::{CardEvidence, HandEvidence, HandOdds};
 use crate::agent::conventions::h_group::{HGroupNotes, Level, Sight, Signal};
+use crate::agent::identities::{PerIdentity, dot, indicator};
 use crate::game::{CardId, CardSet, Event, MAX_HAND, Move, Outcome, View};
 
 /// The share of people's moves that the conventions do not explain, and how many moves that prior is worth.

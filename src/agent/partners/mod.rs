@@ -17,6 +17,6 @@ pub use forecast::{Forecaster, HandForecast};
 pub use h_group::HGroupReading;
 pub use habits::{DiscardHabit, GambleHabit, index_at};
 pub use model::{FEW_MODELS, MODELS, MOST_MODELS, PartnerModel, other_kinds, strangers};
-pub use own_hand::{HandOdds, PerIdentity, dot, indicator};
+pub use own_hand::HandOdds;
 pub use reader::{ByConventions, PartnerReader, ToldModels};
 pub use words::{Reading, TableReading};

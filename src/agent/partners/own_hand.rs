@@ -3,27 +3,9 @@
 //! Each card has a weight for each identity. A model is judged with hindsight: its weight is the mean of those weights
 //! over what the cards can still be, so a clue that turns out a lie counts against it once the card is seen.
 
+use crate::agent::identities::{PerIdentity, dot, indicator};
 use crate::game::{Card, CardSet, MAX_HAND, SlotSet, View};
 use crate::knowledge::{Copies, clue_masks, narrow};
-
-/// A number for each identity, by [`Card::index`].
-pub type PerIdentity = [f32; 32];
-
-/// Eight running sums let the compiler use vectors.
-#[inline]
-pub fn dot(a: &PerIdentity, b: &PerIdentity) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
-    }
-    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
-}
-
-/// 1 for the members of `set`, and 0 for the rest.
-#[inline]
-pub fn indicator(set: CardSet) -> PerIdentity {
-    std::array::from_fn(|index| f32::from(set.0 & 1 << index != 0))
-}
 
 /// The probability of each identity of each own card. Each card is taken alone.
 #[derive(Clone, Copy, Default)]

@@ -6,9 +6,10 @@ use arrayvec::ArrayVec;
 
 use super::habits::index_at;
 use super::likelihood::MoveLikelihood;
-use super::own_hand::{CardEvidence, HandEvidence, HandOdds, HandWeights, indicator};
+use super::own_hand::{CardEvidence, HandEvidence, HandOdds, HandWeights};
 use crate::agent::cards::{may_mislead, prefer};
 use crate::agent::conventions::natural::CommonBeliefs;
+use crate::agent::identities::indicator;
 use crate::agent::scoring::{MoveFeatures, Scored};
 use crate::game::{Card, Event, MAX_MOVES, Move, SplitMix, State, View};
 use crate::knowledge::Copies;

@@ -8,9 +8,10 @@ use super::h_group::HGroupMove;
 use super::habits::index_at;
 use super::likelihood::{MoveLikelihood, ObservedMove, ShownHabits};
 use super::model::{ClueStyle, PartnerModel};
-use super::own_hand::{CardEvidence, HandEvidence, HandOdds, HandWeights, indicator};
+use super::own_hand::{CardEvidence, HandEvidence, HandOdds, HandWeights};
 use super::own_kind::OwnKindMove;
 use crate::agent::conventions::natural::CommonBeliefs;
+use crate::agent::identities::indicator;
 use crate::agent::rules::{ClueFacts, ClueReading, HandFacts, Marks};
 use crate::game::{Event, MAX_PLAYERS, Move, Outcome, SlotSet, State, View};
 

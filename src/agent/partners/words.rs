@@ -3,8 +3,8 @@
 use super::h_group::HGroupReading;
 use super::habits::{DiscardHabit, DiscardOdds, GambleHabit, GambleOdds};
 use super::model::{ClueStyle, PartnerModel};
-use super::own_hand::indicator;
 use super::reader::PartnerReader;
+use crate::agent::identities::indicator;
 use crate::agent::rules::{Focus, Signals};
 use crate::game::{Card, CardSet, MAX_HAND, Phrase, View, who};
 use crate::knowledge::Odds;

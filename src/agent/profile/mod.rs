@@ -2,7 +2,6 @@
 
 pub mod features;
 mod file;
-mod other_hand;
 mod policy;
 mod reasons;
 
@@ -37,6 +36,8 @@ pub struct About {
     /// The share of the partner's moves that the imitation foresaw, in games that it was not fitted to.
     pub agreement: Option<f64>,
     pub findings: Vec<CountedHabit>,
+    /// Whether the response keeps to clues like the partner's own, since no game has shown what it makes of others.
+    pub is_cautious: bool,
     /// `None` if it has not been tried with the partner itself.
     pub trial: Option<Trial>,
 }
@@ -70,7 +71,7 @@ pub struct Trial {
     /// Of `epistemic` with no profile.
     pub plain: MeanScore,
     /// Of the partner with itself.
-    pub alone: Option<MeanScore>,
+    pub alone: MeanScore,
     /// If not, `epistemic` plays as if it had no profile.
     pub is_better: bool,
 }
@@ -82,6 +83,8 @@ pub struct MeanScore {
     pub low: f64,
     pub high: f64,
     pub games: u32,
+    /// More games, which the partner forfeited.
+    pub forfeits: u32,
 }
 
 impl Profile {

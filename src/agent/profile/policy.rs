@@ -8,16 +8,20 @@ use super::features::describe;
 use super::{Profile, reasons};
 use crate::agent::cards::prefer;
 use crate::agent::conventions::learnt::LearntNotes;
-use crate::agent::partners::{HandOdds, PerIdentity, index_at};
-use crate::agent::scoring::{MoveFeatures, Network, rank_by_gaps};
+use crate::agent::identities::PerIdentity;
+use crate::agent::partners::{HandOdds, index_at};
+use crate::agent::scoring::{MoveFeatures, Network, ScoredMoves, rank_by_gaps};
 use crate::agent::search::{PROFILE, Scenario, SearchGuide};
 use crate::agent::{
     Candidate, CardNote, Explainer, HeldNotes, MoveDistribution, Policy, RankedMove, Reading, TableReading, explain,
 };
-use crate::game::{Card, CardSet, Event, MAX_MOVES, Move, Phrase, SplitMix, View};
+use crate::game::{Card, CardSet, Event, MAX_MOVES, Move, Phrase, SplitMix, View, who};
 
 /// The imitation's scores are multiplied by this, since most of its doubt is its own, and not the partner's.
 const SHARPNESS: f32 = 1.3;
+/// A clue is strange beyond this gap in the imitation's scores, and a cautious response pays so much for each further unit.
+const STRANGE_GAP: f64 = 3.0;
+const STRANGE_PRICE: f64 = 3.0;
 /// A note leaves out the least likely identities, up to this much probability.
 const DOUBT: f32 = 0.1;
 
@@ -48,25 +52,39 @@ impl Profiled {
         self.responds && self.notes.as_ref().is_some_and(|(_, seat)| *seat == view.seat())
     }
 
-    fn offered(&self, view: &View) -> (MoveFeatures, &Network) {
+    fn scored_moves(&self, view: &View) -> ScoredMoves {
         let (mut offered, profile) = (MoveFeatures::default(), &self.profile);
         describe(&profile.reader, self.learnt_notes(), view, &mut offered);
-        (offered, if self.is_responding(view) { &profile.response } else { &profile.imitation })
+        let scored = |network: &Network| offered.moves().iter().copied().zip(network.scores(&offered)).collect();
+        match self.is_responding(view) {
+            false => scored(&profile.imitation),
+            true if profile.about.is_cautious => {
+                without_strange_clues(scored(&profile.response), &scored(&profile.imitation))
+            }
+            true => scored(&profile.response),
+        }
     }
 
     /// The odds of the cards of `holder`, by the notes and by what both it and the seat of `view` can count.
     fn odds(&self, view: &View, holder: usize) -> HandOdds {
         let mut counts = view.unseen();
         view.cards(holder).for_each(|(_, card)| counts[card.index()] += 1);
-        let mut odds = HandOdds { held: view.hand(holder).len(), ..HandOdds::default() };
-        (0..odds.held)
-            .for_each(|index| odds.cards[index] = self.learnt_notes().odds(holder, index, &counts.map(f32::from)));
-        odds
+        HandOdds { held: view.hand(holder).len(), cards: self.learnt_notes().hand_odds(holder, &counts) }
     }
 }
 
-fn chances(network: &Network, offered: &MoveFeatures) -> ArrayVec<f32, MAX_MOVES> {
-    let mut chances: ArrayVec<f32, MAX_MOVES> = network.scores(offered).map(|it| it as f32 * SHARPNESS).collect();
+/// Marks down the clues that the partner would like far less than its best clue or discard.
+fn without_strange_clues(mut moves: ScoredMoves, imitated: &ScoredMoves) -> ScoredMoves {
+    let signals = imitated.iter().filter(|it| matches!(it.0, Move::Clue { .. } | Move::Discard(_)));
+    let best = signals.map(|it| it.1).fold(f64::MIN, f64::max);
+    for ((_, score), (_, liking)) in moves.iter_mut().zip(imitated).filter(|it| matches!(it.1.0, Move::Clue { .. })) {
+        *score -= STRANGE_PRICE * (best - liking - STRANGE_GAP).max(0.0);
+    }
+    moves
+}
+
+fn chances(scores: impl Iterator<Item = f64>) -> ArrayVec<f32, MAX_MOVES> {
+    let mut chances: ArrayVec<f32, MAX_MOVES> = scores.map(|it| it as f32 * SHARPNESS).collect();
     let best = chances.iter().copied().fold(f32::MIN, f32::max);
     chances.iter_mut().for_each(|score| *score = if *score < best - 12.0 { 0.0 } else { libm::expf(*score - best) });
     let total: f32 = chances.iter().sum();
@@ -76,7 +94,7 @@ fn chances(network: &Network, offered: &MoveFeatures) -> ArrayVec<f32, MAX_MOVES
 
 /// The move of an imitation.
 pub fn sample(network: &Network, offered: &MoveFeatures, rng: &mut SplitMix) -> Move {
-    offered.moves()[index_at(&chances(network, offered), rng.unit() as f32)]
+    offered.moves()[index_at(&chances(network.scores(offered)), rng.unit() as f32)]
 }
 
 /// The identities that a card is believed to be among: playable ones, trash, or else all but the least likely.
@@ -99,11 +117,13 @@ impl Policy for Profiled {
     }
 
     fn distribution(&self, view: &View) -> MoveDistribution {
-        let (offered, network) = self.offered(view);
+        let moves = self.scored_moves(view);
         if self.is_responding(view) {
-            return MoveDistribution::certain(network.best(&offered));
+            let best = moves.iter().fold(moves[0], |best, &next| if next.1 > best.1 { next } else { best });
+            return MoveDistribution::certain(best.0);
         }
-        MoveDistribution::of(offered.moves().iter().copied().zip(chances(network, &offered).into_iter().map(f64::from)))
+        let chances = chances(moves.iter().map(|it| it.1));
+        MoveDistribution::of(moves.iter().zip(chances).map(|(it, chance)| (it.0, chance.into())))
     }
 
     fn explainer(&self) -> Option<&dyn Explainer> {
@@ -117,9 +137,7 @@ impl Policy for Profiled {
 
 impl Explainer for Profiled {
     fn candidates(&self, view: &View, rng: &mut SplitMix) -> Vec<Candidate> {
-        let ((offered, network), choice) = (self.offered(view), self.choose(view, rng));
-        let mut candidates =
-            Candidate::from_scores(view, offered.moves().iter().copied().zip(network.scores(&offered)));
+        let (mut candidates, choice) = (Candidate::from_scores(view, self.scored_moves(view)), self.choose(view, rng));
         candidates.sort_by_key(|it| it.action != choice);
         candidates
     }
@@ -143,13 +161,15 @@ impl Explainer for Profiled {
     fn reading(&self, view: &View) -> Option<TableReading> {
         let (about, odds) = (&self.profile.about, self.odds(view, view.seat()));
         let habits = Vec::from_iter(about.findings.iter().take(2).map(|it| it.text.as_str())).join(" ");
-        let text = Phrase(format!("It plays as the profile of {} has it. {habits}", about.partner).trim().to_owned());
-        let reading = Reading { model: "profile".to_owned(), probability: 1.0, text };
+        let reading = |seat| {
+            let text = format!("{} plays as the profile of {} has it. {habits}", who(seat), about.partner);
+            Reading { model: "profile".to_owned(), probability: 1.0, text: Phrase(text.trim().to_owned()) }
+        };
         let cards = |odds: &PerIdentity| {
             (0..odds.len()).filter(|&it| odds[it] > 0.0).map(|it| (Card::from_index(it), odds[it].into())).collect()
         };
         Some(TableReading {
-            partners: view.others(view.seat()).map(|seat| (seat, vec![reading.clone()])).collect(),
+            partners: view.others(view.seat()).map(|seat| (seat, vec![reading(seat)])).collect(),
             believed: odds.cards[..odds.held].iter().map(cards).collect(),
             sloppiness: about.agreement.map_or(0.5, |agreement| 1.0 - agreement),
         })

@@ -25,8 +25,10 @@ pub fn for_partner(reader: &FloatNetwork, notes: &LearntNotes, view: &View, acti
             (view.slot(to, index), view.variant().card_name(card), percent(after[index].queued.into()));
         let is_good = view.playable().contains(card);
         let fate = if is_good { "" } else { ", which is not playable now" };
-        let text =
-            format!("By its profile, {} then plays {slot}, the {name}{fate}, with probability {chance}.", who(to));
+        let text = format!(
+            "By its profile, {} then plays {slot} before its next discard, with probability {chance}: the {name}{fate}.",
+            who(to)
+        );
         reasons.push(Reason::opinion(Stance::for_if(is_good), text));
     }
     match (danger(view, to, before, "Without it"), danger(view, to, &after, "After it")) {

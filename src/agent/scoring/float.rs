@@ -48,6 +48,12 @@ impl FloatNetwork {
         FloatNetwork { rows: rows.collect(), rows_a_block: layout.count + 1 }
     }
 
+    /// With the first `features` of its features, or with more that weigh nothing yet.
+    pub fn resized(&self, features: usize) -> FloatNetwork {
+        let block = |rows: &[FloatRow]| Vec::from_iter((0..=features).map(|row| *rows.get(row).unwrap_or(&ZEROS)));
+        FloatNetwork { rows: self.rows.chunks(self.rows_a_block).flat_map(block).collect(), rows_a_block: features + 1 }
+    }
+
     pub fn quantised(&self) -> Vec<WeightRow> {
         self.rows.iter().map(|row| row.0.map(|weight| (weight * SCALE).round() as i16)).collect()
     }

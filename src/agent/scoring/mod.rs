@@ -2,11 +2,11 @@
 
 pub(super) mod clock;
 pub mod critic;
-mod ending;
+pub(super) mod ending;
 mod features;
 mod file;
 pub mod float;
-mod forecast;
+pub(super) mod forecast;
 pub mod h_group;
 mod hat;
 mod natural;

@@ -118,8 +118,11 @@ pub const H_GROUP: SearchParams = SearchParams {
 /// People only resemble `h-group`, so a small gain beside it says nothing of them.
 pub const PEOPLE: SearchParams = SearchParams { least_gain: 0.15, ..H_GROUP };
 
-/// A profile's notes already weigh the own hand, and its imitation only resembles the partner.
+/// A profile's notes already weigh the own hand, and its imitation only resembles the partner. Its response was
+/// trained on far more games than a search plays, so only the last draws are searched.
 pub const PROFILE: SearchParams = SearchParams {
+    early_share: 0.0,
+    late_deck: 5,
     moves_as_evidence: 0,
     pilot_hands: 0,
     work_of_a_move: 6,

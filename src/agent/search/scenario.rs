@@ -1,8 +1,8 @@
 use super::moves_left;
 use super::params::{CROSS_PLAY, SELF_PLAY, SearchParams};
 use crate::agent::Policy;
+use crate::agent::identities::PerIdentity;
 use crate::agent::lineup::Policies;
-use crate::agent::partners::PerIdentity;
 use crate::game::{MAX_HAND, MAX_PLAYERS, Table};
 
 /// A table that may be the real one.

@@ -3,7 +3,7 @@
 pub mod report;
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{self, Read, Write},
     path::{Path, PathBuf},
 };
@@ -26,6 +26,7 @@ use crate::{
         profile::{Profile, ProfileError, TableKind},
     },
     arena::tournament::{BotSource, Entrant, PracticeBudgets, Roster, check_new_name},
+    formats,
     game::{Rules, Seed, Variant},
     learn::{DEFAULT_EFFORT, DEFAULT_GAMES, FEWEST_GAMES},
     request::{Course, Recordings},
@@ -61,7 +62,7 @@ pub struct LearnArgs {
     /// The most real games to play, or recorded ones to use [default: 4000, or all that are recorded]
     #[arg(long, value_name = "N", value_parser = games_budget())]
     games: Option<u32>,
-    /// The work to spend on training: about so many seconds of one core
+    /// The work to spend on training: up to about so many seconds of one core
     #[arg(long, value_name = "N", default_value_t = DEFAULT_EFFORT, value_parser = effort_budget())]
     effort: u32,
     /// Fixes every deal and all training [default: a random one]
@@ -155,10 +156,13 @@ fn from_bot(args: LearnArgs) -> Result<(Profile, Seed, Venue)> {
     let mut venue = Venue::for_one_bot(&roster, args.out, args.listen, earlier, args.access);
     let budgets = PracticeBudgets { games: args.games, effort: Some(args.effort) };
     let (mut profiles, seed) = practise(&mut venue, &roster, Path::new(""), &[&bot], budgets, Afterwards::Dismiss)?;
-    Ok((profiles.remove(0), seed, venue))
+    Ok((profiles.pop().flatten().context("no profile was learnt")?, seed, venue))
 }
 
 fn from_recordings(args: &LearnArgs) -> Result<(Profile, Seed)> {
+    let is_command = args.jsonl
+        || matches!(&args.recordings[..], [program, next, ..] if !program.exists() && next.exists() && program.extension().is_none());
+    ensure!(!is_command, "put -- before the bot's command; without it, the words are read as files of games");
     let (mut recordings, mut refusal) = (Recordings::default(), None);
     input::each_record(&args.recordings, |path, number, record| {
         if refusal.is_none() && args.games.is_none_or(|most| recordings.count() < most as usize) {
@@ -168,7 +172,7 @@ fn from_recordings(args: &LearnArgs) -> Result<(Profile, Seed)> {
         Ok(())
     })?;
     refusal.map_or(Ok(()), Err)?;
-    check_flags(args, &recordings.rules().context("there is no game to learn from")?)?;
+    check_flags(args, &recordings.rules().context("there is no game with a move to learn from")?)?;
     let seed = args.seed.as_ref().map_or_else(Seed::secret, |text| Ok(Seed::new(text)))?;
     let course = Course { games: args.games.unwrap_or(DEFAULT_GAMES), effort: args.effort, seed };
     let mut progress = report::ProgressLines::default();
@@ -201,18 +205,13 @@ fn check_writable(path: &Path) -> Result<()> {
         ensure!(!is_other, "that file is there already, and is no profile; choose another --out, or delete it");
     }
     ensure!(path.file_name().is_some() && path != Path::new("-"), "name a file, such as mine.partner");
-    File::create(temporary(path))?;
-    Ok(fs::remove_file(temporary(path))?)
+    formats::check_replaceable(path)?;
+    if path.metadata().is_ok_and(|it| it.len() > 0) {
+        eprintln!("The profile in {} will be replaced when the lesson ends.", input::name(path));
+    }
+    Ok(())
 }
 
-fn temporary(path: &Path) -> PathBuf {
-    path.with_added_extension(format!("{}.tmp", std::process::id()))
-}
-
-/// Whoever reads `path` meanwhile gets the old profile or the new one, whole.
 pub fn save(file: &ProfileFile, path: &Path) -> Result<()> {
-    let temporary = temporary(path);
-    let written = File::create(&temporary).and_then(|mut it| it.write_all(file.bytes()).and_then(|()| it.sync_all()));
-    let saved = written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| _ = fs::remove_file(&temporary));
-    saved.with_context(|| format!("cannot write the profile to {}", input::name(path)))
+    formats::replace(path, file.bytes()).with_context(|| format!("cannot write the profile to {}", input::name(path)))
 }

@@ -55,12 +55,13 @@ pub fn text(about: &About) -> String {
 }
 
 fn trial_text(trial: &Trial, partner: &str) -> String {
-    let row = |who: &str, MeanScore { value, low, high, games }| {
-        format!("  {who:<28}{value:>6.2}  ({low:.2} to {high:.2}) in {games} games\n")
+    let row = |who: &str, MeanScore { value, low, high, games, forfeits }| {
+        let lost = if forfeits > 0 { format!("; the partner forfeited {forfeits} more") } else { String::new() };
+        format!("  {who:<28}{value:>6.2}  ({low:.2} to {high:.2}) in {games} games{lost}\n")
     };
     let rows = row("epistemic with the profile", trial.learnt)
         + &row("plain epistemic", trial.plain)
-        + &trial.alone.map(|alone| row("the partner alone", alone)).unwrap_or_default();
+        + &row("the partner alone", trial.alone);
     let gain = format!("The profile gains {:.2} points over plain epistemic.", trial.learnt.value - trial.plain.value);
     let verdict = if trial.is_better { &gain } else { NOTHING_LEARNT };
     format!(

@@ -21,6 +21,11 @@ use crate::{
 #[error("{0}")]
 pub struct NeverWorked(String);
 
+/// The run cannot go on with a bot that has played.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BotFailed(pub String);
+
 pub struct RosterBots<'a> {
     pub programs: Programs,
     roster: &'a Roster,
@@ -106,7 +111,7 @@ impl<'a> RosterBots<'a> {
                 if !self.has_others_to_rank() {
                     let message = format!("the {subject} {what}");
                     return Err(if program.has_answered {
-                        anyhow::anyhow!(message)
+                        BotFailed(message).into()
                     } else {
                         NeverWorked(message).into()
                     });

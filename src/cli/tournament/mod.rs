@@ -196,8 +196,9 @@ fn give_profiles(venue: &mut Venue, roster: &mut Roster, folder: &Path) -> Resul
     roster.check_new()?;
     let places = roster.practised_bots();
     let bots = Vec::from_iter(places.iter().map(|&place| &roster.bots[place]));
-    let (profiles, _) = practise(venue, roster, folder, &bots, budgets, Afterwards::Play)?;
+    let (profiles, _) = practise(venue, roster, folder, &bots, budgets, Afterwards::Compete)?;
     for (place, profile) in places.into_iter().zip(profiles) {
+        let Some(profile) = profile else { continue };
         eprintln!("{}", super::learn::report::text(&profile.about));
         roster.bots[place].profile = Some(AgentSpec::of_profile(profile.into()));
     }

@@ -123,7 +123,7 @@ function Question({ seen, situation, seat }: KnowledgeProps): JSX.Element {
         <button>Ask</button>
       </div>
       <p class="caption">
-        K knows, B believes, M considers possible, C[a,b] common knowledge, P probability; ! &amp; | -&gt;; is(a,1,R5),
+        K knows, B believes, M considers possible, E[a,b] everyone knows, D[a,b] distributed and C[a,b] common knowledge, P probability; ! &amp; | -&gt;; is(a,1,R5),
         colour, rank, playable, trash, critical.
       </p>
       <Problem error={error} />

@@ -7,14 +7,12 @@ mod signs;
 
 use arrayvec::ArrayVec;
 
-pub use reader::{
-    CardWorkings, HandWorkings, Identities, OUTPUTS, Output, ReaderTable, UNITS_A_ROW, active_units, read_hand,
-};
+pub use reader::{HandWorkings, OUTPUTS, Output, ReaderTable, UNITS_A_ROW, active_units, read_hand};
 pub use signs::{LAYOUT, Step, bits, clue_number};
 
-use crate::agent::partners::{PerIdentity, dot, indicator};
+use crate::agent::identities::{PerIdentity, dot, indicator};
 use crate::agent::scoring::float::FloatNetwork;
-use crate::game::{Clue, Event, MAX_HAND, MAX_PLAYERS, Move, SlotSet, Table};
+use crate::game::{CardSet, Clue, Event, MAX_HAND, MAX_PLAYERS, Move, SlotSet, Table};
 
 /// What the partner's convention makes of one card, whoever holds it.
 #[derive(Clone, Copy)]
@@ -37,6 +35,17 @@ pub struct CardReading {
     /// The moves that its holder has made since its last clue, likewise.
     pub moves_since: u8,
     pub is_new: bool,
+    /// The first clue that could have called it, and the one that did so most strongly.
+    pub calls: [Call; 2],
+}
+
+/// A clue, taken as a call to play a card. A partner may hold to that long after it has proved wrong.
+#[derive(Clone, Copy)]
+pub struct Call {
+    /// The card's identities that were playable then.
+    pub cards: CardSet,
+    /// The [`coarse`] chance that the card was then queued.
+    pub force: u8,
 }
 
 impl CardReading {
@@ -51,6 +60,7 @@ impl CardReading {
         clues_since: 0,
         moves_since: 0,
         is_new: true,
+        calls: [Call { cards: CardSet::EMPTY, force: 0 }; 2],
     };
 }
 
@@ -108,7 +118,7 @@ impl LearntNotes {
             .map_or(0.0, |(event, gone)| pending_play(&self.hands[event.seat]) + gone.map_or(0.0, |it| it.next_play));
         for (holder, hand) in self.hands.iter_mut().enumerate() {
             let step = Step::of_event(&tables, holder, cause, mover_had);
-            *hand = read_hand(reader, &step, hand, &mut workings);
+            read_hand(reader, &step, hand, &mut workings);
             watch(&step, hand, &workings);
         }
     }
@@ -123,16 +133,51 @@ impl LearntNotes {
         workings: &mut HandWorkings,
     ) -> HandReading {
         let step = Step::of_clue(tables, to, clue, touched, pending_play(&self.hands[self.table.to_move()]));
-        read_hand(reader, &step, &self.hands[to], workings)
+        let mut hand = self.hands[to].clone();
+        read_hand(reader, &step, &mut hand, workings);
+        hand
     }
 
-    /// The probability of each identity of a card, for a seat that cannot see `counts` copies of each.
-    #[inline]
-    pub fn odds(&self, holder: usize, index: usize, counts: &PerIdentity) -> PerIdentity {
-        let allowed = indicator(self.table.possible(self.table.hand(holder)[index]));
-        let weights: PerIdentity = std::array::from_fn(|it| self.hands[holder][index].weights[it] * allowed[it]);
-        let scale = 1.0 / dot(&weights, counts).max(f32::MIN_POSITIVE);
-        std::array::from_fn(|it| weights[it] * counts[it] * scale)
+    /// The notes on the next seat's hand, were the seat to move to play or discard as in `event`, which leads to `now`.
+    pub fn after_card(
+        &self,
+        reader: &FloatNetwork,
+        event: &Event,
+        now: &Table,
+        workings: &mut HandWorkings,
+    ) -> HandReading {
+        let (tables, own) = (ReaderTable::new(&self.table, now), &self.hands[event.seat]);
+        let gone = match event.action {
+            Move::Play(index) | Move::Discard(index) => own.get(usize::from(index)),
+            Move::Clue { .. } | Move::PlayDeck => None,
+        };
+        let next = now.seat_after(event.seat, 1);
+        let mut hand = self.hands[next].clone();
+        read_hand(reader, &Step::of_event(&tables, next, Some((event, gone)), pending_play(own)), &mut hand, workings);
+        hand
+    }
+
+    /// The probability of each identity of each card of a hand, for a seat that cannot see `unseen` copies of each.
+    #[inline(always)]
+    pub fn hand_odds(&self, holder: usize, unseen: &[u8; 32]) -> [PerIdentity; MAX_HAND] {
+        let (mut all_odds, unseen, mut taken) = ([[0.0; 32]; MAX_HAND], unseen.map(f32::from), [0.0; 32]);
+        let odds_among = |index: usize, copies: &PerIdentity| -> PerIdentity {
+            let allowed = indicator(self.table.possible(self.table.hand(holder)[index]));
+            let weights: PerIdentity = std::array::from_fn(|it| self.hands[holder][index].weights[it] * allowed[it]);
+            let scale = 1.0 / dot(&weights, copies).max(f32::MIN_POSITIVE);
+            std::array::from_fn(|it| weights[it] * copies[it] * scale)
+        };
+        // A copy that one card surely is cannot be another too. The square leaves out mere guesses.
+        let hand = &mut all_odds[..self.hands[holder].len()];
+        for (index, odds) in hand.iter_mut().enumerate() {
+            *odds = odds_among(index, &unseen);
+            taken.iter_mut().zip(&*odds).for_each(|(taken, chance)| *taken += chance * chance);
+        }
+        for (index, odds) in hand.iter_mut().enumerate() {
+            let free = std::array::from_fn(|it| (unseen[it] - taken[it] + odds[it] * odds[it]).max(0.01 * unseen[it]));
+            *odds = odds_among(index, &free);
+        }
+        all_odds
     }
 }
 

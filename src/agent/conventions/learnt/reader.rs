@@ -1,15 +1,17 @@
 //! The reader's pass over one hand.
 
-use arrayvec::ArrayVec;
+use std::hint::select_unpredictable;
+
 use multiversion::multiversion;
 
 use super::signs::{CardFeatures, HandSigns};
-use super::{CardReading, HandReading, Step};
+use super::{Call, CardReading, Step, coarse};
 use crate::agent::cards::successors;
-use crate::agent::partners::{PerIdentity, dot, indicator};
+use crate::agent::identities::{BITS, PerIdentity, dot, indicator};
 use crate::agent::scoring::BLOCK_UNITS;
 use crate::agent::scoring::float::{FloatNetwork, FloatRow, ZEROS};
-use crate::game::{Card, CardSet, MAX_HAND, RANKS, Table};
+use crate::game::{CardSet, MAX_HAND, RANKS, Table};
+use crate::knowledge::Copies;
 
 /// The reader's first rows are its outputs, each the logarithm of some odds.
 pub const OUTPUTS: usize = 16;
@@ -33,34 +35,52 @@ impl Output {
 const LEAST_WEIGHT: f32 = 1e-6;
 const LARGEST_OUTPUT: f32 = 12.0;
 
-/// By identity, the place of its class among the outputs.
-pub type Identities = [u8; 32];
-
 /// The tables around a move, and what the reading of every hand needs of them.
 pub struct ReaderTable<'a> {
     pub before: &'a Table,
     pub now: &'a Table,
-    /// As the mover saw them.
-    pub classes: Identities,
-    /// The copies in hands and in the deck, and the identities that have any.
+    /// The identities of each class, as the mover saw them.
+    pub classes: [CardSet; Output::RANK],
+    /// The copies in hands and in the deck.
+    pub copies: Copies,
     pub left: PerIdentity,
-    pub alive: CardSet,
     playable: PerIdentity,
     trash: PerIdentity,
+    critical: PerIdentity,
 }
 
 impl<'a> ReaderTable<'a> {
+    #[inline]
     pub fn new(before: &'a Table, now: &'a Table) -> ReaderTable<'a> {
-        let (playable, next, critical) = (before.playable(), successors(before.playable()), before.critical());
-        let mut classes = [0; 32];
-        for card in before.useful().iter() {
-            let wait = if playable.contains(card) { 0 } else { 2 - u8::from(next.contains(card)) };
-            classes[card.index()] = 1 + 2 * wait + u8::from(critical.contains(card));
-        }
-        let alive = CardSet(now.all_left().iter().rev().fold(0, |bits, &left| bits << 1 | u32::from(left > 0)));
+        let (useful, critical) = (before.useful(), before.critical());
+        let (playable, next) = (before.playable() & useful, successors(before.playable()) & useful);
+        let later = useful - playable - next;
+        let classes = std::array::from_fn(|class| match class {
+            0 => CardSet(!useful.0),
+            _ => [playable, next, later][(class - 1) / 2] & critical.or_complement(class % 2 == 0),
+        });
         let (left, playable, trash) =
             (now.all_left().map(f32::from), indicator(now.playable()), indicator(now.trash()));
-        ReaderTable { before, now, classes, left, alive, playable, trash }
+        ReaderTable {
+            before,
+            now,
+            classes,
+            copies: Copies::new(now.all_left()),
+            left,
+            playable,
+            trash,
+            critical: indicator(now.critical()),
+        }
+    }
+
+    /// The chances that a card is playable, trash and critical.
+    #[inline(always)]
+    pub fn chances(&self, weights: &PerIdentity, allowed: CardSet) -> [f32; 3] {
+        let allowed = indicator(allowed);
+        let chances: PerIdentity = std::array::from_fn(|it| weights[it] * self.left[it] * allowed[it]);
+        let chances = std::hint::black_box(&chances);
+        let scale = 1.0 / dot(chances, &[1.0; 32]).max(f32::MIN_POSITIVE);
+        [&self.playable, &self.trash, &self.critical].map(|cards| dot(chances, cards) * scale)
     }
 }
 
@@ -68,109 +88,98 @@ impl<'a> ReaderTable<'a> {
 #[derive(Default)]
 pub struct HandWorkings {
     pub shared: CardFeatures,
-    pub cards: [CardWorkings; MAX_HAND],
+    pub features: [CardFeatures; MAX_HAND],
+    /// No unit is below 0.
+    pub hidden: [FloatRow; MAX_HAND],
 }
 
-#[derive(Default)]
-pub struct CardWorkings {
-    pub features: CardFeatures,
-    pub hidden: FloatRow,
-}
-
-/// `earlier` are the notes on the hand's present cards. Each sum has a fixed order, so wider vectors change no bit.
+/// Brings the notes on a hand's present cards up to date. Each sum has a fixed order, so wider vectors change no bit.
 #[multiversion(targets("x86_64+avx2+avx512f+avx512bw+avx512vl+bmi1+bmi2+lzcnt", "x86_64+avx2+bmi1+bmi2+lzcnt"))]
-pub fn read_hand(
-    reader: &FloatNetwork,
-    step: &Step,
-    earlier: &[CardReading],
-    workings: &mut HandWorkings,
-) -> HandReading {
-    let (signs, tables, rows) = (HandSigns::new(step, earlier), step.tables, &reader.rows[1..]);
+pub fn read_hand(reader: &FloatNetwork, step: &Step, hand: &mut [CardReading], workings: &mut HandWorkings) {
+    let signs = HandSigns::new(step, hand);
     workings.shared.clear();
-    signs.of_move(step, earlier, &mut workings.shared);
-    let mut shared = ZEROS;
-    workings.shared.iter().for_each(|&feature| shared.add(&rows[usize::from(feature)]));
-    let (mut hand, mut totals) = (ArrayVec::new(), [1.0; 2]);
-    for (index, (earlier, CardWorkings { features, hidden })) in earlier.iter().zip(&mut workings.cards).enumerate() {
-        let allowed = indicator(signs.allowed[index]);
-        let copies = product(&allowed, &tables.left);
+    signs.of_move(step, hand, &mut workings.shared);
+    for (index, (earlier, features)) in hand.iter().zip(&mut workings.features).enumerate() {
         features.clear();
-        signs.of_card(
-            step,
-            index,
-            earlier,
-            dot(&copies, &tables.playable) / dot(&allowed, &tables.left).max(1.0),
-            features,
-        );
+        signs.of_card(step, index, earlier, features);
+    }
+    let (mut all_odds, mut totals) = ([[0.0; OUTPUTS]; MAX_HAND], [1.0; 2]);
+    run(reader, hand.len(), workings, &mut all_odds);
+    // The cards compete with each other, and with there being none.
+    for odds in &all_odds[..hand.len()] {
+        totals = [totals[0] + odds[Output::NEXT_PLAY], totals[1] + odds[Output::CHOP]];
+    }
+    // A mover cannot see its own cards, so its move says nothing of them.
+    let tells = step.mover.is_some_and(|mover| mover != step.holder);
+    for (index, (card, odds)) in hand.iter_mut().zip(&all_odds).enumerate() {
+        let odds_of_identities = if tells { odds } else { &[1.0; OUTPUTS] };
+        [card.playable, card.trash] = weigh(&mut card.weights, odds_of_identities, step, signs.allowed[index]);
+        card.next_play = odds[Output::NEXT_PLAY] / totals[0];
+        card.queued = odds[Output::QUEUED] / (1.0 + odds[Output::QUEUED]);
+        card.chop = odds[Output::CHOP] / totals[1];
+        let (touch, is_clued) = (signs.touch(index), step.clue.is_some());
+        card.last_touch = touch.unwrap_or(card.last_touch);
+        card.clues_since = if touch.is_some() { 0 } else { (card.clues_since + u8::from(is_clued)).min(2) };
+        card.moves_since =
+            if is_clued { 0 } else { (card.moves_since + u8::from(step.mover == Some(step.holder))).min(3) };
+        card.is_new = false;
+        let call = Call { cards: signs.allowed[index] & step.tables.now.playable(), force: coarse(card.queued) as u8 };
+        if is_clued && !call.cards.is_empty() {
+            let [first, strongest] = &mut card.calls;
+            *first = if touch.is_some() && first.cards.is_empty() { call } else { *first };
+            *strongest = if call.force > strongest.force { call } else { *strongest };
+        }
+    }
+}
+
+/// The network's pass over the first `held` cards. It is out of line, where the compiler finds the wide vectors.
+#[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"), attrs(inline(never)))]
+fn run(reader: &FloatNetwork, held: usize, workings: &mut HandWorkings, odds: &mut [[f32; OUTPUTS]; MAX_HAND]) {
+    let (mut shared, rows) = (ZEROS, &reader.rows[1..]);
+    workings.shared.iter().for_each(|&feature| shared.add(&rows[usize::from(feature)]));
+    for (features, hidden) in workings.features[..held].iter().zip(&mut workings.hidden) {
         let mut sum = shared;
         for &feature in features.iter() {
             sum.add(&rows[usize::from(feature)]);
         }
-        *hidden = sum;
-        let odds = odds_of(&reader.rows[..OUTPUTS], &sum);
-
-        let mut weights = earlier.weights;
-        // A mover cannot see its own cards, so its move says nothing of them.
-        if step.mover.is_some_and(|mover| mover != step.holder) {
-            for (identity, weight) in weights.iter_mut().enumerate() {
-                *weight *=
-                    odds[usize::from(tables.classes[identity]) % OUTPUTS] * odds[Output::RANK + identity % RANKS];
+        hidden.0.iter_mut().zip(&sum.0).for_each(|(unit, &sum)| *unit = if sum > 0.0 { sum } else { 0.0 });
+    }
+    // Each unit's weights for all outputs lie side by side, so that no sum runs across a vector.
+    for (hidden, odds) in workings.hidden[..held].iter().zip(odds.iter_mut()) {
+        let mut parts = [[0.0; OUTPUTS]; UNITS_A_ROW];
+        for (row, units) in reader.rows[..OUTPUTS].iter().zip(hidden.0.as_chunks::<UNITS_A_ROW>().0) {
+            // Hidden from the compiler, which would otherwise work on many rows at once, through slow gathers.
+            let row = std::hint::black_box(row).0.as_chunks::<OUTPUTS>().0;
+            for ((sums, weights), &unit) in parts.iter_mut().zip(row).zip(units) {
+                sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += unit * weight);
             }
-            weights[step.shown.map_or(31, Card::index)] *= odds[Output::TWIN];
         }
-        let scale = 1.0 / dot(&weights, &copies).max(LEAST_WEIGHT * LEAST_WEIGHT);
-        for (weight, copies) in weights.iter_mut().zip(&copies) {
-            *weight = if *copies > 0.0 { (*weight * scale).max(LEAST_WEIGHT) } else { LEAST_WEIGHT };
-        }
-        let (chances, touch) = (product(&weights, &copies), signs.touch(index));
-        totals = [totals[0] + odds[Output::NEXT_PLAY], totals[1] + odds[Output::CHOP]];
-        hand.push(CardReading {
-            weights,
-            playable: dot(&chances, &tables.playable),
-            trash: dot(&chances, &tables.trash),
-            next_play: odds[Output::NEXT_PLAY],
-            queued: odds[Output::QUEUED] / (1.0 + odds[Output::QUEUED]),
-            chop: odds[Output::CHOP],
-            last_touch: touch.unwrap_or(earlier.last_touch),
-            clues_since: if touch.is_some() { 0 } else { (earlier.clues_since + u8::from(step.clue.is_some())).min(2) },
-            moves_since: if step.clue.is_some() {
-                0
-            } else {
-                (earlier.moves_since + u8::from(step.mover == Some(step.holder))).min(3)
-            },
-            is_new: false,
-        });
+        *odds = std::array::from_fn(|it| (parts[0][it] + parts[1][it]) + (parts[2][it] + parts[3][it]));
     }
-    // The cards compete with each other, and with there being none.
-    for card in &mut hand {
-        (card.next_play, card.chop) = (card.next_play / totals[0], card.chop / totals[1]);
-    }
-    hand
+    odds.as_flattened_mut().iter_mut().for_each(|sum| *sum = exp(sum.clamp(-LARGEST_OUTPUT, LARGEST_OUTPUT)));
 }
 
-#[inline(always)]
-fn product(one: &PerIdentity, other: &PerIdentity) -> PerIdentity {
-    let mut product = *one;
-    product.iter_mut().zip(other).for_each(|(one, other)| *one *= other);
-    product
-}
-
-/// Each unit's weights for all outputs lie side by side in `rows`, so that no sum runs across a vector.
-#[inline(always)]
-fn odds_of(rows: &[FloatRow], hidden: &FloatRow) -> [f32; OUTPUTS] {
-    let mut parts = [[0.0; OUTPUTS]; UNITS_A_ROW];
-    for (row, units) in rows.iter().zip(hidden.0.as_chunks::<UNITS_A_ROW>().0) {
-        // Hidden from the compiler, which would otherwise work on many rows at once, through slow gathers.
-        let row = std::hint::black_box(row).0.as_chunks::<OUTPUTS>().0;
-        for ((sums, weights), &unit) in parts.iter_mut().zip(row).zip(units) {
-            let active = if unit > 0.0 { unit } else { 0.0 };
-            sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += active * weight);
-        }
+/// Multiplies a card's weights by the odds of each identity. Gives the chances that it is playable and that it is trash.
+#[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"), attrs(inline(never)))]
+fn weigh(weights: &mut PerIdentity, odds: &[f32; OUTPUTS], step: &Step, allowed: CardSet) -> [f32; 2] {
+    let (tables, mut chances) = (step.tables, [0.0; 32]);
+    let (allowed, shown) = (allowed & tables.copies.cards(), step.shown.map_or(CardSet::EMPTY, CardSet::of));
+    for identity in 0..32 {
+        let pick = |cards: CardSet, inside: f32, outside: f32| {
+            select_unpredictable(cards.0 & BITS[identity] != 0, inside, outside)
+        };
+        let class = (1..Output::RANK).fold(odds[0], |other, class| pick(tables.classes[class], odds[class], other));
+        let rank =
+            (0..RANKS).fold(1.0, |other, rank| pick(CardSet::of_rank(rank + 1), odds[Output::RANK + rank], other));
+        weights[identity] *= pick(allowed, class * rank * pick(shown, odds[Output::TWIN], 1.0), 0.0);
+        chances[identity] = weights[identity] * tables.left[identity];
     }
-    let mut sums = parts[0];
-    parts[1..].iter().for_each(|part| sums.iter_mut().zip(part).for_each(|(sum, part)| *sum += part));
-    sums.iter_mut().for_each(|sum| *sum = exp(sum.clamp(-LARGEST_OUTPUT, LARGEST_OUTPUT)));
-    sums
+    let chances = std::hint::black_box(&chances);
+    let scale = 1.0 / dot(chances, &[1.0; 32]).max(LEAST_WEIGHT * LEAST_WEIGHT * LEAST_WEIGHT);
+    weights
+        .iter_mut()
+        .for_each(|weight| *weight = if *weight * scale > LEAST_WEIGHT { *weight * scale } else { LEAST_WEIGHT });
+    [&tables.playable, &tables.trash].map(|cards| dot(chances, cards) * scale)
 }
 
 /// Those whose sums are above 0.

@@ -66,9 +66,20 @@ features! {
     /// Whether it may be the card that has just been shown, or follow it.
     SHOWN[6 * 4, COARSE];
     BESIDE_GONE[3, 2 * MAX_HAND];
+    /// By the earlier notes, on the table that the move leaves: its chances, with whether they are the hand's best.
+    NOW_PLAYABLE[COARSE * 2, GRADES];
+    NOW_TRASH[2 * 2, GRADES];
+    NOW_CRITICAL[2 * 2, GRADES];
+    /// Among the cards believed playable, and those believed trash: whether it is the oldest and the newest.
+    BELIEVED_PLACE[2 * 4, 4];
+    /// The same among the cards that were queued, and those that no clue has made worth keeping.
+    QUEUE_PLACE[4, COARSE];
+    FREE_PLACE[MAX_HAND + 1, 2];
+    /// What has become of the identities that it would have had, had a clue meant it to be played.
+    CALL[2 * 5, COARSE];
 }
 
-pub type CardFeatures = ArrayVec<Feature, 28>;
+pub type CardFeatures = ArrayVec<Feature, 34>;
 
 /// A move, as it bears on one hand.
 pub struct Step<'a> {
@@ -149,6 +160,13 @@ pub(super) struct HandSigns {
     sure: [SlotSet; 2],
     lowest_play: usize,
     likeliest_chop: usize,
+    /// The chances that each card is playable, trash and critical.
+    chances: [[f32; MAX_HAND]; 3],
+    /// The cards that are likeliest to be playable and trash, and least likely to be critical.
+    best: [usize; 3],
+    believed: [SlotSet; 2],
+    queue: SlotSet,
+    free: SlotSet,
 }
 
 #[inline(always)]
@@ -172,19 +190,34 @@ fn ends(slots: SlotSet, index: usize) -> usize {
 impl HandSigns {
     #[inline(always)]
     pub fn new(step: &Step, earlier: &[CardReading]) -> HandSigns {
-        let (ReaderTable { before, now, alive, .. }, held) = (step.tables, earlier.len());
+        let (ReaderTable { before, now, copies, .. }, held) = (step.tables, earlier.len());
         let (mut allowed, mut standings) = ([CardSet::EMPTY; MAX_HAND], [0; MAX_HAND]);
         for index in 0..held {
             allowed[index] = step.allowed(index);
-            standings[index] = standing(allowed[index] & *alive, now);
+            standings[index] = standing(allowed[index] & copies.cards(), now);
         }
         let sure = [1, 0].map(|kind| SlotSet::matching(held, |index| standings[index] / 2 == kind));
+        let mut chances = [[0.0; MAX_HAND]; 3];
+        for index in 0..held {
+            [chances[0][index], chances[1][index], chances[2][index]] =
+                step.tables.chances(&earlier[index].weights, allowed[index]);
+        }
+        let best = [0, 1, 2].map(|kind| greatest(&chances[kind][..held], |&it| if kind == 2 { -it } else { it }));
         HandSigns {
+            believed: [0, 1].map(|kind| SlotSet::matching(held, |index| chances[kind][index] > 0.82)),
+            queue: SlotSet::matching(held, |index| earlier[index].queued > 0.45),
+            free: SlotSet::matching(held, |index| chances[0][index] < 0.65 && chances[2][index] < 0.65),
+            chances,
+            best,
             sort: if step.clue.is_some() { step.kind - 1 } else { 2 },
             touched: step.clue.map_or(SlotSet::EMPTY, |it| it.1),
             was_touched: SlotSet::matching(held, |index| before.is_touched(now.hand(step.holder)[index])),
             may_play: SlotSet::matching(held, |index| (1..=3).contains(&(standings[index] / 2))),
-            lowest_play: sure[0].iter().map(|index| lowest_rank(allowed[index] & *alive)).min().unwrap_or(RANKS),
+            lowest_play: sure[0]
+                .iter()
+                .map(|index| lowest_rank(allowed[index] & copies.cards()))
+                .min()
+                .unwrap_or(RANKS),
             likeliest_chop: greatest(earlier, |card| card.chop),
             allowed,
             standings,
@@ -195,7 +228,7 @@ impl HandSigns {
 
     #[inline(always)]
     pub fn of_move(&self, step: &Step, earlier: &[CardReading], features: &mut CardFeatures) {
-        let (ReaderTable { before, now, alive, .. }, kind) = (step.tables, step.kind);
+        let (ReaderTable { before, now, copies, .. }, kind) = (step.tables, step.kind);
         let distance = step.mover.map_or(0, |mover| (step.holder + now.players() - mover) % now.players());
         let tokens = if before.may_discard() { [0, 1, 2, 3, 3, 4][before.clue_tokens().min(5)] } else { 5 };
         let deck = now.deck_left();
@@ -206,8 +239,9 @@ impl HandSigns {
         features.push(KIND_AND_PENDING.cell(kind, COARSE * coarse(step.mover_had) + coarse(pending_play(earlier))));
         if let Some((clue, touched)) = step.clue {
             let (new, hand) = (touched - self.was_touched, now.hand(step.holder));
-            let proves =
-                |slots: SlotSet, cards| slots.iter().any(|it| !(before.possible(hand[it]) & *alive).is_subset(cards));
+            let proves = |slots: SlotSet, cards| {
+                slots.iter().any(|it| !(before.possible(hand[it]) & copies.cards()).is_subset(cards))
+            };
             let oldest_untouched = (SlotSet::all(self.held) - self.was_touched).oldest();
             let facts = [
                 proves(self.sure[0], now.playable()),
@@ -244,10 +278,9 @@ impl HandSigns {
         ends(among, index) + 4 * ends(among - self.was_touched, index)
     }
 
-    /// `counted` is its chance of being playable by counting alone.
     #[inline(always)]
-    pub fn of_card(&self, step: &Step, index: usize, earlier: &CardReading, counted: f32, features: &mut CardFeatures) {
-        let (ReaderTable { before, now, alive, .. }, sort, held) = (step.tables, self.sort, self.held);
+    pub fn of_card(&self, step: &Step, index: usize, earlier: &CardReading, features: &mut CardFeatures) {
+        let (ReaderTable { before, now, copies, .. }, sort, held) = (step.tables, self.sort, self.held);
         let (is_touched, allowed, own_standing) =
             (self.touched.contains(index), self.allowed[index], self.standings[index]);
         let touch = TOUCHES * sort + 2 * usize::from(is_touched) + usize::from(self.was_touched.contains(index));
@@ -257,6 +290,7 @@ impl HandSigns {
         let plain = usize::from(allowed.is_subset(now.playable())) + 2 * usize::from(allowed.is_subset(now.trash()));
         let knows_suit = allowed.is_subset(CardSet::of_suit(allowed.0.trailing_zeros() as usize / RANKS % MAX_SUITS));
         let rank = if allowed.rank_bits().is_power_of_two() { lowest_rank(allowed) } else { RANKS };
+        let counted = copies.count(allowed & now.playable()) as f32 / copies.count(allowed).max(1) as f32;
         let memory = if earlier.is_new { SORTS } else { sort };
         let waited = 2 * usize::from(earlier.moves_since) + usize::from(step.mover == Some(step.holder));
         features.extend([
@@ -266,7 +300,7 @@ impl HandSigns {
             WAS_CHOP.cell(touch, ends(was_untouched, index) + 4 * usize::from(index == self.likeliest_chop)),
             UNTOUCHED_PLACE.cell(place, usize::from(untouched.newest() == Some(index))),
             STANDING.cell(touch, own_standing),
-            STANDING_CHANGE.cell(standing(before.possible(id) & *alive, before), own_standing),
+            STANDING_CHANGE.cell(standing(before.possible(id) & copies.cards(), before), own_standing),
             PLAIN.cell(4 * plain + 2 * usize::from(knows_suit) + usize::from(!untouched.contains(index)), rank),
             COUNTED.cell(sort, grade(counted)),
             HAND_HAS.cell(bits(self.sure.map(|slots| !slots.is_empty())), own_standing),
@@ -277,8 +311,34 @@ impl HandSigns {
             WAS_CHOP_ODDS.cell(memory, grade(earlier.chop)),
             LAST_TOUCH.cell(earlier.last_touch.into(), earlier.clues_since.into()),
         ]);
+        let [playable, trash, critical] = self.chances.each_ref().map(|it| grade(it[index]));
+        let [most_playable, most_trash, least_critical] = self.best.map(|it| usize::from(it == index));
+        let is_clued = usize::from(!untouched.contains(index));
+        features.extend([
+            NOW_PLAYABLE.cell(2 * coarse(earlier.playable) + most_playable, playable),
+            NOW_TRASH.cell(2 * is_clued + most_trash, trash),
+            NOW_CRITICAL.cell(2 * is_clued + least_critical, critical),
+            FREE_PLACE.cell(
+                if self.free.contains(index) { (self.free & SlotSet::all(index)).len() } else { MAX_HAND },
+                is_clued,
+            ),
+        ]);
+        if let Some(kind) = self.believed.iter().position(|slots| slots.contains(index)) {
+            features.push(
+                BELIEVED_PLACE
+                    .cell(4 * kind + bits(self.sure.map(|it| !it.is_empty())), ends(self.believed[kind], index)),
+            );
+        }
+        for (row, call) in earlier.calls.iter().enumerate().filter(|(_, call)| !call.cards.is_empty()) {
+            let cards = call.cards & allowed;
+            let fate = if cards.is_empty() { 4 } else { (standing(cards, now) / 2).min(3) };
+            features.push(CALL.cell(5 * row + fate, call.force.into()));
+        }
+        if self.queue.contains(index) {
+            features.push(QUEUE_PLACE.cell(ends(self.queue, index), coarse(self.chances[0][index])));
+        }
         if let Some(kind) = self.sure.iter().position(|slots| slots.contains(index)) {
-            let is_lowest = lowest_rank(allowed & *alive) == self.lowest_play;
+            let is_lowest = lowest_rank(allowed & copies.cards()) == self.lowest_play;
             features.push(SURE_PLACE.cell(kind, ends(self.sure[kind], index) + 4 * usize::from(is_lowest)));
         }
         if let Some((clue, touched)) = step.clue {

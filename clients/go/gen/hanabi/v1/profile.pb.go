@@ -30,8 +30,8 @@ type Profile struct {
 	Id string `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
 	// Whom it is of.
 	Partner string `protobuf:"bytes,3,opt,name=partner,proto3" json:"partner,omitempty"`
-	// The rules that a game must have. Only `variant`, `players`, `hand_size`, `max_clue_tokens` and
-	// `lives` are set, and only they matter.
+	// The rules that a game must have. Only `variant`, `players`, `hand_size`, `max_clue_tokens`,
+	// `lives`, `empty_clues`, `discard_at_max` and `deck_plays` are set, and only they matter.
 	Rules *Rules `protobuf:"bytes,4,opt,name=rules,proto3" json:"rules,omitempty"`
 	// The games that it was learnt from.
 	Games uint32 `protobuf:"varint,5,opt,name=games,proto3" json:"games,omitempty"`
@@ -278,7 +278,9 @@ type TrialScore struct {
 	// The interval's upper end.
 	High *float64 `protobuf:"fixed64,3,opt,name=high,proto3,oneof" json:"high,omitempty"`
 	// The games behind it.
-	Games         *uint32 `protobuf:"varint,4,opt,name=games,proto3,oneof" json:"games,omitempty"`
+	Games *uint32 `protobuf:"varint,4,opt,name=games,proto3,oneof" json:"games,omitempty"`
+	// More games, which the partner forfeited. They count as 0 in `is_better`, and not in the mean.
+	Forfeits      *uint32 `protobuf:"varint,5,opt,name=forfeits,proto3,oneof" json:"forfeits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -337,6 +339,13 @@ func (x *TrialScore) GetHigh() float64 {
 func (x *TrialScore) GetGames() uint32 {
 	if x != nil && x.Games != nil {
 		return *x.Games
+	}
+	return 0
+}
+
+func (x *TrialScore) GetForfeits() uint32 {
+	if x != nil && x.Forfeits != nil {
+		return *x.Forfeits
 	}
 	return 0
 }
@@ -909,17 +918,19 @@ const file_hanabi_v1_profile_proto_rawDesc = "" +
 	"\x06learnt\x18\x01 \x01(\v2\x15.hanabi.v1.TrialScoreR\x06learnt\x12+\n" +
 	"\x05plain\x18\x02 \x01(\v2\x15.hanabi.v1.TrialScoreR\x05plain\x12+\n" +
 	"\x05alone\x18\x03 \x01(\v2\x15.hanabi.v1.TrialScoreR\x05alone\x12\x1b\n" +
-	"\tis_better\x18\x04 \x01(\bR\bisBetter\"\x97\x01\n" +
+	"\tis_better\x18\x04 \x01(\bR\bisBetter\"\xc5\x01\n" +
 	"\n" +
 	"TrialScore\x12\x19\n" +
 	"\x05value\x18\x01 \x01(\x01H\x00R\x05value\x88\x01\x01\x12\x15\n" +
 	"\x03low\x18\x02 \x01(\x01H\x01R\x03low\x88\x01\x01\x12\x17\n" +
 	"\x04high\x18\x03 \x01(\x01H\x02R\x04high\x88\x01\x01\x12\x19\n" +
-	"\x05games\x18\x04 \x01(\rH\x03R\x05games\x88\x01\x01B\b\n" +
+	"\x05games\x18\x04 \x01(\rH\x03R\x05games\x88\x01\x01\x12\x1f\n" +
+	"\bforfeits\x18\x05 \x01(\rH\x04R\bforfeits\x88\x01\x01B\b\n" +
 	"\x06_valueB\x06\n" +
 	"\x04_lowB\a\n" +
 	"\x05_highB\b\n" +
-	"\x06_games\"\xc8\x01\n" +
+	"\x06_gamesB\v\n" +
+	"\t_forfeits\"\xc8\x01\n" +
 	"\x13LearnProfileRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x1d\n" +

@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from hanabi_arena.v1 import types_pb2 as hanabi_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17hanabi/v1/profile.proto\x12\thanabi.v1\x1a\x15hanabi/v1/types.proto\"\xdf\x01\n\x07Profile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x0f\n\x07partner\x18\x03 \x01(\t\x12\x1f\n\x05rules\x18\x04 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12\r\n\x05games\x18\x05 \x01(\r\x12\x16\n\tagreement\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12+\n\x08\x66indings\x18\x07 \x03(\x0b\x32\x19.hanabi.v1.ProfileFinding\x12&\n\x05trial\x18\x08 \x01(\x0b\x32\x17.hanabi.v1.ProfileTrialB\x0c\n\n_agreement\"K\n\x0eProfileFinding\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x12\n\x05\x63ount\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05\x63\x61ses\x18\x03 \x01(\rB\x08\n\x06_count\"\x94\x01\n\x0cProfileTrial\x12%\n\x06learnt\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.TrialScore\x12$\n\x05plain\x18\x02 \x01(\x0b\x32\x15.hanabi.v1.TrialScore\x12$\n\x05\x61lone\x18\x03 \x01(\x0b\x32\x15.hanabi.v1.TrialScore\x12\x11\n\tis_better\x18\x04 \x01(\x08\"~\n\nTrialScore\x12\x12\n\x05value\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03low\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x11\n\x04high\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x12\n\x05games\x18\x04 \x01(\rH\x03\x88\x01\x01\x42\x08\n\x06_valueB\x06\n\x04_lowB\x07\n\x05_highB\x08\n\x06_games\"\x94\x01\n\x13LearnProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x12\n\nfile_texts\x18\x03 \x03(\t\x12\x1f\n\x05rules\x18\x04 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12\r\n\x05games\x18\x05 \x01(\r\x12\x0e\n\x06\x65\x66\x66ort\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\t\";\n\x14LearnProfileResponse\x12#\n\x07profile\x18\x01 \x01(\x0b\x32\x12.hanabi.v1.Profile\"/\n\x11PutProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"9\n\x12PutProfileResponse\x12#\n\x07profile\x18\x01 \x01(\x0b\x32\x12.hanabi.v1.Profile\"!\n\x11GetProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"G\n\x12GetProfileResponse\x12#\n\x07profile\x18\x01 \x01(\x0b\x32\x12.hanabi.v1.Profile\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"<\n\x13ListProfilesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"U\n\x14ListProfilesResponse\x12$\n\x08profiles\x18\x01 \x03(\x0b\x32\x12.hanabi.v1.Profile\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"$\n\x14\x44\x65leteProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteProfileResponse2\x9c\x03\n\x0eProfileService\x12O\n\x0cLearnProfile\x12\x1e.hanabi.v1.LearnProfileRequest\x1a\x1f.hanabi.v1.LearnProfileResponse\x12I\n\nPutProfile\x12\x1c.hanabi.v1.PutProfileRequest\x1a\x1d.hanabi.v1.PutProfileResponse\x12I\n\nGetProfile\x12\x1c.hanabi.v1.GetProfileRequest\x1a\x1d.hanabi.v1.GetProfileResponse\x12O\n\x0cListProfiles\x12\x1e.hanabi.v1.ListProfilesRequest\x1a\x1f.hanabi.v1.ListProfilesResponse\x12R\n\rDeleteProfile\x12\x1f.hanabi.v1.DeleteProfileRequest\x1a .hanabi.v1.DeleteProfileResponseB\x1b\n\thanabi.v1B\x0cProfileProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17hanabi/v1/profile.proto\x12\thanabi.v1\x1a\x15hanabi/v1/types.proto\"\xdf\x01\n\x07Profile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x0f\n\x07partner\x18\x03 \x01(\t\x12\x1f\n\x05rules\x18\x04 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12\r\n\x05games\x18\x05 \x01(\r\x12\x16\n\tagreement\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12+\n\x08\x66indings\x18\x07 \x03(\x0b\x32\x19.hanabi.v1.ProfileFinding\x12&\n\x05trial\x18\x08 \x01(\x0b\x32\x17.hanabi.v1.ProfileTrialB\x0c\n\n_agreement\"K\n\x0eProfileFinding\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x12\n\x05\x63ount\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05\x63\x61ses\x18\x03 \x01(\rB\x08\n\x06_count\"\x94\x01\n\x0cProfileTrial\x12%\n\x06learnt\x18\x01 \x01(\x0b\x32\x15.hanabi.v1.TrialScore\x12$\n\x05plain\x18\x02 \x01(\x0b\x32\x15.hanabi.v1.TrialScore\x12$\n\x05\x61lone\x18\x03 \x01(\x0b\x32\x15.hanabi.v1.TrialScore\x12\x11\n\tis_better\x18\x04 \x01(\x08\"\xa2\x01\n\nTrialScore\x12\x12\n\x05value\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03low\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x11\n\x04high\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x12\n\x05games\x18\x04 \x01(\rH\x03\x88\x01\x01\x12\x15\n\x08\x66orfeits\x18\x05 \x01(\rH\x04\x88\x01\x01\x42\x08\n\x06_valueB\x06\n\x04_lowB\x07\n\x05_highB\x08\n\x06_gamesB\x0b\n\t_forfeits\"\x94\x01\n\x13LearnProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x12\n\nfile_texts\x18\x03 \x03(\t\x12\x1f\n\x05rules\x18\x04 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12\r\n\x05games\x18\x05 \x01(\r\x12\x0e\n\x06\x65\x66\x66ort\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\t\";\n\x14LearnProfileResponse\x12#\n\x07profile\x18\x01 \x01(\x0b\x32\x12.hanabi.v1.Profile\"/\n\x11PutProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"9\n\x12PutProfileResponse\x12#\n\x07profile\x18\x01 \x01(\x0b\x32\x12.hanabi.v1.Profile\"!\n\x11GetProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"G\n\x12GetProfileResponse\x12#\n\x07profile\x18\x01 \x01(\x0b\x32\x12.hanabi.v1.Profile\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"<\n\x13ListProfilesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"U\n\x14ListProfilesResponse\x12$\n\x08profiles\x18\x01 \x03(\x0b\x32\x12.hanabi.v1.Profile\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"$\n\x14\x44\x65leteProfileRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteProfileResponse2\x9c\x03\n\x0eProfileService\x12O\n\x0cLearnProfile\x12\x1e.hanabi.v1.LearnProfileRequest\x1a\x1f.hanabi.v1.LearnProfileResponse\x12I\n\nPutProfile\x12\x1c.hanabi.v1.PutProfileRequest\x1a\x1d.hanabi.v1.PutProfileResponse\x12I\n\nGetProfile\x12\x1c.hanabi.v1.GetProfileRequest\x1a\x1d.hanabi.v1.GetProfileResponse\x12O\n\x0cListProfiles\x12\x1e.hanabi.v1.ListProfilesRequest\x1a\x1f.hanabi.v1.ListProfilesResponse\x12R\n\rDeleteProfile\x12\x1f.hanabi.v1.DeleteProfileRequest\x1a .hanabi.v1.DeleteProfileResponseB\x1b\n\thanabi.v1B\x0cProfileProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -29,28 +29,28 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_PROFILEFINDING']._serialized_end=362
   _globals['_PROFILETRIAL']._serialized_start=365
   _globals['_PROFILETRIAL']._serialized_end=513
-  _globals['_TRIALSCORE']._serialized_start=515
-  _globals['_TRIALSCORE']._serialized_end=641
-  _globals['_LEARNPROFILEREQUEST']._serialized_start=644
-  _globals['_LEARNPROFILEREQUEST']._serialized_end=792
-  _globals['_LEARNPROFILERESPONSE']._serialized_start=794
-  _globals['_LEARNPROFILERESPONSE']._serialized_end=853
-  _globals['_PUTPROFILEREQUEST']._serialized_start=855
-  _globals['_PUTPROFILEREQUEST']._serialized_end=902
-  _globals['_PUTPROFILERESPONSE']._serialized_start=904
-  _globals['_PUTPROFILERESPONSE']._serialized_end=961
-  _globals['_GETPROFILEREQUEST']._serialized_start=963
-  _globals['_GETPROFILEREQUEST']._serialized_end=996
-  _globals['_GETPROFILERESPONSE']._serialized_start=998
-  _globals['_GETPROFILERESPONSE']._serialized_end=1069
-  _globals['_LISTPROFILESREQUEST']._serialized_start=1071
-  _globals['_LISTPROFILESREQUEST']._serialized_end=1131
-  _globals['_LISTPROFILESRESPONSE']._serialized_start=1133
-  _globals['_LISTPROFILESRESPONSE']._serialized_end=1218
-  _globals['_DELETEPROFILEREQUEST']._serialized_start=1220
-  _globals['_DELETEPROFILEREQUEST']._serialized_end=1256
-  _globals['_DELETEPROFILERESPONSE']._serialized_start=1258
-  _globals['_DELETEPROFILERESPONSE']._serialized_end=1281
-  _globals['_PROFILESERVICE']._serialized_start=1284
-  _globals['_PROFILESERVICE']._serialized_end=1696
+  _globals['_TRIALSCORE']._serialized_start=516
+  _globals['_TRIALSCORE']._serialized_end=678
+  _globals['_LEARNPROFILEREQUEST']._serialized_start=681
+  _globals['_LEARNPROFILEREQUEST']._serialized_end=829
+  _globals['_LEARNPROFILERESPONSE']._serialized_start=831
+  _globals['_LEARNPROFILERESPONSE']._serialized_end=890
+  _globals['_PUTPROFILEREQUEST']._serialized_start=892
+  _globals['_PUTPROFILEREQUEST']._serialized_end=939
+  _globals['_PUTPROFILERESPONSE']._serialized_start=941
+  _globals['_PUTPROFILERESPONSE']._serialized_end=998
+  _globals['_GETPROFILEREQUEST']._serialized_start=1000
+  _globals['_GETPROFILEREQUEST']._serialized_end=1033
+  _globals['_GETPROFILERESPONSE']._serialized_start=1035
+  _globals['_GETPROFILERESPONSE']._serialized_end=1106
+  _globals['_LISTPROFILESREQUEST']._serialized_start=1108
+  _globals['_LISTPROFILESREQUEST']._serialized_end=1168
+  _globals['_LISTPROFILESRESPONSE']._serialized_start=1170
+  _globals['_LISTPROFILESRESPONSE']._serialized_end=1255
+  _globals['_DELETEPROFILEREQUEST']._serialized_start=1257
+  _globals['_DELETEPROFILEREQUEST']._serialized_end=1293
+  _globals['_DELETEPROFILERESPONSE']._serialized_start=1295
+  _globals['_DELETEPROFILERESPONSE']._serialized_end=1318
+  _globals['_PROFILESERVICE']._serialized_start=1321
+  _globals['_PROFILESERVICE']._serialized_end=1733
 # @@protoc_insertion_point(module_scope)

@@ -39,8 +39,8 @@ class Profile(google.protobuf.message.Message):
     """The share of the partner's moves that the imitation foresaw in fresh games, if there were any."""
     @property
     def rules(self) -> hanabi_arena.v1.types_pb2.Rules:
-        """The rules that a game must have. Only `variant`, `players`, `hand_size`, `max_clue_tokens` and
-        `lives` are set, and only they matter.
+        """The rules that a game must have. Only `variant`, `players`, `hand_size`, `max_clue_tokens`,
+        `lives`, `empty_clues`, `discard_at_max` and `deck_plays` are set, and only they matter.
         """
 
     @property
@@ -144,6 +144,7 @@ class TrialScore(google.protobuf.message.Message):
     LOW_FIELD_NUMBER: builtins.int
     HIGH_FIELD_NUMBER: builtins.int
     GAMES_FIELD_NUMBER: builtins.int
+    FORFEITS_FIELD_NUMBER: builtins.int
     value: builtins.float
     """The mean."""
     low: builtins.float
@@ -152,6 +153,8 @@ class TrialScore(google.protobuf.message.Message):
     """The interval's upper end."""
     games: builtins.int
     """The games behind it."""
+    forfeits: builtins.int
+    """More games, which the partner forfeited. They count as 0 in `is_better`, and not in the mean."""
     def __init__(
         self,
         *,
@@ -159,9 +162,12 @@ class TrialScore(google.protobuf.message.Message):
         low: builtins.float | None = ...,
         high: builtins.float | None = ...,
         games: builtins.int | None = ...,
+        forfeits: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_games", b"_games", "_high", b"_high", "_low", b"_low", "_value", b"_value", "games", b"games", "high", b"high", "low", b"low", "value", b"value"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_games", b"_games", "_high", b"_high", "_low", b"_low", "_value", b"_value", "games", b"games", "high", b"high", "low", b"low", "value", b"value"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_forfeits", b"_forfeits", "_games", b"_games", "_high", b"_high", "_low", b"_low", "_value", b"_value", "forfeits", b"forfeits", "games", b"games", "high", b"high", "low", b"low", "value", b"value"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_forfeits", b"_forfeits", "_games", b"_games", "_high", b"_high", "_low", b"_low", "_value", b"_value", "forfeits", b"forfeits", "games", b"games", "high", b"high", "low", b"low", "value", b"value"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_forfeits", b"_forfeits"]) -> typing.Literal["forfeits"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_games", b"_games"]) -> typing.Literal["games"] | None: ...
     @typing.overload
