@@ -14,19 +14,22 @@ use tempfile::TempDir;
 use tokio::process::{Child, Command};
 use tonic::{Code, Status};
 
-use crate::{harness::*, support::*};
+use crate::{gate::*, harness::*, support::*};
 
 /// A folder whose roster starts `./bot` as "mine". That notes its key, and then plays as `agent`.
 fn folder_with(agent: &str, settings: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
-    let script = format!(
-        "echo \"$HANABI_API_KEY\" > key; exec {:?} bot --agent {agent} --retry-seconds 10",
-        hanabi().get_program()
-    );
+    let script = format!("echo \"$HANABI_API_KEY\" > key; exec {:?} bot --agent {agent}", hanabi().get_program());
     fs::write(folder.path().join("bot"), script).unwrap();
-    let roster = format!("seed = 's'\n{settings}\nbot = [{{name = 'mine', command = 'sh bot'}}]");
+    let roster = format!("seed = 's'\n{settings}\n[[bot]]\nname = 'mine'\ncommand = 'sh bot'");
     fs::write(folder.path().join("roster.toml"), roster).unwrap();
     folder
+}
+
+/// The same, in a tournament that cannot end before the gate is opened.
+fn gated_folder_with(agent: &str, settings: &str, server: &Server) -> (TempDir, Gate) {
+    let folder = folder_with(agent, &format!("{settings}\n{GATED_ROSTER}\n[[bot]]\nname = 'gated'"));
+    (folder, Gate::closed(&server.client))
 }
 
 fn start(folder: &Path, server: &Server, key: &str, flags: &str) -> Child {
@@ -58,6 +61,7 @@ async fn listed(client: &Client, with_entered: bool) -> Vec<pb::Tournament> {
     client.arena().list_tournaments(request).await.unwrap().into_inner().tournaments
 }
 
+/// For a tournament that is gated, or too long to end.
 async fn until_under_way(client: &Client) -> String {
     eventually(async || listed(client, false).await.first().is_some_and(|it| it.games_played() > 0)).await;
     let newest = listed(client, false).await.remove(0);
@@ -76,12 +80,15 @@ async fn export(client: &Client, id: &str, format: ExportFormat) -> Result<Strin
 
 #[tokio::test]
 async fn an_interrupted_command_pauses_its_tournament_and_resumes_it() {
-    let (server, folder) = (serve("").await, folder_with("iggi", "deals = 300\nreconnect_seconds = 0"));
+    let server = serve("").await;
+    let (folder, gate) = gated_folder_with("iggi", "reconnect_seconds = 0", &server);
     let first = start(folder.path(), &server, "", "");
     let id = until_under_way(&server.client).await;
     succeeds(std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", first.id().unwrap())]));
     let said = String::from_utf8(first.wait_with_output().await.unwrap().stderr).unwrap();
     assert!(said.contains("is paused") && said.contains("--resume"), "{said}");
+    gate.open();
+    // Time for it to go on, if it were not paused.
     tokio::time::sleep(Duration::from_millis(600)).await;
     assert!(progress(&server.client, &id).await.unwrap().paused);
 
@@ -94,12 +101,13 @@ async fn an_interrupted_command_pauses_its_tournament_and_resumes_it() {
 async fn the_command_and_its_bot_ride_out_a_restart_of_the_server() {
     for (mut server, [key, _]) in [(serve("").await, Default::default()), serve_with_keys("").await] {
         let flags = if key.is_empty() { "" } else { "--keys keys" };
-        let folder = folder_with("iggi", "deals = 300");
+        let (folder, gate) = gated_folder_with("iggi", "reconnect_seconds = 600", &server);
         let running = start(folder.path(), &server, &key, "");
         until_under_way(&server.client).await;
         server.process.kill().unwrap();
         server.process.wait().unwrap();
         server.process = launch(server.folder.path(), &format!("{flags} --listen {}", server.address)).0;
+        gate.open();
         assert_own_ranking(&report(running).await, "iggi");
     }
 }
@@ -117,12 +125,15 @@ async fn a_started_program_plays_its_own_tournament_and_no_other_plays_for_it() 
 
 #[tokio::test]
 async fn the_command_has_a_broken_bots_forfeits_played_again() {
-    let (server, folder) =
-        (serve("").await, folder_with("iggi", "deals = 300\nreconnect_seconds = 0\nstart_seconds = 3"));
+    let server = serve("").await;
+    // The forfeits come only after `start_seconds`.
+    let settings = "reconnect_seconds = 0\nstart_seconds = 15";
+    let (folder, gate) = gated_folder_with("iggi --retry-seconds 0", settings, &server);
     let mut first = start(folder.path(), &server, "", "");
     let id = until_under_way(&server.client).await;
     // Killed outright, it cannot pause, and its bot loses its way to the server.
     first.kill().await.unwrap();
+    gate.open();
     eventually(async || progress(&server.client, &id).await.unwrap().state() == pb::TournamentState::Finished).await;
     assert!(!progress(&server.client, &id).await.unwrap().results.unwrap().faults.is_empty());
 

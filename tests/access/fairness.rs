@@ -76,10 +76,10 @@ async fn near_its_deadline_a_search_answers_with_what_it_has_and_says_so() {
     let server = serve(LIMITS).await;
     let table = server.create(game(&["", ""], "1")).await;
     let request = |agent| pb::RecommendRequest { situation: Some(table.situation(&table.tokens[0])), ..advice(agent) };
-    // The second waits behind the first, and so never gets to search.
+    // The second waits behind the first, and so never gets to search. Each has the longest time there is to wrap up.
     let [mut first, mut second] = [(); 2].map(|()| server.client.advisor());
     let (long, short) =
-        tokio::join!(first.recommend(within(5000, request(ENDLESS))), second.recommend(within(4000, request(ENDLESS))));
+        tokio::join!(first.recommend(within(7000, request(ENDLESS))), second.recommend(within(5000, request(ENDLESS))));
     let whole = first.recommend(within(60_000, request("epistemic:search=light"))).await.unwrap().into_inner();
     for advice in [long, short].map(|reply| reply.unwrap().into_inner()) {
         assert_eq!((advice.cut_short, whole.cut_short, advice.moves.len()), (true, false, whole.moves.len()));

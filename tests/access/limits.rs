@@ -76,13 +76,13 @@ async fn one_key_past_its_rate_is_refused_while_another_is_served() {
 
 #[tokio::test]
 async fn an_idle_game_is_abandoned_and_frees_its_place() {
-    let server = serve("--limit game_idle_seconds=3 --limit open_games=1").await;
+    let server = serve("--limit game_idle_seconds=9 --limit open_games=1").await;
     let table = server.create(game(&["", ""], "")).await;
     assert_over_limit(server.try_create(game(&["", ""], "")).await);
     // Longer than the limit, but never idle for that long.
     for _ in 0..20 {
         assert!(table.step().await.unwrap().is_some());
-        tokio::time::sleep(std::time::Duration::from_millis(250)).await;
+        tokio::time::sleep(std::time::Duration::from_millis(500)).await;
     }
     drain(&mut table.watch("", 0).await).await.unwrap();
     assert_eq!(table.replay("").await.unwrap().game.unwrap().turn, 21);
@@ -100,8 +100,8 @@ async fn a_tournament_may_be_neither_too_long_nor_wait_for_ever() {
 
 #[tokio::test]
 async fn an_environment_that_searches_holds_up_no_advice() {
-    let server = serve("--limit advice_threads=1").await;
-    let seats = game(&["epistemic:search=200000", ""], "").seats;
+    let server = serve("--limit advice_threads=1,search_budget=2000000000,search_per_call=2000000000000").await;
+    let seats = game(&["epistemic:search=2000000000:partner=piers", ""], "").seats;
     let (mut envs, request) = (server.client.envs(), pb::CreateEnvRequest { seats, games: 1000, ..Default::default() });
     let dealing = tokio::spawn(async move { envs.create_env(request).await });
     for _ in 0..20 {
@@ -156,7 +156,7 @@ async fn seats_and_rosters_may_not_search_past_the_limit() {
 async fn games_and_tournaments_without_search_end_while_searches_fill_their_threads() {
     let server =
         serve("--limit move_threads=1,search_threads=1,search_budget=2000000000,search_per_call=2000000000").await;
-    let (endless, roster) = ("epistemic:search=1000000", "format = 'self-play'\ndeals = 100\n[[bot]]\nagent =");
+    let (endless, roster) = ("epistemic:search=1000000000", "format = 'self-play'\ndeals = 100\n[[bot]]\nagent =");
     let mut slow = Vec::new();
     for _ in 0..20 {
         slow.push(server.create(game(&[endless, endless], "")).await);

@@ -4,6 +4,8 @@ mod admin;
 #[cfg(unix)]
 mod contests;
 mod fairness;
+#[cfg(unix)]
+mod gate;
 #[allow(dead_code)]
 #[path = "../service/harness.rs"]
 mod harness;

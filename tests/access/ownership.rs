@@ -155,7 +155,7 @@ async fn a_revoked_keys_tournament_and_guests_wait_for_a_new_key_of_its_name() {
 
     let club = connect(&server.address, &add_key(folder, "club")).await;
     eventually(async || listed() != paused).await;
-    guest.observe(0).await;
+    eventually(async || guest.try_observe(&guest.tokens[0], false).await.is_ok()).await;
     club.arena().cancel_tournament(pb::CancelTournamentRequest { tournament_id: id }).await.unwrap();
 }
 

@@ -146,7 +146,7 @@ pub async fn drain<T>(stream: &mut Streaming<T>) -> Result<(), Status> {
 }
 
 pub async fn eventually(holds: impl AsyncFn() -> bool) {
-    for _ in 0..600 {
+    for _ in 0..1800 {
         if holds().await {
             return;
         }

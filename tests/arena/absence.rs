@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use hanabi_arena::wire::pb;
+use hanabi_arena::{runtime::tournament::Pace, wire::pb};
 use tokio::time::sleep;
 
 use crate::harness::{Arena, faults, play, safe};
@@ -11,7 +11,7 @@ use crate::harness::{Arena, faults, play, safe};
 async fn one_long_thought_costs_one_game() {
     let arena = Arena::start().await;
     let mut bot = arena.connect("bot").await;
-    let id = arena.create("deals = 40\nmove_seconds = 1\nbot = [{name = 'bot'}]").await;
+    let id = arena.create("deals = 40\nmove_seconds = 4\nreconnect_seconds = 600\nbot = [{name = 'bot'}]").await;
     let batch = loop {
         let turns = bot.turns().await;
         if turns.len() >= 4 {
@@ -19,8 +19,9 @@ async fn one_long_thought_costs_one_game() {
         }
         turns.iter().for_each(|turn| bot.answer(turn, safe(turn)));
     };
-    // Long enough for three clocks, had the next ones started meanwhile.
-    sleep(Duration::from_millis(3500)).await;
+    arena.until(&id, |now| now.results.as_ref().is_some_and(|it| !it.faults.is_empty())).await;
+    // Long enough for two more clocks, had they started meanwhile.
+    sleep(Duration::from_secs(10)).await;
     batch.iter().for_each(|turn| bot.answer(turn, safe(turn)));
     bot.play(|turn| vec![safe(turn)]);
     assert_eq!(faults(&arena.results(&id).await), [("bot", [1, 0, 0])]);
@@ -92,7 +93,8 @@ async fn a_slow_bot_gets_few_games_at_once_so_that_they_end_early() {
     let mut bot = arena.connect("bot").await;
     arena.create("move_seconds = 60\nbot = [{name = 'bot'}]").await;
     let (mut games, mut answered) = (HashSet::new(), 0);
-    while answered < 30 {
+    // Room is made twice in so many answers, and at 120 ms or more a move by a half at most.
+    while answered < 20 {
         for turn in bot.turns().await {
             sleep(Duration::from_millis(120)).await;
             bot.answer(&turn, safe(&turn));
@@ -101,6 +103,17 @@ async fn a_slow_bot_gets_few_games_at_once_so_that_they_end_early() {
         }
     }
     assert!(games.len() <= 3, "{games:?}");
+}
+
+#[test]
+fn a_bot_that_thinks_about_one_turn_at_a_time_never_gets_more_games() {
+    let mut pace = Pace::default();
+    for _ in 0..1000 {
+        pace.open_games = pace.allowed.max(1);
+        pace.answered(Duration::from_millis(120) * pace.open_games);
+        assert!(pace.allowed <= 3);
+    }
+    assert!(pace.allowed > 0);
 }
 
 #[tokio::test]

@@ -108,10 +108,10 @@ async fn a_turn_that_always_crashes_the_bot_costs_its_game_alone() {
 async fn each_turn_of_a_batch_has_its_own_clock() {
     let arena = Arena::start().await;
     let mut bot = arena.connect("bot").await;
-    let id = arena.create("deals = 30\nmove_seconds = 2\nlives = 1\nbot = [{name = 'bot'}]").await;
+    let id = arena.create("deals = 30\nmove_seconds = 5\nlives = 1\nbot = [{name = 'bot'}]").await;
     // Together these take longer than one move may.
     let mut answered = 0;
-    while answered < 30 {
+    while answered < 60 {
         for turn in bot.turns().await {
             tokio::time::sleep(Duration::from_millis(100)).await;
             bot.answer(&turn, safe(&turn));

@@ -5,22 +5,28 @@ use crate::harness::{Folder, HANABI};
 const CROSS_PLAY: &str =
     "format = 'cross-play'\nplayers = 3\nseed = 's'\nbot = [{agent = 'rules'}, {agent = 'random'}]";
 
-#[test]
-fn a_tournament_killed_outright_resumes_to_the_same_results() {
-    let roster = format!("deals = 30000\n{CROSS_PLAY}");
-    let (calm, killed) = (Folder::with(&roster), Folder::with(&roster));
+/// Kills the run once it has stored a game. `None` if it had stored them all by then.
+fn killed_midway(deals: u64) -> Option<(Folder, String)> {
+    let roster = format!("deals = {deals}\n{CROSS_PLAY}");
+    let folder = Folder::with(&roster);
     let stored = || {
-        let report = killed.command("export --format json").output().unwrap().stdout;
+        let report = folder.command("export --format json").output().unwrap().stdout;
         serde_json::from_slice(&report).map_or(0, |report: serde_json::Value| report["games_played"].as_u64().unwrap())
     };
-    let mut process = killed.command("tournament roster.toml").stdout(Stdio::null()).spawn().unwrap();
-    while stored() == 0 {
+    let mut process = folder.command("tournament roster.toml").stdout(Stdio::null()).spawn().unwrap();
+    while process.try_wait().unwrap().is_none() && stored() == 0 {
         sleep(Duration::from_millis(10));
     }
     process.kill().unwrap();
     process.wait().unwrap();
-    assert!(stored() < 120_000);
+    (1..4 * deals).contains(&stored()).then_some((folder, roster))
+}
 
+#[test]
+fn a_tournament_killed_outright_resumes_to_the_same_results() {
+    // Nothing can hold a built-in agent, so a machine that outruns the kill gets a longer run.
+    let (killed, roster) = (0..8).find_map(|doublings| killed_midway(15_000 << doublings)).unwrap();
+    let calm = Folder::with(&roster);
     let [calm_report, resumed] = [&calm, &killed].map(|folder| folder.json("tournament roster.toml --json"));
     assert_eq!(resumed["results"], calm_report["results"]);
     assert!(killed.run("export --format jsonl") == calm.run("export --format jsonl"));

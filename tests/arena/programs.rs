@@ -1,5 +1,7 @@
 //! Commands that log, fail or cannot start. The Python tests seat such bots under the default clocks.
 
+use std::fs::{self, File};
+
 use serde_json::{Value, json};
 
 use crate::{assess::LAST_MOVE, harness::Folder};
@@ -13,8 +15,11 @@ fn with_habit(roster: &str, before: &str) -> Folder {
     folder
 }
 
+/// The run repeats each log that it has taken in to the file `errors`.
 fn games(folder: &Folder) -> Vec<Value> {
-    folder.run("tournament roster.toml");
+    let errors = folder.0.path().join("errors");
+    let run = folder.command("tournament roster.toml").stderr(File::create(&errors).unwrap()).output().unwrap();
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&fs::read(errors).unwrap()));
     folder.run("export --format jsonl").lines().map(|line| line.parse().unwrap()).collect()
 }
 
@@ -48,12 +53,13 @@ fn a_second_move_for_one_turn_stops_the_run() {
 #[test]
 fn a_fault_costs_its_game_and_the_report_quotes_the_log_as_text() {
     let clean = games(&with_habit(ALONE, ":"));
-    for (fault, kind) in
-        [("exit 7", "disconnect"), ("sleep 600", "timeout"), ("sleep 0.2; echo play 9; continue", "illegal_move")]
+    let illegal = "until grep -q why errors; do sleep 0.01; done; echo play 9; continue";
+    for (fault, kind, clock) in
+        [("exit 7", "disconnect", 600), ("sleep 600", "timeout", 5), (illegal, "illegal_move", 600)]
     {
         let habit =
             format!(r#"case $turn in *'-2","seat":0,"turn":5,'*) printf '<b>\033[2Jwhy\n' >&2; {fault};; esac"#);
-        let folder = with_habit(&format!("move_seconds = 2\n{ALONE}"), &habit);
+        let folder = with_habit(&format!("move_seconds = {clock}\n{ALONE}"), &habit);
         let mut played = games(&folder);
         let forfeit = std::mem::replace(&mut played[2], clean[2].clone())["forfeit"].clone();
         let detail = forfeit["detail"].as_str().unwrap();
@@ -65,13 +71,13 @@ fn a_fault_costs_its_game_and_the_report_quotes_the_log_as_text() {
 
 #[test]
 fn a_program_that_never_answers_gets_no_score_and_leaves_no_run() {
-    for (script, cause) in [
-        ("exit 3", "without answering a turn"),
-        ("read -r turn; exit 3", "without answering a turn"),
-        (r#"while read -r turn; do echo '"play 1"'; done"#, r#"it wrote `"play 1"`"#),
+    for (script, cause, clock) in [
+        ("exit 3", "without answering a turn", 600),
+        ("read -r turn; exit 3", "without answering a turn", 600),
+        (r#"while read -r turn; do echo '"play 1"'; done"#, r#"it wrote `"play 1"`"#, 5),
     ] {
         let folder = Folder::with(&format!(
-            "move_seconds = 0.5\nstart_seconds = 0\n{}",
+            "move_seconds = {clock}\nstart_seconds = 0\n{}",
             ALONE.replace("deals = 4", "deals = 50")
         ));
         folder.write("bot.sh", script);

@@ -10,10 +10,8 @@ const BOT: &str = "--jsonl -- sh bot.sh";
 /// The bot asks for a pause in the assessment's last round.
 fn unfinished_assessment() -> Folder {
     let folder = Folder::with("");
-    folder.write(
-        "bot.sh",
-        LAST_MOVE.replace("do ", r#"do case $turn in *'-44","seat"'*'"turn":3,'*) sleep 0.3; exit 75;; esac; "#),
-    );
+    folder
+        .write("bot.sh", LAST_MOVE.replace("do ", r#"do case $turn in *'-44","seat"'*'"turn":3,'*) exit 75;; esac; "#));
     assert!(folder.refusal(&format!("{ASSESS} {BOT}")).contains("--resume"));
     folder
 }

@@ -24,7 +24,8 @@ def before_answering(game_id, turn):
         raise KeyError(f"no rule for game {game}")
     elif HABIT == "suspended" and game == 7 and not Path(f"pid-{os.getpid()}").exists():
         Path(f"pid-{os.getpid()}").touch()
-        time.sleep(1)
+        while not Path("suspended").exists():
+            time.sleep(0.02)
 
 
 def own_cards(turn):

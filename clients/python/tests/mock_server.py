@@ -79,7 +79,7 @@ def answers(requests):
     return (answer for request in requests for answer in request.answers)
 
 
-def eventually(condition, seconds=20):
+def eventually(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"

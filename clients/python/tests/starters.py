@@ -127,11 +127,12 @@ def blocking(tmp_path_factory):
 
 @pytest.mark.parametrize("name", STARTERS)
 def test_a_bot_drops_the_turns_of_a_dead_stream(name):
-    thinking = threading.Event()
+    thinking, is_back = threading.Event(), threading.Event()
 
     def think(*_):
         thinking.set()
-        time.sleep(0.5)
+        # A bot that ends its thought before it connects again never sets this.
+        is_back.wait(5)
         return ADVICE
 
     def drop(requests, context):
@@ -140,8 +141,12 @@ def test_a_bot_drops_the_turns_of_a_dead_stream(name):
         thinking.wait(60)
         shutting_down(requests, context)
 
+    def greet(requests, context):
+        is_back.set()
+        return dismiss(requests, context)
+
     advice = in_turn(think)
-    assert exit_code(COMMANDS[name], Connect=in_turn(drop, dismiss), Recommend=advice) == 0
+    assert exit_code(COMMANDS[name], Connect=in_turn(drop, greet), Recommend=advice) == 0
     assert advice.calls == 1
 
 
@@ -155,7 +160,8 @@ def test_a_bot_that_blocks_sends_each_answer_and_sees_the_stream_end(name, block
             bot.stdin.write(b".")
             next(answers(requests))
         time.sleep(0.3)
-        threading.Timer(0.3, bot.stdin.write, [b"."]).start()
+        # The third move ends well after the stream has.
+        context.add_callback(threading.Timer(3, bot.stdin.write, [b"."]).start)
         shutting_down(requests, context)
 
     connect = in_turn(play, dismiss)

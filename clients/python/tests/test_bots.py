@@ -78,16 +78,20 @@ def script(folder, body):
     return [sys.executable, str(path)]
 
 
+HANGS_ONCE = """if os.path.exists(__file__ + '.hung'): return ha.play(1)
+    os.mkdir(__file__ + '.hung'); __import__('time').sleep(600)"""
+
+
 @pytest.mark.parametrize(
-    ("body", "complaint"),
+    ("body", "clock", "complaint"),
     [
-        ("return ha.play(0)", "illegal_move: on turn 1, there is no slot 0"),
-        ("raise KeyError", "FAIL  plays with 2 players: the command ended"),
-        ("__import__('time').sleep(0.3); return ha.play(1)", "timeout: on turn 1"),
+        ("return ha.play(0)", "600", "illegal_move: on turn 1, there is no slot 0"),
+        ("raise KeyError", "600", "FAIL  plays with 2 players: the command ended"),
+        (HANGS_ONCE, "2", "timeout: on turn 1"),
     ],
 )
-def test_check_bot_says_what_is_wrong(tmp_path, body, complaint):
-    command = [HANABI, "check-bot", "--players", "2", "--move-seconds", "0.2"]
+def test_check_bot_says_what_is_wrong(tmp_path, body, clock, complaint):
+    command = [HANABI, "check-bot", "--players", "2", "--move-seconds", clock]
     done = subprocess.run(
         [*command, *script(tmp_path, [body])],
         check=False,

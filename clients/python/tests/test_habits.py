@@ -31,10 +31,13 @@ def suspend(process, folder):
     while not (marks := list(folder.glob("pid-*"))) and process.poll() is None:
         time.sleep(0.02)
     processes = [process.pid, int(marks[0].name[4:])]
-    for action, seconds in ((signal.SIGSTOP, 12), (signal.SIGCONT, 0)):
-        for pid in processes:
-            os.kill(pid, action)
-        time.sleep(seconds)
+    for pid in processes:
+        os.kill(pid, signal.SIGSTOP)
+    # The bot holds its turn until this file is there.
+    (folder / "suspended").touch()
+    time.sleep(12)
+    for pid in processes:
+        os.kill(pid, signal.SIGCONT)
 
 
 def assessed(folder, kind, habit, *flags):

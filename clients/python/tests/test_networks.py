@@ -17,7 +17,11 @@ import hanabi_arena as ha
 from hanabi_arena import _channel
 from hanabi_arena.env import VectorEnv
 from hanabi_arena.v1.advisor_pb2 import RecommendRequest
-from hanabi_arena.v1.arena_pb2 import ExportResultsRequest, ExportResultsResponse
+from hanabi_arena.v1.arena_pb2 import (
+    ExportResultsRequest,
+    ExportResultsResponse,
+    ListTournamentsRequest,
+)
 from hanabi_arena.v1.env_pb2 import CloseEnvResponse, CreateEnvResponse
 
 REQUEST = RecommendRequest()
@@ -70,7 +74,7 @@ with hanabi_arena.local_server() as client:
             return probe.connect_ex(("127.0.0.1", port)) != 0
 
     try:
-        eventually(stopped, 10)
+        eventually(stopped)
     except AssertionError:
         os.kill(server, signal.SIGKILL)
         raise
@@ -101,11 +105,14 @@ def test_retries_share_the_deadline_of_their_call():
 
     def note(request, context):
         left.append(context.time_remaining())
-        busy(request, context)
+        # gRPC rounds a deadline up by as much as 3%. Seven pauses take twice as long.
+        return advise() if len(left) == 8 else busy(request, context)
 
-    with client_of(Recommend=note) as client, pytest.raises(grpc.RpcError):
-        client.advisor.Recommend(REQUEST, timeout=3)
+    with client_of(Recommend=note) as client:
+        client.advisor.Recommend(REQUEST, timeout=30)
     assert left[-1] < left[0]
+    with client_of(Recommend=busy) as client, pytest.raises(grpc.RpcError):
+        client.advisor.Recommend(REQUEST, timeout=1)
 
 
 @pytest.mark.parametrize(
@@ -188,8 +195,13 @@ def test_a_tournament_from_python_rides_out_a_restart(ending, tmp_path):
 
 
 def test_one_slow_move_costs_one_game():
-    roster = "deals = 40\nmove_seconds = 1\nbot = [{name = 'mine'}]"
+    def think():
+        listed = client.arena.ListTournaments
+        eventually(lambda: listed(ListTournamentsRequest()).tournaments[0].games_played)
+        time.sleep(10)  # Two more clocks, had they started meanwhile.
+
+    roster = "deals = 40\nmove_seconds = 4\nreconnect_seconds = 600\nbot = [{name = 'mine'}]"
     with ha.local_server() as client:
-        played = ha.run_tournament(client, roster, {"mine": Interrupted(lambda: time.sleep(3.5))})
+        played = ha.run_tournament(client, roster, {"mine": Interrupted(think)})
     assert played.games_played == 40
     assert [fault.timeouts for fault in played.results.faults] == [1]

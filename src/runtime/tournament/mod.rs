@@ -34,6 +34,7 @@ pub use link::{
     BotAnswer, BotBatch, BotChoice, BotIntroduction, BotMessage, Connection, GameOver, KeptProgram, SeatView, Turn,
 };
 pub use lobby::{BotConnections, Lobby};
+pub use pace::Pace;
 pub use run::Instruction;
 
 use super::{Caller, Pool, Reservation, Runtime};

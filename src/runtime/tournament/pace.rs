@@ -11,7 +11,7 @@ const MOST_SLOWDOWN: f64 = 1.5;
 const FEWEST_ANSWERS: u32 = 8;
 
 #[derive(Default)]
-pub(super) struct Pace {
+pub struct Pace {
     pub open_games: u32,
     /// The games that it may have open. It also gets as many as its connections ask for.
     pub allowed: u32,
