@@ -49,7 +49,7 @@ impl CardIds {
     /// Oldest first.
     #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = CardId> + Clone {
-        std::iter::from_fn(move || self.oldest().inspect(|&id| self -= CardIds::of(id)))
+        std::iter::from_fn(move || self.oldest().inspect(|_| self.0 &= self.0 - 1))
     }
 
     #[inline]
@@ -57,10 +57,10 @@ impl CardIds {
         std::iter::from_fn(move || self.newest().inspect(|&id| self -= CardIds::of(id)))
     }
 
-    /// The members that pass `test`.
+    /// The members that pass `test`. No branch depends on it.
     #[inline]
     pub fn matching(self, test: impl Fn(CardId) -> bool) -> CardIds {
-        self.iter().filter(|&id| test(id)).collect()
+        CardIds(self.iter().fold(0, |bits, id| bits | u64::from(test(id)) << id))
     }
 }
 

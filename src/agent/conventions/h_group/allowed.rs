@@ -25,14 +25,14 @@ impl Sight<'_> {
     /// The blind play that is due, of the oldest clue that asks for one.
     pub fn duty(&self) -> Option<CardId> {
         let notes = self.notes;
-        let due = notes.plays(notes.seat) & notes.finessed;
+        let due = notes.believed_within(notes.hand(notes.seat) & notes.finessed, notes.table().playable());
         notes.links.iter().map(|link| link.id).find(|&id| due.contains(id))
     }
 
     /// Whether a save comes before the blind play that is due.
     pub(super) fn must_save(&self) -> bool {
         let (notes, next) = (self.notes, self.notes.table().seat_after(self.notes.seat, 1));
-        let can_save = |chop| self.outcomes_on(next, chop).any(|it| self.is_urgent(&it) && !self.misleads(&it));
+        let can_save = |chop| self.has_clue_on(next, chop, |it| self.is_urgent(it) && !self.misleads(it));
         self.duty().is_some() && notes.chop_to_save(notes.seat).is_some_and(can_save)
     }
 
@@ -86,12 +86,11 @@ impl Sight<'_> {
     /// Whether a clue has to be given before the chop may go: any, if a discard is unsafe; a good one, in the early game.
     fn keeps_chop(&self) -> bool {
         let notes = self.notes;
-        let is_due =
-            |it: ClueOutcome| (notes.must_not_discard || self.prolongs_early_game(&it)) && self.is_allowed(&it);
+        let is_due = |it: &ClueOutcome| (notes.must_not_discard || self.prolongs_early_game(it)) && self.is_allowed(it);
         let may_be_due =
             |&(_, clue): &(usize, Clue)| notes.must_not_discard || notes.level.is_given || clue == Clue::Rank(5);
         (notes.must_not_discard || notes.is_early_game)
-            && self.hopeful_clues().filter(may_be_due).any(|(to, clue)| self.outcome(to, clue).is_some_and(is_due))
+            && self.hopeful_clues().filter(may_be_due).any(|(to, clue)| self.try_clue(to, clue, is_due) == Some(true))
     }
 
     /// A first 5 stall, if that lets the next seat discard trash. At an agreed level, also a clean play clue or save, but
@@ -131,7 +130,7 @@ impl Sight<'_> {
         match action {
             Move::Play(index) => self.allowed_plays().contains(own(index)),
             Move::Discard(index) => self.allowed_discards().contains(own(index)),
-            Move::Clue { to, clue } => self.outcome(to.into(), clue).is_some_and(|outcome| self.is_allowed(&outcome)),
+            Move::Clue { to, clue } => self.try_clue(to.into(), clue, |it| self.is_allowed(it)) == Some(true),
             Move::PlayDeck => false,
         }
     }

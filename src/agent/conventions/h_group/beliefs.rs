@@ -6,9 +6,24 @@ use super::links::Linker;
 use super::notes::{HGroupNotes, NoteSource};
 use super::promise::{LinkKind, PlayChain, Promise};
 use crate::agent::cards::{avoid, prefer};
-use crate::game::{CardId, CardIds, CardSet, IDENTITIES, MAX_PLAYERS};
+use crate::game::{Card, CardId, CardIds, CardSet, IDENTITIES, MAX_PLAYERS};
 
 pub(super) type Chains = ArrayVec<PlayChain, IDENTITIES>;
+
+/// The identities that are in some of several sets, and in more than one.
+#[derive(Default)]
+struct Repeats {
+    once: CardSet,
+    twice: CardSet,
+}
+
+impl Repeats {
+    #[inline]
+    fn add(&mut self, cards: CardSet) {
+        self.twice |= self.once & cards;
+        self.once |= cards;
+    }
+}
 
 impl HGroupNotes {
     pub(super) fn work_out_beliefs(&mut self) {
@@ -26,6 +41,7 @@ impl HGroupNotes {
     }
 
     fn recall_notes(&mut self) {
+        self.presumed_spare = [None; MAX_PLAYERS];
         for seat in 0..self.table().players() {
             for id in self.hands[seat].iter() {
                 let known = self.known(seat, id);
@@ -59,33 +75,46 @@ impl HGroupNotes {
 
     /// A clued card is presumed to be useful, and to be no copy of another that is clued.
     pub(super) fn presume_good_touch(&mut self) {
-        let (table, gotten) = (self.table(), self.gotten());
-        let (players, trash, critical) = (table.players(), table.trash(), table.critical());
-        let mut shown = [CardSet::EMPTY; MAX_PLAYERS];
-        (0..players).for_each(|seat| shown[seat] = self.faces(self.hands[seat] & gotten));
-        shown[self.seat] = self.exact_notes(self.hands[self.seat] & gotten);
-        for seat in 0..players {
-            if (self.hands[seat] & gotten).is_empty() {
-                continue;
+        let (players, gotten) = (self.table().players(), self.gotten());
+        let (mut shown, mut in_hands) = ([CardSet::EMPTY; MAX_PLAYERS], Repeats::default());
+        for (seat, shown) in shown.iter_mut().enumerate().take(players) {
+            let ids = self.hands[seat] & gotten;
+            *shown = if seat == self.seat { self.exact_notes(ids) } else { self.faces(ids) };
+            in_hands.add(*shown);
+        }
+        for (seat, shown) in shown.into_iter().enumerate().take(players) {
+            let spare = self.table().trash() | in_hands.twice | (in_hands.once - shown);
+            // Cards that are called on, or gotten with no clue, may narrow further each time.
+            let unsettled = self.hands[seat] & (self.prompted | self.finessed | (gotten - self.clued));
+            let is_same = self.presumed_spare[seat].replace(spare) == Some(spare) && unsettled.is_empty();
+            if !is_same && !(self.hands[seat] & gotten).is_empty() {
+                self.narrow_hand(seat, spare);
             }
-            let is_firm = |id| self.said[id].single().is_some() || self.table().possible(id).single().is_some();
-            let firm =
-                (self.hands[seat] & gotten).matching(is_firm) | (self.hands[seat] & (self.prompted | self.finessed));
-            let elsewhere = (0..players).fold(trash, |all, other| all | shown[other].only_if(other != seat));
-            let (clued, taken) = ((self.hands[seat] & self.clued) - self.finessed, self.exact_notes(firm));
-            for id in (clued - firm).iter() {
-                self.believed[id] = avoid(avoid(self.known(seat, id) & self.said[id], taken), elsewhere | taken);
-            }
+        }
+    }
+
+    /// Good touch in one hand, whose clued cards are presumed not to be `spare`.
+    #[inline]
+    fn narrow_hand(&mut self, seat: usize, spare: CardSet) {
+        let (hand, called) = (self.hands[seat], self.prompted | self.finessed);
+        let (gotten, clued) = (hand & self.gotten(), (hand & self.clued) - self.finessed);
+        let is_firm = |id| (self.said[id].len() == 1) | (self.table().possible(id).len() == 1);
+        let firm = gotten.matching(is_firm) | (hand & called);
+        let (open, taken, mut inferred) = (clued - firm, self.exact_notes(firm), Repeats::default());
+        for id in open.iter() {
+            self.believed[id] = avoid(avoid(self.known(seat, id) & self.said[id], taken), spare | taken);
+            inferred.add(self.exact_notes(CardIds::of(id)));
+        }
+        let mut exact = taken | (inferred.once - inferred.twice) | self.exact_notes(gotten - firm - open);
+        if !inferred.twice.is_empty() {
             // Two cards cannot both be the one useful identity that is left, and nothing says which is.
-            let inferred = (clued - firm).matching(|id| self.believed[id].single().is_some());
-            let is_contested =
-                |id| inferred.iter().any(|other| other != id && self.believed[other] == self.believed[id]);
-            let contested = inferred.matching(is_contested);
+            let contested = open.matching(|id| self.exact_notes(CardIds::of(id)).intersects(inferred.twice));
             contested.iter().for_each(|id| self.believed[id] = self.known(seat, id) & self.said[id]);
-            let exact = self.exact_notes(self.hands[seat] & gotten);
-            for id in self.hands[seat].iter() {
-                let taken = if clued.contains(id) { exact } else { exact & critical };
-                self.believed[id] = avoid(self.believed[id], taken);
+            exact |= self.exact_notes(contested);
+        }
+        for (ids, taken) in [(clued, exact), (hand - clued, exact & self.table().critical())] {
+            if !taken.is_empty() {
+                ids.iter().for_each(|id| self.believed[id] = avoid(self.believed[id], taken));
             }
         }
     }
@@ -101,7 +130,7 @@ impl HGroupNotes {
             return;
         }
         let mut chains = Chains::new();
-        let mut truth = self.find_chains(&promise, open - table.trash(), &mut chains);
+        let mut truth = self.find_chains(&Linker::new(self, &promise), open - table.trash(), &mut chains);
         if chains.is_empty() && !open.is_empty() && promise.saves.is_empty() && !promise.is_on_receiver {
             truth = self.first_reading(&mut promise, &mut chains);
         }
@@ -116,26 +145,26 @@ impl HGroupNotes {
         let meant = promise.readings | promise.saves;
         if meant.is_empty() {
             self.told -= CardIds::of(focus);
-        } else {
-            self.said[focus] = meant;
-            self.believed[focus] = prefer(meant, self.believed[focus]);
+        } else if self.said[focus] != meant || !self.believed[focus].is_subset(meant) {
+            (self.said[focus], self.believed[focus]) = (meant, prefer(meant, self.believed[focus]));
+            self.presumed_spare[promise.receiver] = None;
         }
-        self.call_on_links(&promise, chains, truth);
-        let all_links = || chains.iter().chain(truth).flat_map(|chain| &chain.links);
-        for &link in all_links().filter(|link| link.kind != LinkKind::Queued) {
+        let has_links = chains.iter().chain(truth).any(|chain| !chain.links.is_empty());
+        if has_links {
+            self.call_on_links(&promise, chains, truth);
+            let links = chains.iter().chain(truth).flat_map(|chain| &chain.links);
             // With no room, a blind play is only recognised later.
-            let _ = self.links.try_push(link);
+            links.filter(|link| link.kind != LinkKind::Queued).for_each(|&link| _ = self.links.try_push(link));
         }
-        if is_recent || all_links().next().is_some() {
+        if is_recent || has_links {
             // With no room, the focus just keeps its note.
             let _ = self.promises.try_push(promise);
         }
     }
 
     /// Puts the receiver's chains for `readings` in `chains`. Gives the true chain, if this seat can see the focus.
-    fn find_chains(&self, promise: &Promise, readings: CardSet, chains: &mut Chains) -> Option<PlayChain> {
-        let linker = Linker::new(self, promise);
-        let truth = linker.as_onlooker();
+    fn find_chains(&self, linker: &Linker, readings: CardSet, chains: &mut Chains) -> Option<PlayChain> {
+        let (promise, truth) = (linker.promise, linker.as_onlooker());
         // The receiver sees this seat's hand, and so sees a true chain that leads through it.
         let in_own_hand = truth.as_ref().filter(|truth| {
             let is_through = |seat: usize| truth.links.iter().any(|link| self.hands[seat].contains(link.id));
@@ -145,8 +174,9 @@ impl HGroupNotes {
             Some(truth) if truth.reading == reading => Some(truth.clone()),
             _ => linker.as_receiver(reading, promise.is_on_receiver),
         };
+        let in_reach = linker.in_reach(readings) | in_own_hand.map(|truth| truth.reading).into_iter().collect();
         chains.clear();
-        chains.extend(readings.iter().filter_map(chain));
+        (readings & in_reach).iter().filter_map(chain).for_each(|chain| chains.push(chain));
         truth
     }
 
@@ -158,15 +188,18 @@ impl HGroupNotes {
         let linker = Linker::new(self, promise);
         // A reading that only later moves have opened is not what the giver meant.
         let is_late = promise.age(table.turn()) > 0 && promise.saves.is_empty();
-        let mut simple = readings.iter().filter(|&reading| linker.as_receiver(reading, false).is_some()).peekable();
-        if !promise.saves.is_empty() || (!is_late && simple.peek().is_some()) {
-            return self.find_chains(promise, readings, chains);
+        let is_simple = |&reading: &Card| linker.as_receiver(reading, false).is_some();
+        let simple = || linker.in_reach(readings).iter().filter(is_simple);
+        let has_simple = || readings.intersects(table.playable()) || simple().next().is_some();
+        if !promise.saves.is_empty() || (!is_late && has_simple()) {
+            return self.find_chains(&linker, readings, chains);
         }
+        let harder = if is_late { avoid(readings, simple().collect()) } else { readings };
         let (on_receiver, hand) = (Promise { is_on_receiver: true, ..*promise }, self.hands[receiver]);
-        let truth = self.find_chains(&on_receiver, avoid(readings, simple.collect()), chains);
+        let truth = self.find_chains(&Linker { promise: &on_receiver, ..linker }, harder, chains);
         // The receiver does find a simpler reading, in this seat's hand.
         if truth.as_ref().is_some_and(|truth| !truth.is_bluff && (truth.called() & hand).is_empty()) {
-            return self.find_chains(promise, readings, chains);
+            return self.find_chains(&linker, readings, chains);
         }
         let least = chains.iter().map(|chain| chain.effort(hand)).min();
         chains.retain(|chain| Some(chain.effort(hand)) == least);
@@ -220,6 +253,7 @@ impl HGroupNotes {
     }
 
     /// The cards that are finessed on some reading of some clue, other than the one on `except`.
+    #[inline]
     pub(super) fn maybe_finessed(&self, except: CardId) -> CardIds {
         let links = self.links.iter().filter(|link| link.kind == LinkKind::Finesse && link.focus != except);
         links.map(|link| link.id).collect()

@@ -6,7 +6,7 @@ use super::notes::{HGroupNotes, NoteSource, Signal};
 use super::promise::Promise;
 use crate::agent::cards::{reach, successors};
 use crate::agent::conventions::special_suits::{focusable, untouchable};
-use crate::game::{ById, CardId, CardIds, CardSet, Clue, SlotSet, View};
+use crate::game::{ById, CardId, CardIds, CardSet, Clue, Event, SlotSet, View};
 
 /// A clue, and how things stood before it.
 struct GivenClue {
@@ -31,8 +31,8 @@ struct GivenClue {
 }
 
 impl HGroupNotes {
-    pub(super) fn read_clue(&mut self, giver: usize, to: usize, clue: Clue, slots: SlotSet, view: &View) -> Signal {
-        let (table, playable) = (self.table(), view.playable());
+    pub(super) fn read_clue(&mut self, event: &Event, to: usize, clue: Clue, slots: SlotSet, view: &View) -> Signal {
+        let (table, playable, giver) = (self.table(), view.playable(), event.seat);
         let touched: CardIds = slots.iter().map(|index| view.hand(to)[index]).collect();
         let given = GivenClue {
             giver,
@@ -59,7 +59,8 @@ impl HGroupNotes {
                 self.give_up_promises_through(id);
             }
         }
-        (self.state, self.clued) = (view.to_state(), self.clued | touched);
+        self.state.redo(event);
+        self.clued |= touched;
         self.work_out_beliefs();
         match self.focus(&given) {
             _ if is_fix => Signal::FixClue,

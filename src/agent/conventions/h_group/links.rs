@@ -5,16 +5,16 @@ use arrayvec::ArrayVec;
 use super::level::Chapter;
 use super::notes::HGroupNotes;
 use super::promise::{ChainLink, LinkKind, PlayChain, Promise};
-use crate::agent::cards::successors;
+use crate::agent::cards::{reach, successors};
 use crate::game::{Card, CardId, CardIds, CardSet, MAX_HAND};
 
 /// A seat does not believe in a clue that asks it for more blind plays.
 const MOST_BLIND_PLAYS: usize = 2;
 
 pub struct Linker<'a> {
-    notes: &'a HGroupNotes,
-    promise: &'a Promise,
-    on_their_way: CardIds,
+    pub notes: &'a HGroupNotes,
+    pub promise: &'a Promise,
+    pub on_their_way: CardIds,
 }
 
 /// Through whose eyes a chain is sought.
@@ -35,6 +35,18 @@ impl<'a> Linker<'a> {
         Linker { notes, promise, on_their_way: (notes.on_their_way() & notes.held()) - CardIds::of(promise.focus) }
     }
 
+    /// Rules out at once most of the `readings` to which the receiver has no chain.
+    #[inline]
+    pub fn in_reach(&self, readings: CardSet) -> CardSet {
+        let (notes, promise, playable) = (self.notes, self.promise, self.notes.table().playable());
+        if promise.is_on_receiver || readings.is_subset(playable) {
+            return readings;
+        }
+        let unseen = notes.hand(promise.receiver) | self.on_their_way.matching(|id| notes.shown[id].is_empty());
+        let in_sight = (notes.held() - notes.hand(promise.giver())) | self.on_their_way;
+        readings & reach(playable, notes.faces(in_sight - unseen) | notes.all_notes(self.on_their_way & unseen))
+    }
+
     /// The chain by which the receiver would take the focus for `reading`.
     #[inline]
     pub fn as_receiver(&self, reading: Card, may_suppose: bool) -> Option<PlayChain> {
@@ -46,12 +58,20 @@ impl<'a> Linker<'a> {
         let (notes, promise) = (self.notes, self.promise);
         let face = notes.face(promise.focus).filter(|&face| (notes.table().useful() - promise.saves).contains(face))?;
         let eyes = Eyes { seat: notes.seat, may_call_on_receiver: promise.is_on_receiver, may_suppose: false };
-        let supposing = Eyes { may_suppose: notes.seat != promise.giver() && !promise.is_senseless, ..eyes };
-        self.chain(face, eyes).or_else(|| self.bluff(face)).or_else(|| self.chain(face, supposing))
+        let supposing =
+            (notes.seat != promise.giver() && !promise.is_senseless).then_some(Eyes { may_suppose: true, ..eyes });
+        self.chain(face, eyes).or_else(|| self.bluff(face)).or_else(|| self.chain(face, supposing?))
     }
 
+    #[inline]
     fn chain(&self, reading: Card, eyes: Eyes) -> Option<PlayChain> {
-        let mut chain = PlayChain { reading, links: ArrayVec::new(), is_bluff: false };
+        let chain = PlayChain { reading, links: ArrayVec::new(), is_bluff: false };
+        if self.notes.table().playable().contains(reading) { Some(chain) } else { self.linked(chain, eyes) }
+    }
+
+    /// Adds the links to a chain that has none yet.
+    fn linked(&self, mut chain: PlayChain, eyes: Eyes) -> Option<PlayChain> {
+        let reading = chain.reading;
         let mut used = CardIds::of(self.promise.focus);
         for rank in usize::from(self.notes.table().stacks()[reading.suit()]) + 1..reading.rank() {
             let card = Card::new(reading.suit(), rank);

@@ -60,6 +60,8 @@ pub struct HGroupNotes {
     pub believed: ById<CardSet>,
     /// What each seat cannot rule out by counting, likewise.
     pub(super) uncounted: [CardSet; MAX_PLAYERS],
+    /// By seat, the spare identities with which good touch was last presumed, if no note of that hand has changed since.
+    pub(super) presumed_spare: [Option<CardSet>; MAX_PLAYERS],
     pub clued: CardIds,
     /// Unclued cards that a chop move protects.
     pub moved: CardIds,
@@ -96,6 +98,7 @@ impl HGroupNotes {
             sources: ById([None; 64]),
             believed: any,
             uncounted: [CardSet::EMPTY; MAX_PLAYERS],
+            presumed_spare: [None; MAX_PLAYERS],
             clued: none,
             moved: none,
             told: none,
@@ -118,7 +121,7 @@ impl HGroupNotes {
     pub fn observe(&mut self, event: &Event, view: &View) -> Signal {
         let layers = self.next_layers & self.hand(event.seat);
         let signal = match event.outcome {
-            Outcome::Clued { to, clue, touched } => self.read_clue(event.seat, to, clue, touched, view),
+            Outcome::Clued { to, clue, touched } => self.read_clue(event, to, clue, touched, view),
             Outcome::Played { id, card } => self.read_play(event.seat, id, card, view),
             Outcome::Misplayed { id, card } => self.read_misplay(event.seat, id, card, view),
             Outcome::Discarded { id, card } => self.read_discard(event.seat, id, card, view),
@@ -156,7 +159,7 @@ impl HGroupNotes {
 
     /// `None` for an own card.
     #[inline]
-    pub(super) fn face(&self, id: CardId) -> Option<Card> {
+    pub fn face(&self, id: CardId) -> Option<Card> {
         self.state.card(id)
     }
 
@@ -230,8 +233,9 @@ impl HGroupNotes {
     #[inline]
     pub fn on_their_way(&self) -> CardIds {
         let playable = self.table().playable();
-        let understood = |id| self.believed[id].single().is_some() || self.believed[id].is_subset(playable);
-        self.told | self.prompted | self.finessed | self.clued.matching(understood)
+        let understood = |id| (self.believed[id].len() == 1) | self.believed[id].is_subset(playable);
+        let called = self.told | self.prompted | self.finessed;
+        called | (self.clued - called).matching(understood)
     }
 
     /// The 1s of unknown suit among `ids`, in the order in which they are played.

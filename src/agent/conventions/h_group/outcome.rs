@@ -1,27 +1,35 @@
 //! What a clue would do, and whether it would be misread.
 
+use arrayvec::ArrayVec;
+
 use super::notes::{HGroupNotes, Signal};
 use super::promise::{ChainLink, Promise};
 use super::sight::{NoteStatus, Sight};
 use crate::agent::cards::{reach, successors};
-use crate::game::{CardId, CardSet, Clue, Move};
+use crate::game::{CardId, CardIds, CardSet, Clue, Move};
 
-pub struct ClueOutcome {
+pub struct ClueOutcome<'a> {
     pub to: usize,
     pub clue: Clue,
     pub signal: Signal,
     /// The giver's notes after it.
-    pub after: HGroupNotes,
+    pub after: &'a HGroupNotes,
+    /// The cards in other hands whose status may have changed.
+    pub changed: CardIds,
 }
 
 impl Sight<'_> {
-    /// `None` for a clue that is not legal.
-    pub fn outcome(&self, to: usize, clue: Clue) -> Option<ClueOutcome> {
+    /// Lends a clue's outcome, which is too large to move about. `None` for a clue that is not legal.
+    #[inline]
+    pub fn try_clue<T>(&self, to: usize, clue: Clue, judge: impl FnOnce(&ClueOutcome) -> T) -> Option<T> {
         let mut state = self.notes.state;
         let event = state.apply(Move::Clue { to: to as u8, clue }).ok()?;
-        let mut outcome = ClueOutcome { to, clue, signal: Signal::Stall, after: self.notes.clone() };
-        outcome.signal = outcome.after.observe(&event, &state.view(self.notes.seat));
-        Some(outcome)
+        // A clone would copy the lists' unused places too, and twice.
+        let mut after = HGroupNotes { promises: ArrayVec::new(), links: ArrayVec::new(), ..*self.notes };
+        after.promises.try_extend_from_slice(&self.notes.promises).ok()?;
+        after.links.try_extend_from_slice(&self.notes.links).ok()?;
+        let signal = after.observe(&event, &state.view(self.notes.seat));
+        Some(judge(&ClueOutcome { to, clue, signal, after: &after, changed: after.changed_from(self.notes) }))
     }
 
     /// Each legal clue that touches a card, with its receiver.
@@ -58,21 +66,21 @@ impl Sight<'_> {
             || (notes.hand(to) & notes.clued).iter().any(needs_fix)
     }
 
-    /// The outcomes of the clues that touch a card of the seat `to`.
-    pub(super) fn outcomes_on(&self, to: usize, id: CardId) -> impl Iterator<Item = ClueOutcome> {
+    /// Whether some clue that touches a card of the seat `to` passes `test`.
+    pub(super) fn has_clue_on(&self, to: usize, id: CardId, test: impl Fn(&ClueOutcome) -> bool) -> bool {
         let clues = self.notes.table().variant().clues_touching(self.notes.shown[id]);
-        clues.filter_map(move |clue| self.outcome(to, clue))
+        clues.into_iter().any(|clue| self.try_clue(to, clue, &test) == Some(true))
     }
 
     /// Whether a clue would have a partner try a card that does not play, now or later.
     fn endangers(&self, outcome: &ClueOutcome) -> bool {
-        let (before, after) = (self.notes, &outcome.after);
+        let (before, after) = (self.notes, outcome.after);
         let is_harmed = |id| match before.face(id).map(|face| (after.status(id, face), face)) {
             Some((NoteStatus::WillMisplay, face)) => before.status(id, face) != NoteStatus::WillMisplay,
             Some((NoteStatus::Mistaken, _)) => (after.told - before.told).contains(id),
             _ => false,
         };
-        (after.changed_from(before) & after.held()).iter().any(is_harmed)
+        outcome.changed.iter().any(is_harmed)
     }
 
     /// Whether a clue would be misread, or well might.
@@ -98,12 +106,12 @@ impl Sight<'_> {
     fn touches_unseen_finesse(&self, outcome: &ClueOutcome) -> bool {
         let (before, fresh) = (self.notes, outcome.after.clued - self.notes.clued);
         let unseen = before.maybe_finessed(CardId::MAX) - before.finessed;
-        before.faces(unseen).intersects(before.faces(fresh))
+        !unseen.is_empty() && before.faces(unseen).intersects(before.faces(fresh))
     }
 
     /// Whether a seat that the clue calls on could take some other card to be meant.
     fn is_ambiguous(&self, outcome: &ClueOutcome) -> bool {
-        let (before, after) = (self.notes, &outcome.after);
+        let (before, after) = (self.notes, outcome.after);
         let called = (after.prompted | after.finessed) - (before.prompted | before.finessed);
         let cards = called.iter().fold(CardSet::EMPTY, |cards, id| cards | after.believed[id]);
         if cards.is_empty() {
@@ -130,7 +138,7 @@ impl Sight<'_> {
 
     /// Whether the receiver would take the next seat's blind play for the wrong one of the two.
     fn confuses_bluff_and_finesse(&self, outcome: &ClueOutcome) -> bool {
-        let (before, after, next) = (self.notes, &outcome.after, outcome.after.table().to_move());
+        let (before, after, next) = (self.notes, outcome.after, outcome.after.table().to_move());
         let blind = |seat| (after.finessed - before.finessed) & after.hand(seat);
         if outcome.signal == Signal::Bluff {
             let connects = |link: &ChainLink| blind(next).contains(link.id) && after.face(link.id) == Some(link.card);
@@ -156,8 +164,7 @@ impl Sight<'_> {
             (it.after.clued - self.notes.clued).iter().find(is_focus).filter(|_| it.signal != Signal::ChopMove)
         };
         let is_cleaner = |twin: &ClueOutcome| !self.touches_copy(twin) && !self.misleads(twin);
-        let has_twin =
-            |focus| self.outcomes_on(outcome.to, focus).any(|it| focus_of(&it) == Some(focus) && is_cleaner(&it));
+        let has_twin = |focus| self.has_clue_on(outcome.to, focus, |it| focus_of(it) == Some(focus) && is_cleaner(it));
         self.touches_copy(outcome) && focus_of(outcome).is_some_and(has_twin)
     }
 }

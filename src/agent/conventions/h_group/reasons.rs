@@ -85,7 +85,7 @@ impl Sight<'_> {
         let (notes, view) = (self.notes, &self.notes.view());
         let name = &notes.level.agent();
         let mut reasons = match action {
-            Move::Clue { to, clue } => self.outcome(to.into(), clue).map(|it| self.about_clue(&it)).unwrap_or_default(),
+            Move::Clue { to, clue } => self.try_clue(to.into(), clue, |it| self.about_clue(it)).unwrap_or_default(),
             _ => {
                 let own = OwnNotes { view, conventions: name, notes: notes.held_notes(notes.seat) };
                 let note = own.explain(action, |index| notes.basis(view.own_hand()[index]));
@@ -126,7 +126,7 @@ impl Sight<'_> {
     }
 
     fn about_clue(&self, outcome: &ClueOutcome) -> Vec<Reason> {
-        let (view, &ClueOutcome { to, clue, signal, ref after }) = (&self.notes.view(), outcome);
+        let (view, &ClueOutcome { to, clue, signal, after, .. }) = (&self.notes.view(), outcome);
         let misleads = self.misleads(outcome);
         let notes_of = |seat: usize| {
             let mut later = after.held_notes(seat);

@@ -78,13 +78,14 @@ impl<'a> Sight<'a> {
 }
 
 impl HGroupNotes {
-    /// The cards whose status may differ from that in the notes `before` a clue.
-    pub fn changed_from(&self, before: &HGroupNotes) -> CardIds {
+    /// The cards in other hands whose status may differ from that in the notes `before` a clue.
+    pub(super) fn changed_from(&self, before: &HGroupNotes) -> CardIds {
         let marked = |notes: &HGroupNotes| notes.told | notes.prompted | notes.finessed;
         let is_changed = |id| self.believed[id] != before.believed[id];
         let protected = (self.clued - before.clued) | (self.moved - before.moved);
         let foci = self.links.iter().chain(&before.links).map(|link| link.focus).collect();
-        self.held().matching(is_changed) | marked(self) | marked(before) | protected | foci
+        let others = self.held() - self.hand(self.seat);
+        others.matching(is_changed) | (others & (marked(self) | marked(before) | protected | foci))
     }
 
     /// What the holder of a card in sight makes of it.

@@ -1,37 +1,50 @@
 //! What each partner holds, and what they will do if left alone.
 
 use super::layout::*;
+use crate::agent::conventions::Worth;
 use crate::agent::conventions::h_group::{HGroupNotes, NoteStatus, Sight};
 use crate::agent::scoring::shared::{DISTANCES, Load, WORTHS, useful_held};
 use crate::agent::scoring::{Feature, FeatureGrid, MoveFeatures};
-use crate::game::CardId;
+use crate::game::{ById, CardId};
 
-/// A card's worth as a number, with one more for no card.
-#[inline]
-pub fn worth_of(sight: &Sight, id: Option<CardId>) -> usize {
-    id.and_then(|id| Some(sight.worth(id, sight.notes.view().card(id)?) as usize)).unwrap_or(WORTHS)
+/// The cards in other hands. Every clue needs these, so they are worked out once a turn.
+#[derive(Clone, Copy)]
+pub struct SeenCards {
+    pub worths: ById<Worth>,
+    pub statuses: ById<NoteStatus>,
 }
 
-/// The feature of `grid` for a hand's load and chop under `notes`, at a distance from the mover.
-#[inline]
-pub fn summary(grid: FeatureGrid, sight: &Sight, notes: &HGroupNotes, seat: usize, distance: usize) -> Feature {
-    let telling = [NoteStatus::WillMisplay, NoteStatus::Plays, NoteStatus::PlaysBlind, NoteStatus::Trash];
-    let statuses = sight.cards(seat).map(|(id, face)| notes.status(id, face) as usize);
-    let load = Load::of(statuses, telling.map(|status| status as usize), notes.chop(seat).is_some());
-    load.feature(grid, distance, worth_of(sight, notes.chop(seat)))
+impl SeenCards {
+    /// A card's worth as a number, with one more for no card.
+    #[inline]
+    pub fn worth_of(&self, id: Option<CardId>) -> usize {
+        id.map_or(WORTHS, |id| self.worths[id] as usize)
+    }
+
+    /// The feature of `grid` for a hand's load and its chop under `notes`, at a distance from the mover.
+    #[inline]
+    pub fn summary(&self, grid: FeatureGrid, notes: &HGroupNotes, seat: usize, distance: usize) -> Feature {
+        let telling = [NoteStatus::WillMisplay, NoteStatus::Plays, NoteStatus::PlaysBlind, NoteStatus::Trash];
+        let statuses = notes.hand(seat).iter().map(|id| self.statuses[id] as usize);
+        let load = Load::of(statuses, telling.map(|status| status as usize), notes.chop(seat).is_some());
+        load.feature(grid, distance, self.worth_of(notes.chop(seat)))
+    }
 }
 
-pub fn note(sight: &Sight, features: &mut MoveFeatures) {
+pub fn note(sight: &Sight, features: &mut MoveFeatures) -> SeenCards {
     let (notes, view) = (sight.notes, sight.notes.view());
+    let mut seen = SeenCards { worths: ById([Worth::Trash; 64]), statuses: ById([NoteStatus::Unclued; 64]) };
     for (distance, seat) in view.others(notes.seat).enumerate() {
         let far = distance.min(DISTANCES - 1);
         for (id, face) in sight.cards(seat) {
-            features.note(CARD.cell(far * WORTHS + sight.worth(id, face) as usize, notes.status(id, face) as usize));
+            (seen.worths[id], seen.statuses[id]) = (sight.worth(id, face), notes.status(id, face));
+            features.note(CARD.cell(far * WORTHS + seen.worths[id] as usize, seen.statuses[id] as usize));
         }
-        features.note(summary(HAND, sight, notes, seat, distance));
-        features.note(useful_held(HAND_USEFUL, &view, distance, sight.cards(seat).map(|(_, face)| face).collect()));
+        features.note(seen.summary(HAND, notes, seat, distance));
+        features.note(useful_held(HAND_USEFUL, &view, distance, notes.faces(notes.hand(seat))));
         if distance < 2 {
-            features.note(SECOND_CHOP.cell(worth_of(sight, notes.unprotected(seat).iter().nth(1)), distance));
+            features.note(SECOND_CHOP.cell(seen.worth_of(notes.unprotected(seat).iter().nth(1)), distance));
         }
     }
+    seen
 }

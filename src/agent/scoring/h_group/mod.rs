@@ -24,7 +24,7 @@ fn lives_as_trained(view: &View, fewest: usize) -> usize {
     view.lives_left().max(fewest.saturating_sub(view.strikes()))
 }
 
-fn note(sight: &Sight, features: &mut MoveFeatures) {
+fn note(sight: &Sight, features: &mut MoveFeatures) -> hands::SeenCards {
     let (notes, view) = (sight.notes, sight.notes.view());
     let (hand, plays) = (notes.hand(notes.seat), notes.plays(notes.seat));
     clock::note_with_lives(&view, lives_as_trained(&view, 2), features);
@@ -37,7 +37,7 @@ fn note(sight: &Sight, features: &mut MoveFeatures) {
     let ungotten = view.useful() - sight.holdings.clued;
     features.note(shared::missing(MISSING, &view, sight.in_sight, sight.holdings.clued));
     features.note(UNGOTTEN.cell(ungotten.len() / 2, (view.clue_tokens() + pace(&view).max(0) as usize) / 2));
-    hands::note(sight, features);
+    hands::note(sight, features)
 }
 
 /// `h-group` also stands for people, so pure self-play has a stronger network of its own, for the standard deck.
@@ -51,10 +51,10 @@ impl Scored for HGroup {
     fn describe(&self, view: &View, features: &mut MoveFeatures) {
         if let Some(notes) = &self.notes {
             let sight = Sight::new(notes);
-            note(&sight, features);
-            own_cards::offer_plays(&sight, features);
-            own_cards::offer_discards(&sight, features);
-            clues::offer(&sight, features);
+            let seen = note(&sight, features);
+            own_cards::offer_plays(&sight, &seen, features);
+            own_cards::offer_discards(&sight, &seen, features);
+            clues::offer(&sight, &seen, features);
         }
         features.offer_any_if_none(view);
     }
@@ -79,7 +79,7 @@ impl Scored for HGroup {
         if let Some(notes) = self.notes.as_ref().filter(|_| is_pure_self_play(self, view.variant()))
             && let Some(ending) = turn_order::ending(notes, view)
         {
-            moves.iter_mut().for_each(|(action, score)| *score -= turn_order::cost(notes, &ending, *action));
+            turn_order::mark_down(notes, &ending, &mut moves);
         }
         moves
     }

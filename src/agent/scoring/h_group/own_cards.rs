@@ -1,6 +1,6 @@
 //! The features of the plays and discards that the conventions allow.
 
-use super::hands::worth_of;
+use super::hands::SeenCards;
 use super::layout::*;
 use super::lives_as_trained;
 use crate::agent::cards::{Guess, lowest_rank};
@@ -9,7 +9,7 @@ use crate::agent::scoring::MoveFeatures;
 use crate::agent::scoring::shared::PlayContext;
 use crate::game::{CardIds, Move};
 
-pub fn offer_plays(sight: &Sight, features: &mut MoveFeatures) {
+pub fn offer_plays(sight: &Sight, seen: &SeenCards, features: &mut MoveFeatures) {
     let (notes, view) = (sight.notes, sight.notes.view());
     let (hand, playable) = (notes.hand(notes.seat), view.playable());
     let next_hand = sight.cards(view.seat_after(notes.seat, 1)).map(|(_, face)| face).collect();
@@ -27,12 +27,12 @@ pub fn offer_plays(sight: &Sight, features: &mut MoveFeatures) {
         features.add(PLAY_STANDING.cell(standing.map_or(0, |place| place + 1), success.maybe(view.critical())));
         features.add(PLAY_ORDER.at(notes.plays(notes.seat).older_than(id).len()));
         if let Some(chop) = notes.chop_moved_by_playing(notes.seat, id) {
-            features.add(MOVES_CHOP.cell(worth_of(sight, Some(chop)), 0));
+            features.add(MOVES_CHOP.cell(seen.worth_of(Some(chop)), 0));
         }
     }
 }
 
-pub fn offer_discards(sight: &Sight, features: &mut MoveFeatures) {
+pub fn offer_discards(sight: &Sight, seen: &SeenCards, features: &mut MoveFeatures) {
     let (notes, view) = (sight.notes, sight.notes.view());
     for id in sight.allowed_discards().iter() {
         let (believed, spare) = (Guess::new(notes.believed[id], sight.unseen), sight.spare(id));
@@ -48,7 +48,7 @@ pub fn offer_discards(sight: &Sight, features: &mut MoveFeatures) {
         features.add(DISCARD_PLAYABLE.at(believed.grade(view.playable())));
         features.add(DISCARD_RANK.at(lowest_rank(believed.cards - spare)));
         if let Some(chop) = notes.chop_moved_by_discarding(notes.seat, id) {
-            features.add(MOVES_CHOP.cell(worth_of(sight, Some(chop)), 1));
+            features.add(MOVES_CHOP.cell(seen.worth_of(Some(chop)), 1));
         }
     }
 }

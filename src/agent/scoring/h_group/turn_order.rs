@@ -1,6 +1,7 @@
 //! Marks down the moves after which the deck may run out too soon. The features of `h-group` do not show that.
 
 use crate::agent::conventions::h_group::HGroupNotes;
+use crate::agent::scoring::ScoredMoves;
 use crate::agent::scoring::ending::LastDraws;
 use crate::agent::scoring::forecast::Forecast;
 use crate::game::{Move, View};
@@ -13,7 +14,17 @@ pub fn ending<'a>(notes: &HGroupNotes, view: &'a View<'a>) -> Option<LastDraws<'
     LastDraws::of(view, |seat| if seat == notes.seat { own() } else { notes.faces(notes.hand(seat)) })
 }
 
-pub fn cost(notes: &HGroupNotes, ending: &LastDraws, action: Move) -> f64 {
+pub fn mark_down(notes: &HGroupNotes, ending: &LastDraws, moves: &mut ScoredMoves) {
+    let mut of_any_clue = None;
+    for (action, score) in moves {
+        *score -= match *action {
+            Move::Clue { .. } => *of_any_clue.get_or_insert_with(|| cost(notes, ending, *action)),
+            _ => cost(notes, ending, *action),
+        };
+    }
+}
+
+fn cost(notes: &HGroupNotes, ending: &LastDraws, action: Move) -> f64 {
     let view = notes.view();
     let own = |index: u8| notes.believed[view.own_hand()[usize::from(index)]];
     let [unlucky, lucky] = ending.stranded(|forecast: Forecast| match action {
