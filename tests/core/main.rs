@@ -1,6 +1,7 @@
 //! Rules, formats, agents and evaluations, without a server.
 
 mod advice;
+mod allocations;
 mod conformance;
 mod conventions;
 mod deals;
