@@ -1,5 +1,6 @@
 //! Each convention of `h-group`, in the smallest game that shows it.
 
+use hanabi_arena::agent::conventions::h_group::{HGroupNotes, Level, Sight};
 use hanabi_arena::agent::review::{Verdict, judge};
 use hanabi_arena::agent::{AgentSpec, advise, ask};
 use hanabi_arena::game::{Game, Move, Variant};
@@ -92,6 +93,27 @@ fn a_fix_clue_stops_a_misplay() {
     let game = dealt(&[IDLE, "G3 B3 W4 R1 R1", "G3 Y4 Y2 B3 B4"], DECK, &["clue b 1", "play 4"]);
     is_called(&game, "clue b red", "It is a fix clue: b should no longer misplay slot 4, the red 1.");
     chooses(&game, "clue b red");
+}
+
+#[test]
+fn a_stop_clue_counts_before_any_one_is_played() {
+    let after = |hand, moves: &[&str]| {
+        let opening = ["clue b 1", "clue a 5", "discard 1"];
+        dealt(&["Y5 W4 B4 Y3 W3", hand, "W1 Y4 Y2 B3 B4"], DECK, &[&opening, moves].concat())
+    };
+    let copies = "G3 B3 R1 G1 R1";
+    is_called(&after(copies, &[]), "clue b 1", "It is a fix clue");
+    assert_eq!(choice(&after(copies, &["clue b 1"]), "h-group"), mv("play 4"));
+    believes(&after(copies, &["clue b 1", "play 4"]), 'b', "trash(b,3)");
+
+    let is_allowed = |game: &Game| {
+        let mut notes = HGroupNotes::new(&game.start().view(0), Level::default());
+        (2..).zip(game.events()).for_each(|(turn, event)| {
+            notes.observe(event, &game.at_turn(turn).unwrap().state().view(0));
+        });
+        Sight::new(&notes).allows(mv("clue b 1"))
+    };
+    assert!(is_allowed(&after(copies, &[])) && !is_allowed(&after("G3 B3 R1 G1 B1", &[])));
 }
 
 #[test]
@@ -210,6 +232,15 @@ fn a_scream_or_a_shout_moves_the_chop_and_a_discard_for_a_token_does_not() {
     let for_a_token = played(&table("R1", 0, hands("B5 Y3 B3 B3 R4")), &["discard 1"]);
     assert!(reasons_for(&for_a_token, "h-group", "discard 1").contains("Slot 1 is the chop"));
     chooses(&for_a_token, "clue c 5");
+}
+
+#[test]
+fn nobody_screams_at_a_seat_that_has_a_play() {
+    let may_scream = |next| {
+        let game = position(&table("R1", 0, ["G4 G4 R2=R:2 B4 B4", next, "Y3 Y3 B3 B3 R4"]));
+        Sight::new(&HGroupNotes::new(&game.state().view(0), Level::default())).allows(mv("discard 1"))
+    };
+    assert!(may_scream("G5 Y4 Y4 B1 R4") && !may_scream("G5 Y4 Y4 B1=B:1 R4"));
 }
 
 #[test]

@@ -77,10 +77,17 @@ impl Sight<'_> {
         let spare = (hand - chop).matching(is_spare);
         let positional = spare.matching(|id| notes.is_positional(notes.seat, id));
         match positional.matching(|id| notes.pointed_out_by_discarding(notes.seat, id).is_some()) {
-            CardIds::EMPTY if self.keeps_chop() => spare - positional,
+            CardIds::EMPTY if self.is_needless_scream() || self.keeps_chop() => spare - positional,
             CardIds::EMPTY => chop | (spare - positional),
             pointing => pointing,
         }
+    }
+
+    /// Whether discarding the chop would scream at a seat that has a play, and so is in no danger of discarding.
+    fn is_needless_scream(&self) -> bool {
+        let (notes, next) = (self.notes, self.notes.table().seat_after(self.notes.seat, 1));
+        let screams = |chop| notes.chop_moved_by_discarding(notes.seat, chop).is_some();
+        !self.screams_freely && !notes.plays(next).is_empty() && notes.chop(notes.seat).is_some_and(screams)
     }
 
     /// Whether a clue has to be given before the chop may go: any, if a discard is unsafe; a good one, in the early game.

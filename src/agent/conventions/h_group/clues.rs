@@ -60,7 +60,7 @@ impl HGroupNotes {
             }
         }
         self.state.redo(event);
-        self.clued |= touched;
+        (self.clued, self.stopped) = (self.clued | touched, self.stopped - touched);
         self.work_out_beliefs();
         match self.focus(&given) {
             _ if is_fix => Signal::FixClue,
@@ -172,7 +172,11 @@ impl HGroupNotes {
             return Signal::Stall;
         }
         let may_be_trash = (given.touched & given.plays).matching(|id| table.possible(id).intersects(table.trash()));
-        if let Some(stopped) = self.ones_in_order(may_be_trash).next().filter(|_| !given.informs) {
+        let others = |id| self.all_notes(self.gotten() - CardIds::of(id));
+        let may_be_copy = (given.touched & given.plays).matching(|id| table.possible(id).intersects(others(id)));
+        let stopped = self.ones_in_order(may_be_trash).chain(self.ones_in_order(may_be_copy)).next();
+        if let Some(stopped) = stopped.filter(|_| !given.informs) {
+            self.stopped |= CardIds::of(stopped) - may_be_trash;
             self.promises.retain(|promise| promise.focus != stopped);
             self.say(stopped, self.table().trash(), NoteSource { signal: Signal::FixClue, ..given.source });
             self.told -= CardIds::of(stopped);

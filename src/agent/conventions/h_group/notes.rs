@@ -68,6 +68,8 @@ pub struct HGroupNotes {
     /// Cards that a clue or a discard has asked to be played.
     pub told: CardIds,
     pub(super) focused_on_chop: CardIds,
+    /// 1s that a stop clue has shown to be copies. Each counts as trash, and is noted so once it can be.
+    pub(super) stopped: CardIds,
     /// Cards that the promises call on, clued and unclued.
     pub prompted: CardIds,
     pub finessed: CardIds,
@@ -103,6 +105,7 @@ impl HGroupNotes {
             moved: none,
             told: none,
             focused_on_chop: none,
+            stopped: none,
             prompted: none,
             finessed: none,
             promises: ArrayVec::new(),
@@ -145,6 +148,9 @@ impl HGroupNotes {
         }
         self.clued = self.held().matching(|id| view.is_touched(id));
         self.told &= self.held();
+        let now_trash = self.stopped.matching(|id| view.possible(id).intersects(view.trash()));
+        now_trash.iter().for_each(|id| self.said[id] = view.trash());
+        self.stopped -= now_trash;
     }
 
     #[inline]
@@ -204,7 +210,7 @@ impl HGroupNotes {
 
     #[inline]
     pub fn plays(&self, seat: usize) -> CardIds {
-        self.believed_within(self.hands[seat], self.table().playable())
+        self.believed_within(self.hands[seat] - self.stopped, self.table().playable())
     }
 
     /// Whether a seat knows of no card to play, and of no trash.
@@ -235,7 +241,7 @@ impl HGroupNotes {
         let playable = self.table().playable();
         let understood = |id| (self.believed[id].len() == 1) | self.believed[id].is_subset(playable);
         let called = self.told | self.prompted | self.finessed;
-        called | (self.clued - called).matching(understood)
+        called | (self.clued - called - self.stopped).matching(understood)
     }
 
     /// The 1s of unknown suit among `ids`, in the order in which they are played.

@@ -72,11 +72,14 @@ impl Sight<'_> {
         clues.into_iter().any(|clue| self.try_clue(to, clue, &test) == Some(true))
     }
 
-    /// Whether a clue would have a partner try a card that does not play, now or later.
+    /// Whether a clue would have a partner try a card that does not play, now or later, or stop a 1 that is needed.
     fn endangers(&self, outcome: &ClueOutcome) -> bool {
         let (before, after) = (self.notes, outcome.after);
         let is_harmed = |id| match before.face(id).map(|face| (after.status(id, face), face)) {
             Some((NoteStatus::WillMisplay, face)) => before.status(id, face) != NoteStatus::WillMisplay,
+            Some((NoteStatus::Trash, face)) if after.stopped.contains(id) => {
+                !before.stopped.contains(id) && !self.holdings.clued_twice.contains(face)
+            }
             Some((NoteStatus::Mistaken, _)) => (after.told - before.told).contains(id),
             _ => false,
         };

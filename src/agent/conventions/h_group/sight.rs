@@ -40,6 +40,8 @@ pub struct Sight<'a> {
     pub holdings: HeldCards,
     pub in_sight: CardSet,
     pub unseen: Copies,
+    /// For people a scream is a last resort. Pure self-play gains by screaming sooner.
+    pub screams_freely: bool,
 }
 
 impl<'a> Sight<'a> {
@@ -56,7 +58,7 @@ impl<'a> Sight<'a> {
             queued |= card.only_if(on_their_way.contains(id));
         }
         holdings.ahead = reach(view.playable(), queued);
-        Sight { notes, holdings, in_sight, unseen: Copies::new(&view.unseen()) }
+        Sight { notes, holdings, in_sight, unseen: Copies::new(&view.unseen()), screams_freely: false }
     }
 
     /// The cards in other hands.
@@ -80,7 +82,7 @@ impl<'a> Sight<'a> {
 impl HGroupNotes {
     /// The cards in other hands whose status may differ from that in the notes `before` a clue.
     pub(super) fn changed_from(&self, before: &HGroupNotes) -> CardIds {
-        let marked = |notes: &HGroupNotes| notes.told | notes.prompted | notes.finessed;
+        let marked = |notes: &HGroupNotes| notes.told | notes.prompted | notes.finessed | notes.stopped;
         let is_changed = |id| self.believed[id] != before.believed[id];
         let protected = (self.clued - before.clued) | (self.moved - before.moved);
         let foci = self.links.iter().chain(&before.links).map(|link| link.focus).collect();
@@ -100,6 +102,7 @@ impl HGroupNotes {
             successors(self.faces(layers)).contains(face)
         };
         match belief.len() {
+            _ if self.stopped.contains(id) => NoteStatus::Trash,
             _ if !belief.contains(face) && is_corrected() => NoteStatus::OneOfTwo,
             _ if is_blind && !plays && is_under_layer() => NoteStatus::Queued,
             _ if belief.is_subset(table.playable()) && !plays => NoteStatus::WillMisplay,

@@ -50,7 +50,7 @@ impl Scored for HGroup {
 
     fn describe(&self, view: &View, features: &mut MoveFeatures) {
         if let Some(notes) = &self.notes {
-            let sight = Sight::new(notes);
+            let sight = Sight { screams_freely: is_pure_self_play(self, view.variant()), ..Sight::new(notes) };
             let seen = note(&sight, features);
             own_cards::offer_plays(&sight, &seen, features);
             own_cards::offer_discards(&sight, &seen, features);
