@@ -63,6 +63,8 @@ pub mod formats;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
+pub mod hindsight;
+#[doc(hidden)]
 pub mod knowledge;
 #[doc(hidden)]
 pub mod language;

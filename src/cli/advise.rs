@@ -12,7 +12,7 @@ use super::{input::FileTurn, show};
 use crate::{
     agent::{AgentSpec, DEFAULT_ADVISER},
     client::{Client, Patience},
-    game::{Wording, parse_seat, seat_name},
+    game::{Wording, find_seat, seat_name},
     runtime::advisor::{self, Situation, default_adviser},
     wire::{advice, pb},
 };
@@ -51,26 +51,28 @@ pub struct Adviser {
 pub struct PartnerArgs {
     /// Say which agent or profile plays a seat, as in b=piers or b=@mine.partner; repeat it for more seats
     #[arg(long = "partner", value_name = "SEAT=AGENT", value_parser = seated_agent)]
-    partners: Vec<(usize, AgentSpec)>,
+    partners: Vec<(String, AgentSpec)>,
 }
 
-fn seated_agent(text: &str) -> Result<(usize, AgentSpec)> {
+fn seated_agent(text: &str) -> Result<(String, AgentSpec)> {
     let (seat, agent) = text.split_once('=').context("name the seat too, as in b=piers or b=@mine.partner")?;
-    Ok((parse_seat(seat.trim())?, AgentSpec::parse_with_files(agent)?))
+    Ok((seat.to_owned(), AgentSpec::parse_with_files(agent)?))
 }
 
 impl PartnerArgs {
-    fn by_seat(&self) -> Result<Vec<Option<AgentSpec>>> {
-        let mut seated = vec![None; self.partners.iter().map(|(seat, _)| seat + 1).max().unwrap_or(0)];
+    fn by_seat(&self, names: &[String]) -> Result<Vec<Option<AgentSpec>>> {
+        let mut seated = Vec::new();
         for (seat, agent) in &self.partners {
-            let earlier = seated[*seat].replace(agent.clone());
-            ensure!(earlier.is_none(), "--partner names seat {} twice; keep one", seat_name(*seat));
+            let seat = find_seat(seat, names).context("--partner")?;
+            seated.resize(seated.len().max(seat + 1), None);
+            let earlier = seated[seat].replace(agent.clone());
+            ensure!(earlier.is_none(), "--partner names seat {} twice; keep one", seat_name(seat));
         }
         Ok(seated)
     }
 
     pub fn tell(&self, agent: AgentSpec, situation: &Situation) -> Result<AgentSpec> {
-        Ok(situation.tell(agent, self.by_seat()?.into_iter().map(Ok))?)
+        Ok(situation.tell(agent, self.by_seat(situation.names())?.into_iter().map(Ok))?)
     }
 }
 
@@ -80,8 +82,13 @@ impl Adviser {
     }
 
     /// The partners as a request lists them: by seat, and empty where none is named.
-    pub fn partners(&self) -> Result<Vec<String>> {
-        Ok(self.partners.by_seat()?.iter().map(|it| it.as_ref().map(AgentSpec::portable).unwrap_or_default()).collect())
+    pub fn partners(&self, names: &[String]) -> Result<Vec<String>> {
+        Ok(self
+            .partners
+            .by_seat(names)?
+            .iter()
+            .map(|it| it.as_ref().map(AgentSpec::portable).unwrap_or_default())
+            .collect())
     }
 
     /// The name for a request, where an empty one leaves the choice to the server.
@@ -120,10 +127,10 @@ pub fn run(args: AdviseArgs) -> Result<()> {
         }
         Some(address) => {
             let request = pb::RecommendRequest {
-                situation: Some(file_situation(text, args.moment.turn)),
+                situation: Some(file_situation(text, args.moment.turn(&record))),
                 agent: args.adviser.name(),
                 seed: args.adviser.seed.clone(),
-                partners: args.adviser.partners()?,
+                partners: args.adviser.partners(&record.names)?,
                 newest_first: args.adviser.newest_first,
             };
             super::block_on(async {

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::{advise::PartnerArgs, input::FileTurn, limits};
 use crate::{
     agent::AgentSpec,
-    game::{Card, parse_seat, seat_name},
+    game::{Card, find_seat, seat_name},
     knowledge::Value,
     wire::pb,
 };
@@ -22,9 +22,9 @@ pub struct AskArgs {
     moment: FileTurn,
     /// Such as "K[a] K[b] playable(b,1)" or "P[a] is(a,2,R5)"
     formula: String,
-    /// Answer from what this seat can see [default: from above, with every card known]
-    #[arg(long, value_name = "S", value_parser = parse_seat)]
-    seat: Option<usize>,
+    /// Answer from what this seat, given by its letter or its player's name, can see [default: from above, with every card known]
+    #[arg(long, value_name = "S")]
+    seat: Option<String>,
     #[command(flatten)]
     partners: PartnerArgs,
     /// Print the worlds that decide the answer as a Graphviz graph, for `dot -Tsvg`; with --json, add it as `dot`
@@ -37,7 +37,8 @@ pub struct AskArgs {
 
 pub fn run(args: AskArgs) -> Result<()> {
     let (record, _) = args.moment.file.read()?;
-    let situation = args.moment.situation(&record)?.seen_from(args.seat).with_context(|| args.moment.file.name())?;
+    let seat = args.seat.as_ref().map(|seat| find_seat(seat, &record.names)).transpose().context("--seat")?;
+    let situation = args.moment.situation(&record)?.seen_from(seat).with_context(|| args.moment.file.name())?;
     let reader = args.partners.tell(AgentSpec::default(), &situation)?;
     let answer = situation.ask(&args.formula, &reader, args.dot, &limits::get().for_formula(&Arc::default()))?;
     let codes = |hand: &Vec<Card>| hand.iter().map(|&card| record.game.rules().variant.card_code(card)).collect();

@@ -55,14 +55,18 @@ impl FileGame {
 pub struct FileTurn {
     #[command(flatten)]
     pub file: FileGame,
-    /// The position before this move, from 1 [default: after the last move]
+    /// The position before this move, from 1 [default: a share link's #turn, or else after the last move]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u32).range(1..))]
-    pub turn: Option<u32>,
+    turn: Option<u32>,
 }
 
 impl FileTurn {
+    pub fn turn(&self, record: &Record) -> Option<u32> {
+        self.turn.or(record.turn.map(|turn| turn as u32))
+    }
+
     pub fn situation(&self, record: &Record) -> Result<Situation> {
-        Situation::new(&record.game, None, self.turn.map(|turn| turn as usize)).with_context(|| self.file.name())
+        Situation::of_record(record, self.turn(record).map(|turn| turn as usize)).with_context(|| self.file.name())
     }
 }
 

@@ -11,6 +11,7 @@ mod check_bot;
 mod encode;
 mod eval;
 mod export;
+mod hindsight;
 mod host;
 mod input;
 mod keys;

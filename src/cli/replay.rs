@@ -53,7 +53,7 @@ pub fn run(args: ReplayArgs) -> Result<()> {
     })
 }
 
-fn to_json(path: &Path, index: Option<usize>, Record { names, game }: &Record) -> serde_json::Value {
+fn to_json(path: &Path, index: Option<usize>, Record { names, game, .. }: &Record) -> serde_json::Value {
     json!({
         "file": path.to_string_lossy(),
         "game": index.unwrap_or(0),

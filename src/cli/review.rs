@@ -13,12 +13,12 @@ use serde_json::{Value, json};
 
 use super::{
     advise::{self, Adviser},
-    input,
+    hindsight, input,
     show::{self, plain},
 };
 use crate::{
     client::Patience,
-    game::{End, Game, Wording, parse_seat, seat_name},
+    game::{End, Game, Wording, find_seat, seat_name},
     runtime::advisor::{self, Situation},
     wire::{pb, review},
 };
@@ -30,9 +30,9 @@ const COSTLIEST: usize = 5;
 pub struct ReviewArgs {
     #[command(flatten)]
     file: input::FileGame,
-    /// Review only this seat's moves
-    #[arg(long, value_name = "S", value_parser = parse_seat)]
-    seat: Option<usize>,
+    /// Review only the moves of this seat, given by its letter or its player's name
+    #[arg(long, value_name = "S")]
+    seat: Option<String>,
     #[command(flatten)]
     adviser: Adviser,
     /// Explain every move, and not only those that the adviser faults
@@ -45,16 +45,17 @@ pub struct ReviewArgs {
 
 pub fn run(args: ReviewArgs) -> Result<()> {
     let (name, (record, text)) = (|| args.file.name(), args.file.read()?);
+    let seat = args.seat.as_ref().map(|seat| find_seat(seat, &record.names)).transpose().context("--seat")?;
     let reply = match &args.adviser.server {
-        None => review_here(&Situation::of_record(&record, None)?, &args),
+        None => review_here(&Situation::of_record(&record, None)?, seat, &args),
         Some(address) => super::block_on(async {
             let request = pb::ReviewRequest {
                 situation: Some(advise::file_situation(text, None)),
                 agent: args.adviser.name(),
                 seed: args.adviser.seed.clone(),
-                partners: args.adviser.partners()?,
+                partners: args.adviser.partners(&record.names)?,
                 newest_first: args.adviser.newest_first,
-                seat: args.seat.map(|seat| seat as u32),
+                seat: seat.map(|seat| seat as u32),
                 ..Default::default()
             };
             let client = args.adviser.connect(address, &Situation::of_record(&record, None)?).await?;
@@ -68,6 +69,7 @@ pub fn run(args: ReviewArgs) -> Result<()> {
         return Ok(writeln!(out, "{}", to_json(&reply, &record.game))?);
     }
     writeln!(out, "{}: {}", name(), show::outcome(&record.game))?;
+    write!(out, "{}", hindsight::preface(&reply, &record.game))?;
     let wording = &advisor::wording(&reply.names, args.adviser.newest_first);
     writeln!(out, "Each move is judged by {}, on what its seat could see.", plain(&reply.agent))?;
     writeln!(out, "Slot 1 is the {} card.\n", show::first_slot(wording))?;
@@ -76,14 +78,15 @@ pub fn run(args: ReviewArgs) -> Result<()> {
         reply.partners.iter().try_for_each(|partner| show::likeliest_reading(&mut out, partner))?;
         writeln!(out)?;
     }
-    writeln!(out, "{}", style("turn  move                expected  verdict     what happened").dim())?;
-    reply.moves.iter().try_for_each(|reviewed| write_move(&mut out, reviewed, args.all, wording))?;
+    let headings = format!("turn  move                expected  {}  verdict     what happened", hindsight::HEADINGS);
+    writeln!(out, "{}", style(headings).dim())?;
+    reply.moves.iter().try_for_each(|reviewed| write_move(&mut out, &reply, reviewed, args.all, wording))?;
     Ok(write_summary(&mut out, &reply, wording)?)
 }
 
 /// The reply that a server would give.
-fn review_here(situation: &Situation, args: &ReviewArgs) -> Result<pb::ReviewResponse> {
-    let (agent, turns) = (args.adviser.agent(situation)?, situation.turns_to_review(args.seat)?);
+fn review_here(situation: &Situation, seat: Option<usize>, args: &ReviewArgs) -> Result<pb::ReviewResponse> {
+    let (agent, turns) = (args.adviser.agent(situation)?, situation.turns_to_review(seat)?);
     let bar = ProgressBar::new(turns.len() as u64).with_finish(ProgressFinish::AndClear);
     let judge = |turn| {
         let judgement = situation.judge(turn, &agent, &args.adviser.seed, &Arc::default())?;
@@ -114,6 +117,7 @@ fn cost(reviewed: &pb::ReviewedMove) -> Option<String> {
 
 fn write_move(
     out: &mut impl Write,
+    reply: &pb::ReviewResponse,
     reviewed: &pb::ReviewedMove,
     explain_all: bool,
     wording: &Wording,
@@ -124,9 +128,10 @@ fn write_move(
     let word = style(format!("{:<11}", verdict(reviewed)));
     writeln!(
         out,
-        "{:>4}  {made:<19} {:>8}  {} {}",
+        "{:>4}  {made:<19} {:>8}  {}  {} {}",
         reviewed.turn,
         played.expected_score.map(|score| format!("{score:.1}")).unwrap_or_default(),
+        hindsight::columns(reply, reviewed.turn),
         if is_mistake { word.red().bold() } else { word },
         plain(&reviewed.outcome),
     )?;
@@ -222,6 +227,8 @@ fn to_json(reply: &pb::ReviewResponse, game: &Game) -> Value {
         "agent": reply.agent,
         "agent_version": reply.agent_version,
         "names": reply.names,
+        "winnability": hindsight::winnability_word(reply),
+        "progress": hindsight::progress_json(reply),
         "rules": game.rules(),
         "score": game.score(),
         "stack_sum": game.table().stack_sum(),

@@ -24,6 +24,8 @@ pub struct Record {
     /// The players' names, by seat. A position has the seats' letters.
     pub names: Vec<String>,
     pub game: Game,
+    /// The turn at which it opens, if it is a share link that names one after `#`.
+    pub turn: Option<usize>,
 }
 
 /// The games of a file, each good or bad by itself. Each is read in its turn, since a game takes far more memory than its text.
@@ -75,7 +77,7 @@ pub fn read_all(text: &str) -> Result<Records<'static>, FormatError> {
         hanab_live::read_links(text)
     } else if position::is_meant(text) {
         let game = Game::new(position::read(text)?);
-        numbered(std::iter::once(Ok(Record { names: seat_letters(&game), game })))
+        numbered(std::iter::once(Ok(Record { names: seat_letters(&game), game, turn: None })))
     } else {
         Err(FormatError(format!("{NO_KNOWN_KIND}. It starts with {}", excerpt(text.trim()))))
     }

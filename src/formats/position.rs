@@ -1,12 +1,15 @@
 //! Position files: TOML with stacks, discards and hands.
 
+use std::ops::Range;
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use toml::Value;
 
 use super::{FormatError, at, toml_file};
 use crate::game::{
-    Card, CardSet, HeldCard, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant, parse_seat, seat_name,
+    Card, CardSet, HeldCard, InvalidInput, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant, parse_seat,
+    seat_name,
 };
 use crate::text::{excerpt, fold};
 
@@ -61,18 +64,18 @@ pub fn read(text: &str) -> Result<State, FormatError> {
     for word in words(&file.stacks.unwrap_or_default()) {
         let (suit, top) = match word.strip_suffix('0').map(|suit| variant.parse_suit(suit)) {
             Some(Ok(suit)) => (suit, 0),
-            _ => at("`stacks`", variant.parse_card(&word)).map(|card| (card.suit(), card.rank() as u8))?,
+            _ => at("`stacks`", read_face(word, variant)).map(|card| (card.suit(), card.rank() as u8))?,
         };
         if std::mem::replace(&mut stacks[suit], top) != 0 {
             let name = variant.suit_name(suit);
             return Err(FormatError(format!("`stacks`: {name} is given twice; give only each stack's top card")));
         }
     }
-    let discards = words(&file.discards.unwrap_or_default());
+    let discards = words(file.discards.as_deref().unwrap_or_default());
     let position = Position {
         rules,
         stacks,
-        discards: discards.iter().map(|word| at("`discards`", variant.parse_card(word))).collect::<Result<_, _>>()?,
+        discards: discards.iter().map(|word| at("`discards`", read_face(word, variant))).collect::<Result<_, _>>()?,
         hands,
         clue_tokens: file.clue_tokens.unwrap_or(rules.max_clue_tokens),
         strikes: file.strikes.unwrap_or(0),
@@ -148,28 +151,41 @@ fn as_text(value: &Value) -> Result<String, String> {
     }
 }
 
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || c == ',' || c == ';'
+}
+
 /// Splits at spaces and commas, but keeps `red 5`, `dark pink 5` and `G5 = RGB : 5` together.
-fn words(text: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    for piece in text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|piece| !piece.is_empty()) {
-        let continues = |word: &str| {
-            let in_colours = word.rfind('=') > word.rfind(':');
-            let lacks_rank = word.ends_with(char::is_alphabetic) && piece.starts_with(|c: char| c.is_ascii_digit());
-            piece.starts_with(['=', ':', '~', '!']) || word.ends_with(':') || in_colours || lacks_rank
-        };
-        let is_name = |word: &str| word.len() > 1 && word.chars().all(char::is_alphabetic);
+/// Each word is a part of `text` as it was typed, so that an error can quote it.
+fn words(text: &str) -> Vec<&str> {
+    let (mut words, mut end): (Vec<Range<usize>>, _) = (Vec::new(), 0);
+    for piece in text.split(is_separator).filter(|piece| !piece.is_empty()) {
+        let start = text.len() - text[end..].trim_start_matches(is_separator).len();
+        end = start + piece.len();
         match words.last_mut() {
-            Some(word) if is_name(word) && piece.starts_with(char::is_alphabetic) => *word = format!("{word}-{piece}"),
-            Some(word) if word.len() < 80 && continues(word) => {
-                if word.ends_with(char::is_alphabetic) && piece.starts_with(char::is_alphabetic) {
-                    word.push('/');
-                }
-                word.push_str(piece);
-            }
-            _ => words.push(piece.to_owned()),
+            Some(word) if word.len() < 80 && continues(&text[word.clone()], piece) => word.end = end,
+            _ => words.push(start..end),
         }
     }
-    words
+    words.into_iter().map(|word| &text[word]).collect()
+}
+
+/// Whether `piece` is more of the card that `word` begins.
+fn continues(word: &str, piece: &str) -> bool {
+    let is_name = word.len() > 1 && word.chars().all(char::is_alphabetic);
+    let starts_card =
+        piece.split(':').next().is_some_and(|head| head.contains(|c: char| c.is_ascii_digit() || c == '?'));
+    let (in_colours, is_rank) = (word.rfind('=') > word.rfind(':'), piece.starts_with(|c: char| c.is_ascii_digit()));
+    piece.starts_with(['=', ':', '~', '!'])
+        || (is_name && piece.starts_with(char::is_alphabetic))
+        || (in_colours && !starts_card)
+        || (word.ends_with(':') && (is_rank || piece.starts_with('*')))
+        || (word.ends_with(char::is_alphabetic) && is_rank)
+}
+
+/// Also reads `red, 5`. An error quotes the word as it is.
+fn read_face(word: &str, variant: Variant) -> Result<Card, InvalidInput> {
+    variant.parse_card(word).or_else(|error| variant.parse_card(&word.replace([',', ';'], " ")).map_err(|_| error))
 }
 
 fn read_hands(hands: Option<&Value>, variant: Variant) -> Result<Vec<Vec<HeldCard>>, FormatError> {
@@ -179,16 +195,17 @@ fn read_hands(hands: Option<&Value>, variant: Variant) -> Result<Vec<Vec<HeldCar
     })?;
     let read_hand = |(seat, hand)| {
         let place = format!("`hands`, seat {}", seat_name(seat));
-        let read_slot = |(word, slot): (&String, usize)| at(format!("{place}, slot {slot}"), read_card(word, variant));
-        words(&at(&place, as_text(hand))?).iter().zip(1..).map(read_slot).collect()
+        let read_slot = |(word, slot): (&str, usize)| at(format!("{place}, slot {slot}"), read_card(word, variant));
+        words(&at(&place, as_text(hand))?).into_iter().zip(1..).map(read_slot).collect()
     };
     hands.iter().enumerate().map(read_hand).collect()
 }
 
 fn read_card(word: &str, variant: Variant) -> Result<HeldCard, FormatError> {
-    let marked = word.trim_end_matches(['~', '!']);
+    let marked = word.trim_end_matches(|c| matches!(c, '~' | '!') || is_separator(c));
     let (face, clues) = marked.split_once('=').map_or((marked, None), |(face, clues)| (face, Some(clues)));
-    let card: Option<Card> = if face == "?" { None } else { Some(variant.parse_card(face)?) };
+    let face = face.trim_end_matches(is_separator);
+    let card = if face == "?" { None } else { Some(read_face(face, variant)?) };
     let Some(clues) = clues else {
         return Ok(HeldCard { card, possible: variant.cards(), touched: false });
     };
@@ -197,7 +214,8 @@ fn read_card(word: &str, variant: Variant) -> Result<HeldCard, FormatError> {
         let Some((colours, ranks)) = product.split_once(':') else {
             return Err(FormatError(format!("{} needs colours and ranks, as in G5=RGB:5 or ?=R:*", excerpt(word))));
         };
-        possible |= read_colours(colours, variant)? & read_ranks(ranks)?;
+        possible |=
+            read_colours(colours.trim_matches(is_separator), variant)? & read_ranks(ranks.trim_matches(is_separator))?;
     }
     if possible.is_empty() {
         return Err(FormatError(format!("{} leaves no colour or no rank; write * for any", excerpt(word))));
@@ -210,7 +228,7 @@ fn read_colours(text: &str, variant: Variant) -> Result<CardSet, FormatError> {
         return Ok(variant.cards());
     }
     let mut colours = CardSet::EMPTY;
-    for part in text.split(['/', '+', '|']).filter(|part| !part.is_empty()) {
+    for part in text.split(|c| matches!(c, '/' | '+' | '|') || is_separator(c)).filter(|part| !part.is_empty()) {
         let letters = part.chars().map(|letter| variant.parse_suit(&letter.to_string()));
         let suits = letters.collect::<Result<Vec<_>, _>>().or_else(|_| variant.parse_suit(part).map(|suit| vec![suit]));
         colours = suits?.into_iter().fold(colours, |set, suit| set | CardSet::of_suit(suit));

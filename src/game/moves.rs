@@ -3,7 +3,7 @@ use std::ops::{Deref, DerefMut};
 use arrayvec::ArrayVec;
 
 use super::{InvalidInput, MAX_HAND, MAX_PLAYERS, MAX_SUITS, Phrase, RANKS, Table, Variant, slot_number, who};
-use crate::text::excerpt;
+use crate::text::{excerpt, fold};
 
 /// What a clue names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -99,6 +99,12 @@ impl Move {
     /// Reads [`Move::text`]'s notation in any letter case; a verb may be cut to its first letter.
     #[doc(hidden)]
     pub fn parse(text: &str, variant: Variant) -> Result<Move, InvalidInput> {
+        Move::parse_among(text, variant, &[])
+    }
+
+    /// The same at a table whose players have these names, which may stand for their seats.
+    #[doc(hidden)]
+    pub fn parse_among(text: &str, variant: Variant, names: &[String]) -> Result<Move, InvalidInput> {
         let not_a_move = || {
             InvalidInput(format!(
                 "{} is not a move; write `play 1`, `discard 3`, `clue b red` or `clue b 5`",
@@ -121,7 +127,7 @@ impl Move {
                     Ok(rank) => Clue::Rank(rank),
                     Err(_) => Clue::Colour(variant.parse_colour(value)?),
                 };
-                Ok(Move::Clue { to: parse_seat(seat)? as u8, clue })
+                Ok(Move::Clue { to: find_seat(seat, names)? as u8, clue })
             }
             _ => Err(not_a_move()),
         }
@@ -139,6 +145,27 @@ pub fn parse_seat(text: &str) -> Result<usize, InvalidInput> {
         [letter @ b'a'..=b'f'] => Ok(usize::from(letter - b'a')),
         [digit @ b'0'..=b'5'] => Ok(usize::from(digit - b'0')),
         _ => Err(InvalidInput(format!("{} is not a seat; use a letter from a to f", excerpt(text)))),
+    }
+}
+
+/// As [`parse_seat`], or a player's name. Its case, spaces and signs count only to tell two names apart.
+pub fn find_seat(text: &str, names: &[String]) -> Result<usize, InvalidInput> {
+    let seats = |fits: &dyn Fn(&str) -> bool| Vec::from_iter((0..names.len()).filter(|&seat| fits(names[seat].trim())));
+    let (exact, folded) = (seats(&|name| name == text.trim()), fold(text));
+    let found = if exact.is_empty() { seats(&|name| !folded.is_empty() && fold(name) == folded) } else { exact };
+    let listed = |seats: &[usize]| {
+        Vec::from_iter(seats.iter().map(|&seat| format!("{} for {}", seat_name(seat), excerpt(&names[seat]))))
+            .join(", ")
+    };
+    let has_names = (0..names.len()).any(|seat| parse_seat(&names[seat]) != Ok(seat));
+    match (parse_seat(text), &found[..]) {
+        (Ok(seat), _) if seat < names.len() => Ok(seat),
+        (_, &[seat]) => Ok(seat),
+        (_, [_, _, ..]) => Err(InvalidInput(format!("{} names several seats; use {}", excerpt(text), listed(&found)))),
+        (Err(_), []) if has_names => {
+            Err(InvalidInput(format!("{} is no seat or player here; use {}", excerpt(text), listed(&seats(&|_| true)))))
+        }
+        (by_letter, []) => by_letter,
     }
 }
 

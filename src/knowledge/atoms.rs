@@ -1,7 +1,7 @@
 //! Hanabi's atoms. Each says that one card is in a set of identities.
 
 use super::Fact;
-use crate::game::{CardSet, RANKS, Table, parse_seat, seat_name};
+use crate::game::{CardSet, RANKS, Table, find_seat, seat_name};
 use crate::logic::{Atom, Formula, Name, SyntaxError};
 use crate::text::{excerpt, suggest};
 
@@ -38,14 +38,22 @@ pub enum AtomMeaning {
 pub struct Vocabulary<'a> {
     pub formula: &'a Formula<'a>,
     pub table: &'a Table,
+    /// The players' names by seat, or none.
+    pub names: &'a [String],
 }
 
 impl Vocabulary<'_> {
     pub fn seat(&self, name: Name<'_>) -> Result<usize, SyntaxError> {
-        parse_seat(name.text).ok().filter(|&seat| seat < self.table.players()).ok_or_else(|| {
-            let last = seat_name(self.table.players() - 1);
-            self.error(name, format!("{} is no seat at this table; use a to {last}", excerpt(name.text)))
-        })
+        match find_seat(name.text, self.names) {
+            Ok(seat) if seat < self.table.players() => Ok(seat),
+            Err(invalid) if self.names.iter().any(|name| name.chars().nth(1).is_some()) => {
+                Err(self.error(name, invalid.to_string()))
+            }
+            _ => {
+                let last = seat_name(self.table.players() - 1);
+                Err(self.error(name, format!("{} is no seat at this table; use a to {last}", excerpt(name.text))))
+            }
+        }
     }
 
     pub fn claim(&self, atom: &Atom<'_>) -> Result<CardClaim, SyntaxError> {

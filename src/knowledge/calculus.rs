@@ -89,7 +89,7 @@ impl Calculus {
         limits: &Limits,
     ) -> Result<ProofResult, logic::ProofError> {
         let formula = logic::parse(text, limits.depth)?;
-        let vocabulary = Vocabulary { formula: &formula, table: view };
+        let vocabulary = Vocabulary { formula: &formula, table: view, names: &[] };
         let mut claims = vec![None; formula.nodes().len()];
         for (id, node) in formula.nodes().iter().enumerate() {
             let Node::Atom(atom) = node else { continue };

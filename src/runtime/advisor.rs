@@ -11,7 +11,7 @@ use crate::{
     },
     formats::{self, Record},
     game::{End, Game, Move, Wording, seat_name},
-    knowledge::{Answer, AskError, ask_about, ask_and_draw},
+    knowledge::{Answer, AskError, AskOptions, ask_with},
     language, logic,
 };
 
@@ -129,8 +129,8 @@ impl Situation {
     /// Belief goes by the notes of `reader`.
     pub fn ask(&self, formula: &str, reader: &AgentSpec, draws: bool, limits: &logic::Limits) -> Result<Answer> {
         let mut notebook = AgentsNotebook::read_by(&self.game, reader.clone());
-        let ask = if draws { ask_and_draw } else { ask_about };
-        ask(&self.game, self.seat, formula, limits, &mut notebook).map_err(|cause| match cause {
+        let options = AskOptions { draws, names: &self.names };
+        ask_with(&self.game, self.seat, formula, limits, &mut notebook, options).map_err(|cause| match cause {
             AskError::Syntax(_) => Refusal::new(ErrorCode::InvalidFormula, cause),
             AskError::Invalid(_) => Refusal::new(ErrorCode::InvalidSituation, cause),
             AskError::Stopped(_) => Refusal::new(ErrorCode::BudgetExhausted, cause),

@@ -42,7 +42,17 @@ pub struct Advisor(pub Arc<Runtime>);
 enum Pending {
     Ready(Box<Situation>),
     Game { id: String, token: String, turn: Option<usize> },
-    File { text: String, turn: Option<usize> },
+    File { text: String, turn: Option<usize>, opens_at_link_turn: bool },
+}
+
+impl Pending {
+    /// For calls about all turns of a game, which a share link's turn does not cut short.
+    fn whole(self) -> Pending {
+        match self {
+            Pending::File { text, turn, .. } => Pending::File { text, turn, opens_at_link_turn: false },
+            other => other,
+        }
+    }
 }
 
 impl Advisor {
@@ -62,7 +72,7 @@ impl Advisor {
         let turn = decode::turn(given.turn);
         Ok(match decode::required("situation.game_id`, `observation` or `file_text", given.source)? {
             Source::GameId(id) => Pending::Game { id, token: given.token, turn },
-            Source::FileText(text) => Pending::File { text, turn },
+            Source::FileText(text) => Pending::File { text, turn, opens_at_link_turn: true },
             Source::Observation(seen) => {
                 let (game, seat) = (history::from_observation(&seen)?, seen.seat.map(|seat| seat as usize));
                 Pending::Ready(Box::new(Situation::new(&game, seat, turn)?))
@@ -74,9 +84,12 @@ impl Advisor {
         match pending? {
             Pending::Ready(situation) => Ok(*situation),
             Pending::Game { id, token, turn } => Situation::of_visit(&self.0.access(caller, &id, &token).await?, turn),
-            Pending::File { text, turn } => {
-                let read = move || formats::read(&text).map_err(ErrorCode::InvalidSituation.wrap());
-                self.0.think(caller, Effort::Quick, move |_| Situation::of_record(&read()?, turn)).await
+            Pending::File { text, turn, opens_at_link_turn } => {
+                let read = move |_: &_| {
+                    let record = formats::read(&text).map_err(ErrorCode::InvalidSituation.wrap())?;
+                    Situation::of_record(&record, turn.or(record.turn.filter(|_| opens_at_link_turn)))
+                };
+                self.0.think(caller, Effort::Quick, read).await
             }
         }
     }
@@ -233,6 +246,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let (_room, mut positions) = (self.room(&caller, most.min(self.0.limits.batch_positions))?, Vec::new());
         let waiting: Vec<_> = request.situations.into_iter().map(|given| self.pending(&caller, Some(given))).collect();
         for (index, pending) in (0..).zip(waiting) {
+            let pending = if request.every_turn { pending.map(Pending::whole) } else { pending };
             match self.settle(&caller, pending).await.map(Arc::new) {
                 Err(error) if matches!(error.reason, ErrorCode::ServerBusy | ErrorCode::ShuttingDown) => {
                     return Err(error.into());
@@ -270,7 +284,8 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let profiles = self.profiles(&caller, Some(&request.agent), &request.partners).await?;
         let agent = profiles.agent(&request.agent)?.unwrap_or_else(default_adviser);
         self.0.limits.check_text("seed", &request.seed)?;
-        let situation = Arc::new(self.situation(&caller, request.situation).await?);
+        let situation =
+            Arc::new(self.settle(&caller, self.pending(&caller, request.situation).map(Pending::whole)).await?);
         let agent = tell(&situation, agent, &request.partners, &profiles)?;
         let mut turns = situation.turns_to_review(request.seat.map(|seat| seat as usize))?;
         let last = situation.game().events().len();
@@ -285,7 +300,9 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
             let judgement = whole.judge(turn, &adviser, &request.seed, cancelled)?;
             review::reviewed_move(judgement, whole.game(), turn, &whole.wording(request.newest_first))
         });
-        let mut reply = review::review(&situation, &agent, moves.await?);
+        let (moves, whole) = (moves.await?, situation.clone());
+        let mut reply =
+            self.0.think(&caller, Effort::Medium, move |_| Ok(review::review(&whole, &agent, moves))).await?;
         if request.with_tables {
             reply.tables = review::tables(&situation);
         }

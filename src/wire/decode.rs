@@ -6,7 +6,7 @@ use super::{pb, rules};
 use crate::{
     agent::ProfileFinder,
     formats,
-    game::{Card, Clue, Deck, Game, Move, Seed, Variant},
+    game::{Card, Clue, Deck, Move, Seed, Variant},
     request::{
         ErrorCode, Refusal, Result,
         fields::{agent, given, small},
@@ -61,10 +61,6 @@ pub fn action(given: Option<pb::Move>) -> Result<Move> {
 }
 
 /// The text of a hanab.live game or of a position.
-pub fn file(text: &str) -> Result<Game> {
-    formats::read(text).map(|record| record.game).map_err(ErrorCode::InvalidSituation.wrap())
-}
-
 pub fn new_game(request: pb::CreateGameRequest, find: ProfileFinder) -> Result<NewGame> {
     use pb::create_game_request::Cards as Given;
     let request_hash = digest(&[b"create", &request.encode_to_vec()]);
@@ -97,7 +93,8 @@ pub fn new_game(request: pb::CreateGameRequest, find: ProfileFinder) -> Result<N
                 Cards::ForkOfGame { game_id, token: fork.token, turn: turn(fork.turn) }
             }
             pb::fork::Source::FileText(text) => {
-                Cards::ForkOfRecord { game: Box::new(file(&text)?), turn: turn(fork.turn) }
+                let record = formats::read(&text).map_err(ErrorCode::InvalidSituation.wrap())?;
+                Cards::ForkOfRecord { game: Box::new(record.game), turn: turn(fork.turn).or(record.turn) }
             }
         },
     };

@@ -7,6 +7,7 @@ pub mod decode;
 pub mod encode;
 pub mod encoded;
 pub mod env;
+pub mod hindsight;
 pub mod history;
 pub mod logic;
 pub mod profile;

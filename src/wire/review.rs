@@ -3,7 +3,7 @@
 use super::{
     advice,
     encode::{self, Viewer},
-    pb,
+    hindsight, pb,
 };
 use crate::{
     agent::{
@@ -59,6 +59,8 @@ pub fn review(situation: &Situation, agent: &AgentSpec, moves: Vec<pb::ReviewedM
         agent_version: agent.info().version,
         names: situation.names().to_vec(),
         result: encode::result(situation.game()),
+        progress: hindsight::progress(situation.game()),
+        winnability: hindsight::winnability(situation.game()).into(),
         tables: Vec::new(),
         has_whole_deck: situation.game().has_whole_deck(),
     }

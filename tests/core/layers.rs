@@ -13,6 +13,7 @@ const CORE: &[(&str, &[&str])] = &[
     ("formats", &["game"]),
     ("language", &["game", "knowledge"]),
     ("agent", &["game", "logic", "knowledge"]),
+    ("hindsight", &["game", "agent"]),
     ("arena", &["game", "logic", "knowledge", "agent", "stats", "formats", "language"]),
     ("quiz", &["game", "logic", "knowledge", "agent", "stats", "formats", "language"]),
     ("train", &["game", "formats", "agent", "arena"]),

@@ -10,6 +10,7 @@ mod fingerprints;
 mod games;
 mod generated;
 mod h_group;
+mod hindsight;
 mod language;
 mod layers;
 mod learning;

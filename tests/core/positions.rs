@@ -43,6 +43,24 @@ fn one_colour_or_rank_counts_as_touched_unless_marked() {
 }
 
 #[test]
+fn an_error_quotes_the_files_own_text() {
+    for (hand, quoted) in [
+        ("B1 Y1=1 Y4 G1 G4", "slot 2: `Y1=1`"),
+        ("?=R ? ?", "slot 1: `?=R`"),
+        ("B1 Y1=Y: Y4", "slot 2: `Y1=Y:`"),
+        ("B1 Y1 = red, blue G4", "slot 2: `Y1 = red, blue`"),
+        ("dark  pink 5", "`dark  pink`"),
+        ("B1 red 7", "slot 2: `red 7`"),
+        ("Y1 = red, bleu : 1", "`bleu`"),
+        ("Y1 = Y : 17", "`17`"),
+    ] {
+        let message = refusal(&format!("hands = ['? ?', '{hand}']"));
+        assert!(message.contains(quoted), "{message}");
+    }
+    assert_eq!(position("hands = ['red, 5 G1 = * : 1 ~', 'B1']"), position("hands = ['R5 G1=*:1~', 'B1']"));
+}
+
+#[test]
 fn a_bad_position_gets_a_message_that_names_the_place() {
     for (text, named) in [
         ("stacks = 'R5'\nhands = ['R5', 'B1']", "2 copies of the red 5"),

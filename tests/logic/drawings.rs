@@ -2,7 +2,7 @@
 
 use hanabi_arena::agent::AgentsNotebook;
 use hanabi_arena::game::{Game, Move, SplitMix, State};
-use hanabi_arena::knowledge::{Answer, AskError, ask_and_draw};
+use hanabi_arena::knowledge::{Answer, AskError, AskOptions, ask_with};
 use hanabi_arena::logic::{Limits, parse};
 
 use crate::arguments::fives;
@@ -11,7 +11,8 @@ use crate::enumeration::{Enumeration, World, actual_world, each_alternative};
 
 fn drawn(state: &State, seat: Option<usize>, text: &str) -> Result<Answer, AskError> {
     let game = Game::new(*state);
-    ask_and_draw(&game, seat, text, &Limits::default(), &mut AgentsNotebook::read_by(&game, Default::default()))
+    let mut notebook = AgentsNotebook::read_by(&game, Default::default());
+    ask_with(&game, seat, text, &Limits::default(), &mut notebook, AskOptions { draws: true, names: &[] })
 }
 
 /// Each world of a graph, with the lines of its label after the hands.

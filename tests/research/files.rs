@@ -9,7 +9,7 @@ use crate::support::{json_lines, played_by, run, to_text};
 const DIGITS: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /// A game as the site shares it, with targets that count from digit `first_target`.
-fn link(game: &Game, first_target: usize, seed: &str) -> String {
+pub fn link(game: &Game, first_target: usize, seed: &str) -> String {
     let digit = |value: usize| char::from(DIGITS[value]);
     let deck: String = game.deck().iter().map(|card| digit(card.unwrap().index())).collect();
     let pair = |event: &hanabi_arena::game::Event| {

@@ -3,6 +3,7 @@
 mod batches;
 mod environments;
 mod files;
+mod hindsight;
 mod hle;
 mod review;
 mod support;

@@ -29,9 +29,16 @@ pub fn read_links(text: &str) -> Result<Records<'static>, FormatError> {
     let text = text.replace("-\n", "-").replace("%2C", ",").replace("%2c", ",");
     let text = text.replace(", ", " ").replace(",https://", " https://");
     let links = Vec::from_iter(text.lines().filter(|line| is_link(line)).flat_map(links_in).map(Box::<str>::from));
-    numbered(
-        links.into_iter().map(|link| at("the share link", payload(&link).and_then(|payload| read_payload(&payload)))),
-    )
+    numbered(links.into_iter().map(|link| at("the share link", read_link(&link))))
+}
+
+fn read_link(link: &str) -> Result<Record, FormatError> {
+    let record = read_payload(&payload(link)?)?;
+    let digits = link.rsplit_once('#').and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next());
+    // A turn that the game lacks is no reason to refuse the game.
+    let turn =
+        digits.and_then(|digits| digits.parse().ok()).filter(|turn| (1..=record.game.events().len()).contains(turn));
+    Ok(Record { turn, ..record })
 }
 
 fn links_in(line: &str) -> Vec<&str> {

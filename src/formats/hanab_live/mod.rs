@@ -42,7 +42,7 @@ fn read_game(value: &Value) -> Result<Record, FormatError> {
     }
     at("the clues contradict the card counts", game.state().check_unseen_cards())?;
     game.finish_if_nothing_playable();
-    Ok(Record { names, game })
+    Ok(Record { names, game, turn: None })
 }
 
 fn read_name(name: &JsonNode) -> Result<String, FormatError> {

@@ -63,30 +63,28 @@ pub fn ask_about(
     limits: &Limits,
     notebook: &mut dyn Notebook,
 ) -> Result<Answer, AskError> {
-    answer(game, seat, text, limits, notebook, false)
+    ask_with(game, seat, text, limits, notebook, AskOptions::default())
 }
 
-/// As [`ask_about`], with a graph of the worlds that decide the answer.
+#[derive(Clone, Copy, Default)]
+pub struct AskOptions<'a> {
+    /// Adds a graph of the worlds that decide the answer.
+    pub draws: bool,
+    /// The players' names by seat, which the formula may use.
+    pub names: &'a [String],
+}
+
+/// As [`ask_about`], with options.
 ///
 /// # Errors
 /// As [`ask_about`].
-pub fn ask_and_draw(
+pub fn ask_with(
     game: &Game,
     seat: Option<usize>,
     text: &str,
     limits: &Limits,
     notebook: &mut dyn Notebook,
-) -> Result<Answer, AskError> {
-    answer(game, seat, text, limits, notebook, true)
-}
-
-fn answer(
-    game: &Game,
-    seat: Option<usize>,
-    text: &str,
-    limits: &Limits,
-    notebook: &mut dyn Notebook,
-    draws: bool,
+    AskOptions { draws, names }: AskOptions,
 ) -> Result<Answer, AskError> {
     let mut blind = blind_seat(game.state(), seat)?;
     let mut game = if seat.is_some() { game.seen_by(seat) } else { game.clone() };
@@ -95,7 +93,7 @@ fn answer(
     for &action in &formula.supposed {
         unclued.extend(draws.then(|| Unclued { clue: action.text, space: Space::new(game.table()) }));
         let error = |message: String| formula.error_at_name(action, message);
-        suppose::suppose(&mut game, action.text).map_err(|cause| error(cause.to_string()))?;
+        suppose::suppose(&mut game, action.text, names).map_err(|cause| error(cause.to_string()))?;
         // Worlds from before a card has moved are not worlds of these hands.
         if !game.events().last().is_some_and(|event| matches!(event.action, Move::Clue { .. })) {
             unclued.clear();
@@ -104,7 +102,7 @@ fn answer(
         blind = blind_seat(game.state(), seat).map_err(|_| error(unseen.to_owned()))?;
     }
     let state = *game.state();
-    let vocabulary = Vocabulary { formula: &formula, table: state.table() };
+    let vocabulary = Vocabulary { formula: &formula, table: state.table(), names };
     let space = Space::new(state.table());
     let (mut terms, mut meter) = (Terms::new(&space), Meter::new(limits));
     let compiled =

@@ -5,12 +5,12 @@ use crate::knowledge::known_masks;
 use crate::text::excerpt;
 
 /// Makes a move such as `clue b red`, `play 1` or `discard 2 R5`. A card that `game` does not show has to be named.
-pub fn suppose(game: &mut Game, text: &str) -> Result<(), InvalidInput> {
+pub fn suppose(game: &mut Game, text: &str, names: &[String]) -> Result<(), InvalidInput> {
     let (variant, mover) = (game.rules().variant, game.table().to_move());
     let with_card = text.rsplit_once(' ').and_then(|(action, card)| Some((Move::parse(action, variant).ok()?, card)));
     let (action, named) = match with_card {
         Some((action @ (Move::Play(_) | Move::Discard(_)), card)) => (action, Some(variant.parse_card(card)?)),
-        _ => (Move::parse(text, variant)?, None),
+        _ => (Move::parse_among(text, variant, names)?, None),
     };
     let impossible = |cause: String| InvalidInput(format!("{} cannot be supposed: {cause}", excerpt(text)));
     let (state, mut hidden) = (*game.state(), None);

@@ -244,7 +244,8 @@ type Fork struct {
 	Source isFork_Source `protobuf_oneof:"source"`
 	// That game's host token, if it is not over.
 	Token string `protobuf:"bytes,3,opt,name=token,proto3" json:"token,omitempty"`
-	// The first turn to play anew. Default: the turn after the last move.
+	// The first turn to play anew. Default: the turn after the last move, or the one that a share link
+	// names after `#`.
 	Turn          uint32 `protobuf:"varint,4,opt,name=turn,proto3" json:"turn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

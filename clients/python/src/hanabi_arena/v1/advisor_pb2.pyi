@@ -20,6 +20,34 @@ else:
 
 DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
 
+class _Winnability:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _WinnabilityEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Winnability.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    WINNABILITY_UNSPECIFIED: _Winnability.ValueType  # 0
+    """The deck is not known."""
+    WINNABILITY_WINNABLE: _Winnability.ValueType  # 1
+    """It could."""
+    WINNABILITY_NOT_WINNABLE: _Winnability.ValueType  # 2
+    """It is proved that no moves do."""
+    WINNABILITY_UNDECIDED: _Winnability.ValueType  # 3
+    """The solver's budget ran out."""
+
+class Winnability(_Winnability, metaclass=_WinnabilityEnumTypeWrapper):
+    """Whether a team that saw every hand and the order of the deck could complete every stack."""
+
+WINNABILITY_UNSPECIFIED: Winnability.ValueType  # 0
+"""The deck is not known."""
+WINNABILITY_WINNABLE: Winnability.ValueType  # 1
+"""It could."""
+WINNABILITY_NOT_WINNABLE: Winnability.ValueType  # 2
+"""It is proved that no moves do."""
+WINNABILITY_UNDECIDED: Winnability.ValueType  # 3
+"""The solver's budget ran out."""
+global___Winnability = Winnability
+
 class _MoveVerdict:
     ValueType = typing.NewType("ValueType", builtins.int)
     V: typing_extensions.TypeAlias = ValueType
@@ -158,7 +186,9 @@ class Situation(google.protobuf.message.Message):
     token: builtins.str
     """With `game_id`: the token of the seat from which to look."""
     turn: builtins.int
-    """The moment before this turn's move. Default: after the last move."""
+    """The moment before this turn's move. Default: after the last move, or the turn that a share link
+    names after `#`. A review, and a batch with `every_turn`, take a link's whole game.
+    """
     @property
     def observation(self) -> hanabi_arena.v1.types_pb2.Observation:
         """A seat's observation, not a brief one. Only `rules`, `seat` and `events` are read, and the
@@ -583,12 +613,16 @@ class ReviewResponse(google.protobuf.message.Message):
     AGENT_VERSION_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
     HAS_WHOLE_DECK_FIELD_NUMBER: builtins.int
+    PROGRESS_FIELD_NUMBER: builtins.int
+    WINNABILITY_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, with its options."""
     agent_version: builtins.int
     """The adviser's version."""
     has_whole_deck: builtins.bool
     """Whether the situation shows a game from its deal with the whole deck, as a fork needs."""
+    winnability: global___Winnability.ValueType
+    """Whether its deck could have been won. Unspecified without `has_whole_deck`."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ReviewedMove]:
         """In the order of their turns."""
@@ -615,6 +649,10 @@ class ReviewResponse(google.protobuf.message.Message):
     def partners(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PartnerReadings]:
         """The conventions that it found: how each seat is read, at the last of `moves` by another seat."""
 
+    @property
+    def progress(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___TurnProgress]:
+        """How the game stood after each of its moves, whether or not that move is among `moves`."""
+
     def __init__(
         self,
         *,
@@ -627,11 +665,56 @@ class ReviewResponse(google.protobuf.message.Message):
         agent_version: builtins.int = ...,
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
         has_whole_deck: builtins.bool = ...,
+        progress: collections.abc.Iterable[global___TurnProgress] | None = ...,
+        winnability: global___Winnability.ValueType = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "has_whole_deck", b"has_whole_deck", "moves", b"moves", "names", b"names", "partners", b"partners", "result", b"result", "tables", b"tables"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "has_whole_deck", b"has_whole_deck", "moves", b"moves", "names", b"names", "partners", b"partners", "progress", b"progress", "result", b"result", "tables", b"tables", "winnability", b"winnability"]) -> None: ...
 
 global___ReviewResponse = ReviewResponse
+
+@typing.final
+class TurnProgress(google.protobuf.message.Message):
+    """How a game stands after a move. It rests only on what every seat sees."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TURN_FIELD_NUMBER: builtins.int
+    BEST_SCORE_FIELD_NUMBER: builtins.int
+    PACE_FIELD_NUMBER: builtins.int
+    EFFICIENCY_FIELD_NUMBER: builtins.int
+    turn: builtins.int
+    """The move's turn."""
+    best_score: builtins.int
+    """The most that the discards and the turns that are left allow. Once the rules end the game, its
+    score.
+    """
+    pace: builtins.int
+    """The discards that the team can still afford, as hanab.live counts them. Unset once the rules
+    end the game.
+    """
+    efficiency: builtins.float
+    """The cards that are played, or touched and not known trash, for each clue or misplay. Unset
+    before the first of those.
+    """
+    def __init__(
+        self,
+        *,
+        turn: builtins.int = ...,
+        best_score: builtins.int | None = ...,
+        pace: builtins.int | None = ...,
+        efficiency: builtins.float | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_best_score", b"_best_score", "_efficiency", b"_efficiency", "_pace", b"_pace", "best_score", b"best_score", "efficiency", b"efficiency", "pace", b"pace"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_best_score", b"_best_score", "_efficiency", b"_efficiency", "_pace", b"_pace", "best_score", b"best_score", "efficiency", b"efficiency", "pace", b"pace", "turn", b"turn"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_best_score", b"_best_score"]) -> typing.Literal["best_score"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_efficiency", b"_efficiency"]) -> typing.Literal["efficiency"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_pace", b"_pace"]) -> typing.Literal["pace"] | None: ...
+
+global___TurnProgress = TurnProgress
 
 @typing.final
 class ReviewedMove(google.protobuf.message.Message):

@@ -128,7 +128,9 @@ class Fork(google.protobuf.message.Message):
     token: builtins.str
     """That game's host token, if it is not over."""
     turn: builtins.int
-    """The first turn to play anew. Default: the turn after the last move."""
+    """The first turn to play anew. Default: the turn after the last move, or the one that a share link
+    names after `#`.
+    """
     def __init__(
         self,
         *,

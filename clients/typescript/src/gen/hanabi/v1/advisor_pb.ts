@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/advisor.proto.
  */
 export const file_hanabi_v1_advisor: GenFile = /*@__PURE__*/
-  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UigAEKEFJlY29tbWVuZFJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhINCgVhZ2VudBgCIAEoCRIMCgRzZWVkGAMgASgJEhAKCHBhcnRuZXJzGAQgAygJEhQKDG5ld2VzdF9maXJzdBgFIAEoCCLuAQoRUmVjb21tZW5kUmVzcG9uc2USJAoFbW92ZXMYASADKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIiCgVjYXJkcxgCIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIRCgRzZWF0GAMgASgNSACIAQESDAoEdHVybhgEIAEoDRINCgVhZ2VudBgFIAEoCRIVCg1hZ2VudF92ZXJzaW9uGAYgASgNEiwKCHBhcnRuZXJzGAcgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIRCgljdXRfc2hvcnQYCCABKAhCBwoFX3NlYXQiWgoPUGFydG5lclJlYWRpbmdzEhEKBHNlYXQYASABKA1IAIgBARIrCghyZWFkaW5ncxgCIAMoCzIZLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ0IHCgVfc2VhdCJCCg5QYXJ0bmVyUmVhZGluZxINCgVtb2RlbBgBIAEoCRITCgtwcm9iYWJpbGl0eRgCIAEoARIMCgR0ZXh0GAMgASgJIqMCCgpSYW5rZWRNb3ZlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJEhIKBXZhbHVlGAMgASgBSACIAQESIgoHcmVhc29ucxgEIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SGwoOZXhwZWN0ZWRfc2NvcmUYBSABKAFIAYgBARIWCglzdGRfZXJyb3IYBiABKAFIAogBARIXCgpobGVfYWN0aW9uGAcgASgNSAOIAQESGAoLcHJvYmFiaWxpdHkYCCABKAFIBIgBAUIICgZfdmFsdWVCEQoPX2V4cGVjdGVkX3Njb3JlQgwKCl9zdGRfZXJyb3JCDQoLX2hsZV9hY3Rpb25CDgoMX3Byb2JhYmlsaXR5IogBChVCYXRjaFJlY29tbWVuZFJlcXVlc3QSKAoKc2l0dWF0aW9ucxgBIAMoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRISCgpldmVyeV90dXJuGAQgASgIEhQKDHdpdGhfcmVhc29ucxgFIAEoCCJBChZCYXRjaFJlY29tbWVuZFJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5oYW5hYmkudjEuQmF0Y2hSZXN1bHQilQEKC0JhdGNoUmVzdWx0EhYKCXNpdHVhdGlvbhgBIAEoDUgBiAEBEi4KBmFkdmljZRgCIAEoCzIcLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZUgAEiUKB3JlZnVzYWwYAyABKAsyEi5oYW5hYmkudjEuUmVmdXNhbEgAQgkKB291dGNvbWVCDAoKX3NpdHVhdGlvbiIqCgdSZWZ1c2FsEg4KBnJlYXNvbhgBIAEoCRIPCgdtZXNzYWdlGAIgASgJIr0BCg1SZXZpZXdSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRIRCgRzZWF0GAQgASgNSACIAQESDQoFdHVybnMYBSADKA0SEwoLd2l0aF90YWJsZXMYBiABKAgSEAoIcGFydG5lcnMYByADKAkSFAoMbmV3ZXN0X2ZpcnN0GAggASgIQgcKBV9zZWF0IpsCCg5SZXZpZXdSZXNwb25zZRImCgVtb3ZlcxgBIAMoCzIXLmhhbmFiaS52MS5SZXZpZXdlZE1vdmUSFwoPY29zdGxpZXN0X3R1cm5zGAIgAygNEg0KBWFnZW50GAMgASgJEg0KBW5hbWVzGAQgAygJEiUKBnJlc3VsdBgFIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiYKBnRhYmxlcxgGIAMoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbhIVCg1hZ2VudF92ZXJzaW9uGAcgASgNEiwKCHBhcnRuZXJzGAggAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIWCg5oYXNfd2hvbGVfZGVjaxgJIAEoCCK9AwoMUmV2aWV3ZWRNb3ZlEgwKBHR1cm4YASABKA0SEQoEc2VhdBgCIAEoDUgAiAEBEicKB3ZlcmRpY3QYAyABKA4yFi5oYW5hYmkudjEuTW92ZVZlcmRpY3QSJQoGcGxheWVkGAQgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSIwoEYmVzdBgFIAEoCzIVLmhhbmFiaS52MS5SYW5rZWRNb3ZlEg0KBXBsYWNlGAYgASgNEhEKBGNvc3QYByABKAFIAYgBARIbCg5jb3N0X3N0ZF9lcnJvchgIIAEoAUgCiAEBEiAKBWtub3duGAkgAygLMhEuaGFuYWJpLnYxLlJlYXNvbhIiCgVjYXJkcxgKIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIPCgdvdXRjb21lGAsgASgJEiwKCHBhcnRuZXJzGAwgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIgCgVwcm9vZhgNIAEoCzIRLmhhbmFiaS52MS5SZWFzb24SDAoEbm90ZRgOIAEoCUIHCgVfc2VhdEIHCgVfY29zdEIRCg9fY29zdF9zdGRfZXJyb3IiTAoGUmVhc29uEiMKBGtpbmQYASABKA4yFS5oYW5hYmkudjEuUmVhc29uS2luZBIMCgR0ZXh0GAIgASgJEg8KB2Zvcm11bGEYAyABKAki1gEKCENhcmRPZGRzEgwKBHNsb3QYASABKA0SFQoIcGxheWFibGUYAiABKAFIAIgBARISCgV0cmFzaBgDIAEoAUgBiAEBEhUKCGNyaXRpY2FsGAQgASgBSAKIAQESKwoKaWRlbnRpdGllcxgFIAMoCzIXLmhhbmFiaS52MS5JZGVudGl0eU9kZHMSKQoIYmVsaWV2ZWQYBiABKAsyFy5oYW5hYmkudjEuQmVsaWV2ZWRPZGRzQgsKCV9wbGF5YWJsZUIICgZfdHJhc2hCCwoJX2NyaXRpY2FsIqEBCgxCZWxpZXZlZE9kZHMSFQoIcGxheWFibGUYASABKAFIAIgBARISCgV0cmFzaBgCIAEoAUgBiAEBEhUKCGNyaXRpY2FsGAMgASgBSAKIAQESKwoKaWRlbnRpdGllcxgEIAMoCzIXLmhhbmFiaS52MS5JZGVudGl0eU9kZHNCCwoJX3BsYXlhYmxlQggKBl90cmFzaEILCglfY3JpdGljYWwiWAoMSWRlbnRpdHlPZGRzEiUKCGlkZW50aXR5GAEgASgLMhMuaGFuYWJpLnYxLklkZW50aXR5EgwKBHRleHQYAiABKAkSEwoLcHJvYmFiaWxpdHkYAyABKAEihgEKCkFza1JlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIPCgdmb3JtdWxhGAIgASgJEhEKBHNlYXQYAyABKA1IAIgBARIQCghwYXJ0bmVycxgEIAMoCRIQCgh3aXRoX2RvdBgFIAEoCEIHCgVfc2VhdCI9CgtQcm9iYWJpbGl0eRIQCghmcmFjdGlvbhgBIAEoCRISCgV2YWx1ZRgCIAEoAUgAiAEBQggKBl92YWx1ZSK0AQoLQXNrUmVzcG9uc2USDAoEdGV4dBgBIAEoCRIfCgV0cnV0aBgCIAEoDjIQLmhhbmFiaS52MS5UcnV0aBIrCgtwcm9iYWJpbGl0eRgDIAEoCzIWLmhhbmFiaS52MS5Qcm9iYWJpbGl0eRITCgtleHBsYW5hdGlvbhgEIAMoCRInCg5jb3VudGVyZXhhbXBsZRgFIAMoCzIPLmhhbmFiaS52MS5IYW5kEgsKA2RvdBgGIAEoCSIzCgxQcm92ZVJlcXVlc3QSDwoHZm9ybXVsYRgBIAEoCRISCgp3aXRoX3Byb29mGAIgASgIIqwBCg1Qcm92ZVJlc3BvbnNlEiUKCHZhbGlkaXR5GAEgASgOMhMuaGFuYWJpLnYxLlZhbGlkaXR5EiUKBW1vZGVsGAIgASgLMhYuaGFuYWJpLnYxLktyaXBrZU1vZGVsEiwKDGNvdW50ZXJtb2RlbBgDIAEoCzIWLmhhbmFiaS52MS5Lcmlwa2VNb2RlbBIfCgVwcm9vZhgEIAEoCzIQLmhhbmFiaS52MS5Qcm9vZiJRCgVQcm9vZhIjCgVuYW1lcxgBIAMoCzIULmhhbmFiaS52MS5Qcm9vZk5hbWUSIwoFbGluZXMYAiADKAsyFC5oYW5hYmkudjEuUHJvb2ZMaW5lIioKCVByb29mTmFtZRIMCgRuYW1lGAEgASgJEg8KB2Zvcm11bGEYAiABKAkiTAoJUHJvb2ZMaW5lEg8KB2Zvcm11bGEYASABKAkSDAoEcnVsZRgCIAEoCRIQCghwcmVtaXNlcxgDIAMoDRIOCgZyZWFzb24YBCABKAkiYwoLS3JpcGtlTW9kZWwSJgoGd29ybGRzGAEgAygLMhYuaGFuYWJpLnYxLktyaXBrZVdvcmxkEiwKCXJlbGF0aW9ucxgCIAMoCzIZLmhhbmFiaS52MS5Lcmlwa2VSZWxhdGlvbiIhCgtLcmlwa2VXb3JsZBISCgp0cnVlX2F0b21zGAEgAygJIkgKDktyaXBrZVJlbGF0aW9uEg0KBWFnZW50GAEgASgJEicKB2NsYXNzZXMYAiADKAsyFi5oYW5hYmkudjEuS3JpcGtlQ2xhc3MiHQoLS3JpcGtlQ2xhc3MSDgoGd29ybGRzGAEgAygNIhMKEUxpc3RBZ2VudHNSZXF1ZXN0ImoKEkxpc3RBZ2VudHNSZXNwb25zZRIkCgZhZ2VudHMYASADKAsyFC5oYW5hYmkudjEuQWdlbnRJbmZvEhUKDWRlZmF1bHRfYWdlbnQYAiABKAkSFwoPZGVmYXVsdF9hZHZpc2VyGAMgASgJImgKCUFnZW50SW5mbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SEwoLZGVzY3JpcHRpb24YAyABKAkSJwoHb3B0aW9ucxgEIAMoCzIWLmhhbmFiaS52MS5BZ2VudE9wdGlvbiJWCgtBZ2VudE9wdGlvbhIMCgRuYW1lGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJEg4KBnZhbHVlcxgDIAMoCRIUCgx0YWtlc19udW1iZXIYBCABKAgisAEKD0Rlc2NyaWJlUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEhEKBHNlYXQYAiABKA1IAIgBARIPCgd2ZXJzaW9uGAMgASgNEhQKDHdpdGhfaGlzdG9yeRgEIAEoCBIYChB3aXRoX2xlZ2FsX21vdmVzGAUgASgIEhcKD3dpdGhfZGVkdWN0aW9ucxgGIAEoCEIHCgVfc2VhdCJFChBEZXNjcmliZVJlc3BvbnNlEgwKBHRleHQYASABKAkSEgoKcnVsZXNfdGV4dBgCIAEoCRIPCgd2ZXJzaW9uGAMgASgNIkkKEFBhcnNlTW92ZVJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIMCgR0ZXh0GAIgASgJIkAKEVBhcnNlTW92ZVJlc3BvbnNlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJIiQKEUdldFZhcmlhbnRSZXF1ZXN0Eg8KB3ZhcmlhbnQYASABKAkiOQoSR2V0VmFyaWFudFJlc3BvbnNlEiMKB3ZhcmlhbnQYASABKAsyEi5oYW5hYmkudjEuVmFyaWFudCqRAQoLTW92ZVZlcmRpY3QSHAoYTU9WRV9WRVJESUNUX1VOU1BFQ0lGSUVEEAASFQoRTU9WRV9WRVJESUNUX0JFU1QQARIWChJNT1ZFX1ZFUkRJQ1RfQ0xPU0UQAhIYChRNT1ZFX1ZFUkRJQ1RfTUlTVEFLRRADEhsKF01PVkVfVkVSRElDVF9VTk1FQVNVUkVEEAQqdAoKUmVhc29uS2luZBIbChdSRUFTT05fS0lORF9VTlNQRUNJRklFRBAAEhUKEVJFQVNPTl9LSU5EX0tOT1dOEAESGAoUUkVBU09OX0tJTkRfUFJPQkFCTEUQAhIYChRSRUFTT05fS0lORF9CRUxJRVZFRBADKlIKBVRydXRoEhUKEVRSVVRIX1VOU1BFQ0lGSUVEEAASDgoKVFJVVEhfVFJVRRABEg8KC1RSVVRIX0ZBTFNFEAISEQoNVFJVVEhfVU5LTk9XThADKm0KCFZhbGlkaXR5EhgKFFZBTElESVRZX1VOU1BFQ0lGSUVEEAASEgoOVkFMSURJVFlfVkFMSUQQARIXChNWQUxJRElUWV9DT05USU5HRU5UEAISGgoWVkFMSURJVFlfVU5TQVRJU0ZJQUJMRRADMoMFCg5BZHZpc29yU2VydmljZRJGCglSZWNvbW1lbmQSGy5oYW5hYmkudjEuUmVjb21tZW5kUmVxdWVzdBocLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZRJVCg5CYXRjaFJlY29tbWVuZBIgLmhhbmFiaS52MS5CYXRjaFJlY29tbWVuZFJlcXVlc3QaIS5oYW5hYmkudjEuQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRI9CgZSZXZpZXcSGC5oYW5hYmkudjEuUmV2aWV3UmVxdWVzdBoZLmhhbmFiaS52MS5SZXZpZXdSZXNwb25zZRI0CgNBc2sSFS5oYW5hYmkudjEuQXNrUmVxdWVzdBoWLmhhbmFiaS52MS5Bc2tSZXNwb25zZRI6CgVQcm92ZRIXLmhhbmFiaS52MS5Qcm92ZVJlcXVlc3QaGC5oYW5hYmkudjEuUHJvdmVSZXNwb25zZRJDCghEZXNjcmliZRIaLmhhbmFiaS52MS5EZXNjcmliZVJlcXVlc3QaGy5oYW5hYmkudjEuRGVzY3JpYmVSZXNwb25zZRJGCglQYXJzZU1vdmUSGy5oYW5hYmkudjEuUGFyc2VNb3ZlUmVxdWVzdBocLmhhbmFiaS52MS5QYXJzZU1vdmVSZXNwb25zZRJJCgpMaXN0QWdlbnRzEhwuaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXF1ZXN0Gh0uaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXNwb25zZRJJCgpHZXRWYXJpYW50EhwuaGFuYWJpLnYxLkdldFZhcmlhbnRSZXF1ZXN0Gh0uaGFuYWJpLnYxLkdldFZhcmlhbnRSZXNwb25zZUIbCgloYW5hYmkudjFCDEFkdmlzb3JQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_types]);
+  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UigAEKEFJlY29tbWVuZFJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhINCgVhZ2VudBgCIAEoCRIMCgRzZWVkGAMgASgJEhAKCHBhcnRuZXJzGAQgAygJEhQKDG5ld2VzdF9maXJzdBgFIAEoCCLuAQoRUmVjb21tZW5kUmVzcG9uc2USJAoFbW92ZXMYASADKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIiCgVjYXJkcxgCIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIRCgRzZWF0GAMgASgNSACIAQESDAoEdHVybhgEIAEoDRINCgVhZ2VudBgFIAEoCRIVCg1hZ2VudF92ZXJzaW9uGAYgASgNEiwKCHBhcnRuZXJzGAcgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIRCgljdXRfc2hvcnQYCCABKAhCBwoFX3NlYXQiWgoPUGFydG5lclJlYWRpbmdzEhEKBHNlYXQYASABKA1IAIgBARIrCghyZWFkaW5ncxgCIAMoCzIZLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ0IHCgVfc2VhdCJCCg5QYXJ0bmVyUmVhZGluZxINCgVtb2RlbBgBIAEoCRITCgtwcm9iYWJpbGl0eRgCIAEoARIMCgR0ZXh0GAMgASgJIqMCCgpSYW5rZWRNb3ZlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJEhIKBXZhbHVlGAMgASgBSACIAQESIgoHcmVhc29ucxgEIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SGwoOZXhwZWN0ZWRfc2NvcmUYBSABKAFIAYgBARIWCglzdGRfZXJyb3IYBiABKAFIAogBARIXCgpobGVfYWN0aW9uGAcgASgNSAOIAQESGAoLcHJvYmFiaWxpdHkYCCABKAFIBIgBAUIICgZfdmFsdWVCEQoPX2V4cGVjdGVkX3Njb3JlQgwKCl9zdGRfZXJyb3JCDQoLX2hsZV9hY3Rpb25CDgoMX3Byb2JhYmlsaXR5IogBChVCYXRjaFJlY29tbWVuZFJlcXVlc3QSKAoKc2l0dWF0aW9ucxgBIAMoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRISCgpldmVyeV90dXJuGAQgASgIEhQKDHdpdGhfcmVhc29ucxgFIAEoCCJBChZCYXRjaFJlY29tbWVuZFJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5oYW5hYmkudjEuQmF0Y2hSZXN1bHQilQEKC0JhdGNoUmVzdWx0EhYKCXNpdHVhdGlvbhgBIAEoDUgBiAEBEi4KBmFkdmljZRgCIAEoCzIcLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZUgAEiUKB3JlZnVzYWwYAyABKAsyEi5oYW5hYmkudjEuUmVmdXNhbEgAQgkKB291dGNvbWVCDAoKX3NpdHVhdGlvbiIqCgdSZWZ1c2FsEg4KBnJlYXNvbhgBIAEoCRIPCgdtZXNzYWdlGAIgASgJIr0BCg1SZXZpZXdSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRIRCgRzZWF0GAQgASgNSACIAQESDQoFdHVybnMYBSADKA0SEwoLd2l0aF90YWJsZXMYBiABKAgSEAoIcGFydG5lcnMYByADKAkSFAoMbmV3ZXN0X2ZpcnN0GAggASgIQgcKBV9zZWF0IvMCCg5SZXZpZXdSZXNwb25zZRImCgVtb3ZlcxgBIAMoCzIXLmhhbmFiaS52MS5SZXZpZXdlZE1vdmUSFwoPY29zdGxpZXN0X3R1cm5zGAIgAygNEg0KBWFnZW50GAMgASgJEg0KBW5hbWVzGAQgAygJEiUKBnJlc3VsdBgFIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiYKBnRhYmxlcxgGIAMoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbhIVCg1hZ2VudF92ZXJzaW9uGAcgASgNEiwKCHBhcnRuZXJzGAggAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIWCg5oYXNfd2hvbGVfZGVjaxgJIAEoCBIpCghwcm9ncmVzcxgPIAMoCzIXLmhhbmFiaS52MS5UdXJuUHJvZ3Jlc3MSKwoLd2lubmFiaWxpdHkYECABKA4yFi5oYW5hYmkudjEuV2lubmFiaWxpdHkiiAEKDFR1cm5Qcm9ncmVzcxIMCgR0dXJuGAEgASgNEhcKCmJlc3Rfc2NvcmUYAiABKA1IAIgBARIRCgRwYWNlGAMgASgFSAGIAQESFwoKZWZmaWNpZW5jeRgEIAEoAUgCiAEBQg0KC19iZXN0X3Njb3JlQgcKBV9wYWNlQg0KC19lZmZpY2llbmN5Ir0DCgxSZXZpZXdlZE1vdmUSDAoEdHVybhgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESJwoHdmVyZGljdBgDIAEoDjIWLmhhbmFiaS52MS5Nb3ZlVmVyZGljdBIlCgZwbGF5ZWQYBCABKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIjCgRiZXN0GAUgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSDQoFcGxhY2UYBiABKA0SEQoEY29zdBgHIAEoAUgBiAEBEhsKDmNvc3Rfc3RkX2Vycm9yGAggASgBSAKIAQESIAoFa25vd24YCSADKAsyES5oYW5hYmkudjEuUmVhc29uEiIKBWNhcmRzGAogAygLMhMuaGFuYWJpLnYxLkNhcmRPZGRzEg8KB291dGNvbWUYCyABKAkSLAoIcGFydG5lcnMYDCADKAsyGi5oYW5hYmkudjEuUGFydG5lclJlYWRpbmdzEiAKBXByb29mGA0gASgLMhEuaGFuYWJpLnYxLlJlYXNvbhIMCgRub3RlGA4gASgJQgcKBV9zZWF0QgcKBV9jb3N0QhEKD19jb3N0X3N0ZF9lcnJvciJMCgZSZWFzb24SIwoEa2luZBgBIAEoDjIVLmhhbmFiaS52MS5SZWFzb25LaW5kEgwKBHRleHQYAiABKAkSDwoHZm9ybXVsYRgDIAEoCSLWAQoIQ2FyZE9kZHMSDAoEc2xvdBgBIAEoDRIVCghwbGF5YWJsZRgCIAEoAUgAiAEBEhIKBXRyYXNoGAMgASgBSAGIAQESFQoIY3JpdGljYWwYBCABKAFIAogBARIrCgppZGVudGl0aWVzGAUgAygLMhcuaGFuYWJpLnYxLklkZW50aXR5T2RkcxIpCghiZWxpZXZlZBgGIAEoCzIXLmhhbmFiaS52MS5CZWxpZXZlZE9kZHNCCwoJX3BsYXlhYmxlQggKBl90cmFzaEILCglfY3JpdGljYWwioQEKDEJlbGlldmVkT2RkcxIVCghwbGF5YWJsZRgBIAEoAUgAiAEBEhIKBXRyYXNoGAIgASgBSAGIAQESFQoIY3JpdGljYWwYAyABKAFIAogBARIrCgppZGVudGl0aWVzGAQgAygLMhcuaGFuYWJpLnYxLklkZW50aXR5T2Rkc0ILCglfcGxheWFibGVCCAoGX3RyYXNoQgsKCV9jcml0aWNhbCJYCgxJZGVudGl0eU9kZHMSJQoIaWRlbnRpdHkYASABKAsyEy5oYW5hYmkudjEuSWRlbnRpdHkSDAoEdGV4dBgCIAEoCRITCgtwcm9iYWJpbGl0eRgDIAEoASKGAQoKQXNrUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg8KB2Zvcm11bGEYAiABKAkSEQoEc2VhdBgDIAEoDUgAiAEBEhAKCHBhcnRuZXJzGAQgAygJEhAKCHdpdGhfZG90GAUgASgIQgcKBV9zZWF0Ij0KC1Byb2JhYmlsaXR5EhAKCGZyYWN0aW9uGAEgASgJEhIKBXZhbHVlGAIgASgBSACIAQFCCAoGX3ZhbHVlIrQBCgtBc2tSZXNwb25zZRIMCgR0ZXh0GAEgASgJEh8KBXRydXRoGAIgASgOMhAuaGFuYWJpLnYxLlRydXRoEisKC3Byb2JhYmlsaXR5GAMgASgLMhYuaGFuYWJpLnYxLlByb2JhYmlsaXR5EhMKC2V4cGxhbmF0aW9uGAQgAygJEicKDmNvdW50ZXJleGFtcGxlGAUgAygLMg8uaGFuYWJpLnYxLkhhbmQSCwoDZG90GAYgASgJIjMKDFByb3ZlUmVxdWVzdBIPCgdmb3JtdWxhGAEgASgJEhIKCndpdGhfcHJvb2YYAiABKAgirAEKDVByb3ZlUmVzcG9uc2USJQoIdmFsaWRpdHkYASABKA4yEy5oYW5hYmkudjEuVmFsaWRpdHkSJQoFbW9kZWwYAiABKAsyFi5oYW5hYmkudjEuS3JpcGtlTW9kZWwSLAoMY291bnRlcm1vZGVsGAMgASgLMhYuaGFuYWJpLnYxLktyaXBrZU1vZGVsEh8KBXByb29mGAQgASgLMhAuaGFuYWJpLnYxLlByb29mIlEKBVByb29mEiMKBW5hbWVzGAEgAygLMhQuaGFuYWJpLnYxLlByb29mTmFtZRIjCgVsaW5lcxgCIAMoCzIULmhhbmFiaS52MS5Qcm9vZkxpbmUiKgoJUHJvb2ZOYW1lEgwKBG5hbWUYASABKAkSDwoHZm9ybXVsYRgCIAEoCSJMCglQcm9vZkxpbmUSDwoHZm9ybXVsYRgBIAEoCRIMCgRydWxlGAIgASgJEhAKCHByZW1pc2VzGAMgAygNEg4KBnJlYXNvbhgEIAEoCSJjCgtLcmlwa2VNb2RlbBImCgZ3b3JsZHMYASADKAsyFi5oYW5hYmkudjEuS3JpcGtlV29ybGQSLAoJcmVsYXRpb25zGAIgAygLMhkuaGFuYWJpLnYxLktyaXBrZVJlbGF0aW9uIiEKC0tyaXBrZVdvcmxkEhIKCnRydWVfYXRvbXMYASADKAkiSAoOS3JpcGtlUmVsYXRpb24SDQoFYWdlbnQYASABKAkSJwoHY2xhc3NlcxgCIAMoCzIWLmhhbmFiaS52MS5Lcmlwa2VDbGFzcyIdCgtLcmlwa2VDbGFzcxIOCgZ3b3JsZHMYASADKA0iEwoRTGlzdEFnZW50c1JlcXVlc3QiagoSTGlzdEFnZW50c1Jlc3BvbnNlEiQKBmFnZW50cxgBIAMoCzIULmhhbmFiaS52MS5BZ2VudEluZm8SFQoNZGVmYXVsdF9hZ2VudBgCIAEoCRIXCg9kZWZhdWx0X2FkdmlzZXIYAyABKAkiaAoJQWdlbnRJbmZvEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoDRITCgtkZXNjcmlwdGlvbhgDIAEoCRInCgdvcHRpb25zGAQgAygLMhYuaGFuYWJpLnYxLkFnZW50T3B0aW9uIlYKC0FnZW50T3B0aW9uEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSDgoGdmFsdWVzGAMgAygJEhQKDHRha2VzX251bWJlchgEIAEoCCKwAQoPRGVzY3JpYmVSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SEQoEc2VhdBgCIAEoDUgAiAEBEg8KB3ZlcnNpb24YAyABKA0SFAoMd2l0aF9oaXN0b3J5GAQgASgIEhgKEHdpdGhfbGVnYWxfbW92ZXMYBSABKAgSFwoPd2l0aF9kZWR1Y3Rpb25zGAYgASgIQgcKBV9zZWF0IkUKEERlc2NyaWJlUmVzcG9uc2USDAoEdGV4dBgBIAEoCRISCgpydWxlc190ZXh0GAIgASgJEg8KB3ZlcnNpb24YAyABKA0iSQoQUGFyc2VNb3ZlUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEgwKBHRleHQYAiABKAkiQAoRUGFyc2VNb3ZlUmVzcG9uc2USHQoEbW92ZRgBIAEoCzIPLmhhbmFiaS52MS5Nb3ZlEgwKBHRleHQYAiABKAkiJAoRR2V0VmFyaWFudFJlcXVlc3QSDwoHdmFyaWFudBgBIAEoCSI5ChJHZXRWYXJpYW50UmVzcG9uc2USIwoHdmFyaWFudBgBIAEoCzISLmhhbmFiaS52MS5WYXJpYW50Kn0KC1dpbm5hYmlsaXR5EhsKF1dJTk5BQklMSVRZX1VOU1BFQ0lGSUVEEAASGAoUV0lOTkFCSUxJVFlfV0lOTkFCTEUQARIcChhXSU5OQUJJTElUWV9OT1RfV0lOTkFCTEUQAhIZChVXSU5OQUJJTElUWV9VTkRFQ0lERUQQAyqRAQoLTW92ZVZlcmRpY3QSHAoYTU9WRV9WRVJESUNUX1VOU1BFQ0lGSUVEEAASFQoRTU9WRV9WRVJESUNUX0JFU1QQARIWChJNT1ZFX1ZFUkRJQ1RfQ0xPU0UQAhIYChRNT1ZFX1ZFUkRJQ1RfTUlTVEFLRRADEhsKF01PVkVfVkVSRElDVF9VTk1FQVNVUkVEEAQqdAoKUmVhc29uS2luZBIbChdSRUFTT05fS0lORF9VTlNQRUNJRklFRBAAEhUKEVJFQVNPTl9LSU5EX0tOT1dOEAESGAoUUkVBU09OX0tJTkRfUFJPQkFCTEUQAhIYChRSRUFTT05fS0lORF9CRUxJRVZFRBADKlIKBVRydXRoEhUKEVRSVVRIX1VOU1BFQ0lGSUVEEAASDgoKVFJVVEhfVFJVRRABEg8KC1RSVVRIX0ZBTFNFEAISEQoNVFJVVEhfVU5LTk9XThADKm0KCFZhbGlkaXR5EhgKFFZBTElESVRZX1VOU1BFQ0lGSUVEEAASEgoOVkFMSURJVFlfVkFMSUQQARIXChNWQUxJRElUWV9DT05USU5HRU5UEAISGgoWVkFMSURJVFlfVU5TQVRJU0ZJQUJMRRADMoMFCg5BZHZpc29yU2VydmljZRJGCglSZWNvbW1lbmQSGy5oYW5hYmkudjEuUmVjb21tZW5kUmVxdWVzdBocLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZRJVCg5CYXRjaFJlY29tbWVuZBIgLmhhbmFiaS52MS5CYXRjaFJlY29tbWVuZFJlcXVlc3QaIS5oYW5hYmkudjEuQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRI9CgZSZXZpZXcSGC5oYW5hYmkudjEuUmV2aWV3UmVxdWVzdBoZLmhhbmFiaS52MS5SZXZpZXdSZXNwb25zZRI0CgNBc2sSFS5oYW5hYmkudjEuQXNrUmVxdWVzdBoWLmhhbmFiaS52MS5Bc2tSZXNwb25zZRI6CgVQcm92ZRIXLmhhbmFiaS52MS5Qcm92ZVJlcXVlc3QaGC5oYW5hYmkudjEuUHJvdmVSZXNwb25zZRJDCghEZXNjcmliZRIaLmhhbmFiaS52MS5EZXNjcmliZVJlcXVlc3QaGy5oYW5hYmkudjEuRGVzY3JpYmVSZXNwb25zZRJGCglQYXJzZU1vdmUSGy5oYW5hYmkudjEuUGFyc2VNb3ZlUmVxdWVzdBocLmhhbmFiaS52MS5QYXJzZU1vdmVSZXNwb25zZRJJCgpMaXN0QWdlbnRzEhwuaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXF1ZXN0Gh0uaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXNwb25zZRJJCgpHZXRWYXJpYW50EhwuaGFuYWJpLnYxLkdldFZhcmlhbnRSZXF1ZXN0Gh0uaGFuYWJpLnYxLkdldFZhcmlhbnRSZXNwb25zZUIbCgloYW5hYmkudjFCDEFkdmlzb3JQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_types]);
 
 /**
  * A moment in a game.
@@ -60,7 +60,8 @@ export type Situation = Message<"hanabi.v1.Situation"> & {
   token: string;
 
   /**
-   * The moment before this turn's move. Default: after the last move.
+   * The moment before this turn's move. Default: after the last move, or the turn that a share link
+   * names after `#`. A review, and a batch with `every_turn`, take a link's whole game.
    *
    * @generated from field: uint32 turn = 5;
    */
@@ -615,6 +616,20 @@ export type ReviewResponse = Message<"hanabi.v1.ReviewResponse"> & {
    * @generated from field: bool has_whole_deck = 9;
    */
   hasWholeDeck: boolean;
+
+  /**
+   * How the game stood after each of its moves, whether or not that move is among `moves`.
+   *
+   * @generated from field: repeated hanabi.v1.TurnProgress progress = 15;
+   */
+  progress: TurnProgress[];
+
+  /**
+   * Whether its deck could have been won. Unspecified without `has_whole_deck`.
+   *
+   * @generated from field: hanabi.v1.Winnability winnability = 16;
+   */
+  winnability: Winnability;
 };
 
 /**
@@ -623,6 +638,51 @@ export type ReviewResponse = Message<"hanabi.v1.ReviewResponse"> & {
  */
 export const ReviewResponseSchema: GenMessage<ReviewResponse> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_advisor, 11);
+
+/**
+ * How a game stands after a move. It rests only on what every seat sees.
+ *
+ * @generated from message hanabi.v1.TurnProgress
+ */
+export type TurnProgress = Message<"hanabi.v1.TurnProgress"> & {
+  /**
+   * The move's turn.
+   *
+   * @generated from field: uint32 turn = 1;
+   */
+  turn: number;
+
+  /**
+   * The most that the discards and the turns that are left allow. Once the rules end the game, its
+   * score.
+   *
+   * @generated from field: optional uint32 best_score = 2;
+   */
+  bestScore?: number;
+
+  /**
+   * The discards that the team can still afford, as hanab.live counts them. Unset once the rules
+   * end the game.
+   *
+   * @generated from field: optional int32 pace = 3;
+   */
+  pace?: number;
+
+  /**
+   * The cards that are played, or touched and not known trash, for each clue or misplay. Unset
+   * before the first of those.
+   *
+   * @generated from field: optional double efficiency = 4;
+   */
+  efficiency?: number;
+};
+
+/**
+ * Describes the message hanabi.v1.TurnProgress.
+ * Use `create(TurnProgressSchema)` to create a new message.
+ */
+export const TurnProgressSchema: GenMessage<TurnProgress> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 12);
 
 /**
  * One move, judged. Only `outcome` depends on anything that the mover had not seen.
@@ -736,7 +796,7 @@ export type ReviewedMove = Message<"hanabi.v1.ReviewedMove"> & {
  * Use `create(ReviewedMoveSchema)` to create a new message.
  */
 export const ReviewedMoveSchema: GenMessage<ReviewedMove> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 12);
+  messageDesc(file_hanabi_v1_advisor, 13);
 
 /**
  * One ground for or against a move.
@@ -772,7 +832,7 @@ export type Reason = Message<"hanabi.v1.Reason"> & {
  * Use `create(ReasonSchema)` to create a new message.
  */
 export const ReasonSchema: GenMessage<Reason> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 13);
+  messageDesc(file_hanabi_v1_advisor, 14);
 
 /**
  * What one of the seat's own cards may be, by counting.
@@ -828,7 +888,7 @@ export type CardOdds = Message<"hanabi.v1.CardOdds"> & {
  * Use `create(CardOddsSchema)` to create a new message.
  */
 export const CardOddsSchema: GenMessage<CardOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 14);
+  messageDesc(file_hanabi_v1_advisor, 15);
 
 /**
  * A card's odds under the adviser's readings of its partners. They may be wrong.
@@ -870,7 +930,7 @@ export type BelievedOdds = Message<"hanabi.v1.BelievedOdds"> & {
  * Use `create(BelievedOddsSchema)` to create a new message.
  */
 export const BelievedOddsSchema: GenMessage<BelievedOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 15);
+  messageDesc(file_hanabi_v1_advisor, 16);
 
 /**
  * The chance that a card has one identity.
@@ -905,7 +965,7 @@ export type IdentityOdds = Message<"hanabi.v1.IdentityOdds"> & {
  * Use `create(IdentityOddsSchema)` to create a new message.
  */
 export const IdentityOddsSchema: GenMessage<IdentityOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 16);
+  messageDesc(file_hanabi_v1_advisor, 17);
 
 /**
  * Asks whether a formula holds, or how likely it is.
@@ -955,7 +1015,7 @@ export type AskRequest = Message<"hanabi.v1.AskRequest"> & {
  * Use `create(AskRequestSchema)` to create a new message.
  */
 export const AskRequestSchema: GenMessage<AskRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 17);
+  messageDesc(file_hanabi_v1_advisor, 18);
 
 /**
  * An exact probability.
@@ -983,7 +1043,7 @@ export type Probability = Message<"hanabi.v1.Probability"> & {
  * Use `create(ProbabilitySchema)` to create a new message.
  */
 export const ProbabilitySchema: GenMessage<Probability> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 18);
+  messageDesc(file_hanabi_v1_advisor, 19);
 
 /**
  * An exact answer. A question that is too much work is refused, never guessed at.
@@ -1042,7 +1102,7 @@ export type AskResponse = Message<"hanabi.v1.AskResponse"> & {
  * Use `create(AskResponseSchema)` to create a new message.
  */
 export const AskResponseSchema: GenMessage<AskResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 19);
+  messageDesc(file_hanabi_v1_advisor, 20);
 
 /**
  * A formula to decide.
@@ -1070,7 +1130,7 @@ export type ProveRequest = Message<"hanabi.v1.ProveRequest"> & {
  * Use `create(ProveRequestSchema)` to create a new message.
  */
 export const ProveRequestSchema: GenMessage<ProveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 20);
+  messageDesc(file_hanabi_v1_advisor, 21);
 
 /**
  * The decision, with its witnesses.
@@ -1113,7 +1173,7 @@ export type ProveResponse = Message<"hanabi.v1.ProveResponse"> & {
  * Use `create(ProveResponseSchema)` to create a new message.
  */
 export const ProveResponseSchema: GenMessage<ProveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 21);
+  messageDesc(file_hanabi_v1_advisor, 22);
 
 /**
  * A derivation from the axioms, which a checker apart from the prover has confirmed.
@@ -1141,7 +1201,7 @@ export type Proof = Message<"hanabi.v1.Proof"> & {
  * Use `create(ProofSchema)` to create a new message.
  */
 export const ProofSchema: GenMessage<Proof> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 22);
+  messageDesc(file_hanabi_v1_advisor, 23);
 
 /**
  * A name that a proof gives to a subformula.
@@ -1169,7 +1229,7 @@ export type ProofName = Message<"hanabi.v1.ProofName"> & {
  * Use `create(ProofNameSchema)` to create a new message.
  */
 export const ProofNameSchema: GenMessage<ProofName> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 23);
+  messageDesc(file_hanabi_v1_advisor, 24);
 
 /**
  * One step of a proof.
@@ -1212,7 +1272,7 @@ export type ProofLine = Message<"hanabi.v1.ProofLine"> & {
  * Use `create(ProofLineSchema)` to create a new message.
  */
 export const ProofLineSchema: GenMessage<ProofLine> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 24);
+  messageDesc(file_hanabi_v1_advisor, 25);
 
 /**
  * A model of S5.
@@ -1240,7 +1300,7 @@ export type KripkeModel = Message<"hanabi.v1.KripkeModel"> & {
  * Use `create(KripkeModelSchema)` to create a new message.
  */
 export const KripkeModelSchema: GenMessage<KripkeModel> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 25);
+  messageDesc(file_hanabi_v1_advisor, 26);
 
 /**
  * One possible world.
@@ -1261,7 +1321,7 @@ export type KripkeWorld = Message<"hanabi.v1.KripkeWorld"> & {
  * Use `create(KripkeWorldSchema)` to create a new message.
  */
 export const KripkeWorldSchema: GenMessage<KripkeWorld> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 26);
+  messageDesc(file_hanabi_v1_advisor, 27);
 
 /**
  * One agent's equivalence relation.
@@ -1289,7 +1349,7 @@ export type KripkeRelation = Message<"hanabi.v1.KripkeRelation"> & {
  * Use `create(KripkeRelationSchema)` to create a new message.
  */
 export const KripkeRelationSchema: GenMessage<KripkeRelation> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 27);
+  messageDesc(file_hanabi_v1_advisor, 28);
 
 /**
  * Worlds that look the same to one agent.
@@ -1310,7 +1370,7 @@ export type KripkeClass = Message<"hanabi.v1.KripkeClass"> & {
  * Use `create(KripkeClassSchema)` to create a new message.
  */
 export const KripkeClassSchema: GenMessage<KripkeClass> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 28);
+  messageDesc(file_hanabi_v1_advisor, 29);
 
 /**
  * Asks for the built-in agents.
@@ -1325,7 +1385,7 @@ export type ListAgentsRequest = Message<"hanabi.v1.ListAgentsRequest"> & {
  * Use `create(ListAgentsRequestSchema)` to create a new message.
  */
 export const ListAgentsRequestSchema: GenMessage<ListAgentsRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 29);
+  messageDesc(file_hanabi_v1_advisor, 30);
 
 /**
  * The built-in agents.
@@ -1360,7 +1420,7 @@ export type ListAgentsResponse = Message<"hanabi.v1.ListAgentsResponse"> & {
  * Use `create(ListAgentsResponseSchema)` to create a new message.
  */
 export const ListAgentsResponseSchema: GenMessage<ListAgentsResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 30);
+  messageDesc(file_hanabi_v1_advisor, 31);
 
 /**
  * A built-in agent.
@@ -1402,7 +1462,7 @@ export type AgentInfo = Message<"hanabi.v1.AgentInfo"> & {
  * Use `create(AgentInfoSchema)` to create a new message.
  */
 export const AgentInfoSchema: GenMessage<AgentInfo> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 31);
+  messageDesc(file_hanabi_v1_advisor, 32);
 
 /**
  * A setting of an agent.
@@ -1444,7 +1504,7 @@ export type AgentOption = Message<"hanabi.v1.AgentOption"> & {
  * Use `create(AgentOptionSchema)` to create a new message.
  */
 export const AgentOptionSchema: GenMessage<AgentOption> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 32);
+  messageDesc(file_hanabi_v1_advisor, 33);
 
 /**
  * Asks for a seat's view as text. It holds nothing that the seat cannot see.
@@ -1500,7 +1560,7 @@ export type DescribeRequest = Message<"hanabi.v1.DescribeRequest"> & {
  * Use `create(DescribeRequestSchema)` to create a new message.
  */
 export const DescribeRequestSchema: GenMessage<DescribeRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 33);
+  messageDesc(file_hanabi_v1_advisor, 34);
 
 /**
  * A view as text.
@@ -1535,7 +1595,7 @@ export type DescribeResponse = Message<"hanabi.v1.DescribeResponse"> & {
  * Use `create(DescribeResponseSchema)` to create a new message.
  */
 export const DescribeResponseSchema: GenMessage<DescribeResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 34);
+  messageDesc(file_hanabi_v1_advisor, 35);
 
 /**
  * Asks for the move in an answer.
@@ -1563,7 +1623,7 @@ export type ParseMoveRequest = Message<"hanabi.v1.ParseMoveRequest"> & {
  * Use `create(ParseMoveRequestSchema)` to create a new message.
  */
 export const ParseMoveRequestSchema: GenMessage<ParseMoveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 35);
+  messageDesc(file_hanabi_v1_advisor, 36);
 
 /**
  * A legal move.
@@ -1591,7 +1651,7 @@ export type ParseMoveResponse = Message<"hanabi.v1.ParseMoveResponse"> & {
  * Use `create(ParseMoveResponseSchema)` to create a new message.
  */
 export const ParseMoveResponseSchema: GenMessage<ParseMoveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 36);
+  messageDesc(file_hanabi_v1_advisor, 37);
 
 /**
  * Asks what a variant is.
@@ -1612,7 +1672,7 @@ export type GetVariantRequest = Message<"hanabi.v1.GetVariantRequest"> & {
  * Use `create(GetVariantRequestSchema)` to create a new message.
  */
 export const GetVariantRequestSchema: GenMessage<GetVariantRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 37);
+  messageDesc(file_hanabi_v1_advisor, 38);
 
 /**
  * A variant.
@@ -1633,7 +1693,48 @@ export type GetVariantResponse = Message<"hanabi.v1.GetVariantResponse"> & {
  * Use `create(GetVariantResponseSchema)` to create a new message.
  */
 export const GetVariantResponseSchema: GenMessage<GetVariantResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 38);
+  messageDesc(file_hanabi_v1_advisor, 39);
+
+/**
+ * Whether a team that saw every hand and the order of the deck could complete every stack.
+ *
+ * @generated from enum hanabi.v1.Winnability
+ */
+export enum Winnability {
+  /**
+   * The deck is not known.
+   *
+   * @generated from enum value: WINNABILITY_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * It could.
+   *
+   * @generated from enum value: WINNABILITY_WINNABLE = 1;
+   */
+  WINNABLE = 1,
+
+  /**
+   * It is proved that no moves do.
+   *
+   * @generated from enum value: WINNABILITY_NOT_WINNABLE = 2;
+   */
+  NOT_WINNABLE = 2,
+
+  /**
+   * The solver's budget ran out.
+   *
+   * @generated from enum value: WINNABILITY_UNDECIDED = 3;
+   */
+  UNDECIDED = 3,
+}
+
+/**
+ * Describes the enum hanabi.v1.Winnability.
+ */
+export const WinnabilitySchema: GenEnum<Winnability> = /*@__PURE__*/
+  enumDesc(file_hanabi_v1_advisor, 0);
 
 /**
  * What the adviser makes of a move.
@@ -1682,7 +1783,7 @@ export enum MoveVerdict {
  * Describes the enum hanabi.v1.MoveVerdict.
  */
 export const MoveVerdictSchema: GenEnum<MoveVerdict> = /*@__PURE__*/
-  enumDesc(file_hanabi_v1_advisor, 0);
+  enumDesc(file_hanabi_v1_advisor, 1);
 
 /**
  * How far a reason can be trusted.
@@ -1723,7 +1824,7 @@ export enum ReasonKind {
  * Describes the enum hanabi.v1.ReasonKind.
  */
 export const ReasonKindSchema: GenEnum<ReasonKind> = /*@__PURE__*/
-  enumDesc(file_hanabi_v1_advisor, 1);
+  enumDesc(file_hanabi_v1_advisor, 2);
 
 /**
  * Whether a formula holds.
@@ -1764,7 +1865,7 @@ export enum Truth {
  * Describes the enum hanabi.v1.Truth.
  */
 export const TruthSchema: GenEnum<Truth> = /*@__PURE__*/
-  enumDesc(file_hanabi_v1_advisor, 2);
+  enumDesc(file_hanabi_v1_advisor, 3);
 
 /**
  * Where a formula holds.
@@ -1805,7 +1906,7 @@ export enum Validity {
  * Describes the enum hanabi.v1.Validity.
  */
 export const ValiditySchema: GenEnum<Validity> = /*@__PURE__*/
-  enumDesc(file_hanabi_v1_advisor, 3);
+  enumDesc(file_hanabi_v1_advisor, 4);
 
 /**
  * Gives advice and answers questions about knowledge. No call changes anything.

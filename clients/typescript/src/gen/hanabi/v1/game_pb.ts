@@ -172,7 +172,8 @@ export type Fork = Message<"hanabi.v1.Fork"> & {
   token: string;
 
   /**
-   * The first turn to play anew. Default: the turn after the last move.
+   * The first turn to play anew. Default: the turn after the last move, or the one that a share link
+   * names after `#`.
    *
    * @generated from field: uint32 turn = 4;
    */
