@@ -47,7 +47,7 @@ pub use registry::{AGENTS, AgentInfo, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo
 pub use replay::{SeatReplay, catch_up};
 pub use spec::AgentSpec;
 
-use crate::game::{Event, Move, View};
+use crate::game::{Event, Game, Move, View};
 
 /// A player of one seat. It sees views and public events, never its own cards or the deck.
 ///
@@ -78,6 +78,12 @@ pub trait Agent: Send {
     #[doc(hidden)]
     fn compare(&self, _view: &View, _moves: [Move; 2]) -> Option<search::Comparison> {
         None
+    }
+
+    /// For each of some worlds, how the game goes on after each of two legal moves, if it searches.
+    #[doc(hidden)]
+    fn follow(&self, _view: &View, _moves: [Move; 2]) -> Vec<[Game; 2]> {
+        Vec::new()
     }
 
     /// Gives the agent a flag that, once set, makes it cut long thinking short. The answer is then void.

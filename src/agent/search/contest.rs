@@ -1,18 +1,29 @@
 //! The moves that may beat the policy's own, and what playing them out makes of each.
 
-use super::params::SearchParams;
-use super::rollouts::{MoveStats, Rollouts};
-use super::{Scenario, params_for, solve};
+use super::ending::Finish;
+use super::params::{SAVED_STAKE, SPREAD_PER_STAKE, SearchParams};
+use super::rollouts::Rollouts;
+use super::stats::MoveStats;
+use super::{Scenario, params_for};
 use crate::agent::cards::may_mislead;
 use crate::agent::{Candidate, Policy};
 use crate::game::{Move, SplitMix, View};
-use crate::knowledge::proved_error;
+use crate::knowledge::{known_masks, proved_error};
 
-/// The policy's best move that is no proved error, and then those that come close to it.
-pub fn shortlist(policy: &dyn Policy, scenarios: &[Scenario], view: &View, mut rng: SplitMix) -> Vec<MoveStats> {
+/// The policy's best move that is no proved error, those that come close to it, and one that makes the ending sure.
+pub fn shortlist(
+    policy: &dyn Policy,
+    scenarios: &[Scenario],
+    finish: Finish,
+    view: &View,
+    mut rng: SplitMix,
+) -> Vec<MoveStats> {
     let params = params_for(scenarios);
     let ending = view.deck_left() <= params.ending_deck;
-    let close_gap = params.close_gap.min(policy.guide().leeway(view));
+    let mut sound = policy.candidates(view, &mut rng).into_iter().filter(|it| proved_error(view, it.action).is_none());
+    // To be misread is better than to lose the game.
+    let is_at_stake = view.lives_left() == 1 && sound.clone().next().is_some_and(|it| may_misplay(view, it.action));
+    let close_gap = if is_at_stake { params.close_gap } else { params.close_gap.min(policy.guide().leeway(view)) };
     let is_close = |candidate: &Candidate| match candidate.gap {
         Some(gap) => ending || gap < close_gap,
         None => ending && may_score(view, candidate.action),
@@ -24,15 +35,24 @@ pub fn shortlist(policy: &dyn Policy, scenarios: &[Scenario], view: &View, mut r
             may_mislead(view, candidate.action) && scenarios.iter().any(|it| it.resembled[usize::from(to)]);
         !is_misread || candidate.gap.is_some_and(|gap| gap < params.risky_gap)
     };
-    let mut sound = policy.candidates(view, &mut rng).into_iter().filter(|it| proved_error(view, it.action).is_none());
+    let sure = sound.clone().map(|it| it.action).find(|&action| finish.is_sure(view, action));
     let listed = sound.next().into_iter().chain(sound.filter(is_close).filter(is_safe));
     let stats = listed.map(|it| MoveStats::new(it.action, it.gap.filter(|_| !ending).unwrap_or(0.0)));
-    stats.take(if ending { usize::MAX } else { params.most_candidates }).collect()
+    let mut moves: Vec<_> = stats.take(if ending { usize::MAX } else { params.most_candidates }).collect();
+    match moves.iter_mut().find(|stats| Some(stats.action) == sure) {
+        Some(stats) => stats.is_sure = true,
+        None => moves.extend(sure.map(MoveStats::sure)),
+    }
+    moves
 }
 
 /// Whether a move plays a card whose clues allow it to be playable.
 fn may_score(view: &View, action: Move) -> bool {
     matches!(action, Move::Play(index) if view.possible(view.own_hand()[usize::from(index)]).intersects(view.playable()))
+}
+
+fn may_misplay(view: &View, action: Move) -> bool {
+    matches!(action, Move::Play(index) if !known_masks(view)[usize::from(index)].is_subset(view.playable()))
 }
 
 pub struct Contest {
@@ -45,8 +65,8 @@ pub struct Contest {
 
 impl Contest {
     /// Spends up to `allowance`, and drops each move as soon as it is unlikely to gain.
-    pub fn run(&mut self, rollouts: &Rollouts, view: &View, allowance: u64) {
-        if solve(rollouts, view, allowance, &mut self.moves) {
+    pub fn run(&mut self, rollouts: &Rollouts, allowance: u64) {
+        if rollouts.solve(allowance, &mut self.moves) {
             return;
         }
         let (params, mut work, mut worlds) = (self.params, 0, 0);
@@ -54,11 +74,11 @@ impl Contest {
             let affordable =
                 ((allowance - work) * worlds).checked_div(work).map_or(params.first_batch, |worlds| worlds + 1);
             let batch = (worlds / 2).clamp(params.first_batch, params.largest_batch).min(affordable);
-            work += rollouts.sample(worlds..worlds + batch, &mut self.moves);
+            work += rollouts.sample(worlds..worlds + batch, &mut self.moves).work;
             worlds += batch;
             let is_hopeless = |stats: &MoveStats| {
                 let (gain, doubt) = self.gain(stats);
-                gain + doubt <= params.least_gain
+                gain + doubt <= self.least_gain(stats)
             };
             let (hopeless, hopeful): (Vec<_>, Vec<_>) = self.moves[1..].iter().copied().partition(is_hopeless);
             self.moves.splice(1.., hopeful);
@@ -67,9 +87,14 @@ impl Contest {
     }
 
     pub fn winner(&self) -> Move {
-        let gains = self.moves[1..].iter().map(|stats| (self.gain(stats).0, stats.action));
-        let best = gains.filter(|gain| gain.0 > self.params.least_gain).max_by(|a, b| a.0.total_cmp(&b.0));
-        best.map_or(self.moves[0].action, |gain| gain.1)
+        let gains = self.moves[1..].iter().map(|stats| (self.gain(stats).0, stats));
+        let best = gains.filter(|(gain, stats)| *gain > self.least_gain(stats)).max_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or(self.moves[0].action, |(_, stats)| stats.action)
+    }
+
+    /// A sure move needs only one world in which the policy's falls short.
+    fn least_gain(&self, stats: &MoveStats) -> f64 {
+        if stats.is_sure { 0.0 } else { self.params.least_gain }
     }
 
     /// A move's games, if it had any.
@@ -78,14 +103,19 @@ impl Contest {
     }
 
     fn expected_gain(&self, stats: &MoveStats) -> f64 {
-        -self.params.prior.loss_per_gap * stats.gap - self.params.prior.loss
+        let by_risk = if stats.stake > 0.0 { stats.stake } else { SAVED_STAKE * stats.stake };
+        -self.params.prior.loss_per_gap * stats.gap - self.params.prior.loss - by_risk
     }
 
     /// A move's gain over the policy's, and its standard deviation, once the games played have updated the prior.
     fn gain(&self, stats: &MoveStats) -> (f64, f64) {
+        if stats.is_sure {
+            return (stats.gain().0, stats.gain().1.sqrt());
+        }
         let prior = &self.params.prior;
         let spread = if self.ending { prior.ending_spread } else { prior.spread + prior.spread_per_gap * stats.gap };
-        self.updated(stats, spread * spread)
+        // A policy that trusts a convention does not weigh the chance that it loses the game.
+        self.updated(stats, spread * spread + (SPREAD_PER_STAKE * stats.stake).powi(2))
     }
 
     fn updated(&self, stats: &MoveStats, prior_variance: f64) -> (f64, f64) {
@@ -100,6 +130,6 @@ impl Contest {
         let shortfall = (self.expected_gain(stats) - seen).max(0.0);
         let (mild, harsh) = (self.gain(stats), self.updated(stats, (shortfall * shortfall - variance).max(0.0)));
         let (gain, error) = if shortfall > 0.0 && harsh.0 < mild.0 { harsh } else { mild };
-        (if may_win && gain > self.params.least_gain { gain } else { gain.min(0.0) }, error)
+        (if may_win && gain > self.least_gain(stats) { gain } else { gain.min(0.0) }, error)
     }
 }

@@ -2,11 +2,28 @@
 
 /// The draws from the odds over models that one decision plays out.
 pub const SCENARIOS: usize = 12;
-/// The step from one world's draw to the next. It shares no factor with [`SCENARIOS`].
-pub const STRIDE: u64 = 5;
+/// The draws behind the figures of advice, which must not swing with the seed.
+pub const FIGURE_SCENARIOS: usize = 48;
+/// The step from one world's draw to the next. It shares no factor with either number of draws.
+pub const STRIDE: u64 = 29;
+/// A standard error that is small enough for the advised move's score.
+pub const FIGURE_ERROR: f64 = 0.2;
 /// The budgets that a comparison of two moves spends, and the fewest worlds that it tries.
 pub const COMPARISON_BUDGETS: u64 = 3;
 pub const FEWEST_COMPARED: u64 = 8;
+/// To see what goes wrong after a mistake, so many worlds are followed for at least so many moves.
+pub const FOLLOWED_WORLDS: u64 = 50;
+pub const FOLLOWED_MOVES: usize = 8;
+/// What it counts for in the budget to take one partner's policy through one past move.
+pub const WORK_OF_A_REPLAYED_MOVE: u64 = 5;
+/// On the last life, the hands that are drawn to find the odds of a misplay.
+pub const HANDS_FOR_FATAL_ODDS: u64 = 2000;
+/// Roughly the share of the missing points that a team on its last life goes on to make.
+pub const TO_BE_PLAYED: f64 = 0.6;
+/// What each point that is at stake on the last life adds to the spread of a [`GainPrior`].
+pub const SPREAD_PER_STAKE: f64 = 0.5;
+/// The share of that stake which a safer move is expected to save. It may only put the gamble off.
+pub const SAVED_STAKE: f64 = 0.5;
 
 pub struct SearchParams {
     /// With this few cards in the deck, every allowed move is tried, in every world if the budget reaches.
@@ -16,6 +33,8 @@ pub struct SearchParams {
     /// What one decision may spend, in budgets. Both exceed 1, since most decisions spend nothing or stop early.
     pub early_share: f64,
     pub late_share: f64,
+    /// What the advised move's score may spend, until its standard error is [`FIGURE_ERROR`].
+    pub figure_share: u64,
     /// Before the ending, so many moves are tried.
     pub most_candidates: usize,
     /// Before the ending, a move whose score falls short of the best by this much is not tried.
@@ -25,7 +44,7 @@ pub struct SearchParams {
     /// The points that a move must be expected to gain to replace the policy's.
     pub least_gain: f64,
     pub prior: GainPrior,
-    /// What a simulated move counts for in the budget, so that a budget takes about as long at any table.
+    /// What a simulated move counts for in the budget with up to three seats, so that a budget takes about as long at any table.
     pub work_of_a_move: u64,
     /// Judging a game after so many moves is cheaper than playing it out, and far less noisy.
     pub moves_before_judging: usize,
@@ -68,6 +87,7 @@ pub const SELF_PLAY: SearchParams = SearchParams {
     late_deck: 10,
     early_share: 1.9,
     late_share: 4.5,
+    figure_share: 2,
     most_candidates: 4,
     close_gap: 6.0,
     risky_gap: 1.0,
@@ -105,6 +125,7 @@ pub const CROSS_PLAY: SearchParams = SearchParams {
 pub const H_GROUP: SearchParams = SearchParams {
     early_share: 1.0,
     late_share: 2.0,
+    figure_share: 4,
     most_candidates: 4,
     close_gap: 3.0,
     least_gain: 0.02,

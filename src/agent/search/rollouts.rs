@@ -5,83 +5,29 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use super::params::{STRIDE, SearchParams};
+use super::ending::{Finish, best_score};
+use super::params::{HANDS_FOR_FATAL_ODDS, STRIDE, SearchParams, TO_BE_PLAYED};
+use super::stats::MoveStats;
 use super::worlds::Worlds;
-use crate::agent::lineup::{IllegalChoice, Lineup, Simulation};
-use crate::game::{Card, Move, SplitMix, State};
-
-/// The final scores of one move, and their differences from the first move's in the same worlds.
-#[derive(Clone, Copy, Debug)]
-pub struct MoveStats {
-    pub action: Move,
-    /// How far the policy's score for it falls short of the best.
-    pub gap: f64,
-    weight: f64,
-    score: f64,
-    score_squared: f64,
-    gain: f64,
-    gain_squared: f64,
-    exact: bool,
-    /// What one point in one game adds to a sample, which may be the mean of several games.
-    point: f64,
-}
-
-impl MoveStats {
-    pub fn new(action: Move, gap: f64) -> MoveStats {
-        MoveStats {
-            action,
-            gap,
-            weight: 0.0,
-            score: 0.0,
-            score_squared: 0.0,
-            gain: 0.0,
-            gain_squared: 0.0,
-            exact: false,
-            point: 1.0,
-        }
-    }
-
-    fn add(&mut self, score: f64, baseline: f64, weight: f64) {
-        self.weight += weight;
-        self.score += weight * score;
-        self.score_squared += weight * score * score;
-        self.gain += weight * (score - baseline);
-        self.gain_squared += weight * (score - baseline) * (score - baseline);
-    }
-
-    /// The mean score and its standard error, if any game was played.
-    pub fn score(&self) -> Option<(f64, f64)> {
-        (self.weight > 0.0).then(|| {
-            let (mean, variance) = self.estimate(self.score, self.score_squared);
-            (mean, variance.sqrt())
-        })
-    }
-
-    /// The mean gain, and the variance of that mean.
-    pub fn gain(&self) -> (f64, f64) {
-        self.estimate(self.gain, self.gain_squared)
-    }
-
-    fn estimate(&self, sum: f64, squares: f64) -> (f64, f64) {
-        let mean = sum / self.weight.max(f64::MIN_POSITIVE);
-        // One imagined game that differs by a point keeps a run of ties from looking like certainty.
-        let spread =
-            (squares + self.point * self.point - sum * mean).max(0.0) / (self.weight * (self.weight - 1.0)).max(1.0);
-        (mean, if self.exact { 0.0 } else { spread })
-    }
-}
+use crate::agent::lineup::{IllegalChoice, Lineup, Policies, Simulation};
+use crate::game::{Card, Event, Game, MAX_HAND, Move, SplitMix, State, Table};
 
 pub struct Rollouts<'a> {
     /// By scenario.
     pub worlds: Vec<Worlds<'a>>,
     /// The scenarios, each as often as its share.
     pub turns: Vec<usize>,
+    pub table: &'a Table,
     pub params: &'static SearchParams,
-    /// Roughly the work of trying one move in one world.
+    /// Roughly the work of trying one move in one world, and that of setting a sampled hand up.
     pub cost: u64,
+    pub setup: u64,
     /// The decks that each sampled hand is played with.
     pub decks: u64,
     pub seed: u64,
+    pub finish: Finish,
+    /// On the last life, the odds that each own card would misplay.
+    pub fatal_odds: Option<[f64; MAX_HAND]>,
     pub cancel: Option<&'a AtomicBool>,
 }
 
@@ -92,68 +38,213 @@ struct WorldScores {
     work: u64,
 }
 
+/// What a run of sampled worlds leaves besides the moves' statistics.
+pub struct SampledWorlds {
+    pub work: u64,
+    /// For each world, its scenario and the first move's score.
+    pub first_scores: Vec<(usize, f64)>,
+}
+
 impl Rollouts<'_> {
+    /// Hands are far cheaper than games, unless the partners' policies have to weigh them.
+    pub fn with_fatal_odds(mut self, mut rng: SplitMix) -> Self {
+        if self.table.lives_left() == 1 && self.worlds.iter().all(|worlds| worlds.evidence() == 0) {
+            let mut misplays = [0.0; MAX_HAND];
+            for number in 0..HANDS_FOR_FATAL_ODDS {
+                let hand = self.worlds[self.turn(number)].sample_hand(&mut rng, &mut 0);
+                misplays.iter_mut().zip(hand).for_each(|(count, card)| *count += self.misplays(card));
+            }
+            self.fatal_odds = Some(misplays.map(|count| count / HANDS_FOR_FATAL_ODDS as f64));
+        }
+        self
+    }
+
+    fn misplays(&self, card: Card) -> f64 {
+        f64::from(!self.table.playable().contains(card))
+    }
+
+    /// Roughly the points that a move throws away by losing the last life: on average, or with a given hand.
+    fn fatal_loss(&self, action: Move, hand: Option<&[Card]>) -> f64 {
+        let (Move::Play(index), Some(odds)) = (action, self.fatal_odds) else { return 0.0 };
+        let (made, index) = (self.table.stack_sum() as f64, usize::from(index));
+        let worth = made - self.kept() + TO_BE_PLAYED * (best_score(self.table) as f64 - made);
+        worth * hand.map_or(odds[index], |hand| self.misplays(hand[index]))
+    }
+
+    /// The most that a move can score on average, given its odds of losing the last life.
+    pub fn ceiling(&self, action: Move) -> f64 {
+        let odds = match (action, self.fatal_odds) {
+            (Move::Play(index), Some(odds)) => odds[usize::from(index)],
+            _ => 0.0,
+        };
+        odds * self.kept() + (1.0 - odds) * best_score(self.table) as f64
+    }
+
+    /// The score after a strike-out.
+    fn kept(&self) -> f64 {
+        if self.table.rules().keep_score { self.table.stack_sum() as f64 } else { 0.0 }
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
-    /// Plays every move in the sampled worlds of these numbers. Gives the work done.
-    pub fn sample(&self, numbers: Range<u64>, moves: &mut [MoveStats]) -> u64 {
+    /// The sampled worlds in which `allowance` pays for so many moves.
+    pub fn worlds_for(&self, allowance: u64, moves: usize) -> u64 {
+        (allowance / (moves as u64 * self.cost * self.decks + self.setup).max(1)).min(self.params.most_worlds)
+    }
+
+    /// Plays the moves in as many worlds as `allowance` pays for, and at least in `fewest`.
+    pub fn try_evenly(&self, allowance: u64, fewest: u64, moves: &mut [MoveStats]) {
+        if !self.solve(allowance, moves) {
+            self.sample(0..self.worlds_for(allowance, moves.len()).max(fewest), moves);
+        }
+    }
+
+    /// Plays every move in the sampled worlds of these numbers.
+    pub fn sample(&self, numbers: Range<u64>, moves: &mut [MoveStats]) -> SampledWorlds {
         let play = |number| {
             let (mut rng, mut work) = (SplitMix::new(self.seed, number), 0);
             let worlds = &self.worlds[self.turn(number)];
             let hand = worlds.sample_hand(&mut rng, &mut work);
             let deals = (0..self.decks as usize).map(|_| (worlds.deal(&hand, &mut rng), rng.next_u64()));
-            play_all(worlds, deals, moves, 1.0, work)
+            let mut played = self.play_all(worlds, deals, moves, 1.0, work);
+            // A few worlds may all miss a fatal misplay, or all meet it. Its odds are known, so that luck is taken out.
+            for (score, stats) in played.scores.iter_mut().flatten().zip(&*moves) {
+                *score += self.fatal_loss(stats.action, Some(&hand)) - self.fatal_loss(stats.action, None);
+            }
+            (self.turn(number), played)
         };
-        let games: Vec<_> = numbers.into_par_iter().filter(|_| !self.is_cancelled()).map(play).collect();
-        moves.iter_mut().for_each(|stats| stats.point = 1.0 / self.decks as f64);
-        tally(moves, &games)
+        let (turns, games): (Vec<_>, Vec<_>) =
+            numbers.into_par_iter().filter(|_| !self.is_cancelled()).map(play).unzip();
+        let first_loss = self.fatal_loss(moves[0].action, None);
+        for stats in &mut *moves {
+            stats.stake = self.fatal_loss(stats.action, None) - first_loss;
+            stats.point = 1.0 / self.decks as f64 + stats.stake.abs();
+        }
+        let first_score = |(turn, world): (usize, &WorldScores)| Some((turn, world.scores.as_ref().ok()?[0]));
+        let first_scores = turns.into_iter().zip(&games).filter_map(first_score).collect();
+        SampledWorlds { work: tally(moves, &games), first_scores }
     }
 
-    /// Plays every move in every world. Gives the work done.
-    pub fn exhaust(&self, worlds: &Worlds, orders: &[(Vec<Card>, f64)], moves: &mut [MoveStats]) -> u64 {
+    /// What it adds to the error of a mean score that the scenarios disagree. More worlds do not take that away.
+    pub fn error_of_reading(&self, scores: &[(usize, f64)]) -> f64 {
+        let mut by_scenario = vec![(0.0, 0.0); self.worlds.len()];
+        for &(scenario, score) in scores {
+            by_scenario[scenario] = (by_scenario[scenario].0 + 1.0, by_scenario[scenario].1 + score);
+        }
+        let count = scores.len().max(1) as f64;
+        let mean = scores.iter().map(|(_, score)| score).sum::<f64>() / count;
+        let met = by_scenario.iter().filter(|(worlds, _)| *worlds > 0.0);
+        let squares: f64 = met.map(|(worlds, sum)| worlds * (sum / worlds - mean) * (sum / worlds - mean)).sum();
+        (squares / count / self.turns.len() as f64).sqrt()
+    }
+
+    /// Plays the moves in every world, if the partners are known, the deck is nearly out and `allowance` pays for it.
+    pub fn solve(&self, allowance: u64, moves: &mut [MoveStats]) -> bool {
+        let [worlds] = &self.worlds[..] else { return false };
+        let cost = moves.len() as u64 * self.cost + self.setup + worlds.evidence() as u64;
+        let most = (allowance / cost.max(1)).min(self.params.most_worlds) as usize;
+        let orders = (self.table.deck_left() <= self.params.ending_deck).then(|| worlds.orders(most)).flatten();
+        let Some(orders) = orders else { return false };
         let play = |(number, (cards, weight)): (usize, &(Vec<Card>, f64))| {
             let (world, likelihood) = worlds.weigh(cards);
             let seed = SplitMix::new(self.seed, number as u64).next_u64();
-            play_all(worlds, [(world, seed)].into_iter(), moves, weight * likelihood, worlds.evidence() as u64)
+            self.play_all(worlds, [(world, seed)].into_iter(), moves, weight * likelihood, 0)
         };
         let games: Vec<_> = orders.par_iter().enumerate().filter(|_| !self.is_cancelled()).map(play).collect();
         moves.iter_mut().for_each(|stats| stats.exact = games.len() == orders.len());
-        tally(moves, &games)
+        tally(moves, &games);
+        true
+    }
+
+    /// The games after two moves in the sampled world of a number, up to the turn `stop`.
+    pub fn record(&self, number: u64, moves: [Move; 2], stop: Option<usize>) -> Option<[Game; 2]> {
+        let (mut rng, worlds) = (SplitMix::new(self.seed, number), &self.worlds[self.turn(number)]);
+        let world = worlds.deal(&worlds.sample_hand(&mut rng, &mut 0), &mut rng);
+        let (policies, seed) = (worlds.policies_in(&world), rng.next_u64());
+        let [first, second] = moves.map(|action| {
+            let (mut game, mut table) = (Game::new(world), self.simulation(&policies, seed, stop));
+            table.play_from(&mut { world }, action, |event| game.redo(event)).ok().map(|()| game)
+        });
+        Some([first?, second?])
     }
 
     /// The scenario of a world. The stride spreads even a few worlds over all of them.
     fn turn(&self, number: u64) -> usize {
         self.turns[(number * STRIDE % self.turns.len() as u64) as usize]
     }
+
+    fn simulation(&self, policies: &Policies, seed: u64, stop: Option<usize>) -> Rollout {
+        Rollout { seats: Simulation { policies: policies.clone(), seed, stop }, finish: self.finish, score: None }
+    }
+
+    /// Each move's mean score over some deals of one hand, each with the seed of its policies.
+    fn play_all(
+        &self,
+        worlds: &Worlds,
+        deals: impl ExactSizeIterator<Item = (State, u64)>,
+        moves: &[MoveStats],
+        weight: f64,
+        mut work: u64,
+    ) -> WorldScores {
+        let (count, mut means, mut policies) = (deals.len() as f64, vec![0.0; moves.len()], None);
+        let play = |(world, seed): (State, u64)| {
+            let policies = policies.get_or_insert_with(|| worlds.policies_in(&world));
+            for (stats, mean) in moves.iter().zip(&mut means) {
+                let (mut state, mut table) = (world, self.simulation(policies, seed, worlds.horizon));
+                table.play_from(&mut state, stats.action, |_| work += worlds.work_of_a_move)?;
+                *mean += table.value(&state) / count;
+            }
+            Ok(())
+        };
+        let played = { deals }.try_for_each(play);
+        WorldScores { scores: played.map(|()| means), weight, work: work + worlds.setup }
+    }
 }
 
-/// Each move's mean score over some deals, each with the seed of its policies.
-fn play_all(
-    worlds: &Worlds,
-    deals: impl ExactSizeIterator<Item = (State, u64)>,
-    moves: &[MoveStats],
-    weight: f64,
-    mut work: u64,
-) -> WorldScores {
-    let (count, mut means) = (deals.len() as f64, vec![0.0; moves.len()]);
-    let play = |(world, seed): (State, u64)| {
-        let policies = worlds.policies_in(&world);
-        for (stats, mean) in moves.iter().zip(&mut means) {
-            let (mut state, mut table) =
-                (world, Simulation { policies: policies.as_ref().clone(), seed, stop: worlds.horizon });
-            table.make(&mut state, stats.action)?;
-            table.play(&mut state, |_, _| {})?;
-            let end = state.table();
-            work += worlds.params.work_of_a_move * (end.turn() - world.table().turn()) as u64;
-            let outlook = if end.is_over() { None } else { table.policies.of(end.to_move()).guide().outlook(&state) };
-            *mean += outlook.unwrap_or(end.score() as f64) / count;
+/// A simulated game, which stops once its score is settled.
+struct Rollout {
+    seats: Simulation,
+    finish: Finish,
+    score: Option<usize>,
+}
+
+impl Rollout {
+    fn play_from(
+        &mut self,
+        state: &mut State,
+        first: Move,
+        mut on_move: impl FnMut(&Event),
+    ) -> Result<(), IllegalChoice> {
+        on_move(&self.make(state, first)?);
+        self.play(state, |event, _| on_move(event))
+    }
+
+    /// The final score, or what the critic expects where the game was cut short.
+    fn value(&self, end: &State) -> f64 {
+        let table = end.table();
+        let outlook = || self.seats.policies.of(table.to_move()).guide().outlook(end);
+        let played = || (!table.is_over()).then(outlook).flatten().unwrap_or(table.score() as f64);
+        match self.score {
+            Some(score) if self.finish == Finish::Doubted => played().midpoint(score as f64),
+            Some(score) => score as f64,
+            None => played(),
         }
-        Ok(())
-    };
-    let played = { deals }.try_for_each(play);
-    WorldScores { scores: played.map(|()| means), weight, work }
+    }
+}
+
+impl Lineup for Rollout {
+    #[inline]
+    fn choose(&mut self, state: &State) -> Option<Move> {
+        self.score = self.score.or_else(|| self.finish.score(state));
+        if self.score.is_some() && self.finish != Finish::Doubted { None } else { self.seats.choose(state) }
+    }
+
+    #[inline]
+    fn observe(&mut self, event: &Event, state: &State) {
+        self.seats.observe(event, state);
+    }
 }
 
 /// A world in which a policy moved illegally has no final score, so it counts for no move.

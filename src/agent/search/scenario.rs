@@ -1,5 +1,5 @@
 use super::moves_left;
-use super::params::{CROSS_PLAY, SELF_PLAY, SearchParams};
+use super::params::{CROSS_PLAY, SELF_PLAY, SearchParams, WORK_OF_A_REPLAYED_MOVE};
 use crate::agent::Policy;
 use crate::agent::identities::PerIdentity;
 use crate::agent::lineup::Policies;
@@ -49,6 +49,23 @@ impl Scenario {
 
     /// Roughly the work of trying one move in one world.
     pub(super) fn cost(&self, table: &Table) -> u64 {
-        self.params().work_of_a_move * self.length(table).map_or(moves_left(table), |length| length as u64)
+        self.work_of_a_move(table) * self.length(table).map_or(moves_left(table), |length| length as u64)
+    }
+
+    /// Each seat that has a policy of its own follows every move, and one that remembers hands is slow at any table.
+    pub(super) fn work_of_a_move(&self, table: &Table) -> u64 {
+        let seats = if matches!(self.policies, Policies::Shared(_)) { 1 } else { table.players() as u64 };
+        (self.params().work_of_a_move * seats.max(3) / 3).max(2 * WORK_OF_A_REPLAYED_MOVE * self.remembering(table))
+    }
+
+    /// The work of taking those seats through the game again, as each sampled hand needs.
+    pub(super) fn setup(&self, table: &Table) -> u64 {
+        WORK_OF_A_REPLAYED_MOVE * self.remembering(table) * (table.turn() as u64 - 1)
+    }
+
+    /// The partners whose memory depends on the searcher's hand.
+    fn remembering(&self, table: &Table) -> u64 {
+        let Policies::BySeat(all) = &self.policies else { return 0 };
+        table.others(table.to_move()).filter(|&seat| all[seat].guide().remembers_hands()).count() as u64
     }
 }

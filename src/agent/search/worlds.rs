@@ -25,9 +25,12 @@ struct PastMove {
 }
 
 pub struct Worlds<'a> {
-    pub params: &'static SearchParams,
+    params: &'static SearchParams,
     /// The turn at which a game is judged, unless it is played out.
     pub horizon: Option<usize>,
+    /// The work of one simulated move, and of [`Worlds::policies_in`].
+    pub work_of_a_move: u64,
+    pub setup: u64,
     policies: Policies,
     history: &'a History,
     /// The present, with the own hand and the deck unseen.
@@ -54,6 +57,7 @@ impl<'a> Worlds<'a> {
         mut rng: SplitMix,
     ) -> Worlds<'a> {
         let (params, horizon) = (scenario.params(), scenario.length(view).map(|length| view.turn() + length));
+        let (work_of_a_move, setup) = (scenario.work_of_a_move(view), scenario.setup(view));
         let Scenario { policies, hand_weights: weights, is_guess, .. } = scenario;
         let (unseen, known) = (Copies::new(&view.unseen()), clue_masks(view, view.seat()));
         let believed = |(index, &known)| prefer(known, policies.of(view.seat()).guide().announced(view, index));
@@ -79,6 +83,8 @@ impl<'a> Worlds<'a> {
             fitting: masks.iter().map(places).collect(),
             params,
             horizon,
+            work_of_a_move,
+            setup,
             policies,
             history,
             masks,
@@ -94,7 +100,7 @@ impl<'a> Worlds<'a> {
         worlds
     }
 
-    /// The policies as they would stand now, had the game been played in `world`.
+    /// The policies as they would stand now, had the game been played in `world`. Its deck plays no part.
     pub fn policies_in(&self, world: &State) -> Cow<'_, Policies> {
         let mut policies = Cow::Borrowed(&self.policies);
         for seat in world.table().others(world.table().to_move()) {
