@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use super::search::{Comparison, Search};
 use super::slips::Slips;
 use super::{Agent, Policy, RankedMove, Reason, Stance, TableReading};
-use crate::game::{Event, Move, SplitMix, View};
+use crate::game::{Event, Game, Move, SplitMix, View};
 
 /// An agent that plays a policy, and may search on top of it.
 pub struct Player {
@@ -94,6 +94,11 @@ impl Agent for Player {
 
     fn compare(&self, view: &View, moves: [Move; 2]) -> Option<Comparison> {
         self.search.as_ref()?.compare(&*self.policy, view, SplitMix::new(self.seed?, view.turn() as u64), moves)
+    }
+
+    fn follow(&self, view: &View, moves: [Move; 2]) -> Vec<[Game; 2]> {
+        let rng = SplitMix::new(self.seed.unwrap_or_default(), view.turn() as u64);
+        self.search.as_ref().map(|search| search.follow(&*self.policy, view, rng, moves)).unwrap_or_default()
     }
 
     fn reading(&self, view: &View) -> Option<TableReading> {
