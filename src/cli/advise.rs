@@ -158,7 +158,7 @@ pub fn recommend(
 
 pub fn reason_json(reason: &pb::Reason) -> Value {
     let formula = Some(&reason.formula).filter(|formula| !formula.is_empty());
-    json!({ "kind": show::kind(reason), "text": reason.text, "formula": formula })
+    json!({ "kind": show::kind(reason), "text": reason.text, "formula": formula, "against": reason.against })
 }
 
 pub fn move_json(ranked: &pb::RankedMove) -> Value {

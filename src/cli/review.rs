@@ -17,6 +17,7 @@ use super::{
     show::{self, plain},
 };
 use crate::{
+    agent::AgentSpec,
     client::Patience,
     game::{End, Game, Wording, parse_seat, seat_name},
     runtime::advisor::{self, Situation},
@@ -74,6 +75,7 @@ pub fn run(args: ReviewArgs) -> Result<()> {
     if !reply.partners.is_empty() {
         writeln!(out, "The conventions found, and how sure the adviser is of them:")?;
         reply.partners.iter().try_for_each(|partner| show::likeliest_reading(&mut out, partner))?;
+        write_named_agents(&mut out, &reply)?;
         writeln!(out)?;
     }
     writeln!(out, "{}", style("turn  move                expected  verdict     what happened").dim())?;
@@ -195,6 +197,41 @@ fn write_summary(out: &mut impl Write, reply: &pb::ReviewResponse, wording: &Wor
         let cost = cost(reviewed).map_or("a proved error".to_owned(), |cost| cost + " points");
         writeln!(out, "  turn {turn:>2}  {cost:>19}  {mover}: {played}; better was {best}")?;
     }
+    write_losses(out, reply)
+}
+
+/// The moves that lost the game may be sound, or beyond the adviser, so they are listed whatever their verdicts.
+fn write_losses(out: &mut impl Write, reply: &pb::ReviewResponse) -> io::Result<()> {
+    if !reply.losses.is_empty() {
+        writeln!(out, "Lives and last copies that were lost:")?;
+    }
+    for loss in &reply.losses {
+        let charge = match reply.moves.iter().find(|reviewed| reviewed.turn == loss.turn).map(verdict) {
+            Some("mistake") => "a mistake",
+            Some("best") => "the adviser's choice too",
+            Some("close") => "no clear mistake, on what the mover saw",
+            Some(_) => "not charged",
+            None => "not judged",
+        };
+        writeln!(out, "  turn {:>2}  {} ({charge})", loss.turn, plain(&loss.text))?;
+    }
+    Ok(())
+}
+
+/// A reading names the model nearest to the moves, which need not be the agent that the record names.
+fn write_named_agents(out: &mut impl Write, reply: &pb::ReviewResponse) -> io::Result<()> {
+    let is_agent = |name: &&String| name.parse().is_ok_and(|spec: AgentSpec| !spec.has_full_sight());
+    for partner in &reply.partners {
+        let (seat, nearest) = (partner.seat() as usize, partner.readings.first().map_or("", |it| &it.model));
+        let Some(name) = reply.names.get(seat).filter(is_agent) else { continue };
+        if name.split(':').next() != nearest.split(':').next() {
+            let (seat, name) = (seat_name(seat), plain(name));
+            writeln!(
+                out,
+                "The record says that {seat} is `{name}`. To judge by that and not by the nearest model, add --partner {seat}={name}"
+            )?;
+        }
+    }
     Ok(())
 }
 
@@ -227,6 +264,7 @@ fn to_json(reply: &pb::ReviewResponse, game: &Game) -> Value {
         "stack_sum": game.table().stack_sum(),
         "end": game.end().map_or("unfinished", End::name),
         "costliest_turns": reply.costliest_turns,
+        "losses": Value::from_iter(reply.losses.iter().map(|loss| json!({ "turn": loss.turn, "text": loss.text }))),
         "partners": Value::from_iter(reply.partners.iter().map(advise::partner_json)),
         "moves": Value::from_iter(reply.moves.iter().map(reviewed)),
     })

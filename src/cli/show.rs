@@ -124,7 +124,9 @@ pub fn kind(reason: &pb::Reason) -> &'static str {
 
 pub fn reasons(out: &mut impl Write, indent: usize, reasons: &[pb::Reason]) -> io::Result<()> {
     reasons.iter().try_for_each(|reason| {
-        writeln!(out, "{:indent$}{} {}", "", style(format!("{:<8}", kind(reason))).dim(), plain(&reason.text))
+        let (kind, against) =
+            (style(format!("{:<8}", kind(reason))).dim(), if reason.against { "Against: " } else { "" });
+        writeln!(out, "{:indent$}{kind} {against}{}", "", plain(&reason.text))
     })
 }
 

@@ -4,7 +4,7 @@ use super::pb;
 use crate::{
     agent::{
         AGENTS, Advice, AgentSpec, DEFAULT_ADVISER, DEFAULT_AGENT, OptionInfo, RankedMove, Reading, Reason, ReasonKind,
-        Takes,
+        Stance, Takes,
     },
     formats::hle,
     game::{Card, CardSet, Table, Wording},
@@ -79,7 +79,12 @@ pub fn reason(reason: Reason, wording: &Wording) -> pb::Reason {
         ReasonKind::Probable => pb::ReasonKind::Probable,
         ReasonKind::Believed => pb::ReasonKind::Believed,
     };
-    pb::Reason { kind: kind.into(), text: wording.say(&reason.text), formula: reason.formula.unwrap_or_default() }
+    pb::Reason {
+        kind: kind.into(),
+        text: wording.say(&reason.text),
+        formula: reason.formula.unwrap_or_default(),
+        against: reason.stance == Stance::Against,
+    }
 }
 
 /// The agents that can take a seat.

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     agent::{
         AgentSpec,
-        review::{Judgement, Verdict},
+        review::{Judgement, Verdict, losses},
     },
     game::{Game, Wording},
     request::{Refusal, Result},
@@ -51,7 +51,10 @@ pub fn review(situation: &Situation, agent: &AgentSpec, moves: Vec<pb::ReviewedM
     // The last move that is judged has seen most of each partner.
     let last_read =
         |seat| moves.iter().rev().flat_map(|reviewed| &reviewed.partners).find(|it| it.seat() == seat).cloned();
+    let wording = situation.wording(false);
+    let loss = |(turn, text)| pb::GameLoss { turn: turn as u32, text: wording.say(&text) };
     pb::ReviewResponse {
+        losses: losses(situation.game()).into_iter().map(loss).collect(),
         partners: (0..situation.names().len() as u32).filter_map(last_read).collect(),
         costliest_turns: mistakes.iter().map(|reviewed| reviewed.turn).collect(),
         moves,

@@ -1,8 +1,9 @@
 //! Advice and review on games that others played. The benchmark `people` gives the figures.
 
 use hanabi_arena::agent::review::{Verdict, judge};
-use hanabi_arena::agent::{DEFAULT_ADVISER, advise};
-use hanabi_arena::game::Move;
+use hanabi_arena::agent::{DEFAULT_ADVISER, Stance, advise};
+use hanabi_arena::game::{Game, Move};
+use rayon::prelude::*;
 
 use crate::conformance::{read, recorded_games};
 use crate::reasons::checked_advice;
@@ -38,6 +39,7 @@ fn the_reported_inputs_get_the_right_advice() {
     assert_ne!(advice("discard-playable.json").moves[0].action, mv("discard 5"));
     assert!(advice("clearly-more.toml").moves.is_sorted_by(|a, b| a.expected_score >= b.expected_score));
     assert!(!advice("played-on.json").moves.is_empty());
+    assert!(["discard 2", "discard 3", "discard 4"].map(mv).contains(&advice("sure-25.toml").moves[0].action));
     for (file, best) in
         [("own-finesse.json", "play 4"), ("save-first.json", "clue b 5"), ("duplicate.toml", "clue b 2")]
     {
@@ -53,4 +55,23 @@ fn the_reported_inputs_get_the_right_advice() {
     assert_ne!(verdict("reverse-finesse.json", 1), Verdict::Mistake);
     assert_ne!(verdict("layers.json", 1), Verdict::Mistake);
     assert_ne!(verdict("last-life.json", 14), Verdict::Mistake);
+}
+
+#[test]
+#[ignore = "needs HANABI_DATA"]
+fn every_mistake_has_a_reason_against_it() {
+    let games: Vec<_> = recorded_games().into_iter().map(|(record, _)| record.game).collect();
+    // Judging every move would take a quarter of an hour.
+    let turns = games.iter().flat_map(|game| (1..=game.events().len()).map(move |turn| (game, turn))).step_by(7);
+    let mistake = |(game, turn): (&Game, usize)| {
+        let (before, action) = (game.at_turn(turn).unwrap(), game.events()[turn - 1].action);
+        Some(judge(&before, action, &spec(DEFAULT_ADVISER), 1, None).unwrap())
+            .filter(|it| it.verdict == Verdict::Mistake)
+    };
+    let mistakes: Vec<_> = Vec::from_iter(turns).into_par_iter().filter_map(mistake).collect();
+    let firsts: Vec<_> = mistakes.iter().map(|it| &it.advice.moves[it.played].reasons[0]).collect();
+    assert!(firsts.iter().all(|reason| reason.stance == Stance::Against), "{firsts:#?}");
+    let vague = firsts.iter().filter(|reason| reason.text.to_string().contains("no one misplay")).count();
+    println!("{vague} of {} mistakes have no reason but their score", firsts.len());
+    assert!(firsts.len() >= 30 && 10 * vague <= firsts.len(), "{vague} of {}", firsts.len());
 }

@@ -1,6 +1,6 @@
 use hanabi_arena::{
     agent::{
-        AgentSpec,
+        AgentSpec, Stance,
         review::{Judgement, Verdict, judge},
     },
     arena::Evaluation,
@@ -90,6 +90,39 @@ fn a_proved_error_is_a_mistake_whatever_it_costs_unless_it_is_forced() {
     assert_eq!(proof("?=*:5 ?=*:5", 4, Move::Discard(1)), "K[a] critical(a,2)");
     assert_eq!(proof("?=*:5 ?=*:5", 0, Move::Discard(1)), "");
     assert_eq!(proof("?=R:* ?", 4, Move::Play(0)), "");
+}
+
+#[test]
+fn a_mistake_says_what_goes_wrong_after_it() {
+    // Nothing is wrong with the play itself, but b is about to discard a last copy.
+    let position = "stacks = 'R1'\ndiscards = 'B2'\nclue_tokens = 1\nhands = ['?=R:2 ? ? ? ?', 'B2 Y4 G4 W4 Y3']";
+    let before = formats::read(position).unwrap().game;
+    let judgement = judged(&before, Move::Play(0), "epistemic:search=20000:partner=rules:warnings=on", 0);
+    let reason = &judgement.advice.moves[judgement.played].reasons[0];
+    assert_eq!((judgement.verdict, reason.stance), (Verdict::Mistake, Stance::Against));
+    assert!(
+        reason.text.to_string().contains(" games, b then discards the last blue 2. After `clue b"),
+        "{}",
+        reason.text
+    );
+}
+
+#[test]
+fn lost_lives_and_last_copies_are_listed_whatever_their_verdicts() {
+    let deck = "R5 B2 G3 Y4 W4 B2 G5 Y3 W3 R3 G4 B4 R4 Y2".split(' ').map(|it| Variant::Standard.parse_card(it).ok());
+    let mut game = Game::new(State::from_deck(Rules::new(Variant::Standard, 2), &Vec::from_iter(deck)).unwrap());
+    for action in ["clue b 3", "clue a 3", "discard 2", "discard 1", "play 2", "play 1"] {
+        game.apply(Move::parse(action, Variant::Standard).unwrap()).unwrap();
+    }
+    let review = |flag| run(&["review", "-", "--agent", "modal", "--seat", "a", flag], &to_text(&game));
+    let expected = serde_json::json!([
+        { "turn": 4, "text": "b discards the last blue 2" },
+        { "turn": 5, "text": "a misplays the green 3 and loses a life" },
+        { "turn": 6, "text": "b misplays the last green 5 and loses a life" },
+    ]);
+    assert_eq!(json_lines(&review("--json"))[0]["losses"], expected);
+    let shown = String::from_utf8(review("--all").stdout).unwrap();
+    assert!(shown.contains("turn  6  b misplays the last green 5 and loses a life (not judged)"), "{shown}");
 }
 
 #[test]
@@ -185,6 +218,8 @@ fn the_terminal_names_the_moments_that_cost_most() {
     let shown = |agent| String::from_utf8(run(&["review", "-", "--agent", agent], &text).stdout).unwrap();
     let searched = shown("epistemic:search=20000");
     assert!(searched.contains("Better by ") && searched.contains("What cost most:\n  turn "), "{searched}");
+    let made = searched.split("Made: ").skip(1).filter(|section| section.contains("Better by "));
+    assert!(made.map(|section| section.lines().nth(1).unwrap()).all(|it| it.contains(" Against: ")), "{searched}");
     assert!(shown("modal").contains("No cost was measured"));
     let position = run(&["review", "-"], "hands = ['? ?', 'R1 R2']");
     assert!(String::from_utf8_lossy(&position.stderr).contains("no move to review"));

@@ -32,6 +32,7 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   await assertFits(page);
   await untilHeadline(page, "Turn 1: Zoë (a) clued 5");
   assert.equal(await page.locator(".plot .estimate line").count(), 1, "only turns 1 and 3 share a seat");
+  assert.equal(await button(page, "Turn 2: Bo misplays the last red 5 and loses a life").count(), 1);
   await button(page, /Turn 2: Bo \(b\) misplayed the red 5.*proved error/).click();
   assert.match(await page.locator(".verdict").textContent(), /A proved error, since the card was known not to play/);
 
@@ -46,6 +47,9 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   await untilHeadline(page, "Turn 3: your move");
   assert.equal(await ownCards(page).count(), 5);
   assert.match(await page.getByLabel("Latest moves").textContent(), /Bo \(b\) misplayed.*taken from the record/);
+  const asked = page.waitForRequest(/\/Recommend$/);
+  await button(page, "Show advice").click();
+  assert.match((await asked).postData(), /epistemic/, "the adviser is told who took the other seat");
 });
 
 test("a file in Windows-1252 gives its game, with the letter replaced", async (t) => {

@@ -63,21 +63,18 @@ pub fn arrange(view: &View, ranked: &mut RankedMove, is_advised: bool) {
         reasons.push(plain_merit(view, ranked.action));
     }
     reasons.sort_by_key(|reason| (!is_advised && reason.stance != Stance::Against, reason.stance));
-    for reason in reasons.iter_mut().filter(|reason| is_advised && reason.stance == Stance::Against) {
-        reason.text = format!("The price: {}", reason.text.0).into();
-    }
 }
 
 /// What any move of its kind does for the team.
 fn plain_merit(view: &View, action: Move) -> Reason {
     let text = match action {
-        Move::Clue { .. } => "It passes the turn, and neither draws a card nor risks one.",
+        Move::Clue { .. } => "It passes the turn, and neither draws a card nor risks one.".to_owned(),
         Move::Discard(_) if view.clue_tokens() < view.rules().max_clue_tokens.into() => {
-            "It wins back a clue token, and no clue or play on offer is worth more."
+            format!("It wins back a clue token, so that the team has {}.", view.clue_tokens() + 1)
         }
-        Move::Discard(_) => "It passes the turn without spending a token.",
-        _ if view.lives_left() > 1 => "It is a gamble for a point, and a misplay would not end the game.",
-        _ => "It is a gamble for a point, which is worth more than any safe move.",
+        Move::Discard(_) => "It passes the turn without spending a token.".to_owned(),
+        _ if view.lives_left() > 1 => "It is a gamble for a point, and a misplay would not end the game.".to_owned(),
+        _ => "It is a gamble for a point, with the last life at stake.".to_owned(),
     };
     Reason::opinion(Stance::For, text)
 }

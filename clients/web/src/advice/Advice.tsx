@@ -30,12 +30,14 @@ interface AdviceProps {
 export function Advice({ variant, seats, situation, due, onMove }: AdviceProps): JSX.Element {
   const [wanted, setWanted] = useState(false);
   const [all, setAll] = useState(false);
+  // After "Play on", the earlier moves were other players', and say nothing of the agents that took their seats.
+  const partners = seats.earlier && seats.names.map((name, seat) => (seat === seats.you ? "" : name));
   const {
     value: advice,
     error,
     reload,
   } = useLoad(`${wanted && due} ${situation.turn}`, async (signal) =>
-    wanted && due ? advisor.recommend({ situation }, { signal }) : undefined,
+    wanted && due ? advisor.recommend({ situation, partners }, { signal }) : undefined,
   );
   return (
     <section class="panel" aria-label="Advice">

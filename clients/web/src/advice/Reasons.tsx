@@ -26,14 +26,14 @@ const KINDS = [
 ];
 
 interface ReasonsProps {
-  reasons: Pick<Reason, "kind" | "text" | "formula">[];
+  reasons: Pick<Reason, "kind" | "text" | "formula" | "against">[];
   seats?: Seats;
 }
 
 export function Reasons({ reasons, seats }: ReasonsProps): JSX.Element {
   return (
     <ul class="reasons">
-      {reasons.map(({ kind, text, formula }) => {
+      {reasons.map(({ kind, text, formula, against }) => {
         const { name, mark } = KINDS.find((known) => known.kind === kind) ?? { name: "other", mark: "·" };
         return (
           <li title={formula}>
@@ -41,6 +41,7 @@ export function Reasons({ reasons, seats }: ReasonsProps): JSX.Element {
               <span aria-hidden="true">{mark} </span>
               {name}
             </span>{" "}
+            {against && <b>Against: </b>}
             <Prose text={text} reword={seats && ((quoted) => moveWords(seats, quoted))} />
           </li>
         );
@@ -50,7 +51,7 @@ export function Reasons({ reasons, seats }: ReasonsProps): JSX.Element {
 }
 
 export function ReasonKinds(): JSX.Element {
-  return <Reasons reasons={KINDS.map(({ kind, meaning }) => ({ kind, text: meaning, formula: "" }))} />;
+  return <Reasons reasons={KINDS.map(({ kind, meaning }) => ({ kind, text: meaning, formula: "", against: false }))} />;
 }
 
 export function ReasonsLegend(): JSX.Element {

@@ -19,12 +19,13 @@ interface OverviewProps {
 
 /** The whole game at a glance: the expected score, and the moves that cost most. */
 export function Overview({ record, moves, turn, onTurn }: OverviewProps): JSX.Element {
-  const { variant, tables, turnsToJudge } = record;
+  const { variant, tables, losses, turnsToJudge } = record;
   const judging = moves.length < turnsToJudge.length;
   const mistakes = moves
     .filter(({ verdict }) => verdict === MoveVerdict.MISTAKE)
     .sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0))
     .slice(0, COSTLIEST_SHOWN);
+  const uncharged = moves.filter(({ verdict }) => verdict === MoveVerdict.UNMEASURED).map((move) => move.turn);
   const { events } = tables[tables.length - 1];
   return (
     <section class="panel" aria-label="Expected score" aria-busy={judging}>
@@ -56,6 +57,18 @@ export function Overview({ record, moves, turn, onTurn }: OverviewProps): JSX.El
           even if it costs nothing, and a convention may call for it as a signal.
         </p>
       )}
+      {uncharged.length > 0 && (
+        <p class="caption">
+          The adviser could not measure the cost of {uncharged.length === 1 ? "turn" : "turns"}{" "}
+          {uncharged.sort((a, b) => a - b).join(", ")}, and charged nothing.
+        </p>
+      )}
+      {losses.length > 0 && <h3>Lives and last copies that were lost</h3>}
+      {losses.map(({ turn: at, text }) => (
+        <button class="costly" aria-pressed={at === turn} onClick={() => onTurn(at)}>
+          Turn {at}: {text}
+        </button>
+      ))}
     </section>
   );
 }

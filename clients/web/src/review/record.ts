@@ -9,7 +9,7 @@ import { PageError, reasonOf } from "../server/errors";
 import type { EarlierPlayers } from "../table/words";
 import { keptFile } from "./files";
 
-export interface GameRecord extends Pick<ReviewResponse, "tables" | "names" | "result"> {
+export interface GameRecord extends Pick<ReviewResponse, "tables" | "names" | "result" | "losses"> {
   text: string;
   variant: Variant;
   /** The turns whose mover's view the record shows. Only those can be judged. */
@@ -56,12 +56,12 @@ export async function loadRecord(source: string[], signal: AbortSignal): Promise
   const reply = await advisor.review(request, { signal }).catch((cause: unknown) => {
     throw refusalOf(text, cause);
   });
-  const { tables, names, result, moves, hasWholeDeck: canPlayOn } = reply;
+  const { tables, names, result, losses, moves, hasWholeDeck: canPlayOn } = reply;
   const [kind, id, token] = source;
   const earlier = kind === "game" ? savedGames.find({ id, token })?.earlier : undefined;
   const turnsToJudge = moves.map(({ turn }) => turn);
   const variant = tables.at(-1)?.variant;
-  return variant && { text, variant, tables, names, result, canPlayOn, earlier, turnsToJudge };
+  return variant && { text, variant, tables, names, result, losses, canPlayOn, earlier, turnsToJudge };
 }
 
 /** What a tournament noted of the game, if it is a tournament's. A replay does not say that it was forfeited. */

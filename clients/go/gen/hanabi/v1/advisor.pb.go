@@ -1213,7 +1213,10 @@ type ReviewResponse struct {
 	// The conventions that it found: how each seat is read, at the last of `moves` by another seat.
 	Partners []*PartnerReadings `protobuf:"bytes,8,rep,name=partners,proto3" json:"partners,omitempty"`
 	// Whether the situation shows a game from its deal with the whole deck, as a fork needs.
-	HasWholeDeck  bool `protobuf:"varint,9,opt,name=has_whole_deck,json=hasWholeDeck,proto3" json:"has_whole_deck,omitempty"`
+	HasWholeDeck bool `protobuf:"varint,9,opt,name=has_whole_deck,json=hasWholeDeck,proto3" json:"has_whole_deck,omitempty"`
+	// Every move of the game that lost a life or the last copy of a card, whatever its verdict, and
+	// whether or not it is among `moves`.
+	Losses        []*GameLoss `protobuf:"bytes,10,rep,name=losses,proto3" json:"losses,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1311,6 +1314,68 @@ func (x *ReviewResponse) GetHasWholeDeck() bool {
 	return false
 }
 
+func (x *ReviewResponse) GetLosses() []*GameLoss {
+	if x != nil {
+		return x.Losses
+	}
+	return nil
+}
+
+// A move that lost a life or the last copy of a card.
+type GameLoss struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The move's turn.
+	Turn uint32 `protobuf:"varint,1,opt,name=turn,proto3" json:"turn,omitempty"`
+	// What was lost, such as "a discards the last red 3".
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GameLoss) Reset() {
+	*x = GameLoss{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GameLoss) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GameLoss) ProtoMessage() {}
+
+func (x *GameLoss) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GameLoss.ProtoReflect.Descriptor instead.
+func (*GameLoss) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *GameLoss) GetTurn() uint32 {
+	if x != nil {
+		return x.Turn
+	}
+	return 0
+}
+
+func (x *GameLoss) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 // One move, judged. Only `outcome` depends on anything that the mover had not seen.
 type ReviewedMove struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1350,7 +1415,7 @@ type ReviewedMove struct {
 
 func (x *ReviewedMove) Reset() {
 	*x = ReviewedMove{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1362,7 +1427,7 @@ func (x *ReviewedMove) String() string {
 func (*ReviewedMove) ProtoMessage() {}
 
 func (x *ReviewedMove) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1375,7 +1440,7 @@ func (x *ReviewedMove) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewedMove.ProtoReflect.Descriptor instead.
 func (*ReviewedMove) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{12}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ReviewedMove) GetTurn() uint32 {
@@ -1485,14 +1550,16 @@ type Reason struct {
 	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
 	// The claim as a formula for `Ask`, or empty. A known reason has one, and so has a believed
 	// reason about a card. Asked from the mover's seat, both are true.
-	Formula       string `protobuf:"bytes,3,opt,name=formula,proto3" json:"formula,omitempty"`
+	Formula string `protobuf:"bytes,3,opt,name=formula,proto3" json:"formula,omitempty"`
+	// Whether it speaks against its move. For the advised move, it is then a drawback and no reason to make it.
+	Against       bool `protobuf:"varint,4,opt,name=against,proto3" json:"against,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Reason) Reset() {
 	*x = Reason{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1504,7 +1571,7 @@ func (x *Reason) String() string {
 func (*Reason) ProtoMessage() {}
 
 func (x *Reason) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1517,7 +1584,7 @@ func (x *Reason) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reason.ProtoReflect.Descriptor instead.
 func (*Reason) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{13}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Reason) GetKind() ReasonKind {
@@ -1541,6 +1608,13 @@ func (x *Reason) GetFormula() string {
 	return ""
 }
 
+func (x *Reason) GetAgainst() bool {
+	if x != nil {
+		return x.Against
+	}
+	return false
+}
+
 // What one of the seat's own cards may be, by counting.
 type CardOdds struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1562,7 +1636,7 @@ type CardOdds struct {
 
 func (x *CardOdds) Reset() {
 	*x = CardOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1574,7 +1648,7 @@ func (x *CardOdds) String() string {
 func (*CardOdds) ProtoMessage() {}
 
 func (x *CardOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1587,7 +1661,7 @@ func (x *CardOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CardOdds.ProtoReflect.Descriptor instead.
 func (*CardOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{14}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *CardOdds) GetSlot() uint32 {
@@ -1649,7 +1723,7 @@ type BelievedOdds struct {
 
 func (x *BelievedOdds) Reset() {
 	*x = BelievedOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1661,7 +1735,7 @@ func (x *BelievedOdds) String() string {
 func (*BelievedOdds) ProtoMessage() {}
 
 func (x *BelievedOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1674,7 +1748,7 @@ func (x *BelievedOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BelievedOdds.ProtoReflect.Descriptor instead.
 func (*BelievedOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{15}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *BelievedOdds) GetPlayable() float64 {
@@ -1720,7 +1794,7 @@ type IdentityOdds struct {
 
 func (x *IdentityOdds) Reset() {
 	*x = IdentityOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1732,7 +1806,7 @@ func (x *IdentityOdds) String() string {
 func (*IdentityOdds) ProtoMessage() {}
 
 func (x *IdentityOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1745,7 +1819,7 @@ func (x *IdentityOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentityOdds.ProtoReflect.Descriptor instead.
 func (*IdentityOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{16}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *IdentityOdds) GetIdentity() *Identity {
@@ -1789,7 +1863,7 @@ type AskRequest struct {
 
 func (x *AskRequest) Reset() {
 	*x = AskRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1801,7 +1875,7 @@ func (x *AskRequest) String() string {
 func (*AskRequest) ProtoMessage() {}
 
 func (x *AskRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1814,7 +1888,7 @@ func (x *AskRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskRequest.ProtoReflect.Descriptor instead.
 func (*AskRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{17}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *AskRequest) GetSituation() *Situation {
@@ -1865,7 +1939,7 @@ type Probability struct {
 
 func (x *Probability) Reset() {
 	*x = Probability{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1877,7 +1951,7 @@ func (x *Probability) String() string {
 func (*Probability) ProtoMessage() {}
 
 func (x *Probability) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1890,7 +1964,7 @@ func (x *Probability) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Probability.ProtoReflect.Descriptor instead.
 func (*Probability) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{18}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Probability) GetFraction() string {
@@ -1931,7 +2005,7 @@ type AskResponse struct {
 
 func (x *AskResponse) Reset() {
 	*x = AskResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1943,7 +2017,7 @@ func (x *AskResponse) String() string {
 func (*AskResponse) ProtoMessage() {}
 
 func (x *AskResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1956,7 +2030,7 @@ func (x *AskResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskResponse.ProtoReflect.Descriptor instead.
 func (*AskResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{19}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *AskResponse) GetText() string {
@@ -2014,7 +2088,7 @@ type ProveRequest struct {
 
 func (x *ProveRequest) Reset() {
 	*x = ProveRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2026,7 +2100,7 @@ func (x *ProveRequest) String() string {
 func (*ProveRequest) ProtoMessage() {}
 
 func (x *ProveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2039,7 +2113,7 @@ func (x *ProveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProveRequest.ProtoReflect.Descriptor instead.
 func (*ProveRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{20}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ProveRequest) GetFormula() string {
@@ -2074,7 +2148,7 @@ type ProveResponse struct {
 
 func (x *ProveResponse) Reset() {
 	*x = ProveResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2086,7 +2160,7 @@ func (x *ProveResponse) String() string {
 func (*ProveResponse) ProtoMessage() {}
 
 func (x *ProveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2099,7 +2173,7 @@ func (x *ProveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProveResponse.ProtoReflect.Descriptor instead.
 func (*ProveResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{21}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ProveResponse) GetValidity() Validity {
@@ -2143,7 +2217,7 @@ type Proof struct {
 
 func (x *Proof) Reset() {
 	*x = Proof{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2155,7 +2229,7 @@ func (x *Proof) String() string {
 func (*Proof) ProtoMessage() {}
 
 func (x *Proof) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2168,7 +2242,7 @@ func (x *Proof) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Proof.ProtoReflect.Descriptor instead.
 func (*Proof) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Proof) GetNames() []*ProofName {
@@ -2198,7 +2272,7 @@ type ProofName struct {
 
 func (x *ProofName) Reset() {
 	*x = ProofName{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2210,7 +2284,7 @@ func (x *ProofName) String() string {
 func (*ProofName) ProtoMessage() {}
 
 func (x *ProofName) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2223,7 +2297,7 @@ func (x *ProofName) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProofName.ProtoReflect.Descriptor instead.
 func (*ProofName) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ProofName) GetName() string {
@@ -2258,7 +2332,7 @@ type ProofLine struct {
 
 func (x *ProofLine) Reset() {
 	*x = ProofLine{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2270,7 +2344,7 @@ func (x *ProofLine) String() string {
 func (*ProofLine) ProtoMessage() {}
 
 func (x *ProofLine) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2283,7 +2357,7 @@ func (x *ProofLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProofLine.ProtoReflect.Descriptor instead.
 func (*ProofLine) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ProofLine) GetFormula() string {
@@ -2327,7 +2401,7 @@ type KripkeModel struct {
 
 func (x *KripkeModel) Reset() {
 	*x = KripkeModel{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2339,7 +2413,7 @@ func (x *KripkeModel) String() string {
 func (*KripkeModel) ProtoMessage() {}
 
 func (x *KripkeModel) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2352,7 +2426,7 @@ func (x *KripkeModel) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeModel.ProtoReflect.Descriptor instead.
 func (*KripkeModel) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *KripkeModel) GetWorlds() []*KripkeWorld {
@@ -2380,7 +2454,7 @@ type KripkeWorld struct {
 
 func (x *KripkeWorld) Reset() {
 	*x = KripkeWorld{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2392,7 +2466,7 @@ func (x *KripkeWorld) String() string {
 func (*KripkeWorld) ProtoMessage() {}
 
 func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2405,7 +2479,7 @@ func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeWorld.ProtoReflect.Descriptor instead.
 func (*KripkeWorld) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *KripkeWorld) GetTrueAtoms() []string {
@@ -2428,7 +2502,7 @@ type KripkeRelation struct {
 
 func (x *KripkeRelation) Reset() {
 	*x = KripkeRelation{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2440,7 +2514,7 @@ func (x *KripkeRelation) String() string {
 func (*KripkeRelation) ProtoMessage() {}
 
 func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2453,7 +2527,7 @@ func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeRelation.ProtoReflect.Descriptor instead.
 func (*KripkeRelation) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{27}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *KripkeRelation) GetAgent() string {
@@ -2481,7 +2555,7 @@ type KripkeClass struct {
 
 func (x *KripkeClass) Reset() {
 	*x = KripkeClass{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2493,7 +2567,7 @@ func (x *KripkeClass) String() string {
 func (*KripkeClass) ProtoMessage() {}
 
 func (x *KripkeClass) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2506,7 +2580,7 @@ func (x *KripkeClass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeClass.ProtoReflect.Descriptor instead.
 func (*KripkeClass) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{28}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *KripkeClass) GetWorlds() []uint32 {
@@ -2525,7 +2599,7 @@ type ListAgentsRequest struct {
 
 func (x *ListAgentsRequest) Reset() {
 	*x = ListAgentsRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2537,7 +2611,7 @@ func (x *ListAgentsRequest) String() string {
 func (*ListAgentsRequest) ProtoMessage() {}
 
 func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2550,7 +2624,7 @@ func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsRequest.ProtoReflect.Descriptor instead.
 func (*ListAgentsRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{29}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{30}
 }
 
 // The built-in agents.
@@ -2568,7 +2642,7 @@ type ListAgentsResponse struct {
 
 func (x *ListAgentsResponse) Reset() {
 	*x = ListAgentsResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2580,7 +2654,7 @@ func (x *ListAgentsResponse) String() string {
 func (*ListAgentsResponse) ProtoMessage() {}
 
 func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2593,7 +2667,7 @@ func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsResponse.ProtoReflect.Descriptor instead.
 func (*ListAgentsResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{30}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *ListAgentsResponse) GetAgents() []*AgentInfo {
@@ -2634,7 +2708,7 @@ type AgentInfo struct {
 
 func (x *AgentInfo) Reset() {
 	*x = AgentInfo{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2646,7 +2720,7 @@ func (x *AgentInfo) String() string {
 func (*AgentInfo) ProtoMessage() {}
 
 func (x *AgentInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2659,7 +2733,7 @@ func (x *AgentInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentInfo.ProtoReflect.Descriptor instead.
 func (*AgentInfo) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{31}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *AgentInfo) GetName() string {
@@ -2707,7 +2781,7 @@ type AgentOption struct {
 
 func (x *AgentOption) Reset() {
 	*x = AgentOption{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2719,7 +2793,7 @@ func (x *AgentOption) String() string {
 func (*AgentOption) ProtoMessage() {}
 
 func (x *AgentOption) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2732,7 +2806,7 @@ func (x *AgentOption) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentOption.ProtoReflect.Descriptor instead.
 func (*AgentOption) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{32}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *AgentOption) GetName() string {
@@ -2784,7 +2858,7 @@ type DescribeRequest struct {
 
 func (x *DescribeRequest) Reset() {
 	*x = DescribeRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2796,7 +2870,7 @@ func (x *DescribeRequest) String() string {
 func (*DescribeRequest) ProtoMessage() {}
 
 func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2809,7 +2883,7 @@ func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeRequest.ProtoReflect.Descriptor instead.
 func (*DescribeRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{33}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *DescribeRequest) GetSituation() *Situation {
@@ -2869,7 +2943,7 @@ type DescribeResponse struct {
 
 func (x *DescribeResponse) Reset() {
 	*x = DescribeResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2881,7 +2955,7 @@ func (x *DescribeResponse) String() string {
 func (*DescribeResponse) ProtoMessage() {}
 
 func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2894,7 +2968,7 @@ func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeResponse.ProtoReflect.Descriptor instead.
 func (*DescribeResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{34}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *DescribeResponse) GetText() string {
@@ -2931,7 +3005,7 @@ type ParseMoveRequest struct {
 
 func (x *ParseMoveRequest) Reset() {
 	*x = ParseMoveRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2943,7 +3017,7 @@ func (x *ParseMoveRequest) String() string {
 func (*ParseMoveRequest) ProtoMessage() {}
 
 func (x *ParseMoveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2956,7 +3030,7 @@ func (x *ParseMoveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseMoveRequest.ProtoReflect.Descriptor instead.
 func (*ParseMoveRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{35}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ParseMoveRequest) GetSituation() *Situation {
@@ -2986,7 +3060,7 @@ type ParseMoveResponse struct {
 
 func (x *ParseMoveResponse) Reset() {
 	*x = ParseMoveResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2998,7 +3072,7 @@ func (x *ParseMoveResponse) String() string {
 func (*ParseMoveResponse) ProtoMessage() {}
 
 func (x *ParseMoveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3011,7 +3085,7 @@ func (x *ParseMoveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseMoveResponse.ProtoReflect.Descriptor instead.
 func (*ParseMoveResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{36}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ParseMoveResponse) GetMove() *Move {
@@ -3039,7 +3113,7 @@ type GetVariantRequest struct {
 
 func (x *GetVariantRequest) Reset() {
 	*x = GetVariantRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3051,7 +3125,7 @@ func (x *GetVariantRequest) String() string {
 func (*GetVariantRequest) ProtoMessage() {}
 
 func (x *GetVariantRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3064,7 +3138,7 @@ func (x *GetVariantRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVariantRequest.ProtoReflect.Descriptor instead.
 func (*GetVariantRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{37}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *GetVariantRequest) GetVariant() string {
@@ -3085,7 +3159,7 @@ type GetVariantResponse struct {
 
 func (x *GetVariantResponse) Reset() {
 	*x = GetVariantResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3097,7 +3171,7 @@ func (x *GetVariantResponse) String() string {
 func (*GetVariantResponse) ProtoMessage() {}
 
 func (x *GetVariantResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3110,7 +3184,7 @@ func (x *GetVariantResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVariantResponse.ProtoReflect.Descriptor instead.
 func (*GetVariantResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{38}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *GetVariantResponse) GetVariant() *Variant {
@@ -3204,7 +3278,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"withTables\x12\x1a\n" +
 	"\bpartners\x18\a \x03(\tR\bpartners\x12!\n" +
 	"\fnewest_first\x18\b \x01(\bR\vnewestFirstB\a\n" +
-	"\x05_seat\"\xf6\x02\n" +
+	"\x05_seat\"\xa3\x03\n" +
 	"\x0eReviewResponse\x12-\n" +
 	"\x05moves\x18\x01 \x03(\v2\x17.hanabi.v1.ReviewedMoveR\x05moves\x12'\n" +
 	"\x0fcostliest_turns\x18\x02 \x03(\rR\x0ecostliestTurns\x12\x14\n" +
@@ -3214,7 +3288,12 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x06tables\x18\x06 \x03(\v2\x16.hanabi.v1.ObservationR\x06tables\x12#\n" +
 	"\ragent_version\x18\a \x01(\rR\fagentVersion\x126\n" +
 	"\bpartners\x18\b \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\x12$\n" +
-	"\x0ehas_whole_deck\x18\t \x01(\bR\fhasWholeDeck\"\xa9\x04\n" +
+	"\x0ehas_whole_deck\x18\t \x01(\bR\fhasWholeDeck\x12+\n" +
+	"\x06losses\x18\n" +
+	" \x03(\v2\x13.hanabi.v1.GameLossR\x06losses\"2\n" +
+	"\bGameLoss\x12\x12\n" +
+	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xa9\x04\n" +
 	"\fReviewedMove\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x120\n" +
@@ -3233,11 +3312,12 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x04note\x18\x0e \x01(\tR\x04noteB\a\n" +
 	"\x05_seatB\a\n" +
 	"\x05_costB\x11\n" +
-	"\x0f_cost_std_error\"a\n" +
+	"\x0f_cost_std_error\"{\n" +
 	"\x06Reason\x12)\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x15.hanabi.v1.ReasonKindR\x04kind\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x18\n" +
-	"\aformula\x18\x03 \x01(\tR\aformula\"\x8d\x02\n" +
+	"\aformula\x18\x03 \x01(\tR\aformula\x12\x18\n" +
+	"\aagainst\x18\x04 \x01(\bR\aagainst\"\x8d\x02\n" +
 	"\bCardOdds\x12\x12\n" +
 	"\x04slot\x18\x01 \x01(\rR\x04slot\x12\x1f\n" +
 	"\bplayable\x18\x02 \x01(\x01H\x00R\bplayable\x88\x01\x01\x12\x19\n" +
@@ -3403,7 +3483,7 @@ func file_hanabi_v1_advisor_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_advisor_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
+var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(MoveVerdict)(0),               // 0: hanabi.v1.MoveVerdict
 	(ReasonKind)(0),                // 1: hanabi.v1.ReasonKind
@@ -3421,112 +3501,114 @@ var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(*Refusal)(nil),                // 13: hanabi.v1.Refusal
 	(*ReviewRequest)(nil),          // 14: hanabi.v1.ReviewRequest
 	(*ReviewResponse)(nil),         // 15: hanabi.v1.ReviewResponse
-	(*ReviewedMove)(nil),           // 16: hanabi.v1.ReviewedMove
-	(*Reason)(nil),                 // 17: hanabi.v1.Reason
-	(*CardOdds)(nil),               // 18: hanabi.v1.CardOdds
-	(*BelievedOdds)(nil),           // 19: hanabi.v1.BelievedOdds
-	(*IdentityOdds)(nil),           // 20: hanabi.v1.IdentityOdds
-	(*AskRequest)(nil),             // 21: hanabi.v1.AskRequest
-	(*Probability)(nil),            // 22: hanabi.v1.Probability
-	(*AskResponse)(nil),            // 23: hanabi.v1.AskResponse
-	(*ProveRequest)(nil),           // 24: hanabi.v1.ProveRequest
-	(*ProveResponse)(nil),          // 25: hanabi.v1.ProveResponse
-	(*Proof)(nil),                  // 26: hanabi.v1.Proof
-	(*ProofName)(nil),              // 27: hanabi.v1.ProofName
-	(*ProofLine)(nil),              // 28: hanabi.v1.ProofLine
-	(*KripkeModel)(nil),            // 29: hanabi.v1.KripkeModel
-	(*KripkeWorld)(nil),            // 30: hanabi.v1.KripkeWorld
-	(*KripkeRelation)(nil),         // 31: hanabi.v1.KripkeRelation
-	(*KripkeClass)(nil),            // 32: hanabi.v1.KripkeClass
-	(*ListAgentsRequest)(nil),      // 33: hanabi.v1.ListAgentsRequest
-	(*ListAgentsResponse)(nil),     // 34: hanabi.v1.ListAgentsResponse
-	(*AgentInfo)(nil),              // 35: hanabi.v1.AgentInfo
-	(*AgentOption)(nil),            // 36: hanabi.v1.AgentOption
-	(*DescribeRequest)(nil),        // 37: hanabi.v1.DescribeRequest
-	(*DescribeResponse)(nil),       // 38: hanabi.v1.DescribeResponse
-	(*ParseMoveRequest)(nil),       // 39: hanabi.v1.ParseMoveRequest
-	(*ParseMoveResponse)(nil),      // 40: hanabi.v1.ParseMoveResponse
-	(*GetVariantRequest)(nil),      // 41: hanabi.v1.GetVariantRequest
-	(*GetVariantResponse)(nil),     // 42: hanabi.v1.GetVariantResponse
-	(*Observation)(nil),            // 43: hanabi.v1.Observation
-	(*Move)(nil),                   // 44: hanabi.v1.Move
-	(*GameResult)(nil),             // 45: hanabi.v1.GameResult
-	(*Identity)(nil),               // 46: hanabi.v1.Identity
-	(*Hand)(nil),                   // 47: hanabi.v1.Hand
-	(*Variant)(nil),                // 48: hanabi.v1.Variant
+	(*GameLoss)(nil),               // 16: hanabi.v1.GameLoss
+	(*ReviewedMove)(nil),           // 17: hanabi.v1.ReviewedMove
+	(*Reason)(nil),                 // 18: hanabi.v1.Reason
+	(*CardOdds)(nil),               // 19: hanabi.v1.CardOdds
+	(*BelievedOdds)(nil),           // 20: hanabi.v1.BelievedOdds
+	(*IdentityOdds)(nil),           // 21: hanabi.v1.IdentityOdds
+	(*AskRequest)(nil),             // 22: hanabi.v1.AskRequest
+	(*Probability)(nil),            // 23: hanabi.v1.Probability
+	(*AskResponse)(nil),            // 24: hanabi.v1.AskResponse
+	(*ProveRequest)(nil),           // 25: hanabi.v1.ProveRequest
+	(*ProveResponse)(nil),          // 26: hanabi.v1.ProveResponse
+	(*Proof)(nil),                  // 27: hanabi.v1.Proof
+	(*ProofName)(nil),              // 28: hanabi.v1.ProofName
+	(*ProofLine)(nil),              // 29: hanabi.v1.ProofLine
+	(*KripkeModel)(nil),            // 30: hanabi.v1.KripkeModel
+	(*KripkeWorld)(nil),            // 31: hanabi.v1.KripkeWorld
+	(*KripkeRelation)(nil),         // 32: hanabi.v1.KripkeRelation
+	(*KripkeClass)(nil),            // 33: hanabi.v1.KripkeClass
+	(*ListAgentsRequest)(nil),      // 34: hanabi.v1.ListAgentsRequest
+	(*ListAgentsResponse)(nil),     // 35: hanabi.v1.ListAgentsResponse
+	(*AgentInfo)(nil),              // 36: hanabi.v1.AgentInfo
+	(*AgentOption)(nil),            // 37: hanabi.v1.AgentOption
+	(*DescribeRequest)(nil),        // 38: hanabi.v1.DescribeRequest
+	(*DescribeResponse)(nil),       // 39: hanabi.v1.DescribeResponse
+	(*ParseMoveRequest)(nil),       // 40: hanabi.v1.ParseMoveRequest
+	(*ParseMoveResponse)(nil),      // 41: hanabi.v1.ParseMoveResponse
+	(*GetVariantRequest)(nil),      // 42: hanabi.v1.GetVariantRequest
+	(*GetVariantResponse)(nil),     // 43: hanabi.v1.GetVariantResponse
+	(*Observation)(nil),            // 44: hanabi.v1.Observation
+	(*Move)(nil),                   // 45: hanabi.v1.Move
+	(*GameResult)(nil),             // 46: hanabi.v1.GameResult
+	(*Identity)(nil),               // 47: hanabi.v1.Identity
+	(*Hand)(nil),                   // 48: hanabi.v1.Hand
+	(*Variant)(nil),                // 49: hanabi.v1.Variant
 }
 var file_hanabi_v1_advisor_proto_depIdxs = []int32{
-	43, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
+	44, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
 	4,  // 1: hanabi.v1.RecommendRequest.situation:type_name -> hanabi.v1.Situation
 	9,  // 2: hanabi.v1.RecommendResponse.moves:type_name -> hanabi.v1.RankedMove
-	18, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
+	19, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
 	7,  // 4: hanabi.v1.RecommendResponse.partners:type_name -> hanabi.v1.PartnerReadings
 	8,  // 5: hanabi.v1.PartnerReadings.readings:type_name -> hanabi.v1.PartnerReading
-	44, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
-	17, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
+	45, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
+	18, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
 	4,  // 8: hanabi.v1.BatchRecommendRequest.situations:type_name -> hanabi.v1.Situation
 	12, // 9: hanabi.v1.BatchRecommendResponse.results:type_name -> hanabi.v1.BatchResult
 	6,  // 10: hanabi.v1.BatchResult.advice:type_name -> hanabi.v1.RecommendResponse
 	13, // 11: hanabi.v1.BatchResult.refusal:type_name -> hanabi.v1.Refusal
 	4,  // 12: hanabi.v1.ReviewRequest.situation:type_name -> hanabi.v1.Situation
-	16, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
-	45, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
-	43, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
+	17, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
+	46, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
+	44, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
 	7,  // 16: hanabi.v1.ReviewResponse.partners:type_name -> hanabi.v1.PartnerReadings
-	0,  // 17: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
-	9,  // 18: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
-	9,  // 19: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
-	17, // 20: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
-	18, // 21: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
-	7,  // 22: hanabi.v1.ReviewedMove.partners:type_name -> hanabi.v1.PartnerReadings
-	17, // 23: hanabi.v1.ReviewedMove.proof:type_name -> hanabi.v1.Reason
-	1,  // 24: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
-	20, // 25: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	19, // 26: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
-	20, // 27: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	46, // 28: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
-	4,  // 29: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
-	2,  // 30: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
-	22, // 31: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
-	47, // 32: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
-	3,  // 33: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
-	29, // 34: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
-	29, // 35: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
-	26, // 36: hanabi.v1.ProveResponse.proof:type_name -> hanabi.v1.Proof
-	27, // 37: hanabi.v1.Proof.names:type_name -> hanabi.v1.ProofName
-	28, // 38: hanabi.v1.Proof.lines:type_name -> hanabi.v1.ProofLine
-	30, // 39: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
-	31, // 40: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
-	32, // 41: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
-	35, // 42: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
-	36, // 43: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
-	4,  // 44: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
-	4,  // 45: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
-	44, // 46: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
-	48, // 47: hanabi.v1.GetVariantResponse.variant:type_name -> hanabi.v1.Variant
-	5,  // 48: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
-	10, // 49: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
-	14, // 50: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
-	21, // 51: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
-	24, // 52: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
-	37, // 53: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
-	39, // 54: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
-	33, // 55: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
-	41, // 56: hanabi.v1.AdvisorService.GetVariant:input_type -> hanabi.v1.GetVariantRequest
-	6,  // 57: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
-	11, // 58: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
-	15, // 59: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
-	23, // 60: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
-	25, // 61: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
-	38, // 62: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
-	40, // 63: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
-	34, // 64: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
-	42, // 65: hanabi.v1.AdvisorService.GetVariant:output_type -> hanabi.v1.GetVariantResponse
-	57, // [57:66] is the sub-list for method output_type
-	48, // [48:57] is the sub-list for method input_type
-	48, // [48:48] is the sub-list for extension type_name
-	48, // [48:48] is the sub-list for extension extendee
-	0,  // [0:48] is the sub-list for field type_name
+	16, // 17: hanabi.v1.ReviewResponse.losses:type_name -> hanabi.v1.GameLoss
+	0,  // 18: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
+	9,  // 19: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
+	9,  // 20: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
+	18, // 21: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
+	19, // 22: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
+	7,  // 23: hanabi.v1.ReviewedMove.partners:type_name -> hanabi.v1.PartnerReadings
+	18, // 24: hanabi.v1.ReviewedMove.proof:type_name -> hanabi.v1.Reason
+	1,  // 25: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
+	21, // 26: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	20, // 27: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
+	21, // 28: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	47, // 29: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
+	4,  // 30: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
+	2,  // 31: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
+	23, // 32: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
+	48, // 33: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
+	3,  // 34: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
+	30, // 35: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
+	30, // 36: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
+	27, // 37: hanabi.v1.ProveResponse.proof:type_name -> hanabi.v1.Proof
+	28, // 38: hanabi.v1.Proof.names:type_name -> hanabi.v1.ProofName
+	29, // 39: hanabi.v1.Proof.lines:type_name -> hanabi.v1.ProofLine
+	31, // 40: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
+	32, // 41: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
+	33, // 42: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
+	36, // 43: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
+	37, // 44: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
+	4,  // 45: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
+	4,  // 46: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
+	45, // 47: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
+	49, // 48: hanabi.v1.GetVariantResponse.variant:type_name -> hanabi.v1.Variant
+	5,  // 49: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
+	10, // 50: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
+	14, // 51: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
+	22, // 52: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
+	25, // 53: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
+	38, // 54: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
+	40, // 55: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
+	34, // 56: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
+	42, // 57: hanabi.v1.AdvisorService.GetVariant:input_type -> hanabi.v1.GetVariantRequest
+	6,  // 58: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
+	11, // 59: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
+	15, // 60: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
+	24, // 61: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
+	26, // 62: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
+	39, // 63: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
+	41, // 64: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
+	35, // 65: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
+	43, // 66: hanabi.v1.AdvisorService.GetVariant:output_type -> hanabi.v1.GetVariantResponse
+	58, // [58:67] is the sub-list for method output_type
+	49, // [49:58] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_advisor_proto_init() }
@@ -3548,19 +3630,19 @@ func file_hanabi_v1_advisor_proto_init() {
 		(*BatchResult_Refusal)(nil),
 	}
 	file_hanabi_v1_advisor_proto_msgTypes[10].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[12].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[14].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[13].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[15].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[17].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[16].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[18].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[33].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[19].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[34].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_advisor_proto_rawDesc), len(file_hanabi_v1_advisor_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   39,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

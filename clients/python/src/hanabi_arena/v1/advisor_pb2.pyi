@@ -583,6 +583,7 @@ class ReviewResponse(google.protobuf.message.Message):
     AGENT_VERSION_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
     HAS_WHOLE_DECK_FIELD_NUMBER: builtins.int
+    LOSSES_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, with its options."""
     agent_version: builtins.int
@@ -615,6 +616,12 @@ class ReviewResponse(google.protobuf.message.Message):
     def partners(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PartnerReadings]:
         """The conventions that it found: how each seat is read, at the last of `moves` by another seat."""
 
+    @property
+    def losses(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___GameLoss]:
+        """Every move of the game that lost a life or the last copy of a card, whatever its verdict, and
+        whether or not it is among `moves`.
+        """
+
     def __init__(
         self,
         *,
@@ -627,11 +634,34 @@ class ReviewResponse(google.protobuf.message.Message):
         agent_version: builtins.int = ...,
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
         has_whole_deck: builtins.bool = ...,
+        losses: collections.abc.Iterable[global___GameLoss] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "has_whole_deck", b"has_whole_deck", "moves", b"moves", "names", b"names", "partners", b"partners", "result", b"result", "tables", b"tables"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "has_whole_deck", b"has_whole_deck", "losses", b"losses", "moves", b"moves", "names", b"names", "partners", b"partners", "result", b"result", "tables", b"tables"]) -> None: ...
 
 global___ReviewResponse = ReviewResponse
+
+@typing.final
+class GameLoss(google.protobuf.message.Message):
+    """A move that lost a life or the last copy of a card."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TURN_FIELD_NUMBER: builtins.int
+    TEXT_FIELD_NUMBER: builtins.int
+    turn: builtins.int
+    """The move's turn."""
+    text: builtins.str
+    """What was lost, such as "a discards the last red 3"."""
+    def __init__(
+        self,
+        *,
+        turn: builtins.int = ...,
+        text: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["text", b"text", "turn", b"turn"]) -> None: ...
+
+global___GameLoss = GameLoss
 
 @typing.final
 class ReviewedMove(google.protobuf.message.Message):
@@ -735,6 +765,7 @@ class Reason(google.protobuf.message.Message):
     KIND_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
     FORMULA_FIELD_NUMBER: builtins.int
+    AGAINST_FIELD_NUMBER: builtins.int
     kind: global___ReasonKind.ValueType
     """How far it can be trusted."""
     text: builtins.str
@@ -743,14 +774,17 @@ class Reason(google.protobuf.message.Message):
     """The claim as a formula for `Ask`, or empty. A known reason has one, and so has a believed
     reason about a card. Asked from the mover's seat, both are true.
     """
+    against: builtins.bool
+    """Whether it speaks against its move. For the advised move, it is then a drawback and no reason to make it."""
     def __init__(
         self,
         *,
         kind: global___ReasonKind.ValueType = ...,
         text: builtins.str = ...,
         formula: builtins.str = ...,
+        against: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["formula", b"formula", "kind", b"kind", "text", b"text"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["against", b"against", "formula", b"formula", "kind", b"kind", "text", b"text"]) -> None: ...
 
 global___Reason = Reason
 

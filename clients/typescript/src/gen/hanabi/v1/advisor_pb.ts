@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/advisor.proto.
  */
 export const file_hanabi_v1_advisor: GenFile = /*@__PURE__*/
-  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UigAEKEFJlY29tbWVuZFJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhINCgVhZ2VudBgCIAEoCRIMCgRzZWVkGAMgASgJEhAKCHBhcnRuZXJzGAQgAygJEhQKDG5ld2VzdF9maXJzdBgFIAEoCCLuAQoRUmVjb21tZW5kUmVzcG9uc2USJAoFbW92ZXMYASADKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIiCgVjYXJkcxgCIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIRCgRzZWF0GAMgASgNSACIAQESDAoEdHVybhgEIAEoDRINCgVhZ2VudBgFIAEoCRIVCg1hZ2VudF92ZXJzaW9uGAYgASgNEiwKCHBhcnRuZXJzGAcgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIRCgljdXRfc2hvcnQYCCABKAhCBwoFX3NlYXQiWgoPUGFydG5lclJlYWRpbmdzEhEKBHNlYXQYASABKA1IAIgBARIrCghyZWFkaW5ncxgCIAMoCzIZLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ0IHCgVfc2VhdCJCCg5QYXJ0bmVyUmVhZGluZxINCgVtb2RlbBgBIAEoCRITCgtwcm9iYWJpbGl0eRgCIAEoARIMCgR0ZXh0GAMgASgJIqMCCgpSYW5rZWRNb3ZlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJEhIKBXZhbHVlGAMgASgBSACIAQESIgoHcmVhc29ucxgEIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SGwoOZXhwZWN0ZWRfc2NvcmUYBSABKAFIAYgBARIWCglzdGRfZXJyb3IYBiABKAFIAogBARIXCgpobGVfYWN0aW9uGAcgASgNSAOIAQESGAoLcHJvYmFiaWxpdHkYCCABKAFIBIgBAUIICgZfdmFsdWVCEQoPX2V4cGVjdGVkX3Njb3JlQgwKCl9zdGRfZXJyb3JCDQoLX2hsZV9hY3Rpb25CDgoMX3Byb2JhYmlsaXR5IogBChVCYXRjaFJlY29tbWVuZFJlcXVlc3QSKAoKc2l0dWF0aW9ucxgBIAMoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRISCgpldmVyeV90dXJuGAQgASgIEhQKDHdpdGhfcmVhc29ucxgFIAEoCCJBChZCYXRjaFJlY29tbWVuZFJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5oYW5hYmkudjEuQmF0Y2hSZXN1bHQilQEKC0JhdGNoUmVzdWx0EhYKCXNpdHVhdGlvbhgBIAEoDUgBiAEBEi4KBmFkdmljZRgCIAEoCzIcLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZUgAEiUKB3JlZnVzYWwYAyABKAsyEi5oYW5hYmkudjEuUmVmdXNhbEgAQgkKB291dGNvbWVCDAoKX3NpdHVhdGlvbiIqCgdSZWZ1c2FsEg4KBnJlYXNvbhgBIAEoCRIPCgdtZXNzYWdlGAIgASgJIr0BCg1SZXZpZXdSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRIRCgRzZWF0GAQgASgNSACIAQESDQoFdHVybnMYBSADKA0SEwoLd2l0aF90YWJsZXMYBiABKAgSEAoIcGFydG5lcnMYByADKAkSFAoMbmV3ZXN0X2ZpcnN0GAggASgIQgcKBV9zZWF0IpsCCg5SZXZpZXdSZXNwb25zZRImCgVtb3ZlcxgBIAMoCzIXLmhhbmFiaS52MS5SZXZpZXdlZE1vdmUSFwoPY29zdGxpZXN0X3R1cm5zGAIgAygNEg0KBWFnZW50GAMgASgJEg0KBW5hbWVzGAQgAygJEiUKBnJlc3VsdBgFIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiYKBnRhYmxlcxgGIAMoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbhIVCg1hZ2VudF92ZXJzaW9uGAcgASgNEiwKCHBhcnRuZXJzGAggAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIWCg5oYXNfd2hvbGVfZGVjaxgJIAEoCCK9AwoMUmV2aWV3ZWRNb3ZlEgwKBHR1cm4YASABKA0SEQoEc2VhdBgCIAEoDUgAiAEBEicKB3ZlcmRpY3QYAyABKA4yFi5oYW5hYmkudjEuTW92ZVZlcmRpY3QSJQoGcGxheWVkGAQgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSIwoEYmVzdBgFIAEoCzIVLmhhbmFiaS52MS5SYW5rZWRNb3ZlEg0KBXBsYWNlGAYgASgNEhEKBGNvc3QYByABKAFIAYgBARIbCg5jb3N0X3N0ZF9lcnJvchgIIAEoAUgCiAEBEiAKBWtub3duGAkgAygLMhEuaGFuYWJpLnYxLlJlYXNvbhIiCgVjYXJkcxgKIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIPCgdvdXRjb21lGAsgASgJEiwKCHBhcnRuZXJzGAwgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIgCgVwcm9vZhgNIAEoCzIRLmhhbmFiaS52MS5SZWFzb24SDAoEbm90ZRgOIAEoCUIHCgVfc2VhdEIHCgVfY29zdEIRCg9fY29zdF9zdGRfZXJyb3IiTAoGUmVhc29uEiMKBGtpbmQYASABKA4yFS5oYW5hYmkudjEuUmVhc29uS2luZBIMCgR0ZXh0GAIgASgJEg8KB2Zvcm11bGEYAyABKAki1gEKCENhcmRPZGRzEgwKBHNsb3QYASABKA0SFQoIcGxheWFibGUYAiABKAFIAIgBARISCgV0cmFzaBgDIAEoAUgBiAEBEhUKCGNyaXRpY2FsGAQgASgBSAKIAQESKwoKaWRlbnRpdGllcxgFIAMoCzIXLmhhbmFiaS52MS5JZGVudGl0eU9kZHMSKQoIYmVsaWV2ZWQYBiABKAsyFy5oYW5hYmkudjEuQmVsaWV2ZWRPZGRzQgsKCV9wbGF5YWJsZUIICgZfdHJhc2hCCwoJX2NyaXRpY2FsIqEBCgxCZWxpZXZlZE9kZHMSFQoIcGxheWFibGUYASABKAFIAIgBARISCgV0cmFzaBgCIAEoAUgBiAEBEhUKCGNyaXRpY2FsGAMgASgBSAKIAQESKwoKaWRlbnRpdGllcxgEIAMoCzIXLmhhbmFiaS52MS5JZGVudGl0eU9kZHNCCwoJX3BsYXlhYmxlQggKBl90cmFzaEILCglfY3JpdGljYWwiWAoMSWRlbnRpdHlPZGRzEiUKCGlkZW50aXR5GAEgASgLMhMuaGFuYWJpLnYxLklkZW50aXR5EgwKBHRleHQYAiABKAkSEwoLcHJvYmFiaWxpdHkYAyABKAEihgEKCkFza1JlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIPCgdmb3JtdWxhGAIgASgJEhEKBHNlYXQYAyABKA1IAIgBARIQCghwYXJ0bmVycxgEIAMoCRIQCgh3aXRoX2RvdBgFIAEoCEIHCgVfc2VhdCI9CgtQcm9iYWJpbGl0eRIQCghmcmFjdGlvbhgBIAEoCRISCgV2YWx1ZRgCIAEoAUgAiAEBQggKBl92YWx1ZSK0AQoLQXNrUmVzcG9uc2USDAoEdGV4dBgBIAEoCRIfCgV0cnV0aBgCIAEoDjIQLmhhbmFiaS52MS5UcnV0aBIrCgtwcm9iYWJpbGl0eRgDIAEoCzIWLmhhbmFiaS52MS5Qcm9iYWJpbGl0eRITCgtleHBsYW5hdGlvbhgEIAMoCRInCg5jb3VudGVyZXhhbXBsZRgFIAMoCzIPLmhhbmFiaS52MS5IYW5kEgsKA2RvdBgGIAEoCSIzCgxQcm92ZVJlcXVlc3QSDwoHZm9ybXVsYRgBIAEoCRISCgp3aXRoX3Byb29mGAIgASgIIqwBCg1Qcm92ZVJlc3BvbnNlEiUKCHZhbGlkaXR5GAEgASgOMhMuaGFuYWJpLnYxLlZhbGlkaXR5EiUKBW1vZGVsGAIgASgLMhYuaGFuYWJpLnYxLktyaXBrZU1vZGVsEiwKDGNvdW50ZXJtb2RlbBgDIAEoCzIWLmhhbmFiaS52MS5Lcmlwa2VNb2RlbBIfCgVwcm9vZhgEIAEoCzIQLmhhbmFiaS52MS5Qcm9vZiJRCgVQcm9vZhIjCgVuYW1lcxgBIAMoCzIULmhhbmFiaS52MS5Qcm9vZk5hbWUSIwoFbGluZXMYAiADKAsyFC5oYW5hYmkudjEuUHJvb2ZMaW5lIioKCVByb29mTmFtZRIMCgRuYW1lGAEgASgJEg8KB2Zvcm11bGEYAiABKAkiTAoJUHJvb2ZMaW5lEg8KB2Zvcm11bGEYASABKAkSDAoEcnVsZRgCIAEoCRIQCghwcmVtaXNlcxgDIAMoDRIOCgZyZWFzb24YBCABKAkiYwoLS3JpcGtlTW9kZWwSJgoGd29ybGRzGAEgAygLMhYuaGFuYWJpLnYxLktyaXBrZVdvcmxkEiwKCXJlbGF0aW9ucxgCIAMoCzIZLmhhbmFiaS52MS5Lcmlwa2VSZWxhdGlvbiIhCgtLcmlwa2VXb3JsZBISCgp0cnVlX2F0b21zGAEgAygJIkgKDktyaXBrZVJlbGF0aW9uEg0KBWFnZW50GAEgASgJEicKB2NsYXNzZXMYAiADKAsyFi5oYW5hYmkudjEuS3JpcGtlQ2xhc3MiHQoLS3JpcGtlQ2xhc3MSDgoGd29ybGRzGAEgAygNIhMKEUxpc3RBZ2VudHNSZXF1ZXN0ImoKEkxpc3RBZ2VudHNSZXNwb25zZRIkCgZhZ2VudHMYASADKAsyFC5oYW5hYmkudjEuQWdlbnRJbmZvEhUKDWRlZmF1bHRfYWdlbnQYAiABKAkSFwoPZGVmYXVsdF9hZHZpc2VyGAMgASgJImgKCUFnZW50SW5mbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SEwoLZGVzY3JpcHRpb24YAyABKAkSJwoHb3B0aW9ucxgEIAMoCzIWLmhhbmFiaS52MS5BZ2VudE9wdGlvbiJWCgtBZ2VudE9wdGlvbhIMCgRuYW1lGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJEg4KBnZhbHVlcxgDIAMoCRIUCgx0YWtlc19udW1iZXIYBCABKAgisAEKD0Rlc2NyaWJlUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEhEKBHNlYXQYAiABKA1IAIgBARIPCgd2ZXJzaW9uGAMgASgNEhQKDHdpdGhfaGlzdG9yeRgEIAEoCBIYChB3aXRoX2xlZ2FsX21vdmVzGAUgASgIEhcKD3dpdGhfZGVkdWN0aW9ucxgGIAEoCEIHCgVfc2VhdCJFChBEZXNjcmliZVJlc3BvbnNlEgwKBHRleHQYASABKAkSEgoKcnVsZXNfdGV4dBgCIAEoCRIPCgd2ZXJzaW9uGAMgASgNIkkKEFBhcnNlTW92ZVJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIMCgR0ZXh0GAIgASgJIkAKEVBhcnNlTW92ZVJlc3BvbnNlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJIiQKEUdldFZhcmlhbnRSZXF1ZXN0Eg8KB3ZhcmlhbnQYASABKAkiOQoSR2V0VmFyaWFudFJlc3BvbnNlEiMKB3ZhcmlhbnQYASABKAsyEi5oYW5hYmkudjEuVmFyaWFudCqRAQoLTW92ZVZlcmRpY3QSHAoYTU9WRV9WRVJESUNUX1VOU1BFQ0lGSUVEEAASFQoRTU9WRV9WRVJESUNUX0JFU1QQARIWChJNT1ZFX1ZFUkRJQ1RfQ0xPU0UQAhIYChRNT1ZFX1ZFUkRJQ1RfTUlTVEFLRRADEhsKF01PVkVfVkVSRElDVF9VTk1FQVNVUkVEEAQqdAoKUmVhc29uS2luZBIbChdSRUFTT05fS0lORF9VTlNQRUNJRklFRBAAEhUKEVJFQVNPTl9LSU5EX0tOT1dOEAESGAoUUkVBU09OX0tJTkRfUFJPQkFCTEUQAhIYChRSRUFTT05fS0lORF9CRUxJRVZFRBADKlIKBVRydXRoEhUKEVRSVVRIX1VOU1BFQ0lGSUVEEAASDgoKVFJVVEhfVFJVRRABEg8KC1RSVVRIX0ZBTFNFEAISEQoNVFJVVEhfVU5LTk9XThADKm0KCFZhbGlkaXR5EhgKFFZBTElESVRZX1VOU1BFQ0lGSUVEEAASEgoOVkFMSURJVFlfVkFMSUQQARIXChNWQUxJRElUWV9DT05USU5HRU5UEAISGgoWVkFMSURJVFlfVU5TQVRJU0ZJQUJMRRADMoMFCg5BZHZpc29yU2VydmljZRJGCglSZWNvbW1lbmQSGy5oYW5hYmkudjEuUmVjb21tZW5kUmVxdWVzdBocLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZRJVCg5CYXRjaFJlY29tbWVuZBIgLmhhbmFiaS52MS5CYXRjaFJlY29tbWVuZFJlcXVlc3QaIS5oYW5hYmkudjEuQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRI9CgZSZXZpZXcSGC5oYW5hYmkudjEuUmV2aWV3UmVxdWVzdBoZLmhhbmFiaS52MS5SZXZpZXdSZXNwb25zZRI0CgNBc2sSFS5oYW5hYmkudjEuQXNrUmVxdWVzdBoWLmhhbmFiaS52MS5Bc2tSZXNwb25zZRI6CgVQcm92ZRIXLmhhbmFiaS52MS5Qcm92ZVJlcXVlc3QaGC5oYW5hYmkudjEuUHJvdmVSZXNwb25zZRJDCghEZXNjcmliZRIaLmhhbmFiaS52MS5EZXNjcmliZVJlcXVlc3QaGy5oYW5hYmkudjEuRGVzY3JpYmVSZXNwb25zZRJGCglQYXJzZU1vdmUSGy5oYW5hYmkudjEuUGFyc2VNb3ZlUmVxdWVzdBocLmhhbmFiaS52MS5QYXJzZU1vdmVSZXNwb25zZRJJCgpMaXN0QWdlbnRzEhwuaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXF1ZXN0Gh0uaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXNwb25zZRJJCgpHZXRWYXJpYW50EhwuaGFuYWJpLnYxLkdldFZhcmlhbnRSZXF1ZXN0Gh0uaGFuYWJpLnYxLkdldFZhcmlhbnRSZXNwb25zZUIbCgloYW5hYmkudjFCDEFkdmlzb3JQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_types]);
+  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UigAEKEFJlY29tbWVuZFJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhINCgVhZ2VudBgCIAEoCRIMCgRzZWVkGAMgASgJEhAKCHBhcnRuZXJzGAQgAygJEhQKDG5ld2VzdF9maXJzdBgFIAEoCCLuAQoRUmVjb21tZW5kUmVzcG9uc2USJAoFbW92ZXMYASADKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIiCgVjYXJkcxgCIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIRCgRzZWF0GAMgASgNSACIAQESDAoEdHVybhgEIAEoDRINCgVhZ2VudBgFIAEoCRIVCg1hZ2VudF92ZXJzaW9uGAYgASgNEiwKCHBhcnRuZXJzGAcgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIRCgljdXRfc2hvcnQYCCABKAhCBwoFX3NlYXQiWgoPUGFydG5lclJlYWRpbmdzEhEKBHNlYXQYASABKA1IAIgBARIrCghyZWFkaW5ncxgCIAMoCzIZLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ0IHCgVfc2VhdCJCCg5QYXJ0bmVyUmVhZGluZxINCgVtb2RlbBgBIAEoCRITCgtwcm9iYWJpbGl0eRgCIAEoARIMCgR0ZXh0GAMgASgJIqMCCgpSYW5rZWRNb3ZlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJEhIKBXZhbHVlGAMgASgBSACIAQESIgoHcmVhc29ucxgEIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SGwoOZXhwZWN0ZWRfc2NvcmUYBSABKAFIAYgBARIWCglzdGRfZXJyb3IYBiABKAFIAogBARIXCgpobGVfYWN0aW9uGAcgASgNSAOIAQESGAoLcHJvYmFiaWxpdHkYCCABKAFIBIgBAUIICgZfdmFsdWVCEQoPX2V4cGVjdGVkX3Njb3JlQgwKCl9zdGRfZXJyb3JCDQoLX2hsZV9hY3Rpb25CDgoMX3Byb2JhYmlsaXR5IogBChVCYXRjaFJlY29tbWVuZFJlcXVlc3QSKAoKc2l0dWF0aW9ucxgBIAMoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRISCgpldmVyeV90dXJuGAQgASgIEhQKDHdpdGhfcmVhc29ucxgFIAEoCCJBChZCYXRjaFJlY29tbWVuZFJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5oYW5hYmkudjEuQmF0Y2hSZXN1bHQilQEKC0JhdGNoUmVzdWx0EhYKCXNpdHVhdGlvbhgBIAEoDUgBiAEBEi4KBmFkdmljZRgCIAEoCzIcLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZUgAEiUKB3JlZnVzYWwYAyABKAsyEi5oYW5hYmkudjEuUmVmdXNhbEgAQgkKB291dGNvbWVCDAoKX3NpdHVhdGlvbiIqCgdSZWZ1c2FsEg4KBnJlYXNvbhgBIAEoCRIPCgdtZXNzYWdlGAIgASgJIr0BCg1SZXZpZXdSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRIRCgRzZWF0GAQgASgNSACIAQESDQoFdHVybnMYBSADKA0SEwoLd2l0aF90YWJsZXMYBiABKAgSEAoIcGFydG5lcnMYByADKAkSFAoMbmV3ZXN0X2ZpcnN0GAggASgIQgcKBV9zZWF0IsACCg5SZXZpZXdSZXNwb25zZRImCgVtb3ZlcxgBIAMoCzIXLmhhbmFiaS52MS5SZXZpZXdlZE1vdmUSFwoPY29zdGxpZXN0X3R1cm5zGAIgAygNEg0KBWFnZW50GAMgASgJEg0KBW5hbWVzGAQgAygJEiUKBnJlc3VsdBgFIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiYKBnRhYmxlcxgGIAMoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbhIVCg1hZ2VudF92ZXJzaW9uGAcgASgNEiwKCHBhcnRuZXJzGAggAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIWCg5oYXNfd2hvbGVfZGVjaxgJIAEoCBIjCgZsb3NzZXMYCiADKAsyEy5oYW5hYmkudjEuR2FtZUxvc3MiJgoIR2FtZUxvc3MSDAoEdHVybhgBIAEoDRIMCgR0ZXh0GAIgASgJIr0DCgxSZXZpZXdlZE1vdmUSDAoEdHVybhgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESJwoHdmVyZGljdBgDIAEoDjIWLmhhbmFiaS52MS5Nb3ZlVmVyZGljdBIlCgZwbGF5ZWQYBCABKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIjCgRiZXN0GAUgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSDQoFcGxhY2UYBiABKA0SEQoEY29zdBgHIAEoAUgBiAEBEhsKDmNvc3Rfc3RkX2Vycm9yGAggASgBSAKIAQESIAoFa25vd24YCSADKAsyES5oYW5hYmkudjEuUmVhc29uEiIKBWNhcmRzGAogAygLMhMuaGFuYWJpLnYxLkNhcmRPZGRzEg8KB291dGNvbWUYCyABKAkSLAoIcGFydG5lcnMYDCADKAsyGi5oYW5hYmkudjEuUGFydG5lclJlYWRpbmdzEiAKBXByb29mGA0gASgLMhEuaGFuYWJpLnYxLlJlYXNvbhIMCgRub3RlGA4gASgJQgcKBV9zZWF0QgcKBV9jb3N0QhEKD19jb3N0X3N0ZF9lcnJvciJdCgZSZWFzb24SIwoEa2luZBgBIAEoDjIVLmhhbmFiaS52MS5SZWFzb25LaW5kEgwKBHRleHQYAiABKAkSDwoHZm9ybXVsYRgDIAEoCRIPCgdhZ2FpbnN0GAQgASgIItYBCghDYXJkT2RkcxIMCgRzbG90GAEgASgNEhUKCHBsYXlhYmxlGAIgASgBSACIAQESEgoFdHJhc2gYAyABKAFIAYgBARIVCghjcml0aWNhbBgEIAEoAUgCiAEBEisKCmlkZW50aXRpZXMYBSADKAsyFy5oYW5hYmkudjEuSWRlbnRpdHlPZGRzEikKCGJlbGlldmVkGAYgASgLMhcuaGFuYWJpLnYxLkJlbGlldmVkT2Rkc0ILCglfcGxheWFibGVCCAoGX3RyYXNoQgsKCV9jcml0aWNhbCKhAQoMQmVsaWV2ZWRPZGRzEhUKCHBsYXlhYmxlGAEgASgBSACIAQESEgoFdHJhc2gYAiABKAFIAYgBARIVCghjcml0aWNhbBgDIAEoAUgCiAEBEisKCmlkZW50aXRpZXMYBCADKAsyFy5oYW5hYmkudjEuSWRlbnRpdHlPZGRzQgsKCV9wbGF5YWJsZUIICgZfdHJhc2hCCwoJX2NyaXRpY2FsIlgKDElkZW50aXR5T2RkcxIlCghpZGVudGl0eRgBIAEoCzITLmhhbmFiaS52MS5JZGVudGl0eRIMCgR0ZXh0GAIgASgJEhMKC3Byb2JhYmlsaXR5GAMgASgBIoYBCgpBc2tSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDwoHZm9ybXVsYRgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESEAoIcGFydG5lcnMYBCADKAkSEAoId2l0aF9kb3QYBSABKAhCBwoFX3NlYXQiPQoLUHJvYmFiaWxpdHkSEAoIZnJhY3Rpb24YASABKAkSEgoFdmFsdWUYAiABKAFIAIgBAUIICgZfdmFsdWUitAEKC0Fza1Jlc3BvbnNlEgwKBHRleHQYASABKAkSHwoFdHJ1dGgYAiABKA4yEC5oYW5hYmkudjEuVHJ1dGgSKwoLcHJvYmFiaWxpdHkYAyABKAsyFi5oYW5hYmkudjEuUHJvYmFiaWxpdHkSEwoLZXhwbGFuYXRpb24YBCADKAkSJwoOY291bnRlcmV4YW1wbGUYBSADKAsyDy5oYW5hYmkudjEuSGFuZBILCgNkb3QYBiABKAkiMwoMUHJvdmVSZXF1ZXN0Eg8KB2Zvcm11bGEYASABKAkSEgoKd2l0aF9wcm9vZhgCIAEoCCKsAQoNUHJvdmVSZXNwb25zZRIlCgh2YWxpZGl0eRgBIAEoDjITLmhhbmFiaS52MS5WYWxpZGl0eRIlCgVtb2RlbBgCIAEoCzIWLmhhbmFiaS52MS5Lcmlwa2VNb2RlbBIsCgxjb3VudGVybW9kZWwYAyABKAsyFi5oYW5hYmkudjEuS3JpcGtlTW9kZWwSHwoFcHJvb2YYBCABKAsyEC5oYW5hYmkudjEuUHJvb2YiUQoFUHJvb2YSIwoFbmFtZXMYASADKAsyFC5oYW5hYmkudjEuUHJvb2ZOYW1lEiMKBWxpbmVzGAIgAygLMhQuaGFuYWJpLnYxLlByb29mTGluZSIqCglQcm9vZk5hbWUSDAoEbmFtZRgBIAEoCRIPCgdmb3JtdWxhGAIgASgJIkwKCVByb29mTGluZRIPCgdmb3JtdWxhGAEgASgJEgwKBHJ1bGUYAiABKAkSEAoIcHJlbWlzZXMYAyADKA0SDgoGcmVhc29uGAQgASgJImMKC0tyaXBrZU1vZGVsEiYKBndvcmxkcxgBIAMoCzIWLmhhbmFiaS52MS5Lcmlwa2VXb3JsZBIsCglyZWxhdGlvbnMYAiADKAsyGS5oYW5hYmkudjEuS3JpcGtlUmVsYXRpb24iIQoLS3JpcGtlV29ybGQSEgoKdHJ1ZV9hdG9tcxgBIAMoCSJICg5Lcmlwa2VSZWxhdGlvbhINCgVhZ2VudBgBIAEoCRInCgdjbGFzc2VzGAIgAygLMhYuaGFuYWJpLnYxLktyaXBrZUNsYXNzIh0KC0tyaXBrZUNsYXNzEg4KBndvcmxkcxgBIAMoDSITChFMaXN0QWdlbnRzUmVxdWVzdCJqChJMaXN0QWdlbnRzUmVzcG9uc2USJAoGYWdlbnRzGAEgAygLMhQuaGFuYWJpLnYxLkFnZW50SW5mbxIVCg1kZWZhdWx0X2FnZW50GAIgASgJEhcKD2RlZmF1bHRfYWR2aXNlchgDIAEoCSJoCglBZ2VudEluZm8SDAoEbmFtZRgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEhMKC2Rlc2NyaXB0aW9uGAMgASgJEicKB29wdGlvbnMYBCADKAsyFi5oYW5hYmkudjEuQWdlbnRPcHRpb24iVgoLQWdlbnRPcHRpb24SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRIOCgZ2YWx1ZXMYAyADKAkSFAoMdGFrZXNfbnVtYmVyGAQgASgIIrABCg9EZXNjcmliZVJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIRCgRzZWF0GAIgASgNSACIAQESDwoHdmVyc2lvbhgDIAEoDRIUCgx3aXRoX2hpc3RvcnkYBCABKAgSGAoQd2l0aF9sZWdhbF9tb3ZlcxgFIAEoCBIXCg93aXRoX2RlZHVjdGlvbnMYBiABKAhCBwoFX3NlYXQiRQoQRGVzY3JpYmVSZXNwb25zZRIMCgR0ZXh0GAEgASgJEhIKCnJ1bGVzX3RleHQYAiABKAkSDwoHdmVyc2lvbhgDIAEoDSJJChBQYXJzZU1vdmVSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDAoEdGV4dBgCIAEoCSJAChFQYXJzZU1vdmVSZXNwb25zZRIdCgRtb3ZlGAEgASgLMg8uaGFuYWJpLnYxLk1vdmUSDAoEdGV4dBgCIAEoCSIkChFHZXRWYXJpYW50UmVxdWVzdBIPCgd2YXJpYW50GAEgASgJIjkKEkdldFZhcmlhbnRSZXNwb25zZRIjCgd2YXJpYW50GAEgASgLMhIuaGFuYWJpLnYxLlZhcmlhbnQqkQEKC01vdmVWZXJkaWN0EhwKGE1PVkVfVkVSRElDVF9VTlNQRUNJRklFRBAAEhUKEU1PVkVfVkVSRElDVF9CRVNUEAESFgoSTU9WRV9WRVJESUNUX0NMT1NFEAISGAoUTU9WRV9WRVJESUNUX01JU1RBS0UQAxIbChdNT1ZFX1ZFUkRJQ1RfVU5NRUFTVVJFRBAEKnQKClJlYXNvbktpbmQSGwoXUkVBU09OX0tJTkRfVU5TUEVDSUZJRUQQABIVChFSRUFTT05fS0lORF9LTk9XThABEhgKFFJFQVNPTl9LSU5EX1BST0JBQkxFEAISGAoUUkVBU09OX0tJTkRfQkVMSUVWRUQQAypSCgVUcnV0aBIVChFUUlVUSF9VTlNQRUNJRklFRBAAEg4KClRSVVRIX1RSVUUQARIPCgtUUlVUSF9GQUxTRRACEhEKDVRSVVRIX1VOS05PV04QAyptCghWYWxpZGl0eRIYChRWQUxJRElUWV9VTlNQRUNJRklFRBAAEhIKDlZBTElESVRZX1ZBTElEEAESFwoTVkFMSURJVFlfQ09OVElOR0VOVBACEhoKFlZBTElESVRZX1VOU0FUSVNGSUFCTEUQAzKDBQoOQWR2aXNvclNlcnZpY2USRgoJUmVjb21tZW5kEhsuaGFuYWJpLnYxLlJlY29tbWVuZFJlcXVlc3QaHC5oYW5hYmkudjEuUmVjb21tZW5kUmVzcG9uc2USVQoOQmF0Y2hSZWNvbW1lbmQSIC5oYW5hYmkudjEuQmF0Y2hSZWNvbW1lbmRSZXF1ZXN0GiEuaGFuYWJpLnYxLkJhdGNoUmVjb21tZW5kUmVzcG9uc2USPQoGUmV2aWV3EhguaGFuYWJpLnYxLlJldmlld1JlcXVlc3QaGS5oYW5hYmkudjEuUmV2aWV3UmVzcG9uc2USNAoDQXNrEhUuaGFuYWJpLnYxLkFza1JlcXVlc3QaFi5oYW5hYmkudjEuQXNrUmVzcG9uc2USOgoFUHJvdmUSFy5oYW5hYmkudjEuUHJvdmVSZXF1ZXN0GhguaGFuYWJpLnYxLlByb3ZlUmVzcG9uc2USQwoIRGVzY3JpYmUSGi5oYW5hYmkudjEuRGVzY3JpYmVSZXF1ZXN0GhsuaGFuYWJpLnYxLkRlc2NyaWJlUmVzcG9uc2USRgoJUGFyc2VNb3ZlEhsuaGFuYWJpLnYxLlBhcnNlTW92ZVJlcXVlc3QaHC5oYW5hYmkudjEuUGFyc2VNb3ZlUmVzcG9uc2USSQoKTGlzdEFnZW50cxIcLmhhbmFiaS52MS5MaXN0QWdlbnRzUmVxdWVzdBodLmhhbmFiaS52MS5MaXN0QWdlbnRzUmVzcG9uc2USSQoKR2V0VmFyaWFudBIcLmhhbmFiaS52MS5HZXRWYXJpYW50UmVxdWVzdBodLmhhbmFiaS52MS5HZXRWYXJpYW50UmVzcG9uc2VCGwoJaGFuYWJpLnYxQgxBZHZpc29yUHJvdG9QAWIGcHJvdG8z", [file_hanabi_v1_types]);
 
 /**
  * A moment in a game.
@@ -615,6 +615,14 @@ export type ReviewResponse = Message<"hanabi.v1.ReviewResponse"> & {
    * @generated from field: bool has_whole_deck = 9;
    */
   hasWholeDeck: boolean;
+
+  /**
+   * Every move of the game that lost a life or the last copy of a card, whatever its verdict, and
+   * whether or not it is among `moves`.
+   *
+   * @generated from field: repeated hanabi.v1.GameLoss losses = 10;
+   */
+  losses: GameLoss[];
 };
 
 /**
@@ -623,6 +631,34 @@ export type ReviewResponse = Message<"hanabi.v1.ReviewResponse"> & {
  */
 export const ReviewResponseSchema: GenMessage<ReviewResponse> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_advisor, 11);
+
+/**
+ * A move that lost a life or the last copy of a card.
+ *
+ * @generated from message hanabi.v1.GameLoss
+ */
+export type GameLoss = Message<"hanabi.v1.GameLoss"> & {
+  /**
+   * The move's turn.
+   *
+   * @generated from field: uint32 turn = 1;
+   */
+  turn: number;
+
+  /**
+   * What was lost, such as "a discards the last red 3".
+   *
+   * @generated from field: string text = 2;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message hanabi.v1.GameLoss.
+ * Use `create(GameLossSchema)` to create a new message.
+ */
+export const GameLossSchema: GenMessage<GameLoss> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 12);
 
 /**
  * One move, judged. Only `outcome` depends on anything that the mover had not seen.
@@ -736,7 +772,7 @@ export type ReviewedMove = Message<"hanabi.v1.ReviewedMove"> & {
  * Use `create(ReviewedMoveSchema)` to create a new message.
  */
 export const ReviewedMoveSchema: GenMessage<ReviewedMove> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 12);
+  messageDesc(file_hanabi_v1_advisor, 13);
 
 /**
  * One ground for or against a move.
@@ -765,6 +801,13 @@ export type Reason = Message<"hanabi.v1.Reason"> & {
    * @generated from field: string formula = 3;
    */
   formula: string;
+
+  /**
+   * Whether it speaks against its move. For the advised move, it is then a drawback and no reason to make it.
+   *
+   * @generated from field: bool against = 4;
+   */
+  against: boolean;
 };
 
 /**
@@ -772,7 +815,7 @@ export type Reason = Message<"hanabi.v1.Reason"> & {
  * Use `create(ReasonSchema)` to create a new message.
  */
 export const ReasonSchema: GenMessage<Reason> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 13);
+  messageDesc(file_hanabi_v1_advisor, 14);
 
 /**
  * What one of the seat's own cards may be, by counting.
@@ -828,7 +871,7 @@ export type CardOdds = Message<"hanabi.v1.CardOdds"> & {
  * Use `create(CardOddsSchema)` to create a new message.
  */
 export const CardOddsSchema: GenMessage<CardOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 14);
+  messageDesc(file_hanabi_v1_advisor, 15);
 
 /**
  * A card's odds under the adviser's readings of its partners. They may be wrong.
@@ -870,7 +913,7 @@ export type BelievedOdds = Message<"hanabi.v1.BelievedOdds"> & {
  * Use `create(BelievedOddsSchema)` to create a new message.
  */
 export const BelievedOddsSchema: GenMessage<BelievedOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 15);
+  messageDesc(file_hanabi_v1_advisor, 16);
 
 /**
  * The chance that a card has one identity.
@@ -905,7 +948,7 @@ export type IdentityOdds = Message<"hanabi.v1.IdentityOdds"> & {
  * Use `create(IdentityOddsSchema)` to create a new message.
  */
 export const IdentityOddsSchema: GenMessage<IdentityOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 16);
+  messageDesc(file_hanabi_v1_advisor, 17);
 
 /**
  * Asks whether a formula holds, or how likely it is.
@@ -955,7 +998,7 @@ export type AskRequest = Message<"hanabi.v1.AskRequest"> & {
  * Use `create(AskRequestSchema)` to create a new message.
  */
 export const AskRequestSchema: GenMessage<AskRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 17);
+  messageDesc(file_hanabi_v1_advisor, 18);
 
 /**
  * An exact probability.
@@ -983,7 +1026,7 @@ export type Probability = Message<"hanabi.v1.Probability"> & {
  * Use `create(ProbabilitySchema)` to create a new message.
  */
 export const ProbabilitySchema: GenMessage<Probability> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 18);
+  messageDesc(file_hanabi_v1_advisor, 19);
 
 /**
  * An exact answer. A question that is too much work is refused, never guessed at.
@@ -1042,7 +1085,7 @@ export type AskResponse = Message<"hanabi.v1.AskResponse"> & {
  * Use `create(AskResponseSchema)` to create a new message.
  */
 export const AskResponseSchema: GenMessage<AskResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 19);
+  messageDesc(file_hanabi_v1_advisor, 20);
 
 /**
  * A formula to decide.
@@ -1070,7 +1113,7 @@ export type ProveRequest = Message<"hanabi.v1.ProveRequest"> & {
  * Use `create(ProveRequestSchema)` to create a new message.
  */
 export const ProveRequestSchema: GenMessage<ProveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 20);
+  messageDesc(file_hanabi_v1_advisor, 21);
 
 /**
  * The decision, with its witnesses.
@@ -1113,7 +1156,7 @@ export type ProveResponse = Message<"hanabi.v1.ProveResponse"> & {
  * Use `create(ProveResponseSchema)` to create a new message.
  */
 export const ProveResponseSchema: GenMessage<ProveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 21);
+  messageDesc(file_hanabi_v1_advisor, 22);
 
 /**
  * A derivation from the axioms, which a checker apart from the prover has confirmed.
@@ -1141,7 +1184,7 @@ export type Proof = Message<"hanabi.v1.Proof"> & {
  * Use `create(ProofSchema)` to create a new message.
  */
 export const ProofSchema: GenMessage<Proof> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 22);
+  messageDesc(file_hanabi_v1_advisor, 23);
 
 /**
  * A name that a proof gives to a subformula.
@@ -1169,7 +1212,7 @@ export type ProofName = Message<"hanabi.v1.ProofName"> & {
  * Use `create(ProofNameSchema)` to create a new message.
  */
 export const ProofNameSchema: GenMessage<ProofName> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 23);
+  messageDesc(file_hanabi_v1_advisor, 24);
 
 /**
  * One step of a proof.
@@ -1212,7 +1255,7 @@ export type ProofLine = Message<"hanabi.v1.ProofLine"> & {
  * Use `create(ProofLineSchema)` to create a new message.
  */
 export const ProofLineSchema: GenMessage<ProofLine> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 24);
+  messageDesc(file_hanabi_v1_advisor, 25);
 
 /**
  * A model of S5.
@@ -1240,7 +1283,7 @@ export type KripkeModel = Message<"hanabi.v1.KripkeModel"> & {
  * Use `create(KripkeModelSchema)` to create a new message.
  */
 export const KripkeModelSchema: GenMessage<KripkeModel> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 25);
+  messageDesc(file_hanabi_v1_advisor, 26);
 
 /**
  * One possible world.
@@ -1261,7 +1304,7 @@ export type KripkeWorld = Message<"hanabi.v1.KripkeWorld"> & {
  * Use `create(KripkeWorldSchema)` to create a new message.
  */
 export const KripkeWorldSchema: GenMessage<KripkeWorld> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 26);
+  messageDesc(file_hanabi_v1_advisor, 27);
 
 /**
  * One agent's equivalence relation.
@@ -1289,7 +1332,7 @@ export type KripkeRelation = Message<"hanabi.v1.KripkeRelation"> & {
  * Use `create(KripkeRelationSchema)` to create a new message.
  */
 export const KripkeRelationSchema: GenMessage<KripkeRelation> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 27);
+  messageDesc(file_hanabi_v1_advisor, 28);
 
 /**
  * Worlds that look the same to one agent.
@@ -1310,7 +1353,7 @@ export type KripkeClass = Message<"hanabi.v1.KripkeClass"> & {
  * Use `create(KripkeClassSchema)` to create a new message.
  */
 export const KripkeClassSchema: GenMessage<KripkeClass> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 28);
+  messageDesc(file_hanabi_v1_advisor, 29);
 
 /**
  * Asks for the built-in agents.
@@ -1325,7 +1368,7 @@ export type ListAgentsRequest = Message<"hanabi.v1.ListAgentsRequest"> & {
  * Use `create(ListAgentsRequestSchema)` to create a new message.
  */
 export const ListAgentsRequestSchema: GenMessage<ListAgentsRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 29);
+  messageDesc(file_hanabi_v1_advisor, 30);
 
 /**
  * The built-in agents.
@@ -1360,7 +1403,7 @@ export type ListAgentsResponse = Message<"hanabi.v1.ListAgentsResponse"> & {
  * Use `create(ListAgentsResponseSchema)` to create a new message.
  */
 export const ListAgentsResponseSchema: GenMessage<ListAgentsResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 30);
+  messageDesc(file_hanabi_v1_advisor, 31);
 
 /**
  * A built-in agent.
@@ -1402,7 +1445,7 @@ export type AgentInfo = Message<"hanabi.v1.AgentInfo"> & {
  * Use `create(AgentInfoSchema)` to create a new message.
  */
 export const AgentInfoSchema: GenMessage<AgentInfo> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 31);
+  messageDesc(file_hanabi_v1_advisor, 32);
 
 /**
  * A setting of an agent.
@@ -1444,7 +1487,7 @@ export type AgentOption = Message<"hanabi.v1.AgentOption"> & {
  * Use `create(AgentOptionSchema)` to create a new message.
  */
 export const AgentOptionSchema: GenMessage<AgentOption> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 32);
+  messageDesc(file_hanabi_v1_advisor, 33);
 
 /**
  * Asks for a seat's view as text. It holds nothing that the seat cannot see.
@@ -1500,7 +1543,7 @@ export type DescribeRequest = Message<"hanabi.v1.DescribeRequest"> & {
  * Use `create(DescribeRequestSchema)` to create a new message.
  */
 export const DescribeRequestSchema: GenMessage<DescribeRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 33);
+  messageDesc(file_hanabi_v1_advisor, 34);
 
 /**
  * A view as text.
@@ -1535,7 +1578,7 @@ export type DescribeResponse = Message<"hanabi.v1.DescribeResponse"> & {
  * Use `create(DescribeResponseSchema)` to create a new message.
  */
 export const DescribeResponseSchema: GenMessage<DescribeResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 34);
+  messageDesc(file_hanabi_v1_advisor, 35);
 
 /**
  * Asks for the move in an answer.
@@ -1563,7 +1606,7 @@ export type ParseMoveRequest = Message<"hanabi.v1.ParseMoveRequest"> & {
  * Use `create(ParseMoveRequestSchema)` to create a new message.
  */
 export const ParseMoveRequestSchema: GenMessage<ParseMoveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 35);
+  messageDesc(file_hanabi_v1_advisor, 36);
 
 /**
  * A legal move.
@@ -1591,7 +1634,7 @@ export type ParseMoveResponse = Message<"hanabi.v1.ParseMoveResponse"> & {
  * Use `create(ParseMoveResponseSchema)` to create a new message.
  */
 export const ParseMoveResponseSchema: GenMessage<ParseMoveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 36);
+  messageDesc(file_hanabi_v1_advisor, 37);
 
 /**
  * Asks what a variant is.
@@ -1612,7 +1655,7 @@ export type GetVariantRequest = Message<"hanabi.v1.GetVariantRequest"> & {
  * Use `create(GetVariantRequestSchema)` to create a new message.
  */
 export const GetVariantRequestSchema: GenMessage<GetVariantRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 37);
+  messageDesc(file_hanabi_v1_advisor, 38);
 
 /**
  * A variant.
@@ -1633,7 +1676,7 @@ export type GetVariantResponse = Message<"hanabi.v1.GetVariantResponse"> & {
  * Use `create(GetVariantResponseSchema)` to create a new message.
  */
 export const GetVariantResponseSchema: GenMessage<GetVariantResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 38);
+  messageDesc(file_hanabi_v1_advisor, 39);
 
 /**
  * What the adviser makes of a move.

@@ -1,12 +1,16 @@
 //! Judging a move that was made, on nothing but what its seat had seen.
 
+mod setbacks;
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+
+pub use setbacks::losses;
 
 use super::advice::Consultation;
 use super::conventions::h_group::{HGroupNotes, Level, Sight, Signal};
 use super::search::COMPARISON_BUDGETS;
-use super::{Advice, AgentError, AgentSpec, Reason, SeatReplay, TableReading};
+use super::{Advice, AgentError, AgentSpec, Reason, SeatReplay, Stance, TableReading};
 use crate::game::{Game, Move, Phrase, who};
 use crate::knowledge::{known_facts, proved_error};
 
@@ -147,6 +151,13 @@ fn judge_as_read(mut consultation: Consultation, spec: &AgentSpec, action: Move)
         None => Verdict::Unmeasured,
     };
     consultation.explain(&mut advice, |place| place == 0 || place == played);
+    if cost.is_some_and(Cost::is_mistake) {
+        let best = advice.moves[0].action;
+        let worlds = consultation.agent.follow(&view, [best, action]);
+        let reasons = &mut advice.moves[played].reasons;
+        let told = reasons.iter().take_while(|reason| reason.stance == Stance::Against).count();
+        reasons.splice(told..told, setbacks::reasons_against(&view, best, &worlds));
+    }
     let known = (0..view.own_hand().len()).flat_map(|index| known_facts(&view, index)).map(Reason::from).collect();
     Ok(Judgement { advice, played, known, verdict, cost, proof, note })
 }
