@@ -1,10 +1,11 @@
 //! Agents: what they are given, what they answer, and the built-in ones.
 
 mod advice;
+mod blunders;
 pub mod cards;
 mod cheat;
 pub mod conventions;
-mod epistemic;
+pub mod epistemic;
 mod error;
 mod explain;
 mod explainer;

@@ -102,11 +102,16 @@ impl FloatRow {
     pub fn add(&mut self, other: &FloatRow) {
         self.0.iter_mut().zip(&other.0).for_each(|(sum, value)| *sum += value);
     }
+
+    #[inline(always)]
+    pub fn add_times(&mut self, factor: f32, other: &FloatRow) {
+        self.0.iter_mut().zip(&other.0).for_each(|(sum, value)| *sum += factor * value);
+    }
 }
 
 // Each unit has its own sum, so wider vectors change no bit of it.
 #[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"))]
-fn gather(total: &mut FloatRow, rows: &[FloatRow], features: &[Feature]) {
+pub fn gather(total: &mut FloatRow, rows: &[FloatRow], features: &[Feature]) {
     let mut sum = *total;
     for &feature in features {
         sum.add(&rows[usize::from(feature)]);
@@ -115,7 +120,7 @@ fn gather(total: &mut FloatRow, rows: &[FloatRow], features: &[Feature]) {
 }
 
 #[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"))]
-fn scatter(change: &FloatRow, rows: &mut [FloatRow], features: &[Feature]) {
+pub fn scatter(change: &FloatRow, rows: &mut [FloatRow], features: &[Feature]) {
     for &feature in features {
         rows[usize::from(feature)].add(change);
     }
@@ -130,4 +135,12 @@ fn through_units(hidden: &FloatRow, output: &FloatRow, slope: f32, gradient: &mu
         gradient.0[unit] += if_active(hidden.0[unit]) * slope;
         change.0[unit] = if_active(output.0[unit] * slope);
     }
+}
+
+/// Turns log odds into probabilities.
+pub fn softmax(scores: &mut [f32]) {
+    let best = scores.iter().copied().fold(f32::MIN, f32::max);
+    scores.iter_mut().for_each(|score| *score = libm::expf((*score - best).max(-30.0)));
+    let total: f32 = scores.iter().sum();
+    scores.iter_mut().for_each(|chance| *chance /= total);
 }
