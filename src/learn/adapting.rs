@@ -8,7 +8,7 @@ use crate::agent::conventions::learnt::{HEAD_ROWS, HandReading, HandWorkings, He
 use crate::agent::identities::dot;
 use crate::agent::partners::habits::Habits;
 use crate::agent::partners::impression::*;
-use crate::agent::partners::witness::Evidence;
+use crate::agent::partners::witness::TraitEvidence;
 use crate::agent::scoring::BLOCK_UNITS;
 use crate::agent::scoring::float::{FloatNetwork, FloatRow, ZEROS, scatter};
 use crate::game::MAX_PLAYERS;
@@ -45,7 +45,7 @@ struct Tape<'a> {
     /// For each fit, the gradient of each partner's sum.
     slopes: Vec<BySeat<FloatRow>>,
     /// Each with the number of the first fit that it bears on.
-    evidence: Vec<(usize, Evidence)>,
+    evidence: Vec<(usize, TraitEvidence)>,
 }
 
 struct PartnerFit {
@@ -60,7 +60,7 @@ impl Watch for Tape<'_> {
         self.hindsight.learn(reader, reading, &mut self.heads[reader.partner_in(reading.0)], &mut self.gradients[0]);
     }
 
-    fn found(&mut self, evidence: &Evidence) {
+    fn found(&mut self, evidence: &TraitEvidence) {
         self.evidence.push((self.slopes.len(), evidence.clone()));
     }
 

@@ -44,7 +44,7 @@ const SLIPS: u8 = 20;
 type Learners = [Learner; 5];
 
 /// One thread's buffers and gradients.
-struct Share {
+struct Workspace {
     episode: Episode,
     of_reading: [FloatNetwork; 2],
     of_imitation: FloatNetwork,
@@ -90,13 +90,13 @@ pub fn train_strangers(
     let identity = FILES.iter().fold(recipe.hash(), |hash, file| hash.rotate_left(1) ^ file.1.hash);
     checkpoint::load(checkpoint, identity, &mut learners)?;
     let zeroed = |it: usize| learners[it].model.zeroed();
-    let new_share = |_| Share {
+    let new_share = |_| Workspace {
         episode: Episode::default(),
         of_reading: [0, 1].map(zeroed),
         of_imitation: zeroed(2),
         of_playing: Gradients([3, 4].map(zeroed)),
     };
-    let (mut shares, mut tally): ([Share; SHARES], _) = (std::array::from_fn(new_share), Tally::default());
+    let (mut shares, mut tally): ([Workspace; SHARES], _) = (std::array::from_fn(new_share), Tally::default());
     let steps = recipe.games.div_ceil(recipe.step_games);
     let watching = (WATCHING * steps as f32) as u64;
     loop {
@@ -105,7 +105,7 @@ pub fn train_strangers(
             let left = ((steps - step) as f32 / (steps - watching) as f32).min(1.0);
             let round = Round { recipe, learners: &learners, is_watching: step < watching, left };
             // Runs of tables go to the shares in turn, so that each has as many that the reader learns from.
-            let play = |(own, share): (usize, &mut Share)| {
+            let play = |(own, share): (usize, &mut Workspace)| {
                 let is_own = |place: &u64| (place / READ_EVERY) as usize % SHARES == own;
                 let numbers = (0..recipe.step_games).filter(is_own).map(|place| step * recipe.step_games + place);
                 numbers.map(|it| round.play_table(it, share)).try_fold(Tally::default(), |all, it| Ok(all.merged(it?)))
@@ -138,7 +138,7 @@ impl Round<'_> {
     }
 
     /// Plays the games of the table with this number, and learns from them.
-    fn play_table(&self, number: u64, share: &mut Share) -> Result<Tally, EvaluationError> {
+    fn play_table(&self, number: u64, share: &mut Workspace) -> Result<Tally, EvaluationError> {
         let (recipe, mut tally, is_read) = (self.recipe, Tally::default(), number.is_multiple_of(READ_EVERY));
         if self.is_watching && !is_read {
             return Ok(tally);
@@ -193,7 +193,7 @@ impl Round<'_> {
         sums: BySeat<FloatRow>,
         (may_open, imitates): (bool, bool),
         rng: &mut SplitMix,
-        Share { episode, of_imitation, of_playing, .. }: &mut Share,
+        Workspace { episode, of_imitation, of_playing, .. }: &mut Workspace,
     ) -> Result<(Game, BySeat<FloatRow>), EvaluationError> {
         let ([_, _, imitation, playing @ ..], adapter, own) = (self.learners, self.adapter(), company.own_seat);
         let mut seats = company.seats(false)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::agent::blunders::without_blunders;
+use super::hedging::{best_score, hedged};
 use crate::agent::conventions::h_group::{HGroup, Level};
 use crate::agent::conventions::natural::{CommonBeliefs, Reasoning};
 use crate::agent::partners::habits::Habits;
@@ -14,17 +14,15 @@ use crate::agent::scoring::float::{FloatNetwork, ZEROS};
 use crate::agent::scoring::{Learned, Scored, ScoredMoves, first_best};
 use crate::agent::search::SearchGuide;
 use crate::agent::{AgentSpec, Explainer, History, MoveDistribution, Policy};
-use crate::game::{Event, MAX_PLAYERS, Move, SplitMix, State, View};
-
-pub fn knob(number: usize, usual: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..30).map(|it| std::env::var(format!("K{it}")).ok().map(|it| it.parse().unwrap())).collect()
-    });
-    KNOBS[number].unwrap_or(usual)
-}
+use crate::game::{Event, Move, SplitMix, State, View};
 
 /// The odds above which it stops reading partners of its own kind, until they break the conventions.
 pub(super) const SURE: f32 = 0.99;
+/// It leaves its conventions below these odds. The first is low, since two of its kind that part ways lose three points.
+const BAR_AT_FIRST: f32 = 0.04;
+/// By its own [`Kind`].
+const BARS_AFTER_BREACH: [f32; 2] = [0.5, 0.1];
+const BAR_ON_LAST_LIFE: f32 = 0.95;
 /// Below these odds of the natural conventions, it no longer asks how well a move fits them.
 const HOPELESS: f32 = 1e-4;
 /// A move that the network scores so far below its best is not the agent's. Near the end, a search may make any.
@@ -33,7 +31,7 @@ const SEARCHED_DECK: usize = 10;
 
 /// What it keeps up while it is not sure that its partners are of its own kind.
 #[derive(Clone)]
-pub(super) struct Watch {
+pub(super) struct Vigil {
     pub impression: Impression,
     /// As the seat saw it before the coming move.
     before: State,
@@ -45,7 +43,7 @@ pub struct Mixture {
     pub(super) natural: Learned<CommonBeliefs>,
     /// `None` at a table of two that is not watched.
     pub(super) h_group: Option<Box<HGroupReading>>,
-    pub(super) watch: Option<Box<Watch>>,
+    pub(super) watch: Option<Box<Vigil>>,
     pub kinship: Kinship,
     weights: Arc<FloatNetwork>,
     /// As of its own last turn.
@@ -76,11 +74,11 @@ impl Mixture {
         }
     }
 
-    fn start_watching(&self, view: &View) -> Box<Watch> {
+    fn start_watching(&self, view: &View) -> Box<Vigil> {
         let earlier = self.prior.and_then(|it| it.evidence()).map_or(ZEROS, |it| it.0);
         let told = |partner: &Option<AgentSpec>| partner.as_ref().map_or(earlier, |it| adapter().told(&Habits::of(it)));
         let impression = Impression::new(adapter(), view, self.told.each_ref().map(told), &mut ());
-        Box::new(Watch { impression, before: view.to_state() })
+        Box::new(Vigil { impression, before: view.to_state() })
     }
 
     /// Goes over the game again, for what it has not kept up. The signs of kinship stay as they were, since a partner
@@ -107,7 +105,7 @@ impl Mixture {
             return false;
         };
         let is_shunned = |moves: ScoredMoves| {
-            let best = moves.iter().map(|it| it.1).fold(f64::MIN, f64::max);
+            let best = best_score(&moves);
             moves.iter().all(|it| it.0 != action || it.1 < best - FOREIGN_GAP)
         };
         view.deck_left() > SEARCHED_DECK && self.manner(&view) == Kind::HGroup && is_shunned(self.scored_moves(&view))
@@ -158,13 +156,13 @@ impl Mixture {
         let own = Kind::own(view.players());
         let least = match () {
             () if self.watch.is_none() => return own,
-            () if is_down_to_last_life(view) => knob(0, 0.95),
-            () if self.is_spotless(view) => knob(1, 0.03),
-            () => knob(2, if own == Kind::Natural { 0.5 } else { 0.1 }),
+            () if is_down_to_last_life(view) => BAR_ON_LAST_LIFE,
+            () if self.is_spotless(view) => BAR_AT_FIRST,
+            () => BARS_AFTER_BREACH[own as usize],
         };
         match () {
-            () if self.odds(view, Kind::HGroup) > 0.5 => Kind::HGroup,
             () if self.odds(view, own) >= least => own,
+            () if self.odds(view, Kind::HGroup) > 0.5 => Kind::HGroup,
             () => Kind::Stranger,
         }
     }
@@ -175,39 +173,17 @@ impl Mixture {
         Some(self.odds(view, self.manner(view))).filter(|&odds| odds < SURE).map(|odds| (1.0 - odds, impression))
     }
 
-    /// The moves that it allows itself. In doubt, each is marked down by the harm that it would do beside a stranger.
+    /// The moves that it allows itself.
     pub(super) fn scored_moves(&self, view: &View) -> ScoredMoves {
-        let mut moves = match (self.manner(view), &self.watch) {
+        let moves = match (self.manner(view), &self.watch) {
             (Kind::Stranger, Some(watch)) => return watch.impression.response().scored_moves(view),
             (Kind::Natural, _) => self.natural.0.scored_moves(view),
             _ => self.as_h_group(view).0.scored_moves(view),
         };
-        let Some((doubt, impression)) = self.doubt(view).filter(|_| moves.len() > 1) else { return moves };
-        let is_fatal = view.rules().lives == 1;
-        let care = [knob(3, 6.0), knob(4, 2.5), knob(5, 4.0), knob(5, 4.0), knob(5, 4.0)];
-        let care: [f32; MAX_PLAYERS - 1] = care;
-        // The cost grows with the odds of a stranger, up to a bound.
-        let cost = care[view.players() - 2] * doubt / (1.1 - doubt);
-        let (response, best) = (impression.response(), moves.iter().map(|it| it.1).fold(f64::MIN, f64::max));
-        let liked = if knob(8, 0.0) > 0.0 { response.scored_moves(view) } else { ScoredMoves::new() };
-        let most = liked.iter().map(|it| it.1).fold(f64::MIN, f64::max);
-        for (action, score) in moves.iter_mut() {
-            let harm = match *action {
-                // It would not be chosen anyway, and the forecast is slow.
-                _ if *score < best - f64::from(cost) * f64::from(knob(9, 2.0)) => knob(9, 2.0),
-                Move::Play(index) if is_fatal => {
-                    knob(6, 2.0) * (1.0 - impression.own_odds(view).chance(index.into(), view.playable()))
-                }
-                _ => response.misplays_after(view, *action) * if is_fatal { knob(7, 3.0) } else { 1.0 },
-            };
-            let dislike = if liked.is_empty() {
-                0.0
-            } else {
-                liked.iter().find(|it| it.0 == *action).map_or(20.0, |it| most - it.1).min(knob(10, 10.0).into()) as f32
-            };
-            *score -= f64::from(cost * (harm + knob(8, 0.0) * dislike));
+        match self.doubt(view) {
+            Some((doubt, impression)) if moves.len() > 1 => hedged(view, moves, doubt, impression),
+            _ => moves,
         }
-        if knob(11, 1.0) > 0.0 { without_blunders(view, moves) } else { moves }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `epistemic` agent: its own conventions with partners that seem to keep them, and else a reading of each partner.
 
 mod advice;
+mod hedging;
 mod mixture;
 mod scenarios;
 

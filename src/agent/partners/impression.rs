@@ -10,7 +10,7 @@ use multiversion::multiversion;
 
 use super::HandOdds;
 use super::habits::{ANSWERS, Habits, chances};
-use super::witness::{Evidence, KINDS, Witness};
+use super::witness::{KINDS, TraitEvidence, Witness};
 use crate::agent::conventions::learnt::{
     self, HEAD_ROWS, HandReading, HandWorkings, Head, LearntNotes, OUTPUTS, ROLE_BITS, Reader, Step,
 };
@@ -70,7 +70,7 @@ impl Adapter<'_> {
         chances(&scores)
     }
 
-    fn add(&self, evidence: &Evidence, sums: &mut BySeat<FloatRow>, watch: &mut impl Watch) {
+    fn add(&self, evidence: &TraitEvidence, sums: &mut BySeat<FloatRow>, watch: &mut impl Watch) {
         let mut sum = ZEROS;
         gather(&mut sum, &self.traits.rows[place(EVIDENCE, evidence.kind)], &evidence.features);
         sums[evidence.partner].add_times(evidence.weight * EVIDENCE_SCALE, &sum);
@@ -81,7 +81,7 @@ impl Adapter<'_> {
 /// What training is shown.
 pub trait Watch {
     fn read(&mut self, _reader: Reader, _reading: (&Step, &HandReading, &HandWorkings)) {}
-    fn found(&mut self, _evidence: &Evidence) {}
+    fn found(&mut self, _evidence: &TraitEvidence) {}
     /// The fit has been worked out anew.
     fn fitted(&mut self, _impression: &Impression) {}
 }

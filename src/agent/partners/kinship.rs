@@ -70,13 +70,6 @@ impl Kind {
 
 pub fn shipped() -> Arc<FloatNetwork> {
     static WEIGHTS: LazyLock<Arc<FloatNetwork>> = LazyLock::new(|| {
-        if let Ok(it) = std::env::var("KD") {
-            return Arc::new(FloatNetwork::of_rows(
-                &read_weights(&std::fs::read(it).unwrap_or_default(), LAYOUT)
-                    .unwrap_or(vec![[0; 64]; LAYOUT.count + 1]),
-                LAYOUT,
-            ));
-        } // LAB
         let rows = read_weights(include_bytes!("weights/kinship.bin"), LAYOUT);
         Arc::new(FloatNetwork::of_rows(&rows.expect("the tests check that it fits its features"), LAYOUT))
     });

@@ -14,7 +14,7 @@ use crate::knowledge::Copies;
 const MOST_HANDS: usize = 24;
 /// The scale of how far a move's score falls short of the best. After these come a clue that changes nothing, and a move
 /// that the conventions rule out.
-const GAPS: [f64; 4] = [0.5, 1.5, 3.0, 6.0];
+const GAPS: [f64; 5] = [0.1, 0.5, 1.5, 3.0, 6.0];
 pub const FITS: usize = GAPS.len() + 3;
 /// The weight of an identity that the table does not believe in, when hands are drawn.
 const UNBELIEVED: f32 = 0.1;

@@ -34,9 +34,6 @@ fn shipped(file: usize) -> Vec<WeightRow> {
         include_bytes!("weights/response.bin"),
         include_bytes!("weights/critic.bin"),
     ];
-    if let Ok(it) = std::env::var("WD") {
-        return read_weights(&std::fs::read(format!("{it}/{}", FILES[file].0)).unwrap(), FILES[file].1).unwrap();
-    } // LAB
     read_weights(files[file], FILES[file].1).expect("the tests check that each fits its features")
 }
 

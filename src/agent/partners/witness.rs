@@ -28,7 +28,7 @@ const MOST_CLAIMS: usize = 24;
 
 /// One piece of evidence on a partner.
 #[derive(Clone)]
-pub struct Evidence {
+pub struct TraitEvidence {
     pub partner: usize,
     pub kind: usize,
     /// What happened, as 0 or 1, less the chance that it was given.
@@ -39,7 +39,7 @@ pub struct Evidence {
 
 /// What a partner's clue seemed to say of a card, kept until the card is seen.
 #[derive(Clone)]
-struct Claim {
+struct ClueClaim {
     id: CardId,
     giver: usize,
     features: CardFeatures,
@@ -49,7 +49,7 @@ struct Claim {
     open: CardSet,
 }
 
-impl Claim {
+impl ClueClaim {
     fn chances(&self, open: CardSet) -> [f32; CLASSES] {
         let total = dot(&self.odds, &indicator(open)).max(f32::MIN_POSITIVE);
         self.classes.map(|class| dot(&self.odds, &indicator(class & open)) / total)
@@ -68,12 +68,12 @@ struct WatchedHand {
 #[derive(Clone, Default)]
 pub struct Witness {
     hands: [WatchedHand; MAX_PLAYERS],
-    claims: ArrayVec<Claim, MOST_CLAIMS>,
+    claims: ArrayVec<ClueClaim, MOST_CLAIMS>,
 }
 
-fn tell(found: &mut impl FnMut(Evidence), partner: usize, kind: usize, weight: f32, features: &CardFeatures) {
+fn tell(found: &mut impl FnMut(TraitEvidence), partner: usize, kind: usize, weight: f32, features: &CardFeatures) {
     if weight.abs() > LEAST_WEIGHT {
-        found(Evidence { partner, kind, weight, features: features.clone() });
+        found(TraitEvidence { partner, kind, weight, features: features.clone() });
     }
 }
 
@@ -86,7 +86,7 @@ fn with_roles(workings: &HandWorkings, index: usize) -> CardFeatures {
 
 impl Witness {
     /// Holds a partner's move against the notes on its `hand`, as they stood before.
-    pub fn judge_move(&self, event: &Event, hand: &HandReading, found: &mut impl FnMut(Evidence)) {
+    pub fn judge_move(&self, event: &Event, hand: &HandReading, found: &mut impl FnMut(TraitEvidence)) {
         let (watched, mut total) = (&self.hands[event.seat], 0.0);
         let kind = if matches!(event.action, Move::Clue { .. }) { DELAY } else { PLAY };
         for (index, (card, features)) in (0..).zip(hand.iter().zip(&watched.cards)) {
@@ -108,7 +108,7 @@ impl Witness {
         &mut self,
         own_seat: usize,
         (step, hand, workings): (&Step, &HandReading, &HandWorkings),
-        found: &mut impl FnMut(Evidence),
+        found: &mut impl FnMut(TraitEvidence),
     ) {
         let (watched, is_own_move) = (&mut self.hands[step.holder], step.mover == Some(step.holder));
         if step.holder != own_seat && (step.clue.is_some() || is_own_move || !watched.is_told) {
@@ -130,12 +130,12 @@ impl Witness {
             }
             let odds = std::array::from_fn(|it| card.weights[it] * step.tables.left[it]);
             let (id, open) = (ids[index], step.allowed(index));
-            self.claims.push(Claim { id, giver, features, odds, classes, open });
+            self.claims.push(ClueClaim { id, giver, features, odds, classes, open });
         }
     }
 
     /// Holds each claim against what the seat now knows of its card.
-    pub fn judge_claims(&mut self, view: &View, found: &mut impl FnMut(Evidence)) {
+    pub fn judge_claims(&mut self, view: &View, found: &mut impl FnMut(TraitEvidence)) {
         self.claims.retain(|claim| {
             let open = view.card(claim.id).map_or(view.possible(claim.id), CardSet::of);
             if open != claim.open {

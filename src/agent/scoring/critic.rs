@@ -42,12 +42,10 @@ pub fn judge(
     actor: FeatureLayout,
     world: &State,
     mut features: MoveFeatures,
-    partners: &[Feature],
     belief: impl Fn(usize, usize) -> CardSet,
 ) -> Option<f64> {
     // The critic's own features take the place of a move's.
     features.offer(Move::PlayDeck);
-    partners.iter().for_each(|&feature| features.add(feature));
     describe(world, actor, belief, |feature| features.add(feature));
     outlook(network, world, &features)
 }

@@ -72,7 +72,7 @@ impl Scored for HGroup {
         let mut features = MoveFeatures::default();
         note(&Sight::new(self.notes.as_ref()?), &mut features);
         let network = shipped!("h-group-critic", critic::layout(LAYOUT));
-        critic::judge(network, LAYOUT, world, features, &[], |seat, index| self.belief(seat, index))
+        critic::judge(network, LAYOUT, world, features, |seat, index| self.belief(seat, index))
     }
 
     fn scored_moves(&self, view: &View) -> ScoredMoves {
