@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::{
     access::AccessArgs,
+    baseline::{self, BaselineArgs, GivenSettings},
     export,
     learn::{self, report},
     programs::CommandArgs,
@@ -19,9 +20,11 @@ use super::{
 };
 use crate::{
     agent::{AgentSpec, ProfileFile},
-    arena::tournament::{BotSource, Faults, PracticeBudgets, Roster, STANDARD_POOL, check_new_name},
+    arena::tournament::{
+        AssessedRun, BotSource, Comparison, Faults, PracticeBudgets, Roster, STANDARD_POOL, check_new_name,
+    },
     client::Client,
-    game::Seed,
+    game::{Rules, Seed, Variant},
     wire::pb::{self, ExportFormat},
 };
 
@@ -38,12 +41,12 @@ pub struct AssessArgs {
     /// The bot's name in the report. With no agent and no command, it waits for a bot to connect under this name
     #[arg(long, value_parser = check_new_name)]
     name: Option<String>,
-    /// Seats at the table
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    players: u8,
-    /// Games with itself, and with each partner
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
-    deals: u32,
+    /// Seats at the table [default: 2]
+    #[arg(long, value_name = "N")]
+    players: Option<u8>,
+    /// Games with itself, and with each partner [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    deals: Option<u32>,
     /// Fixes every deal [default: a random one]
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     seed: Option<String>,
@@ -70,9 +73,9 @@ pub struct AssessArgs {
     /// How long the command may take to start
     #[arg(long, value_name = "N", default_value_t = 120.0)]
     start_seconds: f64,
-    /// `trusted` gives every line-up the same deals, and lets one program hold every seat
-    #[arg(long, default_value = "fair", ignore_case = true, value_parser = ["fair", "trusted"])]
-    mode: String,
+    /// `trusted` gives every line-up the same deals, and lets one program hold every seat [default: fair]
+    #[arg(long, ignore_case = true, value_parser = ["fair", "trusted"])]
+    mode: Option<String>,
     /// How often a turn is asked again after an illegal answer
     #[arg(long, value_name = "N", default_value_t = 0)]
     illegal_retries: u8,
@@ -83,13 +86,15 @@ pub struct AssessArgs {
     #[arg(long, value_name = "HOST:PORT")]
     listen: Option<String>,
     #[command(flatten)]
+    baseline: BaselineArgs,
+    #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
     access: AccessArgs,
 }
 
 pub fn run(args: AssessArgs) -> Result<()> {
-    let roster = roster(&args)?;
+    let (roster, baseline) = roster(&args)?;
     ensure!(args.out.is_some() || !args.earlier.goes_on(), "only a run with --out DIR is kept; give that folder");
     if let Some(folder) = &args.out {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
@@ -105,18 +110,26 @@ pub fn run(args: AssessArgs) -> Result<()> {
         learnt = profiles.pop().flatten().map(|profile| ProfileFile::of(profile.into()));
     }
     super::block_on(conduct(&venue, &roster, Path::new(""), async |client, id| {
-        let mut assessment = assessment(&serde_json::from_str(&exported(client, &id, ExportFormat::Json).await?)?);
-        let mut practice = String::new();
+        let report: Value = serde_json::from_str(&exported(client, &id, ExportFormat::Json).await?)?;
+        let mut assessment = assessment(&report);
+        let mut comparison = None;
+        // A run that was stopped has gaps.
+        if let Some(baseline) = baseline.as_ref().filter(|_| report["state"] == "finished") {
+            let games = exported(client, &id, ExportFormat::Jsonl).await?;
+            assessment["baseline"] = json!(comparison.insert(baseline::compare(baseline, &roster, &id, &games)?));
+            assessment["baseline"]["test"] = report["results"]["test"].clone();
+        }
+        let (mut practice, gains) = (String::new(), comparison.as_ref().map(Comparison::table).unwrap_or_default());
         if let Some(file) = &learnt {
             assessment["practice"] = report::json(file).into();
             practice = format!("\n{PRACTICE_HEADING}\n{}", report::text(&file.profile.about));
         }
         let text = match args.json {
             true => format!("{assessment}\n"),
-            false => exported(client, &id, ExportFormat::Table).await? + &practice,
+            false => exported(client, &id, ExportFormat::Table).await? + &practice + &gains,
         };
         match &args.out {
-            Some(folder) => save(client, &id, &assessment, learnt.as_deref(), folder).await?,
+            Some(folder) => save(client, &id, &assessment, learnt.as_deref(), comparison.as_ref(), folder).await?,
             None if args.json => {}
             None => eprintln!("For the page with figures and example turns, add --out DIR."),
         }
@@ -128,20 +141,29 @@ pub fn run(args: AssessArgs) -> Result<()> {
     Ok(())
 }
 
-fn roster(args: &AssessArgs) -> Result<Roster> {
+/// Also gives the baseline, whose deals it plays.
+fn roster(args: &AssessArgs) -> Result<(Roster, Option<AssessedRun>)> {
     let (source, usual_name) = match (&args.agent, args.command.given()?) {
         (Some(agent), _) => (BotSource::Agent(agent.clone()), agent.info().name),
         (None, command) => (command.map_or(BotSource::Remote, BotSource::Command), "bot"),
     };
-    let roster = Roster {
-        rules: args.rules.for_players(args.players)?,
-        deals: args.deals,
+    let mut roster = Roster {
+        rules: args.rules.for_players(args.players.unwrap_or(2))?,
+        deals: args.deals.unwrap_or(100),
         seed: args.seed.as_ref().map(Seed::new),
         illegal_retries: args.illegal_retries,
         replace_illegal: args.replace_illegal,
         ..Roster::assessment(args.name.as_deref().unwrap_or(usual_name), source)?
     };
-    roster_for_one_bot(&roster, [args.move_seconds, args.start_seconds], &args.mode)
+    let baseline = args.baseline.load(&roster)?;
+    if let Some(baseline) = &baseline {
+        let players = args.players.unwrap_or(baseline.schedule.roster.rules.players);
+        let rules = Some(args.rules.for_players(players)?).filter(|it| *it != Rules::new(Variant::default(), players));
+        let given = GivenSettings { deals: args.deals, players, rules, mode: args.mode.as_deref() };
+        args.baseline.apply(baseline, given, &mut roster)?;
+    }
+    let mode = args.mode.clone().unwrap_or_else(|| roster.mode.to_string());
+    Ok((roster_for_one_bot(&roster, [args.move_seconds, args.start_seconds], &mode)?, baseline))
 }
 
 async fn exported(client: &Client, id: &str, format: ExportFormat) -> Result<String> {
@@ -190,6 +212,7 @@ async fn save(
     id: &str,
     assessment: &Value,
     learnt: Option<&ProfileFile>,
+    comparison: Option<&Comparison>,
     folder: &Path,
 ) -> Result<()> {
     let write = |name: &str, text: String| {
@@ -207,6 +230,11 @@ async fn save(
         if let Some((file, end)) = learnt.zip(text.rfind("</body>")).filter(|_| format == ExportFormat::Html) {
             let section = maud::html! { h2 { (PRACTICE_HEADING) } pre style="white-space: pre-wrap" { (report::text(&file.profile.about)) } };
             text.insert_str(end, &section.into_string());
+        }
+        match (comparison, format, text.find("<h2")) {
+            (Some(comparison), ExportFormat::Html, Some(place)) => text.insert_str(place, &comparison.html()),
+            (Some(comparison), ExportFormat::Latex, _) => text += &comparison.latex(),
+            _ => {}
         }
         write(name, text)?;
     }

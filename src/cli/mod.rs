@@ -6,6 +6,7 @@ mod admin;
 mod advise;
 mod ask;
 mod assess;
+mod baseline;
 mod bot;
 mod check_bot;
 mod encode;
@@ -15,6 +16,7 @@ mod hindsight;
 mod host;
 mod input;
 mod keys;
+mod ladder;
 mod learn;
 mod limits;
 mod logs;
@@ -83,6 +85,8 @@ enum Command {
     Learn(learn::LearnArgs),
     /// Run or resume a tournament between agents and bots
     Tournament(tournament::TournamentArgs),
+    /// Keep a leaderboard whose entries arrive one at a time
+    Ladder(ladder::LadderArgs),
     /// Write a stored tournament's results or replays
     Export(export::ExportArgs),
     /// Join tournaments as a remote bot, played by a built-in agent or a command
@@ -120,6 +124,7 @@ impl Command {
             Self::Assess(args) => assess::run(args),
             Self::Learn(args) => learn::run(args),
             Self::Tournament(args) => tournament::run(args),
+            Self::Ladder(args) => ladder::run(args),
             Self::Export(args) => export::run(args),
             Self::Bot(args) => bot::run(args),
             Self::CheckBot(args) => check_bot::run(args),

@@ -20,6 +20,8 @@ pub enum ErrorCode {
     IllegalMove,
     TournamentNotFound,
     TournamentUnfinished,
+    LadderNotFound,
+    LadderClosed,
     AdviceForbidden,
     BotDropped,
     BotStalled,
@@ -103,9 +105,11 @@ impl ErrorCode {
             | Self::InvalidRoster
             | Self::InvalidProfile
             | Self::IllegalMove => GrpcCode::InvalidArgument,
-            Self::TournamentNotFound | Self::GameNotFound | Self::EnvNotFound | Self::ProfileNotFound => {
-                GrpcCode::NotFound
-            }
+            Self::TournamentNotFound
+            | Self::LadderNotFound
+            | Self::GameNotFound
+            | Self::EnvNotFound
+            | Self::ProfileNotFound => GrpcCode::NotFound,
             Self::RequestIdReused => GrpcCode::AlreadyExists,
             Self::AdviceForbidden | Self::NotOwner | Self::HostForbidden | Self::WrongToken | Self::CardsHidden => {
                 GrpcCode::PermissionDenied
@@ -113,7 +117,7 @@ impl ErrorCode {
             Self::RateLimited | Self::LimitExceeded | Self::BudgetExhausted | Self::ServerBusy => {
                 GrpcCode::ResourceExhausted
             }
-            Self::NotYourTurn | Self::WrongTurn | Self::GameOver | Self::TournamentUnfinished => {
+            Self::NotYourTurn | Self::WrongTurn | Self::GameOver | Self::TournamentUnfinished | Self::LadderClosed => {
                 GrpcCode::FailedPrecondition
             }
             Self::TurnAlreadyPlayed | Self::StreamCleared => GrpcCode::Aborted,

@@ -1,6 +1,6 @@
 //! `ArenaService`.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use tokio::{
     sync::mpsc,
@@ -21,12 +21,12 @@ use crate::{
         keys::KeyHolder,
         tournament::{
             BotBatch, EarlierRun, Export, ExportThreads, Instruction, NewTournament, ShownTournament, StartedBot,
-            Tournament, bot_keys,
+            Tournament, bot_keys, stored_ladder,
         },
     },
     store::SavedTournament,
     text::excerpt,
-    wire::{bot, decode, pb, tournament},
+    wire::{bot, decode, ladder, pb, tournament},
 };
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
@@ -40,6 +40,11 @@ pub struct Arena {
 
 fn whole(found: &Tournament) -> Option<pb::Tournament> {
     Some(tournament::whole(&found.record, found.snapshot(), false))
+}
+
+/// Those of its commands, if the caller starts them or its maker did.
+fn needed_keys(Tournament { record, .. }: &Tournament, starts_bots: bool) -> HashMap<String, String> {
+    if starts_bots || record.commands_folder.is_some() { bot_keys(record) } else { HashMap::new() }
 }
 
 impl Arena {
@@ -132,10 +137,9 @@ impl pb::arena_service_server::ArenaService for Arena {
             (_, false, _) => EarlierRun::Ignore,
         };
         let starts_bots = commands_folder.is_some();
-        let new = NewTournament { roster, request_id, earlier, commands_folder };
+        let new = NewTournament { roster, request_id, earlier, commands_folder, submission: None };
         let (created, resumed) = self.runtime.create_tournament(&caller, new).await?;
-        let needs_keys = starts_bots || created.record.commands_folder.is_some();
-        let bot_keys = if needs_keys { bot_keys(&created.record) } else { Default::default() };
+        let bot_keys = needed_keys(&created, starts_bots);
         Ok(Response::new(pb::CreateTournamentResponse { tournament: whole(&created), resumed, bot_keys }))
     }
 
@@ -240,5 +244,44 @@ impl pb::arena_service_server::ArenaService for Arena {
             Ok(())
         };
         self.streams.limited(&caller.name, revoked, write, |text| pb::ExportResultsResponse { text })
+    }
+
+    async fn get_ladder(&self, request: Request<pb::GetLadderRequest>) -> Reply<pb::GetLadderResponse> {
+        let (caller, request) = accept(request);
+        let (format, found) = (decode::known("format", request.format)?, stored_ladder(&self.runtime.store).await?);
+        let show = move |_: &_| ladder::shown(found.standings(), format);
+        Ok(Response::new(self.runtime.think(&caller, Effort::Medium, show).await?))
+    }
+
+    async fn enter_ladder(&self, request: Request<pb::EnterLadderRequest>) -> Reply<pb::EnterLadderResponse> {
+        let (caller, request) = accept(request);
+        let profiles = self.runtime.profiles_in(&caller, vec![&request.agent]).await?;
+        let read = move |_: &_| ladder::new_entry(request, &|name| profiles.find(name));
+        let new = self.runtime.think(&caller, Effort::Quick, read).await?;
+        let starts_bot = new.commands_folder.is_some();
+        let (entry, resumed) = self.runtime.enter_ladder(&caller, new).await?;
+        let bot_keys = needed_keys(&entry, starts_bot);
+        Ok(Response::new(pb::EnterLadderResponse { tournament: whole(&entry), resumed, bot_keys }))
+    }
+
+    async fn open_ladder(&self, request: Request<pb::OpenLadderRequest>) -> Reply<pb::OpenLadderResponse> {
+        let (caller, request) = accept(request);
+        self.runtime.open_ladder(&caller, ladder::new_ladder(request)?).await?;
+        Ok(Response::new(pb::OpenLadderResponse {}))
+    }
+
+    async fn close_ladder(&self, request: Request<pb::CloseLadderRequest>) -> Reply<pb::CloseLadderResponse> {
+        let (caller, request) = accept(request);
+        self.runtime.close_ladder(&caller, Some(request.deals).filter(|&deals| deals > 0)).await?;
+        Ok(Response::new(pb::CloseLadderResponse {}))
+    }
+
+    async fn remove_ladder_entry(
+        &self,
+        request: Request<pb::RemoveLadderEntryRequest>,
+    ) -> Reply<pb::RemoveLadderEntryResponse> {
+        let (caller, request) = accept(request);
+        self.runtime.remove_ladder_entry(&caller, &ladder::name("name", &request.name)?).await?;
+        Ok(Response::new(pb::RemoveLadderEntryResponse {}))
     }
 }

@@ -48,6 +48,7 @@ pub struct SequentialTest {
     margin: f64,
     range: f64,
     seen: Moments,
+    rounds: u64,
     bets: [Bet; 4],
 }
 
@@ -62,11 +63,17 @@ impl SequentialTest {
             bet(1.0, -margin, beta),
             bet(-1.0, -margin, beta),
         ];
-        SequentialTest { margin, range, seen: Moments::default(), bets }
+        SequentialTest { margin, range, seen: Moments::default(), rounds: 0, bets }
     }
 
     /// Takes the first's score minus the second's. Once there is a verdict, it changes nothing.
     pub fn add(&mut self, difference: f64) {
+        self.add_round(&[difference]);
+    }
+
+    /// Takes independent differences, and tests the average of their means, which may differ. One stake holds for them
+    /// all, so the wealth is expected to grow no more than if each had that average: a product is largest for equal factors.
+    pub fn add_round(&mut self, differences: &[f64]) {
         if self.verdict() != TestVerdict::Inconclusive {
             return;
         }
@@ -76,13 +83,14 @@ impl SequentialTest {
         for bet in self.bets.iter_mut().filter(|bet| bet.to_gain > 0.0) {
             let edge = (bet.sign * self.seen.mean() - bet.bound).max(self.margin / 2.0);
             let stake = (edge / (variance + edge * edge)).min(MAX_LOSS / self.range);
-            bet.to_gain -= (stake * (bet.sign * difference - bet.bound)).ln_1p();
+            bet.to_gain -= differences.iter().map(|it| (stake * (bet.sign * it - bet.bound)).ln_1p()).sum::<f64>();
         }
-        self.seen.add(difference);
+        differences.iter().for_each(|&difference| self.seen.add(difference));
+        self.rounds += 1;
     }
 
     pub fn count(&self) -> u64 {
-        self.seen.count()
+        self.rounds
     }
 
     pub fn verdict(&self) -> TestVerdict {

@@ -6,6 +6,7 @@ mod bot_names;
 mod entrants;
 mod error;
 mod games;
+mod ladder;
 mod profiles;
 mod schema;
 mod tournaments;

@@ -25,3 +25,21 @@ CREATE INDEX holds_by_tournament ON profile_holds (tournament);
 CREATE TRIGGER last_hold_ends AFTER DELETE ON profile_holds BEGIN
     DELETE FROM profiles WHERE id = old.profile AND NOT EXISTS (SELECT 1 FROM profile_holds WHERE profile = old.profile);
 END;
+
+-- A database has one ladder at most.
+CREATE TABLE ladder (
+    key         INTEGER PRIMARY KEY CHECK (key = 1),
+    roster      TEXT NOT NULL,     -- TOML; each entry takes its first bot's place
+    submissions INTEGER NOT NULL,  -- the most versions of one name
+    final_seed  TEXT,              -- NULL until it is closed
+    final_deals INTEGER
+) STRICT;
+
+CREATE TABLE ladder_entries (
+    tournament INTEGER PRIMARY KEY REFERENCES tournaments ON DELETE CASCADE,
+    name       TEXT NOT NULL,
+    version    INTEGER NOT NULL,
+    is_final   INTEGER NOT NULL,
+    agent      TEXT,               -- NULL for an outside bot
+    scores     BLOB NOT NULL       -- once it is over, a byte a game, with 255 for a forfeit
+) STRICT;

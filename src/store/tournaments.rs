@@ -6,13 +6,13 @@ use rusqlite::{Connection, Row, params};
 use serde::de::{DeserializeOwned, value::StrDeserializer};
 
 use super::{
-    Hash, Result, Store, StoreError, now_ms,
+    Hash, Result, Store, StoreError, ladder, now_ms,
     profiles::{self, Holder},
     upkeep::let_others_write,
 };
 use crate::{
     arena::tournament::{
-        Corrections, Ending, Forfeit, Played, Roster, Schedule,
+        Corrections, Ending, Forfeit, Played, Roster, Schedule, Submission,
         report::{TournamentState, TournamentStatus},
     },
     game::Seed,
@@ -21,7 +21,7 @@ use crate::{
 /// Games deleted in one write, since every move waits for it.
 const DELETED_AT_ONCE: u32 = 8192;
 
-type Parsed<T> = std::result::Result<T, Box<dyn Error>>;
+pub(super) type Parsed<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// What never changes in a tournament.
 #[derive(Debug)]
@@ -64,7 +64,8 @@ impl Store {
         self.read(|db| Ok(db.query_row(sql, [], |row| row.get(0))?)).await
     }
 
-    pub async fn insert_tournament(&self, saved: SavedTournament) -> Result<()> {
+    /// With a `submission`, it is that entry of the ladder.
+    pub async fn insert_tournament(&self, saved: SavedTournament, submission: Option<Submission>) -> Result<()> {
         let sql = "INSERT INTO tournaments (key, id, owner, created_ms, request_key, roster, seed,
                                             commands_folder, commands_secret, versions, state, failure, games)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '', '', '', 0)";
@@ -87,6 +88,7 @@ impl Store {
             for file in schedule.roster.profile_files() {
                 profiles::hold(db, owner, Holder::Tournament(*key), file)?;
             }
+            submission.iter().try_for_each(|submission| ladder::enter(db, *key, submission))?;
             set_status(db, *key, &saved.status)
         })
         .await
@@ -226,10 +228,10 @@ fn set_status(db: &Connection, key: i64, status: &TournamentStatus) -> Result<()
         "UPDATE tournaments SET versions = ?, state = ?, paused = ?, ended_ms = ?, failure = ?, games = ? WHERE key = ?",
     )?
     .execute(params![versions, status.state.name(), status.paused, ended_ms, status.failure, status.games, key])?;
-    Ok(())
+    if ended_ms.is_some() { ladder::keep_scores(db, key) } else { Ok(()) }
 }
 
-fn named<T: DeserializeOwned>(name: &str) -> Parsed<T> {
+pub(super) fn named<T: DeserializeOwned>(name: &str) -> Parsed<T> {
     Ok(T::deserialize(StrDeserializer::<serde::de::value::Error>::new(name))?)
 }
 

@@ -18,10 +18,13 @@ pub struct PruneFilter {
 }
 
 impl Store {
-    /// The keys of the rows of `games` or `tournaments` that the filter takes.
+    /// The keys of the rows of `games` or `tournaments` that the filter takes. The ladder's entries are never old.
     pub async fn prunable(&self, table: &'static str, filter: PruneFilter) -> Result<Vec<i64>> {
         self.read(move |db| {
-            let sql = format!("SELECT key FROM {table} WHERE ended_ms < ?1 AND (?2 IS NULL OR owner = ?2)");
+            // A database of an earlier schema is pruned as it is.
+            let has_ladder = table == "tournaments" && db.table_exists(None, "ladder_entries")?;
+            let kept = if has_ladder { "EXCEPT SELECT tournament FROM ladder_entries" } else { "" };
+            let sql = format!("SELECT key FROM {table} WHERE ended_ms < ?1 AND (?2 IS NULL OR owner = ?2) {kept}");
             let mut select = db.prepare(&sql)?;
             let keys = select.query_map(params![filter.ended_before_ms, filter.owner], |row| row.get(0))?;
             Ok(keys.collect::<rusqlite::Result<_>>()?)

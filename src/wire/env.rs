@@ -3,7 +3,10 @@
 use super::{pb, rules};
 use crate::{
     agent::ProfileFinder,
-    arena::environment::{Batch, Inspection, Setup},
+    arena::{
+        environment::{Batch, Inspection, Setup},
+        tournament::agents_of,
+    },
     formats::hle,
     game::Seed,
     request::{ErrorCode, NewEnvironment, Refusal, ResetCards, Result, fields},
@@ -17,8 +20,8 @@ pub fn new_environment(request: pb::CreateEnvRequest, find: ProfileFinder) -> Re
     let seats = if request.seats.is_empty() && !request.pool.is_empty() { 2 } else { request.seats.len() };
     let rules = rules::decode(&request.rules.unwrap_or_default(), seats)?;
     let nameless = || Refusal::new(ErrorCode::InvalidAgent, "`pool` holds an empty name; give a built-in agent's");
-    let pool =
-        request.pool.iter().map(|name| fields::agent(name, find)?.ok_or_else(nameless)).collect::<Result<_>>()?;
+    let pool = request.pool.iter().flat_map(|name| agents_of(name));
+    let pool = pool.map(|name| fields::agent(name, find)?.ok_or_else(nameless)).collect::<Result<_>>()?;
     let partners = match request.seats.as_slice() {
         [] => vec![None; rules.players.into()],
         seats => seats.iter().map(|player| fields::agent(&player.agent, find)).collect::<Result<_>>()?,

@@ -9,6 +9,7 @@ pub mod encoded;
 pub mod env;
 pub mod hindsight;
 pub mod history;
+pub mod ladder;
 pub mod logic;
 pub mod profile;
 pub mod review;

@@ -15,12 +15,6 @@ use crate::{
 /// A tournament without its results. `entered` is whether the reader only has a bot in it.
 pub fn summary(record: &TournamentRecord, status: &TournamentStatus, entered: bool) -> pb::Tournament {
     let (schedule, roster) = (&record.schedule, &record.schedule.roster);
-    let state = match status.state {
-        TournamentState::Running => pb::TournamentState::Running,
-        TournamentState::Finished => pb::TournamentState::Finished,
-        TournamentState::Cancelled => pb::TournamentState::Cancelled,
-        TournamentState::Failed => pb::TournamentState::Failed,
-    };
     pb::Tournament {
         tournament_id: record.id.clone(),
         name: roster.name.clone(),
@@ -29,7 +23,7 @@ pub fn summary(record: &TournamentRecord, status: &TournamentStatus, entered: bo
         advice_allowed: roster.advice,
         rules: Some(roster.rules.into()),
         create_time: Some(encode::timestamp(record.created_ms)),
-        state: state.into(),
+        state: pb::TournamentState::from(status.state).into(),
         games_played: Some(status.games),
         games_planned: schedule.games().len() as u32,
         seed: if status.state == TournamentState::Running || entered { "" } else { schedule.seed.text() }.to_owned(),
@@ -137,6 +131,17 @@ pub fn forfeit(game: u32, forfeit: &Forfeit) -> pb::Forfeit {
 impl From<Estimate> for pb::Estimate {
     fn from(estimate: Estimate) -> Self {
         Self { value: Some(estimate.value), low: Some(estimate.low), high: Some(estimate.high) }
+    }
+}
+
+impl From<TournamentState> for pb::TournamentState {
+    fn from(state: TournamentState) -> Self {
+        match state {
+            TournamentState::Running => Self::Running,
+            TournamentState::Finished => Self::Finished,
+            TournamentState::Cancelled => Self::Cancelled,
+            TournamentState::Failed => Self::Failed,
+        }
     }
 }
 

@@ -11,6 +11,8 @@ mod gate;
 mod harness;
 mod hosts;
 mod keys;
+#[cfg(unix)]
+mod ladder;
 mod limits;
 mod operation;
 mod ownership;

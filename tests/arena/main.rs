@@ -1,11 +1,13 @@
 mod absence;
 mod analysis;
 mod assess;
+mod baseline;
 mod bots;
 mod commands;
 mod coverage;
 mod fairness;
 mod harness;
+mod ladder;
 mod learn;
 mod lineups;
 mod programs;

@@ -24,6 +24,9 @@ fn a_bad_roster_is_told_the_place_and_the_cause() {
         ("format = 'crosplay'", "did you mean `cross-play`?"),
         ("format = 'versus'", "needs exactly two bots"),
         ("format = 'pool'", "needs a bot with `partner = true`"),
+        ("pool = 'standard-2'", "there is no pool `standard-2`; there is standard-1"),
+        ("pool = 'standard-1'\nformat = 'self-play'", "`pool` gives partners"),
+        ("scores_to_beat = [1, 2]", "`scores_to_beat` has 2 scores"),
         ("margin = 1", "`margin` is for the sequential test"),
         ("mode = 'untrusted'\nseed = 1", "`seed` is short enough"),
         ("deals = 1\nDeals = 2", "`deals` is given twice"),
@@ -71,4 +74,13 @@ fn a_letter_lost_to_windows_1252_is_refused_only_where_it_matters() {
         let message = check(text).unwrap_err();
         assert!(message.contains(key) && message.contains("UTF-8"), "{message}");
     }
+}
+
+#[test]
+fn the_pools_name_stands_for_the_partners_of_an_assessment() {
+    let roster = Roster::parse("pool = 'Standard-1'\nbot = [{agent = 'piers'}]").unwrap();
+    let assessment = Roster::assessment("any", BotSource::Remote).unwrap();
+    assert!(roster.bots[1..].iter().map(|bot| &bot.source).eq(assessment.bots[1..13].iter().map(|bot| &bot.source)));
+    assert_eq!((roster.lineups().len(), &*roster.bots[0].name, &*roster.bots[4].name), (12, "piers", "piers (pool)"));
+    assert_eq!(Roster::parse(&roster.to_toml()).unwrap(), roster);
 }

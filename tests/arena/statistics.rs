@@ -60,3 +60,16 @@ fn the_sequential_test_keeps_its_error_rates() {
     assert!(share(2000, |random| verdict(random, 1.0) != TestVerdict::FirstBetter) <= 0.05);
     assert!(share(2000, |random| verdict(random, -1.0) != TestVerdict::SecondBetter) <= 0.05);
 }
+
+#[test]
+fn rounds_keep_the_error_rate_though_their_parts_differ() {
+    let verdict = |random: &mut SplitMix, lead: f64| {
+        let mut test = SequentialTest::new(TestSettings { margin: 1.0, ..Default::default() }, 35.0);
+        while test.verdict() == TestVerdict::Inconclusive {
+            test.add_round(&[9.0, 9.0, -9.0, -9.0].map(|part| score(random) + part + lead - score(random)));
+        }
+        test.verdict()
+    };
+    assert!(share(1000, |random| verdict(random, 0.0) != TestVerdict::Equivalent) <= 0.05);
+    assert!(share(1000, |random| verdict(random, 1.0) != TestVerdict::FirstBetter) <= 0.05);
+}

@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use hanabi_arena::{
     agent::{AgentSpec, catch_up},
+    arena::tournament::{BotSource, Roster},
     client::Client,
     formats::hle,
     game::{Game, Rules, Seed, SplitMix, State, Variant},
@@ -173,4 +174,18 @@ async fn games_that_partners_end_before_the_first_turn_are_counted() {
     let env = create(&client, pb::CreateEnvRequest { rules, ..request(&["random", ""], 100) }).await.unwrap();
     let batch = env.batch.unwrap();
     assert!(batch.skipped_games() > 10 && batch.to_move == [1; 100]);
+}
+
+#[tokio::test]
+async fn the_standard_pools_name_stands_for_its_partners() {
+    let (client, _) = serve(ServiceLimits::default()).await;
+    let first_batch = async |pool: Vec<&str>| {
+        let pool = pool.into_iter().map(str::to_owned).collect();
+        create(&client, pb::CreateEnvRequest { pool, ..request(&[], 200) }).await.unwrap().batch.unwrap()
+    };
+    let assessment = Roster::assessment("any", BotSource::Remote).unwrap();
+    let agents = Vec::from_iter(assessment.bots[1..13].iter().map(|bot| bot.agent().unwrap().to_string()));
+    let named = first_batch(vec!["standard-1"]).await;
+    assert_eq!(named.partners.iter().max(), Some(&11));
+    assert_eq!(named, first_batch(agents.iter().map(String::as_str).collect()).await);
 }

@@ -61,6 +61,13 @@ impl<'a> Basis<'a> {
     }
 }
 
+/// From each bot's mean, and the number of bots that are clearly better. One whose scores vary too much to be clearly
+/// behind must not pass those whose means are as high or higher.
+pub(super) fn ranks(means: &[f64], clearly_better: &[u32]) -> Vec<u32> {
+    let level_or_above = |mean: f64| clearly_better.iter().zip(means).filter(move |(_, other)| **other >= mean);
+    means.iter().map(|&mean| level_or_above(mean).fold(0, |most, (&better, _)| better.max(most)) + 1).collect()
+}
+
 impl Scoreboard {
     pub fn results(&self, schedule: &Schedule) -> Results {
         let (roster, counted) = (&schedule.roster, self.counted_lineups(schedule));
@@ -86,11 +93,9 @@ impl Scoreboard {
                 differences.push(Difference { bot: name(upper), other: name(lower), points, tied: points.holds(0.0) });
             }
         }
-        // A bot whose scores vary too much to be clearly behind must not pass those whose means are as high or higher.
-        let means = Vec::from_iter(standings.iter().map(mean));
-        for standing in standings.iter_mut().filter(|standing| standing.figures.games > 0) {
-            let level_or_above = clearly_better.iter().zip(&means).filter(|(_, other)| **other >= mean(standing));
-            standing.rank = level_or_above.map(|(better, _)| better + 1).max();
+        let ranks = ranks(&Vec::from_iter(standings.iter().map(mean)), &clearly_better);
+        for (standing, rank) in standings.iter_mut().zip(ranks) {
+            standing.rank = (standing.figures.games > 0).then_some(rank);
         }
 
         let cells = schedule.lineups.iter().zip(&self.columns).enumerate().map(|(place, (&lineup, column))| Cell {
@@ -109,7 +114,7 @@ impl Scoreboard {
             worst_games: self.worst.clone(),
             test: self.test.as_ref().map(|test| TestResult {
                 first: name(0),
-                second: name(1),
+                second: if self.rows.len() > 1 { name(1) } else { "the baseline".to_owned() },
                 verdict: test.verdict(),
                 deals: test.count() as u32,
                 margin: roster.test.margin,

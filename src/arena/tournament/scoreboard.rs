@@ -1,7 +1,7 @@
 //! The sums of a tournament's games, in memory that does not grow with their number.
 
 use super::results::{Faults, WorstGame};
-use super::{Ending, Format, Played, Schedule};
+use super::{Ending, Mode, Played, Schedule};
 use crate::game::End;
 use crate::stats::{Moments, SequentialTest, TestVerdict};
 
@@ -136,7 +136,7 @@ impl Scoreboard {
             round_forfeits: Vec::new(),
             faults: roster.bots.iter().map(|bot| Faults { bot: bot.name.clone(), ..Faults::default() }).collect(),
             worst: Vec::new(),
-            test: (roster.format == Format::Versus).then(|| SequentialTest::new(roster.test, range)),
+            test: roster.is_tested().then(|| SequentialTest::new(roster.test, range)),
         }
     }
 
@@ -188,6 +188,7 @@ impl Scoreboard {
         self.round.push(sample);
         if self.round.len() == self.columns.len() {
             self.close_round();
+            self.test_against_scores(schedule);
         }
     }
 
@@ -200,6 +201,20 @@ impl Scoreboard {
         }
     }
 
+    /// Tests the round that has just closed against the roster's `scores_to_beat`, if it has those.
+    fn test_against_scores(&mut self, schedule: &Schedule) {
+        let end = (self.next - schedule.games().start) as usize;
+        let to_beat = schedule.roster.scores_to_beat.get(end - self.round.len()..end);
+        let Some((test, to_beat)) = self.test.as_mut().zip(to_beat) else { return };
+        let gain = |&place: &usize| Some(self.round[place]?[0] - f64::from(to_beat[place]));
+        let gains = Vec::from_iter(self.rows[0].lineups.iter().filter_map(gain));
+        match schedule.roster.mode {
+            // Its games share a deal, so they are not independent.
+            Mode::Trusted if !gains.is_empty() => test.add(gains.iter().sum::<f64>() / gains.len() as f64),
+            _ => test.add_round(&gains),
+        }
+    }
+
     fn close_round(&mut self) {
         self.columns.iter_mut().zip(&self.round).for_each(|(column, sample)| _ = column.ranked.add(sample.iter()));
         self.round_forfeits.iter().for_each(|&place| self.columns[place].forfeits += 1);
@@ -208,7 +223,7 @@ impl Scoreboard {
             for (earlier, lead) in leads.iter_mut().enumerate() {
                 let lead =
                     lead.add_round([row, earlier].map(|it| &self.rows[it]), &self.round, [means[row], means[earlier]]);
-                // A test has just these two rows.
+                // A test between rows has just these two.
                 if let Some((test, second_over_first)) = self.test.as_mut().zip(lead) {
                     test.add(0.0 - second_over_first);
                 }

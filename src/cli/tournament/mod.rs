@@ -35,6 +35,8 @@ pub use practice::{Afterwards, practise};
 const PARTING_TIME: Duration = Duration::from_secs(5);
 /// The least time that a started program tries a server that is lost.
 const PROGRAM_PATIENCE: Duration = Duration::from_secs(30);
+/// How long a server that is lost is tried, by default.
+const RETRY_SECONDS: u64 = 300;
 /// How long the games of a lone command wait for it, besides the time to start it.
 const ABSENT_SECONDS: i64 = 10;
 
@@ -64,7 +66,7 @@ pub struct Venue {
     #[command(flatten)]
     earlier: EarlierArgs,
     /// How long to keep trying a server that is lost
-    #[arg(long, value_name = "N", default_value_t = 300, requires = "server")]
+    #[arg(long, value_name = "N", default_value_t = RETRY_SECONDS, requires = "server")]
     retry_seconds: u64,
     /// Take games from the JSON Lines exports of this roster's slices, and play only those after them
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "replay_forfeits")]
@@ -74,6 +76,9 @@ pub struct Venue {
     /// How long a remote bot may be lost before the run is stopped. Without it, the bot forfeits its games.
     #[arg(skip)]
     stop_after_loss: Option<Duration>,
+    /// Set if the tournament is this entry of the ladder, which then gives the settings.
+    #[arg(skip)]
+    entry: Option<pb::EnterLadderRequest>,
 }
 
 /// What becomes of an earlier run with the same settings.
@@ -126,6 +131,15 @@ impl Venue {
     ) -> Self {
         let stop_after_loss = Some(roster.reconnect_time.saturating_sub(PARTING_TIME));
         Self { db, listen, earlier, access, stop_after_loss, ..Self::default() }
+    }
+
+    /// The same for an entry of the ladder, which may be on a `server`.
+    pub fn on_ladder(self, server: Option<String>, entry: pb::EnterLadderRequest) -> Self {
+        match server {
+            // It may not be paused there, so a lost bot forfeits its games.
+            Some(_) => Self { server, entry: Some(entry), retry_seconds: RETRY_SECONDS, stop_after_loss: None, ..self },
+            None => Self { entry: Some(entry), ..self },
+        }
     }
 
     /// Adds to `why` a run has stopped how to go on with it.
@@ -252,9 +266,8 @@ pub async fn conduct(
         },
         ..Default::default()
     };
-    let refused = |status: tonic::Status| with_choices(reason(&status), ClientError::from(status.clone()));
-    let create = async { Ok(client.arena().create_tournament(request).await.map_err(refused)?.into_inner()) };
-    let pb::CreateTournamentResponse { tournament, resumed, bot_keys } = unless(&mut stop, create).await?;
+    let pb::CreateTournamentResponse { tournament, resumed, bot_keys } =
+        unless(&mut stop, create(&client, request, args.entry.clone())).await?;
     let mut last = tournament.unwrap_or_default();
     if last.state() != TournamentState::Running && earlier == EarlierRun::ReplayForfeits {
         eprintln!("No game of the newest run with these settings was forfeited.");
@@ -272,8 +285,7 @@ pub async fn conduct(
         Err(error) if error.is::<ClientError>() => return Err(error),
         // It would wait on the server, be the newest for `hanabi export`, and stand in the way of the mended bot.
         Err(error) if error.is::<NeverWorked>() && !resumed => {
-            let request = pb::DeleteTournamentRequest { tournament_id: last.tournament_id };
-            let _ = timeout(PARTING_TIME, client.arena().delete_tournament(request)).await;
+            let _ = timeout(PARTING_TIME, discard(&client, last.tournament_id)).await;
             return Err(error);
         }
         Err(error) => {
@@ -292,6 +304,30 @@ pub async fn conduct(
     ensure!(last.state() != TournamentState::Failed, "the tournament failed: {}", plain(&last.failure));
     ensure!(last.state() == TournamentState::Finished, "the tournament was cancelled");
     Ok(())
+}
+
+/// Starts or finds the tournament, which is the ladder's `entry` if there is one.
+async fn create(
+    client: &Client,
+    request: pb::CreateTournamentRequest,
+    entry: Option<pb::EnterLadderRequest>,
+) -> Result<pb::CreateTournamentResponse> {
+    let refused = |status: tonic::Status| with_choices(reason(&status), ClientError::from(status.clone()));
+    let Some(entry) = entry else {
+        return Ok(client.arena().create_tournament(request).await.map_err(refused)?.into_inner());
+    };
+    let entry = pb::EnterLadderRequest { commands_folder: request.commands_folder, ..entry };
+    let pb::EnterLadderResponse { tournament, resumed, bot_keys } =
+        client.arena().enter_ladder(entry).await.map_err(refused)?.into_inner();
+    Ok(pb::CreateTournamentResponse { tournament, resumed, bot_keys })
+}
+
+/// A ladder's entrant may only cancel.
+async fn discard(client: &Client, tournament_id: String) {
+    let request = pb::DeleteTournamentRequest { tournament_id: tournament_id.clone() };
+    if client.arena().delete_tournament(request).await.is_err() {
+        let _ = client.arena().cancel_tournament(pb::CancelTournamentRequest { tournament_id }).await;
+    }
 }
 
 /// Deletes the `new` tournament if the one before it is unfinished, since a request to resume most likely meant that one.
@@ -324,6 +360,9 @@ async fn unless<T>(stop: impl Future<Output = ()>, work: impl Future<Output = Re
 async fn pause(client: &Client, tournament_id: String) {
     match timeout(PARTING_TIME, client.arena().pause_tournament(pb::PauseTournamentRequest { tournament_id })).await {
         Ok(Ok(_)) => eprintln!("The tournament is paused."),
+        Ok(Err(status)) if reason(&status) == Some(ErrorCode::NotOwner.name()) => {
+            eprintln!("An entrant cannot pause the ladder, so the entry forfeits games until its bot is back.");
+        }
         _ => eprintln!("The tournament could not be paused. If it forfeits games meanwhile, add --replay-forfeits."),
     }
 }

@@ -108,7 +108,11 @@ impl Keys {
     /// Whether a tournament of `owner` may seat a bot that `holder` connects. Its clocks and its load would
     /// reach the bot's other games, so a stranger's may not.
     pub fn may_seat(&self, owner: &str, holder: &str) -> bool {
-        owner == holder || owner.is_empty() || self.by_name.read().get(owner).is_some_and(|entry| entry.organiser)
+        owner == holder || owner.is_empty() || self.is_organiser(owner)
+    }
+
+    pub fn is_organiser(&self, name: &str) -> bool {
+        self.by_name.read().get(name).is_some_and(|entry| entry.organiser)
     }
 
     pub fn is_operator(&self, name: &str) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Instruction, Tournament, find, ledger::Ledger, run::Run};
 use crate::{
     arena::tournament::{
-        BotSource, Roster, Schedule, Versions,
+        BotSource, Roster, Schedule, Submission, Versions,
         report::{TournamentState, TournamentStatus},
     },
     game::Seed,
@@ -33,11 +33,13 @@ pub struct NewTournament {
     pub earlier: EarlierRun,
     /// Where the caller starts the roster's commands, if it does.
     pub commands_folder: Option<String>,
+    /// Set if it is an entry of the ladder.
+    pub submission: Option<Submission>,
 }
 
 impl NewTournament {
     pub fn of(roster: Roster) -> Self {
-        Self { roster, request_id: None, earlier: EarlierRun::Ignore, commands_folder: None }
+        Self { roster, request_id: None, earlier: EarlierRun::Ignore, commands_folder: None, submission: None }
     }
 }
 
@@ -81,7 +83,7 @@ impl Runtime {
     }
 
     /// Gives the other keys whose bots it names, each with that bot's place.
-    async fn check_roster(&self, caller: &Caller, new: &NewTournament) -> Result<Vec<(String, usize)>> {
+    pub(super) async fn check_roster(&self, caller: &Caller, new: &NewTournament) -> Result<Vec<(String, usize)>> {
         let (roster, mut entrants) = (&new.roster, Vec::new());
         self.limits.check_text("seed", roster.seed.as_ref().map_or("", Seed::text))?;
         let (games, limit) = (u64::from(roster.deals) * roster.lineups().len() as u64, self.limits.tournament_games);
@@ -112,7 +114,7 @@ impl Runtime {
         last_deleted: i64,
     ) -> Result<(SavedTournament, bool)> {
         let entrants = self.check_roster(caller, &new).await?;
-        let NewTournament { roster, request_id, earlier, commands_folder } = new;
+        let NewTournament { roster, request_id, earlier, commands_folder, submission } = new;
         let commands_folder = commands_folder.map(|folder| digest(&[b"folder", folder.as_bytes()]));
         self.limits.check_text("request_id", request_id.as_deref().unwrap_or_default())?;
         let text = roster.to_toml();
@@ -160,7 +162,7 @@ impl Runtime {
             commands_secret: random_bytes()?,
         };
         let saved = SavedTournament { record: Arc::new(record), status };
-        self.store.insert_tournament(saved.clone()).await?;
+        self.store.insert_tournament(saved.clone(), submission).await?;
         if !entrants.is_empty() {
             // If this fails, they are noted when their bots connect.
             let _ = self.store.add_entrants(saved.record.key, entrants).await;

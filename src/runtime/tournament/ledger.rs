@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, mem, sync::Arc};
 
 use super::PAGE;
 use crate::{
-    arena::tournament::{Format, Played, Results, Scoreboard},
+    arena::tournament::{Played, Results, Scoreboard},
     request::Result,
     store::{SavedTournament, Store, StoreError, TournamentRecord},
 };
@@ -68,7 +68,7 @@ impl Ledger {
     }
 
     fn is_tested(&self) -> bool {
-        self.record.schedule.roster.format == Format::Versus
+        self.record.schedule.roster.is_tested()
     }
 
     /// The first game that may not start yet.

@@ -7,6 +7,7 @@ mod create;
 mod export;
 mod game;
 mod import;
+mod ladder;
 mod ledger;
 mod link;
 mod lobby;
@@ -30,6 +31,7 @@ use tokio_util::sync::CancellationToken;
 pub use bot_keys::{StartedBot, bot_keys, is_bot_key};
 pub use create::{EarlierRun, NewTournament};
 pub use export::{Export, ExportFormat, ExportOptions, ExportThreads};
+pub use ladder::{NewEntry, stored_ladder};
 pub use link::{
     BotAnswer, BotBatch, BotChoice, BotIntroduction, BotMessage, Connection, GameOver, KeptProgram, SeatView, Turn,
 };
@@ -232,6 +234,7 @@ impl Runtime {
 
     pub async fn instruct(self: &Arc<Self>, caller: &Caller, id: &str, instruction: Instruction) -> Result<Tournament> {
         let tournament = self.own_tournament(caller, id).await?;
+        self.guard_ladder(caller, tournament.record.key, Some(instruction)).await?;
         if tournament.tell(instruction).await? || instruction != Instruction::ReplayForfeits {
             return Ok(tournament);
         }
@@ -244,6 +247,7 @@ impl Runtime {
     pub async fn delete_tournament(self: &Arc<Self>, caller: &Caller, id: &str) -> Result<()> {
         let SavedTournament { record, status } = find(&self.store, id).await?;
         caller.check_owns("tournament", &record.owner)?;
+        self.guard_ladder(caller, record.key, None).await?;
         let running = {
             let mut last_deleted = self.tournaments.creating.lock().await;
             *last_deleted = record.key.max(*last_deleted);

@@ -13,43 +13,46 @@ const NOT_IN_LINKS: &AsciiSet = &CONTROLS.add(b'#').add(b'%').add(b'"').add(b'<'
 
 impl Report<'_> {
     pub fn html(&self) -> String {
-        let name = &self.schedule.roster.name;
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                    title { (name) }
-                    style { (PreEscaped(include_str!("report.css"))) }
-                }
-                body {
-                    h1 { (name) }
-                    @for line in self.preamble() { p { (line) } }
-                    p {
-                        "Save " (download("the figures as JSON", "report.json", "application/json", &self.json()))
-                        " or " (download("the tables as LaTeX", "tables.tex", "text/plain", &self.latex())) "."
-                    }
-                    @for part in [Some(self.ranking()), self.gaps(), self.groups()].iter().flatten() { (sheet(part)) }
-                    @if let Some(matrix) = self.matrix() {
-                        (heat_map(&matrix, self.schedule.roster.rules.variant.max_score()))
-                    }
-                    @for part in [self.differences(), self.faults(), self.corrections()].iter().flatten() { (sheet(part)) }
-                    @for bot in self.subjects() { (self.bot_section(bot)) }
-                    h2 { "All figures" }
-                    @for part in [self.listed_lineups(), self.losses(), self.errors_and_behaviour()].iter().flatten() {
-                        (sheet(part))
-                    }
-                    @if let Some(roster) = self.roster() {
-                        h3 { "Manifest" }
-                        details { summary { "The roster that repeats this run" } pre { (roster) } }
-                    }
-                }
+        let body = html! {
+            @for line in self.preamble() { p { (line) } }
+            p {
+                "Save " (download("the figures as JSON", "report.json", "application/json", &self.json()))
+                " or " (download("the tables as LaTeX", "tables.tex", "text/plain", &self.latex())) "."
+            }
+            @for part in [Some(self.ranking()), self.gaps(), self.groups()].iter().flatten() { (sheet(part)) }
+            @if let Some(matrix) = self.matrix() {
+                (heat_map(&matrix, self.schedule.roster.rules.variant.max_score()))
+            }
+            @for part in [self.differences(), self.faults(), self.corrections()].iter().flatten() { (sheet(part)) }
+            @for bot in self.subjects() { (self.bot_section(bot)) }
+            h2 { "All figures" }
+            @for part in [self.listed_lineups(), self.losses(), self.errors_and_behaviour()].iter().flatten() {
+                (sheet(part))
+            }
+            @if let Some(roster) = self.roster() {
+                h3 { "Manifest" }
+                details { summary { "The roster that repeats this run" } pre { (roster) } }
             }
         };
-        page.into_string() + "\n"
+        page(&self.schedule.roster.name, &body)
     }
+}
+
+pub(super) fn page(title: &str, body: &Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (title) }
+                style { (PreEscaped(include_str!("report.css"))) }
+            }
+            body { h1 { (title) } (body) }
+        }
+    };
+    page.into_string() + "\n"
 }
 
 /// A link that holds its file.
@@ -57,7 +60,7 @@ pub(super) fn download(label: &str, file: &str, kind: &str, text: &str) -> Marku
     html! { a download=(file) href={ "data:" (kind) ";charset=utf-8," (utf8_percent_encode(text, NOT_IN_LINKS)) } { (label) } }
 }
 
-fn sheet(sheet: &TextTable) -> Markup {
+pub(super) fn sheet(sheet: &TextTable) -> Markup {
     html! { h3 { (sheet.title) } (cells(sheet)) }
 }
 

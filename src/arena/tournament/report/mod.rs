@@ -2,9 +2,11 @@
 
 mod bot_section;
 mod causes;
+mod comparison;
 mod figures;
 mod games;
 mod html;
+mod ladder;
 mod table;
 mod words;
 

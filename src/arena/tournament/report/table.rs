@@ -71,6 +71,12 @@ pub(super) fn or_dash<T>(figure: Option<T>, write: impl Fn(T) -> String) -> Stri
     figure.map_or_else(|| "-".to_owned(), write)
 }
 
+/// With a mark if it comes more than once among `all`.
+pub(super) fn rank_text(rank: Option<u32>, all: impl Iterator<Item = Option<u32>>) -> String {
+    let shared = all.filter(|&other| other == rank).count() > 1;
+    or_dash(rank, |rank| format!("{rank}{}", if shared { "=" } else { "" }))
+}
+
 pub(super) fn value(estimate: Option<Estimate>) -> String {
     or_dash(estimate, |it| format!("{:.2}", it.value))
 }

@@ -1,6 +1,6 @@
 //! The sentences and tables on scores and faults, which the terminal, the page and LaTeX share.
 
-use super::table::{TextTable, interval, or_dash, rate, value, value_and_interval};
+use super::table::{TextTable, interval, rank_text, rate, value, value_and_interval};
 use super::{Report, TournamentState};
 use crate::arena::tournament::results::Cell;
 use crate::arena::tournament::{Difference, Faults, Figures, Format, Mode, Pairing};
@@ -90,8 +90,7 @@ impl Report<'_> {
     pub(super) fn ranking(&self) -> TextTable {
         let standings = &self.results.standings;
         let rows = standings.iter().map(|standing| {
-            let shared = standings.iter().filter(|other| other.rank == standing.rank).count() > 1;
-            let rank = or_dash(standing.rank, |rank| format!("{rank}{}", if shared { "=" } else { "" }));
+            let rank = rank_text(standing.rank, standings.iter().map(|other| other.rank));
             with_figures(&[&rank, &standing.bot], standing.figures)
         });
         let header = [&["Rank", "Bot"][..], &FIGURES].concat();

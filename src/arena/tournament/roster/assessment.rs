@@ -1,25 +1,9 @@
 //! The roster of `hanabi assess`.
 
+use super::pool::{POOL, STANDARD_POOL};
 use super::{BotSource, Entrant, Format, Mode, Pairing, Roster};
 use crate::arena::ArenaError;
 
-/// Scores against it are quoted under this name, so its partners never change. Another pool needs another name.
-pub const STANDARD_POOL: &str = "standard-1";
-
-const POOL: [(&str, &str); 12] = [
-    ("internal", "internal"),
-    ("outer", "outer"),
-    ("iggi", "iggi"),
-    ("piers", "piers"),
-    ("van-den-bergh", "van-den-bergh"),
-    ("flawed", "flawed"),
-    ("rules-newest", "rules"),
-    ("rules-oldest", "rules:clue=oldest:discard=newest"),
-    ("rules-chop", "rules:clue=chop:warnings=on"),
-    ("rules-colours", "rules:signals=colours:doubts=on:gamble=late"),
-    ("rules-all", "rules:clue=all:obey=blind:doubts=on:discard=oldest:prefer=colour:stall=oldest"),
-    ("rules-possible", "rules:clue=possible:doubts=on:discard=trash:warnings=on:gamble=late:stall=oldest"),
-];
 /// These may get stronger, so they are reported beside the pool.
 const BESIDE_POOL: [(&str, &str); 2] = [("h-group", "h-group"), ("epistemic", "epistemic")];
 

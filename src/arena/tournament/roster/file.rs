@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
 
 use super::lineups::{self, LineupFile};
+use super::pool::{check_pool_name, with_partners};
 use super::values::{Given, choice, command, flag, from_text, number, parsed};
 use super::{
     BotCommand, BotSource, Entrant, Format, LONGEST_MOVE, Mode, PracticeBudgets, Roster, check_name, key_error,
@@ -88,6 +89,9 @@ struct RosterFile {
     practice_games: Option<u32>,
     #[serde(deserialize_with = "games::<_, 1, 1_000_000>")]
     practice_effort: Option<u32>,
+    #[serde(deserialize_with = "pool")]
+    pool: Option<String>,
+    scores_to_beat: Option<Vec<u8>>,
     /// A file's path, or the decks themselves.
     decks: Option<Value>,
     /// Read one by one, so that an error can give the bot's number.
@@ -140,10 +144,12 @@ impl Roster {
 
     pub fn parse_with_files(text: &str, read_file: FileReader, find: ProfileFinder) -> Result<Roster, ArenaError> {
         let (file, [bots, listed]) = split(text).map_err(|error| ArenaError(error.to_string()))?;
-        let usual_format = if listed.is_some() { Format::Lineups } else { Format::SelfPlay };
+        let unlisted_format = if file.pool.is_some() { Format::Pool } else { Format::SelfPlay };
+        let usual_format = if listed.is_some() { Format::Lineups } else { unlisted_format };
         let format = file.format.unwrap_or(usual_format);
         let (usual, reconnect_seconds) = (TestSettings::default(), file.reconnect_seconds.unwrap_or(30.0));
         let (rules, bots, first_deal) = (file.rules()?, entrants(bots, find)?, file.first_deal.unwrap_or(0));
+        let bots = if file.pool.is_some() { beside_pool(bots, format)? } else { bots };
         let decks = file.decks.map_or(Ok(Vec::new()), |given| read_decks(given, rules.variant, read_file))?;
         // Built-in agents remember nothing, so among them all line-ups can play the same deals.
         let usual_mode = if bots.iter().all(|bot| bot.agent().is_some()) { Mode::Trusted } else { Mode::Fair };
@@ -170,6 +176,7 @@ impl Roster {
                 alpha: file.alpha.unwrap_or(usual.alpha),
                 beta: file.beta.unwrap_or(usual.beta),
             },
+            scores_to_beat: file.scores_to_beat.unwrap_or_default().into(),
             listed: listed.map_or(Ok(Vec::new()), |given| lineups::listed(given, &bots, rules.players.into()))?,
             bots,
             practice: (file.practice == Some(true))
@@ -181,7 +188,7 @@ impl Roster {
         roster.check()?;
         roster.check_manifest(text)?;
         let mut of_test = [("margin", file.margin), ("alpha", file.alpha), ("beta", file.beta)].into_iter();
-        if let Some((key, _)) = of_test.find(|(_, value)| value.is_some() && format != Format::Versus) {
+        if let Some((key, _)) = of_test.find(|(_, value)| value.is_some() && !roster.is_tested()) {
             return Err(key_error(key, "is for the sequential test; add format = \"versus\", or drop it"));
         }
         let mut budgets =
@@ -194,7 +201,7 @@ impl Roster {
 
     /// The roster with its defaults spelt out, so that it means the same in any release. A key that is off is left out.
     pub fn to_toml(&self) -> String {
-        let (rules, test) = (&self.rules, (self.format == Format::Versus).then_some(&self.test));
+        let (rules, test) = (&self.rules, self.is_tested().then_some(&self.test));
         let decks = Vec::from_iter(self.decks.iter().map(|deck| deck.text(rules.variant)));
         let listed = Vec::from_iter(self.listed.iter().map(|&lineup| LineupFile::of(self, lineup)));
         let file = RosterFile {
@@ -228,6 +235,8 @@ impl Roster {
             practice: self.practice.map(|_| true),
             practice_games: self.practice.and_then(|practice| practice.games),
             practice_effort: self.practice.and_then(|practice| practice.effort),
+            pool: None,
+            scores_to_beat: (!self.scores_to_beat.is_empty()).then(|| self.scores_to_beat.to_vec()),
             decks: (!decks.is_empty()).then(|| decks.into()),
             bot: self.bots.iter().map(BotFile::of).collect(),
             lineup: (!listed.is_empty()).then_some(listed),
@@ -299,6 +308,17 @@ fn entrants(listed: Option<Value>, find: ProfileFinder) -> Result<Vec<Entrant>, 
     Ok(bots)
 }
 
+fn beside_pool(bots: Vec<Entrant>, format: Format) -> Result<Vec<Entrant>, ArenaError> {
+    let bots = with_partners(bots)?;
+    if !matches!(format, Format::Pool | Format::Versus) {
+        Err(key_error("pool", format!("gives partners, and \"{format}\" has none; use \"pool\" or \"versus\"")))
+    } else if bots.len() > MAX_BOTS {
+        Err(key_error("pool", format!("brings the bots to {}; the limit is {MAX_BOTS}", bots.len())))
+    } else {
+        Ok(bots)
+    }
+}
+
 impl BotFile {
     fn of(bot: &Entrant) -> BotFile {
         let command = if let BotSource::Command(command) = &bot.source { Some(command) } else { None };
@@ -349,6 +369,10 @@ impl BotFile {
 
 fn name<'de, D: Deserializer<'de>>(value: D) -> Given<'de, String, D> {
     parsed(value, check_name)
+}
+
+fn pool<'de, D: Deserializer<'de>>(value: D) -> Given<'de, String, D> {
+    parsed(value, check_pool_name)
 }
 
 fn seat<'de, D: Deserializer<'de>>(value: D) -> Given<'de, u8, D> {

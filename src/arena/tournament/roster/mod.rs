@@ -5,6 +5,7 @@ mod file;
 mod lanes;
 mod lineups;
 mod manifest;
+mod pool;
 mod practice;
 mod values;
 
@@ -14,10 +15,10 @@ use std::time::Duration;
 use serde::Serialize;
 use strum::{Display, VariantArray};
 
-pub use assessment::STANDARD_POOL;
 pub use lanes::Company;
 pub use lineups::Pairing;
 pub use manifest::Versions;
+pub use pool::{STANDARD_POOL, agents_of};
 pub use practice::PracticeBudgets;
 pub use values::split_command;
 
@@ -127,6 +128,8 @@ pub struct Roster {
     /// Whether the server then moves in the bot's place, and the game goes on.
     pub replace_illegal: bool,
     pub test: TestSettings,
+    /// If there are any: an earlier run's score in each game, against which the one ranked bot is tested.
+    pub scores_to_beat: Arc<[u8]>,
     pub bots: Vec<Entrant>,
     /// For [`Format::Lineups`].
     pub listed: Vec<Pairing>,
@@ -137,6 +140,11 @@ pub struct Roster {
 impl Roster {
     pub fn profile_files(&self) -> impl Iterator<Item = &Arc<ProfileFile>> {
         self.bots.iter().filter_map(Entrant::profile_file)
+    }
+
+    /// Whether a sequential test may stop it early.
+    pub fn is_tested(&self) -> bool {
+        self.format == Format::Versus || !self.scores_to_beat.is_empty()
     }
 
     /// Refuses what only a stored roster may hold.
@@ -208,7 +216,22 @@ impl Roster {
         if games > u32::MAX.into() {
             return Err(key_error("deals", format!("leads to game {games}, but the last is {}; play fewer", u32::MAX)));
         }
-        Ok(())
+        self.check_scores_to_beat()
+    }
+
+    fn check_scores_to_beat(&self) -> Result<(), ArenaError> {
+        let (scores, lineups, most) = (&self.scores_to_beat, self.lineups(), self.rules.variant.max_score());
+        let games = self.deals as usize * lineups.len();
+        let mut ranked = lineups.iter().filter(|lineup| lineup.ranked).map(|lineup| lineup.bot());
+        let first = ranked.next();
+        let cause = match () {
+            () if scores.is_empty() => return Ok(()),
+            () if ranked.any(|bot| Some(bot) != first) => "is for a roster with one ranked bot".to_owned(),
+            () if scores.len() != games => format!("has {} scores, but the roster has {games} games", scores.len()),
+            () if scores.iter().any(|&score| usize::from(score) > most) => format!("has a score over {most}"),
+            () => return Ok(()),
+        };
+        Err(key_error("scores_to_beat", format!("{cause}; drop it")))
     }
 }
 

@@ -136,6 +136,7 @@ pub fn practise(
 /// The roster of a bot's games with itself. Its name holds the budgets, so that no run goes on with other ones.
 fn self_play(roster: &Roster, bot: &Entrant, course: &Course) -> Roster {
     Roster {
+        scores_to_beat: Default::default(),
         name: format!("Practice, with {} games and effort {}", course.games, course.effort),
         format: Format::Lineups,
         seed: Some(course.real_seed()),

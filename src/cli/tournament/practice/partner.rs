@@ -97,6 +97,7 @@ impl<'a> OutsidePartner<'a> {
             request_id: Some(format!("{}/{}", self.number, deals.start)),
             earlier: EarlierRun::Resume,
             commands_folder: needs_key.then(|| self.folder.display().to_string()),
+            submission: None,
         };
         let (batch, _) =
             host.runtime.create_tournament(&Caller::default(), new).await.map_err(|refusal| match refusal.reason {
