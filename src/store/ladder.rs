@@ -22,7 +22,8 @@ impl Store {
             let found = db.query_row("SELECT * FROM ladder", [], |row| Ok(settings(row))).optional()?;
             let Some(ladder) = found.transpose().map_err(damaged)? else { return Ok(None) };
             let mut select = db.prepare_cached(
-                "SELECT name, version, is_final, agent, scores, id, owner, created_ms, state, games
+                "SELECT name, version, is_final, agent, scores, id, owner, created_ms, state, games,
+                        date(created_ms / 1000, 'unixepoch') AS date
                  FROM ladder_entries JOIN tournaments ON key = tournament ORDER BY tournament",
             )?;
             let entries = select.query([])?.and_then(|row| entry(row).map_err(damaged)).collect::<Result<_>>()?;
@@ -91,6 +92,7 @@ fn entry(row: &Row) -> Parsed<LadderEntry> {
         tournament_id: row.get("id")?,
         owner: row.get("owner")?,
         created_ms: row.get("created_ms")?,
+        date: row.get("date")?,
         state: named(row.get_ref("state")?.as_str()?)?,
         games: row.get("games")?,
         scores: row.get_ref("scores")?.as_blob()?.iter().map(|&score| (score != FORFEIT).then_some(score)).collect(),

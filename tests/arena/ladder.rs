@@ -61,6 +61,7 @@ fn a_name_stands_by_its_newest_version_each_on_fresh_deals() {
 fn a_broken_entry_harms_only_itself() {
     let folder = ladder("--deals 2");
     let sound = folder.json("ladder add sound --agent piers --json");
+    assert!(folder.refusal("ladder add peeker --agent cheat").ends_with("choose another agent\n"));
     folder.refusal("ladder add typo --jsonl -- ./missing");
     folder.write("illegal.sh", "while read -r turn; do echo play 9; done");
     let entries = &folder.json("ladder add illegal --json --jsonl -- sh illegal.sh")["entries"];
@@ -133,12 +134,13 @@ fn close_scores_tie_unless_they_are_paired_and_a_stopped_version_has_no_rank() {
     let mut enter = |name: &str, version, is_final, state, bonus: fn(u32) -> u32| {
         let scores = (0..1200).map(|game| Some((game / 12 % 20 + bonus(game)) as u8)).collect();
         let submission = Submission { name: name.to_owned(), version, is_final, agent: None };
-        let (tournament_id, owner) = Default::default();
+        let (tournament_id, owner, date) = Default::default();
         ladder.entries.push(LadderEntry {
             submission,
             tournament_id,
             owner,
             created_ms: 0,
+            date,
             state,
             games: 1200,
             scores,

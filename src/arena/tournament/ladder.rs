@@ -67,6 +67,8 @@ pub struct LadderEntry {
     pub tournament_id: String,
     pub owner: String,
     pub created_ms: i64,
+    /// The day of that time in UTC, as `2025-03-31`.
+    pub date: String,
     pub state: TournamentState,
     pub games: u32,
     /// Once it is over: those of its games in order, with `None` for a forfeit.
@@ -117,7 +119,9 @@ pub struct VersionResult {
     pub forfeits: u32,
     pub agent: Option<String>,
     pub tournament_id: String,
+    #[serde(skip)]
     pub created_ms: i64,
+    pub date: String,
 }
 
 fn check_deals(deals: u32) -> Result<u32, ArenaError> {
@@ -217,6 +221,7 @@ impl Ladder {
             agent: entry.submission.agent.clone(),
             tournament_id: entry.tournament_id.clone(),
             created_ms: entry.created_ms,
+            date: entry.date.clone(),
         };
         (result, scores)
     }

@@ -317,6 +317,11 @@ async fn create(
         return Ok(client.arena().create_tournament(request).await.map_err(refused)?.into_inner());
     };
     let entry = pb::EnterLadderRequest { commands_folder: request.commands_folder, ..entry };
+    // An entry's agent may be refused for other causes than a change, and the server says what to do.
+    let refused = |status: tonic::Status| match reason(&status) == Some(ErrorCode::InvalidAgent.name()) {
+        true => ClientError::from(status).into(),
+        false => refused(status),
+    };
     let pb::EnterLadderResponse { tournament, resumed, bot_keys } =
         client.arena().enter_ladder(entry).await.map_err(refused)?.into_inner();
     Ok(pb::CreateTournamentResponse { tournament, resumed, bot_keys })
@@ -361,7 +366,7 @@ async fn pause(client: &Client, tournament_id: String) {
     match timeout(PARTING_TIME, client.arena().pause_tournament(pb::PauseTournamentRequest { tournament_id })).await {
         Ok(Ok(_)) => eprintln!("The tournament is paused."),
         Ok(Err(status)) if reason(&status) == Some(ErrorCode::NotOwner.name()) => {
-            eprintln!("An entrant cannot pause the ladder, so the entry forfeits games until its bot is back.");
+            eprintln!("An entrant cannot pause its entry. It plays on, and forfeits games if its bot stays away.");
         }
         _ => eprintln!("The tournament could not be paused. If it forfeits games meanwhile, add --replay-forfeits."),
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{EarlierRun, Instruction, NewTournament, Tournament, create::check_agents, find};
 use crate::{
     arena::tournament::{
-        BotSource, Entrant, Ladder, LadderEntry, LadderSettings, Roster, Submission, report::TournamentState,
+        BotSource, Entrant, Ladder, LadderEntry, LadderSettings, Roster, Submission, check_name,
+        report::TournamentState,
     },
     game::{Rules, Variant},
     request::{ErrorCode, Refusal, Result},
@@ -153,7 +154,15 @@ impl Runtime {
             self.give_up(&entry).await?;
             ladder = stored_ladder(&self.store).await?;
         }
-        tournament.submission = Some(submission(&ladder, &new)?);
+        let submission = submission(&ladder, &new)?;
+        let title = format!(
+            "{}, {} {}",
+            new.name,
+            if new.is_final { "final of version" } else { "version" },
+            submission.version
+        );
+        tournament.roster.name = check_name(&title).unwrap_or_else(|_| new.name.clone());
+        tournament.submission = Some(submission);
         if let Some(keys) = self.keys.as_ref().filter(|_| !self.is_organiser(caller)) {
             keys.claim_bot_name(&self.store, &caller.name, &new.name).await?;
         }
@@ -194,14 +203,16 @@ fn goes_on(caller: &Caller, entry: &LadderEntry, saved: &SavedTournament, new: &
             _ => bot.source == new.bot.source,
         };
     let is_built_in = matches!(bot.source, BotSource::Agent(_));
+    let with_fix = |cause: Refusal| Refusal::new(cause.reason, format!("{cause}; add --fresh to enter a new version"));
+    let unless_changed = || check_agents(saved).map(|()| true).map_err(with_fix);
     match new.earlier {
         EarlierRun::Ignore => Ok(false),
-        EarlierRun::Resume if is_same => check_agents(saved).map(|()| true),
+        EarlierRun::Resume if is_same => unless_changed(),
         EarlierRun::Resume => {
             let message = format!("the unfinished entry of {name} was made with another bot or key; give those again");
             Err(Refusal::new(ErrorCode::InvalidRequest, message))
         }
-        _ if is_same && (is_built_in || entry.games == 0) => check_agents(saved).map(|()| true),
+        _ if is_same && (is_built_in || entry.games == 0) => unless_changed(),
         _ if entry.games == 0 => Ok(false),
         _ => {
             let (games, planned) = (entry.games, saved.record.schedule.games().len());

@@ -24,10 +24,13 @@ _WAITING = re.compile(r"Waiting for (.*) to connect to (\S+)\.$")
 def assess(
     bot: BaseBot | str,
     *,
-    players: int = 2,
+    players: int | None = None,
     deals: int | None = None,
     seed: Seed = None,
     out: FilePath | None = None,
+    baseline: FilePath | None = None,
+    until_decided: bool = False,
+    margin: float | None = None,
     name: str | None = None,
     variant: str = "standard",
     move_seconds: float | None = None,
@@ -58,6 +61,8 @@ def assess(
         "deals": deals,
         "seed": seed,
         "out": out and os.fspath(out),
+        "baseline": baseline and os.fspath(baseline),
+        "margin": margin,
         "variant": variant,
         "illegal-retries": illegal_retries,
         "mode": mode,
@@ -72,6 +77,7 @@ def assess(
         flags |= {"name": name or bot._usual_name(), "move-seconds": str(seconds)}
     switches = {
         "--json": True,
+        "--until-decided": until_decided,
         "--replace-illegal": replace_illegal,
         "--practice": practice,
         "--resume": resume,

@@ -8,6 +8,8 @@ use super::table::{TextTable, interval, rank_text, value};
 use crate::arena::tournament::{LadderSettings, LadderStandings, Rung, VersionResult};
 
 const FIGURES: [&str; 4] = ["Mean", "95% interval", "Games", "Forfeits"];
+/// The newest that a line of the standings shows. The page and JSON have them all.
+const OTHER_VERSIONS: usize = 4;
 
 fn figures(it: &VersionResult) -> [String; 4] {
     let mean = match it.state {
@@ -23,7 +25,7 @@ fn ranking(title: &str, rungs: &[Rung]) -> TextTable {
         let rank = rank_text(rung.rank, rungs.iter().map(|other| other.rank));
         let name =
             rung.standing.agent.as_ref().map_or(rung.name.clone(), |it| format!("{} (built in: {it})", rung.name));
-        let others = rung.history.iter().filter(|it| it.version != rung.standing.version);
+        let others = rung.history.iter().rev().filter(|it| it.version != rung.standing.version).take(OTHER_VERSIONS);
         let others = Vec::from_iter(others.map(|it| format!("{}: {}", it.version, figures(it)[0]))).join(", ");
         [&[rank, name, rung.standing.version.to_string()][..], &figures(&rung.standing), &[others]].concat()
     };
@@ -70,9 +72,8 @@ impl LadderStandings {
 
     pub fn html(&self) -> String {
         let history = |rung: &Rung| {
-            let row =
-                |it: &VersionResult| [&[it.version.to_string(), it.tournament_id.clone()][..], &figures(it)].concat();
-            let header = [&["Version", "Tournament"][..], &FIGURES].concat();
+            let row = |it: &VersionResult| [&[it.version.to_string(), it.date.clone()][..], &figures(it)].concat();
+            let header = [&["Version", "Entered"][..], &FIGURES].concat();
             cells(&TextTable::new("", &header, 2, rung.history.iter().map(row).collect()))
         };
         let body = html! {
