@@ -1798,11 +1798,580 @@ func (x *ExportResultsResponse) GetText() string {
 	return ""
 }
 
+// Asks for the ladder's standings.
+type GetLadderRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Table, JSON or HTML, for a file. Default: the message.
+	Format        ExportFormat `protobuf:"varint,1,opt,name=format,proto3,enum=hanabi.v1.ExportFormat" json:"format,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetLadderRequest) Reset() {
+	*x = GetLadderRequest{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetLadderRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetLadderRequest) ProtoMessage() {}
+
+func (x *GetLadderRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetLadderRequest.ProtoReflect.Descriptor instead.
+func (*GetLadderRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *GetLadderRequest) GetFormat() ExportFormat {
+	if x != nil {
+		return x.Format
+	}
+	return ExportFormat_EXPORT_FORMAT_UNSPECIFIED
+}
+
+// The ladder as it stands.
+type GetLadderResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Set if no format was given.
+	Ladder *Ladder `protobuf:"bytes,1,opt,name=ladder,proto3" json:"ladder,omitempty"`
+	// Set if one was: the file.
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetLadderResponse) Reset() {
+	*x = GetLadderResponse{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetLadderResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetLadderResponse) ProtoMessage() {}
+
+func (x *GetLadderResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetLadderResponse.ProtoReflect.Descriptor instead.
+func (*GetLadderResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *GetLadderResponse) GetLadder() *Ladder {
+	if x != nil {
+		return x.Ladder
+	}
+	return nil
+}
+
+func (x *GetLadderResponse) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+// Submits a bot. With no `agent` and no `command`, connect it with `Connect`.
+type EnterLadderRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its name on the ladder, in any letter case. A key that is not an organiser's has one name.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The name in its hello. Default: `name`.
+	BotName string `protobuf:"bytes,2,opt,name=bot_name,json=botName,proto3" json:"bot_name,omitempty"`
+	// A built-in agent to enter.
+	Agent string `protobuf:"bytes,3,opt,name=agent,proto3" json:"agent,omitempty"`
+	// The words of a command that the caller starts, for the manifest. The server runs no command.
+	Command []string `protobuf:"bytes,4,rep,name=command,proto3" json:"command,omitempty"`
+	// Whether that command reads lines.
+	Jsonl bool `protobuf:"varint,5,opt,name=jsonl,proto3" json:"jsonl,omitempty"`
+	// As in `CreateTournamentRequest`.
+	CommandsFolder string `protobuf:"bytes,6,opt,name=commands_folder,json=commandsFolder,proto3" json:"commands_folder,omitempty"`
+	// Plays the final of a closed ladder, which a name may do once.
+	InFinal bool `protobuf:"varint,7,opt,name=in_final,json=inFinal,proto3" json:"in_final,omitempty"`
+	// Goes on with the name's unfinished entry. With neither this nor `fresh`, one that has games of
+	// an outside bot is refused with `TOURNAMENT_UNFINISHED`.
+	Resume bool `protobuf:"varint,8,opt,name=resume,proto3" json:"resume,omitempty"`
+	// Gives that entry up, and makes a new one.
+	Fresh         bool `protobuf:"varint,9,opt,name=fresh,proto3" json:"fresh,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EnterLadderRequest) Reset() {
+	*x = EnterLadderRequest{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EnterLadderRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EnterLadderRequest) ProtoMessage() {}
+
+func (x *EnterLadderRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EnterLadderRequest.ProtoReflect.Descriptor instead.
+func (*EnterLadderRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *EnterLadderRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *EnterLadderRequest) GetBotName() string {
+	if x != nil {
+		return x.BotName
+	}
+	return ""
+}
+
+func (x *EnterLadderRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+func (x *EnterLadderRequest) GetCommand() []string {
+	if x != nil {
+		return x.Command
+	}
+	return nil
+}
+
+func (x *EnterLadderRequest) GetJsonl() bool {
+	if x != nil {
+		return x.Jsonl
+	}
+	return false
+}
+
+func (x *EnterLadderRequest) GetCommandsFolder() string {
+	if x != nil {
+		return x.CommandsFolder
+	}
+	return ""
+}
+
+func (x *EnterLadderRequest) GetInFinal() bool {
+	if x != nil {
+		return x.InFinal
+	}
+	return false
+}
+
+func (x *EnterLadderRequest) GetResume() bool {
+	if x != nil {
+		return x.Resume
+	}
+	return false
+}
+
+func (x *EnterLadderRequest) GetFresh() bool {
+	if x != nil {
+		return x.Fresh
+	}
+	return false
+}
+
+// The entry's tournament, which is the caller's.
+type EnterLadderResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tournament.
+	Tournament *Tournament `protobuf:"bytes,1,opt,name=tournament,proto3" json:"tournament,omitempty"`
+	// Whether it was there already.
+	Resumed bool `protobuf:"varint,2,opt,name=resumed,proto3" json:"resumed,omitempty"`
+	// As in `CreateTournamentResponse`.
+	BotKeys       map[string]string `protobuf:"bytes,3,rep,name=bot_keys,json=botKeys,proto3" json:"bot_keys,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EnterLadderResponse) Reset() {
+	*x = EnterLadderResponse{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EnterLadderResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EnterLadderResponse) ProtoMessage() {}
+
+func (x *EnterLadderResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EnterLadderResponse.ProtoReflect.Descriptor instead.
+func (*EnterLadderResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *EnterLadderResponse) GetTournament() *Tournament {
+	if x != nil {
+		return x.Tournament
+	}
+	return nil
+}
+
+func (x *EnterLadderResponse) GetResumed() bool {
+	if x != nil {
+		return x.Resumed
+	}
+	return false
+}
+
+func (x *EnterLadderResponse) GetBotKeys() map[string]string {
+	if x != nil {
+		return x.BotKeys
+	}
+	return nil
+}
+
+// A ladder's settings.
+type OpenLadderRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Default: "Ladder".
+	Title string `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	// An entry's games with each partner. Default: 100.
+	Deals uint32 `protobuf:"varint,2,opt,name=deals,proto3" json:"deals,omitempty"`
+	// The most versions of one name. Default: 5.
+	Submissions uint32 `protobuf:"varint,3,opt,name=submissions,proto3" json:"submissions,omitempty"`
+	// The time for a move. Default: 10.
+	MoveSeconds float64 `protobuf:"fixed64,4,opt,name=move_seconds,json=moveSeconds,proto3" json:"move_seconds,omitempty"`
+	// Default: the standard game for two.
+	Rules         *Rules `protobuf:"bytes,5,opt,name=rules,proto3" json:"rules,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpenLadderRequest) Reset() {
+	*x = OpenLadderRequest{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpenLadderRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpenLadderRequest) ProtoMessage() {}
+
+func (x *OpenLadderRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpenLadderRequest.ProtoReflect.Descriptor instead.
+func (*OpenLadderRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *OpenLadderRequest) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *OpenLadderRequest) GetDeals() uint32 {
+	if x != nil {
+		return x.Deals
+	}
+	return 0
+}
+
+func (x *OpenLadderRequest) GetSubmissions() uint32 {
+	if x != nil {
+		return x.Submissions
+	}
+	return 0
+}
+
+func (x *OpenLadderRequest) GetMoveSeconds() float64 {
+	if x != nil {
+		return x.MoveSeconds
+	}
+	return 0
+}
+
+func (x *OpenLadderRequest) GetRules() *Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return nil
+}
+
+// The ladder has these settings.
+type OpenLadderResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpenLadderResponse) Reset() {
+	*x = OpenLadderResponse{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpenLadderResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpenLadderResponse) ProtoMessage() {}
+
+func (x *OpenLadderResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpenLadderResponse.ProtoReflect.Descriptor instead.
+func (*OpenLadderResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{31}
+}
+
+// Asks to close the ladder.
+type CloseLadderRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The final's games with each partner. Default: four times the ladder's.
+	Deals         uint32 `protobuf:"varint,1,opt,name=deals,proto3" json:"deals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CloseLadderRequest) Reset() {
+	*x = CloseLadderRequest{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CloseLadderRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CloseLadderRequest) ProtoMessage() {}
+
+func (x *CloseLadderRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CloseLadderRequest.ProtoReflect.Descriptor instead.
+func (*CloseLadderRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *CloseLadderRequest) GetDeals() uint32 {
+	if x != nil {
+		return x.Deals
+	}
+	return 0
+}
+
+// The ladder is closed.
+type CloseLadderResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CloseLadderResponse) Reset() {
+	*x = CloseLadderResponse{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CloseLadderResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CloseLadderResponse) ProtoMessage() {}
+
+func (x *CloseLadderResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CloseLadderResponse.ProtoReflect.Descriptor instead.
+func (*CloseLadderResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{33}
+}
+
+// Asks to remove an entry.
+type RemoveLadderEntryRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Whose newest entry.
+	Name          string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveLadderEntryRequest) Reset() {
+	*x = RemoveLadderEntryRequest{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveLadderEntryRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveLadderEntryRequest) ProtoMessage() {}
+
+func (x *RemoveLadderEntryRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveLadderEntryRequest.ProtoReflect.Descriptor instead.
+func (*RemoveLadderEntryRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *RemoveLadderEntryRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+// The entry is off the ladder.
+type RemoveLadderEntryResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveLadderEntryResponse) Reset() {
+	*x = RemoveLadderEntryResponse{}
+	mi := &file_hanabi_v1_arena_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveLadderEntryResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveLadderEntryResponse) ProtoMessage() {}
+
+func (x *RemoveLadderEntryResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_arena_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveLadderEntryResponse.ProtoReflect.Descriptor instead.
+func (*RemoveLadderEntryResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_arena_proto_rawDescGZIP(), []int{35}
+}
+
 var File_hanabi_v1_arena_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\n" +
-	"\x15hanabi/v1/arena.proto\x12\thanabi.v1\x1a\x1ahanabi/v1/tournament.proto\x1a\x15hanabi/v1/types.proto\"}\n" +
+	"\x15hanabi/v1/arena.proto\x12\thanabi.v1\x1a\x16hanabi/v1/ladder.proto\x1a\x1ahanabi/v1/tournament.proto\x1a\x15hanabi/v1/types.proto\"}\n" +
 	"\x0eConnectRequest\x12)\n" +
 	"\x05hello\x18\x01 \x01(\v2\x13.hanabi.v1.BotHelloR\x05hello\x12.\n" +
 	"\aanswers\x18\x02 \x03(\v2\x14.hanabi.v1.BotAnswerR\aanswers\x12\x10\n" +
@@ -1921,7 +2490,44 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\bfor_site\x18\x04 \x01(\bR\aforSiteB\a\n" +
 	"\x05_game\"+\n" +
 	"\x15ExportResultsResponse\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text*p\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\"C\n" +
+	"\x10GetLadderRequest\x12/\n" +
+	"\x06format\x18\x01 \x01(\x0e2\x17.hanabi.v1.ExportFormatR\x06format\"R\n" +
+	"\x11GetLadderResponse\x12)\n" +
+	"\x06ladder\x18\x01 \x01(\v2\x11.hanabi.v1.LadderR\x06ladder\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xfb\x01\n" +
+	"\x12EnterLadderRequest\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x19\n" +
+	"\bbot_name\x18\x02 \x01(\tR\abotName\x12\x14\n" +
+	"\x05agent\x18\x03 \x01(\tR\x05agent\x12\x18\n" +
+	"\acommand\x18\x04 \x03(\tR\acommand\x12\x14\n" +
+	"\x05jsonl\x18\x05 \x01(\bR\x05jsonl\x12'\n" +
+	"\x0fcommands_folder\x18\x06 \x01(\tR\x0ecommandsFolder\x12\x19\n" +
+	"\bin_final\x18\a \x01(\bR\ainFinal\x12\x16\n" +
+	"\x06resume\x18\b \x01(\bR\x06resume\x12\x14\n" +
+	"\x05fresh\x18\t \x01(\bR\x05fresh\"\xea\x01\n" +
+	"\x13EnterLadderResponse\x125\n" +
+	"\n" +
+	"tournament\x18\x01 \x01(\v2\x15.hanabi.v1.TournamentR\n" +
+	"tournament\x12\x18\n" +
+	"\aresumed\x18\x02 \x01(\bR\aresumed\x12F\n" +
+	"\bbot_keys\x18\x03 \x03(\v2+.hanabi.v1.EnterLadderResponse.BotKeysEntryR\abotKeys\x1a:\n" +
+	"\fBotKeysEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xac\x01\n" +
+	"\x11OpenLadderRequest\x12\x14\n" +
+	"\x05title\x18\x01 \x01(\tR\x05title\x12\x14\n" +
+	"\x05deals\x18\x02 \x01(\rR\x05deals\x12 \n" +
+	"\vsubmissions\x18\x03 \x01(\rR\vsubmissions\x12!\n" +
+	"\fmove_seconds\x18\x04 \x01(\x01R\vmoveSeconds\x12&\n" +
+	"\x05rules\x18\x05 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\"\x14\n" +
+	"\x12OpenLadderResponse\"*\n" +
+	"\x12CloseLadderRequest\x12\x14\n" +
+	"\x05deals\x18\x01 \x01(\rR\x05deals\"\x15\n" +
+	"\x13CloseLadderResponse\".\n" +
+	"\x18RemoveLadderEntryRequest\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\"\x1b\n" +
+	"\x19RemoveLadderEntryResponse*p\n" +
 	"\vBotEncoding\x12\x1c\n" +
 	"\x18BOT_ENCODING_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11BOT_ENCODING_FULL\x10\x01\x12\x16\n" +
@@ -1936,7 +2542,8 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x13EXPORT_FORMAT_JSONL\x10\x05\x12\x1c\n" +
 	"\x18EXPORT_FORMAT_HANAB_LIVE\x10\x06\x12\x18\n" +
 	"\x14EXPORT_FORMAT_ROSTER\x10\a\x12\x17\n" +
-	"\x13EXPORT_FORMAT_LATEX\x10\b2\x82\a\n" +
+	"\x13EXPORT_FORMAT_LATEX\x10\b2\x91\n" +
+	"\n" +
 	"\fArenaService\x12D\n" +
 	"\aConnect\x12\x19.hanabi.v1.ConnectRequest\x1a\x1a.hanabi.v1.ConnectResponse(\x010\x01\x12[\n" +
 	"\x10CreateTournament\x12\".hanabi.v1.CreateTournamentRequest\x1a#.hanabi.v1.CreateTournamentResponse\x12R\n" +
@@ -1947,7 +2554,13 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"\x10ResumeTournament\x12\".hanabi.v1.ResumeTournamentRequest\x1a#.hanabi.v1.ResumeTournamentResponse\x12[\n" +
 	"\x10CancelTournament\x12\".hanabi.v1.CancelTournamentRequest\x1a#.hanabi.v1.CancelTournamentResponse\x12[\n" +
 	"\x10DeleteTournament\x12\".hanabi.v1.DeleteTournamentRequest\x1a#.hanabi.v1.DeleteTournamentResponse\x12T\n" +
-	"\rExportResults\x12\x1f.hanabi.v1.ExportResultsRequest\x1a .hanabi.v1.ExportResultsResponse0\x01B\x83\x01\n" +
+	"\rExportResults\x12\x1f.hanabi.v1.ExportResultsRequest\x1a .hanabi.v1.ExportResultsResponse0\x01\x12F\n" +
+	"\tGetLadder\x12\x1b.hanabi.v1.GetLadderRequest\x1a\x1c.hanabi.v1.GetLadderResponse\x12L\n" +
+	"\vEnterLadder\x12\x1d.hanabi.v1.EnterLadderRequest\x1a\x1e.hanabi.v1.EnterLadderResponse\x12I\n" +
+	"\n" +
+	"OpenLadder\x12\x1c.hanabi.v1.OpenLadderRequest\x1a\x1d.hanabi.v1.OpenLadderResponse\x12L\n" +
+	"\vCloseLadder\x12\x1d.hanabi.v1.CloseLadderRequest\x1a\x1e.hanabi.v1.CloseLadderResponse\x12^\n" +
+	"\x11RemoveLadderEntry\x12#.hanabi.v1.RemoveLadderEntryRequest\x1a$.hanabi.v1.RemoveLadderEntryResponseB\x83\x01\n" +
 	"\rcom.hanabi.v1B\n" +
 	"ArenaProtoP\x01Z!starterbot/gen/hanabi/v1;hanabiv1\xa2\x02\x03HXX\xaa\x02\tHanabi.V1\xca\x02\tHanabi\\V1\xe2\x02\x15Hanabi\\V1\\GPBMetadata\xea\x02\n" +
 	"Hanabi::V1b\x06proto3"
@@ -1965,92 +2578,119 @@ func file_hanabi_v1_arena_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_arena_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_hanabi_v1_arena_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
+var file_hanabi_v1_arena_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
 var file_hanabi_v1_arena_proto_goTypes = []any{
-	(BotEncoding)(0),                 // 0: hanabi.v1.BotEncoding
-	(ExportFormat)(0),                // 1: hanabi.v1.ExportFormat
-	(*ConnectRequest)(nil),           // 2: hanabi.v1.ConnectRequest
-	(*BotHello)(nil),                 // 3: hanabi.v1.BotHello
-	(*BotProgram)(nil),               // 4: hanabi.v1.BotProgram
-	(*BotAnswer)(nil),                // 5: hanabi.v1.BotAnswer
-	(*ConnectResponse)(nil),          // 6: hanabi.v1.ConnectResponse
-	(*BotTurn)(nil),                  // 7: hanabi.v1.BotTurn
-	(*HleTurn)(nil),                  // 8: hanabi.v1.HleTurn
-	(*BotGameOver)(nil),              // 9: hanabi.v1.BotGameOver
-	(*CreateTournamentRequest)(nil),  // 10: hanabi.v1.CreateTournamentRequest
-	(*CreateTournamentResponse)(nil), // 11: hanabi.v1.CreateTournamentResponse
-	(*GetTournamentRequest)(nil),     // 12: hanabi.v1.GetTournamentRequest
-	(*GetTournamentResponse)(nil),    // 13: hanabi.v1.GetTournamentResponse
-	(*WatchTournamentRequest)(nil),   // 14: hanabi.v1.WatchTournamentRequest
-	(*WatchTournamentResponse)(nil),  // 15: hanabi.v1.WatchTournamentResponse
-	(*ListTournamentsRequest)(nil),   // 16: hanabi.v1.ListTournamentsRequest
-	(*ListTournamentsResponse)(nil),  // 17: hanabi.v1.ListTournamentsResponse
-	(*PauseTournamentRequest)(nil),   // 18: hanabi.v1.PauseTournamentRequest
-	(*PauseTournamentResponse)(nil),  // 19: hanabi.v1.PauseTournamentResponse
-	(*ResumeTournamentRequest)(nil),  // 20: hanabi.v1.ResumeTournamentRequest
-	(*ResumeTournamentResponse)(nil), // 21: hanabi.v1.ResumeTournamentResponse
-	(*CancelTournamentRequest)(nil),  // 22: hanabi.v1.CancelTournamentRequest
-	(*CancelTournamentResponse)(nil), // 23: hanabi.v1.CancelTournamentResponse
-	(*DeleteTournamentRequest)(nil),  // 24: hanabi.v1.DeleteTournamentRequest
-	(*DeleteTournamentResponse)(nil), // 25: hanabi.v1.DeleteTournamentResponse
-	(*ExportResultsRequest)(nil),     // 26: hanabi.v1.ExportResultsRequest
-	(*ExportResultsResponse)(nil),    // 27: hanabi.v1.ExportResultsResponse
-	nil,                              // 28: hanabi.v1.CreateTournamentResponse.BotKeysEntry
-	(*Move)(nil),                     // 29: hanabi.v1.Move
-	(*Observation)(nil),              // 30: hanabi.v1.Observation
-	(*Rules)(nil),                    // 31: hanabi.v1.Rules
-	(*GameResult)(nil),               // 32: hanabi.v1.GameResult
-	(*Forfeit)(nil),                  // 33: hanabi.v1.Forfeit
-	(*Tournament)(nil),               // 34: hanabi.v1.Tournament
+	(BotEncoding)(0),                  // 0: hanabi.v1.BotEncoding
+	(ExportFormat)(0),                 // 1: hanabi.v1.ExportFormat
+	(*ConnectRequest)(nil),            // 2: hanabi.v1.ConnectRequest
+	(*BotHello)(nil),                  // 3: hanabi.v1.BotHello
+	(*BotProgram)(nil),                // 4: hanabi.v1.BotProgram
+	(*BotAnswer)(nil),                 // 5: hanabi.v1.BotAnswer
+	(*ConnectResponse)(nil),           // 6: hanabi.v1.ConnectResponse
+	(*BotTurn)(nil),                   // 7: hanabi.v1.BotTurn
+	(*HleTurn)(nil),                   // 8: hanabi.v1.HleTurn
+	(*BotGameOver)(nil),               // 9: hanabi.v1.BotGameOver
+	(*CreateTournamentRequest)(nil),   // 10: hanabi.v1.CreateTournamentRequest
+	(*CreateTournamentResponse)(nil),  // 11: hanabi.v1.CreateTournamentResponse
+	(*GetTournamentRequest)(nil),      // 12: hanabi.v1.GetTournamentRequest
+	(*GetTournamentResponse)(nil),     // 13: hanabi.v1.GetTournamentResponse
+	(*WatchTournamentRequest)(nil),    // 14: hanabi.v1.WatchTournamentRequest
+	(*WatchTournamentResponse)(nil),   // 15: hanabi.v1.WatchTournamentResponse
+	(*ListTournamentsRequest)(nil),    // 16: hanabi.v1.ListTournamentsRequest
+	(*ListTournamentsResponse)(nil),   // 17: hanabi.v1.ListTournamentsResponse
+	(*PauseTournamentRequest)(nil),    // 18: hanabi.v1.PauseTournamentRequest
+	(*PauseTournamentResponse)(nil),   // 19: hanabi.v1.PauseTournamentResponse
+	(*ResumeTournamentRequest)(nil),   // 20: hanabi.v1.ResumeTournamentRequest
+	(*ResumeTournamentResponse)(nil),  // 21: hanabi.v1.ResumeTournamentResponse
+	(*CancelTournamentRequest)(nil),   // 22: hanabi.v1.CancelTournamentRequest
+	(*CancelTournamentResponse)(nil),  // 23: hanabi.v1.CancelTournamentResponse
+	(*DeleteTournamentRequest)(nil),   // 24: hanabi.v1.DeleteTournamentRequest
+	(*DeleteTournamentResponse)(nil),  // 25: hanabi.v1.DeleteTournamentResponse
+	(*ExportResultsRequest)(nil),      // 26: hanabi.v1.ExportResultsRequest
+	(*ExportResultsResponse)(nil),     // 27: hanabi.v1.ExportResultsResponse
+	(*GetLadderRequest)(nil),          // 28: hanabi.v1.GetLadderRequest
+	(*GetLadderResponse)(nil),         // 29: hanabi.v1.GetLadderResponse
+	(*EnterLadderRequest)(nil),        // 30: hanabi.v1.EnterLadderRequest
+	(*EnterLadderResponse)(nil),       // 31: hanabi.v1.EnterLadderResponse
+	(*OpenLadderRequest)(nil),         // 32: hanabi.v1.OpenLadderRequest
+	(*OpenLadderResponse)(nil),        // 33: hanabi.v1.OpenLadderResponse
+	(*CloseLadderRequest)(nil),        // 34: hanabi.v1.CloseLadderRequest
+	(*CloseLadderResponse)(nil),       // 35: hanabi.v1.CloseLadderResponse
+	(*RemoveLadderEntryRequest)(nil),  // 36: hanabi.v1.RemoveLadderEntryRequest
+	(*RemoveLadderEntryResponse)(nil), // 37: hanabi.v1.RemoveLadderEntryResponse
+	nil,                               // 38: hanabi.v1.CreateTournamentResponse.BotKeysEntry
+	nil,                               // 39: hanabi.v1.EnterLadderResponse.BotKeysEntry
+	(*Move)(nil),                      // 40: hanabi.v1.Move
+	(*Observation)(nil),               // 41: hanabi.v1.Observation
+	(*Rules)(nil),                     // 42: hanabi.v1.Rules
+	(*GameResult)(nil),                // 43: hanabi.v1.GameResult
+	(*Forfeit)(nil),                   // 44: hanabi.v1.Forfeit
+	(*Tournament)(nil),                // 45: hanabi.v1.Tournament
+	(*Ladder)(nil),                    // 46: hanabi.v1.Ladder
 }
 var file_hanabi_v1_arena_proto_depIdxs = []int32{
 	3,  // 0: hanabi.v1.ConnectRequest.hello:type_name -> hanabi.v1.BotHello
 	5,  // 1: hanabi.v1.ConnectRequest.answers:type_name -> hanabi.v1.BotAnswer
 	0,  // 2: hanabi.v1.BotHello.encoding:type_name -> hanabi.v1.BotEncoding
 	4,  // 3: hanabi.v1.BotHello.program:type_name -> hanabi.v1.BotProgram
-	29, // 4: hanabi.v1.BotAnswer.move:type_name -> hanabi.v1.Move
+	40, // 4: hanabi.v1.BotAnswer.move:type_name -> hanabi.v1.Move
 	7,  // 5: hanabi.v1.ConnectResponse.turns:type_name -> hanabi.v1.BotTurn
 	9,  // 6: hanabi.v1.ConnectResponse.games_over:type_name -> hanabi.v1.BotGameOver
-	30, // 7: hanabi.v1.BotTurn.observation:type_name -> hanabi.v1.Observation
+	41, // 7: hanabi.v1.BotTurn.observation:type_name -> hanabi.v1.Observation
 	8,  // 8: hanabi.v1.BotTurn.hle:type_name -> hanabi.v1.HleTurn
-	31, // 9: hanabi.v1.HleTurn.rules:type_name -> hanabi.v1.Rules
-	32, // 10: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
-	33, // 11: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
+	42, // 9: hanabi.v1.HleTurn.rules:type_name -> hanabi.v1.Rules
+	43, // 10: hanabi.v1.BotGameOver.result:type_name -> hanabi.v1.GameResult
+	44, // 11: hanabi.v1.BotGameOver.forfeit:type_name -> hanabi.v1.Forfeit
 	7,  // 12: hanabi.v1.BotGameOver.last_views:type_name -> hanabi.v1.BotTurn
-	34, // 13: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	28, // 14: hanabi.v1.CreateTournamentResponse.bot_keys:type_name -> hanabi.v1.CreateTournamentResponse.BotKeysEntry
-	34, // 15: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	34, // 16: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	34, // 17: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
-	34, // 18: hanabi.v1.PauseTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	34, // 19: hanabi.v1.ResumeTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
-	34, // 20: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	45, // 13: hanabi.v1.CreateTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	38, // 14: hanabi.v1.CreateTournamentResponse.bot_keys:type_name -> hanabi.v1.CreateTournamentResponse.BotKeysEntry
+	45, // 15: hanabi.v1.GetTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	45, // 16: hanabi.v1.WatchTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	45, // 17: hanabi.v1.ListTournamentsResponse.tournaments:type_name -> hanabi.v1.Tournament
+	45, // 18: hanabi.v1.PauseTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	45, // 19: hanabi.v1.ResumeTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
+	45, // 20: hanabi.v1.CancelTournamentResponse.tournament:type_name -> hanabi.v1.Tournament
 	1,  // 21: hanabi.v1.ExportResultsRequest.format:type_name -> hanabi.v1.ExportFormat
-	2,  // 22: hanabi.v1.ArenaService.Connect:input_type -> hanabi.v1.ConnectRequest
-	10, // 23: hanabi.v1.ArenaService.CreateTournament:input_type -> hanabi.v1.CreateTournamentRequest
-	12, // 24: hanabi.v1.ArenaService.GetTournament:input_type -> hanabi.v1.GetTournamentRequest
-	14, // 25: hanabi.v1.ArenaService.WatchTournament:input_type -> hanabi.v1.WatchTournamentRequest
-	16, // 26: hanabi.v1.ArenaService.ListTournaments:input_type -> hanabi.v1.ListTournamentsRequest
-	18, // 27: hanabi.v1.ArenaService.PauseTournament:input_type -> hanabi.v1.PauseTournamentRequest
-	20, // 28: hanabi.v1.ArenaService.ResumeTournament:input_type -> hanabi.v1.ResumeTournamentRequest
-	22, // 29: hanabi.v1.ArenaService.CancelTournament:input_type -> hanabi.v1.CancelTournamentRequest
-	24, // 30: hanabi.v1.ArenaService.DeleteTournament:input_type -> hanabi.v1.DeleteTournamentRequest
-	26, // 31: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
-	6,  // 32: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
-	11, // 33: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
-	13, // 34: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
-	15, // 35: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
-	17, // 36: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
-	19, // 37: hanabi.v1.ArenaService.PauseTournament:output_type -> hanabi.v1.PauseTournamentResponse
-	21, // 38: hanabi.v1.ArenaService.ResumeTournament:output_type -> hanabi.v1.ResumeTournamentResponse
-	23, // 39: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
-	25, // 40: hanabi.v1.ArenaService.DeleteTournament:output_type -> hanabi.v1.DeleteTournamentResponse
-	27, // 41: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
-	32, // [32:42] is the sub-list for method output_type
-	22, // [22:32] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	1,  // 22: hanabi.v1.GetLadderRequest.format:type_name -> hanabi.v1.ExportFormat
+	46, // 23: hanabi.v1.GetLadderResponse.ladder:type_name -> hanabi.v1.Ladder
+	45, // 24: hanabi.v1.EnterLadderResponse.tournament:type_name -> hanabi.v1.Tournament
+	39, // 25: hanabi.v1.EnterLadderResponse.bot_keys:type_name -> hanabi.v1.EnterLadderResponse.BotKeysEntry
+	42, // 26: hanabi.v1.OpenLadderRequest.rules:type_name -> hanabi.v1.Rules
+	2,  // 27: hanabi.v1.ArenaService.Connect:input_type -> hanabi.v1.ConnectRequest
+	10, // 28: hanabi.v1.ArenaService.CreateTournament:input_type -> hanabi.v1.CreateTournamentRequest
+	12, // 29: hanabi.v1.ArenaService.GetTournament:input_type -> hanabi.v1.GetTournamentRequest
+	14, // 30: hanabi.v1.ArenaService.WatchTournament:input_type -> hanabi.v1.WatchTournamentRequest
+	16, // 31: hanabi.v1.ArenaService.ListTournaments:input_type -> hanabi.v1.ListTournamentsRequest
+	18, // 32: hanabi.v1.ArenaService.PauseTournament:input_type -> hanabi.v1.PauseTournamentRequest
+	20, // 33: hanabi.v1.ArenaService.ResumeTournament:input_type -> hanabi.v1.ResumeTournamentRequest
+	22, // 34: hanabi.v1.ArenaService.CancelTournament:input_type -> hanabi.v1.CancelTournamentRequest
+	24, // 35: hanabi.v1.ArenaService.DeleteTournament:input_type -> hanabi.v1.DeleteTournamentRequest
+	26, // 36: hanabi.v1.ArenaService.ExportResults:input_type -> hanabi.v1.ExportResultsRequest
+	28, // 37: hanabi.v1.ArenaService.GetLadder:input_type -> hanabi.v1.GetLadderRequest
+	30, // 38: hanabi.v1.ArenaService.EnterLadder:input_type -> hanabi.v1.EnterLadderRequest
+	32, // 39: hanabi.v1.ArenaService.OpenLadder:input_type -> hanabi.v1.OpenLadderRequest
+	34, // 40: hanabi.v1.ArenaService.CloseLadder:input_type -> hanabi.v1.CloseLadderRequest
+	36, // 41: hanabi.v1.ArenaService.RemoveLadderEntry:input_type -> hanabi.v1.RemoveLadderEntryRequest
+	6,  // 42: hanabi.v1.ArenaService.Connect:output_type -> hanabi.v1.ConnectResponse
+	11, // 43: hanabi.v1.ArenaService.CreateTournament:output_type -> hanabi.v1.CreateTournamentResponse
+	13, // 44: hanabi.v1.ArenaService.GetTournament:output_type -> hanabi.v1.GetTournamentResponse
+	15, // 45: hanabi.v1.ArenaService.WatchTournament:output_type -> hanabi.v1.WatchTournamentResponse
+	17, // 46: hanabi.v1.ArenaService.ListTournaments:output_type -> hanabi.v1.ListTournamentsResponse
+	19, // 47: hanabi.v1.ArenaService.PauseTournament:output_type -> hanabi.v1.PauseTournamentResponse
+	21, // 48: hanabi.v1.ArenaService.ResumeTournament:output_type -> hanabi.v1.ResumeTournamentResponse
+	23, // 49: hanabi.v1.ArenaService.CancelTournament:output_type -> hanabi.v1.CancelTournamentResponse
+	25, // 50: hanabi.v1.ArenaService.DeleteTournament:output_type -> hanabi.v1.DeleteTournamentResponse
+	27, // 51: hanabi.v1.ArenaService.ExportResults:output_type -> hanabi.v1.ExportResultsResponse
+	29, // 52: hanabi.v1.ArenaService.GetLadder:output_type -> hanabi.v1.GetLadderResponse
+	31, // 53: hanabi.v1.ArenaService.EnterLadder:output_type -> hanabi.v1.EnterLadderResponse
+	33, // 54: hanabi.v1.ArenaService.OpenLadder:output_type -> hanabi.v1.OpenLadderResponse
+	35, // 55: hanabi.v1.ArenaService.CloseLadder:output_type -> hanabi.v1.CloseLadderResponse
+	37, // 56: hanabi.v1.ArenaService.RemoveLadderEntry:output_type -> hanabi.v1.RemoveLadderEntryResponse
+	42, // [42:57] is the sub-list for method output_type
+	27, // [27:42] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_arena_proto_init() }
@@ -2058,6 +2698,7 @@ func file_hanabi_v1_arena_proto_init() {
 	if File_hanabi_v1_arena_proto != nil {
 		return
 	}
+	file_hanabi_v1_ladder_proto_init()
 	file_hanabi_v1_tournament_proto_init()
 	file_hanabi_v1_types_proto_init()
 	file_hanabi_v1_arena_proto_msgTypes[3].OneofWrappers = []any{
@@ -2074,7 +2715,7 @@ func file_hanabi_v1_arena_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_arena_proto_rawDesc), len(file_hanabi_v1_arena_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   27,
+			NumMessages:   38,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

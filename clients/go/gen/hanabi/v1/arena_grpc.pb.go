@@ -19,16 +19,21 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	ArenaService_Connect_FullMethodName          = "/hanabi.v1.ArenaService/Connect"
-	ArenaService_CreateTournament_FullMethodName = "/hanabi.v1.ArenaService/CreateTournament"
-	ArenaService_GetTournament_FullMethodName    = "/hanabi.v1.ArenaService/GetTournament"
-	ArenaService_WatchTournament_FullMethodName  = "/hanabi.v1.ArenaService/WatchTournament"
-	ArenaService_ListTournaments_FullMethodName  = "/hanabi.v1.ArenaService/ListTournaments"
-	ArenaService_PauseTournament_FullMethodName  = "/hanabi.v1.ArenaService/PauseTournament"
-	ArenaService_ResumeTournament_FullMethodName = "/hanabi.v1.ArenaService/ResumeTournament"
-	ArenaService_CancelTournament_FullMethodName = "/hanabi.v1.ArenaService/CancelTournament"
-	ArenaService_DeleteTournament_FullMethodName = "/hanabi.v1.ArenaService/DeleteTournament"
-	ArenaService_ExportResults_FullMethodName    = "/hanabi.v1.ArenaService/ExportResults"
+	ArenaService_Connect_FullMethodName           = "/hanabi.v1.ArenaService/Connect"
+	ArenaService_CreateTournament_FullMethodName  = "/hanabi.v1.ArenaService/CreateTournament"
+	ArenaService_GetTournament_FullMethodName     = "/hanabi.v1.ArenaService/GetTournament"
+	ArenaService_WatchTournament_FullMethodName   = "/hanabi.v1.ArenaService/WatchTournament"
+	ArenaService_ListTournaments_FullMethodName   = "/hanabi.v1.ArenaService/ListTournaments"
+	ArenaService_PauseTournament_FullMethodName   = "/hanabi.v1.ArenaService/PauseTournament"
+	ArenaService_ResumeTournament_FullMethodName  = "/hanabi.v1.ArenaService/ResumeTournament"
+	ArenaService_CancelTournament_FullMethodName  = "/hanabi.v1.ArenaService/CancelTournament"
+	ArenaService_DeleteTournament_FullMethodName  = "/hanabi.v1.ArenaService/DeleteTournament"
+	ArenaService_ExportResults_FullMethodName     = "/hanabi.v1.ArenaService/ExportResults"
+	ArenaService_GetLadder_FullMethodName         = "/hanabi.v1.ArenaService/GetLadder"
+	ArenaService_EnterLadder_FullMethodName       = "/hanabi.v1.ArenaService/EnterLadder"
+	ArenaService_OpenLadder_FullMethodName        = "/hanabi.v1.ArenaService/OpenLadder"
+	ArenaService_CloseLadder_FullMethodName       = "/hanabi.v1.ArenaService/CloseLadder"
+	ArenaService_RemoveLadderEntry_FullMethodName = "/hanabi.v1.ArenaService/RemoveLadderEntry"
 )
 
 // ArenaServiceClient is the client API for ArenaService service.
@@ -63,6 +68,18 @@ type ArenaServiceClient interface {
 	DeleteTournament(ctx context.Context, in *DeleteTournamentRequest, opts ...grpc.CallOption) (*DeleteTournamentResponse, error)
 	// Streams a file of results or replays.
 	ExportResults(ctx context.Context, in *ExportResultsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ExportResultsResponse], error)
+	// Returns the standings of the server's ladder, to any key.
+	GetLadder(ctx context.Context, in *GetLadderRequest, opts ...grpc.CallOption) (*GetLadderResponse, error)
+	// Enters a name's next version: a tournament of that bot with the standard pool, on fresh deals. The
+	// first entry starts a ladder with the default settings. An entrant may cancel that tournament, but
+	// only an organiser may pause or delete one, and its forfeits are never played again.
+	EnterLadder(ctx context.Context, in *EnterLadderRequest, opts ...grpc.CallOption) (*EnterLadderResponse, error)
+	// For an organiser: starts the ladder. Once it has entries, only `title` and `submissions` may change.
+	OpenLadder(ctx context.Context, in *OpenLadderRequest, opts ...grpc.CallOption) (*OpenLadderResponse, error)
+	// For an organiser: takes no more versions, and draws one fresh set of deals for the final.
+	CloseLadder(ctx context.Context, in *CloseLadderRequest, opts ...grpc.CallOption) (*CloseLadderResponse, error)
+	// For an organiser: takes a name's newest entry off the ladder. Its tournament is stopped, and kept.
+	RemoveLadderEntry(ctx context.Context, in *RemoveLadderEntryRequest, opts ...grpc.CallOption) (*RemoveLadderEntryResponse, error)
 }
 
 type arenaServiceClient struct {
@@ -194,6 +211,56 @@ func (c *arenaServiceClient) ExportResults(ctx context.Context, in *ExportResult
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ArenaService_ExportResultsClient = grpc.ServerStreamingClient[ExportResultsResponse]
 
+func (c *arenaServiceClient) GetLadder(ctx context.Context, in *GetLadderRequest, opts ...grpc.CallOption) (*GetLadderResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetLadderResponse)
+	err := c.cc.Invoke(ctx, ArenaService_GetLadder_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *arenaServiceClient) EnterLadder(ctx context.Context, in *EnterLadderRequest, opts ...grpc.CallOption) (*EnterLadderResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(EnterLadderResponse)
+	err := c.cc.Invoke(ctx, ArenaService_EnterLadder_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *arenaServiceClient) OpenLadder(ctx context.Context, in *OpenLadderRequest, opts ...grpc.CallOption) (*OpenLadderResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(OpenLadderResponse)
+	err := c.cc.Invoke(ctx, ArenaService_OpenLadder_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *arenaServiceClient) CloseLadder(ctx context.Context, in *CloseLadderRequest, opts ...grpc.CallOption) (*CloseLadderResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CloseLadderResponse)
+	err := c.cc.Invoke(ctx, ArenaService_CloseLadder_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *arenaServiceClient) RemoveLadderEntry(ctx context.Context, in *RemoveLadderEntryRequest, opts ...grpc.CallOption) (*RemoveLadderEntryResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RemoveLadderEntryResponse)
+	err := c.cc.Invoke(ctx, ArenaService_RemoveLadderEntry_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // ArenaServiceServer is the server API for ArenaService service.
 // All implementations must embed UnimplementedArenaServiceServer
 // for forward compatibility.
@@ -226,6 +293,18 @@ type ArenaServiceServer interface {
 	DeleteTournament(context.Context, *DeleteTournamentRequest) (*DeleteTournamentResponse, error)
 	// Streams a file of results or replays.
 	ExportResults(*ExportResultsRequest, grpc.ServerStreamingServer[ExportResultsResponse]) error
+	// Returns the standings of the server's ladder, to any key.
+	GetLadder(context.Context, *GetLadderRequest) (*GetLadderResponse, error)
+	// Enters a name's next version: a tournament of that bot with the standard pool, on fresh deals. The
+	// first entry starts a ladder with the default settings. An entrant may cancel that tournament, but
+	// only an organiser may pause or delete one, and its forfeits are never played again.
+	EnterLadder(context.Context, *EnterLadderRequest) (*EnterLadderResponse, error)
+	// For an organiser: starts the ladder. Once it has entries, only `title` and `submissions` may change.
+	OpenLadder(context.Context, *OpenLadderRequest) (*OpenLadderResponse, error)
+	// For an organiser: takes no more versions, and draws one fresh set of deals for the final.
+	CloseLadder(context.Context, *CloseLadderRequest) (*CloseLadderResponse, error)
+	// For an organiser: takes a name's newest entry off the ladder. Its tournament is stopped, and kept.
+	RemoveLadderEntry(context.Context, *RemoveLadderEntryRequest) (*RemoveLadderEntryResponse, error)
 	mustEmbedUnimplementedArenaServiceServer()
 }
 
@@ -265,6 +344,21 @@ func (UnimplementedArenaServiceServer) DeleteTournament(context.Context, *Delete
 }
 func (UnimplementedArenaServiceServer) ExportResults(*ExportResultsRequest, grpc.ServerStreamingServer[ExportResultsResponse]) error {
 	return status.Error(codes.Unimplemented, "method ExportResults not implemented")
+}
+func (UnimplementedArenaServiceServer) GetLadder(context.Context, *GetLadderRequest) (*GetLadderResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetLadder not implemented")
+}
+func (UnimplementedArenaServiceServer) EnterLadder(context.Context, *EnterLadderRequest) (*EnterLadderResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method EnterLadder not implemented")
+}
+func (UnimplementedArenaServiceServer) OpenLadder(context.Context, *OpenLadderRequest) (*OpenLadderResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method OpenLadder not implemented")
+}
+func (UnimplementedArenaServiceServer) CloseLadder(context.Context, *CloseLadderRequest) (*CloseLadderResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CloseLadder not implemented")
+}
+func (UnimplementedArenaServiceServer) RemoveLadderEntry(context.Context, *RemoveLadderEntryRequest) (*RemoveLadderEntryResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemoveLadderEntry not implemented")
 }
 func (UnimplementedArenaServiceServer) mustEmbedUnimplementedArenaServiceServer() {}
 func (UnimplementedArenaServiceServer) testEmbeddedByValue()                      {}
@@ -442,6 +536,96 @@ func _ArenaService_ExportResults_Handler(srv interface{}, stream grpc.ServerStre
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ArenaService_ExportResultsServer = grpc.ServerStreamingServer[ExportResultsResponse]
 
+func _ArenaService_GetLadder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetLadderRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ArenaServiceServer).GetLadder(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ArenaService_GetLadder_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ArenaServiceServer).GetLadder(ctx, req.(*GetLadderRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ArenaService_EnterLadder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(EnterLadderRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ArenaServiceServer).EnterLadder(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ArenaService_EnterLadder_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ArenaServiceServer).EnterLadder(ctx, req.(*EnterLadderRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ArenaService_OpenLadder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(OpenLadderRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ArenaServiceServer).OpenLadder(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ArenaService_OpenLadder_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ArenaServiceServer).OpenLadder(ctx, req.(*OpenLadderRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ArenaService_CloseLadder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CloseLadderRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ArenaServiceServer).CloseLadder(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ArenaService_CloseLadder_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ArenaServiceServer).CloseLadder(ctx, req.(*CloseLadderRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ArenaService_RemoveLadderEntry_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RemoveLadderEntryRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ArenaServiceServer).RemoveLadderEntry(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ArenaService_RemoveLadderEntry_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ArenaServiceServer).RemoveLadderEntry(ctx, req.(*RemoveLadderEntryRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // ArenaService_ServiceDesc is the grpc.ServiceDesc for ArenaService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -476,6 +660,26 @@ var ArenaService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteTournament",
 			Handler:    _ArenaService_DeleteTournament_Handler,
+		},
+		{
+			MethodName: "GetLadder",
+			Handler:    _ArenaService_GetLadder_Handler,
+		},
+		{
+			MethodName: "EnterLadder",
+			Handler:    _ArenaService_EnterLadder_Handler,
+		},
+		{
+			MethodName: "OpenLadder",
+			Handler:    _ArenaService_OpenLadder_Handler,
+		},
+		{
+			MethodName: "CloseLadder",
+			Handler:    _ArenaService_CloseLadder_Handler,
+		},
+		{
+			MethodName: "RemoveLadderEntry",
+			Handler:    _ArenaService_RemoveLadderEntry_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -41,6 +41,7 @@ type CreateEnvRequest struct {
 	EveryTurn bool `protobuf:"varint,7,opt,name=every_turn,json=everyTurn,proto3" json:"every_turn,omitempty"`
 	// Built-in agents, in place of `seats`. Each game draws one seat for the caller, and one of these
 	// for all the others. Name one twice to draw it twice as often. Default `rules.players`: 2.
+	// The name "standard-1" stands for the twelve partners of that pool, in their order.
 	Pool []string `protobuf:"bytes,8,rep,name=pool,proto3" json:"pool,omitempty"`
 	// For training only, since it shows hidden cards: fills `EnvBatch.true_states`.
 	TrueState bool `protobuf:"varint,9,opt,name=true_state,json=trueState,proto3" json:"true_state,omitempty"`

@@ -9,6 +9,7 @@ import google.protobuf.descriptor
 import google.protobuf.internal.containers
 import google.protobuf.internal.enum_type_wrapper
 import google.protobuf.message
+import hanabi_arena.v1.ladder_pb2
 import hanabi_arena.v1.tournament_pb2
 import hanabi_arena.v1.types_pb2
 import sys
@@ -843,3 +844,256 @@ class ExportResultsResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["text", b"text"]) -> None: ...
 
 global___ExportResultsResponse = ExportResultsResponse
+
+@typing.final
+class GetLadderRequest(google.protobuf.message.Message):
+    """Asks for the ladder's standings."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    FORMAT_FIELD_NUMBER: builtins.int
+    format: global___ExportFormat.ValueType
+    """Table, JSON or HTML, for a file. Default: the message."""
+    def __init__(
+        self,
+        *,
+        format: global___ExportFormat.ValueType = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["format", b"format"]) -> None: ...
+
+global___GetLadderRequest = GetLadderRequest
+
+@typing.final
+class GetLadderResponse(google.protobuf.message.Message):
+    """The ladder as it stands."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    LADDER_FIELD_NUMBER: builtins.int
+    TEXT_FIELD_NUMBER: builtins.int
+    text: builtins.str
+    """Set if one was: the file."""
+    @property
+    def ladder(self) -> hanabi_arena.v1.ladder_pb2.Ladder:
+        """Set if no format was given."""
+
+    def __init__(
+        self,
+        *,
+        ladder: hanabi_arena.v1.ladder_pb2.Ladder | None = ...,
+        text: builtins.str = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["ladder", b"ladder"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["ladder", b"ladder", "text", b"text"]) -> None: ...
+
+global___GetLadderResponse = GetLadderResponse
+
+@typing.final
+class EnterLadderRequest(google.protobuf.message.Message):
+    """Submits a bot. With no `agent` and no `command`, connect it with `Connect`."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: builtins.int
+    BOT_NAME_FIELD_NUMBER: builtins.int
+    AGENT_FIELD_NUMBER: builtins.int
+    COMMAND_FIELD_NUMBER: builtins.int
+    JSONL_FIELD_NUMBER: builtins.int
+    COMMANDS_FOLDER_FIELD_NUMBER: builtins.int
+    IN_FINAL_FIELD_NUMBER: builtins.int
+    RESUME_FIELD_NUMBER: builtins.int
+    FRESH_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """Its name on the ladder, in any letter case. A key that is not an organiser's has one name."""
+    bot_name: builtins.str
+    """The name in its hello. Default: `name`."""
+    agent: builtins.str
+    """A built-in agent to enter."""
+    jsonl: builtins.bool
+    """Whether that command reads lines."""
+    commands_folder: builtins.str
+    """As in `CreateTournamentRequest`."""
+    in_final: builtins.bool
+    """Plays the final of a closed ladder, which a name may do once."""
+    resume: builtins.bool
+    """Goes on with the name's unfinished entry. With neither this nor `fresh`, one that has games of
+    an outside bot is refused with `TOURNAMENT_UNFINISHED`.
+    """
+    fresh: builtins.bool
+    """Gives that entry up, and makes a new one."""
+    @property
+    def command(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The words of a command that the caller starts, for the manifest. The server runs no command."""
+
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+        bot_name: builtins.str = ...,
+        agent: builtins.str = ...,
+        command: collections.abc.Iterable[builtins.str] | None = ...,
+        jsonl: builtins.bool = ...,
+        commands_folder: builtins.str = ...,
+        in_final: builtins.bool = ...,
+        resume: builtins.bool = ...,
+        fresh: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "bot_name", b"bot_name", "command", b"command", "commands_folder", b"commands_folder", "fresh", b"fresh", "in_final", b"in_final", "jsonl", b"jsonl", "name", b"name", "resume", b"resume"]) -> None: ...
+
+global___EnterLadderRequest = EnterLadderRequest
+
+@typing.final
+class EnterLadderResponse(google.protobuf.message.Message):
+    """The entry's tournament, which is the caller's."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    @typing.final
+    class BotKeysEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
+    TOURNAMENT_FIELD_NUMBER: builtins.int
+    RESUMED_FIELD_NUMBER: builtins.int
+    BOT_KEYS_FIELD_NUMBER: builtins.int
+    resumed: builtins.bool
+    """Whether it was there already."""
+    @property
+    def tournament(self) -> hanabi_arena.v1.tournament_pb2.Tournament:
+        """The tournament."""
+
+    @property
+    def bot_keys(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """As in `CreateTournamentResponse`."""
+
+    def __init__(
+        self,
+        *,
+        tournament: hanabi_arena.v1.tournament_pb2.Tournament | None = ...,
+        resumed: builtins.bool = ...,
+        bot_keys: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["tournament", b"tournament"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["bot_keys", b"bot_keys", "resumed", b"resumed", "tournament", b"tournament"]) -> None: ...
+
+global___EnterLadderResponse = EnterLadderResponse
+
+@typing.final
+class OpenLadderRequest(google.protobuf.message.Message):
+    """A ladder's settings."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TITLE_FIELD_NUMBER: builtins.int
+    DEALS_FIELD_NUMBER: builtins.int
+    SUBMISSIONS_FIELD_NUMBER: builtins.int
+    MOVE_SECONDS_FIELD_NUMBER: builtins.int
+    RULES_FIELD_NUMBER: builtins.int
+    title: builtins.str
+    """Default: "Ladder"."""
+    deals: builtins.int
+    """An entry's games with each partner. Default: 100."""
+    submissions: builtins.int
+    """The most versions of one name. Default: 5."""
+    move_seconds: builtins.float
+    """The time for a move. Default: 10."""
+    @property
+    def rules(self) -> hanabi_arena.v1.types_pb2.Rules:
+        """Default: the standard game for two."""
+
+    def __init__(
+        self,
+        *,
+        title: builtins.str = ...,
+        deals: builtins.int = ...,
+        submissions: builtins.int = ...,
+        move_seconds: builtins.float = ...,
+        rules: hanabi_arena.v1.types_pb2.Rules | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["rules", b"rules"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["deals", b"deals", "move_seconds", b"move_seconds", "rules", b"rules", "submissions", b"submissions", "title", b"title"]) -> None: ...
+
+global___OpenLadderRequest = OpenLadderRequest
+
+@typing.final
+class OpenLadderResponse(google.protobuf.message.Message):
+    """The ladder has these settings."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___OpenLadderResponse = OpenLadderResponse
+
+@typing.final
+class CloseLadderRequest(google.protobuf.message.Message):
+    """Asks to close the ladder."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    DEALS_FIELD_NUMBER: builtins.int
+    deals: builtins.int
+    """The final's games with each partner. Default: four times the ladder's."""
+    def __init__(
+        self,
+        *,
+        deals: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["deals", b"deals"]) -> None: ...
+
+global___CloseLadderRequest = CloseLadderRequest
+
+@typing.final
+class CloseLadderResponse(google.protobuf.message.Message):
+    """The ladder is closed."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___CloseLadderResponse = CloseLadderResponse
+
+@typing.final
+class RemoveLadderEntryRequest(google.protobuf.message.Message):
+    """Asks to remove an entry."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """Whose newest entry."""
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["name", b"name"]) -> None: ...
+
+global___RemoveLadderEntryRequest = RemoveLadderEntryRequest
+
+@typing.final
+class RemoveLadderEntryResponse(google.protobuf.message.Message):
+    """The entry is off the ladder."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___RemoveLadderEntryResponse = RemoveLadderEntryResponse

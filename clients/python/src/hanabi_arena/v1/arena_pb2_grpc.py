@@ -67,6 +67,31 @@ class ArenaServiceStub(object):
                 request_serializer=hanabi_dot_v1_dot_arena__pb2.ExportResultsRequest.SerializeToString,
                 response_deserializer=hanabi_dot_v1_dot_arena__pb2.ExportResultsResponse.FromString,
                 )
+        self.GetLadder = channel.unary_unary(
+                '/hanabi.v1.ArenaService/GetLadder',
+                request_serializer=hanabi_dot_v1_dot_arena__pb2.GetLadderRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_arena__pb2.GetLadderResponse.FromString,
+                )
+        self.EnterLadder = channel.unary_unary(
+                '/hanabi.v1.ArenaService/EnterLadder',
+                request_serializer=hanabi_dot_v1_dot_arena__pb2.EnterLadderRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_arena__pb2.EnterLadderResponse.FromString,
+                )
+        self.OpenLadder = channel.unary_unary(
+                '/hanabi.v1.ArenaService/OpenLadder',
+                request_serializer=hanabi_dot_v1_dot_arena__pb2.OpenLadderRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_arena__pb2.OpenLadderResponse.FromString,
+                )
+        self.CloseLadder = channel.unary_unary(
+                '/hanabi.v1.ArenaService/CloseLadder',
+                request_serializer=hanabi_dot_v1_dot_arena__pb2.CloseLadderRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_arena__pb2.CloseLadderResponse.FromString,
+                )
+        self.RemoveLadderEntry = channel.unary_unary(
+                '/hanabi.v1.ArenaService/RemoveLadderEntry',
+                request_serializer=hanabi_dot_v1_dot_arena__pb2.RemoveLadderEntryRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_arena__pb2.RemoveLadderEntryResponse.FromString,
+                )
 
 
 class ArenaServiceServicer(object):
@@ -149,6 +174,43 @@ class ArenaServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetLadder(self, request, context):
+        """Returns the standings of the server's ladder, to any key.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EnterLadder(self, request, context):
+        """Enters a name's next version: a tournament of that bot with the standard pool, on fresh deals. The
+        first entry starts a ladder with the default settings. An entrant may cancel that tournament, but
+        only an organiser may pause or delete one, and its forfeits are never played again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def OpenLadder(self, request, context):
+        """For an organiser: starts the ladder. Once it has entries, only `title` and `submissions` may change.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CloseLadder(self, request, context):
+        """For an organiser: takes no more versions, and draws one fresh set of deals for the final.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveLadderEntry(self, request, context):
+        """For an organiser: takes a name's newest entry off the ladder. Its tournament is stopped, and kept.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ArenaServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -201,6 +263,31 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.ExportResults,
                     request_deserializer=hanabi_dot_v1_dot_arena__pb2.ExportResultsRequest.FromString,
                     response_serializer=hanabi_dot_v1_dot_arena__pb2.ExportResultsResponse.SerializeToString,
+            ),
+            'GetLadder': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLadder,
+                    request_deserializer=hanabi_dot_v1_dot_arena__pb2.GetLadderRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_arena__pb2.GetLadderResponse.SerializeToString,
+            ),
+            'EnterLadder': grpc.unary_unary_rpc_method_handler(
+                    servicer.EnterLadder,
+                    request_deserializer=hanabi_dot_v1_dot_arena__pb2.EnterLadderRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_arena__pb2.EnterLadderResponse.SerializeToString,
+            ),
+            'OpenLadder': grpc.unary_unary_rpc_method_handler(
+                    servicer.OpenLadder,
+                    request_deserializer=hanabi_dot_v1_dot_arena__pb2.OpenLadderRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_arena__pb2.OpenLadderResponse.SerializeToString,
+            ),
+            'CloseLadder': grpc.unary_unary_rpc_method_handler(
+                    servicer.CloseLadder,
+                    request_deserializer=hanabi_dot_v1_dot_arena__pb2.CloseLadderRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_arena__pb2.CloseLadderResponse.SerializeToString,
+            ),
+            'RemoveLadderEntry': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveLadderEntry,
+                    request_deserializer=hanabi_dot_v1_dot_arena__pb2.RemoveLadderEntryRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_arena__pb2.RemoveLadderEntryResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -382,5 +469,90 @@ class ArenaService(object):
         return grpc.experimental.unary_stream(request, target, '/hanabi.v1.ArenaService/ExportResults',
             hanabi_dot_v1_dot_arena__pb2.ExportResultsRequest.SerializeToString,
             hanabi_dot_v1_dot_arena__pb2.ExportResultsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def GetLadder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/GetLadder',
+            hanabi_dot_v1_dot_arena__pb2.GetLadderRequest.SerializeToString,
+            hanabi_dot_v1_dot_arena__pb2.GetLadderResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def EnterLadder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/EnterLadder',
+            hanabi_dot_v1_dot_arena__pb2.EnterLadderRequest.SerializeToString,
+            hanabi_dot_v1_dot_arena__pb2.EnterLadderResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def OpenLadder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/OpenLadder',
+            hanabi_dot_v1_dot_arena__pb2.OpenLadderRequest.SerializeToString,
+            hanabi_dot_v1_dot_arena__pb2.OpenLadderResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def CloseLadder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/CloseLadder',
+            hanabi_dot_v1_dot_arena__pb2.CloseLadderRequest.SerializeToString,
+            hanabi_dot_v1_dot_arena__pb2.CloseLadderResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def RemoveLadderEntry(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.ArenaService/RemoveLadderEntry',
+            hanabi_dot_v1_dot_arena__pb2.RemoveLadderEntryRequest.SerializeToString,
+            hanabi_dot_v1_dot_arena__pb2.RemoveLadderEntryResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)

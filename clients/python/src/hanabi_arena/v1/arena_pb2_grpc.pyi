@@ -90,6 +90,39 @@ class ArenaServiceStub:
     ]
     """Streams a file of results or replays."""
 
+    GetLadder: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.GetLadderRequest,
+        hanabi_arena.v1.arena_pb2.GetLadderResponse,
+    ]
+    """Returns the standings of the server's ladder, to any key."""
+
+    EnterLadder: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.EnterLadderRequest,
+        hanabi_arena.v1.arena_pb2.EnterLadderResponse,
+    ]
+    """Enters a name's next version: a tournament of that bot with the standard pool, on fresh deals. The
+    first entry starts a ladder with the default settings. An entrant may cancel that tournament, but
+    only an organiser may pause or delete one, and its forfeits are never played again.
+    """
+
+    OpenLadder: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.OpenLadderRequest,
+        hanabi_arena.v1.arena_pb2.OpenLadderResponse,
+    ]
+    """For an organiser: starts the ladder. Once it has entries, only `title` and `submissions` may change."""
+
+    CloseLadder: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.CloseLadderRequest,
+        hanabi_arena.v1.arena_pb2.CloseLadderResponse,
+    ]
+    """For an organiser: takes no more versions, and draws one fresh set of deals for the final."""
+
+    RemoveLadderEntry: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.RemoveLadderEntryRequest,
+        hanabi_arena.v1.arena_pb2.RemoveLadderEntryResponse,
+    ]
+    """For an organiser: takes a name's newest entry off the ladder. Its tournament is stopped, and kept."""
+
 class ArenaServiceAsyncStub:
     """Runs tournaments between built-in agents and bots that dial in.
 
@@ -161,6 +194,39 @@ class ArenaServiceAsyncStub:
         hanabi_arena.v1.arena_pb2.ExportResultsResponse,
     ]
     """Streams a file of results or replays."""
+
+    GetLadder: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.GetLadderRequest,
+        hanabi_arena.v1.arena_pb2.GetLadderResponse,
+    ]
+    """Returns the standings of the server's ladder, to any key."""
+
+    EnterLadder: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.EnterLadderRequest,
+        hanabi_arena.v1.arena_pb2.EnterLadderResponse,
+    ]
+    """Enters a name's next version: a tournament of that bot with the standard pool, on fresh deals. The
+    first entry starts a ladder with the default settings. An entrant may cancel that tournament, but
+    only an organiser may pause or delete one, and its forfeits are never played again.
+    """
+
+    OpenLadder: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.OpenLadderRequest,
+        hanabi_arena.v1.arena_pb2.OpenLadderResponse,
+    ]
+    """For an organiser: starts the ladder. Once it has entries, only `title` and `submissions` may change."""
+
+    CloseLadder: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.CloseLadderRequest,
+        hanabi_arena.v1.arena_pb2.CloseLadderResponse,
+    ]
+    """For an organiser: takes no more versions, and draws one fresh set of deals for the final."""
+
+    RemoveLadderEntry: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.arena_pb2.RemoveLadderEntryRequest,
+        hanabi_arena.v1.arena_pb2.RemoveLadderEntryResponse,
+    ]
+    """For an organiser: takes a name's newest entry off the ladder. Its tournament is stopped, and kept."""
 
 class ArenaServiceServicer(metaclass=abc.ABCMeta):
     """Runs tournaments between built-in agents and bots that dial in.
@@ -253,5 +319,48 @@ class ArenaServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[collections.abc.Iterator[hanabi_arena.v1.arena_pb2.ExportResultsResponse], collections.abc.AsyncIterator[hanabi_arena.v1.arena_pb2.ExportResultsResponse]]:
         """Streams a file of results or replays."""
+
+    @abc.abstractmethod
+    def GetLadder(
+        self,
+        request: hanabi_arena.v1.arena_pb2.GetLadderRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.arena_pb2.GetLadderResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.GetLadderResponse]]:
+        """Returns the standings of the server's ladder, to any key."""
+
+    @abc.abstractmethod
+    def EnterLadder(
+        self,
+        request: hanabi_arena.v1.arena_pb2.EnterLadderRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.arena_pb2.EnterLadderResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.EnterLadderResponse]]:
+        """Enters a name's next version: a tournament of that bot with the standard pool, on fresh deals. The
+        first entry starts a ladder with the default settings. An entrant may cancel that tournament, but
+        only an organiser may pause or delete one, and its forfeits are never played again.
+        """
+
+    @abc.abstractmethod
+    def OpenLadder(
+        self,
+        request: hanabi_arena.v1.arena_pb2.OpenLadderRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.arena_pb2.OpenLadderResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.OpenLadderResponse]]:
+        """For an organiser: starts the ladder. Once it has entries, only `title` and `submissions` may change."""
+
+    @abc.abstractmethod
+    def CloseLadder(
+        self,
+        request: hanabi_arena.v1.arena_pb2.CloseLadderRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.arena_pb2.CloseLadderResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.CloseLadderResponse]]:
+        """For an organiser: takes no more versions, and draws one fresh set of deals for the final."""
+
+    @abc.abstractmethod
+    def RemoveLadderEntry(
+        self,
+        request: hanabi_arena.v1.arena_pb2.RemoveLadderEntryRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.arena_pb2.RemoveLadderEntryResponse, collections.abc.Awaitable[hanabi_arena.v1.arena_pb2.RemoveLadderEntryResponse]]:
+        """For an organiser: takes a name's newest entry off the ladder. Its tournament is stopped, and kept."""
 
 def add_ArenaServiceServicer_to_server(servicer: ArenaServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

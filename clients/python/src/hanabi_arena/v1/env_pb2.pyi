@@ -58,6 +58,7 @@ class CreateEnvRequest(google.protobuf.message.Message):
     def pool(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Built-in agents, in place of `seats`. Each game draws one seat for the caller, and one of these
         for all the others. Name one twice to draw it twice as often. Default `rules.players`: 2.
+        The name "standard-1" stands for the twelve partners of that pool, in their order.
         """
 
     def __init__(

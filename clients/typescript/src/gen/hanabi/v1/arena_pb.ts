@@ -4,6 +4,8 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Ladder } from "./ladder_pb.js";
+import { file_hanabi_v1_ladder } from "./ladder_pb.js";
 import type { Forfeit, Tournament } from "./tournament_pb.js";
 import { file_hanabi_v1_tournament } from "./tournament_pb.js";
 import type { GameResult, Move, Observation, Rules } from "./types_pb.js";
@@ -14,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/arena.proto.
  */
 export const file_hanabi_v1_arena: GenFile = /*@__PURE__*/
-  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJoCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlchILCgNsb2cYAyABKAkipwEKCEJvdEhlbGxvEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRIoCghlbmNvZGluZxgDIAEoDjIWLmhhbmFiaS52MS5Cb3RFbmNvZGluZxISCgpldmVyeV90dXJuGAQgASgIEhYKDnBhcmFsbGVsX3R1cm5zGAUgASgNEiYKB3Byb2dyYW0YBiABKAsyFS5oYW5hYmkudjEuQm90UHJvZ3JhbSJGCgpCb3RQcm9ncmFtEgwKBGNvcHkYASABKA0SEAoIbGFzdF9ydW4YAiABKAkSGAoQcmVwb3J0c19mYWlsdXJlcxgDIAEoCCKAAQoJQm90QW5zd2VyEg8KB3R1cm5faWQYASABKAQSHwoEbW92ZRgCIAEoCzIPLmhhbmFiaS52MS5Nb3ZlSAASFAoKaGxlX2FjdGlvbhgDIAEoDUgAEg4KBHRleHQYBCABKAlIABIRCgdmYWlsdXJlGAUgASgJSABCCAoGY2hvaWNlInIKD0Nvbm5lY3RSZXNwb25zZRIhCgV0dXJucxgBIAMoCzISLmhhbmFiaS52MS5Cb3RUdXJuEioKCmdhbWVzX292ZXIYAiADKAsyFi5oYW5hYmkudjEuQm90R2FtZU92ZXISEAoId2FybmluZ3MYAyADKAki1AEKB0JvdFR1cm4SDwoHdHVybl9pZBgBIAEoBBIPCgdnYW1lX2lkGAIgASgJEhEKBHNlYXQYAyABKA1IAIgBARIUCgxtb3ZlX3NlY29uZHMYBCABKAESFgoOYWR2aWNlX2FsbG93ZWQYBSABKAgSKwoLb2JzZXJ2YXRpb24YBiABKAsyFi5oYW5hYmkudjEuT2JzZXJ2YXRpb24SHwoDaGxlGAcgASgLMhIuaGFuYWJpLnYxLkhsZVR1cm4SDwoHcmVmdXNhbBgIIAEoCUIHCgVfc2VhdCJ4CgdIbGVUdXJuEg4KBnZlY3RvchgBIAEoDBIVCg1sZWdhbF9hY3Rpb25zGAIgAygNEhcKD2VhcmxpZXJfdmVjdG9ycxgDIAMoDBIMCgR0dXJuGAQgASgNEh8KBXJ1bGVzGAUgASgLMhAuaGFuYWJpLnYxLlJ1bGVzIpIBCgtCb3RHYW1lT3ZlchIPCgdnYW1lX2lkGAEgASgJEiUKBnJlc3VsdBgCIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiMKB2ZvcmZlaXQYAyABKAsyEi5oYW5hYmkudjEuRm9yZmVpdBImCgpsYXN0X3ZpZXdzGAQgAygLMhIuaGFuYWJpLnYxLkJvdFR1cm4imQEKF0NyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0Eg4KBnJvc3RlchgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJEg4KBnJlc3VtZRgDIAEoCBIXCg9yZXBsYXlfZm9yZmVpdHMYBCABKAgSFwoPY29tbWFuZHNfZm9sZGVyGAUgASgJEhgKEG9ubHlfaWZfYnVpbHRfaW4YBiABKAgiygEKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSDwoHcmVzdW1lZBgCIAEoCBJCCghib3Rfa2V5cxgDIAMoCzIwLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2UuQm90S2V5c0VudHJ5Gi4KDEJvdEtleXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIi0KFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiQgoVR2V0VG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIvChZXYXRjaFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRAoXV2F0Y2hUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50IlUKFkxpc3RUb3VybmFtZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkSFAoMd2l0aF9lbnRlcmVkGAMgASgIIl4KF0xpc3RUb3VybmFtZW50c1Jlc3BvbnNlEioKC3RvdXJuYW1lbnRzGAEgAygLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIi8KFlBhdXNlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJEChdQYXVzZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiSQoXUmVzdW1lVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIXCg9yZXBsYXlfZm9yZmVpdHMYAiABKAgiRQoYUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIwChdDYW5jZWxUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkUKGENhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiMAoXRGVsZXRlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSIaChhEZWxldGVUb3VybmFtZW50UmVzcG9uc2UihAEKFEV4cG9ydFJlc3VsdHNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSJwoGZm9ybWF0GAIgASgOMhcuaGFuYWJpLnYxLkV4cG9ydEZvcm1hdBIRCgRnYW1lGAMgASgNSACIAQESEAoIZm9yX3NpdGUYBCABKAhCBwoFX2dhbWUiJQoVRXhwb3J0UmVzdWx0c1Jlc3BvbnNlEgwKBHRleHQYASABKAkqcAoLQm90RW5jb2RpbmcSHAoYQk9UX0VOQ09ESU5HX1VOU1BFQ0lGSUVEEAASFQoRQk9UX0VOQ09ESU5HX0ZVTEwQARIWChJCT1RfRU5DT0RJTkdfQlJJRUYQAhIUChBCT1RfRU5DT0RJTkdfSExFEAMq9wEKDEV4cG9ydEZvcm1hdBIdChlFWFBPUlRfRk9STUFUX1VOU1BFQ0lGSUVEEAASFwoTRVhQT1JUX0ZPUk1BVF9UQUJMRRABEhYKEkVYUE9SVF9GT1JNQVRfSlNPThACEhYKEkVYUE9SVF9GT1JNQVRfSFRNTBADEhUKEUVYUE9SVF9GT1JNQVRfQ1NWEAQSFwoTRVhQT1JUX0ZPUk1BVF9KU09OTBAFEhwKGEVYUE9SVF9GT1JNQVRfSEFOQUJfTElWRRAGEhgKFEVYUE9SVF9GT1JNQVRfUk9TVEVSEAcSFwoTRVhQT1JUX0ZPUk1BVF9MQVRFWBAIMoIHCgxBcmVuYVNlcnZpY2USRAoHQ29ubmVjdBIZLmhhbmFiaS52MS5Db25uZWN0UmVxdWVzdBoaLmhhbmFiaS52MS5Db25uZWN0UmVzcG9uc2UoATABElsKEENyZWF0ZVRvdXJuYW1lbnQSIi5oYW5hYmkudjEuQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QaIy5oYW5hYmkudjEuQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlElIKDUdldFRvdXJuYW1lbnQSHy5oYW5hYmkudjEuR2V0VG91cm5hbWVudFJlcXVlc3QaIC5oYW5hYmkudjEuR2V0VG91cm5hbWVudFJlc3BvbnNlEloKD1dhdGNoVG91cm5hbWVudBIhLmhhbmFiaS52MS5XYXRjaFRvdXJuYW1lbnRSZXF1ZXN0GiIuaGFuYWJpLnYxLldhdGNoVG91cm5hbWVudFJlc3BvbnNlMAESWAoPTGlzdFRvdXJuYW1lbnRzEiEuaGFuYWJpLnYxLkxpc3RUb3VybmFtZW50c1JlcXVlc3QaIi5oYW5hYmkudjEuTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2USWAoPUGF1c2VUb3VybmFtZW50EiEuaGFuYWJpLnYxLlBhdXNlVG91cm5hbWVudFJlcXVlc3QaIi5oYW5hYmkudjEuUGF1c2VUb3VybmFtZW50UmVzcG9uc2USWwoQUmVzdW1lVG91cm5hbWVudBIiLmhhbmFiaS52MS5SZXN1bWVUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5SZXN1bWVUb3VybmFtZW50UmVzcG9uc2USWwoQQ2FuY2VsVG91cm5hbWVudBIiLmhhbmFiaS52MS5DYW5jZWxUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5DYW5jZWxUb3VybmFtZW50UmVzcG9uc2USWwoQRGVsZXRlVG91cm5hbWVudBIiLmhhbmFiaS52MS5EZWxldGVUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5EZWxldGVUb3VybmFtZW50UmVzcG9uc2USVAoNRXhwb3J0UmVzdWx0cxIfLmhhbmFiaS52MS5FeHBvcnRSZXN1bHRzUmVxdWVzdBogLmhhbmFiaS52MS5FeHBvcnRSZXN1bHRzUmVzcG9uc2UwAUIZCgloYW5hYmkudjFCCkFyZW5hUHJvdG9QAWIGcHJvdG8z", [file_hanabi_v1_tournament, file_hanabi_v1_types]);
+  fileDesc("ChVoYW5hYmkvdjEvYXJlbmEucHJvdG8SCWhhbmFiaS52MSJoCg5Db25uZWN0UmVxdWVzdBIiCgVoZWxsbxgBIAEoCzITLmhhbmFiaS52MS5Cb3RIZWxsbxIlCgdhbnN3ZXJzGAIgAygLMhQuaGFuYWJpLnYxLkJvdEFuc3dlchILCgNsb2cYAyABKAkipwEKCEJvdEhlbGxvEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoCRIoCghlbmNvZGluZxgDIAEoDjIWLmhhbmFiaS52MS5Cb3RFbmNvZGluZxISCgpldmVyeV90dXJuGAQgASgIEhYKDnBhcmFsbGVsX3R1cm5zGAUgASgNEiYKB3Byb2dyYW0YBiABKAsyFS5oYW5hYmkudjEuQm90UHJvZ3JhbSJGCgpCb3RQcm9ncmFtEgwKBGNvcHkYASABKA0SEAoIbGFzdF9ydW4YAiABKAkSGAoQcmVwb3J0c19mYWlsdXJlcxgDIAEoCCKAAQoJQm90QW5zd2VyEg8KB3R1cm5faWQYASABKAQSHwoEbW92ZRgCIAEoCzIPLmhhbmFiaS52MS5Nb3ZlSAASFAoKaGxlX2FjdGlvbhgDIAEoDUgAEg4KBHRleHQYBCABKAlIABIRCgdmYWlsdXJlGAUgASgJSABCCAoGY2hvaWNlInIKD0Nvbm5lY3RSZXNwb25zZRIhCgV0dXJucxgBIAMoCzISLmhhbmFiaS52MS5Cb3RUdXJuEioKCmdhbWVzX292ZXIYAiADKAsyFi5oYW5hYmkudjEuQm90R2FtZU92ZXISEAoId2FybmluZ3MYAyADKAki1AEKB0JvdFR1cm4SDwoHdHVybl9pZBgBIAEoBBIPCgdnYW1lX2lkGAIgASgJEhEKBHNlYXQYAyABKA1IAIgBARIUCgxtb3ZlX3NlY29uZHMYBCABKAESFgoOYWR2aWNlX2FsbG93ZWQYBSABKAgSKwoLb2JzZXJ2YXRpb24YBiABKAsyFi5oYW5hYmkudjEuT2JzZXJ2YXRpb24SHwoDaGxlGAcgASgLMhIuaGFuYWJpLnYxLkhsZVR1cm4SDwoHcmVmdXNhbBgIIAEoCUIHCgVfc2VhdCJ4CgdIbGVUdXJuEg4KBnZlY3RvchgBIAEoDBIVCg1sZWdhbF9hY3Rpb25zGAIgAygNEhcKD2VhcmxpZXJfdmVjdG9ycxgDIAMoDBIMCgR0dXJuGAQgASgNEh8KBXJ1bGVzGAUgASgLMhAuaGFuYWJpLnYxLlJ1bGVzIpIBCgtCb3RHYW1lT3ZlchIPCgdnYW1lX2lkGAEgASgJEiUKBnJlc3VsdBgCIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiMKB2ZvcmZlaXQYAyABKAsyEi5oYW5hYmkudjEuRm9yZmVpdBImCgpsYXN0X3ZpZXdzGAQgAygLMhIuaGFuYWJpLnYxLkJvdFR1cm4imQEKF0NyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0Eg4KBnJvc3RlchgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJEg4KBnJlc3VtZRgDIAEoCBIXCg9yZXBsYXlfZm9yZmVpdHMYBCABKAgSFwoPY29tbWFuZHNfZm9sZGVyGAUgASgJEhgKEG9ubHlfaWZfYnVpbHRfaW4YBiABKAgiygEKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSDwoHcmVzdW1lZBgCIAEoCBJCCghib3Rfa2V5cxgDIAMoCzIwLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2UuQm90S2V5c0VudHJ5Gi4KDEJvdEtleXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIi0KFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiQgoVR2V0VG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIvChZXYXRjaFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRAoXV2F0Y2hUb3VybmFtZW50UmVzcG9uc2USKQoKdG91cm5hbWVudBgBIAEoCzIVLmhhbmFiaS52MS5Ub3VybmFtZW50IlUKFkxpc3RUb3VybmFtZW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkSFAoMd2l0aF9lbnRlcmVkGAMgASgIIl4KF0xpc3RUb3VybmFtZW50c1Jlc3BvbnNlEioKC3RvdXJuYW1lbnRzGAEgAygLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIi8KFlBhdXNlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJEChdQYXVzZVRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiSQoXUmVzdW1lVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIXCg9yZXBsYXlfZm9yZmVpdHMYAiABKAgiRQoYUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudCIwChdDYW5jZWxUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIkUKGENhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRIpCgp0b3VybmFtZW50GAEgASgLMhUuaGFuYWJpLnYxLlRvdXJuYW1lbnQiMAoXRGVsZXRlVG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSIaChhEZWxldGVUb3VybmFtZW50UmVzcG9uc2UihAEKFEV4cG9ydFJlc3VsdHNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSJwoGZm9ybWF0GAIgASgOMhcuaGFuYWJpLnYxLkV4cG9ydEZvcm1hdBIRCgRnYW1lGAMgASgNSACIAQESEAoIZm9yX3NpdGUYBCABKAhCBwoFX2dhbWUiJQoVRXhwb3J0UmVzdWx0c1Jlc3BvbnNlEgwKBHRleHQYASABKAkiOwoQR2V0TGFkZGVyUmVxdWVzdBInCgZmb3JtYXQYASABKA4yFy5oYW5hYmkudjEuRXhwb3J0Rm9ybWF0IkQKEUdldExhZGRlclJlc3BvbnNlEiEKBmxhZGRlchgBIAEoCzIRLmhhbmFiaS52MS5MYWRkZXISDAoEdGV4dBgCIAEoCSKtAQoSRW50ZXJMYWRkZXJSZXF1ZXN0EgwKBG5hbWUYASABKAkSEAoIYm90X25hbWUYAiABKAkSDQoFYWdlbnQYAyABKAkSDwoHY29tbWFuZBgEIAMoCRINCgVqc29ubBgFIAEoCBIXCg9jb21tYW5kc19mb2xkZXIYBiABKAkSEAoIaW5fZmluYWwYByABKAgSDgoGcmVzdW1lGAggASgIEg0KBWZyZXNoGAkgASgIIsABChNFbnRlckxhZGRlclJlc3BvbnNlEikKCnRvdXJuYW1lbnQYASABKAsyFS5oYW5hYmkudjEuVG91cm5hbWVudBIPCgdyZXN1bWVkGAIgASgIEj0KCGJvdF9rZXlzGAMgAygLMisuaGFuYWJpLnYxLkVudGVyTGFkZGVyUmVzcG9uc2UuQm90S2V5c0VudHJ5Gi4KDEJvdEtleXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIn0KEU9wZW5MYWRkZXJSZXF1ZXN0Eg0KBXRpdGxlGAEgASgJEg0KBWRlYWxzGAIgASgNEhMKC3N1Ym1pc3Npb25zGAMgASgNEhQKDG1vdmVfc2Vjb25kcxgEIAEoARIfCgVydWxlcxgFIAEoCzIQLmhhbmFiaS52MS5SdWxlcyIUChJPcGVuTGFkZGVyUmVzcG9uc2UiIwoSQ2xvc2VMYWRkZXJSZXF1ZXN0Eg0KBWRlYWxzGAEgASgNIhUKE0Nsb3NlTGFkZGVyUmVzcG9uc2UiKAoYUmVtb3ZlTGFkZGVyRW50cnlSZXF1ZXN0EgwKBG5hbWUYASABKAkiGwoZUmVtb3ZlTGFkZGVyRW50cnlSZXNwb25zZSpwCgtCb3RFbmNvZGluZxIcChhCT1RfRU5DT0RJTkdfVU5TUEVDSUZJRUQQABIVChFCT1RfRU5DT0RJTkdfRlVMTBABEhYKEkJPVF9FTkNPRElOR19CUklFRhACEhQKEEJPVF9FTkNPRElOR19ITEUQAyr3AQoMRXhwb3J0Rm9ybWF0Eh0KGUVYUE9SVF9GT1JNQVRfVU5TUEVDSUZJRUQQABIXChNFWFBPUlRfRk9STUFUX1RBQkxFEAESFgoSRVhQT1JUX0ZPUk1BVF9KU09OEAISFgoSRVhQT1JUX0ZPUk1BVF9IVE1MEAMSFQoRRVhQT1JUX0ZPUk1BVF9DU1YQBBIXChNFWFBPUlRfRk9STUFUX0pTT05MEAUSHAoYRVhQT1JUX0ZPUk1BVF9IQU5BQl9MSVZFEAYSGAoURVhQT1JUX0ZPUk1BVF9ST1NURVIQBxIXChNFWFBPUlRfRk9STUFUX0xBVEVYEAgykQoKDEFyZW5hU2VydmljZRJECgdDb25uZWN0EhkuaGFuYWJpLnYxLkNvbm5lY3RSZXF1ZXN0GhouaGFuYWJpLnYxLkNvbm5lY3RSZXNwb25zZSgBMAESWwoQQ3JlYXRlVG91cm5hbWVudBIiLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBojLmhhbmFiaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USUgoNR2V0VG91cm5hbWVudBIfLmhhbmFiaS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBogLmhhbmFiaS52MS5HZXRUb3VybmFtZW50UmVzcG9uc2USWgoPV2F0Y2hUb3VybmFtZW50EiEuaGFuYWJpLnYxLldhdGNoVG91cm5hbWVudFJlcXVlc3QaIi5oYW5hYmkudjEuV2F0Y2hUb3VybmFtZW50UmVzcG9uc2UwARJYCg9MaXN0VG91cm5hbWVudHMSIS5oYW5hYmkudjEuTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBoiLmhhbmFiaS52MS5MaXN0VG91cm5hbWVudHNSZXNwb25zZRJYCg9QYXVzZVRvdXJuYW1lbnQSIS5oYW5hYmkudjEuUGF1c2VUb3VybmFtZW50UmVxdWVzdBoiLmhhbmFiaS52MS5QYXVzZVRvdXJuYW1lbnRSZXNwb25zZRJbChBSZXN1bWVUb3VybmFtZW50EiIuaGFuYWJpLnYxLlJlc3VtZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLlJlc3VtZVRvdXJuYW1lbnRSZXNwb25zZRJbChBDYW5jZWxUb3VybmFtZW50EiIuaGFuYWJpLnYxLkNhbmNlbFRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkNhbmNlbFRvdXJuYW1lbnRSZXNwb25zZRJbChBEZWxldGVUb3VybmFtZW50EiIuaGFuYWJpLnYxLkRlbGV0ZVRvdXJuYW1lbnRSZXF1ZXN0GiMuaGFuYWJpLnYxLkRlbGV0ZVRvdXJuYW1lbnRSZXNwb25zZRJUCg1FeHBvcnRSZXN1bHRzEh8uaGFuYWJpLnYxLkV4cG9ydFJlc3VsdHNSZXF1ZXN0GiAuaGFuYWJpLnYxLkV4cG9ydFJlc3VsdHNSZXNwb25zZTABEkYKCUdldExhZGRlchIbLmhhbmFiaS52MS5HZXRMYWRkZXJSZXF1ZXN0GhwuaGFuYWJpLnYxLkdldExhZGRlclJlc3BvbnNlEkwKC0VudGVyTGFkZGVyEh0uaGFuYWJpLnYxLkVudGVyTGFkZGVyUmVxdWVzdBoeLmhhbmFiaS52MS5FbnRlckxhZGRlclJlc3BvbnNlEkkKCk9wZW5MYWRkZXISHC5oYW5hYmkudjEuT3BlbkxhZGRlclJlcXVlc3QaHS5oYW5hYmkudjEuT3BlbkxhZGRlclJlc3BvbnNlEkwKC0Nsb3NlTGFkZGVyEh0uaGFuYWJpLnYxLkNsb3NlTGFkZGVyUmVxdWVzdBoeLmhhbmFiaS52MS5DbG9zZUxhZGRlclJlc3BvbnNlEl4KEVJlbW92ZUxhZGRlckVudHJ5EiMuaGFuYWJpLnYxLlJlbW92ZUxhZGRlckVudHJ5UmVxdWVzdBokLmhhbmFiaS52MS5SZW1vdmVMYWRkZXJFbnRyeVJlc3BvbnNlQhkKCWhhbmFiaS52MUIKQXJlbmFQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_ladder, file_hanabi_v1_tournament, file_hanabi_v1_types]);
 
 /**
  * From a bot to the server.
@@ -890,6 +892,304 @@ export const ExportResultsResponseSchema: GenMessage<ExportResultsResponse> = /*
   messageDesc(file_hanabi_v1_arena, 25);
 
 /**
+ * Asks for the ladder's standings.
+ *
+ * @generated from message hanabi.v1.GetLadderRequest
+ */
+export type GetLadderRequest = Message<"hanabi.v1.GetLadderRequest"> & {
+  /**
+   * Table, JSON or HTML, for a file. Default: the message.
+   *
+   * @generated from field: hanabi.v1.ExportFormat format = 1;
+   */
+  format: ExportFormat;
+};
+
+/**
+ * Describes the message hanabi.v1.GetLadderRequest.
+ * Use `create(GetLadderRequestSchema)` to create a new message.
+ */
+export const GetLadderRequestSchema: GenMessage<GetLadderRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 26);
+
+/**
+ * The ladder as it stands.
+ *
+ * @generated from message hanabi.v1.GetLadderResponse
+ */
+export type GetLadderResponse = Message<"hanabi.v1.GetLadderResponse"> & {
+  /**
+   * Set if no format was given.
+   *
+   * @generated from field: hanabi.v1.Ladder ladder = 1;
+   */
+  ladder?: Ladder;
+
+  /**
+   * Set if one was: the file.
+   *
+   * @generated from field: string text = 2;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message hanabi.v1.GetLadderResponse.
+ * Use `create(GetLadderResponseSchema)` to create a new message.
+ */
+export const GetLadderResponseSchema: GenMessage<GetLadderResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 27);
+
+/**
+ * Submits a bot. With no `agent` and no `command`, connect it with `Connect`.
+ *
+ * @generated from message hanabi.v1.EnterLadderRequest
+ */
+export type EnterLadderRequest = Message<"hanabi.v1.EnterLadderRequest"> & {
+  /**
+   * Its name on the ladder, in any letter case. A key that is not an organiser's has one name.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * The name in its hello. Default: `name`.
+   *
+   * @generated from field: string bot_name = 2;
+   */
+  botName: string;
+
+  /**
+   * A built-in agent to enter.
+   *
+   * @generated from field: string agent = 3;
+   */
+  agent: string;
+
+  /**
+   * The words of a command that the caller starts, for the manifest. The server runs no command.
+   *
+   * @generated from field: repeated string command = 4;
+   */
+  command: string[];
+
+  /**
+   * Whether that command reads lines.
+   *
+   * @generated from field: bool jsonl = 5;
+   */
+  jsonl: boolean;
+
+  /**
+   * As in `CreateTournamentRequest`.
+   *
+   * @generated from field: string commands_folder = 6;
+   */
+  commandsFolder: string;
+
+  /**
+   * Plays the final of a closed ladder, which a name may do once.
+   *
+   * @generated from field: bool in_final = 7;
+   */
+  inFinal: boolean;
+
+  /**
+   * Goes on with the name's unfinished entry. With neither this nor `fresh`, one that has games of
+   * an outside bot is refused with `TOURNAMENT_UNFINISHED`.
+   *
+   * @generated from field: bool resume = 8;
+   */
+  resume: boolean;
+
+  /**
+   * Gives that entry up, and makes a new one.
+   *
+   * @generated from field: bool fresh = 9;
+   */
+  fresh: boolean;
+};
+
+/**
+ * Describes the message hanabi.v1.EnterLadderRequest.
+ * Use `create(EnterLadderRequestSchema)` to create a new message.
+ */
+export const EnterLadderRequestSchema: GenMessage<EnterLadderRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 28);
+
+/**
+ * The entry's tournament, which is the caller's.
+ *
+ * @generated from message hanabi.v1.EnterLadderResponse
+ */
+export type EnterLadderResponse = Message<"hanabi.v1.EnterLadderResponse"> & {
+  /**
+   * The tournament.
+   *
+   * @generated from field: hanabi.v1.Tournament tournament = 1;
+   */
+  tournament?: Tournament;
+
+  /**
+   * Whether it was there already.
+   *
+   * @generated from field: bool resumed = 2;
+   */
+  resumed: boolean;
+
+  /**
+   * As in `CreateTournamentResponse`.
+   *
+   * @generated from field: map<string, string> bot_keys = 3;
+   */
+  botKeys: { [key: string]: string };
+};
+
+/**
+ * Describes the message hanabi.v1.EnterLadderResponse.
+ * Use `create(EnterLadderResponseSchema)` to create a new message.
+ */
+export const EnterLadderResponseSchema: GenMessage<EnterLadderResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 29);
+
+/**
+ * A ladder's settings.
+ *
+ * @generated from message hanabi.v1.OpenLadderRequest
+ */
+export type OpenLadderRequest = Message<"hanabi.v1.OpenLadderRequest"> & {
+  /**
+   * Default: "Ladder".
+   *
+   * @generated from field: string title = 1;
+   */
+  title: string;
+
+  /**
+   * An entry's games with each partner. Default: 100.
+   *
+   * @generated from field: uint32 deals = 2;
+   */
+  deals: number;
+
+  /**
+   * The most versions of one name. Default: 5.
+   *
+   * @generated from field: uint32 submissions = 3;
+   */
+  submissions: number;
+
+  /**
+   * The time for a move. Default: 10.
+   *
+   * @generated from field: double move_seconds = 4;
+   */
+  moveSeconds: number;
+
+  /**
+   * Default: the standard game for two.
+   *
+   * @generated from field: hanabi.v1.Rules rules = 5;
+   */
+  rules?: Rules;
+};
+
+/**
+ * Describes the message hanabi.v1.OpenLadderRequest.
+ * Use `create(OpenLadderRequestSchema)` to create a new message.
+ */
+export const OpenLadderRequestSchema: GenMessage<OpenLadderRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 30);
+
+/**
+ * The ladder has these settings.
+ *
+ * @generated from message hanabi.v1.OpenLadderResponse
+ */
+export type OpenLadderResponse = Message<"hanabi.v1.OpenLadderResponse"> & {
+};
+
+/**
+ * Describes the message hanabi.v1.OpenLadderResponse.
+ * Use `create(OpenLadderResponseSchema)` to create a new message.
+ */
+export const OpenLadderResponseSchema: GenMessage<OpenLadderResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 31);
+
+/**
+ * Asks to close the ladder.
+ *
+ * @generated from message hanabi.v1.CloseLadderRequest
+ */
+export type CloseLadderRequest = Message<"hanabi.v1.CloseLadderRequest"> & {
+  /**
+   * The final's games with each partner. Default: four times the ladder's.
+   *
+   * @generated from field: uint32 deals = 1;
+   */
+  deals: number;
+};
+
+/**
+ * Describes the message hanabi.v1.CloseLadderRequest.
+ * Use `create(CloseLadderRequestSchema)` to create a new message.
+ */
+export const CloseLadderRequestSchema: GenMessage<CloseLadderRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 32);
+
+/**
+ * The ladder is closed.
+ *
+ * @generated from message hanabi.v1.CloseLadderResponse
+ */
+export type CloseLadderResponse = Message<"hanabi.v1.CloseLadderResponse"> & {
+};
+
+/**
+ * Describes the message hanabi.v1.CloseLadderResponse.
+ * Use `create(CloseLadderResponseSchema)` to create a new message.
+ */
+export const CloseLadderResponseSchema: GenMessage<CloseLadderResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 33);
+
+/**
+ * Asks to remove an entry.
+ *
+ * @generated from message hanabi.v1.RemoveLadderEntryRequest
+ */
+export type RemoveLadderEntryRequest = Message<"hanabi.v1.RemoveLadderEntryRequest"> & {
+  /**
+   * Whose newest entry.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message hanabi.v1.RemoveLadderEntryRequest.
+ * Use `create(RemoveLadderEntryRequestSchema)` to create a new message.
+ */
+export const RemoveLadderEntryRequestSchema: GenMessage<RemoveLadderEntryRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 34);
+
+/**
+ * The entry is off the ladder.
+ *
+ * @generated from message hanabi.v1.RemoveLadderEntryResponse
+ */
+export type RemoveLadderEntryResponse = Message<"hanabi.v1.RemoveLadderEntryResponse"> & {
+};
+
+/**
+ * Describes the message hanabi.v1.RemoveLadderEntryResponse.
+ * Use `create(RemoveLadderEntryResponseSchema)` to create a new message.
+ */
+export const RemoveLadderEntryResponseSchema: GenMessage<RemoveLadderEntryResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_arena, 35);
+
+/**
  * How a bot is shown its turns.
  *
  * @generated from enum hanabi.v1.BotEncoding
@@ -1117,6 +1417,58 @@ export const ArenaService: GenService<{
     methodKind: "server_streaming";
     input: typeof ExportResultsRequestSchema;
     output: typeof ExportResultsResponseSchema;
+  },
+  /**
+   * Returns the standings of the server's ladder, to any key.
+   *
+   * @generated from rpc hanabi.v1.ArenaService.GetLadder
+   */
+  getLadder: {
+    methodKind: "unary";
+    input: typeof GetLadderRequestSchema;
+    output: typeof GetLadderResponseSchema;
+  },
+  /**
+   * Enters a name's next version: a tournament of that bot with the standard pool, on fresh deals. The
+   * first entry starts a ladder with the default settings. An entrant may cancel that tournament, but
+   * only an organiser may pause or delete one, and its forfeits are never played again.
+   *
+   * @generated from rpc hanabi.v1.ArenaService.EnterLadder
+   */
+  enterLadder: {
+    methodKind: "unary";
+    input: typeof EnterLadderRequestSchema;
+    output: typeof EnterLadderResponseSchema;
+  },
+  /**
+   * For an organiser: starts the ladder. Once it has entries, only `title` and `submissions` may change.
+   *
+   * @generated from rpc hanabi.v1.ArenaService.OpenLadder
+   */
+  openLadder: {
+    methodKind: "unary";
+    input: typeof OpenLadderRequestSchema;
+    output: typeof OpenLadderResponseSchema;
+  },
+  /**
+   * For an organiser: takes no more versions, and draws one fresh set of deals for the final.
+   *
+   * @generated from rpc hanabi.v1.ArenaService.CloseLadder
+   */
+  closeLadder: {
+    methodKind: "unary";
+    input: typeof CloseLadderRequestSchema;
+    output: typeof CloseLadderResponseSchema;
+  },
+  /**
+   * For an organiser: takes a name's newest entry off the ladder. Its tournament is stopped, and kept.
+   *
+   * @generated from rpc hanabi.v1.ArenaService.RemoveLadderEntry
+   */
+  removeLadderEntry: {
+    methodKind: "unary";
+    input: typeof RemoveLadderEntryRequestSchema;
+    output: typeof RemoveLadderEntryResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_hanabi_v1_arena, 0);

@@ -75,6 +75,7 @@ export type CreateEnvRequest = Message<"hanabi.v1.CreateEnvRequest"> & {
   /**
    * Built-in agents, in place of `seats`. Each game draws one seat for the caller, and one of these
    * for all the others. Name one twice to draw it twice as often. Default `rules.players`: 2.
+   * The name "standard-1" stands for the twelve partners of that pool, in their order.
    *
    * @generated from field: repeated string pool = 8;
    */
