@@ -163,7 +163,11 @@ def test_assess_takes_a_bot_or_an_agent_and_passes_errors_on(tmp_path):
     assert all(mine[key] == theirs[key] for key in ("pool", "errors", "behaviour"))
     assert json.loads((tmp_path / "report.json").read_text()) == theirs
     baseline = ha.assess(Copy(), baseline=tmp_path, until_decided=True, margin=1)["baseline"]
-    assert (baseline["bot"], baseline["changed_games"], baseline["test"]["margin"]) == ("rules", 0, 1)
+    assert (baseline["bot"], baseline["changed_games"], baseline["test"]["margin"]) == (
+        "rules",
+        0,
+        1,
+    )
     with pytest.raises(KeyError, match="oops"):
         ha.assess(Broken())
     with pytest.raises(ValueError, match="number of players is 9"):
