@@ -21,7 +21,7 @@ use super::{
 use crate::{
     agent::{AgentSpec, ProfileFile},
     arena::tournament::{
-        AssessedRun, BotSource, Comparison, Faults, PracticeBudgets, Roster, STANDARD_POOL, check_new_name,
+        AssessedRun, BaselineReport, BotSource, Faults, PracticeBudgets, Roster, STANDARD_POOL, check_new_name,
     },
     client::Client,
     game::{Rules, Seed, Variant},
@@ -119,7 +119,7 @@ pub fn run(args: AssessArgs) -> Result<()> {
             assessment["baseline"] = json!(comparison.insert(baseline::compare(baseline, &roster, &id, &games)?));
             assessment["baseline"]["test"] = report["results"]["test"].clone();
         }
-        let (mut practice, gains) = (String::new(), comparison.as_ref().map(Comparison::table).unwrap_or_default());
+        let (mut practice, gains) = (String::new(), comparison.as_ref().map(BaselineReport::table).unwrap_or_default());
         if let Some(file) = &learnt {
             assessment["practice"] = report::json(file).into();
             practice = format!("\n{PRACTICE_HEADING}\n{}", report::text(&file.profile.about));
@@ -212,7 +212,7 @@ async fn save(
     id: &str,
     assessment: &Value,
     learnt: Option<&ProfileFile>,
-    comparison: Option<&Comparison>,
+    comparison: Option<&BaselineReport>,
     folder: &Path,
 ) -> Result<()> {
     let write = |name: &str, text: String| {

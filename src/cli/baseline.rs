@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::input;
 use crate::{
-    arena::tournament::{AssessedRun, Comparison, Roster, Schedule, Versions, report::TournamentState},
+    arena::tournament::{AssessedRun, BaselineReport, Roster, Schedule, Versions, report::TournamentState},
     game::Rules,
     store::{SavedTournament, Store, TournamentFilter},
 };
@@ -87,7 +87,7 @@ async fn load(folder: &Path, roster: &Roster) -> Result<AssessedRun> {
 }
 
 /// Compares the tournament that has played `roster`, from its export as JSON `lines`.
-pub fn compare(baseline: &AssessedRun, roster: &Roster, tournament_id: &str, lines: &str) -> Result<Comparison> {
+pub fn compare(baseline: &AssessedRun, roster: &Roster, tournament_id: &str, lines: &str) -> Result<BaselineReport> {
     let (schedule, versions) = (Schedule::new(roster.clone(), baseline.schedule.seed.clone()), Versions::of(roster));
     let games = lines.lines().filter_map(|line| schedule.read_game(line, &versions).transpose());
     let games = games.collect::<Result<_, _>>()?;

@@ -94,9 +94,11 @@ fn the_final_is_played_once_by_each_name_on_one_fresh_set() {
 fn an_entry_that_is_killed_goes_on_or_is_given_up() {
     for (flag, version) in [("--resume", 1), ("--fresh", 2)] {
         let folder = ladder("--deals 2 --move-seconds 600");
-        // It never answers in its last game.
-        folder
-            .write("bot.sh", LAST_MOVE.replace("do ", r#"do case $turn in *'-23","seat"'*) cat > /dev/null;; esac; "#));
+        // It falls silent once a game has ended.
+        folder.write(
+            "bot.sh",
+            LAST_MOVE.replace("do ", r#"do case $turn in *'"finished_games":["'*) cat > /dev/null;; esac; "#),
+        );
         let mut adding = folder.command("ladder add ada --jsonl -- sh bot.sh").stderr(Stdio::null()).spawn().unwrap();
         while folder.json("ladder show --json")["entries"][0]["games"].as_u64() < Some(1) {
             assert!(adding.try_wait().unwrap().is_none());

@@ -22,7 +22,7 @@ pub struct AssessedRun {
 
 /// docs/assess.md describes each field.
 #[derive(Serialize)]
-pub struct Comparison {
+pub struct BaselineReport {
     pub bot: String,
     pub tournament_id: String,
     pub deals: usize,
@@ -81,7 +81,7 @@ impl AssessedRun {
     }
 
     /// On the deals that both have played.
-    pub fn compared_with(&self, baseline: &AssessedRun) -> Result<Comparison, ArenaError> {
+    pub fn compared_with(&self, baseline: &AssessedRun) -> Result<BaselineReport, ArenaError> {
         let (roster, lineups) = (&self.schedule.roster, &self.schedule.lineups);
         let pairs = Vec::from_iter(baseline.games.iter().zip(&self.games));
         let change = |places: &[usize]| {
@@ -119,7 +119,7 @@ impl AssessedRun {
         let worse = by_gain.iter().take(LISTED_GAMES).filter(|pair| gain(pair) < 0);
         let better = by_gain.iter().rev().take(LISTED_GAMES).filter(|pair| gain(pair) > 0);
         let changed_most = worse.chain(better).map(|(before, after)| self.changed_game(before, after));
-        Ok(Comparison {
+        Ok(BaselineReport {
             bot: baseline.schedule.roster.bots[0].name.clone(),
             tournament_id: baseline.tournament_id.clone(),
             deals: self.deals().min(baseline.deals()),

@@ -14,7 +14,7 @@ mod schedule;
 mod scoreboard;
 mod slice;
 
-pub use comparison::{AssessedRun, Comparison};
+pub use comparison::{AssessedRun, BaselineReport};
 pub use ladder::{FinalRound, Ladder, LadderEntry, LadderSettings, LadderStandings, Rung, Submission, VersionResult};
 pub use played::{Corrections, Ending, Fault, Forfeit, Played};
 pub use results::{Difference, Faults, Figures, Results};

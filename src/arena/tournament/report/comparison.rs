@@ -4,11 +4,11 @@ use maud::html;
 
 use super::html::sheet;
 use super::table::{TextTable, interval};
-use crate::arena::tournament::comparison::{Change, ChangedGame, Comparison};
+use crate::arena::tournament::comparison::{BaselineReport, Change, ChangedGame};
 
 const HEADING: &str = "Against the baseline";
 
-impl Comparison {
+impl BaselineReport {
     fn summary(&self) -> String {
         let Change { gain, changed_games, .. } = self.pool;
         let verdict = match () {
