@@ -25,22 +25,23 @@ type bot struct {
 }
 
 // choose plays a card that its clues prove playable, or else asks for advice, or else clues or discards.
-func (b *bot) choose(ctx context.Context, seen *pb.Observation, adviceAllowed bool) (*pb.Move, error) {
+// It also gives a note, which a tournament keeps beside the move, for you alone.
+func (b *bot) choose(ctx context.Context, seen *pb.Observation, adviceAllowed bool) (*pb.Move, string, error) {
 	for _, card := range seen.Hands[seen.GetSeat()].Cards {
 		if surelyPlayable(card, seen.Stacks) {
-			return &pb.Move{Kind: &pb.Move_Play{Play: card.Slot}}, nil
+			return &pb.Move{Kind: &pb.Move_Play{Play: card.Slot}}, "its clues prove it", nil
 		}
 	}
 	if !adviceAllowed {
-		return seen.LegalMoves[len(seen.LegalMoves)-1], nil
+		return seen.LegalMoves[len(seen.LegalMoves)-1], "", nil
 	}
 	situation := &pb.Situation{Source: &pb.Situation_Observation{Observation: seen}}
 	request := &pb.RecommendRequest{Situation: situation, Agent: "epistemic"}
 	advice, err := pb.NewAdvisorServiceClient(b.conn).Recommend(ctx, request)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return advice.Moves[0].Move, nil
+	return advice.Moves[0].Move, "as advised", nil
 }
 
 func surelyPlayable(card *pb.Card, stacks []uint32) bool {
@@ -65,7 +66,7 @@ func (b *bot) playOneGame(ctx context.Context) error {
 	}
 	seen := first.Observation
 	for seen.Result == nil {
-		move, err := b.choose(ctx, seen, true)
+		move, _, err := b.choose(ctx, seen, true)
 		if err != nil {
 			return err
 		}
@@ -104,11 +105,11 @@ func (b *bot) playStream(ctx context.Context, name string) error {
 			if !open {
 				break
 			}
-			move, err := b.choose(ctx, turn.Observation, turn.AdviceAllowed)
+			move, note, err := b.choose(ctx, turn.Observation, turn.AdviceAllowed)
 			if err != nil {
 				return err
 			}
-			answer := &pb.BotAnswer{TurnId: turn.TurnId, Choice: &pb.BotAnswer_Move{Move: move}}
+			answer := &pb.BotAnswer{TurnId: turn.TurnId, Choice: &pb.BotAnswer_Move{Move: move}, Note: note}
 			open = stream.Send(&pb.ConnectRequest{Answers: []*pb.BotAnswer{answer}}) == nil
 		}
 	}

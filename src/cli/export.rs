@@ -13,7 +13,7 @@ use crate::{
     client::{Client, ClientError},
     runtime::{
         Pool,
-        tournament::{Export, ExportThreads, ShownTournament, Tournament},
+        tournament::{Export, ExportOptions, ExportThreads, ShownTournament, Tournament},
     },
     store::{Store, TournamentFilter},
     wire::{pb, tournament},
@@ -83,7 +83,8 @@ pub fn run(args: ExportArgs) -> Result<()> {
         let shown = ShownTournament { tournament: Tournament::load(&store, &id).await?, entered: None };
         let pool = Pool::new("export", limits::get().move_threads, usize::MAX).into();
         let threads = ExportThreads { pool, caller: String::new() };
-        let mut export = Export::new(&store, threads, shown, tournament::export_options(&request_for(id))?).await?;
+        let options = ExportOptions { holds_database: true, ..tournament::export_options(&request_for(id))? };
+        let mut export = Export::new(&store, threads, shown, options).await?;
         while let Some(piece) = export.next_piece(&store).await? {
             out.write_all(piece.as_bytes())?;
         }

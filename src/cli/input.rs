@@ -19,7 +19,7 @@ use crate::{
 /// One game or position on disk.
 #[derive(clap::Args)]
 pub struct FileGame {
-    /// A hanab.live game, a share link or a position; `-` is standard input
+    /// A hanab.live game, a share link, a bot's line or a position; `-` is standard input
     file: PathBuf,
     /// Which game of a file that holds several, from 0
     #[arg(long, value_name = "N")]
@@ -42,7 +42,11 @@ impl FileGame {
             let record = chosen.with_context(|| format!("it holds games 0 to {last}; choose one with --game"))??;
             let text = match formats::decode(&bytes) {
                 Ok(text) if count == 1 => text,
-                _ => formats::hanab_live::write(&record.game, &record.names)?.to_string(),
+                _ => {
+                    let mut file = formats::hanab_live::write(&record.game, &record.names)?;
+                    formats::hanab_live::add_trace(&mut file, &record.game, &record.trace);
+                    file.to_string()
+                }
             };
             anyhow::Ok((record, text))
         };

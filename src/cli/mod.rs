@@ -31,6 +31,7 @@ mod signals;
 mod study;
 mod threads;
 mod tournament;
+mod turn;
 mod variants;
 
 use std::{
@@ -89,6 +90,8 @@ enum Command {
     Bot(bot::BotArgs),
     /// Test a bot, and say what it does wrong
     CheckBot(check_bot::CheckBotArgs),
+    /// Put a recorded turn to a bot and print its move, or without a bot print the turn as a line of JSON
+    Turn(turn::TurnArgs),
     /// Turn games into HLE's vectors and action numbers, a line of JSON for each turn
     Encode(encode::EncodeArgs),
     /// List the variants, or show one
@@ -123,6 +126,7 @@ impl Command {
             Self::Export(args) => export::run(args),
             Self::Bot(args) => bot::run(args),
             Self::CheckBot(args) => check_bot::run(args),
+            Self::Turn(args) => turn::run(args),
             Self::Encode(args) => encode::run(args),
             Self::Variants(args) => variants::run(args),
             Self::Keys(args) => keys::run(args),

@@ -40,12 +40,15 @@ pub fn run(args: ReplayArgs) -> Result<()> {
         let number = index.map(|index| format!(", game {index}")).unwrap_or_default();
         if args.for_site {
             let file = hanab_live::write_for_site(game, &record.names);
-            return Ok(writeln!(out, "{}", file.with_context(|| format!("{}{number}", input::name(path)))?)?);
+            let mut file = file.with_context(|| format!("{}{number}", input::name(path)))?;
+            hanab_live::add_trace(&mut file, game, &record.trace);
+            return Ok(writeln!(out, "{file}")?);
         }
         writeln!(out, "{}{number}: {}", input::name(path), show::outcome(game))?;
         if args.moves {
             for (turn, event) in (1..).zip(game.events()) {
-                writeln!(out, "{turn:>4}. {}", event.text(game.rules().variant))?;
+                let note = record.trace.notes.get(&turn).map(|note| format!("  # {}", show::plain(note)));
+                writeln!(out, "{turn:>4}. {}{}", event.text(game.rules().variant), note.unwrap_or_default())?;
             }
             show::table(&mut out, game, &Wording::new(&record.names, false), None)?;
         }

@@ -92,7 +92,7 @@ fn review_here(situation: &Situation, seat: Option<usize>, args: &ReviewArgs) ->
     let bar = ProgressBar::new(turns.len() as u64).with_finish(ProgressFinish::AndClear);
     let judge = |turn| {
         let judgement = situation.judge(turn, &agent, &args.adviser.seed, &Arc::default())?;
-        Ok(review::reviewed_move(judgement, situation.game(), turn, &situation.wording(args.adviser.newest_first))?)
+        Ok(review::reviewed_move(judgement, situation, turn, args.adviser.newest_first)?)
     };
     let moves = turns.into_iter().progress_with(bar).map(judge).collect::<Result<_>>()?;
     Ok(review::review(situation, &agent, moves))
@@ -137,6 +137,9 @@ fn write_move(
         if is_mistake { word.red().bold() } else { word },
         plain(&reviewed.outcome),
     )?;
+    if !reviewed.bot_note.is_empty() {
+        writeln!(out, "      {}", style(format!("# {}", plain(&reviewed.bot_note))).dim())?;
+    }
     // With a note, the adviser does not understand the table, and so does not fault the move.
     let is_doubted = reviewed.verdict() == pb::MoveVerdict::Unmeasured && reviewed.note.is_empty();
     if !(is_mistake || is_doubted || explain_all) {
@@ -258,6 +261,7 @@ fn to_json(reply: &pb::ReviewResponse, game: &Game) -> Value {
             "outcome": reviewed.outcome,
             "proof": reviewed.proof.as_ref().map(advise::reason_json),
             "note": Some(&reviewed.note).filter(|note| !note.is_empty()),
+            "bot_note": Some(&reviewed.bot_note).filter(|note| !note.is_empty()),
         })
     };
     json!({

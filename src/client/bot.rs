@@ -25,7 +25,11 @@ pub(super) struct Answers(mpsc::UnboundedSender<pb::ConnectRequest>);
 
 impl Answers {
     pub fn send(&self, turn_id: u64, choice: pb::bot_answer::Choice) {
-        let answers = vec![pb::BotAnswer { turn_id, choice: Some(choice) }];
+        self.send_with_note(turn_id, choice, String::new());
+    }
+
+    pub fn send_with_note(&self, turn_id: u64, choice: pb::bot_answer::Choice, note: String) {
+        let answers = vec![pb::BotAnswer { turn_id, choice: Some(choice), note }];
         let _ = self.0.send(pb::ConnectRequest { answers, ..Default::default() });
     }
 

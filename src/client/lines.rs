@@ -16,15 +16,21 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 use tonic::Streaming;
 
-use super::{Client, ClientError, Patience, ProgramRun, Target, bot::Answers, turn_line::TurnWriter};
+use super::{Client, ClientError, Patience, ProgramRun, Target, bot::Answers};
 use crate::{
+    formats::turn_line::{LineContext, TurnWriter},
     game::{Variant, parse_seat},
     text::excerpt,
-    wire::pb::{self, bot_answer::Choice},
+    wire::{
+        decode, history,
+        pb::{self, bot_answer::Choice},
+    },
 };
 
-/// A longer line is no move, and is read in pieces of this size.
+/// A longer line is read in pieces of this size. Only a note may reach beyond the first, and is cut there.
 const LONGEST_LINE: u64 = 1 << 12;
+/// What stands between a move and its note.
+const NOTE_SIGN: char = '#';
 /// When a program that has never answered is told why that may be. It changes nothing in the game.
 const HINT_TIME: Duration = Duration::from_secs(5);
 
@@ -97,8 +103,12 @@ impl LinePipes {
                     break;
                 }
                 self.open_games.insert(turn.game_id.clone());
-                let (line, variant) = writer.write(&turn, &std::mem::take(&mut self.finished_games))?;
-                *self.variant.lock() = variant;
+                let observation = decode::required("observation", turn.observation.as_ref())?;
+                let (game, finished_games) =
+                    (history::from_observation(observation)?, &std::mem::take(&mut self.finished_games));
+                let (game_id, agent_seed, refusal) = (&turn.game_id, &observation.agent_seed, &turn.refusal);
+                let line = writer.write(&game, &LineContext { game_id, agent_seed, refusal, finished_games });
+                *self.variant.lock() = game.rules().variant;
                 if self.input.write_all(line).await.is_err() {
                     return Ok(LinesEnd::Closed(None));
                 }
@@ -109,7 +119,8 @@ impl LinePipes {
                 if let Ok(second) = self.moves.try_recv() {
                     return Ok(LinesEnd::Surplus(second));
                 }
-                answers.send(turn.turn_id, Choice::Text(answer));
+                let (action, note) = answer.split_once(NOTE_SIGN).unwrap_or((&answer, ""));
+                answers.send_with_note(turn.turn_id, Choice::Text(action.trim().to_owned()), note.trim().to_owned());
             }
             self.finished_games
                 .extend(message.games_over.iter().filter_map(|over| self.open_games.take(&over.game_id)));
@@ -144,7 +155,8 @@ async fn read_moves(
         let text = String::from_utf8_lossy(&piece);
         let line = text.trim_start_matches('\u{feff}').trim();
         let variant = *variant.lock();
-        if starts_line && ends_line && is_move(line, variant) {
+        let action = line.split_once(NOTE_SIGN).map(|(action, _)| action).or(ends_line.then_some(line));
+        if starts_line && action.is_some_and(|action| is_move(action, variant)) {
             run.log.set_stray(None);
             let _ = moves.send(line.to_owned()).await;
         } else if starts_line && !line.is_empty() {

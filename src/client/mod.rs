@@ -8,7 +8,6 @@ mod profiles;
 mod relay;
 mod retry;
 mod trust;
-mod turn_line;
 
 use std::{env, sync::Arc, time::Duration};
 

@@ -110,5 +110,5 @@ fn read_game(rules: Rules, deck: &[i64], actions: &[i64]) -> Result<Record, Form
         at(format_args!("move {turn} ({}) is illegal", action.text(rules.variant)), game.apply(action))?;
     }
     game.finish_if_nothing_playable();
-    Ok(Record { names: seat_letters(&game), game, turn: None })
+    Ok(Record::new(seat_letters(&game), game))
 }

@@ -1,13 +1,17 @@
-//! Files that people and other tools write: hanab.live games, the AH2AC2 challenge's games, positions and HLE vectors.
+//! Files that people and other tools write: hanab.live games, the AH2AC2 challenge's games, positions, bots' lines and HLE vectors.
 
 mod ah2ac2;
 pub mod decks;
 pub mod hanab_live;
 pub mod hle;
+mod json;
 pub mod position;
 mod replace;
 mod text;
 pub mod toml_file;
+pub mod turn_line;
+
+use std::collections::BTreeMap;
 
 pub use replace::{check_replaceable, replace};
 pub use text::{MAX_FILE_BYTES, check_letters, decode};
@@ -26,6 +30,24 @@ pub struct Record {
     pub game: Game,
     /// The turn at which it opens, if it is a share link that names one after `#`.
     pub turn: Option<usize>,
+    pub trace: BotTrace,
+}
+
+/// What bots said of their moves, by turn.
+pub type MoveNotes = BTreeMap<usize, String>;
+
+/// What a record keeps for its bots' authors.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BotTrace {
+    pub notes: MoveNotes,
+    /// By seat. With its seed, a bot repeats its random choices.
+    pub agent_seeds: BTreeMap<usize, u64>,
+}
+
+impl Record {
+    pub fn new(names: Vec<String>, game: Game) -> Record {
+        Record { names, game, turn: None, trace: BotTrace::default() }
+    }
 }
 
 /// The games of a file, each good or bad by itself. Each is read in its turn, since a game takes far more memory than its text.
@@ -58,7 +80,7 @@ fn numbered<'a>(
     }
 }
 
-/// Reads a hanab.live game, a share link or a position, whichever `text` is. [`decode`] turns bytes into text.
+/// Reads a hanab.live game, a share link, a bot's line or a position, whichever `text` is. [`decode`] turns bytes into text.
 pub fn read(text: &str) -> Result<Record, FormatError> {
     let mut records = read_all(text)?;
     let count = records.len();
@@ -72,12 +94,14 @@ pub fn read_all(text: &str) -> Result<Records<'static>, FormatError> {
     if text.trim().is_empty() {
         Err(FormatError("the file is empty; give a hanab.live game or a position".to_owned()))
     } else if is_json(text) {
-        hanab_live::read_all(text)
+        let read =
+            |value| if turn_line::is_meant(&value) { turn_line::read(&value) } else { hanab_live::read_game(&value) };
+        numbered(json::split(text)?.into_iter().map(move |game| read(json::parse(&game)?)))
     } else if text.lines().any(|line| hanab_live::is_link(line.split('#').next().unwrap_or_default())) {
         hanab_live::read_links(text)
     } else if position::is_meant(text) {
         let game = Game::new(position::read(text)?);
-        numbered(std::iter::once(Ok(Record { names: seat_letters(&game), game, turn: None })))
+        numbered(std::iter::once(Ok(Record::new(seat_letters(&game), game))))
     } else {
         Err(FormatError(format!("{NO_KNOWN_KIND}. It starts with {}", excerpt(text.trim()))))
     }

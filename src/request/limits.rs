@@ -99,6 +99,12 @@ pub struct ServiceLimits {
     /// Games in one tournament's schedule.
     #[default(100_000_000)]
     pub tournament_games: u64,
+    /// Bytes that are kept of a bot's note on a move, which is as many as hanab.live keeps.
+    #[default(300)]
+    pub note_bytes: usize,
+    /// The first games of a tournament, whose notes are kept.
+    #[default(10_000)]
+    pub noted_games: u32,
     /// How long a tournament may wait for its bots, or for its key.
     #[default(WEEK)]
     #[serde(rename = "tournament_idle_seconds", with = "seconds")]

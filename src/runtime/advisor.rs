@@ -9,7 +9,7 @@ use crate::{
         self, Advice, AgentError, AgentSpec, AgentsNotebook, DEFAULT_ADVISER,
         review::{self, Judgement},
     },
-    formats::{self, Record},
+    formats::{self, MoveNotes, Record},
     game::{End, Game, Move, Wording, seat_name},
     knowledge::{Answer, AskError, AskOptions, ask_with},
     language, logic,
@@ -36,6 +36,7 @@ pub struct Situation {
     game: Game,
     seat: Option<usize>,
     names: Vec<String>,
+    notes: MoveNotes,
 }
 
 impl Situation {
@@ -45,11 +46,15 @@ impl Situation {
             Some(turn) => game.at_turn(turn).map_err(ErrorCode::InvalidSituation.wrap())?,
             None => game.clone(),
         };
-        Self { names: formats::seat_letters(&game), game, seat: None }.seen_from(seat)
+        Self { names: formats::seat_letters(&game), game, seat: None, notes: MoveNotes::new() }.seen_from(seat)
     }
 
     pub fn of_record(record: &Record, turn: Option<usize>) -> Result<Self> {
-        Ok(Self { names: record.names.clone(), ..Self::new(&record.game, None, turn)? })
+        Ok(Self {
+            names: record.names.clone(),
+            notes: record.trace.notes.clone(),
+            ..Self::new(&record.game, None, turn)?
+        })
     }
 
     /// A game on the server, as far as the visitor may see it.
@@ -68,7 +73,7 @@ impl Situation {
             return Err(Refusal::new(ErrorCode::CardsHidden, message));
         }
         self.game.state().check_shows(seat).map_err(ErrorCode::InvalidSituation.wrap())?;
-        Ok(Self { game: self.game.seen_by(Some(seat)), seat: Some(seat), names: self.names })
+        Ok(Self { game: self.game.seen_by(Some(seat)), seat: Some(seat), ..self })
     }
 
     pub fn game(&self) -> &Game {
@@ -82,6 +87,11 @@ impl Situation {
     /// The players' names, by seat.
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// What the bot that made the move of `turn` said of it.
+    pub fn note(&self, turn: usize) -> Option<&String> {
+        self.notes.get(&turn)
     }
 
     pub fn wording(&self, newest_first: bool) -> Wording {

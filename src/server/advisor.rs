@@ -298,7 +298,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let (_room, whole, adviser) = (self.room(&caller, turns.len())?, situation.clone(), agent.clone());
         let moves = self.each(&caller, &agent, turns, move |turn, cancelled| {
             let judgement = whole.judge(turn, &adviser, &request.seed, cancelled)?;
-            review::reviewed_move(judgement, whole.game(), turn, &whole.wording(request.newest_first))
+            review::reviewed_move(judgement, &whole, turn, request.newest_first)
         });
         let (moves, whole) = (moves.await?, situation.clone());
         let mut reply =

@@ -25,3 +25,6 @@ CREATE INDEX holds_by_tournament ON profile_holds (tournament);
 CREATE TRIGGER last_hold_ends AFTER DELETE ON profile_holds BEGIN
     DELETE FROM profiles WHERE id = old.profile AND NOT EXISTS (SELECT 1 FROM profile_holds WHERE profile = old.profile);
 END;
+
+-- What bots said of their moves, as JSON by turn. NULL if they said nothing.
+ALTER TABLE tournament_games ADD COLUMN notes TEXT;

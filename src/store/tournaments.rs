@@ -97,13 +97,14 @@ impl Store {
         self.write(move |db| {
             let mut insert = db.prepare_cached(
                 "INSERT INTO tournament_games (tournament, game, ending, score, stack_sum, moves,
-                                               fault_seat, fault_detail, retried, replaced)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                               fault_seat, fault_detail, retried, replaced, notes)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             )?;
             for it in games.iter() {
                 let (seat, detail) = it.forfeit().map(|forfeit| (forfeit.seat, &forfeit.detail)).unzip();
                 let [retried, replaced] = [&it.corrections.retried, &it.corrections.replaced]
                     .map(|turns| Some(turns).filter(|turns| !turns.is_empty()));
+                let notes = (!it.notes.is_empty()).then(|| serde_json::json!(it.notes).to_string());
                 insert.execute(params![
                     key,
                     it.game,
@@ -114,7 +115,8 @@ impl Store {
                     seat,
                     detail,
                     retried,
-                    replaced
+                    replaced,
+                    notes
                 ])?;
             }
             set_status(db, key, &status)
@@ -268,5 +270,6 @@ fn played(row: &Row) -> Parsed<Played> {
     };
     let turns = |column| row.get::<usize, Option<Vec<u8>>>(column).map(Option::unwrap_or_default);
     let corrections = Corrections { retried: turns(8)?, replaced: turns(9)? };
-    Ok(Played { game: row.get(1)?, ending, stack_sum: row.get(4)?, moves: row.get(5)?, corrections })
+    let notes = row.get_ref(10)?.as_str_or_null()?.map(serde_json::from_str).transpose()?.unwrap_or_default();
+    Ok(Played { game: row.get(1)?, ending, stack_sum: row.get(4)?, moves: row.get(5)?, corrections, notes })
 }

@@ -31,7 +31,8 @@ fn answer(given: pb::BotAnswer) -> BotAnswer {
         Some(pb::bot_answer::Choice::Failure(cause)) => Ok(BotChoice::Failure(cause)),
         None => decode::required("move` or `hle_action", None),
     };
-    BotAnswer { turn_id: given.turn_id, choice: choice.unwrap_or_else(|error| BotChoice::Malformed(error.message)) }
+    let choice = choice.unwrap_or_else(|error| BotChoice::Malformed(error.message));
+    BotAnswer { turn_id: given.turn_id, choice, note: given.note }
 }
 
 /// How a bot wants its turns.

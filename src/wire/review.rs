@@ -10,13 +10,18 @@ use crate::{
         AgentSpec,
         review::{Judgement, Verdict, losses},
     },
-    game::{Game, Wording},
     request::{Refusal, Result},
     runtime::advisor::Situation,
 };
 
 /// The judgement of the move of `turn`.
-pub fn reviewed_move(judgement: Judgement, game: &Game, turn: usize, wording: &Wording) -> Result<pb::ReviewedMove> {
+pub fn reviewed_move(
+    judgement: Judgement,
+    situation: &Situation,
+    turn: usize,
+    newest_first: bool,
+) -> Result<pb::ReviewedMove> {
+    let (game, wording) = (situation.game(), &situation.wording(newest_first));
     let Judgement { advice, played, known, verdict, cost, proof, note } = judgement;
     let before = game.at_turn(turn).map_err(Refusal::internal)?;
     let ranked = |place: usize| Some(advice::ranked_move(advice.moves[place].clone(), before.table(), wording));
@@ -42,6 +47,7 @@ pub fn reviewed_move(judgement: Judgement, game: &Game, turn: usize, wording: &W
             .say(&game.events()[turn - 1].phrase(game.rules().variant, |seat| before.table().hand(seat).len())),
         proof: proof.map(|it| advice::reason(it, wording)),
         note: note.map(|it| wording.say(&it)).unwrap_or_default(),
+        bot_note: situation.note(turn).cloned().unwrap_or_default(),
     })
 }
 

@@ -153,7 +153,7 @@ impl From<TestVerdict> for pb::TestVerdict {
 
 pub fn export_options(request: &pb::ExportResultsRequest) -> Result<ExportOptions> {
     let format: pb::ExportFormat = decode::known("format", request.format)?;
-    Ok(ExportOptions { format: format.into(), only: request.game, for_site: request.for_site })
+    Ok(ExportOptions { format: format.into(), only: request.game, for_site: request.for_site, holds_database: false })
 }
 
 impl From<pb::ExportFormat> for ExportFormat {

@@ -197,14 +197,15 @@ async fn an_entrant_sees_the_standings_and_then_its_own_games_but_never_the_seed
 }
 
 #[tokio::test]
-async fn a_commands_log_is_shown_to_the_owner_alone() {
+async fn a_commands_log_and_notes_are_shown_to_the_owner_alone() {
     let (server, [_, lab]) = serve_with_keys("").await;
     let (key, folder) = (add_key(server.folder.path(), "host --organiser"), TempDir::new().unwrap());
     let (host, lab) = (connect(&server.address, &key).await, connect(&server.address, &lab).await);
     eventually(async || list_agents(&host).await.is_ok()).await;
     let bots = "{name = 'lab'}, {name = 'p', command = 'sh bot', jsonl = true, partner = true}";
     fs::write(folder.path().join("roster.toml"), format!("format = 'pool'\ndeals = 2\nbot = [{bots}]")).unwrap();
-    fs::write(folder.path().join("bot"), "read -r turn; echo password >&2; exit 1").unwrap();
+    let script = r#"read -r turn; legal=${turn%%\"]*}; echo "${legal##*\"} # password"; read -r turn; echo password >&2; exit 1"#;
+    fs::write(folder.path().join("bot"), script).unwrap();
     let player = lab.clone();
     let running = start(folder.path(), &server, &key, "");
     tokio::spawn(async move { player.play_as("lab", &"iggi".parse().unwrap(), &Patience::default()).await });
@@ -212,8 +213,9 @@ async fn a_commands_log_is_shown_to_the_owner_alone() {
     assert!(whole["results"]["faults"].to_string().contains("| password"));
 
     let id = whole["tournament_id"].as_str().unwrap();
+    assert!(export(&host, id, HanabLive).await.unwrap().contains(": password"));
     let mut seen = format!("{:?}", progress(&lab, id).await.unwrap());
-    for format in [ExportFormat::Table, Json, Html, Jsonl] {
+    for format in [ExportFormat::Table, Json, Html, Jsonl, HanabLive] {
         seen += &export(&lab, id, format).await.unwrap();
     }
     assert!(seen.contains("its program ended") && !seen.contains("password"), "{seen}");

@@ -52,7 +52,7 @@ async fn play(client: &Client, is_open: &mut watch::Receiver<bool>) -> Result<()
             let seat = game.table().to_move();
             catch_up(&mut *agent, &game, seat, seen.agent_seed.parse().unwrap());
             let choice = Some(pb::bot_answer::Choice::Move(agent.act(&game.state().view(seat)).into()));
-            let answers = vec![pb::BotAnswer { turn_id: turn.turn_id, choice }];
+            let answers = vec![pb::BotAnswer { turn_id: turn.turn_id, choice, ..Default::default() }];
             let _ = requests.send(pb::ConnectRequest { answers, ..Default::default() });
         }
     }

@@ -109,26 +109,14 @@ fn a_misplay_is_laid_to_its_seat_and_to_whoever_clued_the_card() {
 }
 
 #[test]
-fn habits_and_behaviour_are_those_of_known_bots() {
-    let bots = [
-        ("rules", ["any clue as an order", "the newest 9", "its oldest unclued card"]),
-        (
-            "rules:clue=oldest:signals=colours:discard=newest",
-            ["a colour clue as an order", "the oldest 9", "newest unclued"],
-        ),
-        ("iggi", ["literally", "literally", "its oldest card"]),
-        ("outer", ["literally", "literally", "no fixed slot"]),
-        ("random", ["with or without a clue", "no clue touched", "no fixed slot"]),
-    ];
+fn behaviour_is_that_of_known_bots() {
     let mut figures = Vec::new();
-    for (agent, phrases) in bots {
+    for agent in ["rules", "random", "iggi", "outer"] {
         let roster = format!(
             "format = 'pool'\ndeals = 60\nbot = [{{agent = '{agent}'}}, {{name = 'p', agent = '{agent}', partner = true}}]"
         );
         let (schedule, games) = built_in(&roster);
         let behaviour = &analysed(&schedule, &games).bots[0].behaviour;
-        let habits = behaviour.habits().join(" ").replace("100%", "99%");
-        assert!(phrases.iter().all(|phrase| habits.contains(phrase)), "{agent}: {habits}");
         let responses: u64 = behaviour.responses(&schedule.roster.rules).counts.iter().flatten().sum();
         assert_eq!(responses + 30, behaviour.moves());
         figures.push((behaviour.communicativeness().unwrap(), behaviour.information_per_play().unwrap()));

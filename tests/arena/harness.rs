@@ -90,7 +90,11 @@ impl Bot {
     }
 
     pub fn answer(&self, turn: &pb::BotTurn, action: pb::Move) {
-        let answer = pb::BotAnswer { turn_id: turn.turn_id, choice: Some(pb::bot_answer::Choice::Move(action)) };
+        let answer = pb::BotAnswer {
+            turn_id: turn.turn_id,
+            choice: Some(pb::bot_answer::Choice::Move(action)),
+            ..Default::default()
+        };
         let _ = self.requests.send(pb::ConnectRequest { answers: vec![answer], ..Default::default() });
     }
 

@@ -15,7 +15,17 @@ fn with_forfeits(schedule: &Schedule, mut score: impl FnMut(u32) -> Option<u8>) 
             Forfeit { seat: 1 - schedule.lone_seat(game) as u8, fault: Fault::Timeout, detail: String::new() };
         let ending =
             score(game).map_or(Ending::Forfeited(forfeit), |score| Ending::Scored { end: End::FinalRound, score });
-        board.add(schedule, &Played { game, ending, stack_sum: 0, moves: Vec::new(), corrections: Default::default() });
+        board.add(
+            schedule,
+            &Played {
+                game,
+                ending,
+                stack_sum: 0,
+                moves: Vec::new(),
+                corrections: Default::default(),
+                notes: Default::default(),
+            },
+        );
     }
     board.results(schedule)
 }

@@ -13,7 +13,17 @@ pub fn results(schedule: &Schedule, mut score: impl FnMut(u32) -> u8) -> Results
     let mut board = Scoreboard::new(schedule);
     while let Some(game) = board.wanted(schedule) {
         let ending = Ending::Scored { end: End::FinalRound, score: score(game) };
-        board.add(schedule, &Played { game, ending, stack_sum: 0, moves: Vec::new(), corrections: Default::default() });
+        board.add(
+            schedule,
+            &Played {
+                game,
+                ending,
+                stack_sum: 0,
+                moves: Vec::new(),
+                corrections: Default::default(),
+                notes: Default::default(),
+            },
+        );
     }
     board.results(schedule)
 }

@@ -50,7 +50,7 @@ fn a_command_keeps_the_backslashes_of_windows_paths() {
         (r#"my\ bot \"a\" b\\c"#, &["my bot", "\"a\"", r"b\c"]),
     ] {
         let roster = Roster::parse(&format!("[[bot]]\nname = 'a'\ncommand = '{line}'")).unwrap();
-        let command = BotCommand { words: words.iter().map(|&word| word.into()).collect(), jsonl: false };
+        let command = BotCommand { words: words.iter().map(|&word| word.into()).collect(), ..Default::default() };
         assert_eq!(roster.bots[0].source, BotSource::Command(command));
         assert_eq!(Roster::parse(&roster.to_toml()).unwrap(), roster);
     }

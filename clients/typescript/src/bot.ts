@@ -14,21 +14,28 @@ import { mayPass, Patience } from "./retry.js";
 const server = process.env.HANABI_SERVER ?? "127.0.0.1:50051";
 const transport = dial(server);
 
+interface Choice {
+  move?: Move;
+  /** A tournament keeps it beside the move, for you alone. */
+  note: string;
+}
+
 /** Plays a card that its clues prove playable, or else asks for advice, or else clues or discards. */
-async function choose(seen: Observation, adviceAllowed: boolean): Promise<Move | undefined> {
+async function choose(seen: Observation, adviceAllowed: boolean): Promise<Choice> {
   const sure = seen.hands[seen.seat ?? 0]?.cards.find((card) =>
     card.possibleSuits.every((suit) => card.possibleRanks.every((rank) => seen.stacks[suit] === rank - 1)),
   );
   if (sure) {
-    return seen.legalMoves.find(({ kind }) => kind.case === "play" && kind.value === sure.slot);
+    const move = seen.legalMoves.find(({ kind }) => kind.case === "play" && kind.value === sure.slot);
+    return { move, note: "its clues prove it" };
   }
   if (adviceAllowed) {
     const advisor = createClient(AdvisorService, transport);
     const source = { case: "observation", value: seen } as const;
     const advice = await advisor.recommend({ situation: { source }, agent: "epistemic" });
-    return advice.moves[0]?.move;
+    return { move: advice.moves[0]?.move, note: "as advised" };
   }
-  return seen.legalMoves.at(-1);
+  return { move: seen.legalMoves.at(-1), note: "" };
 }
 
 async function playOneGame(): Promise<void> {
@@ -37,7 +44,8 @@ async function playOneGame(): Promise<void> {
   const seat = { gameId: created.game?.gameId, token: created.seatTokens[0], wait: true };
   let seen = (await games.observe(seat)).observation;
   while (seen && !seen.result) {
-    seen = (await games.act({ ...seat, turn: seen.turn, move: await choose(seen, true) })).observation;
+    const { move } = await choose(seen, true);
+    seen = (await games.act({ ...seat, turn: seen.turn, move })).observation;
   }
   console.log(`Score ${seen?.result?.score} after ${seen?.result?.turns} turns`);
 }
@@ -56,8 +64,8 @@ async function playStream(name: string, onMessage: () => void): Promise<void> {
         if (await inbox.hasEnded()) {
           break;
         }
-        const value = observation && (await choose(observation, adviceAllowed));
-        requests.write({ answers: [{ turnId, choice: { case: "move", value } }] });
+        const chosen = observation && (await choose(observation, adviceAllowed));
+        requests.write({ answers: [{ turnId, choice: { case: "move", value: chosen?.move }, note: chosen?.note }] });
       }
     }
   } finally {

@@ -15,6 +15,7 @@ const BLUNDER = {
     { type: 0, target: 5 },
     { type: 3, target: 1, value: 2 },
   ],
+  hanabiArena: { rules: {}, notes: { 2: "<b>sure</b> of it" } },
 };
 
 test("a review outlasts a cut, shows only final verdicts, and names the costliest move", async (t) => {
@@ -35,6 +36,7 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   assert.equal(await button(page, "Turn 2: Bo misplays the last red 5 and loses a life").count(), 1);
   await button(page, /Turn 2: Bo \(b\) misplayed the red 5.*proved error/).click();
   assert.match(await page.locator(".verdict").textContent(), /A proved error, since the card was known not to play/);
+  assert.equal(await page.locator(".bot-note q").textContent(), "<b>sure</b> of it");
 
   await page.getByLabel("Seen from").selectOption("mover");
   assert.equal(await page.locator(".hand.own .name").textContent(), "Bo (b)");

@@ -1,6 +1,7 @@
 //! Tournaments, apart from connections and clocks: who plays what, and what the games show.
 
 pub mod analysis;
+pub mod findings;
 mod groups;
 mod played;
 mod ranking;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Schedule;
 use crate::arena::ArenaError;
+use crate::formats::MoveNotes;
 use crate::game::{Clue, End, Game, Move, State, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -63,6 +64,7 @@ pub struct Played {
     /// A byte a move, by [`Played::pack`].
     pub moves: Vec<u8>,
     pub corrections: Corrections,
+    pub notes: MoveNotes,
 }
 
 impl Played {
@@ -75,6 +77,7 @@ impl Played {
             stack_sum: table.stack_sum() as u8,
             moves,
             corrections: Corrections::default(),
+            notes: MoveNotes::new(),
         }
     }
 
@@ -119,12 +122,6 @@ impl Played {
         if let Ending::Forfeited(forfeit) = &self.ending { Some(forfeit) } else { None }
     }
 
-    pub fn drop_log(&mut self) {
-        if let Ending::Forfeited(forfeit) = &mut self.ending {
-            forfeit.drop_log();
-        }
-    }
-
     /// The game's end, or the fault that cut it short.
     pub fn end_name(&self) -> &'static str {
         match &self.ending {
@@ -135,6 +132,15 @@ impl Played {
 }
 
 impl Schedule {
+    /// Drops what an entrant with these bots may not read: any log, and the other bots' notes.
+    pub fn keep_to_entrant(&self, played: &mut Played, own: &[usize]) {
+        if let Ending::Forfeited(forfeit) = &mut played.ending {
+            forfeit.drop_log();
+        }
+        let (first, players) = (usize::from(self.roster.rules.first_seat), usize::from(self.roster.rules.players));
+        played.notes.retain(|turn, _| own.contains(&self.seated(played.game, (first + turn + players - 1) % players)));
+    }
+
     /// Deals game `number` and makes `moves`.
     pub fn replay(&self, number: u32, moves: impl IntoIterator<Item = Move>) -> Result<Game, ArenaError> {
         let mut game = Game::new(State::from_deal(&self.deal(number)?));

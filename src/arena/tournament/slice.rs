@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::{Corrections, Forfeit, Played, Schedule, Versions};
 use crate::agent::SeatReplay;
 use crate::arena::ArenaError;
+use crate::formats::MoveNotes;
 use crate::game::{Game, Move};
 use crate::text::{excerpt, printable};
 
@@ -20,6 +21,8 @@ struct SliceLine {
     agents: Option<Vec<Option<String>>>,
     #[serde(default)]
     corrections: Corrections,
+    #[serde(default)]
+    notes: MoveNotes,
 }
 
 impl Schedule {
@@ -33,7 +36,7 @@ impl Schedule {
     /// Reads a JSON line that a slice wrote, and checks that it is this tournament's. `None` is a game beyond the schedule.
     pub fn read_game(&self, line: &str, versions: &Versions) -> Result<Option<Played>, ArenaError> {
         let not_a_game = |_| ArenaError(format!("{} is not a game from `hanabi export --format jsonl`", excerpt(line)));
-        let SliceLine { game: number, bot, partner, score, stack_sum, mut forfeit, moves, agents, corrections } =
+        let SliceLine { game: number, bot, partner, score, stack_sum, mut forfeit, moves, agents, corrections, notes } =
             serde_json::from_str(line).map_err(not_a_game)?;
         if !self.games().contains(&number) {
             return Ok(None);
@@ -52,7 +55,7 @@ impl Schedule {
             Some(forfeit) => !table.is_over() && usize::from(forfeit.seat) == table.to_move(),
             None => table.is_over(),
         };
-        let played = Played { corrections, ..Played::of(number, &game, forfeit) };
+        let played = Played { corrections, notes, ..Played::of(number, &game, forfeit) };
         let same_names = is_same(&self.roster.bots[lineup.bot()].name, &bot)
             && is_same(&self.roster.partner_label(lineup), &partner);
         if !(ends_well && same_names && (played.score(), played.stack_sum) == (score, stack_sum)) {

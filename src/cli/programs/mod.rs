@@ -41,7 +41,7 @@ pub fn bot_command(words: &[String], jsonl: bool) -> Result<Option<BotCommand>> 
         }
         words => words.to_vec(),
     };
-    Ok(Some(BotCommand { words, jsonl }))
+    Ok(Some(BotCommand { words, jsonl, ..BotCommand::default() }))
 }
 
 /// Dropping this kills them.
@@ -57,7 +57,7 @@ impl Programs {
     }
 
     pub fn start(&mut self, mut program: Program) {
-        let folder = self.folder.clone();
+        let folder = program.command.folder.as_ref().map_or_else(|| self.folder.clone(), |own| self.folder.join(own));
         self.running.spawn(async move { program.run(&folder).await.map(|end| (program, end)) });
     }
 

@@ -18,7 +18,7 @@ use super::Program;
 use crate::{
     arena::tournament::BotCommand,
     client::{KEY_VARIABLE, ProgramRun, Target},
-    text::excerpt,
+    text::{excerpt, printable},
 };
 
 /// How long it may take to exit once its input or its output has ended, and its standard error to be read.
@@ -42,7 +42,7 @@ impl Process {
         // Systems differ in where they look for a relative path.
         let path = if is_path(name) { folder.join(name) } else { name.into() };
         let (mut command, (mut errors, errors_written)) = (Command::new(path), io::pipe()?);
-        command.args(arguments).current_dir(folder).stderr(errors_written);
+        command.args(arguments).current_dir(folder).envs(&given.env).stderr(errors_written);
         command.env("HANABI_SERVER", &server.address).env("HANABI_BOT_NAME", &program.bot);
         command.env("HANABI_BOT_COPIES", program.copies.to_string());
         command.env_remove(KEY_VARIABLE).envs(server.key.iter().map(|key| (KEY_VARIABLE, key)));
@@ -117,6 +117,9 @@ pub fn last_written(command: &BotCommand, folder: &Path) -> Option<SystemTime> {
 
 pub fn why_not_started(command: &BotCommand, folder: &Path, cause: &io::Error) -> String {
     let name = command.words.first().map_or("", String::as_str);
+    if !folder.is_dir() {
+        return format!("could not start, since there is no folder {}", printable(&folder.to_string_lossy()));
+    }
     let hint = match folder.join(name).is_file() {
         true if is_path(name) && cause.kind() == io::ErrorKind::NotFound => {
             "; the program of its `#!` line is missing, as it is if that line ends as on Windows"

@@ -1,7 +1,7 @@
 //! The site's actions, in all three shapes, as our moves.
 
-use super::json::JsonNode;
 use crate::formats::FormatError;
+use crate::formats::json::JsonNode;
 use crate::game::{CardId, Clue, Game, IllegalMove, Move, SlotSet, Table, seat_name};
 use crate::text::excerpt;
 

@@ -2,18 +2,19 @@
 
 mod actions;
 mod export;
-mod json;
 mod link;
+mod notes;
 mod options;
 
 pub use export::{write, write_for_site};
 pub use link::{is_link, read_links};
+pub use notes::add_trace;
 
 use actions::Numbering;
-use json::JsonNode;
 use serde_json::Value;
 
-use super::{FormatError, Record, Records, at, numbered};
+use super::json::JsonNode;
+use super::{FormatError, Record, at};
 use crate::game::{Card, Game, State, Variant};
 
 /// The key under which our exports keep the variant and rules that the site's options cannot express.
@@ -21,12 +22,7 @@ const OWN_KEY: &str = "hanabiArena";
 /// Advice repeats a name in every reason.
 const MOST_NAME_CHARS: usize = 256;
 
-/// Reads one game, a list of games, or a game on each line.
-pub fn read_all(text: &str) -> Result<Records<'static>, FormatError> {
-    numbered(json::split(text)?.into_iter().map(|game| read_game(&json::parse(&game)?)))
-}
-
-fn read_game(value: &Value) -> Result<Record, FormatError> {
+pub(super) fn read_game(value: &Value) -> Result<Record, FormatError> {
     let root = JsonNode::root(value);
     let names = root.require(&["players", "playerNames"])?.items()?.map(|name| read_name(&name));
     let names: Vec<String> = names.collect::<Result<_, _>>()?;
@@ -42,7 +38,7 @@ fn read_game(value: &Value) -> Result<Record, FormatError> {
     }
     at("the clues contradict the card counts", game.state().check_unseen_cards())?;
     game.finish_if_nothing_playable();
-    Ok(Record { names, game, turn: None })
+    Ok(Record { trace: notes::read_trace(&root)?, ..Record::new(names, game) })
 }
 
 fn read_name(name: &JsonNode) -> Result<String, FormatError> {

@@ -1,8 +1,8 @@
 //! The site's options as our rules.
 
 use super::OWN_KEY;
-use super::json::JsonNode;
 use crate::formats::FormatError;
+use crate::formats::json::JsonNode;
 use crate::game::{MAX_PLAYERS, Rules, Variant};
 use crate::text::{excerpt, fold, suggest};
 

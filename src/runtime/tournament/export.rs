@@ -9,6 +9,7 @@ use crate::{
         tournament::{
             Played, Versions,
             analysis::Analysis,
+            findings::Weaknesses,
             report::{GameFormat, Report, TournamentState},
         },
     },
@@ -41,6 +42,8 @@ pub struct ExportOptions {
     /// The one game that a list of games should have.
     pub only: Option<u32>,
     pub for_site: bool,
+    /// Whether the reader holds the database, and so the seed: finished games then need not wait for the end.
+    pub holds_database: bool,
 }
 
 /// So many stored games are still to be written, from number `first` on.
@@ -85,21 +88,27 @@ impl Export {
         shown: ShownTournament,
         options: ExportOptions,
     ) -> Result<Self> {
-        let (ShownTournament { tournament, entered }, ExportOptions { format, only, for_site }) = (shown, options);
+        let (ShownTournament { tournament, entered }, ExportOptions { format, only, for_site, holds_database }) =
+            (shown, options);
         if for_site && format != ExportFormat::HanabLive {
             return Err(Refusal::new(ErrorCode::InvalidRequest, "an export for the site needs the format hanab-live"));
         }
         let (record, now) = (tournament.record.clone(), tournament.snapshot());
         let (status, is_over) = (&now.status, now.status.state != TournamentState::Running);
-        let analysis = match format {
-            ExportFormat::Table | ExportFormat::Json | ExportFormat::Html | ExportFormat::Latex if only.is_none() => {
-                analyse(store, &threads, &record, &now).await?
-            }
-            _ => Analysis::new(&record.schedule),
+        let is_report =
+            matches!(format, ExportFormat::Table | ExportFormat::Json | ExportFormat::Html | ExportFormat::Latex);
+        let analysis = match is_report && only.is_none() {
+            true => analyse(store, &threads, &record, &now).await?,
+            false => Analysis::new(&record.schedule),
+        };
+        let weaknesses = match is_report && only.is_none() && is_over && format != ExportFormat::Latex {
+            true => tournament.weaknesses.get_or_try_init(|| find_weaknesses(store, &threads, &record)).await?,
+            false => &Weaknesses::default(),
         };
         let shown_results = entered.as_ref().map(|_| now.results.without_logs());
         let (id, schedule, results) = (&record.id, &record.schedule, shown_results.as_ref().unwrap_or(&now.results));
-        let report = Report { id, schedule, status, results, analysis: &analysis, entered: entered.as_deref() };
+        let report =
+            Report { id, schedule, status, results, analysis: &analysis, weaknesses, entered: entered.as_deref() };
         let hidden =
             || Refusal::new(ErrorCode::CardsHidden, "that shows the cards, so it waits until the tournament is over");
         let (text, listed) = match format {
@@ -112,8 +121,10 @@ impl Export {
             }
             ExportFormat::Roster => (report.roster().ok_or_else(hidden)?, None),
             ExportFormat::Csv => (GameFormat::Csv.header().to_owned(), Some(GameFormat::Csv)),
-            ExportFormat::Jsonl => (String::new(), Some(GameFormat::Jsonl { moves: is_over })),
-            ExportFormat::HanabLive if is_over => (String::new(), Some(GameFormat::HanabLive { for_site })),
+            ExportFormat::Jsonl => (String::new(), Some(GameFormat::Jsonl { moves: is_over || holds_database })),
+            ExportFormat::HanabLive if is_over || holds_database => {
+                (String::new(), Some(GameFormat::HanabLive { for_site }))
+            }
             ExportFormat::HanabLive => return Err(hidden()),
         };
         let first = record.schedule.games().start;
@@ -154,8 +165,10 @@ impl Export {
             games.count -= played.len() as u32;
             let (format, record) = (games.format, self.record.clone());
             played.retain(|played| self.shows(played));
-            // The roster and the other bots' logs are not for an entrant.
-            played.iter_mut().filter(|_| self.entered.is_some()).for_each(Played::drop_log);
+            if let Some(own) = &self.entered {
+                played.iter_mut().for_each(|played| record.schedule.keep_to_entrant(played, own));
+            }
+            // The roster is not for an entrant.
             let versions = self.entered.is_none().then(|| self.versions.clone());
             let (text, left_out) =
                 self.threads.run(move || format.write(&record.schedule, versions.as_ref(), &played)).await?;
@@ -171,6 +184,14 @@ impl Export {
         let rest = self.text.split_off(self.text.floor_char_boundary(PIECE_BYTES));
         Ok(Some(std::mem::replace(&mut self.text, rest)).filter(|piece| !piece.is_empty()))
     }
+}
+
+async fn find_weaknesses(store: &Store, threads: &ExportThreads, record: &Arc<TournamentRecord>) -> Result<Weaknesses> {
+    let (record, schedule) = (record.clone(), &record.schedule);
+    let games = store.tournament_games(record.key, schedule.games().start, Weaknesses::games_wanted(schedule)).await?;
+    let find =
+        move |cancelled: &Arc<_>| Weaknesses::find(&record.schedule, &games, cancelled).map_err(Refusal::internal);
+    threads.pool.run(&threads.caller, Effort::Long, find).await
 }
 
 /// Goes over as many stored games as `now` counts. The next of them are read while the last are analysed.

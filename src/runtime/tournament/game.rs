@@ -6,16 +6,15 @@ use std::{
 };
 
 use super::{
-    BotChoice, GameOver, SeatView, Turn,
+    BotAnswer, BotChoice, GameOver, SeatView, Turn,
     context::TournamentContext,
     link::{Link, TurnOutcome},
 };
 use crate::{
     arena::tournament::{Corrections, Ending, Fault, Forfeit, Played},
-    formats::hle,
+    formats::MoveNotes,
     game::{Deal, Game, Move, State, View},
     knowledge::broken_fact,
-    language::read_move,
     request::{Refusal, Result},
     runtime::{ObservationCache, builtin::SeatedAgent},
     text::printable,
@@ -38,6 +37,7 @@ struct TournamentGame<'a> {
     /// Every connection that has been shown a seat's view. A seat's last is its current one.
     shown: Vec<SeatLink>,
     corrections: Corrections,
+    notes: MoveNotes,
 }
 
 struct SeatLink {
@@ -57,8 +57,8 @@ pub(super) async fn play(context: &TournamentContext, number: u32) -> Result<Pla
         seated_agents.push(agent.map(|spec| SeatedAgent::new(&spec, seat, deal.agent_seed(seat))).transpose()?);
     }
     let (id, game) = (format!("{}-{number}", context.record.id).into(), Arc::new(Game::new(State::from_deal(&deal))));
-    let (observations, shown, corrections) = Default::default();
-    let mut table = TournamentGame { context, number, id, game, observations, deal, shown, corrections };
+    let (observations, shown, corrections, notes) = Default::default();
+    let mut table = TournamentGame { context, number, id, game, observations, deal, shown, corrections, notes };
     let (mut forfeit, pool) = (None, context.pool());
     while forfeit.is_none() && !table.game.table().is_over() {
         let seat = table.game.table().to_move();
@@ -83,7 +83,7 @@ pub(super) async fn play(context: &TournamentContext, number: u32) -> Result<Pla
             link.tell(GameOver { number, views, forfeit: told.clone() });
         }
     }
-    Ok(Played { corrections: table.corrections, ..Played::of(number, &table.game, forfeit) })
+    Ok(Played { corrections: table.corrections, notes: table.notes, ..Played::of(number, &table.game, forfeit) })
 }
 
 /// A game that is never started, since the roster's `bot` is gone for good.
@@ -94,7 +94,8 @@ pub(super) fn forfeit(context: &TournamentContext, number: u32, bot: usize) -> P
     let detail =
         format!("before the game, {}", stayed_away(fault, schedule.roster.absent_time + context.start_time(bot)));
     let ending = Ending::Forfeited(Forfeit { seat: seat.unwrap_or_default(), fault, detail });
-    Played { game: number, ending, stack_sum: 0, moves: Vec::new(), corrections: Corrections::default() }
+    let (moves, corrections, notes) = Default::default();
+    Played { game: number, ending, stack_sum: 0, moves, corrections, notes }
 }
 
 fn stayed_away(fault: Fault, patience: Duration) -> String {
@@ -120,7 +121,7 @@ fn quoted(log: &str) -> String {
 impl TournamentGame<'_> {
     fn apply(&mut self, action: Move) -> std::result::Result<(), String> {
         let applied = Arc::make_mut(&mut self.game).apply(action);
-        applied.map(drop).map_err(|cause| format!("`{}` is illegal: {cause}", action.text(self.game.rules().variant)))
+        applied.map(drop).map_err(|cause| cause.to_string())
     }
 
     fn view(&self, held: &SeatLink) -> SeatView {
@@ -134,20 +135,27 @@ impl TournamentGame<'_> {
         }
     }
 
+    /// It takes the place of the note on an earlier answer to this turn.
+    fn keep_note(&mut self, note: &str) {
+        let (limits, note, turn) = (&self.context.runtime.limits, note.trim(), self.game.table().turn());
+        let is_noted = self.number - self.context.record.schedule.games().start < limits.noted_games;
+        match &note[..note.floor_char_boundary(limits.note_bytes)] {
+            kept if is_noted && !kept.is_empty() => self.notes.insert(turn, kept.to_owned()),
+            _ => self.notes.remove(&turn),
+        };
+    }
+
     async fn take_turn(&mut self, seat: usize) -> Forfeitable<()> {
         let (roster, turn) = (&self.context.record.schedule.roster, self.game.table().turn() as u8);
         let mut refusal = String::new();
         for attempt in 0..=roster.illegal_retries {
             self.corrections.retried.extend((attempt > 0).then_some(turn));
-            let action = match self.ask(seat, attempt, &refusal).await? {
-                BotChoice::Move(action) => Ok(action),
-                BotChoice::HleAction(number) => hle::action(&roster.rules, seat, number as usize).ok_or_else(|| {
-                    format!("there is no HLE action {number}; they are 0 to {}", hle::action_count(&roster.rules) - 1)
-                }),
-                BotChoice::Text(text) => read_move(&text, &self.game.state().view(seat)),
-                BotChoice::Malformed(cause) => Err(cause),
-                BotChoice::Failure(cause) => return Err((Fault::Disconnect, in_its_words(&cause))),
-            };
+            let BotAnswer { choice, note, .. } = self.ask(seat, attempt, &refusal).await?;
+            self.keep_note(&note);
+            if let BotChoice::Failure(cause) = choice {
+                return Err((Fault::Disconnect, in_its_words(&cause)));
+            }
+            let action = choice.legal_move(&self.game.state().view(seat));
             let Err(cause) = action.and_then(|action| self.apply(action)) else { return Ok(()) };
             refusal = cause;
         }
@@ -158,7 +166,7 @@ impl TournamentGame<'_> {
         self.apply(stand_in_move(&self.game.state().view(seat))).map_err(|cause| (Fault::IllegalMove, cause))
     }
 
-    async fn ask(&mut self, seat: usize, attempt: u8, refusal: &str) -> Forfeitable<BotChoice> {
+    async fn ask(&mut self, seat: usize, attempt: u8, refusal: &str) -> Forfeitable<BotAnswer> {
         let (record, number) = (&self.context.record, self.game.table().turn());
         let roster = &record.schedule.roster;
         // No game has 256 turns, so this is one attempt's alone, on any connection and after any restart.
@@ -181,11 +189,11 @@ impl TournamentGame<'_> {
             self.shown[place].turn = number;
             let asked = Instant::now();
             match link.ask(turn, losses > 0).await {
-                TurnOutcome::Answered(choice) => {
+                TurnOutcome::Answered(answer) => {
                     if self.context.bots[bot].pace.lock().answered(asked.elapsed()) {
                         self.context.more_room.notify_one();
                     }
-                    return Ok(choice);
+                    return Ok(answer);
                 }
                 TurnOutcome::TimedOut(time) => return Err((Fault::Timeout, format!("no answer came within {time:?}"))),
                 TurnOutcome::Lost { sent } => {

@@ -15,7 +15,9 @@ use tokio_util::sync::CancellationToken;
 use super::{BotConnections, clock};
 use crate::{
     arena::tournament::{Fault, Forfeit},
-    game::{Game, Move},
+    formats::hle,
+    game::{Game, Move, View},
+    language::read_move,
     request::{ErrorCode, Refusal, Result},
     runtime::{ObservationCache, Reservation, keys::KeyHolder},
 };
@@ -101,6 +103,7 @@ pub struct BotMessage {
 pub struct BotAnswer {
     pub turn_id: u64,
     pub choice: BotChoice,
+    pub note: String,
 }
 
 pub enum BotChoice {
@@ -113,8 +116,27 @@ pub enum BotChoice {
     Failure(String),
 }
 
+impl BotChoice {
+    /// The move that it names, or why that is no legal one for the seat to move.
+    pub(super) fn legal_move(self, view: &View) -> std::result::Result<Move, String> {
+        let action = match self {
+            BotChoice::Move(action) => action,
+            BotChoice::HleAction(number) => {
+                hle::action(view.rules(), view.seat(), number as usize).ok_or_else(|| {
+                    format!("there is no HLE action {number}; they are 0 to {}", hle::action_count(view.rules()) - 1)
+                })?
+            }
+            BotChoice::Text(text) => read_move(&text, view)?,
+            BotChoice::Malformed(cause) | BotChoice::Failure(cause) => return Err(cause),
+        };
+        view.check(action)
+            .map(|()| action)
+            .map_err(|cause| format!("`{}` is illegal: {cause}", action.text(view.variant())))
+    }
+}
+
 pub(super) enum TurnOutcome {
-    Answered(BotChoice),
+    Answered(BotAnswer),
     /// It had this long.
     TimedOut(Duration),
     /// The connection ended, while the bot had the turn or before.
@@ -331,7 +353,7 @@ impl Connection {
             ));
             return was_overdue;
         };
-        self.settle(place, TurnOutcome::Answered(answer.choice));
+        self.settle(place, TurnOutcome::Answered(answer));
         true
     }
 

@@ -10,6 +10,7 @@ mod import;
 mod ledger;
 mod link;
 mod lobby;
+mod lone_turn;
 mod pace;
 mod run;
 mod scheduler;
@@ -22,7 +23,7 @@ use std::{
 
 use parking_lot::{Mutex, RwLock};
 use tokio::{
-    sync::{mpsc, oneshot, watch},
+    sync::{OnceCell, mpsc, oneshot, watch},
     time::timeout,
 };
 use tokio_util::sync::CancellationToken;
@@ -34,6 +35,7 @@ pub use link::{
     BotAnswer, BotBatch, BotChoice, BotIntroduction, BotMessage, Connection, GameOver, KeptProgram, SeatView, Turn,
 };
 pub use lobby::{BotConnections, Lobby};
+pub use lone_turn::LONE_GAME_ID;
 pub use pace::Pace;
 pub use run::Instruction;
 
@@ -42,6 +44,7 @@ use crate::request::{ErrorCode, Refusal, Result, ServiceLimits};
 use crate::{
     arena::tournament::{
         Results,
+        findings::Weaknesses,
         report::{TournamentState, TournamentStatus},
     },
     store::{SavedTournament, Store, TournamentFilter, TournamentRecord},
@@ -115,6 +118,8 @@ pub struct Tournament {
     now: watch::Receiver<Snapshot>,
     cancel: CancellationToken,
     instruct: mpsc::Sender<run::Instructed>,
+    /// Found on the first report after its end, since that takes seconds.
+    weaknesses: Arc<OnceCell<Weaknesses>>,
 }
 
 /// A tournament, and how much of it the caller may see.
@@ -135,7 +140,8 @@ impl Tournament {
         let (status, results) = (TournamentStatus { games, ..saved.status }, Arc::new(results));
         let (_, now) =
             watch::channel(Snapshot { status, results, waiting_for: Vec::new(), turned_away: HashMap::new() });
-        Ok(Self { record: saved.record, now, cancel: CancellationToken::new(), instruct: mpsc::channel(1).0 })
+        let (cancel, weaknesses) = Default::default();
+        Ok(Self { record: saved.record, now, cancel, instruct: mpsc::channel(1).0, weaknesses })
     }
 
     pub fn snapshot(&self) -> Snapshot {

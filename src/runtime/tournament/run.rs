@@ -109,7 +109,7 @@ impl Run {
         let (sender, now) =
             watch::channel(Snapshot { status: status.clone(), results, waiting_for, turned_away: Default::default() });
         let ((instruct, instructions), cancel) = (mpsc::channel(1), CancellationToken::new());
-        let tournament = Tournament { record, now, cancel: cancel.clone(), instruct };
+        let tournament = Tournament { record, now, cancel: cancel.clone(), instruct, weaknesses: Arc::default() };
         let place = runtime.quotas.tournaments.force(&tournament.record.owner, 1);
         runtime.tournaments.running.write().insert(tournament.record.id.clone(), (tournament.clone(), place));
         let run = Self { context, status, ledger, unsaved: Vec::new(), entrants: HashSet::new(), now: sender };

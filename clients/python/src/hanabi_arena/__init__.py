@@ -9,6 +9,7 @@ from ._moves import clue_colour, clue_rank, discard, play
 from ._player import HlePlayer, Player
 from ._server import local_server
 from ._tournament import export_results, run_tournament
+from ._turn import put_turn
 from .v1.arena_pb2 import BotGameOver, BotTurn
 from .v1.types_pb2 import Event, Move, Observation, Rules
 
@@ -41,5 +42,6 @@ __all__ = [
     "export_results",
     "local_server",
     "play",
+    "put_turn",
     "run_tournament",
 ]

@@ -2,23 +2,15 @@
 
 from __future__ import annotations
 
-import io
 import json
 import os
-import re
-import subprocess
-import tempfile
-from collections.abc import Callable
-from contextlib import closing
 from typing import Any
 
-from ._arguments import FilePath, Seed
+from ._arguments import FilePath, Seed, checked_rules
 from ._bot import BaseBot
-from ._client import Client
-from ._server import find_binary, private_environment
-from ._tournament import Connections
-
-_WAITING = re.compile(r"Waiting for (.*) to connect to (\S+)\.$")
+from ._command import check_bot, run_with_bot
+from ._server import find_binary
+from .v1.types_pb2 import Rules
 
 
 def assess(
@@ -30,6 +22,7 @@ def assess(
     out: FilePath | None = None,
     name: str | None = None,
     variant: str = "standard",
+    rules: Rules | None = None,
     move_seconds: float | None = None,
     illegal_retries: int = 0,
     replace_illegal: bool = False,
@@ -40,19 +33,17 @@ def assess(
     resume: bool = False,
     fresh: bool = False,
     replay_forfeits: bool = False,
+    **options: int | bool,
 ) -> dict[str, Any]:
     """Plays a bot, or a built-in agent by name, with itself and with the standard pool.
 
     It returns what `hanabi assess --json` prints, and the arguments are that command's flags. With
     `out`, it also writes the report there. If a bot's run was cut short there, it raises
     `ValueError` until `resume` says to go on, since the bot is the same, or `fresh` to start anew.
+
+    The rules are given as `rules=Rules(lives=1)`, or field by field, as in `lives=1`.
     """
-    if not isinstance(bot, BaseBot | str):
-        what = f"the class {bot.__name__}" if isinstance(bot, type) else f"a {type(bot).__name__}"
-        raise TypeError(
-            f"bot is {what}; give a bot such as Mine(), or for a Player Mine.bot(), "
-            "or a built-in agent's name"
-        )
+    check_bot(bot)
     flags = {
         "players": players,
         "deals": deals,
@@ -78,53 +69,15 @@ def assess(
         "--fresh": fresh,
         "--replay-forfeits": replay_forfeits,
     }
+    if unknown := set(options) - set(Rules.DESCRIPTOR.fields_by_name):
+        raise TypeError(f"assess() got an unexpected keyword argument {min(unknown)!r}")
+    fields = (checked_rules(rules) or Rules()).ListFields()
+    for key, value in ({field.name: value for field, value in fields} | options).items():
+        if isinstance(value, bool):
+            switches["--" + key.replace("_", "-")] = value
+        else:
+            flags[key.replace("_", "-")] = value
     command = [find_binary(), "assess", *(switch for switch, is_on in switches.items() if is_on)]
     command += [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
-    report: dict[str, Any] = json.loads(_run(command, bot))
+    report: dict[str, Any] = json.loads(run_with_bot(command, bot))
     return report
-
-
-def _run(command: list[str], bot: BaseBot | str) -> str:
-    """The command's output, once the bot has played on its server."""
-    failures: list[BaseException] = []
-    with (
-        tempfile.TemporaryFile("w+", encoding="utf-8") as output,
-        subprocess.Popen(
-            command,
-            stdout=output,
-            stderr=subprocess.PIPE,
-            env=private_environment(),
-            encoding="utf-8",
-        ) as process,
-    ):
-
-        def fail(error: BaseException) -> None:
-            failures.append(error)
-            process.terminate()
-
-        try:
-            said = _serve(process, bot, fail)
-        except BaseException:
-            process.terminate()
-            raise
-        if failures:
-            raise failures[0]
-        if process.wait() != 0:
-            message = said.rpartition("error: ")[2].strip()
-            raise ValueError(re.sub(r"--(resume|fresh)\b", r"\1=True", message))
-        output.seek(0)
-        return output.read()
-
-
-def _serve(
-    process: subprocess.Popen[str], bot: BaseBot | str, fail: Callable[[BaseException], None]
-) -> str:
-    """Connects the bot when the command asks for it. Gives what the command says, once it ends."""
-    said, lines = "", process.stderr or io.StringIO()
-    for line in lines:
-        if (waiting := _WAITING.match(line)) and isinstance(bot, BaseBot):
-            with Client(waiting[2], api_key="") as like, closing(Connections(like)) as connections:
-                connections.start(bot, waiting[1], fail)
-                return lines.read()
-        said += line
-    return said

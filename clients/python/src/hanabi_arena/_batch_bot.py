@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import SupportsInt, TypeVar
 
-from ._bot import BaseBot, action_answer, move_answer
+from ._bot import BaseBot, Noted, action_answer, move_answer
 from ._bot_stream import BotStream
 from .v1 import arena_pb2
 from .v1.arena_pb2 import BotAnswer, BotTurn
@@ -16,6 +16,8 @@ _Choice = TypeVar("_Choice")
 
 
 class _Batching(BaseBot):
+    __turns: Sequence[BotTurn] = ()
+
     @property
     def current_turns(self) -> Sequence[BotTurn]:
         """The turns being answered, in the order of the arguments of `act`."""
@@ -48,7 +50,7 @@ class BatchBot(_Batching):
     """As in `Bot`."""
 
     @abstractmethod
-    def act(self, observations: Sequence[Observation]) -> Iterable[Move]:
+    def act(self, observations: Sequence[Observation]) -> Iterable[Noted[Move]]:
         """Chooses a legal move for each observation, in order."""
 
     def _encoding(self) -> arena_pb2.BotEncoding.ValueType:
@@ -65,7 +67,7 @@ class HleBatchBot(_Batching):
     @abstractmethod
     def act(
         self, vectors: Sequence[bytes], legal_actions: Sequence[Sequence[int]]
-    ) -> Iterable[SupportsInt]:
+    ) -> Iterable[Noted[SupportsInt]]:
         """Chooses an action for each vector, in order."""
 
     def _encoding(self) -> arena_pb2.BotEncoding.ValueType:

@@ -5,7 +5,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import SupportsInt
+from typing import SupportsInt, TypeAlias, TypeVar
 
 from ._bot_stream import BotStream
 from ._client import Client
@@ -18,6 +18,12 @@ from .v1.arena_pb2 import BotAnswer, BotGameOver, BotHello, BotTurn
 from .v1.types_pb2 import Move, Observation
 
 _log = logging.getLogger("hanabi_arena")
+# The server keeps no more by default, and whole notes could make a batch of answers too large.
+_NOTE_CHARS = 300
+_Choice = TypeVar("_Choice")
+
+Noted: TypeAlias = _Choice | tuple[_Choice, str]
+"""A choice, alone or with a note that a tournament keeps beside it."""
 
 
 class BaseBot(ABC):
@@ -29,14 +35,25 @@ class BaseBot(ABC):
     every_turn: bool = False
     """If true, turns come with `hle.earlier_vectors`, and a game's end with `last_views`."""
 
+    __turn: BotTurn | None = None
+    __client: Client | None = None
+
     @property
     def current_turn(self) -> BotTurn:
-        """The turn being answered: its `game_id`, `seat`, `move_seconds` and `advice_allowed`."""
-        return self.__turn
+        """The turn being answered: its `game_id`, `seat`, `move_seconds` and `advice_allowed`.
+
+        If you call `act` yourself, as in a unit test, it is an empty turn, which allows no advice.
+        """
+        return BotTurn() if self.__turn is None else self.__turn
 
     @property
     def connection(self) -> Client:
         """The client of the server, while the bot runs."""
+        if self.__client is None:
+            raise RuntimeError(
+                f"{type(self).__name__} is not running, so it has no server to ask; "
+                "in a test, use hanabi_arena.put_turn(bot, game)"
+            )
         return self.__client
 
     @abstractmethod
@@ -107,22 +124,32 @@ class BaseBot(ABC):
             stream.send(self._answer(turn))
 
 
-def move_answer(turn: BotTurn, move: object, chooser: object) -> BotAnswer:
+def _with_note(chosen: Noted[_Choice], chooser: object) -> tuple[_Choice, str]:
+    if not isinstance(chosen, tuple):
+        return chosen, ""
+    if len(chosen) != 2 or not isinstance(chosen[1], str):
+        raise TypeError(f"{type(chooser).__name__}.act returned a tuple that is not (move, note)")
+    return chosen[0], chosen[1][:_NOTE_CHARS].encode(errors="replace").decode()
+
+
+def move_answer(turn: BotTurn, chosen: Noted[Move], chooser: object) -> BotAnswer:
+    move, note = _with_note(chosen, chooser)
     if not isinstance(move, Move):
         raise TypeError(
             f"{type(chooser).__name__}.act returned {type(move).__name__}, not a Move; "
             "return one of observation.legal_moves, or a move such as hanabi_arena.play(1)"
         )
-    return BotAnswer(turn_id=turn.turn_id, move=move)
+    return BotAnswer(turn_id=turn.turn_id, move=move, note=note)
 
 
-def action_answer(turn: BotTurn, action: SupportsInt | None, chooser: object) -> BotAnswer:
+def action_answer(turn: BotTurn, chosen: Noted[SupportsInt | None], chooser: object) -> BotAnswer:
+    action, note = _with_note(chosen, chooser)
     if action is None or isinstance(action, Move):
         raise TypeError(
             f"{type(chooser).__name__}.act returned {type(action).__name__}, not a number; "
             "return one of legal_actions"
         )
-    return BotAnswer(turn_id=turn.turn_id, hle_action=int(action))
+    return BotAnswer(turn_id=turn.turn_id, hle_action=int(action), note=note)
 
 
 class Bot(BaseBot):
@@ -132,8 +159,8 @@ class Bot(BaseBot):
     """If true, observations lack `events` and `variant`: faster, but of no use for advice."""
 
     @abstractmethod
-    def act(self, observation: Observation) -> Move:
-        """Chooses one of `observation.legal_moves`."""
+    def act(self, observation: Observation) -> Noted[Move]:
+        """Chooses one of `observation.legal_moves`, alone or as `(move, "a note")`."""
 
     def advice(self, observation: Observation, *, agent: str = "epistemic") -> Move:
         """The move that a built-in agent would make, if the tournament allows asking."""
@@ -160,7 +187,7 @@ class HleBot(BaseBot):
     """
 
     @abstractmethod
-    def act(self, vector: bytes, legal_actions: Sequence[int]) -> int:
+    def act(self, vector: bytes, legal_actions: Sequence[int]) -> Noted[int]:
         """Chooses an action. `numpy.frombuffer(vector, numpy.uint8)` is HLE's vector of 0 and 1."""
 
     def _encoding(self) -> arena_pb2.BotEncoding.ValueType:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, SupportsInt, TypeVar
 
-from ._bot import BaseBot, action_answer, move_answer
+from ._bot import BaseBot, Noted, action_answer, move_answer
 from .v1 import arena_pb2
 from .v1.arena_pb2 import BotAnswer, BotGameOver, BotHello, BotTurn
 from .v1.types_pb2 import Event, Move, Observation, Rules
@@ -23,7 +23,7 @@ class Player(ABC):
         """Told of each event once, in order: the deal, every seat's moves, and the end."""
 
     @abstractmethod
-    def act(self, observation: Observation) -> Move:
+    def act(self, observation: Observation) -> Noted[Move]:
         """Chooses one of `observation.legal_moves`, once it has been told all earlier events."""
 
     @classmethod
@@ -42,7 +42,7 @@ class HlePlayer(ABC):
         """Gets the vector of each turn of another seat, and the one after the last move."""
 
     @abstractmethod
-    def act(self, vector: bytes, legal_actions: Sequence[int]) -> SupportsInt:
+    def act(self, vector: bytes, legal_actions: Sequence[int]) -> Noted[SupportsInt]:
         """Gets the vector of each of its own turns, and chooses an action."""
 
     @classmethod

@@ -29,14 +29,25 @@ function Part({ title, items }: { title: string; items: JSX.Element[] }): JSX.El
 }
 
 function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalysis }): JSX.Element {
-  const findings = bot.findings.map(({ points, text }) => (
+  const words = (move: string): string => moveWords({ names: [] }, move) ?? move;
+  const findings = bot.findings.map(({ points, low, high, text, examples }) => (
     <li>
-      <b>{fixed(points, 1)} points a game.</b> <Prose text={text} />
+      {low !== null && high !== null && (
+        <b>
+          {fixed(points, 1)} points a game ({fixed(low, 1)} to {fixed(high, 1)}).{" "}
+        </b>
+      )}
+      <Prose text={text} />
+      <ul>
+        {examples.map(({ game, turn, move, better }) => (
+          <li>
+            <GameLink tournament={tournament} game={game} turn={turn} />, turn {turn}: {words(move)}. Better:{" "}
+            {words(better)}.
+          </li>
+        ))}
+      </ul>
     </li>
   ));
-  // The largest come first, but the partners' own misplays come last whatever they cost.
-  const [previous, last] = [bot.findings.at(-2), bot.findings.at(-1)];
-  const partners = previous && last && last.points > previous.points ? findings.splice(-1) : [];
   const errors = Object.entries(bot.moves > 0 ? bot.errors : {}).map(([kind, { count, examples }]) => (
     <li>
       {ERRORS[kind] ?? kind}: <b>{count}</b>
@@ -44,7 +55,7 @@ function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalys
         {examples.map(({ game, turn, move, text }) => (
           <li>
             <GameLink tournament={tournament} game={game} turn={turn} />, turn {turn}:{" "}
-            {moveWords({ names: [] }, move) ?? move}. <Prose text={text} />
+            {words(move)}. <Prose text={text} />
           </li>
         ))}
       </ul>
@@ -64,7 +75,6 @@ function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalys
   return (
     <>
       <Part title="What to fix first" items={findings} />
-      <Part title="Mostly up to its partners" items={partners} />
       <Part title={`Errors that the logic proves, in ${counted(bot.moves, "move")}`} items={errors} />
       <Part
         title="How it plays"

@@ -7,10 +7,19 @@ export interface ProvedErrors {
   examples: { game: number; turn: number; move: string; text: string }[];
 }
 
+export interface Finding {
+  text: string;
+  points: number;
+  /** Null if it names no gain. */
+  low: number | null;
+  high: number | null;
+  examples: { game: number; turn: number; move: string; better: string }[];
+}
+
 export interface BotAnalysis {
   bot: string;
   moves: number;
-  findings: { points: number; text: string }[];
+  findings: Finding[];
   /** By kind, such as "known_misplay". */
   errors: Record<string, ProvedErrors>;
   behaviour: { habits: string[] };

@@ -4,14 +4,13 @@
 
 mod behaviour;
 mod errors;
-mod findings;
+mod habits;
 mod losses;
 
 use rayon::prelude::*;
 
 pub use behaviour::{Behaviour, Responses};
 pub use errors::{ErrorKind, ProvedErrors};
-pub use findings::Weakness;
 pub use losses::{LineupLosses, SeatLosses};
 
 use super::{Played, Schedule};

@@ -9,7 +9,8 @@ use super::figures::{ScoreBar, response_matrix, score_bars};
 use super::html::{cells, download};
 use crate::arena::tournament::Played;
 use crate::arena::tournament::analysis::ErrorKind;
-use crate::game::seat_name;
+use crate::arena::tournament::findings::FaultyTurn;
+use crate::game::{Game, seat_name};
 use crate::language::{board_text, move_text};
 
 /// The moves shown before an error.
@@ -30,8 +31,11 @@ impl Report<'_> {
             h2 { (self.name(bot)) }
             @if !findings.is_empty() {
                 h3 { "What to fix first" }
-                p { "These are points a game over the line-ups that count for its rank." }
-                ol.findings { @for it in &findings { li { b { (format!("{:.1} points a game. ", it.points)) } (it.text) } } }
+                p { "Each figure is what that one change gains over the line-ups that count for its rank. Gains do not add up." }
+                ol.findings { @for it in &findings { li {
+                    b { (it.headline()) } (it.text)
+                    @for faulty in &it.examples { (self.faulty_turn(faulty)) }
+                } } }
             }
             @if !bars.is_empty() {
                 h3 { "Where the points went, in completed games" }
@@ -56,14 +60,10 @@ impl Report<'_> {
     fn example(&self, ShownError { played, before, action, proof }: &ShownError) -> Markup {
         let (game, turn, seat) = (played.game, before.table().turn(), before.table().to_move());
         let (variant, anchor) = (before.rules().variant, format!("game-{game}-turn-{turn}"));
-        let recent = (1..).zip(before.events()).skip(turn.saturating_sub(LEAD_UP + 1));
         html! { details.example {
             summary { "Game " (game) ", turn " (turn) ": " code { (action.text(variant)) } ". " (proof.text) }
             div id=(anchor) {
-                pre {
-                    @for (turn, event) in recent { (turn) ". " (move_text(event, variant)) "\n" }
-                    (board_text(&before.state().view(seat).to_state()))
-                }
+                (self.lead_up(played, before))
                 p {
                     "The bot is " (seat_name(seat)) ". " a href={ "#" (anchor) } { "Link to this turn" } ". Save "
                     (self.replay_link("the game", played)) ", and check the proof:"
@@ -73,8 +73,33 @@ impl Report<'_> {
         } }
     }
 
+    fn faulty_turn(&self, FaultyTurn { played, turn, seat, made, better }: &FaultyTurn) -> Markup {
+        let (game, variant) = (played.game, self.schedule.roster.rules.variant);
+        html! { @if let Ok(before) = self.schedule.replay(game, played.actions().take(turn - 1)) { details.example {
+            summary { "Game " (game) ", turn " (turn) ": " code { (made.text(variant)) } "; better is " code { (better.text(variant)) } }
+            (self.lead_up(played, &before))
+            p { "The bot is " (seat_name(*seat)) ". Save " (self.replay_link("the game", played)) ", and put the turn to the bot again:" }
+            pre { "hanabi turn game-" (game) ".json --turn " (turn) " -- COMMAND" }
+        } } }
+    }
+
+    /// The last moves of `before`, what the mover then saw, and its note on its own move.
+    fn lead_up(&self, played: &Played, before: &Game) -> Markup {
+        let (turn, seat) = (before.table().turn(), before.table().to_move());
+        let recent = (1..).zip(before.events()).skip(turn.saturating_sub(LEAD_UP + 1));
+        html! {
+            pre {
+                @for (turn, event) in recent { (turn) ". " (move_text(event, before.rules().variant)) "\n" }
+                (board_text(&before.state().view(seat).to_state()))
+            }
+            @if let Some(note) = played.notes.get(&turn) { p { "Its note: " q { (note) } } }
+        }
+    }
+
     fn replay_link(&self, label: &str, played: &Played) -> Markup {
-        let file = self.schedule.replay_file(played, false).map(|file| file.to_string()).unwrap_or_default();
+        let mut played = played.clone();
+        self.entered.into_iter().for_each(|own| self.schedule.keep_to_entrant(&mut played, own));
+        let file = self.schedule.replay_file(&played, false).map(|file| file.to_string()).unwrap_or_default();
         download(label, &format!("game-{}.json", played.game), "application/json", &file)
     }
 

@@ -5,10 +5,13 @@ use strum::VariantArray;
 
 use super::table::{TextTable, or_dash};
 use super::{Report, TournamentState};
-use crate::arena::tournament::analysis::{ErrorKind, LineupLosses, SeatLosses, Weakness};
+use crate::arena::tournament::analysis::{ErrorKind, LineupLosses, SeatLosses};
+use crate::arena::tournament::findings::{FaultyTurn, Weakness};
 use crate::arena::tournament::{Pairing, Played};
 use crate::game::{Game, Move};
 use crate::knowledge::{Known, proved_error};
+use crate::stats::{Estimate, wilson};
+use crate::text::percent;
 
 /// A proved error, with the game up to it.
 pub(super) struct ShownError<'a> {
@@ -54,8 +57,43 @@ impl Report<'_> {
         &self.schedule.roster.bots[bot].name
     }
 
+    /// Largest gain first.
     pub(super) fn findings(&self, bot: usize) -> Vec<Weakness> {
-        self.analysis.findings(self.schedule, self.results, bot)
+        let mut findings = Vec::from_iter(self.weaknesses.of(bot).iter().cloned().chain(self.forfeit_finding(bot)));
+        findings.sort_by(|one, other| other.points().total_cmp(&one.points()));
+        findings
+    }
+
+    /// A forfeited game would have scored as the others do.
+    fn forfeit_finding(&self, bot: usize) -> Option<Weakness> {
+        let standing = self.results.standings.iter().find(|it| it.bot == self.name(bot) && it.forfeits > 0)?;
+        let (count, cases) = (standing.forfeits as usize, standing.figures.games as usize);
+        let rate = wilson(count as f64 / cases as f64, cases as u64);
+        let full = self.schedule.roster.rules.variant.max_score() as f64;
+        let each = if count < cases { standing.figures.mean?.value / (1.0 - rate.value) } else { full };
+        let low = if count < cases { rate.low * each } else { 0.0 };
+        let first = self.analysis.bots[bot].forfeits.iter().find_map(|(_, played)| played.forfeit());
+        let first = first.map(|forfeit| format!(" The first: {}.", forfeit.detail)).unwrap_or_default();
+        let text = format!("It forfeits {} of its games.{first}", percent(rate.value));
+        let gain = Some(Estimate { value: rate.value * each, low, high: rate.high * each });
+        Some(Weakness { kind: "forfeits", text, gain, count, cases, ..Weakness::default() })
+    }
+
+    fn finding_json(&self, finding: &Weakness) -> Value {
+        let variant = self.schedule.roster.rules.variant;
+        let example = |&FaultyTurn { ref played, turn, seat, made, better }: &FaultyTurn| json!({ "game": played.game, "turn": turn, "seat": seat, "move": made.text(variant), "better": better.text(variant) });
+        let partner = |(partner, points): &(String, f64)| json!({ "partner": partner, "points": points });
+        json!({
+            "kind": finding.kind,
+            "text": finding.text,
+            "points": finding.points(),
+            "low": finding.gain.map(|gain| gain.low),
+            "high": finding.gain.map(|gain| gain.high),
+            "count": finding.count,
+            "cases": finding.cases,
+            "examples": Value::from_iter(finding.examples.iter().map(example)),
+            "partners": Value::from_iter(finding.partners.iter().map(partner)),
+        })
     }
 
     /// Games show cards, so they wait for the end, and an entrant gets only those of its own bots.
@@ -192,7 +230,7 @@ impl Report<'_> {
         json!({
             "bot": self.name(bot),
             "moves": counted.behaviour.moves(),
-            "findings": self.findings(bot),
+            "findings": Value::from_iter(self.findings(bot).iter().map(|it| self.finding_json(it))),
             "errors": Map::from_iter(errors),
             "behaviour": {
                 "communicativeness": counted.behaviour.communicativeness(),

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use crate::arena::ArenaError;
 use crate::arena::tournament::{Played, Schedule, Versions};
-use crate::formats::hanab_live;
+use crate::formats::{BotTrace, hanab_live};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameFormat {
     Csv,
-    /// Moves show cards, so they are left out while the deals are in use.
+    /// Moves and notes show cards, so they are left out while the deals are in use.
     Jsonl {
         moves: bool,
     },
@@ -64,6 +64,9 @@ impl GameFormat {
                     if !played.corrections.is_empty() {
                         line["corrections"] = json!(played.corrections);
                     }
+                    if moves && !played.notes.is_empty() {
+                        line["notes"] = json!(played.notes);
+                    }
                     line
                 }
                 GameFormat::HanabLive { for_site } => match schedule.replay_file(played, for_site) {
@@ -86,7 +89,13 @@ impl Schedule {
         let mut replay = self.replay(played.game, played.actions())?;
         replay.terminate();
         let write = if for_site { hanab_live::write_for_site } else { hanab_live::write };
-        write(&replay, &self.names(played.game)).map_err(|cause| ArenaError(format!("game {}: {cause}", played.game)))
+        let file = write(&replay, &self.names(played.game));
+        let mut file = file.map_err(|cause| ArenaError(format!("game {}: {cause}", played.game)))?;
+        let outside = self.seats(played.game).enumerate().filter(|(_, bot)| bot.agent().is_none());
+        let deal = self.deal(played.game)?;
+        let agent_seeds = outside.map(|(seat, _)| (seat, deal.agent_seed(seat))).collect();
+        hanab_live::add_trace(&mut file, &replay, &BotTrace { notes: played.notes.clone(), agent_seeds });
+        Ok(file)
     }
 }
 

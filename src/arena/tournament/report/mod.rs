@@ -14,6 +14,7 @@ use serde_json::json;
 pub use games::GameFormat;
 
 use super::analysis::Analysis;
+use super::findings::Weaknesses;
 use super::{Results, Roster, Schedule, Versions};
 use crate::game::Seed;
 use table::TextTable;
@@ -62,6 +63,7 @@ pub struct Report<'a> {
     pub status: &'a TournamentStatus,
     pub results: &'a Results,
     pub analysis: &'a Analysis,
+    pub weaknesses: &'a Weaknesses,
     /// The reader's bots, if it only has bots in it. It is then shown neither the seed nor the commands.
     pub entered: Option<&'a [usize]>,
 }
@@ -123,7 +125,7 @@ impl Report<'_> {
         let subjects = Some(self.subjects()).filter(|subjects| subjects.len() <= MOST_BOTS_IN_TERMINAL);
         for bot in subjects.into_iter().flatten() {
             let findings = self.findings(bot).into_iter().take(FINDINGS_IN_TERMINAL);
-            let findings = Vec::from_iter(findings.map(|it| format!("{:.1} points a game. {}", it.points, it.text)));
+            let findings = Vec::from_iter(findings.map(|it| it.headline() + &it.text));
             let habits = self.analysis.bots[bot].behaviour.habits();
             for (title, lines) in [("How {} plays", habits), ("What {} should fix first", findings)] {
                 if !lines.is_empty() {

@@ -1,12 +1,13 @@
 //! A roster as a TOML file.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
 
 use super::lineups::{self, LineupFile};
-use super::values::{Given, choice, command, flag, from_text, number, parsed};
+use super::values::{Given, choice, command, flag, from_text, number, parsed, variables};
 use super::{
     BotCommand, BotSource, Entrant, Format, LONGEST_MOVE, Mode, PracticeBudgets, Roster, check_name, key_error,
 };
@@ -108,6 +109,10 @@ struct BotFile {
     command: Option<Vec<String>>,
     #[serde(deserialize_with = "flag")]
     jsonl: Option<bool>,
+    #[serde(deserialize_with = "from_text")]
+    folder: Option<String>,
+    #[serde(deserialize_with = "variables")]
+    env: Option<BTreeMap<String, String>>,
     #[serde(deserialize_with = "flag")]
     partner: Option<bool>,
     #[serde(deserialize_with = "name")]
@@ -307,6 +312,8 @@ impl BotFile {
             agent: bot.agent().map(AgentSpec::portable),
             command: command.map(|command| command.words.clone()),
             jsonl: command.and_then(|command| command.jsonl.then_some(true)),
+            folder: command.and_then(|command| command.folder.clone()),
+            env: command.map(|command| command.env.clone()).filter(|env| !env.is_empty()),
             partner: bot.partner.then_some(true),
             group: bot.group.clone(),
             profile: bot.profile.as_ref().map(AgentSpec::portable),
@@ -338,8 +345,13 @@ impl BotFile {
         let source = match (agent, file.command) {
             (Some(_), Some(_)) => return Err(key_error("agent", "and `command` are both given; keep one")),
             (_, None) if file.jsonl == Some(true) => return Err(key_error("jsonl", "is for a `command`; give one")),
+            (_, None) if file.folder.is_some() => return Err(key_error("folder", "is for a `command`; give one")),
+            (_, None) if file.env.is_some() => return Err(key_error("env", "is for a `command`; give one")),
             (Some(spec), None) => BotSource::Agent(spec),
-            (None, Some(words)) => BotSource::Command(BotCommand { words, jsonl: file.jsonl.unwrap_or(false) }),
+            (None, Some(words)) => {
+                let (jsonl, env) = (file.jsonl.unwrap_or(false), file.env.unwrap_or_default());
+                BotSource::Command(BotCommand { words, jsonl, folder: file.folder, env })
+            }
             (None, None) => BotSource::Remote,
         };
         let name = name.ok_or_else(|| key_error("name", "is missing; only a built-in `agent` may do without"))?;

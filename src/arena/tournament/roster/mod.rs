@@ -8,6 +8,7 @@ mod manifest;
 mod practice;
 mod values;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -66,12 +67,16 @@ pub enum BotSource {
     Command(BotCommand),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct BotCommand {
     /// A program and its arguments.
     pub words: Vec<String>,
     /// Whether it speaks JSON lines on its standard input and output, and not gRPC.
     pub jsonl: bool,
+    /// Where it runs, from the roster's folder.
+    pub folder: Option<String>,
+    /// Variables on top of those that it inherits.
+    pub env: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -152,7 +157,9 @@ impl Roster {
             let (key, exact) = match &bot.source {
                 BotSource::Agent(_) => ("agent", String::new()),
                 BotSource::Remote => ("name", bot.name.clone()),
-                BotSource::Command(command) => ("command", command.words.concat()),
+                BotSource::Command(command) => {
+                    ("command", command.words.concat() + command.folder.as_deref().unwrap_or_default())
+                }
             };
             check_letters(&exact).map_err(|cause| ArenaError(format!("bot {number}: `{key}` is wrong: {cause}")))?;
             let mut names = std::iter::once(&bot.name).chain(&bot.group);

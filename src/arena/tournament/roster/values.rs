@@ -1,5 +1,6 @@
 //! How serde reads a roster's values. Each may be in quotes or not, with spaces around it.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -64,6 +65,27 @@ pub fn command<'de, D: Deserializer<'de>>(value: D) -> Given<'de, Vec<String>, D
     };
     let shape = "it must be a line with its quotes closed, or a list of strings such as [\"python3\", \"bot.py\"]";
     words.filter(|words| !words.is_empty()).map(Some).ok_or_else(|| D::Error::custom(shape))
+}
+
+/// Variables of a program's environment, as a table.
+pub fn variables<'de, D: Deserializer<'de>>(value: D) -> Given<'de, BTreeMap<String, String>, D> {
+    let Value::Table(table) = Value::deserialize(value)? else {
+        return Err(D::Error::custom("it must be a table, such as { DEPTH = \"3\" }"));
+    };
+    let variable = |(name, value): (String, Value)| {
+        let refused = |cause| Err(D::Error::custom(format!("{} {cause}", excerpt(&name))));
+        match value {
+            _ if name.is_empty() || name.contains(['=', '\0']) => refused("is no name for a variable"),
+            _ if name.starts_with("HANABI_BOT_") || ["HANABI_SERVER", "HANABI_API_KEY"].contains(&&*name) => {
+                refused("is set by the tournament; drop it")
+            }
+            Value::Array(_) | Value::Table(_) => refused("takes one value, not a list or a table"),
+            Value::String(text) if text.contains('\0') => refused("holds a null character"),
+            Value::String(text) => Ok((name, text)),
+            value => Ok((name, value.to_string())),
+        }
+    };
+    table.into_iter().map(variable).collect::<Result<_, _>>().map(Some)
 }
 
 /// The words of a line as a shell splits it, but with the backslashes of Windows paths kept. `None` if a quote is open.

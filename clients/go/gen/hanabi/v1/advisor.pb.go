@@ -539,7 +539,10 @@ type RecommendResponse struct {
 	Partners []*PartnerReadings `protobuf:"bytes,7,rep,name=partners,proto3" json:"partners,omitempty"`
 	// Whether the search was stopped early to meet the call's deadline. Such advice may not repeat,
 	// and may lack `expected_score`.
-	CutShort      bool `protobuf:"varint,8,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
+	CutShort bool `protobuf:"varint,8,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
+	// What the game has shown of the partners so far. To start the next game with them from that, give
+	// it to the agent as the option `prior`. Empty if the adviser reads no partners.
+	Prior         string `protobuf:"bytes,9,opt,name=prior,proto3" json:"prior,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -628,6 +631,13 @@ func (x *RecommendResponse) GetCutShort() bool {
 		return x.CutShort
 	}
 	return false
+}
+
+func (x *RecommendResponse) GetPrior() string {
+	if x != nil {
+		return x.Prior
+	}
+	return ""
 }
 
 // How the adviser reads one seat. It is belief, and may be wrong.
@@ -1272,10 +1282,13 @@ type ReviewResponse struct {
 	Partners []*PartnerReadings `protobuf:"bytes,8,rep,name=partners,proto3" json:"partners,omitempty"`
 	// Whether the situation shows a game from its deal with the whole deck, as a fork needs.
 	HasWholeDeck bool `protobuf:"varint,9,opt,name=has_whole_deck,json=hasWholeDeck,proto3" json:"has_whole_deck,omitempty"`
+	// Every move of the game that lost a life or the last copy of a card, whatever its verdict, and
+	// whether or not it is among `moves`.
+	Losses []*GameLoss `protobuf:"bytes,10,rep,name=losses,proto3" json:"losses,omitempty"`
 	// How the game stood after each of its moves, whether or not that move is among `moves`.
-	Progress []*TurnProgress `protobuf:"bytes,15,rep,name=progress,proto3" json:"progress,omitempty"`
+	Progress []*TurnProgress `protobuf:"bytes,11,rep,name=progress,proto3" json:"progress,omitempty"`
 	// Whether its deck could have been won. Unspecified without `has_whole_deck`.
-	Winnability   Winnability `protobuf:"varint,16,opt,name=winnability,proto3,enum=hanabi.v1.Winnability" json:"winnability,omitempty"`
+	Winnability   Winnability `protobuf:"varint,12,opt,name=winnability,proto3,enum=hanabi.v1.Winnability" json:"winnability,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1373,6 +1386,13 @@ func (x *ReviewResponse) GetHasWholeDeck() bool {
 	return false
 }
 
+func (x *ReviewResponse) GetLosses() []*GameLoss {
+	if x != nil {
+		return x.Losses
+	}
+	return nil
+}
+
 func (x *ReviewResponse) GetProgress() []*TurnProgress {
 	if x != nil {
 		return x.Progress
@@ -1463,6 +1483,61 @@ func (x *TurnProgress) GetEfficiency() float64 {
 	return 0
 }
 
+// A move that lost a life or the last copy of a card.
+type GameLoss struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The move's turn.
+	Turn uint32 `protobuf:"varint,1,opt,name=turn,proto3" json:"turn,omitempty"`
+	// What was lost, such as "a discards the last red 3".
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GameLoss) Reset() {
+	*x = GameLoss{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GameLoss) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GameLoss) ProtoMessage() {}
+
+func (x *GameLoss) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GameLoss.ProtoReflect.Descriptor instead.
+func (*GameLoss) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *GameLoss) GetTurn() uint32 {
+	if x != nil {
+		return x.Turn
+	}
+	return 0
+}
+
+func (x *GameLoss) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 // One move, judged. Only `outcome` depends on anything that the mover had not seen.
 type ReviewedMove struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1495,14 +1570,16 @@ type ReviewedMove struct {
 	// playable, and another move would have done neither. Such a move is a mistake whatever it costs.
 	Proof *Reason `protobuf:"bytes,13,opt,name=proof,proto3" json:"proof,omitempty"`
 	// What the verdict assumes, where that is not plain; or empty.
-	Note          string `protobuf:"bytes,14,opt,name=note,proto3" json:"note,omitempty"`
+	Note string `protobuf:"bytes,14,opt,name=note,proto3" json:"note,omitempty"`
+	// What the bot that moved sent as `BotAnswer.note`, if the record has that; or empty.
+	BotNote       string `protobuf:"bytes,15,opt,name=bot_note,json=botNote,proto3" json:"bot_note,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReviewedMove) Reset() {
 	*x = ReviewedMove{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1514,7 +1591,7 @@ func (x *ReviewedMove) String() string {
 func (*ReviewedMove) ProtoMessage() {}
 
 func (x *ReviewedMove) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1527,7 +1604,7 @@ func (x *ReviewedMove) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewedMove.ProtoReflect.Descriptor instead.
 func (*ReviewedMove) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{13}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ReviewedMove) GetTurn() uint32 {
@@ -1628,6 +1705,13 @@ func (x *ReviewedMove) GetNote() string {
 	return ""
 }
 
+func (x *ReviewedMove) GetBotNote() string {
+	if x != nil {
+		return x.BotNote
+	}
+	return ""
+}
+
 // One ground for or against a move.
 type Reason struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1637,14 +1721,16 @@ type Reason struct {
 	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
 	// The claim as a formula for `Ask`, or empty. A known reason has one, and so has a believed
 	// reason about a card. Asked from the mover's seat, both are true.
-	Formula       string `protobuf:"bytes,3,opt,name=formula,proto3" json:"formula,omitempty"`
+	Formula string `protobuf:"bytes,3,opt,name=formula,proto3" json:"formula,omitempty"`
+	// Whether it speaks against its move. For the advised move, it is then a drawback and no reason to make it.
+	Against       bool `protobuf:"varint,4,opt,name=against,proto3" json:"against,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Reason) Reset() {
 	*x = Reason{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1656,7 +1742,7 @@ func (x *Reason) String() string {
 func (*Reason) ProtoMessage() {}
 
 func (x *Reason) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1669,7 +1755,7 @@ func (x *Reason) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reason.ProtoReflect.Descriptor instead.
 func (*Reason) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{14}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Reason) GetKind() ReasonKind {
@@ -1693,6 +1779,13 @@ func (x *Reason) GetFormula() string {
 	return ""
 }
 
+func (x *Reason) GetAgainst() bool {
+	if x != nil {
+		return x.Against
+	}
+	return false
+}
+
 // What one of the seat's own cards may be, by counting.
 type CardOdds struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1714,7 +1807,7 @@ type CardOdds struct {
 
 func (x *CardOdds) Reset() {
 	*x = CardOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1726,7 +1819,7 @@ func (x *CardOdds) String() string {
 func (*CardOdds) ProtoMessage() {}
 
 func (x *CardOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1739,7 +1832,7 @@ func (x *CardOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CardOdds.ProtoReflect.Descriptor instead.
 func (*CardOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{15}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *CardOdds) GetSlot() uint32 {
@@ -1801,7 +1894,7 @@ type BelievedOdds struct {
 
 func (x *BelievedOdds) Reset() {
 	*x = BelievedOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1813,7 +1906,7 @@ func (x *BelievedOdds) String() string {
 func (*BelievedOdds) ProtoMessage() {}
 
 func (x *BelievedOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1826,7 +1919,7 @@ func (x *BelievedOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BelievedOdds.ProtoReflect.Descriptor instead.
 func (*BelievedOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{16}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *BelievedOdds) GetPlayable() float64 {
@@ -1872,7 +1965,7 @@ type IdentityOdds struct {
 
 func (x *IdentityOdds) Reset() {
 	*x = IdentityOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1884,7 +1977,7 @@ func (x *IdentityOdds) String() string {
 func (*IdentityOdds) ProtoMessage() {}
 
 func (x *IdentityOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1897,7 +1990,7 @@ func (x *IdentityOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentityOdds.ProtoReflect.Descriptor instead.
 func (*IdentityOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{17}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *IdentityOdds) GetIdentity() *Identity {
@@ -1941,7 +2034,7 @@ type AskRequest struct {
 
 func (x *AskRequest) Reset() {
 	*x = AskRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1953,7 +2046,7 @@ func (x *AskRequest) String() string {
 func (*AskRequest) ProtoMessage() {}
 
 func (x *AskRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1966,7 +2059,7 @@ func (x *AskRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskRequest.ProtoReflect.Descriptor instead.
 func (*AskRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{18}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *AskRequest) GetSituation() *Situation {
@@ -2017,7 +2110,7 @@ type Probability struct {
 
 func (x *Probability) Reset() {
 	*x = Probability{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2029,7 +2122,7 @@ func (x *Probability) String() string {
 func (*Probability) ProtoMessage() {}
 
 func (x *Probability) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2042,7 +2135,7 @@ func (x *Probability) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Probability.ProtoReflect.Descriptor instead.
 func (*Probability) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{19}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Probability) GetFraction() string {
@@ -2083,7 +2176,7 @@ type AskResponse struct {
 
 func (x *AskResponse) Reset() {
 	*x = AskResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2095,7 +2188,7 @@ func (x *AskResponse) String() string {
 func (*AskResponse) ProtoMessage() {}
 
 func (x *AskResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2108,7 +2201,7 @@ func (x *AskResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskResponse.ProtoReflect.Descriptor instead.
 func (*AskResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{20}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *AskResponse) GetText() string {
@@ -2166,7 +2259,7 @@ type ProveRequest struct {
 
 func (x *ProveRequest) Reset() {
 	*x = ProveRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2178,7 +2271,7 @@ func (x *ProveRequest) String() string {
 func (*ProveRequest) ProtoMessage() {}
 
 func (x *ProveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2191,7 +2284,7 @@ func (x *ProveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProveRequest.ProtoReflect.Descriptor instead.
 func (*ProveRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{21}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ProveRequest) GetFormula() string {
@@ -2226,7 +2319,7 @@ type ProveResponse struct {
 
 func (x *ProveResponse) Reset() {
 	*x = ProveResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2238,7 +2331,7 @@ func (x *ProveResponse) String() string {
 func (*ProveResponse) ProtoMessage() {}
 
 func (x *ProveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2251,7 +2344,7 @@ func (x *ProveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProveResponse.ProtoReflect.Descriptor instead.
 func (*ProveResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ProveResponse) GetValidity() Validity {
@@ -2295,7 +2388,7 @@ type Proof struct {
 
 func (x *Proof) Reset() {
 	*x = Proof{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2307,7 +2400,7 @@ func (x *Proof) String() string {
 func (*Proof) ProtoMessage() {}
 
 func (x *Proof) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2320,7 +2413,7 @@ func (x *Proof) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Proof.ProtoReflect.Descriptor instead.
 func (*Proof) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Proof) GetNames() []*ProofName {
@@ -2350,7 +2443,7 @@ type ProofName struct {
 
 func (x *ProofName) Reset() {
 	*x = ProofName{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2362,7 +2455,7 @@ func (x *ProofName) String() string {
 func (*ProofName) ProtoMessage() {}
 
 func (x *ProofName) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2375,7 +2468,7 @@ func (x *ProofName) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProofName.ProtoReflect.Descriptor instead.
 func (*ProofName) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ProofName) GetName() string {
@@ -2410,7 +2503,7 @@ type ProofLine struct {
 
 func (x *ProofLine) Reset() {
 	*x = ProofLine{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2422,7 +2515,7 @@ func (x *ProofLine) String() string {
 func (*ProofLine) ProtoMessage() {}
 
 func (x *ProofLine) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2435,7 +2528,7 @@ func (x *ProofLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProofLine.ProtoReflect.Descriptor instead.
 func (*ProofLine) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ProofLine) GetFormula() string {
@@ -2479,7 +2572,7 @@ type KripkeModel struct {
 
 func (x *KripkeModel) Reset() {
 	*x = KripkeModel{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2491,7 +2584,7 @@ func (x *KripkeModel) String() string {
 func (*KripkeModel) ProtoMessage() {}
 
 func (x *KripkeModel) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2504,7 +2597,7 @@ func (x *KripkeModel) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeModel.ProtoReflect.Descriptor instead.
 func (*KripkeModel) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *KripkeModel) GetWorlds() []*KripkeWorld {
@@ -2532,7 +2625,7 @@ type KripkeWorld struct {
 
 func (x *KripkeWorld) Reset() {
 	*x = KripkeWorld{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2544,7 +2637,7 @@ func (x *KripkeWorld) String() string {
 func (*KripkeWorld) ProtoMessage() {}
 
 func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2557,7 +2650,7 @@ func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeWorld.ProtoReflect.Descriptor instead.
 func (*KripkeWorld) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{27}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *KripkeWorld) GetTrueAtoms() []string {
@@ -2580,7 +2673,7 @@ type KripkeRelation struct {
 
 func (x *KripkeRelation) Reset() {
 	*x = KripkeRelation{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2592,7 +2685,7 @@ func (x *KripkeRelation) String() string {
 func (*KripkeRelation) ProtoMessage() {}
 
 func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2605,7 +2698,7 @@ func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeRelation.ProtoReflect.Descriptor instead.
 func (*KripkeRelation) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{28}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *KripkeRelation) GetAgent() string {
@@ -2633,7 +2726,7 @@ type KripkeClass struct {
 
 func (x *KripkeClass) Reset() {
 	*x = KripkeClass{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2645,7 +2738,7 @@ func (x *KripkeClass) String() string {
 func (*KripkeClass) ProtoMessage() {}
 
 func (x *KripkeClass) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2658,7 +2751,7 @@ func (x *KripkeClass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeClass.ProtoReflect.Descriptor instead.
 func (*KripkeClass) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{29}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *KripkeClass) GetWorlds() []uint32 {
@@ -2677,7 +2770,7 @@ type ListAgentsRequest struct {
 
 func (x *ListAgentsRequest) Reset() {
 	*x = ListAgentsRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2689,7 +2782,7 @@ func (x *ListAgentsRequest) String() string {
 func (*ListAgentsRequest) ProtoMessage() {}
 
 func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2702,7 +2795,7 @@ func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsRequest.ProtoReflect.Descriptor instead.
 func (*ListAgentsRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{30}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{31}
 }
 
 // The built-in agents.
@@ -2720,7 +2813,7 @@ type ListAgentsResponse struct {
 
 func (x *ListAgentsResponse) Reset() {
 	*x = ListAgentsResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2732,7 +2825,7 @@ func (x *ListAgentsResponse) String() string {
 func (*ListAgentsResponse) ProtoMessage() {}
 
 func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2745,7 +2838,7 @@ func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsResponse.ProtoReflect.Descriptor instead.
 func (*ListAgentsResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{31}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ListAgentsResponse) GetAgents() []*AgentInfo {
@@ -2786,7 +2879,7 @@ type AgentInfo struct {
 
 func (x *AgentInfo) Reset() {
 	*x = AgentInfo{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2798,7 +2891,7 @@ func (x *AgentInfo) String() string {
 func (*AgentInfo) ProtoMessage() {}
 
 func (x *AgentInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2811,7 +2904,7 @@ func (x *AgentInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentInfo.ProtoReflect.Descriptor instead.
 func (*AgentInfo) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{32}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *AgentInfo) GetName() string {
@@ -2859,7 +2952,7 @@ type AgentOption struct {
 
 func (x *AgentOption) Reset() {
 	*x = AgentOption{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2871,7 +2964,7 @@ func (x *AgentOption) String() string {
 func (*AgentOption) ProtoMessage() {}
 
 func (x *AgentOption) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2884,7 +2977,7 @@ func (x *AgentOption) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentOption.ProtoReflect.Descriptor instead.
 func (*AgentOption) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{33}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *AgentOption) GetName() string {
@@ -2936,7 +3029,7 @@ type DescribeRequest struct {
 
 func (x *DescribeRequest) Reset() {
 	*x = DescribeRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2948,7 +3041,7 @@ func (x *DescribeRequest) String() string {
 func (*DescribeRequest) ProtoMessage() {}
 
 func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2961,7 +3054,7 @@ func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeRequest.ProtoReflect.Descriptor instead.
 func (*DescribeRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{34}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *DescribeRequest) GetSituation() *Situation {
@@ -3021,7 +3114,7 @@ type DescribeResponse struct {
 
 func (x *DescribeResponse) Reset() {
 	*x = DescribeResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3033,7 +3126,7 @@ func (x *DescribeResponse) String() string {
 func (*DescribeResponse) ProtoMessage() {}
 
 func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3046,7 +3139,7 @@ func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeResponse.ProtoReflect.Descriptor instead.
 func (*DescribeResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{35}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *DescribeResponse) GetText() string {
@@ -3083,7 +3176,7 @@ type ParseMoveRequest struct {
 
 func (x *ParseMoveRequest) Reset() {
 	*x = ParseMoveRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3095,7 +3188,7 @@ func (x *ParseMoveRequest) String() string {
 func (*ParseMoveRequest) ProtoMessage() {}
 
 func (x *ParseMoveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3108,7 +3201,7 @@ func (x *ParseMoveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseMoveRequest.ProtoReflect.Descriptor instead.
 func (*ParseMoveRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{36}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ParseMoveRequest) GetSituation() *Situation {
@@ -3138,7 +3231,7 @@ type ParseMoveResponse struct {
 
 func (x *ParseMoveResponse) Reset() {
 	*x = ParseMoveResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3150,7 +3243,7 @@ func (x *ParseMoveResponse) String() string {
 func (*ParseMoveResponse) ProtoMessage() {}
 
 func (x *ParseMoveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3163,7 +3256,7 @@ func (x *ParseMoveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseMoveResponse.ProtoReflect.Descriptor instead.
 func (*ParseMoveResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{37}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ParseMoveResponse) GetMove() *Move {
@@ -3191,7 +3284,7 @@ type GetVariantRequest struct {
 
 func (x *GetVariantRequest) Reset() {
 	*x = GetVariantRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3203,7 +3296,7 @@ func (x *GetVariantRequest) String() string {
 func (*GetVariantRequest) ProtoMessage() {}
 
 func (x *GetVariantRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3216,7 +3309,7 @@ func (x *GetVariantRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVariantRequest.ProtoReflect.Descriptor instead.
 func (*GetVariantRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{38}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *GetVariantRequest) GetVariant() string {
@@ -3237,7 +3330,7 @@ type GetVariantResponse struct {
 
 func (x *GetVariantResponse) Reset() {
 	*x = GetVariantResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3249,7 +3342,7 @@ func (x *GetVariantResponse) String() string {
 func (*GetVariantResponse) ProtoMessage() {}
 
 func (x *GetVariantResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3262,7 +3355,7 @@ func (x *GetVariantResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVariantResponse.ProtoReflect.Descriptor instead.
 func (*GetVariantResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{39}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *GetVariantResponse) GetVariant() *Variant {
@@ -3289,7 +3382,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x1a\n" +
 	"\bpartners\x18\x04 \x03(\tR\bpartners\x12!\n" +
-	"\fnewest_first\x18\x05 \x01(\bR\vnewestFirst\"\xb1\x02\n" +
+	"\fnewest_first\x18\x05 \x01(\bR\vnewestFirst\"\xc7\x02\n" +
 	"\x11RecommendResponse\x12+\n" +
 	"\x05moves\x18\x01 \x03(\v2\x15.hanabi.v1.RankedMoveR\x05moves\x12)\n" +
 	"\x05cards\x18\x02 \x03(\v2\x13.hanabi.v1.CardOddsR\x05cards\x12\x17\n" +
@@ -3298,7 +3391,8 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05agent\x18\x05 \x01(\tR\x05agent\x12#\n" +
 	"\ragent_version\x18\x06 \x01(\rR\fagentVersion\x126\n" +
 	"\bpartners\x18\a \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\x12\x1b\n" +
-	"\tcut_short\x18\b \x01(\bR\bcutShortB\a\n" +
+	"\tcut_short\x18\b \x01(\bR\bcutShort\x12\x14\n" +
+	"\x05prior\x18\t \x01(\tR\x05priorB\a\n" +
 	"\x05_seat\"j\n" +
 	"\x0fPartnerReadings\x12\x17\n" +
 	"\x04seat\x18\x01 \x01(\rH\x00R\x04seat\x88\x01\x01\x125\n" +
@@ -3356,7 +3450,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"withTables\x12\x1a\n" +
 	"\bpartners\x18\a \x03(\tR\bpartners\x12!\n" +
 	"\fnewest_first\x18\b \x01(\bR\vnewestFirstB\a\n" +
-	"\x05_seat\"\xe5\x03\n" +
+	"\x05_seat\"\x92\x04\n" +
 	"\x0eReviewResponse\x12-\n" +
 	"\x05moves\x18\x01 \x03(\v2\x17.hanabi.v1.ReviewedMoveR\x05moves\x12'\n" +
 	"\x0fcostliest_turns\x18\x02 \x03(\rR\x0ecostliestTurns\x12\x14\n" +
@@ -3366,9 +3460,11 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x06tables\x18\x06 \x03(\v2\x16.hanabi.v1.ObservationR\x06tables\x12#\n" +
 	"\ragent_version\x18\a \x01(\rR\fagentVersion\x126\n" +
 	"\bpartners\x18\b \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\x12$\n" +
-	"\x0ehas_whole_deck\x18\t \x01(\bR\fhasWholeDeck\x123\n" +
-	"\bprogress\x18\x0f \x03(\v2\x17.hanabi.v1.TurnProgressR\bprogress\x128\n" +
-	"\vwinnability\x18\x10 \x01(\x0e2\x16.hanabi.v1.WinnabilityR\vwinnability\"\xab\x01\n" +
+	"\x0ehas_whole_deck\x18\t \x01(\bR\fhasWholeDeck\x12+\n" +
+	"\x06losses\x18\n" +
+	" \x03(\v2\x13.hanabi.v1.GameLossR\x06losses\x123\n" +
+	"\bprogress\x18\v \x03(\v2\x17.hanabi.v1.TurnProgressR\bprogress\x128\n" +
+	"\vwinnability\x18\f \x01(\x0e2\x16.hanabi.v1.WinnabilityR\vwinnability\"\xab\x01\n" +
 	"\fTurnProgress\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\"\n" +
 	"\n" +
@@ -3379,7 +3475,10 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"efficiency\x88\x01\x01B\r\n" +
 	"\v_best_scoreB\a\n" +
 	"\x05_paceB\r\n" +
-	"\v_efficiency\"\xa9\x04\n" +
+	"\v_efficiency\"2\n" +
+	"\bGameLoss\x12\x12\n" +
+	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xc4\x04\n" +
 	"\fReviewedMove\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x120\n" +
@@ -3395,14 +3494,16 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\aoutcome\x18\v \x01(\tR\aoutcome\x126\n" +
 	"\bpartners\x18\f \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\x12'\n" +
 	"\x05proof\x18\r \x01(\v2\x11.hanabi.v1.ReasonR\x05proof\x12\x12\n" +
-	"\x04note\x18\x0e \x01(\tR\x04noteB\a\n" +
+	"\x04note\x18\x0e \x01(\tR\x04note\x12\x19\n" +
+	"\bbot_note\x18\x0f \x01(\tR\abotNoteB\a\n" +
 	"\x05_seatB\a\n" +
 	"\x05_costB\x11\n" +
-	"\x0f_cost_std_error\"a\n" +
+	"\x0f_cost_std_error\"{\n" +
 	"\x06Reason\x12)\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x15.hanabi.v1.ReasonKindR\x04kind\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x18\n" +
-	"\aformula\x18\x03 \x01(\tR\aformula\"\x8d\x02\n" +
+	"\aformula\x18\x03 \x01(\tR\aformula\x12\x18\n" +
+	"\aagainst\x18\x04 \x01(\bR\aagainst\"\x8d\x02\n" +
 	"\bCardOdds\x12\x12\n" +
 	"\x04slot\x18\x01 \x01(\rR\x04slot\x12\x1f\n" +
 	"\bplayable\x18\x02 \x01(\x01H\x00R\bplayable\x88\x01\x01\x12\x19\n" +
@@ -3573,7 +3674,7 @@ func file_hanabi_v1_advisor_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_advisor_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
+var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 41)
 var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(Winnability)(0),               // 0: hanabi.v1.Winnability
 	(MoveVerdict)(0),               // 1: hanabi.v1.MoveVerdict
@@ -3593,114 +3694,116 @@ var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(*ReviewRequest)(nil),          // 15: hanabi.v1.ReviewRequest
 	(*ReviewResponse)(nil),         // 16: hanabi.v1.ReviewResponse
 	(*TurnProgress)(nil),           // 17: hanabi.v1.TurnProgress
-	(*ReviewedMove)(nil),           // 18: hanabi.v1.ReviewedMove
-	(*Reason)(nil),                 // 19: hanabi.v1.Reason
-	(*CardOdds)(nil),               // 20: hanabi.v1.CardOdds
-	(*BelievedOdds)(nil),           // 21: hanabi.v1.BelievedOdds
-	(*IdentityOdds)(nil),           // 22: hanabi.v1.IdentityOdds
-	(*AskRequest)(nil),             // 23: hanabi.v1.AskRequest
-	(*Probability)(nil),            // 24: hanabi.v1.Probability
-	(*AskResponse)(nil),            // 25: hanabi.v1.AskResponse
-	(*ProveRequest)(nil),           // 26: hanabi.v1.ProveRequest
-	(*ProveResponse)(nil),          // 27: hanabi.v1.ProveResponse
-	(*Proof)(nil),                  // 28: hanabi.v1.Proof
-	(*ProofName)(nil),              // 29: hanabi.v1.ProofName
-	(*ProofLine)(nil),              // 30: hanabi.v1.ProofLine
-	(*KripkeModel)(nil),            // 31: hanabi.v1.KripkeModel
-	(*KripkeWorld)(nil),            // 32: hanabi.v1.KripkeWorld
-	(*KripkeRelation)(nil),         // 33: hanabi.v1.KripkeRelation
-	(*KripkeClass)(nil),            // 34: hanabi.v1.KripkeClass
-	(*ListAgentsRequest)(nil),      // 35: hanabi.v1.ListAgentsRequest
-	(*ListAgentsResponse)(nil),     // 36: hanabi.v1.ListAgentsResponse
-	(*AgentInfo)(nil),              // 37: hanabi.v1.AgentInfo
-	(*AgentOption)(nil),            // 38: hanabi.v1.AgentOption
-	(*DescribeRequest)(nil),        // 39: hanabi.v1.DescribeRequest
-	(*DescribeResponse)(nil),       // 40: hanabi.v1.DescribeResponse
-	(*ParseMoveRequest)(nil),       // 41: hanabi.v1.ParseMoveRequest
-	(*ParseMoveResponse)(nil),      // 42: hanabi.v1.ParseMoveResponse
-	(*GetVariantRequest)(nil),      // 43: hanabi.v1.GetVariantRequest
-	(*GetVariantResponse)(nil),     // 44: hanabi.v1.GetVariantResponse
-	(*Observation)(nil),            // 45: hanabi.v1.Observation
-	(*Move)(nil),                   // 46: hanabi.v1.Move
-	(*GameResult)(nil),             // 47: hanabi.v1.GameResult
-	(*Identity)(nil),               // 48: hanabi.v1.Identity
-	(*Hand)(nil),                   // 49: hanabi.v1.Hand
-	(*Variant)(nil),                // 50: hanabi.v1.Variant
+	(*GameLoss)(nil),               // 18: hanabi.v1.GameLoss
+	(*ReviewedMove)(nil),           // 19: hanabi.v1.ReviewedMove
+	(*Reason)(nil),                 // 20: hanabi.v1.Reason
+	(*CardOdds)(nil),               // 21: hanabi.v1.CardOdds
+	(*BelievedOdds)(nil),           // 22: hanabi.v1.BelievedOdds
+	(*IdentityOdds)(nil),           // 23: hanabi.v1.IdentityOdds
+	(*AskRequest)(nil),             // 24: hanabi.v1.AskRequest
+	(*Probability)(nil),            // 25: hanabi.v1.Probability
+	(*AskResponse)(nil),            // 26: hanabi.v1.AskResponse
+	(*ProveRequest)(nil),           // 27: hanabi.v1.ProveRequest
+	(*ProveResponse)(nil),          // 28: hanabi.v1.ProveResponse
+	(*Proof)(nil),                  // 29: hanabi.v1.Proof
+	(*ProofName)(nil),              // 30: hanabi.v1.ProofName
+	(*ProofLine)(nil),              // 31: hanabi.v1.ProofLine
+	(*KripkeModel)(nil),            // 32: hanabi.v1.KripkeModel
+	(*KripkeWorld)(nil),            // 33: hanabi.v1.KripkeWorld
+	(*KripkeRelation)(nil),         // 34: hanabi.v1.KripkeRelation
+	(*KripkeClass)(nil),            // 35: hanabi.v1.KripkeClass
+	(*ListAgentsRequest)(nil),      // 36: hanabi.v1.ListAgentsRequest
+	(*ListAgentsResponse)(nil),     // 37: hanabi.v1.ListAgentsResponse
+	(*AgentInfo)(nil),              // 38: hanabi.v1.AgentInfo
+	(*AgentOption)(nil),            // 39: hanabi.v1.AgentOption
+	(*DescribeRequest)(nil),        // 40: hanabi.v1.DescribeRequest
+	(*DescribeResponse)(nil),       // 41: hanabi.v1.DescribeResponse
+	(*ParseMoveRequest)(nil),       // 42: hanabi.v1.ParseMoveRequest
+	(*ParseMoveResponse)(nil),      // 43: hanabi.v1.ParseMoveResponse
+	(*GetVariantRequest)(nil),      // 44: hanabi.v1.GetVariantRequest
+	(*GetVariantResponse)(nil),     // 45: hanabi.v1.GetVariantResponse
+	(*Observation)(nil),            // 46: hanabi.v1.Observation
+	(*Move)(nil),                   // 47: hanabi.v1.Move
+	(*GameResult)(nil),             // 48: hanabi.v1.GameResult
+	(*Identity)(nil),               // 49: hanabi.v1.Identity
+	(*Hand)(nil),                   // 50: hanabi.v1.Hand
+	(*Variant)(nil),                // 51: hanabi.v1.Variant
 }
 var file_hanabi_v1_advisor_proto_depIdxs = []int32{
-	45, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
+	46, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
 	5,  // 1: hanabi.v1.RecommendRequest.situation:type_name -> hanabi.v1.Situation
 	10, // 2: hanabi.v1.RecommendResponse.moves:type_name -> hanabi.v1.RankedMove
-	20, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
+	21, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
 	8,  // 4: hanabi.v1.RecommendResponse.partners:type_name -> hanabi.v1.PartnerReadings
 	9,  // 5: hanabi.v1.PartnerReadings.readings:type_name -> hanabi.v1.PartnerReading
-	46, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
-	19, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
+	47, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
+	20, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
 	5,  // 8: hanabi.v1.BatchRecommendRequest.situations:type_name -> hanabi.v1.Situation
 	13, // 9: hanabi.v1.BatchRecommendResponse.results:type_name -> hanabi.v1.BatchResult
 	7,  // 10: hanabi.v1.BatchResult.advice:type_name -> hanabi.v1.RecommendResponse
 	14, // 11: hanabi.v1.BatchResult.refusal:type_name -> hanabi.v1.Refusal
 	5,  // 12: hanabi.v1.ReviewRequest.situation:type_name -> hanabi.v1.Situation
-	18, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
-	47, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
-	45, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
+	19, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
+	48, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
+	46, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
 	8,  // 16: hanabi.v1.ReviewResponse.partners:type_name -> hanabi.v1.PartnerReadings
-	17, // 17: hanabi.v1.ReviewResponse.progress:type_name -> hanabi.v1.TurnProgress
-	0,  // 18: hanabi.v1.ReviewResponse.winnability:type_name -> hanabi.v1.Winnability
-	1,  // 19: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
-	10, // 20: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
-	10, // 21: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
-	19, // 22: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
-	20, // 23: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
-	8,  // 24: hanabi.v1.ReviewedMove.partners:type_name -> hanabi.v1.PartnerReadings
-	19, // 25: hanabi.v1.ReviewedMove.proof:type_name -> hanabi.v1.Reason
-	2,  // 26: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
-	22, // 27: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	21, // 28: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
-	22, // 29: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	48, // 30: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
-	5,  // 31: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
-	3,  // 32: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
-	24, // 33: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
-	49, // 34: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
-	4,  // 35: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
-	31, // 36: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
-	31, // 37: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
-	28, // 38: hanabi.v1.ProveResponse.proof:type_name -> hanabi.v1.Proof
-	29, // 39: hanabi.v1.Proof.names:type_name -> hanabi.v1.ProofName
-	30, // 40: hanabi.v1.Proof.lines:type_name -> hanabi.v1.ProofLine
-	32, // 41: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
-	33, // 42: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
-	34, // 43: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
-	37, // 44: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
-	38, // 45: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
-	5,  // 46: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
-	5,  // 47: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
-	46, // 48: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
-	50, // 49: hanabi.v1.GetVariantResponse.variant:type_name -> hanabi.v1.Variant
-	6,  // 50: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
-	11, // 51: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
-	15, // 52: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
-	23, // 53: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
-	26, // 54: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
-	39, // 55: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
-	41, // 56: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
-	35, // 57: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
-	43, // 58: hanabi.v1.AdvisorService.GetVariant:input_type -> hanabi.v1.GetVariantRequest
-	7,  // 59: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
-	12, // 60: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
-	16, // 61: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
-	25, // 62: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
-	27, // 63: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
-	40, // 64: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
-	42, // 65: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
-	36, // 66: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
-	44, // 67: hanabi.v1.AdvisorService.GetVariant:output_type -> hanabi.v1.GetVariantResponse
-	59, // [59:68] is the sub-list for method output_type
-	50, // [50:59] is the sub-list for method input_type
-	50, // [50:50] is the sub-list for extension type_name
-	50, // [50:50] is the sub-list for extension extendee
-	0,  // [0:50] is the sub-list for field type_name
+	18, // 17: hanabi.v1.ReviewResponse.losses:type_name -> hanabi.v1.GameLoss
+	17, // 18: hanabi.v1.ReviewResponse.progress:type_name -> hanabi.v1.TurnProgress
+	0,  // 19: hanabi.v1.ReviewResponse.winnability:type_name -> hanabi.v1.Winnability
+	1,  // 20: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
+	10, // 21: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
+	10, // 22: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
+	20, // 23: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
+	21, // 24: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
+	8,  // 25: hanabi.v1.ReviewedMove.partners:type_name -> hanabi.v1.PartnerReadings
+	20, // 26: hanabi.v1.ReviewedMove.proof:type_name -> hanabi.v1.Reason
+	2,  // 27: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
+	23, // 28: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	22, // 29: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
+	23, // 30: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	49, // 31: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
+	5,  // 32: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
+	3,  // 33: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
+	25, // 34: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
+	50, // 35: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
+	4,  // 36: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
+	32, // 37: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
+	32, // 38: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
+	29, // 39: hanabi.v1.ProveResponse.proof:type_name -> hanabi.v1.Proof
+	30, // 40: hanabi.v1.Proof.names:type_name -> hanabi.v1.ProofName
+	31, // 41: hanabi.v1.Proof.lines:type_name -> hanabi.v1.ProofLine
+	33, // 42: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
+	34, // 43: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
+	35, // 44: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
+	38, // 45: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
+	39, // 46: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
+	5,  // 47: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
+	5,  // 48: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
+	47, // 49: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
+	51, // 50: hanabi.v1.GetVariantResponse.variant:type_name -> hanabi.v1.Variant
+	6,  // 51: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
+	11, // 52: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
+	15, // 53: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
+	24, // 54: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
+	27, // 55: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
+	40, // 56: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
+	42, // 57: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
+	36, // 58: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
+	44, // 59: hanabi.v1.AdvisorService.GetVariant:input_type -> hanabi.v1.GetVariantRequest
+	7,  // 60: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
+	12, // 61: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
+	16, // 62: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
+	26, // 63: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
+	28, // 64: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
+	41, // 65: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
+	43, // 66: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
+	37, // 67: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
+	45, // 68: hanabi.v1.AdvisorService.GetVariant:output_type -> hanabi.v1.GetVariantResponse
+	60, // [60:69] is the sub-list for method output_type
+	51, // [51:60] is the sub-list for method input_type
+	51, // [51:51] is the sub-list for extension type_name
+	51, // [51:51] is the sub-list for extension extendee
+	0,  // [0:51] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_advisor_proto_init() }
@@ -3723,19 +3826,19 @@ func file_hanabi_v1_advisor_proto_init() {
 	}
 	file_hanabi_v1_advisor_proto_msgTypes[10].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[12].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[13].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[15].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[14].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[16].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[18].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[17].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[19].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[34].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[20].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[35].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_advisor_proto_rawDesc), len(file_hanabi_v1_advisor_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   40,
+			NumMessages:   41,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -394,7 +394,10 @@ type BotAnswer struct {
 	//	*BotAnswer_HleAction
 	//	*BotAnswer_Text
 	//	*BotAnswer_Failure
-	Choice        isBotAnswer_Choice `protobuf_oneof:"choice"`
+	Choice isBotAnswer_Choice `protobuf_oneof:"choice"`
+	// Any text for the bot's author, such as why it chose the move. It is stored with the game, and no
+	// other bot is shown it. It is cut to the limit `note_bytes`, which is 300 by default.
+	Note          string `protobuf:"bytes,6,opt,name=note,proto3" json:"note,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -475,6 +478,13 @@ func (x *BotAnswer) GetFailure() string {
 		if x, ok := x.Choice.(*BotAnswer_Failure); ok {
 			return x.Failure
 		}
+	}
+	return ""
+}
+
+func (x *BotAnswer) GetNote() string {
+	if x != nil {
+		return x.Note
 	}
 	return ""
 }
@@ -1819,14 +1829,15 @@ const file_hanabi_v1_arena_proto_rawDesc = "" +
 	"BotProgram\x12\x12\n" +
 	"\x04copy\x18\x01 \x01(\rR\x04copy\x12\x19\n" +
 	"\blast_run\x18\x02 \x01(\tR\alastRun\x12)\n" +
-	"\x10reports_failures\x18\x03 \x01(\bR\x0freportsFailures\"\xa8\x01\n" +
+	"\x10reports_failures\x18\x03 \x01(\bR\x0freportsFailures\"\xbc\x01\n" +
 	"\tBotAnswer\x12\x17\n" +
 	"\aturn_id\x18\x01 \x01(\x04R\x06turnId\x12%\n" +
 	"\x04move\x18\x02 \x01(\v2\x0f.hanabi.v1.MoveH\x00R\x04move\x12\x1f\n" +
 	"\n" +
 	"hle_action\x18\x03 \x01(\rH\x00R\thleAction\x12\x14\n" +
 	"\x04text\x18\x04 \x01(\tH\x00R\x04text\x12\x1a\n" +
-	"\afailure\x18\x05 \x01(\tH\x00R\afailureB\b\n" +
+	"\afailure\x18\x05 \x01(\tH\x00R\afailure\x12\x12\n" +
+	"\x04note\x18\x06 \x01(\tR\x04noteB\b\n" +
 	"\x06choice\"\x8e\x01\n" +
 	"\x0fConnectResponse\x12(\n" +
 	"\x05turns\x18\x01 \x03(\v2\x12.hanabi.v1.BotTurnR\x05turns\x125\n" +

@@ -35,21 +35,25 @@ public final class Bot {
     this.channel = channel;
   }
 
+  /** A move, and a note that a tournament keeps beside it, for you alone. */
+  private record Choice(Move move, String note) {}
+
   /** Plays a card that its clues prove playable, or else asks for advice, or else clues or discards. */
-  private Move choose(Observation seen, boolean adviceAllowed) {
+  private Choice choose(Observation seen, boolean adviceAllowed) {
     for (Card card : seen.getHands(seen.getSeat()).getCardsList()) {
       List<Integer> ranks = card.getPossibleRanksList();
       if (card.getPossibleSuitsList().stream().allMatch(suit -> ranks.equals(List.of(seen.getStacks(suit) + 1)))) {
-        return Move.newBuilder().setPlay(card.getSlot()).build();
+        return new Choice(Move.newBuilder().setPlay(card.getSlot()).build(), "its clues prove it");
       }
     }
     if (!adviceAllowed) {
-      return seen.getLegalMoves(seen.getLegalMovesCount() - 1);
+      return new Choice(seen.getLegalMoves(seen.getLegalMovesCount() - 1), "");
     }
     var situation = Situation.newBuilder().setObservation(seen);
     var request = RecommendRequest.newBuilder().setSituation(situation).setAgent("epistemic");
     var advisor = AdvisorServiceGrpc.newBlockingStub(channel);
-    return Patience.retryWhenBusy(() -> advisor.recommend(request.build())).getMoves(0).getMove();
+    var advice = Patience.retryWhenBusy(() -> advisor.recommend(request.build()));
+    return new Choice(advice.getMoves(0).getMove(), "as advised");
   }
 
   private void playOneGame() {
@@ -63,7 +67,7 @@ public final class Bot {
     var act = ActRequest.newBuilder().setGameId(id).setToken(token).setWait(true);
     Observation seen = Patience.retryWhenBusy(() -> games.observe(observe.build())).getObservation();
     while (!seen.hasResult()) {
-      act.setTurn(seen.getTurn()).setMove(choose(seen, true));
+      act.setTurn(seen.getTurn()).setMove(choose(seen, true).move());
       seen = Patience.retryWhenBusy(() -> games.act(act.build())).getObservation();
     }
     System.out.printf("Score %d after %d turns%n", seen.getResult().getScore(), seen.getResult().getTurns());
@@ -82,8 +86,8 @@ public final class Bot {
           if (inbox.ended()) {
             break;
           }
-          Move move = choose(turn.getObservation(), turn.getAdviceAllowed());
-          var answer = BotAnswer.newBuilder().setTurnId(turn.getTurnId()).setMove(move);
+          Choice chosen = choose(turn.getObservation(), turn.getAdviceAllowed());
+          var answer = BotAnswer.newBuilder().setTurnId(turn.getTurnId()).setMove(chosen.move()).setNote(chosen.note());
           requests.onNext(ConnectRequest.newBuilder().addAnswers(answer).build());
         }
       }

@@ -268,6 +268,7 @@ class RecommendResponse(google.protobuf.message.Message):
     AGENT_VERSION_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
     CUT_SHORT_FIELD_NUMBER: builtins.int
+    PRIOR_FIELD_NUMBER: builtins.int
     seat: builtins.int
     """The seat that is advised."""
     turn: builtins.int
@@ -279,6 +280,10 @@ class RecommendResponse(google.protobuf.message.Message):
     cut_short: builtins.bool
     """Whether the search was stopped early to meet the call's deadline. Such advice may not repeat,
     and may lack `expected_score`.
+    """
+    prior: builtins.str
+    """What the game has shown of the partners so far. To start the next game with them from that, give
+    it to the agent as the option `prior`. Empty if the adviser reads no partners.
     """
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___RankedMove]:
@@ -303,9 +308,10 @@ class RecommendResponse(google.protobuf.message.Message):
         agent_version: builtins.int = ...,
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
         cut_short: builtins.bool = ...,
+        prior: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "agent_version", b"agent_version", "cards", b"cards", "cut_short", b"cut_short", "moves", b"moves", "partners", b"partners", "seat", b"seat", "turn", b"turn"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "agent_version", b"agent_version", "cards", b"cards", "cut_short", b"cut_short", "moves", b"moves", "partners", b"partners", "prior", b"prior", "seat", b"seat", "turn", b"turn"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___RecommendResponse = RecommendResponse
@@ -613,6 +619,7 @@ class ReviewResponse(google.protobuf.message.Message):
     AGENT_VERSION_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
     HAS_WHOLE_DECK_FIELD_NUMBER: builtins.int
+    LOSSES_FIELD_NUMBER: builtins.int
     PROGRESS_FIELD_NUMBER: builtins.int
     WINNABILITY_FIELD_NUMBER: builtins.int
     agent: builtins.str
@@ -650,6 +657,12 @@ class ReviewResponse(google.protobuf.message.Message):
         """The conventions that it found: how each seat is read, at the last of `moves` by another seat."""
 
     @property
+    def losses(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___GameLoss]:
+        """Every move of the game that lost a life or the last copy of a card, whatever its verdict, and
+        whether or not it is among `moves`.
+        """
+
+    @property
     def progress(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___TurnProgress]:
         """How the game stood after each of its moves, whether or not that move is among `moves`."""
 
@@ -665,11 +678,12 @@ class ReviewResponse(google.protobuf.message.Message):
         agent_version: builtins.int = ...,
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
         has_whole_deck: builtins.bool = ...,
+        losses: collections.abc.Iterable[global___GameLoss] | None = ...,
         progress: collections.abc.Iterable[global___TurnProgress] | None = ...,
         winnability: global___Winnability.ValueType = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "has_whole_deck", b"has_whole_deck", "moves", b"moves", "names", b"names", "partners", b"partners", "progress", b"progress", "result", b"result", "tables", b"tables", "winnability", b"winnability"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "agent_version", b"agent_version", "costliest_turns", b"costliest_turns", "has_whole_deck", b"has_whole_deck", "losses", b"losses", "moves", b"moves", "names", b"names", "partners", b"partners", "progress", b"progress", "result", b"result", "tables", b"tables", "winnability", b"winnability"]) -> None: ...
 
 global___ReviewResponse = ReviewResponse
 
@@ -717,6 +731,28 @@ class TurnProgress(google.protobuf.message.Message):
 global___TurnProgress = TurnProgress
 
 @typing.final
+class GameLoss(google.protobuf.message.Message):
+    """A move that lost a life or the last copy of a card."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TURN_FIELD_NUMBER: builtins.int
+    TEXT_FIELD_NUMBER: builtins.int
+    turn: builtins.int
+    """The move's turn."""
+    text: builtins.str
+    """What was lost, such as "a discards the last red 3"."""
+    def __init__(
+        self,
+        *,
+        turn: builtins.int = ...,
+        text: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["text", b"text", "turn", b"turn"]) -> None: ...
+
+global___GameLoss = GameLoss
+
+@typing.final
 class ReviewedMove(google.protobuf.message.Message):
     """One move, judged. Only `outcome` depends on anything that the mover had not seen."""
 
@@ -736,6 +772,7 @@ class ReviewedMove(google.protobuf.message.Message):
     PARTNERS_FIELD_NUMBER: builtins.int
     PROOF_FIELD_NUMBER: builtins.int
     NOTE_FIELD_NUMBER: builtins.int
+    BOT_NOTE_FIELD_NUMBER: builtins.int
     turn: builtins.int
     """The move's turn."""
     seat: builtins.int
@@ -754,6 +791,8 @@ class ReviewedMove(google.protobuf.message.Message):
     """What came of the move, such as "a misplays the red 3"."""
     note: builtins.str
     """What the verdict assumes, where that is not plain; or empty."""
+    bot_note: builtins.str
+    """What the bot that moved sent as `BotAnswer.note`, if the record has that; or empty."""
     @property
     def played(self) -> global___RankedMove:
         """The move that was made."""
@@ -797,9 +836,10 @@ class ReviewedMove(google.protobuf.message.Message):
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
         proof: global___Reason | None = ...,
         note: builtins.str = ...,
+        bot_note: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cost", b"cost", "cost_std_error", b"cost_std_error", "played", b"played", "proof", b"proof", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cards", b"cards", "cost", b"cost", "cost_std_error", b"cost_std_error", "known", b"known", "note", b"note", "outcome", b"outcome", "partners", b"partners", "place", b"place", "played", b"played", "proof", b"proof", "seat", b"seat", "turn", b"turn", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "bot_note", b"bot_note", "cards", b"cards", "cost", b"cost", "cost_std_error", b"cost_std_error", "known", b"known", "note", b"note", "outcome", b"outcome", "partners", b"partners", "place", b"place", "played", b"played", "proof", b"proof", "seat", b"seat", "turn", b"turn", "verdict", b"verdict"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_cost", b"_cost"]) -> typing.Literal["cost"] | None: ...
     @typing.overload
@@ -818,6 +858,7 @@ class Reason(google.protobuf.message.Message):
     KIND_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
     FORMULA_FIELD_NUMBER: builtins.int
+    AGAINST_FIELD_NUMBER: builtins.int
     kind: global___ReasonKind.ValueType
     """How far it can be trusted."""
     text: builtins.str
@@ -826,14 +867,17 @@ class Reason(google.protobuf.message.Message):
     """The claim as a formula for `Ask`, or empty. A known reason has one, and so has a believed
     reason about a card. Asked from the mover's seat, both are true.
     """
+    against: builtins.bool
+    """Whether it speaks against its move. For the advised move, it is then a drawback and no reason to make it."""
     def __init__(
         self,
         *,
         kind: global___ReasonKind.ValueType = ...,
         text: builtins.str = ...,
         formula: builtins.str = ...,
+        against: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["formula", b"formula", "kind", b"kind", "text", b"text"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["against", b"against", "formula", b"formula", "kind", b"kind", "text", b"text"]) -> None: ...
 
 global___Reason = Reason
 

@@ -216,6 +216,7 @@ class BotAnswer(google.protobuf.message.Message):
     HLE_ACTION_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
     FAILURE_FIELD_NUMBER: builtins.int
+    NOTE_FIELD_NUMBER: builtins.int
     turn_id: builtins.int
     """`BotTurn.turn_id`. The first answer to a turn stands, and later ones are ignored."""
     hle_action: builtins.int
@@ -224,6 +225,10 @@ class BotAnswer(google.protobuf.message.Message):
     """A move in words, such as "clue b red", which is read as by `AdvisorService.ParseMove`."""
     failure: builtins.str
     """Why the bot has no move, in a few words. The game is forfeited by `FAULT_DISCONNECT`."""
+    note: builtins.str
+    """Any text for the bot's author, such as why it chose the move. It is stored with the game, and no
+    other bot is shown it. It is cut to the limit `note_bytes`, which is 300 by default.
+    """
     @property
     def move(self) -> hanabi_arena.v1.types_pb2.Move:
         """One of `Observation.legal_moves`."""
@@ -236,9 +241,10 @@ class BotAnswer(google.protobuf.message.Message):
         hle_action: builtins.int = ...,
         text: builtins.str = ...,
         failure: builtins.str = ...,
+        note: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["choice", b"choice", "failure", b"failure", "hle_action", b"hle_action", "move", b"move", "text", b"text"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["choice", b"choice", "failure", b"failure", "hle_action", b"hle_action", "move", b"move", "text", b"text", "turn_id", b"turn_id"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["choice", b"choice", "failure", b"failure", "hle_action", b"hle_action", "move", b"move", "note", b"note", "text", b"text", "turn_id", b"turn_id"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["choice", b"choice"]) -> typing.Literal["move", "hle_action", "text", "failure"] | None: ...
 
 global___BotAnswer = BotAnswer

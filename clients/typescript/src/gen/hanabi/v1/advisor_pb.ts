@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/advisor.proto.
  */
 export const file_hanabi_v1_advisor: GenFile = /*@__PURE__*/
-  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UigAEKEFJlY29tbWVuZFJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhINCgVhZ2VudBgCIAEoCRIMCgRzZWVkGAMgASgJEhAKCHBhcnRuZXJzGAQgAygJEhQKDG5ld2VzdF9maXJzdBgFIAEoCCLuAQoRUmVjb21tZW5kUmVzcG9uc2USJAoFbW92ZXMYASADKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIiCgVjYXJkcxgCIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIRCgRzZWF0GAMgASgNSACIAQESDAoEdHVybhgEIAEoDRINCgVhZ2VudBgFIAEoCRIVCg1hZ2VudF92ZXJzaW9uGAYgASgNEiwKCHBhcnRuZXJzGAcgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIRCgljdXRfc2hvcnQYCCABKAhCBwoFX3NlYXQiWgoPUGFydG5lclJlYWRpbmdzEhEKBHNlYXQYASABKA1IAIgBARIrCghyZWFkaW5ncxgCIAMoCzIZLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ0IHCgVfc2VhdCJCCg5QYXJ0bmVyUmVhZGluZxINCgVtb2RlbBgBIAEoCRITCgtwcm9iYWJpbGl0eRgCIAEoARIMCgR0ZXh0GAMgASgJIqMCCgpSYW5rZWRNb3ZlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJEhIKBXZhbHVlGAMgASgBSACIAQESIgoHcmVhc29ucxgEIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SGwoOZXhwZWN0ZWRfc2NvcmUYBSABKAFIAYgBARIWCglzdGRfZXJyb3IYBiABKAFIAogBARIXCgpobGVfYWN0aW9uGAcgASgNSAOIAQESGAoLcHJvYmFiaWxpdHkYCCABKAFIBIgBAUIICgZfdmFsdWVCEQoPX2V4cGVjdGVkX3Njb3JlQgwKCl9zdGRfZXJyb3JCDQoLX2hsZV9hY3Rpb25CDgoMX3Byb2JhYmlsaXR5IogBChVCYXRjaFJlY29tbWVuZFJlcXVlc3QSKAoKc2l0dWF0aW9ucxgBIAMoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRISCgpldmVyeV90dXJuGAQgASgIEhQKDHdpdGhfcmVhc29ucxgFIAEoCCJBChZCYXRjaFJlY29tbWVuZFJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5oYW5hYmkudjEuQmF0Y2hSZXN1bHQilQEKC0JhdGNoUmVzdWx0EhYKCXNpdHVhdGlvbhgBIAEoDUgBiAEBEi4KBmFkdmljZRgCIAEoCzIcLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZUgAEiUKB3JlZnVzYWwYAyABKAsyEi5oYW5hYmkudjEuUmVmdXNhbEgAQgkKB291dGNvbWVCDAoKX3NpdHVhdGlvbiIqCgdSZWZ1c2FsEg4KBnJlYXNvbhgBIAEoCRIPCgdtZXNzYWdlGAIgASgJIr0BCg1SZXZpZXdSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRIRCgRzZWF0GAQgASgNSACIAQESDQoFdHVybnMYBSADKA0SEwoLd2l0aF90YWJsZXMYBiABKAgSEAoIcGFydG5lcnMYByADKAkSFAoMbmV3ZXN0X2ZpcnN0GAggASgIQgcKBV9zZWF0IvMCCg5SZXZpZXdSZXNwb25zZRImCgVtb3ZlcxgBIAMoCzIXLmhhbmFiaS52MS5SZXZpZXdlZE1vdmUSFwoPY29zdGxpZXN0X3R1cm5zGAIgAygNEg0KBWFnZW50GAMgASgJEg0KBW5hbWVzGAQgAygJEiUKBnJlc3VsdBgFIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiYKBnRhYmxlcxgGIAMoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbhIVCg1hZ2VudF92ZXJzaW9uGAcgASgNEiwKCHBhcnRuZXJzGAggAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIWCg5oYXNfd2hvbGVfZGVjaxgJIAEoCBIpCghwcm9ncmVzcxgPIAMoCzIXLmhhbmFiaS52MS5UdXJuUHJvZ3Jlc3MSKwoLd2lubmFiaWxpdHkYECABKA4yFi5oYW5hYmkudjEuV2lubmFiaWxpdHkiiAEKDFR1cm5Qcm9ncmVzcxIMCgR0dXJuGAEgASgNEhcKCmJlc3Rfc2NvcmUYAiABKA1IAIgBARIRCgRwYWNlGAMgASgFSAGIAQESFwoKZWZmaWNpZW5jeRgEIAEoAUgCiAEBQg0KC19iZXN0X3Njb3JlQgcKBV9wYWNlQg0KC19lZmZpY2llbmN5Ir0DCgxSZXZpZXdlZE1vdmUSDAoEdHVybhgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESJwoHdmVyZGljdBgDIAEoDjIWLmhhbmFiaS52MS5Nb3ZlVmVyZGljdBIlCgZwbGF5ZWQYBCABKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIjCgRiZXN0GAUgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSDQoFcGxhY2UYBiABKA0SEQoEY29zdBgHIAEoAUgBiAEBEhsKDmNvc3Rfc3RkX2Vycm9yGAggASgBSAKIAQESIAoFa25vd24YCSADKAsyES5oYW5hYmkudjEuUmVhc29uEiIKBWNhcmRzGAogAygLMhMuaGFuYWJpLnYxLkNhcmRPZGRzEg8KB291dGNvbWUYCyABKAkSLAoIcGFydG5lcnMYDCADKAsyGi5oYW5hYmkudjEuUGFydG5lclJlYWRpbmdzEiAKBXByb29mGA0gASgLMhEuaGFuYWJpLnYxLlJlYXNvbhIMCgRub3RlGA4gASgJQgcKBV9zZWF0QgcKBV9jb3N0QhEKD19jb3N0X3N0ZF9lcnJvciJMCgZSZWFzb24SIwoEa2luZBgBIAEoDjIVLmhhbmFiaS52MS5SZWFzb25LaW5kEgwKBHRleHQYAiABKAkSDwoHZm9ybXVsYRgDIAEoCSLWAQoIQ2FyZE9kZHMSDAoEc2xvdBgBIAEoDRIVCghwbGF5YWJsZRgCIAEoAUgAiAEBEhIKBXRyYXNoGAMgASgBSAGIAQESFQoIY3JpdGljYWwYBCABKAFIAogBARIrCgppZGVudGl0aWVzGAUgAygLMhcuaGFuYWJpLnYxLklkZW50aXR5T2RkcxIpCghiZWxpZXZlZBgGIAEoCzIXLmhhbmFiaS52MS5CZWxpZXZlZE9kZHNCCwoJX3BsYXlhYmxlQggKBl90cmFzaEILCglfY3JpdGljYWwioQEKDEJlbGlldmVkT2RkcxIVCghwbGF5YWJsZRgBIAEoAUgAiAEBEhIKBXRyYXNoGAIgASgBSAGIAQESFQoIY3JpdGljYWwYAyABKAFIAogBARIrCgppZGVudGl0aWVzGAQgAygLMhcuaGFuYWJpLnYxLklkZW50aXR5T2Rkc0ILCglfcGxheWFibGVCCAoGX3RyYXNoQgsKCV9jcml0aWNhbCJYCgxJZGVudGl0eU9kZHMSJQoIaWRlbnRpdHkYASABKAsyEy5oYW5hYmkudjEuSWRlbnRpdHkSDAoEdGV4dBgCIAEoCRITCgtwcm9iYWJpbGl0eRgDIAEoASKGAQoKQXNrUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg8KB2Zvcm11bGEYAiABKAkSEQoEc2VhdBgDIAEoDUgAiAEBEhAKCHBhcnRuZXJzGAQgAygJEhAKCHdpdGhfZG90GAUgASgIQgcKBV9zZWF0Ij0KC1Byb2JhYmlsaXR5EhAKCGZyYWN0aW9uGAEgASgJEhIKBXZhbHVlGAIgASgBSACIAQFCCAoGX3ZhbHVlIrQBCgtBc2tSZXNwb25zZRIMCgR0ZXh0GAEgASgJEh8KBXRydXRoGAIgASgOMhAuaGFuYWJpLnYxLlRydXRoEisKC3Byb2JhYmlsaXR5GAMgASgLMhYuaGFuYWJpLnYxLlByb2JhYmlsaXR5EhMKC2V4cGxhbmF0aW9uGAQgAygJEicKDmNvdW50ZXJleGFtcGxlGAUgAygLMg8uaGFuYWJpLnYxLkhhbmQSCwoDZG90GAYgASgJIjMKDFByb3ZlUmVxdWVzdBIPCgdmb3JtdWxhGAEgASgJEhIKCndpdGhfcHJvb2YYAiABKAgirAEKDVByb3ZlUmVzcG9uc2USJQoIdmFsaWRpdHkYASABKA4yEy5oYW5hYmkudjEuVmFsaWRpdHkSJQoFbW9kZWwYAiABKAsyFi5oYW5hYmkudjEuS3JpcGtlTW9kZWwSLAoMY291bnRlcm1vZGVsGAMgASgLMhYuaGFuYWJpLnYxLktyaXBrZU1vZGVsEh8KBXByb29mGAQgASgLMhAuaGFuYWJpLnYxLlByb29mIlEKBVByb29mEiMKBW5hbWVzGAEgAygLMhQuaGFuYWJpLnYxLlByb29mTmFtZRIjCgVsaW5lcxgCIAMoCzIULmhhbmFiaS52MS5Qcm9vZkxpbmUiKgoJUHJvb2ZOYW1lEgwKBG5hbWUYASABKAkSDwoHZm9ybXVsYRgCIAEoCSJMCglQcm9vZkxpbmUSDwoHZm9ybXVsYRgBIAEoCRIMCgRydWxlGAIgASgJEhAKCHByZW1pc2VzGAMgAygNEg4KBnJlYXNvbhgEIAEoCSJjCgtLcmlwa2VNb2RlbBImCgZ3b3JsZHMYASADKAsyFi5oYW5hYmkudjEuS3JpcGtlV29ybGQSLAoJcmVsYXRpb25zGAIgAygLMhkuaGFuYWJpLnYxLktyaXBrZVJlbGF0aW9uIiEKC0tyaXBrZVdvcmxkEhIKCnRydWVfYXRvbXMYASADKAkiSAoOS3JpcGtlUmVsYXRpb24SDQoFYWdlbnQYASABKAkSJwoHY2xhc3NlcxgCIAMoCzIWLmhhbmFiaS52MS5Lcmlwa2VDbGFzcyIdCgtLcmlwa2VDbGFzcxIOCgZ3b3JsZHMYASADKA0iEwoRTGlzdEFnZW50c1JlcXVlc3QiagoSTGlzdEFnZW50c1Jlc3BvbnNlEiQKBmFnZW50cxgBIAMoCzIULmhhbmFiaS52MS5BZ2VudEluZm8SFQoNZGVmYXVsdF9hZ2VudBgCIAEoCRIXCg9kZWZhdWx0X2FkdmlzZXIYAyABKAkiaAoJQWdlbnRJbmZvEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoDRITCgtkZXNjcmlwdGlvbhgDIAEoCRInCgdvcHRpb25zGAQgAygLMhYuaGFuYWJpLnYxLkFnZW50T3B0aW9uIlYKC0FnZW50T3B0aW9uEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkSDgoGdmFsdWVzGAMgAygJEhQKDHRha2VzX251bWJlchgEIAEoCCKwAQoPRGVzY3JpYmVSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SEQoEc2VhdBgCIAEoDUgAiAEBEg8KB3ZlcnNpb24YAyABKA0SFAoMd2l0aF9oaXN0b3J5GAQgASgIEhgKEHdpdGhfbGVnYWxfbW92ZXMYBSABKAgSFwoPd2l0aF9kZWR1Y3Rpb25zGAYgASgIQgcKBV9zZWF0IkUKEERlc2NyaWJlUmVzcG9uc2USDAoEdGV4dBgBIAEoCRISCgpydWxlc190ZXh0GAIgASgJEg8KB3ZlcnNpb24YAyABKA0iSQoQUGFyc2VNb3ZlUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEgwKBHRleHQYAiABKAkiQAoRUGFyc2VNb3ZlUmVzcG9uc2USHQoEbW92ZRgBIAEoCzIPLmhhbmFiaS52MS5Nb3ZlEgwKBHRleHQYAiABKAkiJAoRR2V0VmFyaWFudFJlcXVlc3QSDwoHdmFyaWFudBgBIAEoCSI5ChJHZXRWYXJpYW50UmVzcG9uc2USIwoHdmFyaWFudBgBIAEoCzISLmhhbmFiaS52MS5WYXJpYW50Kn0KC1dpbm5hYmlsaXR5EhsKF1dJTk5BQklMSVRZX1VOU1BFQ0lGSUVEEAASGAoUV0lOTkFCSUxJVFlfV0lOTkFCTEUQARIcChhXSU5OQUJJTElUWV9OT1RfV0lOTkFCTEUQAhIZChVXSU5OQUJJTElUWV9VTkRFQ0lERUQQAyqRAQoLTW92ZVZlcmRpY3QSHAoYTU9WRV9WRVJESUNUX1VOU1BFQ0lGSUVEEAASFQoRTU9WRV9WRVJESUNUX0JFU1QQARIWChJNT1ZFX1ZFUkRJQ1RfQ0xPU0UQAhIYChRNT1ZFX1ZFUkRJQ1RfTUlTVEFLRRADEhsKF01PVkVfVkVSRElDVF9VTk1FQVNVUkVEEAQqdAoKUmVhc29uS2luZBIbChdSRUFTT05fS0lORF9VTlNQRUNJRklFRBAAEhUKEVJFQVNPTl9LSU5EX0tOT1dOEAESGAoUUkVBU09OX0tJTkRfUFJPQkFCTEUQAhIYChRSRUFTT05fS0lORF9CRUxJRVZFRBADKlIKBVRydXRoEhUKEVRSVVRIX1VOU1BFQ0lGSUVEEAASDgoKVFJVVEhfVFJVRRABEg8KC1RSVVRIX0ZBTFNFEAISEQoNVFJVVEhfVU5LTk9XThADKm0KCFZhbGlkaXR5EhgKFFZBTElESVRZX1VOU1BFQ0lGSUVEEAASEgoOVkFMSURJVFlfVkFMSUQQARIXChNWQUxJRElUWV9DT05USU5HRU5UEAISGgoWVkFMSURJVFlfVU5TQVRJU0ZJQUJMRRADMoMFCg5BZHZpc29yU2VydmljZRJGCglSZWNvbW1lbmQSGy5oYW5hYmkudjEuUmVjb21tZW5kUmVxdWVzdBocLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZRJVCg5CYXRjaFJlY29tbWVuZBIgLmhhbmFiaS52MS5CYXRjaFJlY29tbWVuZFJlcXVlc3QaIS5oYW5hYmkudjEuQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRI9CgZSZXZpZXcSGC5oYW5hYmkudjEuUmV2aWV3UmVxdWVzdBoZLmhhbmFiaS52MS5SZXZpZXdSZXNwb25zZRI0CgNBc2sSFS5oYW5hYmkudjEuQXNrUmVxdWVzdBoWLmhhbmFiaS52MS5Bc2tSZXNwb25zZRI6CgVQcm92ZRIXLmhhbmFiaS52MS5Qcm92ZVJlcXVlc3QaGC5oYW5hYmkudjEuUHJvdmVSZXNwb25zZRJDCghEZXNjcmliZRIaLmhhbmFiaS52MS5EZXNjcmliZVJlcXVlc3QaGy5oYW5hYmkudjEuRGVzY3JpYmVSZXNwb25zZRJGCglQYXJzZU1vdmUSGy5oYW5hYmkudjEuUGFyc2VNb3ZlUmVxdWVzdBocLmhhbmFiaS52MS5QYXJzZU1vdmVSZXNwb25zZRJJCgpMaXN0QWdlbnRzEhwuaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXF1ZXN0Gh0uaGFuYWJpLnYxLkxpc3RBZ2VudHNSZXNwb25zZRJJCgpHZXRWYXJpYW50EhwuaGFuYWJpLnYxLkdldFZhcmlhbnRSZXF1ZXN0Gh0uaGFuYWJpLnYxLkdldFZhcmlhbnRSZXNwb25zZUIbCgloYW5hYmkudjFCDEFkdmlzb3JQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_types]);
+  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UigAEKEFJlY29tbWVuZFJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhINCgVhZ2VudBgCIAEoCRIMCgRzZWVkGAMgASgJEhAKCHBhcnRuZXJzGAQgAygJEhQKDG5ld2VzdF9maXJzdBgFIAEoCCL9AQoRUmVjb21tZW5kUmVzcG9uc2USJAoFbW92ZXMYASADKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIiCgVjYXJkcxgCIAMoCzITLmhhbmFiaS52MS5DYXJkT2RkcxIRCgRzZWF0GAMgASgNSACIAQESDAoEdHVybhgEIAEoDRINCgVhZ2VudBgFIAEoCRIVCg1hZ2VudF92ZXJzaW9uGAYgASgNEiwKCHBhcnRuZXJzGAcgAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIRCgljdXRfc2hvcnQYCCABKAgSDQoFcHJpb3IYCSABKAlCBwoFX3NlYXQiWgoPUGFydG5lclJlYWRpbmdzEhEKBHNlYXQYASABKA1IAIgBARIrCghyZWFkaW5ncxgCIAMoCzIZLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ0IHCgVfc2VhdCJCCg5QYXJ0bmVyUmVhZGluZxINCgVtb2RlbBgBIAEoCRITCgtwcm9iYWJpbGl0eRgCIAEoARIMCgR0ZXh0GAMgASgJIqMCCgpSYW5rZWRNb3ZlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJEhIKBXZhbHVlGAMgASgBSACIAQESIgoHcmVhc29ucxgEIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SGwoOZXhwZWN0ZWRfc2NvcmUYBSABKAFIAYgBARIWCglzdGRfZXJyb3IYBiABKAFIAogBARIXCgpobGVfYWN0aW9uGAcgASgNSAOIAQESGAoLcHJvYmFiaWxpdHkYCCABKAFIBIgBAUIICgZfdmFsdWVCEQoPX2V4cGVjdGVkX3Njb3JlQgwKCl9zdGRfZXJyb3JCDQoLX2hsZV9hY3Rpb25CDgoMX3Byb2JhYmlsaXR5IogBChVCYXRjaFJlY29tbWVuZFJlcXVlc3QSKAoKc2l0dWF0aW9ucxgBIAMoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRISCgpldmVyeV90dXJuGAQgASgIEhQKDHdpdGhfcmVhc29ucxgFIAEoCCJBChZCYXRjaFJlY29tbWVuZFJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5oYW5hYmkudjEuQmF0Y2hSZXN1bHQilQEKC0JhdGNoUmVzdWx0EhYKCXNpdHVhdGlvbhgBIAEoDUgBiAEBEi4KBmFkdmljZRgCIAEoCzIcLmhhbmFiaS52MS5SZWNvbW1lbmRSZXNwb25zZUgAEiUKB3JlZnVzYWwYAyABKAsyEi5oYW5hYmkudjEuUmVmdXNhbEgAQgkKB291dGNvbWVCDAoKX3NpdHVhdGlvbiIqCgdSZWZ1c2FsEg4KBnJlYXNvbhgBIAEoCRIPCgdtZXNzYWdlGAIgASgJIr0BCg1SZXZpZXdSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDQoFYWdlbnQYAiABKAkSDAoEc2VlZBgDIAEoCRIRCgRzZWF0GAQgASgNSACIAQESDQoFdHVybnMYBSADKA0SEwoLd2l0aF90YWJsZXMYBiABKAgSEAoIcGFydG5lcnMYByADKAkSFAoMbmV3ZXN0X2ZpcnN0GAggASgIQgcKBV9zZWF0IpgDCg5SZXZpZXdSZXNwb25zZRImCgVtb3ZlcxgBIAMoCzIXLmhhbmFiaS52MS5SZXZpZXdlZE1vdmUSFwoPY29zdGxpZXN0X3R1cm5zGAIgAygNEg0KBWFnZW50GAMgASgJEg0KBW5hbWVzGAQgAygJEiUKBnJlc3VsdBgFIAEoCzIVLmhhbmFiaS52MS5HYW1lUmVzdWx0EiYKBnRhYmxlcxgGIAMoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbhIVCg1hZ2VudF92ZXJzaW9uGAcgASgNEiwKCHBhcnRuZXJzGAggAygLMhouaGFuYWJpLnYxLlBhcnRuZXJSZWFkaW5ncxIWCg5oYXNfd2hvbGVfZGVjaxgJIAEoCBIjCgZsb3NzZXMYCiADKAsyEy5oYW5hYmkudjEuR2FtZUxvc3MSKQoIcHJvZ3Jlc3MYCyADKAsyFy5oYW5hYmkudjEuVHVyblByb2dyZXNzEisKC3dpbm5hYmlsaXR5GAwgASgOMhYuaGFuYWJpLnYxLldpbm5hYmlsaXR5IogBCgxUdXJuUHJvZ3Jlc3MSDAoEdHVybhgBIAEoDRIXCgpiZXN0X3Njb3JlGAIgASgNSACIAQESEQoEcGFjZRgDIAEoBUgBiAEBEhcKCmVmZmljaWVuY3kYBCABKAFIAogBAUINCgtfYmVzdF9zY29yZUIHCgVfcGFjZUINCgtfZWZmaWNpZW5jeSImCghHYW1lTG9zcxIMCgR0dXJuGAEgASgNEgwKBHRleHQYAiABKAkizwMKDFJldmlld2VkTW92ZRIMCgR0dXJuGAEgASgNEhEKBHNlYXQYAiABKA1IAIgBARInCgd2ZXJkaWN0GAMgASgOMhYuaGFuYWJpLnYxLk1vdmVWZXJkaWN0EiUKBnBsYXllZBgEIAEoCzIVLmhhbmFiaS52MS5SYW5rZWRNb3ZlEiMKBGJlc3QYBSABKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRINCgVwbGFjZRgGIAEoDRIRCgRjb3N0GAcgASgBSAGIAQESGwoOY29zdF9zdGRfZXJyb3IYCCABKAFIAogBARIgCgVrbm93bhgJIAMoCzIRLmhhbmFiaS52MS5SZWFzb24SIgoFY2FyZHMYCiADKAsyEy5oYW5hYmkudjEuQ2FyZE9kZHMSDwoHb3V0Y29tZRgLIAEoCRIsCghwYXJ0bmVycxgMIAMoCzIaLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ3MSIAoFcHJvb2YYDSABKAsyES5oYW5hYmkudjEuUmVhc29uEgwKBG5vdGUYDiABKAkSEAoIYm90X25vdGUYDyABKAlCBwoFX3NlYXRCBwoFX2Nvc3RCEQoPX2Nvc3Rfc3RkX2Vycm9yIl0KBlJlYXNvbhIjCgRraW5kGAEgASgOMhUuaGFuYWJpLnYxLlJlYXNvbktpbmQSDAoEdGV4dBgCIAEoCRIPCgdmb3JtdWxhGAMgASgJEg8KB2FnYWluc3QYBCABKAgi1gEKCENhcmRPZGRzEgwKBHNsb3QYASABKA0SFQoIcGxheWFibGUYAiABKAFIAIgBARISCgV0cmFzaBgDIAEoAUgBiAEBEhUKCGNyaXRpY2FsGAQgASgBSAKIAQESKwoKaWRlbnRpdGllcxgFIAMoCzIXLmhhbmFiaS52MS5JZGVudGl0eU9kZHMSKQoIYmVsaWV2ZWQYBiABKAsyFy5oYW5hYmkudjEuQmVsaWV2ZWRPZGRzQgsKCV9wbGF5YWJsZUIICgZfdHJhc2hCCwoJX2NyaXRpY2FsIqEBCgxCZWxpZXZlZE9kZHMSFQoIcGxheWFibGUYASABKAFIAIgBARISCgV0cmFzaBgCIAEoAUgBiAEBEhUKCGNyaXRpY2FsGAMgASgBSAKIAQESKwoKaWRlbnRpdGllcxgEIAMoCzIXLmhhbmFiaS52MS5JZGVudGl0eU9kZHNCCwoJX3BsYXlhYmxlQggKBl90cmFzaEILCglfY3JpdGljYWwiWAoMSWRlbnRpdHlPZGRzEiUKCGlkZW50aXR5GAEgASgLMhMuaGFuYWJpLnYxLklkZW50aXR5EgwKBHRleHQYAiABKAkSEwoLcHJvYmFiaWxpdHkYAyABKAEihgEKCkFza1JlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIPCgdmb3JtdWxhGAIgASgJEhEKBHNlYXQYAyABKA1IAIgBARIQCghwYXJ0bmVycxgEIAMoCRIQCgh3aXRoX2RvdBgFIAEoCEIHCgVfc2VhdCI9CgtQcm9iYWJpbGl0eRIQCghmcmFjdGlvbhgBIAEoCRISCgV2YWx1ZRgCIAEoAUgAiAEBQggKBl92YWx1ZSK0AQoLQXNrUmVzcG9uc2USDAoEdGV4dBgBIAEoCRIfCgV0cnV0aBgCIAEoDjIQLmhhbmFiaS52MS5UcnV0aBIrCgtwcm9iYWJpbGl0eRgDIAEoCzIWLmhhbmFiaS52MS5Qcm9iYWJpbGl0eRITCgtleHBsYW5hdGlvbhgEIAMoCRInCg5jb3VudGVyZXhhbXBsZRgFIAMoCzIPLmhhbmFiaS52MS5IYW5kEgsKA2RvdBgGIAEoCSIzCgxQcm92ZVJlcXVlc3QSDwoHZm9ybXVsYRgBIAEoCRISCgp3aXRoX3Byb29mGAIgASgIIqwBCg1Qcm92ZVJlc3BvbnNlEiUKCHZhbGlkaXR5GAEgASgOMhMuaGFuYWJpLnYxLlZhbGlkaXR5EiUKBW1vZGVsGAIgASgLMhYuaGFuYWJpLnYxLktyaXBrZU1vZGVsEiwKDGNvdW50ZXJtb2RlbBgDIAEoCzIWLmhhbmFiaS52MS5Lcmlwa2VNb2RlbBIfCgVwcm9vZhgEIAEoCzIQLmhhbmFiaS52MS5Qcm9vZiJRCgVQcm9vZhIjCgVuYW1lcxgBIAMoCzIULmhhbmFiaS52MS5Qcm9vZk5hbWUSIwoFbGluZXMYAiADKAsyFC5oYW5hYmkudjEuUHJvb2ZMaW5lIioKCVByb29mTmFtZRIMCgRuYW1lGAEgASgJEg8KB2Zvcm11bGEYAiABKAkiTAoJUHJvb2ZMaW5lEg8KB2Zvcm11bGEYASABKAkSDAoEcnVsZRgCIAEoCRIQCghwcmVtaXNlcxgDIAMoDRIOCgZyZWFzb24YBCABKAkiYwoLS3JpcGtlTW9kZWwSJgoGd29ybGRzGAEgAygLMhYuaGFuYWJpLnYxLktyaXBrZVdvcmxkEiwKCXJlbGF0aW9ucxgCIAMoCzIZLmhhbmFiaS52MS5Lcmlwa2VSZWxhdGlvbiIhCgtLcmlwa2VXb3JsZBISCgp0cnVlX2F0b21zGAEgAygJIkgKDktyaXBrZVJlbGF0aW9uEg0KBWFnZW50GAEgASgJEicKB2NsYXNzZXMYAiADKAsyFi5oYW5hYmkudjEuS3JpcGtlQ2xhc3MiHQoLS3JpcGtlQ2xhc3MSDgoGd29ybGRzGAEgAygNIhMKEUxpc3RBZ2VudHNSZXF1ZXN0ImoKEkxpc3RBZ2VudHNSZXNwb25zZRIkCgZhZ2VudHMYASADKAsyFC5oYW5hYmkudjEuQWdlbnRJbmZvEhUKDWRlZmF1bHRfYWdlbnQYAiABKAkSFwoPZGVmYXVsdF9hZHZpc2VyGAMgASgJImgKCUFnZW50SW5mbxIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SEwoLZGVzY3JpcHRpb24YAyABKAkSJwoHb3B0aW9ucxgEIAMoCzIWLmhhbmFiaS52MS5BZ2VudE9wdGlvbiJWCgtBZ2VudE9wdGlvbhIMCgRuYW1lGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJEg4KBnZhbHVlcxgDIAMoCRIUCgx0YWtlc19udW1iZXIYBCABKAgisAEKD0Rlc2NyaWJlUmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEhEKBHNlYXQYAiABKA1IAIgBARIPCgd2ZXJzaW9uGAMgASgNEhQKDHdpdGhfaGlzdG9yeRgEIAEoCBIYChB3aXRoX2xlZ2FsX21vdmVzGAUgASgIEhcKD3dpdGhfZGVkdWN0aW9ucxgGIAEoCEIHCgVfc2VhdCJFChBEZXNjcmliZVJlc3BvbnNlEgwKBHRleHQYASABKAkSEgoKcnVsZXNfdGV4dBgCIAEoCRIPCgd2ZXJzaW9uGAMgASgNIkkKEFBhcnNlTW92ZVJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIMCgR0ZXh0GAIgASgJIkAKEVBhcnNlTW92ZVJlc3BvbnNlEh0KBG1vdmUYASABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR0ZXh0GAIgASgJIiQKEUdldFZhcmlhbnRSZXF1ZXN0Eg8KB3ZhcmlhbnQYASABKAkiOQoSR2V0VmFyaWFudFJlc3BvbnNlEiMKB3ZhcmlhbnQYASABKAsyEi5oYW5hYmkudjEuVmFyaWFudCp9CgtXaW5uYWJpbGl0eRIbChdXSU5OQUJJTElUWV9VTlNQRUNJRklFRBAAEhgKFFdJTk5BQklMSVRZX1dJTk5BQkxFEAESHAoYV0lOTkFCSUxJVFlfTk9UX1dJTk5BQkxFEAISGQoVV0lOTkFCSUxJVFlfVU5ERUNJREVEEAMqkQEKC01vdmVWZXJkaWN0EhwKGE1PVkVfVkVSRElDVF9VTlNQRUNJRklFRBAAEhUKEU1PVkVfVkVSRElDVF9CRVNUEAESFgoSTU9WRV9WRVJESUNUX0NMT1NFEAISGAoUTU9WRV9WRVJESUNUX01JU1RBS0UQAxIbChdNT1ZFX1ZFUkRJQ1RfVU5NRUFTVVJFRBAEKnQKClJlYXNvbktpbmQSGwoXUkVBU09OX0tJTkRfVU5TUEVDSUZJRUQQABIVChFSRUFTT05fS0lORF9LTk9XThABEhgKFFJFQVNPTl9LSU5EX1BST0JBQkxFEAISGAoUUkVBU09OX0tJTkRfQkVMSUVWRUQQAypSCgVUcnV0aBIVChFUUlVUSF9VTlNQRUNJRklFRBAAEg4KClRSVVRIX1RSVUUQARIPCgtUUlVUSF9GQUxTRRACEhEKDVRSVVRIX1VOS05PV04QAyptCghWYWxpZGl0eRIYChRWQUxJRElUWV9VTlNQRUNJRklFRBAAEhIKDlZBTElESVRZX1ZBTElEEAESFwoTVkFMSURJVFlfQ09OVElOR0VOVBACEhoKFlZBTElESVRZX1VOU0FUSVNGSUFCTEUQAzKDBQoOQWR2aXNvclNlcnZpY2USRgoJUmVjb21tZW5kEhsuaGFuYWJpLnYxLlJlY29tbWVuZFJlcXVlc3QaHC5oYW5hYmkudjEuUmVjb21tZW5kUmVzcG9uc2USVQoOQmF0Y2hSZWNvbW1lbmQSIC5oYW5hYmkudjEuQmF0Y2hSZWNvbW1lbmRSZXF1ZXN0GiEuaGFuYWJpLnYxLkJhdGNoUmVjb21tZW5kUmVzcG9uc2USPQoGUmV2aWV3EhguaGFuYWJpLnYxLlJldmlld1JlcXVlc3QaGS5oYW5hYmkudjEuUmV2aWV3UmVzcG9uc2USNAoDQXNrEhUuaGFuYWJpLnYxLkFza1JlcXVlc3QaFi5oYW5hYmkudjEuQXNrUmVzcG9uc2USOgoFUHJvdmUSFy5oYW5hYmkudjEuUHJvdmVSZXF1ZXN0GhguaGFuYWJpLnYxLlByb3ZlUmVzcG9uc2USQwoIRGVzY3JpYmUSGi5oYW5hYmkudjEuRGVzY3JpYmVSZXF1ZXN0GhsuaGFuYWJpLnYxLkRlc2NyaWJlUmVzcG9uc2USRgoJUGFyc2VNb3ZlEhsuaGFuYWJpLnYxLlBhcnNlTW92ZVJlcXVlc3QaHC5oYW5hYmkudjEuUGFyc2VNb3ZlUmVzcG9uc2USSQoKTGlzdEFnZW50cxIcLmhhbmFiaS52MS5MaXN0QWdlbnRzUmVxdWVzdBodLmhhbmFiaS52MS5MaXN0QWdlbnRzUmVzcG9uc2USSQoKR2V0VmFyaWFudBIcLmhhbmFiaS52MS5HZXRWYXJpYW50UmVxdWVzdBodLmhhbmFiaS52MS5HZXRWYXJpYW50UmVzcG9uc2VCGwoJaGFuYWJpLnYxQgxBZHZpc29yUHJvdG9QAWIGcHJvdG8z", [file_hanabi_v1_types]);
 
 /**
  * A moment in a game.
@@ -189,6 +189,14 @@ export type RecommendResponse = Message<"hanabi.v1.RecommendResponse"> & {
    * @generated from field: bool cut_short = 8;
    */
   cutShort: boolean;
+
+  /**
+   * What the game has shown of the partners so far. To start the next game with them from that, give
+   * it to the agent as the option `prior`. Empty if the adviser reads no partners.
+   *
+   * @generated from field: string prior = 9;
+   */
+  prior: string;
 };
 
 /**
@@ -618,16 +626,24 @@ export type ReviewResponse = Message<"hanabi.v1.ReviewResponse"> & {
   hasWholeDeck: boolean;
 
   /**
+   * Every move of the game that lost a life or the last copy of a card, whatever its verdict, and
+   * whether or not it is among `moves`.
+   *
+   * @generated from field: repeated hanabi.v1.GameLoss losses = 10;
+   */
+  losses: GameLoss[];
+
+  /**
    * How the game stood after each of its moves, whether or not that move is among `moves`.
    *
-   * @generated from field: repeated hanabi.v1.TurnProgress progress = 15;
+   * @generated from field: repeated hanabi.v1.TurnProgress progress = 11;
    */
   progress: TurnProgress[];
 
   /**
    * Whether its deck could have been won. Unspecified without `has_whole_deck`.
    *
-   * @generated from field: hanabi.v1.Winnability winnability = 16;
+   * @generated from field: hanabi.v1.Winnability winnability = 12;
    */
   winnability: Winnability;
 };
@@ -683,6 +699,34 @@ export type TurnProgress = Message<"hanabi.v1.TurnProgress"> & {
  */
 export const TurnProgressSchema: GenMessage<TurnProgress> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_advisor, 12);
+
+/**
+ * A move that lost a life or the last copy of a card.
+ *
+ * @generated from message hanabi.v1.GameLoss
+ */
+export type GameLoss = Message<"hanabi.v1.GameLoss"> & {
+  /**
+   * The move's turn.
+   *
+   * @generated from field: uint32 turn = 1;
+   */
+  turn: number;
+
+  /**
+   * What was lost, such as "a discards the last red 3".
+   *
+   * @generated from field: string text = 2;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message hanabi.v1.GameLoss.
+ * Use `create(GameLossSchema)` to create a new message.
+ */
+export const GameLossSchema: GenMessage<GameLoss> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 13);
 
 /**
  * One move, judged. Only `outcome` depends on anything that the mover had not seen.
@@ -789,6 +833,13 @@ export type ReviewedMove = Message<"hanabi.v1.ReviewedMove"> & {
    * @generated from field: string note = 14;
    */
   note: string;
+
+  /**
+   * What the bot that moved sent as `BotAnswer.note`, if the record has that; or empty.
+   *
+   * @generated from field: string bot_note = 15;
+   */
+  botNote: string;
 };
 
 /**
@@ -796,7 +847,7 @@ export type ReviewedMove = Message<"hanabi.v1.ReviewedMove"> & {
  * Use `create(ReviewedMoveSchema)` to create a new message.
  */
 export const ReviewedMoveSchema: GenMessage<ReviewedMove> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 13);
+  messageDesc(file_hanabi_v1_advisor, 14);
 
 /**
  * One ground for or against a move.
@@ -825,6 +876,13 @@ export type Reason = Message<"hanabi.v1.Reason"> & {
    * @generated from field: string formula = 3;
    */
   formula: string;
+
+  /**
+   * Whether it speaks against its move. For the advised move, it is then a drawback and no reason to make it.
+   *
+   * @generated from field: bool against = 4;
+   */
+  against: boolean;
 };
 
 /**
@@ -832,7 +890,7 @@ export type Reason = Message<"hanabi.v1.Reason"> & {
  * Use `create(ReasonSchema)` to create a new message.
  */
 export const ReasonSchema: GenMessage<Reason> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 14);
+  messageDesc(file_hanabi_v1_advisor, 15);
 
 /**
  * What one of the seat's own cards may be, by counting.
@@ -888,7 +946,7 @@ export type CardOdds = Message<"hanabi.v1.CardOdds"> & {
  * Use `create(CardOddsSchema)` to create a new message.
  */
 export const CardOddsSchema: GenMessage<CardOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 15);
+  messageDesc(file_hanabi_v1_advisor, 16);
 
 /**
  * A card's odds under the adviser's readings of its partners. They may be wrong.
@@ -930,7 +988,7 @@ export type BelievedOdds = Message<"hanabi.v1.BelievedOdds"> & {
  * Use `create(BelievedOddsSchema)` to create a new message.
  */
 export const BelievedOddsSchema: GenMessage<BelievedOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 16);
+  messageDesc(file_hanabi_v1_advisor, 17);
 
 /**
  * The chance that a card has one identity.
@@ -965,7 +1023,7 @@ export type IdentityOdds = Message<"hanabi.v1.IdentityOdds"> & {
  * Use `create(IdentityOddsSchema)` to create a new message.
  */
 export const IdentityOddsSchema: GenMessage<IdentityOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 17);
+  messageDesc(file_hanabi_v1_advisor, 18);
 
 /**
  * Asks whether a formula holds, or how likely it is.
@@ -1015,7 +1073,7 @@ export type AskRequest = Message<"hanabi.v1.AskRequest"> & {
  * Use `create(AskRequestSchema)` to create a new message.
  */
 export const AskRequestSchema: GenMessage<AskRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 18);
+  messageDesc(file_hanabi_v1_advisor, 19);
 
 /**
  * An exact probability.
@@ -1043,7 +1101,7 @@ export type Probability = Message<"hanabi.v1.Probability"> & {
  * Use `create(ProbabilitySchema)` to create a new message.
  */
 export const ProbabilitySchema: GenMessage<Probability> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 19);
+  messageDesc(file_hanabi_v1_advisor, 20);
 
 /**
  * An exact answer. A question that is too much work is refused, never guessed at.
@@ -1102,7 +1160,7 @@ export type AskResponse = Message<"hanabi.v1.AskResponse"> & {
  * Use `create(AskResponseSchema)` to create a new message.
  */
 export const AskResponseSchema: GenMessage<AskResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 20);
+  messageDesc(file_hanabi_v1_advisor, 21);
 
 /**
  * A formula to decide.
@@ -1130,7 +1188,7 @@ export type ProveRequest = Message<"hanabi.v1.ProveRequest"> & {
  * Use `create(ProveRequestSchema)` to create a new message.
  */
 export const ProveRequestSchema: GenMessage<ProveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 21);
+  messageDesc(file_hanabi_v1_advisor, 22);
 
 /**
  * The decision, with its witnesses.
@@ -1173,7 +1231,7 @@ export type ProveResponse = Message<"hanabi.v1.ProveResponse"> & {
  * Use `create(ProveResponseSchema)` to create a new message.
  */
 export const ProveResponseSchema: GenMessage<ProveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 22);
+  messageDesc(file_hanabi_v1_advisor, 23);
 
 /**
  * A derivation from the axioms, which a checker apart from the prover has confirmed.
@@ -1201,7 +1259,7 @@ export type Proof = Message<"hanabi.v1.Proof"> & {
  * Use `create(ProofSchema)` to create a new message.
  */
 export const ProofSchema: GenMessage<Proof> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 23);
+  messageDesc(file_hanabi_v1_advisor, 24);
 
 /**
  * A name that a proof gives to a subformula.
@@ -1229,7 +1287,7 @@ export type ProofName = Message<"hanabi.v1.ProofName"> & {
  * Use `create(ProofNameSchema)` to create a new message.
  */
 export const ProofNameSchema: GenMessage<ProofName> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 24);
+  messageDesc(file_hanabi_v1_advisor, 25);
 
 /**
  * One step of a proof.
@@ -1272,7 +1330,7 @@ export type ProofLine = Message<"hanabi.v1.ProofLine"> & {
  * Use `create(ProofLineSchema)` to create a new message.
  */
 export const ProofLineSchema: GenMessage<ProofLine> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 25);
+  messageDesc(file_hanabi_v1_advisor, 26);
 
 /**
  * A model of S5.
@@ -1300,7 +1358,7 @@ export type KripkeModel = Message<"hanabi.v1.KripkeModel"> & {
  * Use `create(KripkeModelSchema)` to create a new message.
  */
 export const KripkeModelSchema: GenMessage<KripkeModel> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 26);
+  messageDesc(file_hanabi_v1_advisor, 27);
 
 /**
  * One possible world.
@@ -1321,7 +1379,7 @@ export type KripkeWorld = Message<"hanabi.v1.KripkeWorld"> & {
  * Use `create(KripkeWorldSchema)` to create a new message.
  */
 export const KripkeWorldSchema: GenMessage<KripkeWorld> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 27);
+  messageDesc(file_hanabi_v1_advisor, 28);
 
 /**
  * One agent's equivalence relation.
@@ -1349,7 +1407,7 @@ export type KripkeRelation = Message<"hanabi.v1.KripkeRelation"> & {
  * Use `create(KripkeRelationSchema)` to create a new message.
  */
 export const KripkeRelationSchema: GenMessage<KripkeRelation> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 28);
+  messageDesc(file_hanabi_v1_advisor, 29);
 
 /**
  * Worlds that look the same to one agent.
@@ -1370,7 +1428,7 @@ export type KripkeClass = Message<"hanabi.v1.KripkeClass"> & {
  * Use `create(KripkeClassSchema)` to create a new message.
  */
 export const KripkeClassSchema: GenMessage<KripkeClass> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 29);
+  messageDesc(file_hanabi_v1_advisor, 30);
 
 /**
  * Asks for the built-in agents.
@@ -1385,7 +1443,7 @@ export type ListAgentsRequest = Message<"hanabi.v1.ListAgentsRequest"> & {
  * Use `create(ListAgentsRequestSchema)` to create a new message.
  */
 export const ListAgentsRequestSchema: GenMessage<ListAgentsRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 30);
+  messageDesc(file_hanabi_v1_advisor, 31);
 
 /**
  * The built-in agents.
@@ -1420,7 +1478,7 @@ export type ListAgentsResponse = Message<"hanabi.v1.ListAgentsResponse"> & {
  * Use `create(ListAgentsResponseSchema)` to create a new message.
  */
 export const ListAgentsResponseSchema: GenMessage<ListAgentsResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 31);
+  messageDesc(file_hanabi_v1_advisor, 32);
 
 /**
  * A built-in agent.
@@ -1462,7 +1520,7 @@ export type AgentInfo = Message<"hanabi.v1.AgentInfo"> & {
  * Use `create(AgentInfoSchema)` to create a new message.
  */
 export const AgentInfoSchema: GenMessage<AgentInfo> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 32);
+  messageDesc(file_hanabi_v1_advisor, 33);
 
 /**
  * A setting of an agent.
@@ -1504,7 +1562,7 @@ export type AgentOption = Message<"hanabi.v1.AgentOption"> & {
  * Use `create(AgentOptionSchema)` to create a new message.
  */
 export const AgentOptionSchema: GenMessage<AgentOption> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 33);
+  messageDesc(file_hanabi_v1_advisor, 34);
 
 /**
  * Asks for a seat's view as text. It holds nothing that the seat cannot see.
@@ -1560,7 +1618,7 @@ export type DescribeRequest = Message<"hanabi.v1.DescribeRequest"> & {
  * Use `create(DescribeRequestSchema)` to create a new message.
  */
 export const DescribeRequestSchema: GenMessage<DescribeRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 34);
+  messageDesc(file_hanabi_v1_advisor, 35);
 
 /**
  * A view as text.
@@ -1595,7 +1653,7 @@ export type DescribeResponse = Message<"hanabi.v1.DescribeResponse"> & {
  * Use `create(DescribeResponseSchema)` to create a new message.
  */
 export const DescribeResponseSchema: GenMessage<DescribeResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 35);
+  messageDesc(file_hanabi_v1_advisor, 36);
 
 /**
  * Asks for the move in an answer.
@@ -1623,7 +1681,7 @@ export type ParseMoveRequest = Message<"hanabi.v1.ParseMoveRequest"> & {
  * Use `create(ParseMoveRequestSchema)` to create a new message.
  */
 export const ParseMoveRequestSchema: GenMessage<ParseMoveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 36);
+  messageDesc(file_hanabi_v1_advisor, 37);
 
 /**
  * A legal move.
@@ -1651,7 +1709,7 @@ export type ParseMoveResponse = Message<"hanabi.v1.ParseMoveResponse"> & {
  * Use `create(ParseMoveResponseSchema)` to create a new message.
  */
 export const ParseMoveResponseSchema: GenMessage<ParseMoveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 37);
+  messageDesc(file_hanabi_v1_advisor, 38);
 
 /**
  * Asks what a variant is.
@@ -1672,7 +1730,7 @@ export type GetVariantRequest = Message<"hanabi.v1.GetVariantRequest"> & {
  * Use `create(GetVariantRequestSchema)` to create a new message.
  */
 export const GetVariantRequestSchema: GenMessage<GetVariantRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 38);
+  messageDesc(file_hanabi_v1_advisor, 39);
 
 /**
  * A variant.
@@ -1693,7 +1751,7 @@ export type GetVariantResponse = Message<"hanabi.v1.GetVariantResponse"> & {
  * Use `create(GetVariantResponseSchema)` to create a new message.
  */
 export const GetVariantResponseSchema: GenMessage<GetVariantResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 39);
+  messageDesc(file_hanabi_v1_advisor, 40);
 
 /**
  * Whether a team that saw every hand and the order of the deck could complete every stack.

@@ -141,6 +141,11 @@ impl<'a> JsonNode<'a> {
         self.integer()?.try_into().map_err(|_| self.expected("a number from 0 to 255"))
     }
 
+    /// A seed has 64 bits, more than a number in JSON may have, so it is written in quotes.
+    pub fn seed(&self) -> Result<u64, FormatError> {
+        self.text()?.trim().parse().map_err(|_| self.expected("a whole number in quotes"))
+    }
+
     pub fn boolean(&self) -> Result<bool, FormatError> {
         match fold(&self.value.to_string()).as_str() {
             "true" | "1" => Ok(true),

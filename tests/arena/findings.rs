@@ -1,0 +1,183 @@
+//! Findings on bots with a planted fault, and the sentences on known agents' habits.
+
+use std::sync::atomic::AtomicBool;
+
+use hanabi_arena::{
+    agent::{
+        Agent,
+        lineup::{Occupant, Seats},
+    },
+    arena::tournament::{
+        BotSource, Played, Roster, Schedule,
+        analysis::Analysis,
+        findings::{Weakness, Weaknesses},
+    },
+    game::{CardId, CardSet, Event, Move, Outcome, Seed, SlotSet, View},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Planted {
+    CluesAnyPlayable,
+    DiscardsNewest,
+    TrustsOnLastLife,
+    HoardsTokens,
+    ShunsFives,
+}
+
+/// It plays what is proved, and with a life to spare the newest card that a clue has newly touched. It clues likewise.
+#[derive(Default)]
+struct Careful {
+    fault: Option<Planted>,
+    touched: SlotSet,
+    called: Option<CardId>,
+}
+
+impl Careful {
+    fn has(&self, fault: Planted) -> bool {
+        self.fault == Some(fault)
+    }
+
+    fn play(&self, view: &View) -> Option<usize> {
+        let is_shunned = |id| self.has(Planted::ShunsFives) && view.possible(id).is_subset(CardSet::of_rank(5));
+        let find = |test: &dyn Fn(CardId) -> bool| view.own_hand().iter().position(|&id| test(id) && !is_shunned(id));
+        let trusts = view.lives_left() > 1 || self.has(Planted::TrustsOnLastLife);
+        find(&|id| view.possible(id).is_subset(view.playable()))
+            .or_else(|| find(&|id| trusts && self.called == Some(id) && view.possible(id).intersects(view.playable())))
+    }
+
+    /// Above 0 for a clue that is worth a token, and below 0 for one that may bring a misplay.
+    fn worth(&self, view: &View, action: Move) -> Option<i32> {
+        let Move::Clue { to, clue } = action else { return None };
+        let (cards, touched) = (Vec::from_iter(view.cards(to.into())), view.touches(to.into(), clue));
+        let after = |index: usize| view.possible(cards[index].0) & view.variant().touched_by(clue);
+        let plays = |index: usize| view.playable().contains(cards[index].1);
+        let is_news = |&index: &usize| {
+            let before = view.possible(cards[index].0);
+            plays(index) && after(index) != before && !before.is_subset(view.playable())
+        };
+        let focus = (touched - view.touched(to.into())).newest().or(touched.newest())?;
+        let misleads = !plays(focus) && after(focus).intersects(view.playable());
+        let best =
+            touched.iter().filter(is_news).map(|index| 1 + i32::from(after(index).is_subset(view.playable()))).max();
+        Some(best.filter(|_| !misleads || self.has(Planted::CluesAnyPlayable)).unwrap_or(-i32::from(misleads)))
+    }
+
+    fn discard(&self, view: &View) -> usize {
+        let hand = view.own_hand();
+        let unclued = SlotSet::all(hand.len()) - view.touched(view.seat());
+        let usual = if self.has(Planted::DiscardsNewest) { Some(hand.len() - 1) } else { unclued.oldest() };
+        hand.iter().position(|&id| view.possible(id).is_subset(view.trash())).or(usual).unwrap_or(0)
+    }
+}
+
+impl Agent for Careful {
+    fn observe(&mut self, event: &Event, view: &View) {
+        match event.outcome {
+            Outcome::Clued { to, touched, .. } if to == view.seat() => {
+                self.called = (touched - self.touched).newest().map(|index| view.own_hand()[index]);
+            }
+            _ if event.seat == view.seat() => self.called = None,
+            _ => {}
+        }
+        self.touched = view.touched(view.seat());
+    }
+
+    fn act(&mut self, view: &View) -> Move {
+        let clue = view.legal_moves().into_iter().filter_map(|action| Some((self.worth(view, action)?, action))).max();
+        let may_spend = !self.has(Planted::HoardsTokens) || view.clue_tokens() >= 8;
+        let clue = clue.filter(|&(worth, _)| worth > 0 && may_spend || !view.may_discard()).map(|it| it.1);
+        let play = self.play(view).map(|index| Move::Play(index as u8));
+        play.or(clue).unwrap_or_else(|| Move::Discard(self.discard(view) as u8))
+    }
+}
+
+/// An assessment's games with the pool.
+fn assessed(source: BotSource, deals: u32, bot: impl Fn() -> Box<dyn Agent>) -> (Schedule, Vec<Played>) {
+    let schedule = Schedule::new(Roster { deals, ..Roster::assessment("bot", source).unwrap() }, Seed::new("findings"));
+    let play = |game: u32| {
+        let occupant = |seat| match schedule.seated(game, seat) {
+            0 => Occupant::Agent(bot()),
+            partner => Occupant::fair(schedule.roster.bots[partner].agent().unwrap()).unwrap(),
+        };
+        Played::of(game, &Seats::from_iter((0..2).map(occupant)).record(&schedule.deal(game).unwrap()).unwrap(), None)
+    };
+    let games = schedule.games().filter(|&game| schedule.lineup(game).ranked).map(play).collect();
+    (schedule, games)
+}
+
+fn careful(fault: Option<Planted>, deals: u32) -> (Schedule, Vec<Played>) {
+    assessed(BotSource::Remote, deals, || Box::new(Careful { fault, ..Careful::default() }))
+}
+
+fn mean(games: &[Played]) -> f64 {
+    games.iter().map(|played| f64::from(played.score().unwrap())).sum::<f64>() / games.len() as f64
+}
+
+#[test]
+fn the_first_finding_names_a_planted_fault_and_what_mending_it_gains() {
+    let sound = mean(&careful(None, 400).1);
+    for (fault, kind, words) in [
+        (Planted::CluesAnyPlayable, "wrong_focus", "the newest card that they newly touch is another one"),
+        (Planted::DiscardsNewest, "wrong_discard", "The card is its newest in 100%"),
+        (Planted::TrustsOnLastLife, "last_life_play", "On the last life"),
+        (Planted::HoardsTokens, "play_clue_missed", "the tokens are 7 or fewer"),
+        (Planted::ShunsFives, "proved_play_missed", "the card to play is a 5"),
+    ] {
+        let (schedule, games) = careful(Some(fault), 400);
+        let found = Weaknesses::find(&schedule, &games[..12 * 50], &AtomicBool::new(false)).unwrap();
+        let (first, gain): (&Weakness, _) = (&found.of(0)[0], sound - mean(&games));
+        println!("{fault:?} {sound:.2} gains {gain:.2}");
+        for it in found.of(0) {
+            println!("   {} {}{}", it.kind, it.headline(), it.text);
+        }
+        if std::env::var("DEV").is_ok() {
+            continue;
+        }
+        assert!(first.kind == kind && first.text.contains(words), "{fault:?}: {}", first.text);
+        assert!(first.gain.unwrap().holds(gain), "{fault:?} costs {gain}: {}", first.headline());
+        for example in &first.examples {
+            let before = schedule.replay(example.played.game, example.played.actions().take(example.turn - 1)).unwrap();
+            assert_eq!(example.played.actions().nth(example.turn - 1), Some(example.made));
+            assert!(example.better != example.made && before.state().check(example.better).is_ok());
+        }
+        assert_eq!(first.examples.len(), 3);
+    }
+}
+
+#[test]
+fn no_sentence_on_a_built_in_agents_habits_is_false() {
+    let [literal, orders, colours, ranks] = ["literally", "both kinds", "only colour", "only rank"];
+    let [newest, oldest, blind] = ["plays the newest", "plays the oldest", "gambles"];
+    let [chop, first, last] = ["its oldest unclued", "its oldest card", "its newest unclued"];
+    // What must be said of each by its rules, and what else is true of it.
+    let agents: [(&str, &[&str], &[&str]); 14] = [
+        ("internal", &[literal], &[]),
+        ("outer", &[literal], &[]),
+        ("iggi", &[literal, first], &[]),
+        ("piers", &[literal, first], &[blind]),
+        ("van-den-bergh", &[literal], &[blind]),
+        ("flawed", &[blind, first], &[]),
+        ("random", &[blind], &[]),
+        ("rules", &[orders, newest, chop], &[]),
+        ("rules:clue=literal", &[literal, chop], &[]),
+        ("rules:clue=oldest:discard=newest", &[orders, oldest, last], &[]),
+        ("rules:signals=colours:doubts=on:gamble=late", &[colours, newest, chop], &[blind]),
+        ("rules:signals=ranks:discard=random", &[ranks, newest], &[]),
+        ("rules:clue=all:obey=blind:doubts=on:discard=oldest", &[orders, oldest, first], &[]),
+        ("rules:clue=possible:doubts=on:discard=trash:warnings=on:gamble=late", &[], &[orders, newest, blind]),
+    ];
+    for (name, said, also_true) in agents {
+        let agent: hanabi_arena::agent::AgentSpec = name.parse().unwrap();
+        let (schedule, games) = assessed(BotSource::Agent(agent.clone()), 50, || agent.build().unwrap());
+        let mut analysis = Analysis::new(&schedule);
+        analysis.add(&schedule, &games).unwrap();
+        let habits = analysis.bots[0].behaviour.habits().join(" ");
+        println!("{name}: {habits}");
+        if std::env::var("DEV").is_ok() {
+            continue;
+        }
+        for claim in [literal, orders, colours, ranks, newest, oldest, blind, chop, first, last] {
+            assert!(habits.contains(claim) == said.contains(&claim) || also_true.contains(&claim), "{name}: {habits}");
+        }
+    }
+}
