@@ -4,14 +4,10 @@ use std::sync::atomic::AtomicBool;
 
 use hanabi_arena::{
     agent::{
-        Agent,
+        Agent, AgentSpec,
         lineup::{Occupant, Seats},
     },
-    arena::tournament::{
-        BotSource, Played, Roster, Schedule,
-        analysis::Analysis,
-        findings::{Weakness, Weaknesses},
-    },
+    arena::tournament::{BotSource, Played, Roster, Schedule, analysis::Analysis, findings::Weaknesses},
     game::{CardId, CardSet, Event, Move, Outcome, Seed, SlotSet, View},
 };
 
@@ -41,8 +37,10 @@ impl Careful {
         let is_shunned = |id| self.has(Planted::ShunsFives) && view.possible(id).is_subset(CardSet::of_rank(5));
         let find = |test: &dyn Fn(CardId) -> bool| view.own_hand().iter().position(|&id| test(id) && !is_shunned(id));
         let trusts = view.lives_left() > 1 || self.has(Planted::TrustsOnLastLife);
-        find(&|id| view.possible(id).is_subset(view.playable()))
-            .or_else(|| find(&|id| trusts && self.called == Some(id) && view.possible(id).intersects(view.playable())))
+        let unseen = view.unseen();
+        let possible = |id| CardSet::from_iter(view.possible(id).iter().filter(|card| unseen[card.index()] > 0));
+        find(&|id| possible(id).is_subset(view.playable()))
+            .or_else(|| find(&|id| trusts && self.called == Some(id) && possible(id).intersects(view.playable())))
     }
 
     /// Above 0 for a clue that is worth a token, and below 0 for one that may bring a misplay.
@@ -59,7 +57,8 @@ impl Careful {
         let misleads = !plays(focus) && after(focus).intersects(view.playable());
         let best =
             touched.iter().filter(is_news).map(|index| 1 + i32::from(after(index).is_subset(view.playable()))).max();
-        Some(best.filter(|_| !misleads || self.has(Planted::CluesAnyPlayable)).unwrap_or(-i32::from(misleads)))
+        let best = best.filter(|_| !misleads || self.has(Planted::CluesAnyPlayable));
+        Some(best.map_or(-i32::from(misleads), |best| 10 * best + touched.len() as i32))
     }
 
     fn discard(&self, view: &View) -> usize {
@@ -118,21 +117,14 @@ fn the_first_finding_names_a_planted_fault_and_what_mending_it_gains() {
     let sound = mean(&careful(None, 400).1);
     for (fault, kind, words) in [
         (Planted::CluesAnyPlayable, "wrong_focus", "the newest card that they newly touch is another one"),
-        (Planted::DiscardsNewest, "wrong_discard", "The card is its newest in 100%"),
+        (Planted::DiscardsNewest, "newest_discard", "the new end of its hand"),
         (Planted::TrustsOnLastLife, "last_life_play", "On the last life"),
         (Planted::HoardsTokens, "play_clue_missed", "the tokens are 7 or fewer"),
-        (Planted::ShunsFives, "proved_play_missed", "the card to play is a 5"),
+        (Planted::ShunsFives, "discard_before_play", "the card to play is a 5"),
     ] {
         let (schedule, games) = careful(Some(fault), 400);
         let found = Weaknesses::find(&schedule, &games[..12 * 50], &AtomicBool::new(false)).unwrap();
-        let (first, gain): (&Weakness, _) = (&found.of(0)[0], sound - mean(&games));
-        println!("{fault:?} {sound:.2} gains {gain:.2}");
-        for it in found.of(0) {
-            println!("   {} {}{}", it.kind, it.headline(), it.text);
-        }
-        if std::env::var("DEV").is_ok() {
-            continue;
-        }
+        let (first, gain) = (&found.of(0)[0], sound - mean(&games));
         assert!(first.kind == kind && first.text.contains(words), "{fault:?}: {}", first.text);
         assert!(first.gain.unwrap().holds(gain), "{fault:?} costs {gain}: {}", first.headline());
         for example in &first.examples {
@@ -167,15 +159,11 @@ fn no_sentence_on_a_built_in_agents_habits_is_false() {
         ("rules:clue=possible:doubts=on:discard=trash:warnings=on:gamble=late", &[], &[orders, newest, blind]),
     ];
     for (name, said, also_true) in agents {
-        let agent: hanabi_arena::agent::AgentSpec = name.parse().unwrap();
+        let agent: AgentSpec = name.parse().unwrap();
         let (schedule, games) = assessed(BotSource::Agent(agent.clone()), 50, || agent.build().unwrap());
         let mut analysis = Analysis::new(&schedule);
         analysis.add(&schedule, &games).unwrap();
         let habits = analysis.bots[0].behaviour.habits().join(" ");
-        println!("{name}: {habits}");
-        if std::env::var("DEV").is_ok() {
-            continue;
-        }
         for claim in [literal, orders, colours, ranks, newest, oldest, blind, chop, first, last] {
             assert!(habits.contains(claim) == said.contains(&claim) || also_true.contains(&claim), "{name}: {habits}");
         }

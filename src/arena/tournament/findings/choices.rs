@@ -17,7 +17,7 @@ pub enum MoveFact {
     Oldest,
     Newest,
     Touched,
-    /// The oldest untouched card.
+    /// The oldest untouched card, or else the oldest.
     Chop,
     NewestUntouched,
     /// By its clues and the cards in sight; by its clues alone; by the clues that touched it.
@@ -64,6 +64,8 @@ pub enum MoveFact {
     Helps,
     /// The same of any playable card.
     Informs,
+    /// The same of a playable card that has been clued before.
+    Finishes,
     FocusPlays,
     FocusWanted,
     /// The focus is not playable, but its holder cannot tell.
@@ -100,6 +102,7 @@ impl MoveChoice {
 
 #[derive(Clone, Default)]
 pub struct TurnChoices {
+    /// Plays, then discards, then clues.
     pub moves: Vec<MoveChoice>,
     pub tokens: usize,
     pub lives: usize,
@@ -222,7 +225,7 @@ impl TurnChoices {
                     (Oldest, index == 0),
                     (Newest, index + 1 == held),
                     (Touched, !untouched.contains(index)),
-                    (Chop, place == untouched.oldest()),
+                    (Chop, index == untouched.oldest().unwrap_or(0)),
                     (NewestUntouched, place == untouched.newest()),
                     (Proved, plays[index] == 1.0),
                     (ProvedByClues, possible.is_subset(view.playable())),
@@ -251,9 +254,16 @@ impl TurnChoices {
                 untouched.is_empty(),
             ];
             let (details, odds) = (with_bits(details, clued), plays[index]);
-            let choice = |action, kind| MoveChoice { action, facts: known | facts([(kind, true)]), details, odds };
-            self.moves.push(choice(Move::Play(index as u8), IsPlay));
-            self.moves.extend(view.may_discard().then(|| choice(Move::Discard(index as u8), IsDiscard)));
+            let (action, facts) = (Move::Play(index as u8), known | facts([(IsPlay, true)]));
+            self.moves.push(MoveChoice { action, facts, details, odds });
+        }
+        for index in (0..held).filter(|_| view.may_discard()) {
+            let (action, play) = (Move::Discard(index as u8), self.moves[index]);
+            self.moves.push(MoveChoice {
+                action,
+                facts: play.facts ^ facts([(IsPlay, true), (IsDiscard, true)]),
+                ..play
+            });
         }
     }
 
@@ -299,6 +309,7 @@ impl TurnChoices {
                 (TouchesPlayable, meet(touched, playable)),
                 (Helps, meet(touched & narrowed, wanted)),
                 (Informs, meet(touched & narrowed, playable - proved)),
+                (Finishes, meet(touched & narrowed & clued, playable - proved)),
                 (FocusPlays, meet(focus, playable)),
                 (FocusWanted, meet(focus, wanted)),
                 (FocusMisleads, meet(focus, tempting)),
@@ -321,7 +332,6 @@ impl TurnChoices {
                 meet(focus, trash),
                 meet(touched & narrowed, all),
                 meet(surely(&after, view.trash()), narrowed),
-                meet(touched & playable & narrowed, clued),
                 touched.len() > 1,
                 touched.len() > 2,
                 new.len() > 1,

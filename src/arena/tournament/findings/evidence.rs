@@ -32,7 +32,9 @@ impl<'a> Evidence<'a> {
             let (is_fault, mut places) = (mend.faults(turn, made), 0..turn.moves.len());
             let better = match is_fault {
                 true => mend.best_offer(turn, &imitation.scores(turn))?,
-                false => Some(made).filter(|_| mend.offers(turn, made) && places.any(|it| mend.faults(turn, it)))?,
+                false => Some(made).filter(|_| {
+                    mend.offers(turn, made) && (mend.topic.is_omission() || places.any(|it| mend.faults(turn, it)))
+                })?,
             };
             Some(Case { real, made: &turn.moves[made], better: &turn.moves[better], is_fault })
         };
@@ -115,10 +117,7 @@ fn circumstances() -> Vec<Circumstance> {
         of("one life is left", |turn, _| turn.lives == 1),
         of("no token is left", |turn, _| turn.tokens == 0),
         of("the card to play is a 5", |_, it| it.is(IsPlay) && it.is(Five)),
-        of("only counting the cards in sight proves the play", |_, it| it.is(Proved) && !it.is(ProvedByClues)),
-        of("the proof needs counting, or a clue that missed the card", |_, it| {
-            it.is(Proved) && !it.is(ProvedByTouches)
-        }),
+        of("the proof needs a clue that missed the card", |_, it| it.is(ProvedByClues) && !it.is(ProvedByTouches)),
         of("the card was clued before its last turn", |_, it| it.is(IsPlay) && !it.is(Fresh)),
         of("the better clue is a rank", |_, it| it.is(IsClue) && it.is(OfRank)),
         of("the better clue is a colour", |_, it| it.is(IsClue) && it.is(OfColour)),

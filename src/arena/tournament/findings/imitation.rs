@@ -5,14 +5,14 @@
 use arrayvec::ArrayVec;
 
 use super::choices::{MoveChoice, MoveFact, TurnChoices};
-use crate::agent::scoring::float::{FloatNetwork, Hidden, NO_SUMS, softmax};
-use crate::agent::scoring::{BLOCK_UNITS, Feature};
+use crate::agent::scoring::float::{FloatNetwork, NO_SUMS, softmax};
+use crate::agent::scoring::{BLOCK_UNITS, Feature, FeatureLayout, MoveFeatures, Network};
 use crate::game::{MAX_MOVES, SplitMix};
 
 /// Plays, discards and clues each have their own weights for a move's facts, for its details and for the setting.
-const KINDS: usize = 3;
+const LAYOUT: FeatureLayout = FeatureLayout::EMPTY.then("kinds", 3, KIND_FEATURES);
 const KIND_FEATURES: usize = 3 * 64;
-const PASSES: usize = 4;
+const PASSES: usize = 3;
 const RATE: f32 = 0.25;
 /// A smaller error is not worth a step.
 const LEAST_ERROR: f32 = 0.003;
@@ -24,72 +24,80 @@ pub type MoveScores = ArrayVec<f32, MAX_MOVES>;
 /// A turn, and the place of the move that was made.
 pub type Decision = (TurnChoices, usize);
 
-pub struct BotImitation(FloatNetwork);
+pub struct BotImitation(Network);
 
 fn kind(choice: &MoveChoice) -> usize {
     usize::from(choice.is(MoveFact::IsDiscard)) + 2 * usize::from(choice.is(MoveFact::IsClue))
 }
 
-#[inline]
-fn features(kind: usize, words: [u64; 3]) -> ArrayVec<Feature, KIND_FEATURES> {
-    let mut features = ArrayVec::new();
+#[inline(always)]
+fn each_feature(kind: usize, words: [u64; 3], mut add: impl FnMut(Feature)) {
     for (word, mut bits) in words.into_iter().enumerate() {
         while bits != 0 {
-            features.push((kind * KIND_FEATURES + word * 64 + bits.trailing_zeros() as usize) as Feature);
+            add((kind * KIND_FEATURES + word * 64 + bits.trailing_zeros() as usize) as Feature);
             bits &= bits - 1;
         }
     }
-    features
+}
+
+/// Describes the moves of each kind in turn.
+#[inline]
+fn each_kind(turn: &TurnChoices, mut take: impl FnMut(&MoveFeatures)) {
+    let mut offered = MoveFeatures::default();
+    for moves in turn.moves.chunk_by(|one, other| kind(one) == kind(other)) {
+        offered.clear();
+        each_feature(kind(&moves[0]), [0, 0, turn.setting], |feature| offered.note(feature));
+        for choice in moves {
+            offered.offer(choice.action);
+            each_feature(kind(choice), [choice.facts, choice.details, 0], |feature| offered.add(feature));
+        }
+        take(&offered);
+    }
 }
 
 impl BotImitation {
     pub fn fit(mut decisions: Vec<Decision>) -> BotImitation {
         let mut rng = SplitMix::new(0, 0);
-        let mut imitation = BotImitation(FloatNetwork::random(KINDS * KIND_FEATURES, BLOCK_UNITS, &mut rng));
-        // The output weights stay as they are. AdaGrad lets a rare feature take larger steps.
-        let (mut unused, mut squares) = (imitation.0.zeroed(), [1.0; KINDS * KIND_FEATURES]);
-        let mut sums = Vec::new();
+        let mut network = FloatNetwork::random(LAYOUT.count, BLOCK_UNITS, &mut rng);
+        // The output weights stay as they are. A feature's steps shrink with its errors, so a rare one takes larger steps.
+        let (mut unused, mut squares, mut sums) = (network.zeroed(), [1.0_f32; LAYOUT.count], Vec::new());
         for _ in 0..PASSES {
             rng.shuffle(&mut decisions);
             for (turn, made) in &decisions {
                 sums.clear();
-                let mut chances = imitation.score(turn, |hidden| sums.push(*hidden));
+                each_kind(turn, |offered| {
+                    let mut setting = NO_SUMS;
+                    network.add_features(&mut setting, offered.situation());
+                    for place in 0..offered.moves().len() {
+                        let mut hidden = setting;
+                        network.add_features(&mut hidden, offered.features(place));
+                        sums.push(hidden);
+                    }
+                });
+                let mut chances: MoveScores = sums.iter().map(|hidden| network.output(hidden)).collect();
                 softmax(&mut chances);
                 for (place, choice) in turn.moves.iter().enumerate() {
                     let error = f32::from(place == *made) - chances[place];
                     if error.abs() < LEAST_ERROR {
                         continue;
                     }
-                    let change = imitation.0.back(&sums[place], error, &mut unused)[0];
-                    for feature in features(kind(choice), [choice.facts, choice.details, turn.setting]) {
+                    let change = network.back(&sums[place], error, &mut unused)[0];
+                    each_feature(kind(choice), [choice.facts, choice.details, turn.setting], |feature| {
                         let square = &mut squares[usize::from(feature)];
                         *square += error * error;
-                        imitation.0.rows[usize::from(feature) + 1].add_times(RATE / square.sqrt().sqrt(), &change);
-                    }
+                        network.rows[usize::from(feature) + 1].add_times(RATE / square.sqrt().sqrt(), &change);
+                    });
                 }
             }
         }
-        imitation
-    }
-
-    #[inline]
-    fn score(&self, turn: &TurnChoices, mut on_sums: impl FnMut(&Hidden)) -> MoveScores {
-        let mut settings = [NO_SUMS; KINDS];
-        for (kind, hidden) in settings.iter_mut().enumerate() {
-            self.0.add_features(hidden, &features(kind, [0, 0, turn.setting]));
-        }
-        let score = |choice: &MoveChoice| {
-            let mut hidden = settings[kind(choice)];
-            self.0.add_features(&mut hidden, &features(kind(choice), [choice.facts, choice.details, 0]));
-            on_sums(&hidden);
-            self.0.output(&hidden)
-        };
-        turn.moves.iter().map(score).collect()
+        BotImitation(Network::new(&network.quantised(), LAYOUT))
     }
 
     /// The log odds of each move.
     pub fn scores(&self, turn: &TurnChoices) -> MoveScores {
-        self.score(turn, |_| {})
+        let mut scores = MoveScores::new();
+        each_kind(turn, |offered| scores.extend(self.0.scores(offered).map(|score| score as f32)));
+        scores
     }
 }
 

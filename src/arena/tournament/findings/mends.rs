@@ -8,10 +8,18 @@ use super::imitation::MoveScores;
 pub enum MendTopic {
     BadPlays,
     MissedPlays,
+    Counting,
     BadClues,
     MissedClues,
     Saves,
     Discards,
+}
+
+impl MendTopic {
+    /// Whether the fault is to leave a move out, so that making it counts even where nothing else was possible.
+    pub fn is_omission(self) -> bool {
+        !matches!(self, MendTopic::BadPlays | MendTopic::BadClues | MendTopic::Discards)
+    }
 }
 
 pub struct Mend {
@@ -55,6 +63,10 @@ fn unproved(it: &MoveChoice) -> bool {
 
 fn proved(it: &MoveChoice) -> bool {
     it.is(IsPlay) && it.is(Proved)
+}
+
+fn proved_by_clues(it: &MoveChoice) -> bool {
+    it.is(IsPlay) && it.is(ProvedByClues)
 }
 
 fn called(it: &MoveChoice) -> bool {
@@ -179,26 +191,26 @@ pub static MENDS: &[Mend] = &[
     Mend {
         kind: "discard_before_play",
         topic: MendTopic::MissedPlays,
-        fault: "It discards while it holds a card that is proved playable",
+        fault: "It discards while it holds a card that its clues prove playable",
         fix: "Play that card.",
         is_faulty: |it, _| it.is(IsDiscard),
-        is_better: proved,
+        is_better: proved_by_clues,
     },
     Mend {
         kind: "clue_before_play",
         topic: MendTopic::MissedPlays,
-        fault: "It gives a clue while it holds a card that is proved playable",
+        fault: "It gives a clue while it holds a card that its clues prove playable",
         fix: "Play that card first.",
         is_faulty: |it, _| it.is(IsClue) && !it.is(SavesChop),
-        is_better: proved,
+        is_better: proved_by_clues,
     },
     Mend {
         kind: "proved_play_missed",
         topic: MendTopic::MissedPlays,
-        fault: "It leaves cards unplayed that are proved playable",
+        fault: "It leaves cards unplayed that its clues prove playable",
         fix: "Play such a card before any clue or discard.",
         is_faulty: |it, _| !it.is(IsPlay),
-        is_better: proved,
+        is_better: proved_by_clues,
     },
     Mend {
         kind: "no_last_gamble",
@@ -214,7 +226,7 @@ pub static MENDS: &[Mend] = &[
         fault: "With a life to spare, it passes over cards that play at odds of 60% or more",
         fix: "Play the likeliest card then.",
         is_faulty: |it, turn| !it.is(IsPlay) && turn.lives > 1,
-        is_better: |it| it.is(IsPlay) && it.is(LikeliestPlay) && it.odds >= 0.6,
+        is_better: |it| it.is(IsPlay) && it.is(LikeliestPlay) && !it.is(Proved) && it.odds >= 0.6,
     },
     Mend {
         kind: "play_clue_ignored",
@@ -223,6 +235,14 @@ pub static MENDS: &[Mend] = &[
         fix: "With a life to spare, play that card if it could be playable.",
         is_faulty: |it, turn| !it.is(IsPlay) && turn.lives > 1,
         is_better: just_called,
+    },
+    Mend {
+        kind: "cards_uncounted",
+        topic: MendTopic::Counting,
+        fault: "It misses plays that are proved once the discards and the cards in sight are counted",
+        fix: "Rule out each identity whose copies are all in sight, and then look for a sure play.",
+        is_faulty: |it, _| !it.is(IsPlay) && !it.is(SavesChop),
+        is_better: |it| proved(it) && !it.is(ProvedByClues),
     },
     Mend {
         kind: "idle_clue",
@@ -289,6 +309,14 @@ pub static MENDS: &[Mend] = &[
         is_better: |it| play_clue(it) && it.is(ProvesPlay),
     },
     Mend {
+        kind: "clue_unfinished",
+        topic: MendTopic::MissedClues,
+        fault: "It discards while it has a token, and a partner holds a playable card that is clued but not yet proved",
+        fix: "Clue that card again, to tell the rest.",
+        is_faulty: |it, _| it.is(IsDiscard),
+        is_better: |it| it.is(Finishes) && (it.is(ProvesPlay) || !it.is(FocusMisleads)),
+    },
+    Mend {
         kind: "play_clue_missed",
         topic: MendTopic::MissedClues,
         fault: "It discards while it has a token, and a clue would get a partner's card played",
@@ -297,10 +325,10 @@ pub static MENDS: &[Mend] = &[
         is_better: play_clue,
     },
     Mend {
-        kind: "clue_unfinished",
+        kind: "playable_untold",
         topic: MendTopic::MissedClues,
         fault: "It discards while it has a token, and a partner holds a playable card that is not yet proved",
-        fix: "Tell more of that card, even if it has been clued before.",
+        fix: "Tell something new of that card, with a clue that cannot be taken for an order to misplay.",
         is_faulty: |it, _| it.is(IsDiscard),
         is_better: |it| it.is(Informs) && !it.is(FocusMisleads),
     },
@@ -319,6 +347,14 @@ pub static MENDS: &[Mend] = &[
         fix: "Clue that card's rank, unless the clue looks like an order to play.",
         is_faulty: |it, _| !it.is(SavesChop) && !play_clue(it),
         is_better: |it| save(it) && !it.is(FocusMisleads),
+    },
+    Mend {
+        kind: "newest_discard",
+        topic: MendTopic::Discards,
+        fault: "It discards from the new end of its hand, and not its oldest unclued card, which partners watch",
+        fix: "Discard trash or the oldest unclued card.",
+        is_faulty: |it, _| needless_discard(it) && !it.is(Chop) && (it.is(Newest) || it.is(NewestUntouched)),
+        is_better: chop_or_trash,
     },
     Mend {
         kind: "critical_discard",
@@ -341,7 +377,7 @@ pub static MENDS: &[Mend] = &[
         topic: MendTopic::Discards,
         fault: "It discards clued cards while it holds unclued ones",
         fix: "Discard trash or the oldest unclued card.",
-        is_faulty: |it, _| needless_discard(it) && it.is(Touched),
+        is_faulty: |it, _| needless_discard(it) && it.is(Touched) && !it.is(Chop),
         is_better: chop_or_trash,
     },
     Mend {

@@ -31,13 +31,12 @@ const MOST_GAMES: usize = 2400;
 const FULL_STUDIES: usize = 4;
 /// They are this many times fewer beside an agent with a network.
 const SLOW_PARTNER: usize = 8;
-/// Every mend is tried on a tenth of those games, and so many of them on a further quarter.
-const SHORTLIST: usize = 10;
-const MOST_FINDINGS: usize = 4;
+/// Before that, the mends are sifted: on that share of so many games, down to the most promising so many.
+const SIFTINGS: [(usize, usize); 2] = [(8, 14), (4, 6)];
 /// A narrower mend is preferred if it has this share of a wider one's gain.
 const AS_GOOD: f64 = 0.85;
-/// An imitation is not the bot, so a gain may be off by this share, besides what the two differ in score.
-const IMITATION_ERROR: f64 = 0.15;
+/// An imitation is not the bot, nor will its author mend it in just this way. So a gain may be off by this share, besides what the two differ in score.
+const IMITATION_ERROR: f64 = 0.25;
 const LEAST_POINTS: f64 = 0.1;
 
 /// One thing to fix.
@@ -178,16 +177,18 @@ impl WeaknessSearch<'_> {
         }
         let trial = MendTrial { schedule, bot, lineups: &lineups, imitations: &self.imitations };
         let is_seen = |mend: &&Mend| turns.iter().any(|turn| mend.faults(&turn.choices, turn.made));
-        let (_, tried) = trial.run(0, games.div_ceil(10), &Vec::from_iter(MENDS.iter().filter(is_seen)))?;
-        let (_, tried) = trial.run(1, games.div_ceil(4), &best(tried.iter(), SHORTLIST))?;
+        let (mut mends, mut totals) = (Vec::from_iter(MENDS.iter().filter(is_seen)), HashMap::new());
+        for (stage, (share, kept)) in SIFTINGS.into_iter().enumerate() {
+            mends = most_promising(&trial.run(stage, games.div_ceil(share), &mends)?.1, &mut totals, kept);
+        }
         // The figures come from fresh deals, since choosing the best of many also chooses the luckiest.
-        let (imitated, measured) = trial.run(2, games, &best(one_a_topic(&tried), MOST_FINDINGS))?;
+        let (imitated, measured) = trial.run(SIFTINGS.len(), games, &mends)?;
         let mean = real.iter().filter_map(Played::score).map(f64::from).sum::<f64>() / real.len() as f64;
         let labels = Vec::from_iter(lineups.iter().map(|&lineup| roster.partner_label(lineup)));
         let weakness = |gain: &MendGain| {
             weakness(gain, imitated - mean, &Evidence::of(gain.mend, &turns, &self.imitations[&bot]), &labels)
         };
-        let mut found = Vec::from_iter(measured.iter().filter_map(weakness));
+        let mut found = Vec::from_iter(one_a_topic(&measured).filter_map(weakness));
         found.sort_by(|one, other| other.points().total_cmp(&one.points()));
         if found.is_empty() {
             let text = format!(
@@ -200,11 +201,14 @@ impl WeaknessSearch<'_> {
     }
 }
 
-/// Up to `count` of the mends that gain, in the order of their list.
-fn best<'a>(gains: impl Iterator<Item = &'a MendGain>, count: usize) -> Vec<&'static Mend> {
-    let gains = Vec::from_iter(gains.filter(|gain| gain.overall.mean() > 0.0));
-    let ahead = |gain: &MendGain| gains.iter().filter(|other| other.overall.mean() > gain.overall.mean()).count();
-    gains.iter().filter(|gain| ahead(gain) < count).map(|gain| gain.mend).collect()
+/// The mends that have gained most so far, in the order of their list. `totals` holds their gains by kind.
+fn most_promising(gains: &[MendGain], totals: &mut HashMap<&str, f64>, count: usize) -> Vec<&'static Mend> {
+    for gain in gains {
+        *totals.entry(gain.mend.kind).or_default() += gain.overall.mean() * gain.overall.count() as f64;
+    }
+    let total = |gain: &MendGain| totals[gain.mend.kind];
+    let ahead = |gain: &MendGain| gains.iter().filter(|other| total(other) > total(gain)).count();
+    gains.iter().filter(|gain| ahead(gain) < count && total(gain) != 0.0).map(|gain| gain.mend).collect()
 }
 
 fn one_a_topic(gains: &[MendGain]) -> impl Iterator<Item = &MendGain> {
@@ -219,7 +223,7 @@ fn weakness(gain: &MendGain, misfit: f64, evidence: &Evidence, labels: &[String]
     let (Estimate { value, high, .. }, mend) = (gain.overall.estimate()?, gain.mend);
     let margin = [high - value, misfit, IMITATION_ERROR * value].map(|error| error * error).iter().sum::<f64>().sqrt();
     let (count, cases) = (evidence.count(), evidence.cases());
-    if value < margin.max(LEAST_POINTS) || count == 0 {
+    if value < (high - value).max(misfit.abs() / 2.0).max(LEAST_POINTS) || count == 0 {
         return None;
     }
     let partners = Vec::from_iter(labels.iter().cloned().zip(gain.by_lineup.iter().map(|gains| gains.mean())));
@@ -246,6 +250,6 @@ impl Weakness {
     /// The gain in words, to stand before the text.
     pub fn headline(&self) -> String {
         let words = |Estimate { value, low, high }| format!("{value:.1} points a game ({low:.1} to {high:.1}). ");
-        self.gain.map(words).unwrap_or_default()
+        self.gain.map(words).unwrap_or_default().replace("-0.0", "0.0")
     }
 }
