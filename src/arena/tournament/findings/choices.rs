@@ -32,6 +32,8 @@ pub enum MoveFact {
     LikeliestPlay,
     LikeliestTrash,
     Five,
+    /// Its clues leave one identity.
+    Identified,
     /// It was some clue's focus when it could have been playable.
     Called,
     /// A clue has touched it since its holder last moved.
@@ -74,7 +76,7 @@ pub enum MoveFact {
     TouchesChop,
     SavesChop,
     SavesFive,
-    OnlyTrash,
+    TouchesTrash,
 }
 
 const _: () = assert!(MoveFact::COUNT <= 64);
@@ -237,6 +239,7 @@ impl TurnChoices {
                     (MayBeCritical, critical[index] > 0.0),
                     (LikeliestPlay, best_plays.contains(index)),
                     (LikeliestTrash, best_trash.contains(index)),
+                    (Identified, possible.len() == 1),
                     (Five, possible.is_subset(CardSet::of_rank(RANKS))),
                 ]);
             let details = with_bits(0, PLAY_ODDS.map(|least| plays[index] >= least));
@@ -246,7 +249,6 @@ impl TurnChoices {
             let ends = [best_plays, best_trash, called].map(|set| [place == set.oldest(), place == set.newest()]);
             let details = with_bits(details, ends.into_iter().flatten());
             let clued = [
-                possible.len() == 1,
                 told.len() == 1,
                 !possible.intersects(view.playable()),
                 !told.intersects(view.playable()),
@@ -317,12 +319,13 @@ impl TurnChoices {
                 (TouchesChop, meet(touched, chop)),
                 (SavesChop, meet(touched, chop & critical)),
                 (SavesFive, meet(touched, chop & critical & fives)),
-                (OnlyTrash, (touched - trash).is_empty()),
+                (TouchesTrash, meet(touched, trash)),
             ]);
             let pointed = [touched.newest(), touched.oldest(), new.oldest()].map(only);
             let details = with_bits(0, pointed.iter().flat_map(|&it| [meet(it, playable), meet(it, tempting)]));
             let ends = [playable, wanted, playable - clued].map(|set| [set.oldest(), set.newest()].map(only));
-            let marked = [lowest, only(Some(0)), only(all.newest()), new & playable, new & critical, trash, critical];
+            let marked =
+                [lowest, only(Some(0)), only(all.newest()), new & playable, new & critical, all - trash, critical];
             let details = with_bits(details, ends.into_iter().flatten().chain(marked).map(|it| meet(touched, it)));
             let details = with_bits(details, (1..=RANKS).map(|rank| clue == Clue::Rank(rank as u8)));
             let more = [

@@ -14,7 +14,7 @@ const NEARLY_ALL: f64 = 0.93;
 const MOST_OTHERS: f64 = 0.6;
 
 /// A turn on which the bot had both a faulty move and a better one, and made one of them.
-struct Case<'a> {
+struct MendCase<'a> {
     real: &'a RealTurn<'a>,
     made: &'a MoveChoice,
     better: &'a MoveChoice,
@@ -23,10 +23,10 @@ struct Case<'a> {
 
 type Circumstance = (String, Box<dyn Fn(&TurnChoices, &MoveChoice) -> bool>);
 
-pub struct Evidence<'a>(Vec<Case<'a>>);
+pub struct MendEvidence<'a>(Vec<MendCase<'a>>);
 
-impl<'a> Evidence<'a> {
-    pub fn of(mend: &Mend, turns: &'a [RealTurn<'a>], imitation: &BotImitation) -> Evidence<'a> {
+impl<'a> MendEvidence<'a> {
+    pub fn of(mend: &Mend, turns: &'a [RealTurn<'a>], imitation: &BotImitation) -> MendEvidence<'a> {
         let case = |real: &'a RealTurn<'a>| {
             let (turn, made) = (&real.choices, real.made);
             let (is_fault, mut places) = (mend.faults(turn, made), 0..turn.moves.len());
@@ -36,12 +36,12 @@ impl<'a> Evidence<'a> {
                     mend.offers(turn, made) && (mend.topic.is_omission() || places.any(|it| mend.faults(turn, it)))
                 })?,
             };
-            Some(Case { real, made: &turn.moves[made], better: &turn.moves[better], is_fault })
+            Some(MendCase { real, made: &turn.moves[made], better: &turn.moves[better], is_fault })
         };
-        Evidence(turns.iter().filter_map(case).collect())
+        MendEvidence(turns.iter().filter_map(case).collect())
     }
 
-    fn faults(&self) -> impl Iterator<Item = &Case<'a>> {
+    fn faults(&self) -> impl Iterator<Item = &MendCase<'a>> {
         self.0.iter().filter(|case| case.is_fault)
     }
 
@@ -54,7 +54,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The share of the faults, or of the other cases, for which something holds. `None` if they are too few.
-    fn share(&self, of_faults: bool, holds: impl Fn(&Case) -> bool) -> Option<f64> {
+    fn share(&self, of_faults: bool, holds: impl Fn(&MendCase) -> bool) -> Option<f64> {
         let cases = || self.0.iter().filter(|case| case.is_fault == of_faults);
         let (all, some) = (cases().count(), cases().filter(|case| holds(case)).count());
         (all >= FEWEST_TURNS).then(|| some as f64 / all as f64)

@@ -8,7 +8,8 @@ use super::imitation::MoveScores;
 pub enum MendTopic {
     BadPlays,
     MissedPlays,
-    Counting,
+    /// Kinds of proof that the bot does not know.
+    Proofs,
     BadClues,
     MissedClues,
     Saves,
@@ -84,6 +85,10 @@ fn sound(it: &MoveChoice) -> bool {
 
 fn play_clue(it: &MoveChoice) -> bool {
     it.is(IsClue) && (it.is(FocusWanted) || it.is(ProvesPlay) && !it.is(FocusMisleads))
+}
+
+fn wasted(it: &MoveChoice) -> bool {
+    it.is(IsClue) && !it.is(Informs) && !it.is(FocusWanted) && !it.is(SavesChop)
 }
 
 fn needless_discard(it: &MoveChoice) -> bool {
@@ -237,8 +242,16 @@ pub static MENDS: &[Mend] = &[
         is_better: just_called,
     },
     Mend {
+        kind: "half_known_play",
+        topic: MendTopic::Proofs,
+        fault: "It holds back cards that are sure to play until it knows both their colour and their rank",
+        fix: "Play a card as soon as all that it could be is playable.",
+        is_faulty: |it, _| !it.is(IsPlay) && !it.is(SavesChop),
+        is_better: |it| proved(it) && !it.is(Identified),
+    },
+    Mend {
         kind: "cards_uncounted",
-        topic: MendTopic::Counting,
+        topic: MendTopic::Proofs,
         fault: "It misses plays that are proved once the discards and the cards in sight are counted",
         fix: "Rule out each identity whose copies are all in sight, and then look for a sure play.",
         is_faulty: |it, _| !it.is(IsPlay) && !it.is(SavesChop),
@@ -255,10 +268,10 @@ pub static MENDS: &[Mend] = &[
     Mend {
         kind: "trash_clue",
         topic: MendTopic::BadClues,
-        fault: "It spends clues on cards that are all trash",
-        fix: "Give another clue, or discard.",
-        is_faulty: |it, _| it.is(OnlyTrash),
-        is_better: sound,
+        fault: "It spends clues on trash, such as cards that have been played already",
+        fix: "Check that a card is still needed before cluing it, and else give another clue or discard.",
+        is_faulty: |it, _| it.is(TouchesTrash) && wasted(it),
+        is_better: |it| sound(it) && !wasted(it) && !it.is(FocusMisleads),
     },
     Mend {
         kind: "second_play_clue",
@@ -289,7 +302,7 @@ pub static MENDS: &[Mend] = &[
         topic: MendTopic::BadClues,
         fault: "It spends tokens on clues that neither tell of a playable card nor save a last copy",
         fix: "Discard instead, and keep the token.",
-        is_faulty: |it, _| it.is(IsClue) && !it.is(Informs) && !it.is(FocusWanted) && !it.is(SavesChop),
+        is_faulty: |it, _| wasted(it),
         is_better: |it| sound(it) && !it.is(FocusMisleads),
     },
     Mend {

@@ -19,9 +19,9 @@ use crate::arena::ArenaError;
 use crate::game::{Event, Move, Outcome, State};
 use crate::stats::Estimate;
 use choices::{ClueMarks, TurnChoices};
-use evidence::Evidence;
+use evidence::MendEvidence;
 use imitation::BotImitation;
-use mends::{MENDS, Mend};
+use mends::{MENDS, Mend, MendTopic};
 use trial::{MendGain, MendTrial};
 
 /// The most games of a bot that are studied.
@@ -176,8 +176,8 @@ impl WeaknessSearch<'_> {
             }
         }
         let trial = MendTrial { schedule, bot, lineups: &lineups, imitations: &self.imitations };
-        let is_seen = |mend: &&Mend| turns.iter().any(|turn| mend.faults(&turn.choices, turn.made));
-        let (mut mends, mut totals) = (Vec::from_iter(MENDS.iter().filter(is_seen)), HashMap::new());
+        let (mut mends, mut totals) =
+            (Vec::from_iter(MENDS.iter().filter(|mend| is_seen(mend, &turns))), HashMap::new());
         for (stage, (share, kept)) in SIFTINGS.into_iter().enumerate() {
             mends = most_promising(&trial.run(stage, games.div_ceil(share), &mends)?.1, &mut totals, kept);
         }
@@ -186,7 +186,7 @@ impl WeaknessSearch<'_> {
         let mean = real.iter().filter_map(Played::score).map(f64::from).sum::<f64>() / real.len() as f64;
         let labels = Vec::from_iter(lineups.iter().map(|&lineup| roster.partner_label(lineup)));
         let weakness = |gain: &MendGain| {
-            weakness(gain, imitated - mean, &Evidence::of(gain.mend, &turns, &self.imitations[&bot]), &labels)
+            weakness(gain, imitated - mean, &MendEvidence::of(gain.mend, &turns, &self.imitations[&bot]), &labels)
         };
         let mut found = Vec::from_iter(one_a_topic(&measured).filter_map(weakness));
         found.sort_by(|one, other| other.points().total_cmp(&one.points()));
@@ -199,6 +199,14 @@ impl WeaknessSearch<'_> {
         }
         Ok(found)
     }
+}
+
+/// A bot is said not to know a kind of proof only if it hardly ever acts on one.
+fn is_seen(mend: &Mend, turns: &[RealTurn]) -> bool {
+    let has_offer = |it: &&RealTurn| (0..it.choices.moves.len()).any(|place| mend.offers(&it.choices, place));
+    let faults = turns.iter().filter(|it| mend.faults(&it.choices, it.made)).filter(has_offer).count();
+    let others = || turns.iter().filter(|it| mend.offers(&it.choices, it.made)).count();
+    faults > 0 && (mend.topic != MendTopic::Proofs || 10 * others() <= faults)
 }
 
 /// The mends that have gained most so far, in the order of their list. `totals` holds their gains by kind.
@@ -219,7 +227,7 @@ fn one_a_topic(gains: &[MendGain]) -> impl Iterator<Item = &MendGain> {
 }
 
 /// `None` unless the gain is clear. `misfit` is the imitation's score less the bot's.
-fn weakness(gain: &MendGain, misfit: f64, evidence: &Evidence, labels: &[String]) -> Option<Weakness> {
+fn weakness(gain: &MendGain, misfit: f64, evidence: &MendEvidence, labels: &[String]) -> Option<Weakness> {
     let (Estimate { value, high, .. }, mend) = (gain.overall.estimate()?, gain.mend);
     let margin = [high - value, misfit, IMITATION_ERROR * value].map(|error| error * error).iter().sum::<f64>().sqrt();
     let (count, cases) = (evidence.count(), evidence.cases());
