@@ -148,7 +148,7 @@ fn no_sentence_on_a_built_in_agents_habits_is_false() {
         ("iggi", &[literal, first], &[]),
         ("piers", &[literal, first], &[blind]),
         ("van-den-bergh", &[literal], &[blind]),
-        ("flawed", &[blind, first], &[]),
+        ("flawed", &[blind], &[first]),
         ("random", &[blind], &[]),
         ("rules", &[orders, newest, chop], &[]),
         ("rules:clue=literal", &[literal, chop], &[]),

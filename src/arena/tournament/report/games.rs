@@ -91,9 +91,8 @@ impl Schedule {
         let write = if for_site { hanab_live::write_for_site } else { hanab_live::write };
         let file = write(&replay, &self.names(played.game));
         let mut file = file.map_err(|cause| ArenaError(format!("game {}: {cause}", played.game)))?;
-        let outside = self.seats(played.game).enumerate().filter(|(_, bot)| bot.agent().is_none());
         let deal = self.deal(played.game)?;
-        let agent_seeds = outside.map(|(seat, _)| (seat, deal.agent_seed(seat))).collect();
+        let agent_seeds = (0..replay.table().players()).map(|seat| (seat, deal.agent_seed(seat))).collect();
         hanab_live::add_trace(&mut file, &replay, &BotTrace { notes: played.notes.clone(), agent_seeds });
         Ok(file)
     }
