@@ -140,7 +140,7 @@ pub static MENDS: &[Mend] = &[
     Mend {
         kind: "warning_played",
         topic: MendTopic::BadPlays,
-        fault: "It takes a rank clue on its oldest unclued card as an order to play, where it may be a warning",
+        fault: "After a rank clue on its oldest unclued card, which may be a warning, it plays that card unproved",
         fix: "Keep that card if it could be a last copy.",
         is_faulty: |it, _| unproved(it) && it.is(Warned),
         is_better: sound,
@@ -164,7 +164,7 @@ pub static MENDS: &[Mend] = &[
     Mend {
         kind: "rank_clue_played",
         topic: MendTopic::BadPlays,
-        fault: "It takes rank clues as orders to play",
+        fault: "It plays cards that a rank clue has touched before they are proved playable",
         fix: "After a rank clue, play only what is proved.",
         is_faulty: |it, _| unproved(it) && it.is(OfRank),
         is_better: sound,
@@ -172,7 +172,7 @@ pub static MENDS: &[Mend] = &[
     Mend {
         kind: "colour_clue_played",
         topic: MendTopic::BadPlays,
-        fault: "It takes colour clues as orders to play",
+        fault: "It plays cards that a colour clue has touched before they are proved playable",
         fix: "After a colour clue, play only what is proved.",
         is_faulty: |it, _| unproved(it) && it.is(OfColour),
         is_better: sound,
@@ -292,7 +292,7 @@ pub static MENDS: &[Mend] = &[
     Mend {
         kind: "misread_warning",
         topic: MendTopic::BadClues,
-        fault: "Its warnings about last copies look like orders to play",
+        fault: "Its clues on a last copy that is next to be discarded look like orders to play",
         fix: "Warn only with a clue whose newest touched card cannot be taken for playable.",
         is_faulty: |it, _| it.is(SavesChop) && it.is(FocusMisleads),
         is_better: |it| sound(it) && !it.is(FocusMisleads),

@@ -37,6 +37,8 @@ const SIFTINGS: [(usize, usize); 2] = [(8, 14), (4, 6)];
 const AS_GOOD: f64 = 0.85;
 /// An imitation is not the bot, nor will its author mend it in just this way. So a gain may be off by this share, besides what the two differ in score.
 const IMITATION_ERROR: f64 = 0.25;
+/// A gain is clear if it is beyond its sampling error, and this share of its whole margin.
+const CLEAR: f64 = 0.6;
 const LEAST_POINTS: f64 = 0.1;
 
 /// One thing to fix.
@@ -231,7 +233,7 @@ fn weakness(gain: &MendGain, misfit: f64, evidence: &MendEvidence, labels: &[Str
     let (Estimate { value, high, .. }, mend) = (gain.overall.estimate()?, gain.mend);
     let margin = [high - value, misfit, IMITATION_ERROR * value].map(|error| error * error).iter().sum::<f64>().sqrt();
     let (count, cases) = (evidence.count(), evidence.cases());
-    if value < (high - value).max(misfit.abs() / 2.0).max(LEAST_POINTS) || count == 0 {
+    if value < (high - value).max(CLEAR * margin).max(LEAST_POINTS) || count == 0 {
         return None;
     }
     let partners = Vec::from_iter(labels.iter().cloned().zip(gain.by_lineup.iter().map(|gains| gains.mean())));
