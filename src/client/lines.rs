@@ -54,9 +54,14 @@ impl UnansweredTurn {
     /// Forfeits the turn's game, and waits until the server has taken that in.
     pub async fn fail(mut self, cause: String) {
         self.answers.send(self.id, Choice::Failure(cause));
-        drop(self.answers);
-        while let Ok(Some(_)) = self.incoming.message().await {}
+        hang_up(self.answers, &mut self.incoming).await;
     }
+}
+
+/// Waits until the server has the last answer, which would be lost with a connection that is just dropped.
+async fn hang_up(answers: Answers, incoming: &mut Streaming<pb::ConnectResponse>) {
+    drop(answers);
+    while let Ok(Some(_)) = incoming.message().await {}
 }
 
 pub struct LinePipes {
@@ -94,7 +99,10 @@ impl LinePipes {
         loop {
             let message = tokio::select! {
                 biased;
-                unasked = self.moves.recv() => return Ok(unasked.map_or(LinesEnd::Closed(None), LinesEnd::Surplus)),
+                unasked = self.moves.recv() => {
+                    let Some(line) = unasked else { break };
+                    return Ok(LinesEnd::Surplus(line));
+                }
                 message = incoming.message() => message?,
             };
             let Some(message) = message else { return Ok(LinesEnd::Dismissed) };
@@ -125,6 +133,8 @@ impl LinePipes {
             self.finished_games
                 .extend(message.games_over.iter().filter_map(|over| self.open_games.take(&over.game_id)));
         }
+        hang_up(answers, &mut incoming).await;
+        Ok(LinesEnd::Closed(None))
     }
 
     async fn answer(&mut self) -> Option<String> {
