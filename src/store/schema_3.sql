@@ -43,3 +43,6 @@ CREATE TABLE ladder_entries (
     agent      TEXT,               -- NULL for an outside bot
     scores     BLOB NOT NULL       -- once it is over, a byte a game, with 255 for a forfeit
 ) STRICT;
+
+-- What bots said of their moves, as JSON by turn. NULL if they said nothing.
+ALTER TABLE tournament_games ADD COLUMN notes TEXT;

@@ -32,7 +32,7 @@ pub fn new_entry(request: pb::EnterLadderRequest, find: ProfileFinder) -> Result
         (Some(_), words) if !words.is_empty() => return Err(both("`agent` and `command`")),
         (Some(agent), _) => BotSource::Agent(agent),
         (None, words) if words.is_empty() => BotSource::Remote,
-        (None, words) => BotSource::Command(BotCommand { words, jsonl: request.jsonl }),
+        (None, words) => BotSource::Command(BotCommand { words, jsonl: request.jsonl, ..BotCommand::default() }),
     };
     let earlier = match (request.resume, request.fresh) {
         (true, true) => return Err(both("`resume` and `fresh`")),

@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod comparison;
+pub mod findings;
 mod groups;
 mod ladder;
 mod played;

@@ -1570,7 +1570,9 @@ type ReviewedMove struct {
 	// playable, and another move would have done neither. Such a move is a mistake whatever it costs.
 	Proof *Reason `protobuf:"bytes,13,opt,name=proof,proto3" json:"proof,omitempty"`
 	// What the verdict assumes, where that is not plain; or empty.
-	Note          string `protobuf:"bytes,14,opt,name=note,proto3" json:"note,omitempty"`
+	Note string `protobuf:"bytes,14,opt,name=note,proto3" json:"note,omitempty"`
+	// What the bot that moved sent as `BotAnswer.note`, if the record has that; or empty.
+	BotNote       string `protobuf:"bytes,15,opt,name=bot_note,json=botNote,proto3" json:"bot_note,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1699,6 +1701,13 @@ func (x *ReviewedMove) GetProof() *Reason {
 func (x *ReviewedMove) GetNote() string {
 	if x != nil {
 		return x.Note
+	}
+	return ""
+}
+
+func (x *ReviewedMove) GetBotNote() string {
+	if x != nil {
+		return x.BotNote
 	}
 	return ""
 }
@@ -3469,7 +3478,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\v_efficiency\"2\n" +
 	"\bGameLoss\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text\"\xa9\x04\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xc4\x04\n" +
 	"\fReviewedMove\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x120\n" +
@@ -3485,7 +3494,8 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\aoutcome\x18\v \x01(\tR\aoutcome\x126\n" +
 	"\bpartners\x18\f \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\x12'\n" +
 	"\x05proof\x18\r \x01(\v2\x11.hanabi.v1.ReasonR\x05proof\x12\x12\n" +
-	"\x04note\x18\x0e \x01(\tR\x04noteB\a\n" +
+	"\x04note\x18\x0e \x01(\tR\x04note\x12\x19\n" +
+	"\bbot_note\x18\x0f \x01(\tR\abotNoteB\a\n" +
 	"\x05_seatB\a\n" +
 	"\x05_costB\x11\n" +
 	"\x0f_cost_std_error\"{\n" +

@@ -772,6 +772,7 @@ class ReviewedMove(google.protobuf.message.Message):
     PARTNERS_FIELD_NUMBER: builtins.int
     PROOF_FIELD_NUMBER: builtins.int
     NOTE_FIELD_NUMBER: builtins.int
+    BOT_NOTE_FIELD_NUMBER: builtins.int
     turn: builtins.int
     """The move's turn."""
     seat: builtins.int
@@ -790,6 +791,8 @@ class ReviewedMove(google.protobuf.message.Message):
     """What came of the move, such as "a misplays the red 3"."""
     note: builtins.str
     """What the verdict assumes, where that is not plain; or empty."""
+    bot_note: builtins.str
+    """What the bot that moved sent as `BotAnswer.note`, if the record has that; or empty."""
     @property
     def played(self) -> global___RankedMove:
         """The move that was made."""
@@ -833,9 +836,10 @@ class ReviewedMove(google.protobuf.message.Message):
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
         proof: global___Reason | None = ...,
         note: builtins.str = ...,
+        bot_note: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cost", b"cost", "cost_std_error", b"cost_std_error", "played", b"played", "proof", b"proof", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "cards", b"cards", "cost", b"cost", "cost_std_error", b"cost_std_error", "known", b"known", "note", b"note", "outcome", b"outcome", "partners", b"partners", "place", b"place", "played", b"played", "proof", b"proof", "seat", b"seat", "turn", b"turn", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_cost", b"_cost", "_cost_std_error", b"_cost_std_error", "_seat", b"_seat", "best", b"best", "bot_note", b"bot_note", "cards", b"cards", "cost", b"cost", "cost_std_error", b"cost_std_error", "known", b"known", "note", b"note", "outcome", b"outcome", "partners", b"partners", "place", b"place", "played", b"played", "proof", b"proof", "seat", b"seat", "turn", b"turn", "verdict", b"verdict"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_cost", b"_cost"]) -> typing.Literal["cost"] | None: ...
     @typing.overload
