@@ -155,7 +155,7 @@ fn roster(args: &AssessArgs) -> Result<(Roster, Option<AssessedRun>)> {
         replace_illegal: args.replace_illegal,
         ..Roster::assessment(args.name.as_deref().unwrap_or(usual_name), source)?
     };
-    let baseline = args.baseline.load(&roster)?;
+    let baseline = args.baseline.load(&roster, args.out.as_deref())?;
     if let Some(baseline) = &baseline {
         let players = args.players.unwrap_or(baseline.schedule.roster.rules.players);
         let rules = Some(args.rules.for_players(players)?).filter(|it| *it != Rules::new(Variant::default(), players));

@@ -38,9 +38,11 @@ pub struct GivenSettings<'a> {
 }
 
 impl BaselineArgs {
-    /// The folder's newest run with the line-ups of `roster`.
-    pub fn load(&self, roster: &Roster) -> Result<Option<AssessedRun>> {
+    /// The folder's newest run with the line-ups of `roster`. The new run goes to `out`.
+    pub fn load(&self, roster: &Roster, out: Option<&Path>) -> Result<Option<AssessedRun>> {
         let Some(folder) = &self.baseline else { return Ok(None) };
+        let is_same = |out: &Path| out.canonicalize().is_ok_and(|out| folder.canonicalize().is_ok_and(|it| it == out));
+        ensure!(!out.is_some_and(is_same), "--out would replace the report of --baseline; give it a folder of its own");
         super::block_on(load(folder, roster)).map(Some).with_context(|| format!("--baseline {}", input::name(folder)))
     }
 

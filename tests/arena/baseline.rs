@@ -46,6 +46,7 @@ fn a_version_plays_its_baselines_deals_and_is_compared_game_by_game() {
         ("old --lives 1", "another set of rules"),
         ("old --mode trusted", "--mode fair"),
         ("old --deals 5 --until-decided", "only 4 deals"),
+        ("old --out ./old/", "would replace the report"),
         ("nowhere", "cannot read its results.db"),
     ] {
         let message = folder.refusal(&format!("assess --agent piers --baseline {flags}"));

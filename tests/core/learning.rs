@@ -152,6 +152,11 @@ fn advice_by_a_profile_rests_on_the_view_alone() {
 fn a_file_opens_whole_or_is_refused_with_the_cause() {
     let bytes = PROFILE.bytes();
     assert!(Profile::read(&bytes).unwrap() == **PROFILE);
+    let mut about = PROFILE.about.clone();
+    for cases in 1..200 {
+        about.agreement = Some(f64::from(cases).sqrt() / 15.0);
+        assert!(about == serde_json::from_str(&serde_json::to_string(&about).unwrap()).unwrap(), "{cases}");
+    }
     for place in [7, 8, 16, 30, bytes.len() / 2, bytes.len() - 1] {
         let mut changed = bytes.clone();
         changed[place] ^= 1;

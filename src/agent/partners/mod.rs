@@ -1,19 +1,22 @@
-//! Reading partners: whether each keeps conventions of ours, and what it is like if it does not.
+//! Reading partners: the odds of each model of each partner, and of the own hand, given the moves so far.
 
+mod assessment;
+mod forecast;
 mod h_group;
-pub mod habits;
-pub mod impression;
-pub mod kinship;
-mod odds;
+mod habits;
+mod likelihood;
+mod model;
+mod own_hand;
 mod own_kind;
-mod prior;
-pub mod strangers;
-pub mod witness;
+mod reader;
+mod reasons;
 mod words;
 
-pub use h_group::{HGroupMove, HGroupReading};
-pub use kinship::Kind;
-pub use odds::{HandOdds, index_at};
-pub use own_kind::OwnKindMove;
-pub use prior::Prior;
-pub use words::{Reading, TableReading, readings, told_reading};
+pub use assessment::{Assessment, PartnerPicture};
+pub use forecast::{Forecaster, HandForecast};
+pub use h_group::HGroupReading;
+pub use habits::{DiscardHabit, GambleHabit, index_at};
+pub use model::{FEW_MODELS, MODELS, MOST_MODELS, PartnerModel, other_kinds, strangers};
+pub use own_hand::HandOdds;
+pub use reader::{ByConventions, PartnerReader, ToldModels};
+pub use words::{Reading, TableReading};

@@ -239,7 +239,9 @@ fn submission(ladder: &Ladder, new: &NewEntry) -> Result<Submission> {
             Err(closed("the ladder is closed; each of its names may play the final once, with --final"))
         }
         (true, true, None) => Err(closed(format!("{name} was not on the ladder when it closed"))),
-        (true, true, Some(last)) if last.is_final => Err(closed(format!("{name} has had its one entry in the final"))),
+        (true, true, Some(last)) if last.is_final => {
+            Err(closed(format!("{name} has had its one entry in the final; only the organiser can `ladder remove` it")))
+        }
         (true, true, Some(last)) => Ok(last.version),
     }?;
     let agent = new.bot.agent().map(|agent| agent.portable());

@@ -301,7 +301,7 @@ pub static MENDS: &[Mend] = &[
         kind: "wasted_clue",
         topic: MendTopic::BadClues,
         fault: "It spends tokens on clues that neither tell of a playable card nor save a last copy",
-        fix: "Discard instead, and keep the token.",
+        fix: "Discard instead; with every token in hand, make a move that cannot mislead.",
         is_faulty: |it, _| wasted(it),
         is_better: |it| sound(it) && !it.is(FocusMisleads),
     },
