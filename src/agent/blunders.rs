@@ -4,8 +4,11 @@ use super::scoring::ScoredMoves;
 use crate::game::{CardSet, Move, View};
 use crate::knowledge::{Fact, known_masks};
 
-/// Leaves out each proved error, and each discard that may lose a last copy while a card is known to play. Where that
-/// would leave only a gamble with the last life, or nothing, all moves stay.
+/// With no more cards than this in the deck, putting off a draw can win a turn.
+const STALLING_DECK: usize = 10;
+
+/// Leaves out each proved error. While a card is known to play, it also leaves out each discard that may lose a last copy,
+/// and each idle clue. Where that would leave only a gamble with the last life, or nothing, all moves stay.
 pub fn without_blunders(view: &View, moves: ScoredMoves) -> ScoredMoves {
     let known = known_masks(view);
     let is = |index: u8, fact: Fact| known[usize::from(index)].is_subset(fact.cards(view));
@@ -15,6 +18,12 @@ pub fn without_blunders(view: &View, moves: ScoredMoves) -> ScoredMoves {
         Move::Play(index) => !is(index, Fact::Unplayable),
         Move::Discard(index) => {
             !is(index, Fact::Critical) && !is(index, Fact::Playable) && !known[usize::from(index)].intersects(at_stake)
+        }
+        Move::Clue { to, clue } if has_play && view.deck_left() > STALLING_DECK => {
+            let urgent = view.variant().touched_by(clue) & (view.playable() | view.critical());
+            let is_at_risk = |(id, card)| view.critical().contains(card) && !view.is_touched(id);
+            // Any clue may keep a partner from discarding a last copy.
+            view.cards(to.into()).any(|held| urgent.contains(held.1) || is_at_risk(held))
         }
         Move::Clue { .. } | Move::PlayDeck => true,
     };

@@ -68,7 +68,7 @@ pub fn arrange(view: &View, ranked: &mut RankedMove, is_advised: bool) {
 /// What any move of its kind does for the team.
 fn plain_merit(view: &View, action: Move) -> Reason {
     let text = match action {
-        Move::Clue { .. } => "It passes the turn, and neither draws a card nor risks one.".to_owned(),
+        Move::Clue { .. } => "It passes the turn without drawing a card.".to_owned(),
         Move::Discard(_) if view.clue_tokens() < view.rules().max_clue_tokens.into() => {
             format!("It wins back a clue token, so that the team has {}.", view.clue_tokens() + 1)
         }

@@ -129,11 +129,11 @@ impl Sight<'_> {
         let (view, &ClueOutcome { to, clue, signal, after, .. }) = (&self.notes.view(), outcome);
         let misleads = self.misleads(outcome);
         if let Some(id) = (after.stopped - self.notes.stopped).oldest() {
-            let slot = view.slot(to, after.hand(to).older_than(id).len());
+            let skipped = in_sight(view, to, after.hand(to).older_than(id).len());
             let (lead, stance) =
                 if misleads { ("It would mislead", Stance::Against) } else { ("It is a fix clue", Stance::For) };
-            let text = format!("{lead}: it tells {} to skip {slot}, as a copy of another 1.", who(to));
-            return vec![Reason::opinion(stance, text)];
+            let text = format!("{lead}: it tells {} to skip a 1, as a copy of another.", who(to));
+            return [Reason::opinion(stance, text)].into_iter().chain(skipped).collect();
         }
         let notes_of = |seat: usize| {
             let mut later = after.held_notes(seat);
