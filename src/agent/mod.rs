@@ -5,7 +5,7 @@ mod blunders;
 pub mod cards;
 mod cheat;
 pub mod conventions;
-mod epistemic;
+pub mod epistemic;
 mod error;
 mod explain;
 mod explainer;

@@ -44,6 +44,8 @@ pub enum Takes {
     Word,
     /// Also a whole number.
     Number { most: u32 },
+    /// Also a [`Prior`](super::partners::Prior).
+    Prior,
     /// Also the name of an agent. Such an option comes last, since that agent's options follow it.
     Agent,
 }
@@ -56,6 +58,7 @@ impl OptionInfo {
             Takes::Word => format!("one of {words}"),
             Takes::Number { most } if words == "0" => format!("a whole number up to {most}"),
             Takes::Number { most } => format!("one of {words}, or a whole number up to {most}"),
+            Takes::Prior => format!("{words}, or the whole `prior` of earlier advice"),
             Takes::Agent => format!("{words}, or an agent's name"),
         }
     }

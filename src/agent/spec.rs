@@ -3,6 +3,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::partners::{Kind, Prior};
 use super::profile::Profile;
 use super::registry::IMITATION;
 use super::search::Search;
@@ -177,6 +178,7 @@ impl AgentSpec {
             _ if option.values.contains(&value) => Some(value.to_owned()),
             Takes::Word => None,
             Takes::Number { most } => value.parse::<u32>().ok().filter(|&it| it <= most).map(|it| it.to_string()),
+            Takes::Prior => value.parse::<Prior>().ok().map(|it| it.to_string()),
             Takes::Agent => {
                 let partner = AgentSpec::named(given, find)?;
                 partner.policy()?;
@@ -200,9 +202,10 @@ impl AgentSpec {
         self.info.policy.is_none()
     }
 
-    /// Whether it may keep odds over many models of a partner, which takes far more memory than a game does.
+    /// Whether it may fit a reader to its partners, which takes far more memory than a game does.
     pub fn reads_partners(&self) -> bool {
-        let is_told = self.partner.is_some() && self.told_profile().is_none_or(|profile| profile.is_used());
+        let is_own_kind = self.partner.as_ref().is_some_and(|partner| Kind::of(partner, 2) == Kind::Natural);
+        let is_told = is_own_kind || self.told_profile().is_some_and(|profile| profile.is_used());
         self.info.name == "hat" || self.option("reasoning") == "conventions" && !is_told
     }
 

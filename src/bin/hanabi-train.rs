@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
+use hanabi_arena::arena::Summary;
 use hanabi_arena::formats::decode;
-use hanabi_arena::learn::Foundation;
-use hanabi_arena::train::{Recipe, TrainingProgress, train};
+use hanabi_arena::learn::{Foundation, fit_kinship, train_strangers};
+use hanabi_arena::train::{NetworkKind, Recipe, TrainingProgress, train};
 
 /// Trains a network from a recipe, on all cores. The same recipe always gives the same bytes.
 #[derive(Parser)]
@@ -15,7 +16,7 @@ use hanabi_arena::train::{Recipe, TrainingProgress, train};
 struct TrainArgs {
     /// A TOML file, such as recipes/two.toml; or the word `foundation`, for the networks that `hanabi learn` starts from
     recipe: PathBuf,
-    /// The weights file to write, at each checkpoint and at the end; for `foundation`, a folder
+    /// The weights file to write, at each checkpoint and at the end; for `foundation` and `strangers`, a folder
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Also write the critic's weights, which a search uses
@@ -24,39 +25,52 @@ struct TrainArgs {
     /// Where to keep the checkpoint. If it exists, the run goes on from it [default: FILE.checkpoint]
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
+    /// With the recipe of `strangers`: only fit the weights that tell partners of its own kind from them
+    #[arg(long)]
+    kinship: bool,
 }
 
 fn write(path: &Path, bytes: Vec<u8>) -> Result<(), String> {
     std::fs::write(path, bytes).map_err(|cause| format!("cannot write {}: {cause}", path.display()))
 }
 
-fn train_foundation(folder: &Path) -> Result<(), Box<dyn Error>> {
+fn write_all(folder: &Path, files: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> Result<(), String> {
     std::fs::create_dir_all(folder).map_err(|cause| format!("cannot make {}: {cause}", folder.display()))?;
-    let report = |games, score| eprintln!("{games:>9} of {} games: {score:.2} points", Foundation::GAMES);
-    let foundation = Foundation::train(Foundation::PARTNERS, Foundation::GAMES, report)?;
-    Ok(foundation.files().into_iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))?)
+    files.into_iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
 }
 
 fn run(args: TrainArgs) -> Result<(), Box<dyn Error>> {
     if args.recipe == Path::new("foundation") {
-        return train_foundation(&args.out);
+        write_all(&args.out, [])?;
+        let report = |games, score| eprintln!("{games:>9} of {} games: {score:.2} points", Foundation::GAMES);
+        return Ok(write_all(&args.out, Foundation::train(Foundation::PARTNERS, Foundation::GAMES, report)?.files())?);
     }
     let read = || -> Result<Recipe, Box<dyn Error>> { Ok(Recipe::read(&decode(&std::fs::read(&args.recipe)?)?)?) };
     let recipe = read().map_err(|cause| format!("{}: {cause}", args.recipe.display()))?;
     let checkpoint = args.checkpoint.unwrap_or_else(|| args.out.with_added_extension("checkpoint"));
     let mut written = Ok(());
-    train(&recipe, &checkpoint, |TrainingProgress { games, summary, weights, critic }| {
+    let mut report = |games: u64, summary: Summary, outcome: Result<(), String>| {
         if summary.games > 0 {
             let (mean, struck_out) = (summary.mean, 100.0 * summary.strikeout_rate);
             eprintln!("{games:>9} of {} games: {mean:.3} points, {struck_out:.2}% struck out", recipe.games);
         }
-        let files = [(Some(&args.out), weights), (args.critic.as_ref(), critic)];
-        written = files
-            .into_iter()
-            .filter_map(|(path, bytes)| Some((path?, bytes)))
-            .try_for_each(|(path, bytes)| write(path, bytes));
+        written = outcome;
         written.is_ok()
-    })?;
+    };
+    match (recipe.network, args.kinship) {
+        (NetworkKind::Strangers, true) => write_all(&args.out, [("kinship.bin", fit_kinship(&recipe)?)])?,
+        (_, true) => return Err("--kinship needs a recipe whose network is `strangers`".into()),
+        (NetworkKind::Strangers, false) => {
+            write_all(&args.out, [])?;
+            train_strangers(&recipe, &checkpoint, |games, summary, files| {
+                report(games, summary, write_all(&args.out, files))
+            })?;
+        }
+        (_, false) => train(&recipe, &checkpoint, |TrainingProgress { games, summary, weights, critic }| {
+            let of_critic = || args.critic.iter().try_for_each(|path| write(path, critic.clone()));
+            report(games, summary, write(&args.out, weights).and_then(|()| of_critic()))
+        })?,
+    }
     Ok(written?)
 }
 

@@ -214,5 +214,6 @@ fn to_json(advice: &pb::RecommendResponse) -> Value {
         "moves": Value::from_iter(advice.moves.iter().map(move_json)),
         "cards": Value::from_iter(advice.cards.iter().map(card_json)),
         "partners": Value::from_iter(advice.partners.iter().map(partner_json)),
+        "prior": Some(&advice.prior).filter(|prior| !prior.is_empty()),
     })
 }

@@ -6,12 +6,12 @@
 
 use rayon::prelude::*;
 
-use super::critic::CRITIC_LAYOUT;
 use super::practice::{Drill, Partners, Practice, PracticeTable};
 use super::student::Student;
 use super::{BuiltInPartner, LearnError, Lesson, Partner};
 use crate::agent::AgentSpec;
 use crate::agent::conventions::learnt::{self, OUTPUTS};
+use crate::agent::profile::critic::CRITIC_LAYOUT;
 use crate::agent::profile::features;
 use crate::agent::rules::generated;
 use crate::agent::scoring::float::FloatNetwork;

@@ -2,12 +2,14 @@
 //!
 //! The same settings and the same real games give the same profile, on any processor and at any thread count.
 
-mod critic;
+mod adapting;
 mod findings;
 mod foundation;
 mod imitation;
+mod kinship;
 mod practice;
 mod reading;
+mod strangers;
 mod student;
 mod trial;
 
@@ -21,6 +23,8 @@ use crate::agent::lineup::{Occupant, Seats};
 use crate::agent::profile::{About, Profile, TableKind};
 use crate::game::{Game, Rules, Seed};
 pub use foundation::Foundation;
+pub use kinship::fit_kinship;
+pub use strangers::train_strangers;
 use student::{Caution, Student};
 use trial::{RealBatch, trial};
 

@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use super::LearnError;
-use super::critic::{CRITIC_LAYOUT, describe_for_critic};
 use super::foundation::Foundation;
 use crate::agent::AgentSpec;
-use crate::agent::conventions::learnt::LearntNotes;
+use crate::agent::conventions::learnt::{LearntNotes, Reader};
 use crate::agent::lineup::{Lineup, Occupant, Seats};
+use crate::agent::profile::critic::{CRITIC_LAYOUT, describe_for_critic};
 use crate::agent::profile::features::{LAYOUT, describe};
 use crate::agent::profile::sample;
 use crate::agent::scoring::float::FloatNetwork;
@@ -111,7 +111,8 @@ impl Practice {
         };
         let mut seats: Seats = (0..players).map(occupant).collect::<Result<_, _>>()?;
         let (mut state, mut offered): (State, _) = (seats.start(deal), MoveFeatures::default());
-        let mut notes = LearntNotes::new(reader, state.table(), |_, _, _| {});
+        let reader = Reader::of(reader);
+        let mut notes = LearntNotes::new(reader, state.table());
         episode.clear();
         while !state.table().is_over() {
             let view = state.view(state.table().to_move());
@@ -133,7 +134,7 @@ impl Practice {
                 }),
             };
             let event = seats.make(&mut state, action)?;
-            notes.observe(reader, &event, state.table(), |_, _, _| {});
+            notes.observe(reader, &event, state.table());
         }
         Ok(state.table().score())
     }

@@ -4,7 +4,8 @@ use multiversion::multiversion;
 
 use super::RealGame;
 use crate::agent::conventions::learnt::{
-    HandReading, HandWorkings, LearntNotes, OUTPUTS, Output, Step, UNITS_A_ROW, active_units,
+    BIAS, HEAD_ROWS, HandReading, HandWorkings, Head, LearntNotes, OUTPUTS, Output, Reader, Step, UNITS_A_ROW,
+    active_units, role_values, set_bits,
 };
 use crate::agent::identities::{PerIdentity, dot, indicator};
 use crate::agent::scoring::float::{FloatNetwork, FloatRow, ZEROS};
@@ -37,17 +38,33 @@ fn sequels(example: &RealGame) -> Vec<[Sequel; MAX_PLAYERS]> {
     sequels
 }
 
-/// Adds the gradient of the game's log likelihood.
-pub fn add_gradient(reader: &FloatNetwork, example: &RealGame, gradient: &mut FloatNetwork) {
-    let (sequels, mut state) = (sequels(example), *example.game.start());
-    let mut learn = |made: usize, step: &Step, hand: &HandReading, workings: &HandWorkings| {
-        let (ids, sequel) = (step.tables.now.hand(step.holder), sequels[made][step.holder]);
+/// What became of each card and seat in a game, which is what the reader should have foreseen.
+pub struct Hindsight<'a> {
+    example: &'a RealGame,
+    sequels: Vec<[Sequel; MAX_PLAYERS]>,
+}
+
+impl<'a> Hindsight<'a> {
+    pub fn of(example: &'a RealGame) -> Hindsight<'a> {
+        Hindsight { example, sequels: sequels(example) }
+    }
+
+    /// Adds the gradient of one reading's log likelihood to those of the head and of the network's other rows.
+    pub fn learn(
+        &self,
+        reader: Reader,
+        (step, hand, workings): (&Step, &HandReading, &HandWorkings),
+        head: &mut Head,
+        gradient: &mut FloatNetwork,
+    ) {
+        let (example, made) = (self.example, step.tables.now.turn() - self.example.game.start().table().turn());
+        let (ids, sequel) = (step.tables.now.hand(step.holder), self.sequels[made][step.holder]);
         let tells = step.mover.is_some_and(|mover| mover != step.holder && example.is_partner(mover));
         let acts = example.is_partner(step.holder) && (sequel.first_play.is_some() || sequel.discard.is_some());
         if !(tells || acts) {
             return;
         }
-        let mut shared = ZEROS;
+        let (mut shared, values) = (ZEROS, role_values(step));
         for (index, (&id, card)) in ids.iter().zip(hand).enumerate() {
             let mut slopes = [0.0; OUTPUTS];
             if let Some(face) = example.game.state().card(id).filter(|_| tells) {
@@ -67,35 +84,46 @@ pub fn add_gradient(reader: &FloatNetwork, example: &RealGame, gradient: &mut Fl
                 slopes[Output::CHOP] =
                     f32::from(sequel.discard.is_some()) * (f32::from(sequel.discard == Some(id)) - card.chop);
             }
-            shared.add(&back(reader, &workings.hidden[index], &workings.features[index], &slopes, gradient));
+            let change = back(reader.head(step).0, &workings.hidden[index], &slopes, head);
+            gradient.spread(&[change, ZEROS], &workings.features[index]);
+            shared.add(&change);
+            let of_roles: [f32; OUTPUTS] = std::array::from_fn(|it| slopes[it] * values[it]);
+            for role in set_bits(workings.roles[index]) {
+                let sums = &mut head[OUTPUTS + role / UNITS_A_ROW].0.as_chunks_mut::<OUTPUTS>().0[role % UNITS_A_ROW];
+                sums.iter_mut().zip(of_roles).for_each(|(sum, slope)| *sum += slope);
+            }
         }
         gradient.spread(&[shared, ZEROS], &workings.shared);
-    };
-    let mut notes = LearntNotes::new(reader, state.table(), |step, hand, workings| learn(0, step, hand, workings));
-    for (made, event) in (1..).zip(example.game.events()) {
-        state.redo(event);
-        notes.observe(reader, event, state.table(), |step, hand, workings| learn(made, step, hand, workings));
+        head[BIAS].add(&shared);
     }
+}
+
+/// Adds the gradient of the game's log likelihood.
+pub fn add_gradient(network: &FloatNetwork, example: &RealGame, gradient: &mut FloatNetwork) {
+    let (reader, hindsight, mut head) = (Reader::of(network), Hindsight::of(example), [ZEROS; HEAD_ROWS]);
+    let mut learn = |step: &Step, hand: &HandReading, workings: &HandWorkings| {
+        hindsight.learn(reader, (step, hand, workings), &mut head, gradient);
+    };
+    let (mut state, mut notes) = (*example.game.start(), LearntNotes::blank(example.game.start().table()));
+    notes.follow(reader, None, state.table(), &mut learn);
+    for event in example.game.events() {
+        state.redo(event);
+        notes.follow(reader, Some(event), state.table(), &mut learn);
+    }
+    gradient.rows.iter_mut().zip(&head[..OUTPUTS]).for_each(|(sum, row)| sum.add(row));
 }
 
 /// Gives the gradient of the hidden sums.
 #[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"))]
-fn back(
-    reader: &FloatNetwork,
-    hidden: &FloatRow,
-    features: &[u16],
-    slopes: &[f32; OUTPUTS],
-    gradient: &mut FloatNetwork,
-) -> FloatRow {
+fn back(outputs: &[FloatRow], hidden: &FloatRow, slopes: &[f32; OUTPUTS], gradient: &mut Head) -> FloatRow {
     let mut change = ZEROS;
     for unit in active_units(hidden) {
-        let weights = &reader.rows[unit / UNITS_A_ROW].0.as_chunks::<OUTPUTS>().0[unit % UNITS_A_ROW];
-        let sums = &mut gradient.rows[unit / UNITS_A_ROW].0.as_chunks_mut::<OUTPUTS>().0[unit % UNITS_A_ROW];
+        let weights = &outputs[unit / UNITS_A_ROW].0.as_chunks::<OUTPUTS>().0[unit % UNITS_A_ROW];
+        let sums = &mut gradient[unit / UNITS_A_ROW].0.as_chunks_mut::<OUTPUTS>().0[unit % UNITS_A_ROW];
         sums.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope * hidden.0[unit]);
         let halves: [f32; 8] = std::array::from_fn(|it| weights[it] * slopes[it] + weights[it + 8] * slopes[it + 8]);
         let quarters: [f32; 4] = std::array::from_fn(|it| halves[it] + halves[it + 4]);
         change.0[unit] = (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
     }
-    features.iter().for_each(|&feature| gradient.rows[usize::from(feature) + 1].add(&change));
     change
 }

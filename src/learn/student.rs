@@ -8,6 +8,7 @@ use super::foundation::Foundation;
 use super::practice::{Drill, Partners, Practice, PracticeTable, SHARES};
 use super::{LearnError, Lesson, LessonProgress, RealGame, imitation, reading, trial::scores};
 use crate::agent::AgentSpec;
+use crate::agent::conventions::learnt::Reader;
 use crate::agent::profile::{About, Profile, TableKind, features};
 use crate::agent::scoring::Network;
 use crate::game::SplitMix;
@@ -105,7 +106,7 @@ impl<'a> Student<'a> {
                     for example in games {
                         match is_reader {
                             true => reading::add_gradient(reader, example, gradient),
-                            false => _ = imitation::follow(reader, policy, example, Some(gradient)),
+                            false => _ = imitation::follow(Reader::of(reader), policy, example, Some(gradient)),
                         }
                     }
                 });
@@ -114,9 +115,7 @@ impl<'a> Student<'a> {
                     * (if is_reader { self.caution.reader_rate } else { IMITATION_RATE })
                     * (1.02 - step as f32 / steps as f32);
                 fitted.step(rate, gradients.iter_mut());
-                if decay > 0.0 {
-                    fitted.model.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|it| *it *= 1.0 - rate * decay);
-                }
+                fitted.model.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|it| *it *= 1.0 - rate * decay);
                 self.progress.done += f64::from(share) / (2 * steps) as f64;
                 self.report("fitting its imitation")?;
             }
@@ -158,7 +157,7 @@ impl<'a> Student<'a> {
     /// The share of the partner's moves that the imitation foresees.
     pub fn agreement(&self, examples: &[RealGame]) -> f64 {
         const ENOUGH_GAMES: usize = 200;
-        let follow = |example| imitation::follow(&self.reader.model, &self.imitation.model, example, None);
+        let follow = |example| imitation::follow(Reader::of(&self.reader.model), &self.imitation.model, example, None);
         let counts = examples.iter().take(ENOUGH_GAMES).map(follow);
         let (foreseen, moves) = counts.fold((0, 0), |sums, counts| (sums.0 + counts.0, sums.1 + counts.1));
         f64::from(foreseen) / f64::from(moves.max(1))

@@ -1,4 +1,4 @@
-//! A checkpoint: both networks and their optimisers, from which a run goes on as if it had never stopped.
+//! A checkpoint: the networks and their optimisers, from which a run goes on as if it had never stopped.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -13,14 +13,14 @@ fn refusal(path: &Path, cause: impl ToString) -> TrainError {
 }
 
 /// `identity` stands for the recipe and the features.
-pub fn save(path: &Path, identity: u64, learners: &[Learner; 2]) -> Result<(), TrainError> {
+pub fn save(path: &Path, identity: u64, learners: &[Learner]) -> Result<(), TrainError> {
     let mut bytes = [*MAGIC, identity.to_le_bytes(), learners[0].steps.to_le_bytes()].concat();
     bytes.extend(learners.iter().flat_map(Learner::numbers).flat_map(|number| number.to_le_bytes()));
     crate::formats::replace(path, &bytes).map_err(|cause| refusal(path, cause))
 }
 
 /// Leaves `learners` as they are if there is no such file.
-pub fn load(path: &Path, identity: u64, learners: &mut [Learner; 2]) -> Result<(), TrainError> {
+pub fn load(path: &Path, identity: u64, learners: &mut [Learner]) -> Result<(), TrainError> {
     let bytes = match std::fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return save(path, identity, learners),
         read => read.map_err(|cause| refusal(path, cause))?,

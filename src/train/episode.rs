@@ -4,8 +4,9 @@ use super::Recipe;
 use super::model::{Gradients, Learner};
 use super::partners::PartnerKind;
 use super::trainee::Trainee;
+use crate::agent::conventions::learnt::greatest;
 use crate::agent::lineup::{Lineup, Occupant, Seats};
-use crate::agent::scoring::float::{FloatNetwork, Hidden, NO_SUMS};
+use crate::agent::scoring::float::{FloatNetwork, Hidden, NO_SUMS, softmax};
 use crate::agent::scoring::{Feature, MoveFeatures, critic};
 use crate::arena::{EvaluationError, GameResult};
 use crate::game::{Event, Move, Seed, SplitMix, State};
@@ -19,12 +20,14 @@ const LEAST_GRADIENT: f32 = 1e-4;
 pub struct Decision {
     pub offered: MoveFeatures,
     hidden: Vec<Hidden>,
-    pub chances: Vec<f32>,
-    pub chosen: usize,
+    chances: Vec<f32>,
+    chosen: usize,
     pub critic_features: Vec<Feature>,
     critic_hidden: Hidden,
     /// The expected final score.
     value: f32,
+    /// The points that chance took after it, beyond what was to be expected.
+    bad_luck: f32,
 }
 
 /// The buffers of a game, kept from one to the next.
@@ -109,6 +112,7 @@ impl Episode {
         self.length += 1;
         decision.offered.clear();
         decision.critic_features.clear();
+        decision.bad_luck = 0.0;
         describe(decision);
         decision.critic_hidden = NO_SUMS;
         critic.model.add_features(&mut decision.critic_hidden, &decision.critic_features);
@@ -118,12 +122,17 @@ impl Episode {
         decision.offered.moves()[decision.chosen]
     }
 
+    /// Makes up for a chance event that has cost a `share` of the expected score, or saved it. Such shares must average 0.
+    pub fn make_up_for(&mut self, share: f32) {
+        self.decisions[..self.length].last_mut().into_iter().for_each(|it| it.bad_luck += share * it.value);
+    }
+
     /// Adds the last game's gradients.
     pub fn learn(&self, reward: f32, entropy_weight: f32, [actor, critic]: &[Learner; 2], gradients: &mut Gradients) {
         let [actor_gradient, critic_gradient] = &mut gradients.0;
         let (mut next_value, mut advantage) = (reward, 0.0);
         for decision in self.decisions[..self.length].iter().rev() {
-            advantage = next_value - decision.value + LAMBDA * advantage;
+            advantage = next_value + decision.bad_luck - decision.value + LAMBDA * advantage;
             next_value = decision.value;
             let change = critic.model.back(&decision.critic_hidden, advantage, critic_gradient);
             critic_gradient.spread(&change, &decision.critic_features);
@@ -134,7 +143,7 @@ impl Episode {
 
 impl Decision {
     /// Works out the chance of each move on offer.
-    pub fn weigh(&mut self, actor: &FloatNetwork) {
+    fn weigh(&mut self, actor: &FloatNetwork) {
         let offered = &self.offered;
         let mut situation = NO_SUMS;
         actor.add_features(&mut situation, offered.situation());
@@ -145,10 +154,7 @@ impl Decision {
         }
         self.chances.clear();
         self.chances.extend(self.hidden.iter().map(|hidden| actor.output(hidden)));
-        let best = self.chances.iter().copied().fold(f32::MIN, f32::max);
-        self.chances.iter_mut().for_each(|score| *score = libm::expf((*score - best).max(-30.0)));
-        let total: f32 = self.chances.iter().sum();
-        self.chances.iter_mut().for_each(|chance| *chance /= total);
+        softmax(&mut self.chances);
     }
 
     fn sample(&mut self, rng: &mut SplitMix) {
@@ -160,8 +166,16 @@ impl Decision {
         self.chosen = self.chances.iter().position(reaches).unwrap_or(0);
     }
 
-    /// With an advantage of 1 and no entropy, this is the gradient of the chosen move's log likelihood.
-    pub fn learn(&self, advantage: f32, entropy_weight: f32, actor: &FloatNetwork, gradients: &mut FloatNetwork) {
+    /// Gives whether `action` is the policy's likeliest move, and adds the gradient of its log likelihood if that is wanted.
+    pub fn imitate(&mut self, action: Move, policy: &FloatNetwork, gradient: Option<&mut FloatNetwork>) -> bool {
+        let Some(chosen) = self.offered.moves().iter().position(|&offer| offer == action) else { return false };
+        self.weigh(policy);
+        self.chosen = chosen;
+        gradient.into_iter().for_each(|gradient| self.learn(1.0, 0.0, policy, gradient));
+        greatest(&self.chances, |&chance| chance) == chosen
+    }
+
+    fn learn(&self, advantage: f32, entropy_weight: f32, actor: &FloatNetwork, gradients: &mut FloatNetwork) {
         let surprise = |chance: f32| -libm::logf(chance + 1e-12);
         let entropy: f32 = self.chances.iter().map(|&chance| chance * surprise(chance)).sum();
         let mut shared = NO_SUMS;

@@ -2,7 +2,7 @@
 //!
 //! A recipe gives the same bytes on every run, at any thread count and on any processor.
 
-mod checkpoint;
+pub mod checkpoint;
 mod episode;
 mod model;
 mod partners;
@@ -13,16 +13,15 @@ use std::path::{Path, PathBuf};
 
 pub use episode::{Decision, Episode};
 pub use model::{Gradients, Learner};
-pub use partners::{PartnerKind, is_held_out};
+pub use partners::{DrawnPartner, PartnerKind, is_held_out};
 use rayon::prelude::*;
-use recipe::NetworkKind;
-pub use recipe::Recipe;
+pub use recipe::{NetworkKind, Recipe};
 use trainee::Trainee;
 
 use crate::agent::conventions::h_group::HGroup;
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::CommonBeliefs;
-use crate::agent::scoring::{BesideStrangers, Learned, critic, write_weights};
+use crate::agent::scoring::{Learned, critic, write_weights};
 use crate::arena::{EvaluationError, Summary, Tally};
 use crate::formats::FormatError;
 
@@ -59,7 +58,7 @@ pub fn train(
 ) -> Result<(), TrainError> {
     match recipe.network {
         NetworkKind::Natural | NetworkKind::Literal => run::<Learned<CommonBeliefs>>(recipe, checkpoint, report),
-        NetworkKind::Strangers => run::<BesideStrangers>(recipe, checkpoint, report),
+        NetworkKind::Strangers => Err(FormatError("`learn::train_strangers` runs this recipe".to_owned()).into()),
         NetworkKind::HGroup => run::<Learned<HGroup>>(recipe, checkpoint, report),
         NetworkKind::Hat => run::<Learned<HatCode>>(recipe, checkpoint, report),
     }
@@ -91,8 +90,7 @@ fn run<T: Trainee>(
                 let (first, mut tally) = (step * recipe.step_games + share as u64 * share_games, Tally::default());
                 for number in first..first + share_games {
                     let result = episode.play::<T>(recipe, number, &learners)?;
-                    let reward = f32::from(result.score) - recipe.strikeout_cost * f32::from(result.struck_out);
-                    episode.learn(reward, recipe.entropy_weight * left, &learners, gradients);
+                    episode.learn(recipe.reward(&result), recipe.entropy_weight * left, &learners, gradients);
                     tally.add(&result);
                 }
                 Ok::<_, EvaluationError>(tally)
@@ -105,7 +103,7 @@ fn run<T: Trainee>(
             }
         }
         let step = learners[0].steps;
-        if step == steps || step % recipe.checkpoint_games.div_ceil(recipe.step_games) == 0 {
+        if step == steps || recipe.is_checkpoint(step) {
             checkpoint::save(checkpoint, identity, &learners)?;
             let [weights, critic] = [0, 1].map(|it| write_weights(&learners[it].model.quantised(), layouts[it]));
             let (games, summary) = (step * recipe.step_games, std::mem::take(&mut tally).summary());

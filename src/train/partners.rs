@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::lineup::Occupant;
+use crate::agent::rules::generated;
 use crate::agent::{Agent, AgentError, AgentSpec};
 use crate::game::{Event, Move, SplitMix, View};
 
@@ -10,6 +11,8 @@ use crate::game::{Event, Move, SplitMix, View};
 const HELD_OUT_ONE_IN: u64 = 8;
 /// A pattern may name nothing but settings that are held out, and is then taken at its word.
 const MOST_DRAWS: usize = 64;
+/// `generated` with no number stands for any below this.
+const GENERATED: usize = 100_000_000;
 
 /// A kind of partner. An option's value may list alternatives, as in `rules:clue=newest|oldest`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,6 +43,10 @@ impl PartnerKind {
         let mut left = rng.below(kinds.iter().map(|kind| usize::from(kind.weight)).sum());
         let is_drawn = |kind: &&PartnerKind| left.checked_sub(kind.weight.into()).map(|rest| left = rest).is_none();
         let kind = kinds.iter().find(is_drawn).unwrap_or(&kinds[0]);
+        if kind.agent == "generated" {
+            let spec = kept_for_training(|| format!("generated:number={}", rng.below(GENERATED)).parse())?;
+            return Ok(DrawnPartner { variation: spec.clone(), spec, variation_rate: 0.0 });
+        }
         let mut picks = Vec::new();
         let spec = kept_for_training(|| {
             picks.clear();
@@ -62,6 +69,7 @@ fn kept_for_training(mut draw: impl FnMut() -> Result<AgentSpec, AgentError>) ->
 }
 
 /// One partner of a kind.
+#[derive(Clone)]
 pub struct DrawnPartner {
     pub spec: AgentSpec,
     variation: AgentSpec,
@@ -100,8 +108,11 @@ impl Agent for Wavering {
     }
 }
 
-/// Whether training passes over this setting of `rules`, with or without slips.
+/// Whether training passes over this setting of `rules` or of `generated`, with or without slips.
 pub fn is_held_out(spec: &AgentSpec) -> bool {
+    if let Ok(number) = spec.option("number").parse() {
+        return generated::is_held_out(number);
+    }
     let habits = spec.info().options.iter().filter(|option| option.key != "slips");
     let values: Vec<&str> = habits.map(|option| spec.option(option.key)).collect();
     spec.info().name == "rules"

@@ -6,6 +6,7 @@ use smart_default::SmartDefault;
 use super::SHARES;
 use super::partners::PartnerKind;
 use crate::agent::scoring::{BLOCK_UNITS, MOST_BLOCKS};
+use crate::arena::GameResult;
 use crate::formats::{FormatError, toml_file};
 use crate::game::{Rules, SplitMix, Variant};
 use crate::text::fold;
@@ -42,29 +43,29 @@ impl TryFrom<String> for NetworkKind {
 #[derive(Clone, Debug, SmartDefault, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Recipe {
-    pub(super) network: NetworkKind,
+    pub network: NetworkKind,
     #[default = "tuning"]
-    pub(super) seed: String,
+    pub seed: String,
     #[default(vec![2])]
     players: Vec<u8>,
     #[default(vec![Variant::Standard])]
     variants: Vec<Variant>,
-    pub(super) partners: Vec<PartnerKind>,
+    pub partners: Vec<PartnerKind>,
     #[default = 0.2]
-    pub(super) mixed_tables: f64,
+    pub mixed_tables: f64,
     #[default = 1_000_000]
     pub games: u64,
     #[default = 128]
-    pub(super) step_games: u64,
+    pub step_games: u64,
     #[default(BLOCK_UNITS)]
-    pub(super) hidden_units: usize,
+    pub hidden_units: usize,
     #[default = 100_000]
-    pub(super) checkpoint_games: u64,
+    pub checkpoint_games: u64,
     #[default = 0.004]
-    pub(super) learning_rate: f32,
+    pub learning_rate: f32,
     #[default = 0.03]
-    pub(super) entropy_weight: f32,
-    pub(super) strikeout_cost: f32,
+    pub entropy_weight: f32,
+    pub strikeout_cost: f32,
 }
 
 impl Recipe {
@@ -124,16 +125,24 @@ impl Recipe {
     }
 
     /// Tells a checkpoint of this recipe from another's.
-    pub(super) fn hash(&self) -> u64 {
+    pub fn hash(&self) -> u64 {
         let settings = Recipe { checkpoint_games: 0, ..self.clone() };
         xxhash_rust::const_xxh3::xxh3_64(format!("{settings:?}").as_bytes())
     }
 
-    pub(super) fn rng(&self, stream: u64) -> SplitMix {
+    pub fn rng(&self, stream: u64) -> SplitMix {
         SplitMix::new(xxhash_rust::const_xxh3::xxh3_64(self.seed.as_bytes()), stream)
     }
 
-    pub(super) fn draw_rules(&self, rng: &mut SplitMix) -> Rules {
+    pub fn is_checkpoint(&self, step: u64) -> bool {
+        step.is_multiple_of(self.checkpoint_games.div_ceil(self.step_games))
+    }
+
+    pub fn reward(&self, result: &GameResult) -> f32 {
+        f32::from(result.score) - self.strikeout_cost * f32::from(result.struck_out)
+    }
+
+    pub fn draw_rules(&self, rng: &mut SplitMix) -> Rules {
         Rules::new(self.variants[rng.below(self.variants.len())], self.players[rng.below(self.players.len())])
     }
 }

@@ -3,8 +3,7 @@ use crate::agent::Policy;
 use crate::agent::conventions::h_group::HGroup;
 use crate::agent::conventions::hat::HatCode;
 use crate::agent::conventions::natural::{CommonBeliefs, Reasoning};
-use crate::agent::partners::{self, PartnerReader};
-use crate::agent::scoring::{BesideStrangers, Feature, FeatureLayout, Learned, MoveFeatures, Scored, strangers};
+use crate::agent::scoring::{Feature, FeatureLayout, Learned, MoveFeatures, Scored};
 use crate::game::{CardSet, SplitMix, State, View};
 
 /// A policy whose network is being trained.
@@ -70,23 +69,5 @@ impl<C: TrainedConventions> Trainee for Learned<C> {
 
     fn describe_mover(&self, state: &State, add: impl FnMut(Feature)) {
         self.0.describe_mover(state, add);
-    }
-}
-
-impl Trainee for BesideStrangers {
-    const LAYOUT: FeatureLayout = strangers::LAYOUT;
-
-    fn new(_kind: NetworkKind, _rng: &mut SplitMix) -> Self {
-        BesideStrangers(PartnerReader::new(partners::strangers(), Default::default()))
-    }
-
-    #[inline]
-    fn describe(&self, view: &View, features: &mut MoveFeatures) {
-        self.describe(view, features);
-    }
-
-    #[inline]
-    fn common_belief(&self, view: &View, seat: usize, index: usize) -> CardSet {
-        self.common_belief(view, seat, index)
     }
 }

@@ -11,6 +11,7 @@ use crate::{
 };
 
 pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec, wording: &Wording) -> pb::RecommendResponse {
+    let prior = advice.reading.as_ref().and_then(|reading| reading.prior);
     pb::RecommendResponse {
         cards: cards(&advice, table),
         partners: partners(&advice, wording),
@@ -20,6 +21,7 @@ pub fn recommendation(advice: Advice, table: &Table, agent: &AgentSpec, wording:
         agent: agent.to_string(),
         agent_version: agent.info().version,
         cut_short: false,
+        prior: prior.map(|it| it.to_string()).unwrap_or_default(),
     }
 }
 

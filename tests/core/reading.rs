@@ -1,14 +1,14 @@
 //! `epistemic` beside partners that are not of its kind, and what it says of them.
 
-use hanabi_arena::agent::partners::{FEW_MODELS, MODELS, MOST_MODELS};
+use hanabi_arena::agent::partners::habits::{ANSWERS, KINDS, QUESTIONS};
 use hanabi_arena::agent::review::{Verdict, judge};
 use hanabi_arena::agent::{Advice, AgentSpec, DEFAULT_ADVISER, Reading, advise};
-use hanabi_arena::game::{Game, MAX_PLAYERS, Move};
+use hanabi_arena::game::{Game, Move, Outcome};
 use hanabi_arena::knowledge::{broken_fact, known_masks};
 use proptest::prelude::*;
 
 use crate::conformance::read;
-use crate::support::{any_rules, evaluate, evaluation, game_in_progress, seeded, spec, standard};
+use crate::support::{any_rules, evaluate, evaluation, game_in_progress, position, seeded, spec, standard};
 
 /// Advice for seat a, on its last turn with more than five cards in the deck.
 fn late_advice(agents: &[&str], deal: u64, adviser: &AgentSpec) -> Option<Advice> {
@@ -30,10 +30,11 @@ fn a_partner_does_better_with_it_than_with_itself() {
         ("van-den-bergh", 2, 18.4),
         ("outer", 2, 17.8),
         ("internal", 2, 16.0),
-        ("probability", 2, 17.7),
+        ("probability", 2, 18.0),
         ("rules:clue=all:obey=blind:doubts=on:discard=oldest:prefer=colour:stall=oldest", 2, 17.0),
         ("rules:clue=oldest:discard=random", 2, 19.0),
-        ("piers", 4, 17.6),
+        ("piers", 4, 18.0),
+        ("rules:clue=chop:signals=colours:slips=5", 3, 0.0),
     ] {
         let table = [&["epistemic"][..], &vec![partner; players - 1]].concat();
         let [alone, joined] = [&[partner][..], &table].map(|agents| evaluate(standard(players as u8), agents, 300));
@@ -41,13 +42,14 @@ fn a_partner_does_better_with_it_than_with_itself() {
     }
 }
 
-/// Its clues look like those of `h-group`, so it is found out late, and gains nothing.
 #[test]
-fn a_partner_that_resembles_its_own_kind_loses_little() {
-    let partner = "rules:clue=chop:signals=colours:slips=5";
-    let [alone, joined] =
-        [&[partner][..], &["epistemic", partner, partner]].map(|agents| evaluate(standard(3), agents, 300));
-    assert!(joined.mean > alone.mean - 0.5, "{joined:?} against {}", alone.mean);
+fn it_lifts_the_published_agents_by_a_point_and_strikes_out_no_more() {
+    for partner in ["probability", "modal"] {
+        let [alone, paired] =
+            [&[partner][..], &["epistemic", partner]].map(|agents| evaluate(standard(2), agents, 300));
+        assert!(paired.mean > alone.mean + 1.0, "{paired:?} {alone:?}");
+        assert!(paired.strikeout_rate <= alone.strikeout_rate + 0.03, "{paired:?}");
+    }
 }
 
 #[test]
@@ -135,11 +137,88 @@ proptest! {
 }
 
 #[test]
-fn every_model_names_an_agent_and_has_room() {
-    for model in MODELS.iter().chain(FEW_MODELS.iter()).filter(|model| model.name != "unknown") {
-        assert!(spec(model.name).policy().is_ok());
+fn every_habit_is_an_agent_or_an_option_of_one() {
+    assert_eq!(QUESTIONS.iter().map(|answers| answers.len()).sum::<usize>(), ANSWERS);
+    for (name, _) in &KINDS[1..] {
+        assert!(spec(name).policy().is_ok());
     }
-    assert!(MODELS.len() + MAX_PLAYERS <= MOST_MODELS);
+    for (option, words) in QUESTIONS[1..].concat() {
+        assert!(option.is_empty() || words.is_empty() || format!("rules:{option}").parse::<AgentSpec>().is_ok());
+    }
+}
+
+#[test]
+fn beside_strangers_it_makes_no_proved_error_and_risks_no_last_copy_with_a_play_in_hand() {
+    let (mut turns_with_a_play, mut errors) = (0, Vec::new());
+    for (partner, deal) in
+        ["flawed", "random", "outer", "generated:number=3"].iter().flat_map(|it| (0..40).map(move |deal| (it, deal)))
+    {
+        let game = evaluation(standard(2), &[&format!("epistemic:partner={partner}"), partner]).record(deal).unwrap();
+        for (state, event) in game.steps().filter(|(_, event)| event.seat == 0) {
+            let (view, known) = (state.view(0), known_masks(&state.view(0)));
+            let has_play = known.iter().any(|cards| cards.is_subset(view.playable()));
+            turns_with_a_play += usize::from(has_play);
+            let is_risky =
+                matches!(event.action, Move::Discard(it) if known[usize::from(it)].intersects(view.critical()));
+            let is_forced = view.lives_left() == 1 && view.clue_tokens() == 0;
+            if has_play && is_risky || broken_fact(&view, event.action).is_some() && !is_forced {
+                errors.push((partner, deal, view.turn()));
+            }
+        }
+    }
+    assert!(turns_with_a_play > 500 && errors.is_empty(), "{turns_with_a_play}: {errors:?}");
+}
+
+#[test]
+fn the_last_life_is_not_gambled_to_avoid_a_proved_error() {
+    let game = position("strikes = 2\nclue_tokens = 0\nstacks = 'R4'\nhands = ['?=*:5 ?=*:5', 'B1 Y4']\nhand_size = 2");
+    let advice = advise(&game, &spec("epistemic:partner=piers"), 0, None).unwrap();
+    assert!(matches!(advice.moves[0].action, Move::Discard(_)), "{:#?}", advice.moves[0]);
+}
+
+/// The mean score and the partner's misplays in 120 games, each of which starts from the last one's prior if it `remembers`.
+fn series(partner: &str, remembers: bool) -> (f64, usize) {
+    let (mut agent, mut total, mut misplays) = ("epistemic".to_owned(), 0, 0);
+    for deal in 0..120 {
+        let game = evaluation(standard(2), &[&agent, partner]).record(deal).unwrap();
+        total += game.table().score();
+        misplays +=
+            game.events().iter().filter(|it| it.seat == 1 && matches!(it.outcome, Outcome::Misplayed { .. })).count();
+        if remembers {
+            let last = game.at_turn(game.events().iter().rposition(|it| it.seat == 0).unwrap() + 1).unwrap();
+            let prior = advise(&last, &spec(&agent), 0, None).unwrap().reading.unwrap().prior.unwrap();
+            agent = format!("epistemic:prior={prior}");
+        }
+    }
+    (total as f64 / 120.0, misplays)
+}
+
+#[test]
+fn a_prior_from_earlier_games_spares_a_blind_partner_its_misplays() {
+    let partner = "rules:clue=all:obey=blind:discard=oldest:warnings=on:gamble=desperate:stall=oldest";
+    let [fresh, remembered] = [false, true].map(|remembers| series(partner, remembers));
+    assert!(remembered.0 > fresh.0 + 1.0 && remembered.1 < fresh.1, "{remembered:?} against {fresh:?}");
+}
+
+#[test]
+fn a_prior_is_read_back_whole_or_refused_and_one_of_another_edition_is_passed_over() {
+    let prior = late_advice(&["epistemic", "piers"], 0, &spec("epistemic")).unwrap().reading.unwrap().prior.unwrap();
+    let (text, results) =
+        (prior.to_string(), |agent: &str| evaluation(standard(2), &[agent, "piers"]).record(1).unwrap());
+    assert_eq!(spec(&format!("epistemic:prior={}", text.to_uppercase())).option("prior"), text);
+    for damaged in [&text[1..], &format!("{text}0"), &text.replacen('0', "é", 1), ""] {
+        let error = format!("epistemic:prior={damaged}").parse::<AgentSpec>().unwrap_err().to_string();
+        assert!(error.contains("the whole `prior` of earlier advice"), "{error}");
+    }
+    assert_ne!(results(&format!("epistemic:prior={text}")).events(), results("epistemic").events());
+    assert_eq!(results(&format!("epistemic:prior=ff{}", &text[2..])).events(), results("epistemic").events());
+}
+
+#[test]
+#[ignore = "needs HANABI_DATA"]
+fn a_known_play_is_made_in_place_of_a_known_five() {
+    let advice = advise(&read("reported/known-five.json").unwrap().game, &spec("epistemic"), 0, None).unwrap();
+    assert!(matches!(advice.moves[0].action, Move::Play(_)), "{:#?}", advice.moves[0]);
 }
 
 #[test]
@@ -167,33 +246,4 @@ fn the_last_life_is_not_staked_beside_a_literal_partner() {
     );
     assert!(advice.moves[judgement.played].expected_score.unwrap() < 15.0, "{judgement:#?}");
     assert!(likeliest(advice, 0).text.to_string().contains("literally"), "{:#?}", advice.reading);
-}
-
-#[test]
-fn beside_strangers_it_makes_no_proved_error_and_risks_no_last_copy_with_a_play_in_hand() {
-    let (mut turns_with_a_play, mut errors) = (0, Vec::new());
-    for (partner, deal) in
-        ["flawed", "random", "outer", "generated:number=3"].iter().flat_map(|it| (0..40).map(move |deal| (it, deal)))
-    {
-        let game = evaluation(standard(2), &[&format!("epistemic:partner={partner}"), partner]).record(deal).unwrap();
-        for (state, event) in game.steps().filter(|(_, event)| event.seat == 0) {
-            let (view, known) = (state.view(0), known_masks(&state.view(0)));
-            let has_play = known.iter().any(|cards| cards.is_subset(view.playable()));
-            turns_with_a_play += usize::from(has_play);
-            let is_risky =
-                matches!(event.action, Move::Discard(it) if known[usize::from(it)].intersects(view.critical()));
-            let is_forced = view.lives_left() == 1 && view.clue_tokens() == 0;
-            if has_play && is_risky || broken_fact(&view, event.action).is_some() && !is_forced {
-                errors.push((partner, deal, view.turn()));
-            }
-        }
-    }
-    assert!(turns_with_a_play > 500 && errors.is_empty(), "{turns_with_a_play}: {errors:?}");
-}
-
-#[test]
-#[ignore = "needs HANABI_DATA"]
-fn a_known_play_is_made_in_place_of_a_known_five() {
-    let advice = advise(&read("reported/known-five.json").unwrap().game, &spec("epistemic"), 0, None).unwrap();
-    assert!(matches!(advice.moves[0].action, Move::Play(_)), "{:#?}", advice.moves[0]);
 }

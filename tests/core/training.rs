@@ -2,8 +2,10 @@ use std::path::Path;
 
 use hanabi_arena::agent::conventions::hat::HatCode;
 use hanabi_arena::agent::conventions::natural::CommonBeliefs;
-use hanabi_arena::agent::scoring::{FeatureLayout, Scored, WeightsError, critic, h_group, read_weights, strangers};
+use hanabi_arena::agent::partners::{kinship, strangers};
+use hanabi_arena::agent::scoring::{FeatureLayout, Scored, WeightsError, critic, h_group, read_weights};
 use hanabi_arena::formats::decode;
+use hanabi_arena::learn::{fit_kinship, train_strangers};
 use hanabi_arena::train::{Recipe, TrainingProgress, train};
 
 const SMALL: &str = "network = 'literal'\nplayers = [2, 3]\ngames = 512\ncheckpoint_games = 128\n\
@@ -40,12 +42,46 @@ fn a_recipe_gives_the_same_bytes_at_any_thread_count_and_across_a_checkpoint() {
 
 #[test]
 fn training_from_scratch_raises_the_score() {
-    for recipe in ["network = 'natural'", "network = 'hat'\nplayers = [4]", STRANGERS] {
+    for recipe in ["network = 'natural'", "network = 'hat'\nplayers = [4]"] {
         let folder = tempfile::tempdir().unwrap();
         let reports = run(&format!("{recipe}\ngames = 4096\ncheckpoint_games = 512"), &folder.path().join("c"), 2, 99);
         let (first, last) = (reports[0].summary.mean, reports[7].summary.mean);
         assert!(last > first + 1.0, "{recipe}: {first} to {last}");
     }
+}
+
+#[test]
+fn training_beside_strangers_repeats_exactly_and_moves_every_network() {
+    let recipe = Recipe::read(&format!("{STRANGERS}\ngames = 3072\nstep_games = 32\ncheckpoint_games = 512")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let run = |name: &str, threads, most| {
+        let (pool, mut reports) = (rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap(), Vec::new());
+        let report = |_, summary, files| {
+            reports.push((summary, files));
+            reports.len() < most
+        };
+        pool.install(|| train_strangers(&recipe, &folder.path().join(name), report)).unwrap();
+        reports
+    };
+    let (straight, _, rest) = (run("whole", 1, 6), run("broken", 3, 4), run("broken", 2, 6));
+    assert!(
+        straight[5].1 == rest[1].1 && straight[5].1.iter().zip(&straight[4].1).all(|(last, earlier)| last != earlier)
+    );
+    let partner = crate::support::evaluate(crate::support::standard(2), &["rules:clue=newest"], 200);
+    assert!(straight[5].0.mean > partner.mean - 2.0, "{:?}", straight[5].0);
+}
+
+#[test]
+fn the_fit_of_kinship_repeats_exactly_and_takes_a_forbidden_move_for_a_strangers() {
+    let recipe = Recipe::read(&format!("{STRANGERS}\ngames = 25_600")).unwrap();
+    let fit = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| fit_kinship(&recipe))
+    };
+    let bytes = fit(1).unwrap();
+    assert!(bytes == fit(3).unwrap());
+    let rows = read_weights(&bytes, kinship::LAYOUT).unwrap();
+    let [natural, _, stranger, ..] = rows[1 + usize::from(kinship::NATURAL_FIT.cell(1, usize::MAX))];
+    assert!(stranger > natural, "{stranger} against {natural}");
 }
 
 #[test]
@@ -97,8 +133,6 @@ fn layout_of(name: &str) -> FeatureLayout {
         "two-critic" => critic::layout(CommonBeliefs::LAYOUT),
         "h-group" | "h-group-variants" | "larger-tables" => h_group::LAYOUT,
         "h-group-critic" => critic::layout(h_group::LAYOUT),
-        "strangers" => strangers::LAYOUT,
-        "strangers-critic" => critic::layout(strangers::LAYOUT),
         _ => CommonBeliefs::LAYOUT,
     }
 }
@@ -108,12 +142,22 @@ fn each_shipped_network_has_a_recipe_and_fits_its_features() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files: Vec<_> =
         root.join("src/agent/scoring/weights").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
-    assert_eq!(files.len() - 3, root.join("recipes").read_dir().unwrap().count());
+    assert_eq!(files.len() - 1, root.join("recipes").read_dir().unwrap().count());
     for file in files {
         let name = file.file_stem().unwrap().to_str().unwrap();
         let recipe = format!("recipes/{}.toml", name.trim_end_matches("-critic"));
         Recipe::read(&std::fs::read_to_string(root.join(recipe)).unwrap()).unwrap();
         assert_eq!(read_weights(&std::fs::read(&file).unwrap(), layout_of(name)).err(), None, "{name}");
+    }
+}
+
+#[test]
+fn the_networks_for_strangers_fit_their_features() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    Recipe::read(&std::fs::read_to_string(root.join("recipes/strangers.toml")).unwrap()).unwrap();
+    for (name, layout) in strangers::FILES.into_iter().chain([("kinship.bin", kinship::LAYOUT)]) {
+        let bytes = std::fs::read(root.join("src/agent/partners/weights").join(name)).unwrap();
+        assert_eq!(read_weights(&bytes, layout).err(), None, "{name}");
     }
 }
 

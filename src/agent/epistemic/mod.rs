@@ -1,15 +1,15 @@
 //! The `epistemic` agent: its own conventions with partners that seem to keep them, and else a reading of each partner.
 
-mod adaptive;
-mod caution;
+mod advice;
+mod hedging;
+mod mixture;
 mod scenarios;
 
-use adaptive::Adaptive;
+pub use mixture::Mixture;
 use strum::VariantNames;
 
-use super::conventions::h_group::Level;
 use super::conventions::natural::{CommonBeliefs, Reasoning};
-use super::partners::PartnerModel;
+use super::partners::kinship;
 use super::profile::Profiled;
 use super::scoring::Learned;
 use super::{AgentSpec, OptionInfo, Policy, Takes, search, slips};
@@ -21,6 +21,13 @@ const REASONING: OptionInfo = OptionInfo {
     summary: "The last layer in use: each card's odds, the whole hand, what others know, or conventions.",
 };
 
+const PRIOR: OptionInfo = OptionInfo {
+    key: "prior",
+    values: &["none"],
+    takes: Takes::Prior,
+    summary: "What earlier games showed of these partners: the `prior` of the last advice in such a game.",
+};
+
 const PARTNER: OptionInfo = OptionInfo {
     key: "partner",
     values: &["unknown"],
@@ -28,17 +35,14 @@ const PARTNER: OptionInfo = OptionInfo {
     summary: "The agent in the other seats, followed by its own options. By default it reads them from their moves.",
 };
 
-pub(super) const OPTIONS: &[OptionInfo] = &[REASONING, search::OPTION, slips::OPTION, PARTNER];
+pub(super) const OPTIONS: &[OptionInfo] = &[REASONING, search::OPTION, slips::OPTION, PRIOR, PARTNER];
 
 pub(super) fn policy(spec: &AgentSpec) -> Box<dyn Policy> {
     match spec.choice(&REASONING) {
         Reasoning::Conventions if let Some(profile) = spec.told_profile().filter(|it| it.is_used()) => {
             Box::new(Profiled::response(profile.clone()))
         }
-        Reasoning::Conventions => {
-            let told = std::array::from_fn(|seat| spec.partner_in(seat).map(PartnerModel::of));
-            Box::new(Adaptive::new(told, Level::of(spec)))
-        }
+        Reasoning::Conventions => Box::new(Mixture::new(spec, kinship::shipped())),
         lower => Box::new(Learned(CommonBeliefs::new(lower))),
     }
 }

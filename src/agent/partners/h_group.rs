@@ -5,8 +5,7 @@
 
 use libm::powf;
 
-use super::likelihood::MoveLikelihood;
-use super::own_hand::{CardEvidence, HandEvidence, HandOdds};
+use super::HandOdds;
 use crate::agent::conventions::h_group::{HGroupNotes, Level, Sight, Signal};
 use crate::agent::identities::{PerIdentity, dot, indicator};
 use crate::game::{CardId, CardSet, Event, MAX_HAND, Move, Outcome, View};
@@ -16,11 +15,6 @@ const ODD_SHARE: f32 = 0.08;
 const PRIOR_MOVES: f32 = 12.0;
 /// To be told that the partners keep the conventions strictly is as good as seeing so many of their moves.
 const STRICT_MOVES: f32 = 200.0;
-/// How much likelier an odd move is from people, and a discard from a seat that has a play.
-const ODD_FROM_PEOPLE: f32 = 2.0;
-const IDLE: f32 = 0.1;
-/// The likelihood of a clue that is false of its card.
-const LIE: f32 = 0.02;
 /// A card that was hard to clue stays so. Silence takes no identity's weight below this.
 const LEAST_AFTER_SILENCE: f32 = 0.08;
 /// The weight of a clued card's spare identities at a table of people, and of a finessed card's other playable ones.
@@ -64,46 +58,14 @@ pub struct HGroupReading {
     pub has_strayed: bool,
 }
 
-/// A partner's move, as `h-group` reads it.
+/// A move, as `h-group` reads it.
 #[derive(Clone, Copy)]
 pub struct HGroupMove {
-    factor: f32,
-    card: Option<CardEvidence>,
-    is_clue: bool,
-}
-
-impl HGroupMove {
-    /// Silence means what it does from a rule-based bot, which is `by_rules`.
-    pub fn evidence(&self, by_rules: MoveLikelihood) -> MoveLikelihood {
-        let hand = if self.is_clue { HandEvidence::NONE } else { by_rules.hand };
-        MoveLikelihood { factor: self.factor, hand, card: self.card }
-    }
-}
-
-/// How likely one particular move of this kind is, where it is on offer.
-fn likelihood(signal: Signal) -> f32 {
-    match signal {
-        Signal::Play | Signal::Discard => 0.7,
-        Signal::BlindPlay => 0.9,
-        Signal::PlayClue | Signal::Prompt | Signal::Finesse | Signal::Bluff | Signal::SaveClue => 0.3,
-        Signal::FixClue | Signal::SarcasticDiscard => 0.1,
-        Signal::FillIn | Signal::ChopMove | Signal::Stall => 0.04,
-        Signal::OddPlay | Signal::OddDiscard => 0.02,
-        Signal::OddClue => 0.005,
-    }
-}
-
-/// How much less likely a move is from an agent than from a person. Bots with other conventions make these moves often,
-/// so this is what tells them from its own kind within a round or two. The figures were fitted to such games.
-fn from_an_agent(signal: Signal, is_clue_instead_of_play: bool) -> f32 {
-    let by_signal = match signal {
-        Signal::OddPlay | Signal::OddDiscard => 0.25,
-        Signal::FixClue | Signal::SarcasticDiscard => 0.3,
-        Signal::OddClue => 0.4,
-        Signal::FillIn | Signal::ChopMove | Signal::Stall => 0.6,
-        _ => 1.0,
-    };
-    by_signal * if is_clue_instead_of_play { 0.3 } else { 1.0 }
+    pub signal: Signal,
+    /// Whether the notes gave the mover a card to play.
+    pub had_play: bool,
+    /// For an own card that is shown, and that a move had put a note on: whether the note was true.
+    pub was_true: Option<bool>,
 }
 
 impl HGroupReading {
@@ -122,18 +84,20 @@ impl HGroupReading {
             self.note_silence(event);
         }
         let signal = self.notes.observe(event, view);
+        let mut was_true = None;
         if let (true, Move::Play(index) | Move::Discard(index)) = (event.seat == seat, event.action) {
+            let note = self.cards[usize::from(index)].first_note;
+            was_true = event.revealed().filter(|_| !note.is_empty()).map(|(_, card)| note.contains(card));
             self.cards.copy_within(usize::from(index) + 1.., index.into());
             self.cards[MAX_HAND - 1] = NotedCard::NEW;
         }
-        let (notes, mut card) = (&self.notes, None);
+        let notes = &self.notes;
         for (index, &id) in view.own_hand().iter().enumerate() {
             let is_called = (notes.prompted | notes.finessed).contains(id) && !noted.contains(id);
             let is_focus = notes.sources[id].is_some_and(|it| usize::from(it.turn) + 1 == view.turn());
             if is_called || (is_focus && notes.clued.contains(id)) {
                 let cards = notes.belief(seat, id);
                 self.cards[index] = NotedCard { hesitation: 1.0, first_note: cards, ..self.cards[index] };
-                card = Some(CardEvidence { index, cards, inside: 1.0, outside: LIE });
             }
         }
         let is_odd = matches!(signal, Signal::OddClue | Signal::OddPlay | Signal::OddDiscard);
@@ -141,14 +105,7 @@ impl HGroupReading {
             self.moves += 1.0;
             self.odd_moves += f32::from(is_odd && !notes.is_ending());
         }
-        let factor = match event.action {
-            _ if is_odd && self.has_strayed => ODD_FROM_PEOPLE,
-            Move::Discard(_) if had_play => IDLE,
-            _ => 1.0,
-        };
-        let is_clue = matches!(event.action, Move::Clue { .. });
-        let strictness = if self.has_strayed { 1.0 } else { from_an_agent(signal, is_clue && had_play) };
-        HGroupMove { factor: factor * strictness * likelihood(signal), card, is_clue }
+        HGroupMove { signal, had_play, was_true }
     }
 
     /// The seat itself may know better than its notes, as it shows when it leaves a card that they call playable.

@@ -1,207 +1,151 @@
-//! A partner's habits of discarding and gambling, which are learnt apart from its reading of clues.
+//! The habits that a partner's traits are taught to name, each as an agent's option and in words.
 
-use std::marker::PhantomData;
-
-use strum::{EnumCount, VariantArray};
-
+use crate::agent::AgentSpec;
 use crate::agent::rules::family::Gamble;
-use crate::agent::rules::{DiscardRule, HandFacts, Marks};
-use crate::game::{CardSet, MAX_HAND, SlotSet, SplitMix, Table};
-use crate::knowledge::Copies;
+use crate::agent::rules::generated::{Carrier, Convention, Demand, Pointer, Trust};
+use crate::agent::scoring::float::{FloatRow, ZEROS, softmax};
 
-/// The prior share of the habit that a model is named for.
-const USUAL: f32 = 0.88;
-/// Odds this close count as a tie, since the partner also counts the cards that are hidden from us.
-const TIE: f32 = 0.03;
+/// A name or an option, and the rest of a sentence that starts with the seat. A usual habit has no words.
+pub type Answer = (&'static str, &'static str);
 
-/// Where the running sum of `odds` passes `point`. Rounding may leave it short, and then the likeliest is taken.
-pub fn index_at(odds: &[f32], point: f32) -> usize {
-    let mut left = point;
-    let passes = |odds: &f32| {
-        left -= odds;
-        left < 0.0
-    };
-    odds.iter().position(passes).or_else(|| (0..odds.len()).max_by(|&a, &b| odds[a].total_cmp(&odds[b]))).unwrap_or(0)
-}
+/// Each names an agent, but the first.
+pub const KINDS: &[Answer] = &[
+    ("unknown", "makes moves that follow no pattern"),
+    ("iggi", "takes clues literally, and tells the unknown half of a playable card"),
+    ("piers", "takes clues literally, tells the unknown half of a playable card, and points out trash"),
+    ("outer", "takes clues literally, and spends every token, on playable cards first"),
+    ("van-den-bergh", "takes clues literally, and spends every token, on the clue that says most"),
+    ("internal", "takes clues literally, and repeats what it has told"),
+    ("probability", "takes clues literally, and gives many that bring no play"),
+    ("flawed", "takes clues literally, gives them at random, and gambles any life at poor odds"),
+    ("rules:clue=literal", "takes clues literally, and plays what they prove"),
+    ("rules:clue=newest", "plays the newest card that a clue touches"),
+    ("rules:clue=oldest", "plays the oldest card that a clue touches"),
+    ("rules:clue=possible", "plays the newest touched card that could be playable"),
+    ("rules:clue=chop", "plays its oldest unclued card if a clue touches it, and else the newest touched"),
+    ("rules:clue=all", "plays every card that a clue touches"),
+    ("generated", "takes a clue to point at a card that it need not touch"),
+    ("generated", "takes a clue to say which card to keep or to discard"),
+];
+const POINTS_ELSEWHERE: usize = KINDS.len() - 2;
 
-/// The probability of each of the `N` habits `H`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct HabitOdds<H, const N: usize>(pub [f32; N], PhantomData<H>);
+/// Each is a question, with its answers.
+pub const QUESTIONS: [&[Answer]; 7] = [
+    KINDS,
+    &[
+        ("signals=all", ""),
+        ("signals=colours", "reads only colour clues that way"),
+        ("signals=ranks", "reads only rank clues that way"),
+        ("signals=not-fives", "takes a 5 clue literally"),
+        ("", "reads only some clues that way"),
+    ],
+    &[("obey=possible", ""), ("obey=blind", "obeys even when the card cannot be playable")],
+    &[
+        ("discard=chop", "discards its oldest unclued card"),
+        ("discard=oldest", "discards its oldest card, clued or not"),
+        ("discard=newest", "discards its newest unclued card"),
+        ("discard=trash", "discards the card that is likeliest to be trash"),
+        ("discard=random", "discards at random"),
+    ],
+    &[("warnings=off", ""), ("warnings=on", "takes a clue on its next discard as a warning")],
+    &[
+        ("gamble=never", ""),
+        ("gamble=late", "gambles in the last round"),
+        ("gamble=desperate", "gambles in the last round, even the last life"),
+        ("gamble=60", "gambles a spare life at good odds"),
+    ],
+    // Whether it keeps conventions of ours.
+    &[("stranger", ""), ("kin", "")],
+];
 
-pub type DiscardOdds = HabitOdds<DiscardHabit, { DiscardHabit::COUNT }>;
-pub type GambleOdds = HabitOdds<GambleHabit, { GambleHabit::COUNT }>;
+/// Of all questions together. That it keeps conventions of ours is the last.
+pub const ANSWERS: usize = KINDS.len() + 20;
 
-impl<H: VariantArray + Copy, const N: usize> HabitOdds<H, N> {
-    pub const NONE: Self = HabitOdds([0.0; N], PhantomData);
-
-    fn favouring(habit: usize) -> Self {
-        HabitOdds(
-            std::array::from_fn(|other| if other == habit { USUAL } else { (1.0 - USUAL) / (N - 1) as f32 }),
-            PhantomData,
-        )
-    }
-
-    #[inline]
-    pub fn mean(&self, values: &[f32; N]) -> f32 {
-        self.0.iter().zip(values).map(|(odds, value)| odds * value).sum()
-    }
-
-    /// Takes in a move with these likelihoods, which are above 0, and gives its probability.
-    #[inline]
-    pub fn update(&mut self, likelihoods: &[f32; N]) -> f32 {
-        let total = self.mean(likelihoods);
-        // No habit is ruled out for good, which also keeps the numbers from turning denormal.
-        self.0
-            .iter_mut()
-            .zip(likelihoods)
-            .for_each(|(odds, likelihood)| *odds = (*odds * likelihood / total).max(1e-5));
-        total
-    }
-
-    #[inline]
-    pub fn add(&mut self, other: &Self, weight: f32) {
-        self.0.iter_mut().zip(other.0).for_each(|(sum, odds)| *sum += weight * odds);
-    }
-
-    pub fn likeliest(&self) -> H {
-        H::VARIANTS[(0..N).fold(0, |best, habit| if self.0[habit] > self.0[best] { habit } else { best })]
-    }
-
-    pub fn draw(&self, rng: &mut SplitMix) -> H {
-        H::VARIANTS[index_at(&self.0, rng.unit() as f32)]
-    }
-}
-
-/// The rules of the family, and two by which bots that count choose among ties in ways that we do not follow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
-pub enum DiscardHabit {
-    Chop,
-    Oldest,
-    Newest,
-    Trash,
-    Random,
-    /// Any card with the best odds of being trash.
-    Useless,
-    /// Any card with the least odds of doing harm.
-    Safest,
-}
-
-impl From<DiscardRule> for DiscardHabit {
-    fn from(rule: DiscardRule) -> DiscardHabit {
-        DiscardHabit::VARIANTS[rule as usize]
-    }
-}
-
-impl DiscardHabit {
-    /// The nearest rule of the family.
-    pub fn rule(self) -> DiscardRule {
-        DiscardRule::VARIANTS.get(self as usize).copied().unwrap_or(DiscardRule::Trash)
-    }
-}
-
-impl DiscardOdds {
-    pub const PRIOR: DiscardOdds = HabitOdds([0.3, 0.25, 0.1, 0.15, 0.1, 0.05, 0.05], PhantomData);
-
-    pub fn mostly(habit: DiscardHabit) -> DiscardOdds {
-        HabitOdds::favouring(habit as usize)
-    }
-}
-
-/// When a card is played that is not known or told to be playable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
-pub enum GambleHabit {
-    Never,
-    /// At any odds, once the deck is nearly out.
-    Late,
-    /// Likewise, and on the last life too.
-    Desperate,
-    Sure,
-    Likely,
-    Bold,
-    /// On the last life too.
-    Reckless,
-}
-
-impl GambleHabit {
-    /// The least odds that it takes in mid-game.
-    pub fn least_odds(self) -> Option<f32> {
-        match self {
-            GambleHabit::Never | GambleHabit::Late | GambleHabit::Desperate => None,
-            GambleHabit::Sure => Some(0.8),
-            GambleHabit::Likely => Some(0.6),
-            GambleHabit::Bold => Some(0.45),
-            GambleHabit::Reckless => Some(0.25),
-        }
-    }
-
-    /// The nearest setting of the family.
-    pub fn rule(self) -> Gamble {
-        match self {
-            GambleHabit::Late => Gamble::Late,
-            GambleHabit::Desperate => Gamble::Desperate,
-            habit => habit.least_odds().map_or(Gamble::Never, |odds| Gamble::AtOdds(odds.into())),
-        }
-    }
-
-    /// For each habit, how likely it is to play a card of these odds. The step is soft, as our odds are not quite its.
-    #[inline]
-    pub fn chances(odds: f32, table: &Table) -> [f32; GambleHabit::COUNT] {
-        std::array::from_fn(|index| match (GambleHabit::VARIANTS[index], table.lives_left()) {
-            (GambleHabit::Desperate, _) if odds > 0.0 && table.deck_left() <= 1 => 0.85,
-            (habit, 1) if habit != GambleHabit::Reckless => 0.0,
-            (GambleHabit::Late, _) if odds > 0.0 => {
-                [0.85, 0.2, 0.2, 0.2].get(table.deck_left()).copied().unwrap_or(0.0)
-            }
-            (habit, _) => habit.least_odds().map_or(0.0, |least| (0.5 + (odds - least) * 4.0 / least).clamp(0.0, 0.9)),
-        })
-    }
-}
-
-impl GambleOdds {
-    pub const PRIOR: GambleOdds = HabitOdds([0.38, 0.27, 0.05, 0.1, 0.13, 0.06, 0.01], PhantomData);
-
-    pub fn mostly(habit: GambleHabit) -> GambleOdds {
-        HabitOdds::favouring(habit as usize)
-    }
-}
-
-/// What a partner can count out about its hand, as far as we see the cards that it sees.
+/// The answers that are true of a built-in agent, where they are known.
 #[derive(Clone, Copy)]
-pub struct CountedHand {
-    pub playable: [f32; MAX_HAND],
-    /// Cards that counting proves playable, or trash.
-    pub sure_plays: SlotSet,
-    pub sure_trash: SlotSet,
-    /// For each habit, the cards that it may discard when none is known to be trash.
-    pub discards: [SlotSet; DiscardHabit::COUNT],
+pub struct Habits([Option<usize>; QUESTIONS.len()]);
+
+impl Habits {
+    /// From names and options, with colons between.
+    fn named(kind: &str, options: &str) -> Habits {
+        let is_true =
+            |answer: &Answer| answer.0 == kind || options.split(':').any(|it| !it.is_empty() && it == answer.0);
+        let mut answers = QUESTIONS.map(|answers| answers.iter().position(is_true));
+        answers[QUESTIONS.len() - 1].get_or_insert(0);
+        Habits(answers)
+    }
+
+    pub fn of(spec: &AgentSpec) -> Habits {
+        match spec.info().name {
+            "generated" => Habits::of_convention(&Convention::numbered(spec.option("number").parse().unwrap_or(0))),
+            "rules" => {
+                let keys = ["signals", "obey", "discard", "warnings", "gamble"];
+                let keys = &keys[if spec.option("clue") == "literal" { 2 } else { 0 }..];
+                let value = |key| if spec.option(key).parse::<u8>().is_ok() { "60" } else { spec.option(key) };
+                let options = Vec::from_iter(keys.iter().map(|key| format!("{key}={}", value(key))));
+                Habits::named(&format!("rules:clue={}", spec.option("clue")), &options.join(":"))
+            }
+            name @ ("iggi" | "flawed") => Habits::named(name, "discard=oldest:warnings=off:gamble=never"),
+            name @ ("outer" | "internal") => Habits::named(name, "discard=random:warnings=off:gamble=never"),
+            "piers" => Habits::named("piers", "discard=oldest:warnings=off:gamble=60"),
+            "van-den-bergh" => Habits::named("van-den-bergh", "discard=trash:warnings=off:gamble=60"),
+            "probability" | "modal" => Habits::named("probability", "warnings=off"),
+            "epistemic" if spec.option("reasoning") != "conventions" => Habits::named("rules:clue=literal", ""),
+            "epistemic" | "h-group" => Habits::named("rules:clue=chop", "discard=chop:warnings=on:kin"),
+            _ => Habits::named("unknown", ""),
+        }
+    }
+
+    fn of_convention(convention: &Convention) -> Habits {
+        let focus = match convention.pointer {
+            Pointer::Nothing => "literal",
+            Pointer::NewestTouched | Pointer::NewestFresh => "newest",
+            Pointer::OldestTouched | Pointer::OldestFresh => "oldest",
+            Pointer::Chop => "chop",
+            Pointer::AllAtOnce | Pointer::AllInSequence => "all",
+            Pointer::Place | Pointer::AfterNewest | Pointer::BeforeOldest => "",
+        };
+        let discard = format!("discard={}", <&str>::from(convention.discard));
+        let Habits([kind, _, _, discard, ..]) = Habits::named(&format!("rules:clue={focus}"), &discard);
+        let has_signals = convention.pointer != Pointer::Nothing;
+        let calls = has_signals && matches!(convention.demand, Demand::PlayNow | Demand::PlayLater);
+        let kind = if calls || !has_signals { kind.unwrap_or(POINTS_ELSEWHERE) } else { POINTS_ELSEWHERE + 1 };
+        let signals = match convention.carrier {
+            Carrier::All | Carrier::NotWarnings => 0,
+            Carrier::Colours => 1,
+            Carrier::Ranks => 2,
+            Carrier::NotFives => 3,
+            Carrier::Certain | Carrier::Stale => 4,
+        };
+        let gamble = [Gamble::Never, Gamble::Late, Gamble::Desperate].iter().position(|&it| it == convention.gamble);
+        let obeys = calls.then_some(usize::from(convention.trust == Trust::Blind));
+        let warns = Some(convention.warns.into());
+        Habits([Some(kind), has_signals.then_some(signals), obeys, discard, warns, gamble.or(Some(3)), Some(0)])
+    }
+
+    /// The place of each true answer among the answers to all questions.
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().zip(questions()).filter_map(|(answer, places)| Some(places.start + answer?))
+    }
+
+    /// The gradient of the true answers' log likelihood.
+    pub fn errors(&self, chances: &FloatRow) -> FloatRow {
+        let mut errors = ZEROS;
+        for (answer, places) in self.0.into_iter().zip(questions()).filter_map(|it| Some((it.0?, it.1))) {
+            places.clone().for_each(|it| errors.0[it] = f32::from(it == places.start + answer) - chances.0[it]);
+        }
+        errors
+    }
 }
 
-impl CountedHand {
-    /// `unseen` are the copies that are in neither a third hand nor the open.
-    #[inline]
-    pub fn new(hand: &HandFacts, unseen: Copies, table: &Table) -> CountedHand {
-        let (mut playable, mut trash, mut safety) = ([0.0; MAX_HAND], [0.0; MAX_HAND], [0.0; MAX_HAND]);
-        for index in hand.all.iter() {
-            let total = unseen.count(hand.masks[index]).max(1) as f32;
-            let chance = |set: CardSet| unseen.count(hand.masks[index] & set) as f32 / total;
-            (playable[index], trash[index]) = (chance(table.playable()), chance(table.trash()));
-            safety[index] = 0.5 * trash[index] - chance(table.critical());
-        }
-        let near = |odds: &[f32; MAX_HAND], least: f32| SlotSet::matching(MAX_HAND, |it| odds[it] >= least) & hand.all;
-        let best = |odds| near(odds, hand.all.iter().map(|index| odds[index]).fold(f32::MIN, f32::max) - TIE);
-        let by_habit = |index| match DiscardHabit::VARIANTS[index] {
-            DiscardHabit::Useless => best(&trash),
-            DiscardHabit::Safest => best(&safety),
-            habit => habit.rule().choose(hand, Marks::default()).map_or(hand.all, SlotSet::of),
-        };
-        let discards = std::array::from_fn(by_habit);
-        CountedHand { playable, sure_plays: near(&playable, 1.0), sure_trash: near(&trash, 1.0), discards }
-    }
+/// Where each question's answers lie in a row.
+pub fn questions() -> impl Iterator<Item = std::ops::Range<usize>> {
+    QUESTIONS.iter().scan(0, |next, answers| Some(std::mem::replace(next, *next + answers.len())..*next))
+}
 
-    /// The cards with the best odds of playing, and those odds.
-    #[inline]
-    pub fn boldest(&self) -> (SlotSet, f32) {
-        let best = self.playable.iter().copied().fold(0.0, f32::max);
-        (SlotSet::matching(MAX_HAND, |index| self.playable[index] >= (best - 0.005).max(f32::MIN_POSITIVE)), best)
-    }
+/// The probability of each answer, from its log odds.
+pub fn chances(scores: &FloatRow) -> FloatRow {
+    let mut chances = *scores;
+    questions().for_each(|places| softmax(&mut chances.0[places]));
+    chances
 }

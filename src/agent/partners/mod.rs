@@ -1,22 +1,19 @@
-//! Reading partners: the odds of each model of each partner, and of the own hand, given the moves so far.
+//! Reading partners: whether each keeps conventions of ours, and what it is like if it does not.
 
-mod assessment;
-mod forecast;
 mod h_group;
-mod habits;
-mod likelihood;
-mod model;
-mod own_hand;
+pub mod habits;
+pub mod impression;
+pub mod kinship;
+mod odds;
 mod own_kind;
-mod reader;
-mod reasons;
+mod prior;
+pub mod strangers;
+pub mod witness;
 mod words;
 
-pub use assessment::{Assessment, PartnerPicture};
-pub use forecast::{Forecaster, HandForecast};
-pub use h_group::HGroupReading;
-pub use habits::{DiscardHabit, GambleHabit, index_at};
-pub use model::{FEW_MODELS, MODELS, MOST_MODELS, PartnerModel, other_kinds, strangers};
-pub use own_hand::HandOdds;
-pub use reader::{ByConventions, PartnerReader, ToldModels};
-pub use words::{Reading, TableReading};
+pub use h_group::{HGroupMove, HGroupReading};
+pub use kinship::Kind;
+pub use odds::{HandOdds, index_at};
+pub use own_kind::OwnKindMove;
+pub use prior::Prior;
+pub use words::{Reading, TableReading, readings, told_reading};

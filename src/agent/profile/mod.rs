@@ -1,5 +1,6 @@
 //! A partner's profile: a learnt convention, and two policies on its notes. One imitates the partner, and one answers it.
 
+pub mod critic;
 pub mod features;
 mod file;
 mod policy;
@@ -10,8 +11,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use file::ProfileError;
-pub use policy::{Profiled, sample};
+pub use policy::{LearntPartner, Profiled, sample};
 
+use super::conventions::learnt::{self, Reader};
 use super::scoring::float::FloatNetwork;
 use super::scoring::{Network, WeightRow};
 use crate::game::{Rules, Variant};
@@ -90,7 +92,7 @@ pub struct MeanScore {
 impl Profile {
     /// `weights` are the reader's, the imitation's and the response's.
     pub fn new(about: About, weights: [Vec<WeightRow>; 3]) -> Profile {
-        let reader = FloatNetwork::of_rows(&weights[0], super::conventions::learnt::LAYOUT);
+        let reader = FloatNetwork::of_rows(&weights[0], learnt::LAYOUT);
         let [imitation, response] = [1, 2].map(|it| Network::new(&weights[it], features::LAYOUT));
         Profile { about, weights, reader, imitation, response }
     }
@@ -103,6 +105,20 @@ impl Profile {
     pub fn check_rules(&self, rules: &Rules) -> Result<(), ProfileError> {
         let (learnt, given) = (&self.about.table, TableKind::of(rules));
         if *learnt == given { Ok(()) } else { Err(ProfileError::OtherRules { learnt: learnt.clone(), given }) }
+    }
+}
+
+impl LearntPartner for Profile {
+    fn reader(&self) -> Reader<'_> {
+        Reader::of(&self.reader)
+    }
+
+    fn policies(&self) -> [&Network; 2] {
+        [&self.imitation, &self.response]
+    }
+
+    fn about(&self) -> Option<&About> {
+        Some(&self.about)
     }
 }
 

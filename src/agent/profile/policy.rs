@@ -5,17 +5,18 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::features::describe;
-use super::{Profile, reasons};
+use super::{About, Profile, reasons};
+use crate::agent::blunders::without_blunders;
 use crate::agent::cards::prefer;
-use crate::agent::conventions::learnt::LearntNotes;
+use crate::agent::conventions::learnt::{LearntNotes, Reader};
 use crate::agent::identities::PerIdentity;
 use crate::agent::partners::{HandOdds, index_at};
-use crate::agent::scoring::{MoveFeatures, Network, ScoredMoves, rank_by_gaps};
+use crate::agent::scoring::{MoveFeatures, Network, ScoredMoves, first_best, rank_by_gaps};
 use crate::agent::search::{PROFILE, Scenario, SearchGuide};
 use crate::agent::{
     Candidate, CardNote, Explainer, HeldNotes, MoveDistribution, Policy, RankedMove, Reading, TableReading, explain,
 };
-use crate::game::{Card, CardSet, Event, MAX_MOVES, Move, Phrase, SplitMix, View, who};
+use crate::game::{CardSet, Event, MAX_MOVES, Move, Phrase, SplitMix, State, View, who};
 
 /// The imitation's scores are multiplied by this, since most of its doubt is its own, and not the partner's.
 const SHARPNESS: f32 = 1.3;
@@ -25,23 +26,54 @@ const STRANGE_PRICE: f64 = 3.0;
 /// A note leaves out the least likely identities, up to this much probability.
 const DOUBT: f32 = 0.1;
 
-/// Follows a game with a profile's notes. One value serves every seat, so a simulated table needs only one.
-#[derive(Clone)]
-pub struct Profiled {
-    profile: Arc<Profile>,
+/// What has been learnt of a table's partners.
+pub trait LearntPartner: Send + Sync + 'static {
+    fn reader(&self) -> Reader<'_>;
+
+    /// The imitation and the response.
+    fn policies(&self) -> [&Network; 2];
+
+    /// Adds what the policies are told besides a profile's features.
+    fn note_habits(&self, _view: &View, _features: &mut MoveFeatures) {}
+
+    /// As [`SearchGuide::outlook`], if there is a critic.
+    fn outlook(&self, _world: &State, _notes: &LearntNotes) -> Option<f64> {
+        None
+    }
+
+    /// `None` unless it is a profile.
+    fn about(&self) -> Option<&About> {
+        None
+    }
+}
+
+/// Follows a game with learnt notes. One value serves every seat, so a simulated table needs only one.
+pub struct Profiled<P = Profile> {
+    profile: Arc<P>,
     /// Whether the seat in which it starts makes the best response. All others imitate the partner.
     responds: bool,
     /// With the seat in which it started.
     notes: Option<(LearntNotes, usize)>,
 }
 
-impl Profiled {
-    pub fn imitation(profile: Arc<Profile>) -> Profiled {
+impl<P> Clone for Profiled<P> {
+    fn clone(&self) -> Self {
+        Profiled { profile: self.profile.clone(), responds: self.responds, notes: self.notes.clone() }
+    }
+}
+
+impl<P: LearntPartner> Profiled<P> {
+    pub fn imitation(profile: Arc<P>) -> Self {
         Profiled { profile, responds: false, notes: None }
     }
 
-    pub fn response(profile: Arc<Profile>) -> Profiled {
+    pub fn response(profile: Arc<P>) -> Self {
         Profiled { profile, responds: true, notes: None }
+    }
+
+    /// The response of `seat`, in the middle of a game.
+    pub fn resumed(profile: Arc<P>, notes: LearntNotes, seat: usize) -> Self {
+        Profiled { profile, responds: true, notes: Some((notes, seat)) }
     }
 
     fn learnt_notes(&self) -> &LearntNotes {
@@ -52,21 +84,27 @@ impl Profiled {
         self.responds && self.notes.as_ref().is_some_and(|(_, seat)| *seat == view.seat())
     }
 
-    fn scored_moves(&self, view: &View) -> ScoredMoves {
-        let (mut offered, profile) = (MoveFeatures::default(), &self.profile);
-        describe(&profile.reader, self.learnt_notes(), view, &mut offered);
+    pub fn scored_moves(&self, view: &View) -> ScoredMoves {
+        let (mut offered, [imitation, response]) = (MoveFeatures::default(), self.profile.policies());
+        describe(self.profile.reader(), self.learnt_notes(), view, &mut offered);
+        self.profile.note_habits(view, &mut offered);
         let scored = |network: &Network| offered.moves().iter().copied().zip(network.scores(&offered)).collect();
         match self.is_responding(view) {
-            false => scored(&profile.imitation),
-            true if profile.about.is_cautious => {
-                without_strange_clues(scored(&profile.response), &scored(&profile.imitation))
+            false => scored(imitation),
+            true if self.profile.about().is_some_and(|about| about.is_cautious) => {
+                without_blunders(view, without_strange_clues(scored(response), &scored(imitation)))
             }
-            true => scored(&profile.response),
+            true => without_blunders(view, scored(response)),
         }
     }
 
+    /// The misplays that a clue is expected to add.
+    pub fn misplays_after(&self, view: &View, action: Move) -> f32 {
+        reasons::added_misplays(self.profile.reader(), self.learnt_notes(), view, action)
+    }
+
     /// The odds of the cards of `holder`, by the notes and by what both it and the seat of `view` can count.
-    fn odds(&self, view: &View, holder: usize) -> HandOdds {
+    pub fn odds(&self, view: &View, holder: usize) -> HandOdds {
         let mut counts = view.unseen();
         view.cards(holder).for_each(|(_, card)| counts[card.index()] += 1);
         HandOdds { held: view.hand(holder).len(), cards: self.learnt_notes().hand_odds(holder, &counts) }
@@ -107,20 +145,19 @@ fn believed(view: &View, odds: &PerIdentity, allowed: CardSet) -> CardSet {
     cards.into_iter().fold(CardSet::EMPTY, |set, card| set | CardSet::of(card))
 }
 
-impl Policy for Profiled {
+impl<P: LearntPartner> Policy for Profiled<P> {
     fn start(&mut self, view: &View) {
-        self.notes = Some((LearntNotes::new(&self.profile.reader, view, |_, _, _| {}), view.seat()));
+        self.notes = Some((LearntNotes::new(self.profile.reader(), view), view.seat()));
     }
 
     fn observe(&mut self, event: &Event, view: &View) {
-        self.notes.iter_mut().for_each(|(notes, _)| notes.observe(&self.profile.reader, event, view, |_, _, _| {}));
+        self.notes.iter_mut().for_each(|(notes, _)| notes.observe(self.profile.reader(), event, view));
     }
 
     fn distribution(&self, view: &View) -> MoveDistribution {
         let moves = self.scored_moves(view);
         if self.is_responding(view) {
-            let best = moves.iter().fold(moves[0], |best, &next| if next.1 > best.1 { next } else { best });
-            return MoveDistribution::certain(best.0);
+            return MoveDistribution::certain(first_best(&moves));
         }
         let chances = chances(moves.iter().map(|it| it.1));
         MoveDistribution::of(moves.iter().zip(chances).map(|(it, chance)| (it.0, chance.into())))
@@ -135,10 +172,13 @@ impl Policy for Profiled {
     }
 }
 
-impl Explainer for Profiled {
+impl<P: LearntPartner> Explainer for Profiled<P> {
     fn candidates(&self, view: &View, rng: &mut SplitMix) -> Vec<Candidate> {
-        let (mut candidates, choice) = (Candidate::from_scores(view, self.scored_moves(view)), self.choose(view, rng));
-        candidates.sort_by_key(|it| it.action != choice);
+        let mut candidates = Candidate::from_scores(view, self.scored_moves(view));
+        if !self.is_responding(view) {
+            let choice = self.choose(view, rng);
+            candidates.sort_by_key(|it| it.action != choice);
+        }
         candidates
     }
 
@@ -146,7 +186,7 @@ impl Explainer for Profiled {
         let (counted, believed) = (HandOdds::by_counting(view), self.odds(view, view.seat()));
         rank_by_gaps(view, self.candidates(view, rng), |action| {
             let mut reasons = explain::by_odds(view, &counted, &believed, action);
-            reasons.extend(reasons::for_partner(&self.profile.reader, self.learnt_notes(), view, action));
+            reasons.extend(reasons::for_partner(self.profile.reader(), self.learnt_notes(), view, action));
             reasons
         })
     }
@@ -159,27 +199,29 @@ impl Explainer for Profiled {
     }
 
     fn reading(&self, view: &View) -> Option<TableReading> {
-        let (about, odds) = (&self.profile.about, self.odds(view, view.seat()));
+        let (about, odds) = (self.profile.about()?, self.odds(view, view.seat()));
         let habits = Vec::from_iter(about.findings.iter().take(2).map(|it| it.text.as_str())).join(" ");
         let reading = |seat| {
             let text = format!("{} plays as the profile of {} has it. {habits}", who(seat), about.partner);
             Reading { model: "profile".to_owned(), probability: 1.0, text: Phrase(text.trim().to_owned()) }
         };
-        let cards = |odds: &PerIdentity| {
-            (0..odds.len()).filter(|&it| odds[it] > 0.0).map(|it| (Card::from_index(it), odds[it].into())).collect()
-        };
         Some(TableReading {
             partners: view.others(view.seat()).map(|seat| (seat, vec![reading(seat)])).collect(),
-            believed: odds.cards[..odds.held].iter().map(cards).collect(),
+            believed: odds.listed(view),
             sloppiness: about.agreement.map_or(0.5, |agreement| 1.0 - agreement),
+            prior: None,
         })
     }
 }
 
-impl SearchGuide for Profiled {
+impl<P: LearntPartner> SearchGuide for Profiled<P> {
     fn scenarios(&self, view: &View, _count: usize, _rng: &mut SplitMix) -> Vec<Scenario> {
         let hand = &self.learnt_notes().hands[view.seat()];
         let hand_weights = Some(std::array::from_fn(|index| hand.get(index).map_or([1.0; 32], |card| card.weights)));
         vec![Scenario { hand_weights, params: Some(&PROFILE), ..Scenario::self_play(self) }]
+    }
+
+    fn outlook(&self, world: &State) -> Option<f64> {
+        self.profile.outlook(world, self.learnt_notes())
     }
 }

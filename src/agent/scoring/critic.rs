@@ -42,15 +42,25 @@ pub fn judge(
     actor: FeatureLayout,
     world: &State,
     mut features: MoveFeatures,
-    partners: &[Feature],
     belief: impl Fn(usize, usize) -> CardSet,
 ) -> Option<f64> {
     // The critic's own features take the place of a move's.
     features.offer(Move::PlayDeck);
-    partners.iter().for_each(|&feature| features.add(feature));
     describe(world, actor, belief, |feature| features.add(feature));
+    outlook(network, world, &features)
+}
+
+/// The same from a list of all its features.
+pub fn expected_score(network: &Network, world: &State, features: &[Feature]) -> Option<f64> {
+    let mut offered = MoveFeatures::default();
+    offered.offer(Move::PlayDeck);
+    features.iter().for_each(|&feature| offered.add(feature));
+    outlook(network, world, &offered)
+}
+
+fn outlook(network: &Network, world: &State, features: &MoveFeatures) -> Option<f64> {
     let best = world.table().reachable_score() as f64;
-    network.scores(&features).next().map(|change| (best + change.min(0.0)).max(0.0))
+    network.scores(features).next().map(|change| (best + change.min(0.0)).max(0.0))
 }
 
 /// Gives `add` the features of a state. `belief` is what the table takes a seat's card at a hand index to be.

@@ -111,7 +111,7 @@ impl FloatRow {
 
 // Each unit has its own sum, so wider vectors change no bit of it.
 #[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"))]
-fn gather(total: &mut FloatRow, rows: &[FloatRow], features: &[Feature]) {
+pub fn gather(total: &mut FloatRow, rows: &[FloatRow], features: &[Feature]) {
     let mut sum = *total;
     for &feature in features {
         sum.add(&rows[usize::from(feature)]);
@@ -120,7 +120,7 @@ fn gather(total: &mut FloatRow, rows: &[FloatRow], features: &[Feature]) {
 }
 
 #[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"))]
-fn scatter(change: &FloatRow, rows: &mut [FloatRow], features: &[Feature]) {
+pub fn scatter(change: &FloatRow, rows: &mut [FloatRow], features: &[Feature]) {
     for &feature in features {
         rows[usize::from(feature)].add(change);
     }

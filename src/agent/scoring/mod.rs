@@ -12,13 +12,11 @@ mod hat;
 mod natural;
 mod network;
 mod shared;
-pub mod strangers;
 
 pub(crate) use features::features;
 pub use features::{Feature, FeatureGrid, FeatureLayout, MoveFeatures};
 pub use file::{WeightsError, read_weights, write_weights};
 pub use network::{BLOCK_UNITS, MOST_BLOCKS, Network, SCALE, WeightRow};
-pub use strangers::{BesideStrangers, LEAST_ODDS_ON_LAST_LIFE};
 
 use super::conventions::Conventions;
 use super::search::SearchGuide;
@@ -44,6 +42,11 @@ use shipped;
 
 /// The allowed moves, each with its score.
 pub type ScoredMoves = arrayvec::ArrayVec<(Move, f64), MAX_MOVES>;
+
+#[inline]
+pub fn first_best(moves: &ScoredMoves) -> Move {
+    moves.iter().fold(moves[0], |best, &next| if next.1 > best.1 { next } else { best }).0
+}
 
 fn scored_by_network(conventions: &impl Scored, view: &View) -> ScoredMoves {
     let mut features = MoveFeatures::default();

@@ -25,7 +25,7 @@ pub use scenario::Scenario;
 use worlds::Worlds;
 
 use super::lineup::Policies;
-use super::partners::PartnerModel;
+use super::partners::Kind;
 use super::{AgentError, AgentSpec, History, OptionInfo, Policy, Takes};
 use crate::game::{Event, MAX_PLAYERS, Move, SplitMix, Table, View};
 
@@ -69,7 +69,7 @@ impl Search {
     /// `None` for an agent that does not search.
     pub(super) fn of(spec: &AgentSpec) -> Result<Option<Search>, AgentError> {
         // Its own kind is simulated by the one policy that it carries anyway.
-        let stranger = |seat| spec.partner_in(seat).filter(|partner| !PartnerModel::of(partner).is_own_kind());
+        let stranger = |seat| spec.partner_in(seat).filter(|partner| Kind::of(partner, 2) != Kind::Natural);
         let budget = SearchBudget::of(spec);
         if budget.0 == 0 {
             return Ok(None);

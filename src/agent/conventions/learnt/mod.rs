@@ -3,15 +3,20 @@
 //! The reader sees no card's face, so every seat has the same notes, and a clue's giver can try each clue on it.
 
 mod reader;
+mod roles;
 mod signs;
 
 use arrayvec::ArrayVec;
 
-pub use reader::{HandWorkings, OUTPUTS, Output, ReaderTable, UNITS_A_ROW, active_units, read_hand};
-pub use signs::{LAYOUT, Step, bits, clue_number};
+pub use reader::{
+    BIAS, HEAD_ROWS, HandWorkings, Head, OUTPUTS, Output, Reader, ReaderTable, UNITS_A_ROW, active_units, read_hand,
+    role_values, set_bits,
+};
+use roles::Parts;
+pub use roles::ROLE_BITS;
+pub use signs::{CardFeatures, LAYOUT, Step, bits, clue_number};
 
 use crate::agent::identities::{PerIdentity, dot, indicator};
-use crate::agent::scoring::float::FloatNetwork;
 use crate::game::{CardSet, Clue, Event, MAX_HAND, MAX_PLAYERS, Move, SlotSet, Table};
 
 /// What the partner's convention makes of one card, whoever holds it.
@@ -30,6 +35,7 @@ pub struct CardReading {
     pub chop: f32,
     /// The part that it had in the last clue that touched it, or 0.
     pub last_touch: u8,
+    parts: Parts,
     /// The clues that its holder has had since, up to a few.
     pub clues_since: u8,
     /// The moves that its holder has made since its last clue, likewise.
@@ -57,6 +63,7 @@ impl CardReading {
         queued: 0.0,
         chop: 0.0,
         last_touch: 0,
+        parts: Parts::NONE,
         clues_since: 0,
         moves_since: 0,
         is_new: true,
@@ -77,42 +84,38 @@ pub struct LearntNotes {
 }
 
 impl LearntNotes {
-    /// At a deal or a bare position. `watch` is shown each hand's reading, and how it came about.
-    pub fn new(
-        reader: &FloatNetwork,
-        table: &Table,
-        watch: impl FnMut(&Step, &HandReading, &HandWorkings),
-    ) -> LearntNotes {
-        let hands = (0..table.players()).map(|seat| table.hand(seat).iter().map(|_| CardReading::NEW).collect());
-        let mut notes = LearntNotes { table: *table, hands: hands.collect(), last_event: None };
-        notes.read(reader, table, None, watch);
+    /// At a deal or a bare position.
+    pub fn new(reader: Reader, table: &Table) -> LearntNotes {
+        let mut notes = LearntNotes::blank(table);
+        notes.follow(reader, None, table, |_, _, _| {});
         notes
     }
 
-    /// `now` is the table after the move.
-    pub fn observe(
-        &mut self,
-        reader: &FloatNetwork,
-        event: &Event,
-        now: &Table,
-        watch: impl FnMut(&Step, &HandReading, &HandWorkings),
-    ) {
-        let mut gone = None;
-        if let Move::Play(index) | Move::Discard(index) = event.action {
-            gone = Some(self.hands[event.seat].remove(index.into()));
-            self.hands[event.seat].extend(event.drawn.map(|_| CardReading::NEW));
-        }
-        self.read(reader, now, Some((event, gone.as_ref())), watch);
-        (self.table, self.last_event) = (*now, Some(*event));
+    /// Before anything is read, even the deal.
+    pub fn blank(table: &Table) -> LearntNotes {
+        let hands = (0..table.players()).map(|seat| table.hand(seat).iter().map(|_| CardReading::NEW).collect());
+        LearntNotes { table: *table, hands: hands.collect(), last_event: None }
     }
 
-    fn read(
+    /// `now` is the table after the move.
+    pub fn observe(&mut self, reader: Reader, event: &Event, now: &Table) {
+        self.follow(reader, Some(event), now, |_, _, _| {});
+    }
+
+    /// Reads a move, or with none the deal. `watch` is shown each hand's reading, and how it came about.
+    pub fn follow(
         &mut self,
-        reader: &FloatNetwork,
+        reader: Reader,
+        event: Option<&Event>,
         now: &Table,
-        cause: Option<(&Event, Option<&CardReading>)>,
         mut watch: impl FnMut(&Step, &HandReading, &HandWorkings),
     ) {
+        let mut gone = None;
+        if let Some(&Event { seat, action: Move::Play(index) | Move::Discard(index), drawn, .. }) = event {
+            gone = Some(self.hands[seat].remove(index.into()));
+            self.hands[seat].extend(drawn.map(|_| CardReading::NEW));
+        }
+        let cause = event.map(|event| (event, gone.as_ref()));
         let (tables, mut workings) = (ReaderTable::new(&self.table, now), HandWorkings::default());
         let mover_had = cause
             .map_or(0.0, |(event, gone)| pending_play(&self.hands[event.seat]) + gone.map_or(0.0, |it| it.next_play));
@@ -121,13 +124,14 @@ impl LearntNotes {
             read_hand(reader, &step, hand, &mut workings);
             watch(&step, hand, &workings);
         }
+        (self.table, self.last_event) = (*now, event.copied());
     }
 
     /// The notes on the hand of `to`, were the seat to move to give this clue. `tables` are of the present.
     #[inline]
     pub fn after_clue(
         &self,
-        reader: &FloatNetwork,
+        reader: Reader,
         tables: &ReaderTable,
         (to, clue, touched): (usize, Clue, SlotSet),
         workings: &mut HandWorkings,
@@ -139,13 +143,7 @@ impl LearntNotes {
     }
 
     /// The notes on the next seat's hand, were the seat to move to play or discard as in `event`, which leads to `now`.
-    pub fn after_card(
-        &self,
-        reader: &FloatNetwork,
-        event: &Event,
-        now: &Table,
-        workings: &mut HandWorkings,
-    ) -> HandReading {
+    pub fn after_card(&self, reader: Reader, event: &Event, now: &Table, workings: &mut HandWorkings) -> HandReading {
         let (tables, own) = (ReaderTable::new(&self.table, now), &self.hands[event.seat]);
         let gone = match event.action {
             Move::Play(index) | Move::Discard(index) => own.get(usize::from(index)),

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use multiversion::multiversion;
 
 use super::signs::{CardFeatures, HandSigns};
-use super::{Call, CardReading, Step, coarse};
+use super::{Call, CardReading, ROLE_BITS, Step, coarse};
 use crate::agent::cards::successors;
 use crate::agent::identities::{BITS, PerIdentity, dot, indicator};
 use crate::agent::scoring::BLOCK_UNITS;
@@ -31,6 +31,45 @@ impl Output {
     pub const CHOP: usize = 15;
 }
 
+/// The reader's last layer: the outputs' weights for each hidden unit, and for each role. Then a bias for the hidden units.
+pub type Head = [FloatRow; HEAD_ROWS];
+pub const BIAS: usize = OUTPUTS + ROLE_BITS / UNITS_A_ROW;
+pub const HEAD_ROWS: usize = BIAS + 1;
+
+/// The network that reads moves.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub network: &'a FloatNetwork,
+    /// By seat, a head that is fitted to that partner. With none, the network's own serves for all.
+    pub heads: &'a [Head],
+    /// The one seat that is no partner.
+    pub own_seat: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn of(network: &'a FloatNetwork) -> Reader<'a> {
+        Reader { network, heads: &[], own_seat: 0 }
+    }
+
+    /// The partner by whose habits a step is read: the hand's holder, or else the mover, or else the previous seat.
+    #[inline(always)]
+    pub fn partner_in(&self, step: &Step) -> usize {
+        let previous = step.tables.now.seat_after(self.own_seat, step.tables.now.players() - 1);
+        [step.holder].into_iter().chain(step.mover).find(|&seat| seat != self.own_seat).unwrap_or(previous)
+    }
+
+    /// The weights and the bias for a step. The network's own have no roles.
+    #[inline(always)]
+    pub fn head(&self, step: &Step) -> (&'a [FloatRow], &'a FloatRow) {
+        match self.heads.get(self.partner_in(step)) {
+            Some([outputs @ .., bias]) => (outputs, bias),
+            None => (&self.network.rows[..OUTPUTS], &ZEROS),
+        }
+    }
+}
+
+/// What a role counts for, beside a hidden unit.
+const ROLE_VALUE: f32 = 8.0;
 /// No reading rules out what the clues allow.
 const LEAST_WEIGHT: f32 = 1e-6;
 const LARGEST_OUTPUT: f32 = 12.0;
@@ -89,13 +128,14 @@ impl<'a> ReaderTable<'a> {
 pub struct HandWorkings {
     pub shared: CardFeatures,
     pub features: [CardFeatures; MAX_HAND],
+    pub roles: [u64; MAX_HAND],
     /// No unit is below 0.
     pub hidden: [FloatRow; MAX_HAND],
 }
 
 /// Brings the notes on a hand's present cards up to date. Each sum has a fixed order, so wider vectors change no bit.
 #[multiversion(targets("x86_64+avx2+avx512f+avx512bw+avx512vl+bmi1+bmi2+lzcnt", "x86_64+avx2+bmi1+bmi2+lzcnt"))]
-pub fn read_hand(reader: &FloatNetwork, step: &Step, hand: &mut [CardReading], workings: &mut HandWorkings) {
+pub fn read_hand(reader: Reader, step: &Step, hand: &mut [CardReading], workings: &mut HandWorkings) {
     let signs = HandSigns::new(step, hand);
     workings.shared.clear();
     signs.of_move(step, hand, &mut workings.shared);
@@ -103,8 +143,11 @@ pub fn read_hand(reader: &FloatNetwork, step: &Step, hand: &mut [CardReading], w
         features.clear();
         signs.of_card(step, index, earlier, features);
     }
+    if !reader.heads.is_empty() {
+        hand.iter_mut().enumerate().for_each(|(index, card)| workings.roles[index] = signs.roles(step, index, card));
+    }
     let (mut all_odds, mut totals) = ([[0.0; OUTPUTS]; MAX_HAND], [1.0; 2]);
-    run(reader, hand.len(), workings, &mut all_odds);
+    run(reader.network, reader.head(step), &role_values(step), hand.len(), workings, &mut all_odds);
     // The cards compete with each other, and with there being none.
     for odds in &all_odds[..hand.len()] {
         totals = [totals[0] + odds[Output::NEXT_PLAY], totals[1] + odds[Output::CHOP]];
@@ -132,10 +175,23 @@ pub fn read_hand(reader: &FloatNetwork, step: &Step, hand: &mut [CardReading], w
     }
 }
 
+/// For each output. Roles last for several steps, but tell of a card's identity only at a clue.
+#[inline(always)]
+pub fn role_values(step: &Step) -> [f32; OUTPUTS] {
+    std::array::from_fn(|output| if step.clue.is_some() || output >= Output::NEXT_PLAY { ROLE_VALUE } else { 0.0 })
+}
+
 /// The network's pass over the first `held` cards. It is out of line, where the compiler finds the wide vectors.
 #[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"), attrs(inline(never)))]
-fn run(reader: &FloatNetwork, held: usize, workings: &mut HandWorkings, odds: &mut [[f32; OUTPUTS]; MAX_HAND]) {
-    let (mut shared, rows) = (ZEROS, &reader.rows[1..]);
+fn run(
+    network: &FloatNetwork,
+    head: (&[FloatRow], &FloatRow),
+    role_values: &[f32; OUTPUTS],
+    held: usize,
+    workings: &mut HandWorkings,
+    odds: &mut [[f32; OUTPUTS]; MAX_HAND],
+) {
+    let (outputs, mut shared, rows) = (head.0, *head.1, &network.rows[1..]);
     workings.shared.iter().for_each(|&feature| shared.add(&rows[usize::from(feature)]));
     for (features, hidden) in workings.features[..held].iter().zip(&mut workings.hidden) {
         let mut sum = shared;
@@ -145,9 +201,14 @@ fn run(reader: &FloatNetwork, held: usize, workings: &mut HandWorkings, odds: &m
         hidden.0.iter_mut().zip(&sum.0).for_each(|(unit, &sum)| *unit = if sum > 0.0 { sum } else { 0.0 });
     }
     // Each unit's weights for all outputs lie side by side, so that no sum runs across a vector.
-    for (hidden, odds) in workings.hidden[..held].iter().zip(odds.iter_mut()) {
+    for ((hidden, &roles), odds) in workings.hidden[..held].iter().zip(&workings.roles).zip(odds.iter_mut()) {
         let mut parts = [[0.0; OUTPUTS]; UNITS_A_ROW];
-        for (row, units) in reader.rows[..OUTPUTS].iter().zip(hidden.0.as_chunks::<UNITS_A_ROW>().0) {
+        for role in set_bits(roles) {
+            let weights = &outputs[OUTPUTS + role / UNITS_A_ROW].0.as_chunks::<OUTPUTS>().0[role % UNITS_A_ROW];
+            parts[0].iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
+        }
+        parts[0].iter_mut().zip(role_values).for_each(|(sum, value)| *sum *= value);
+        for (row, units) in outputs[..OUTPUTS].iter().zip(hidden.0.as_chunks::<UNITS_A_ROW>().0) {
             // Hidden from the compiler, which would otherwise work on many rows at once, through slow gathers.
             let row = std::hint::black_box(row).0.as_chunks::<OUTPUTS>().0;
             for ((sums, weights), &unit) in parts.iter_mut().zip(row).zip(units) {
@@ -185,11 +246,15 @@ fn weigh(weights: &mut PerIdentity, odds: &[f32; OUTPUTS], step: &Step, allowed:
 /// Those whose sums are above 0.
 #[inline(always)]
 pub fn active_units(hidden: &FloatRow) -> impl Iterator<Item = usize> + use<> {
-    let mut units = hidden.0.iter().enumerate().fold(0u64, |bits, (unit, &sum)| bits | u64::from(sum > 0.0) << unit);
+    set_bits(hidden.0.iter().enumerate().fold(0u64, |bits, (unit, &sum)| bits | u64::from(sum > 0.0) << unit))
+}
+
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let unit = (units != 0).then(|| units.trailing_zeros() as usize % BLOCK_UNITS);
-        units &= units.wrapping_sub(1);
-        unit
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize % BLOCK_UNITS);
+        bits &= bits.wrapping_sub(1);
+        place
     })
 }
 

@@ -79,7 +79,8 @@ features! {
     CALL[2 * 5, COARSE];
 }
 
-pub type CardFeatures = ArrayVec<Feature, 34>;
+/// With room for a card's roles too.
+pub type CardFeatures = ArrayVec<Feature, 80>;
 
 /// A move, as it bears on one hand.
 pub struct Step<'a> {
@@ -136,6 +137,11 @@ impl<'a> Step<'a> {
             _ => None,
         };
         Step { mover: Some(event.seat), kind, shown: event.revealed().map(|it| it.1), gone, ..start }
+    }
+
+    #[inline]
+    pub(super) fn is_own_discard(&self) -> bool {
+        self.kind == 6
     }
 
     /// What the card's clues allow once the move is made.
@@ -271,6 +277,12 @@ impl HandSigns {
     #[inline(always)]
     pub fn touch(&self, index: usize) -> Option<u8> {
         self.touched.contains(index).then(|| (1 + 16 * self.sort + self.focus(self.touched, index)) as u8)
+    }
+
+    /// Notes the card's parts in a clue, and gives its roles.
+    #[inline(always)]
+    pub fn roles(&self, step: &Step, index: usize, card: &mut CardReading) -> u64 {
+        card.parts.follow(step, index, self.held, [self.touched, self.was_touched, self.may_play])
     }
 
     #[inline(always)]

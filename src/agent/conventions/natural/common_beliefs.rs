@@ -85,12 +85,6 @@ impl CommonBeliefs {
         self.reasoning == Reasoning::Conventions
     }
 
-    /// What the move before `table` announced about a card of `seat`: its hand index, and what it may be.
-    pub fn latest_announcement(&self, table: &Table, seat: usize) -> Option<(usize, CardSet)> {
-        let latest = |&id: &CardId| self.claims[usize::from(id)].filter(|it| usize::from(it.turn) + 1 == table.turn());
-        table.hand(seat).iter().enumerate().find_map(|(index, id)| Some((index, latest(id)?.cards)))
-    }
-
     #[inline]
     fn follow_clue(&mut self, giver: usize, to: usize, received: ReceivedClue, table: &Table) {
         let (hand, context) = (table.hand(to), self.context);

@@ -14,15 +14,16 @@ use other_hands::{CLASSES, Faces, Prospects};
 use own_cards::OwnOdds;
 
 use crate::agent::cards::pace;
-use crate::agent::conventions::learnt::{COARSE, HandWorkings, LearntNotes, coarse, grade, greatest};
+use crate::agent::conventions::learnt::{
+    COARSE, HandWorkings, LearntNotes, Reader, coarse, grade, greatest, pending_play,
+};
 use crate::agent::scoring::ending::LastDraws;
-use crate::agent::scoring::float::FloatNetwork;
 use crate::agent::scoring::{MoveFeatures, clock};
 use crate::game::{CardSet, Clue, MAX_HAND, MAX_PLAYERS, Move, Outcome, View};
 
 /// What the mover makes of the table.
 struct Appraisal<'a> {
-    reader: &'a FloatNetwork,
+    reader: Reader<'a>,
     notes: &'a LearntNotes,
     view: &'a View<'a>,
     own: ArrayVec<OwnOdds, MAX_HAND>,
@@ -37,7 +38,7 @@ struct Appraisal<'a> {
 
 /// Lists the legal moves of the seat to move, with their features.
 #[multiversion(targets("x86_64+avx2+avx512f+avx512bw+avx512vl+bmi1+bmi2+lzcnt", "x86_64+avx2+bmi1+bmi2+lzcnt"))]
-pub fn describe(reader: &FloatNetwork, notes: &LearntNotes, view: &View, features: &mut MoveFeatures) {
+pub fn describe(reader: Reader, notes: &LearntNotes, view: &View, features: &mut MoveFeatures) {
     let (appraisal, legal) = (Appraisal::new(reader, notes, view), view.legal_moves());
     let mut workings = HandWorkings::default();
     appraisal.note_situation(features);
@@ -45,9 +46,14 @@ pub fn describe(reader: &FloatNetwork, notes: &LearntNotes, view: &View, feature
     appraisal.offer_clues(&legal, &mut workings, features);
 }
 
+/// Only the features of the situation, which a critic shares.
+pub fn describe_situation(reader: Reader, notes: &LearntNotes, view: &View, features: &mut MoveFeatures) {
+    Appraisal::new(reader, notes, view).note_situation(features);
+}
+
 impl<'a> Appraisal<'a> {
     #[inline(always)]
-    fn new(reader: &'a FloatNetwork, notes: &'a LearntNotes, view: &'a View<'a>) -> Appraisal<'a> {
+    fn new(reader: Reader<'a>, notes: &'a LearntNotes, view: &'a View<'a>) -> Appraisal<'a> {
         let own = OwnOdds::of_hand(notes, view);
         let held = own.iter().fold(CardSet::EMPTY, |all, card| all | card.likely);
         let faces = Faces::new(view, notes, held);
@@ -100,7 +106,7 @@ impl<'a> Appraisal<'a> {
             Some(Outcome::Discarded { .. }) => (5, false),
         };
         let most = |of: fn(&OwnOdds) -> f32| own.iter().map(of).fold(0.0, f32::max);
-        let pending = notes.hands[view.seat()].iter().map(|it| it.next_play).sum();
+        let pending = pending_play(&notes.hands[view.seat()]);
         features.note(LAST_MOVE.cell(last, is_for_me.into()));
         features.note(BEST_PLAY.cell(grade(most(|it| it.playable)), coarse(pending)));
         features.note(

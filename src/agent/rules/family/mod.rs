@@ -2,8 +2,6 @@
 
 mod rules;
 
-use std::fmt;
-
 use rules::*;
 use strum::{EnumString, IntoStaticStr, VariantArray, VariantNames};
 
@@ -78,7 +76,7 @@ pub const OPTIONS: &[OptionInfo] =
 
 /// One setting of the family.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Habits {
+pub struct FamilySetting {
     pub reading: ClueReading,
     pub discard: DiscardRule,
     pub gamble: Gamble,
@@ -87,10 +85,15 @@ pub struct Habits {
 }
 
 pub fn policy(spec: &AgentSpec) -> Box<dyn Policy> {
-    habits(spec).policy()
+    let habits = habits(spec);
+    let rules = match habits.order {
+        Order::Play => &[WARN, PLAY, PLAY_CLUE, GAMBLE_RULE, HALF_CLUE, DISCARD_RULE, STALL_RULE],
+        Order::Clue => &[WARN, PLAY_CLUE, PLAY, GAMBLE_RULE, HALF_CLUE, DISCARD_RULE, STALL_RULE],
+    };
+    Box::new(RuleBot { rules, memory: Notes { habits, marks: Default::default(), table: None } })
 }
 
-pub fn habits(spec: &AgentSpec) -> Habits {
+fn habits(spec: &AgentSpec) -> FamilySetting {
     let discard = spec.choice(&DISCARD);
     let reading = ClueReading {
         focus: spec.choice(&CLUE),
@@ -105,7 +108,7 @@ pub fn habits(spec: &AgentSpec) -> Habits {
         "desperate" => Gamble::Desperate,
         other => other.parse().map_or(Gamble::Never, |percent: f64| Gamble::AtOdds(percent / 100.0)),
     };
-    Habits { reading, discard, gamble, order: spec.choice(&ORDER), preference: spec.choice(&PREFER) }
+    FamilySetting { reading, discard, gamble, order: spec.choice(&ORDER), preference: spec.choice(&PREFER) }
 }
 
 const WARN: Rule<Notes> = Rule { text: "keep the next seat from discarding a critical card", apply: warn_next_seat };
@@ -116,57 +119,10 @@ const HALF_CLUE: Rule<Notes> = Rule { text: "tell half of a playable card", appl
 const DISCARD_RULE: Rule<Notes> = Rule { text: "discard known trash, or else the usual card", apply: discard };
 const STALL_RULE: Rule<Notes> = Rule { text: "pass the turn with a clue, since it may not discard", apply: stall };
 
-/// As an agent with all its options.
-impl fmt::Display for Habits {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (reading, switch) = (self.reading, |is_on| if is_on { "on" } else { "off" });
-        let gamble = match self.gamble {
-            Gamble::Never => "never".to_owned(),
-            Gamble::Late => "late".to_owned(),
-            Gamble::Desperate => "desperate".to_owned(),
-            Gamble::AtOdds(odds) => format!("{:.0}", 100.0 * odds),
-        };
-        let values: [&str; _] = [
-            reading.focus.into(),
-            reading.signals.into(),
-            reading.obedience.into(),
-            switch(reading.doubts),
-            self.discard.into(),
-            switch(reading.warnings.is_some()),
-            &gamble,
-            self.order.into(),
-            self.preference.into(),
-            reading.stall.into(),
-            "0",
-        ];
-        f.write_str("rules")?;
-        OPTIONS.iter().zip(values).try_for_each(|(option, value)| write!(f, ":{}={value}", option.key))
-    }
-}
-
-impl Habits {
-    pub fn policy(self) -> Box<dyn Policy> {
-        self.bot(Default::default(), None)
-    }
-
-    /// The bot in the middle of a game, in which it has made these marks.
-    pub fn policy_with(self, marks: [Marks; MAX_PLAYERS], table: &Table) -> Box<dyn Policy> {
-        self.bot(marks, Some(*table))
-    }
-
-    fn bot(self, marks: [Marks; MAX_PLAYERS], table: Option<Table>) -> Box<dyn Policy> {
-        let rules = match self.order {
-            Order::Play => &[WARN, PLAY, PLAY_CLUE, GAMBLE_RULE, HALF_CLUE, DISCARD_RULE, STALL_RULE],
-            Order::Clue => &[WARN, PLAY_CLUE, PLAY, GAMBLE_RULE, HALF_CLUE, DISCARD_RULE, STALL_RULE],
-        };
-        Box::new(RuleBot { rules, memory: Notes { habits: self, marks, table } })
-    }
-}
-
 /// A bot's habits, and what it has concluded about each hand.
 #[derive(Clone)]
 struct Notes {
-    habits: Habits,
+    habits: FamilySetting,
     marks: [Marks; MAX_PLAYERS],
     /// The table before the coming move, against which a clue is read.
     table: Option<Table>,

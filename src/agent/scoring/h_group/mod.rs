@@ -10,7 +10,8 @@ pub use layout::LAYOUT;
 use layout::*;
 
 use super::{
-    FeatureLayout, MoveFeatures, Network, Scored, ScoredMoves, clock, critic, scored_by_network, shared, shipped,
+    FeatureLayout, MoveFeatures, Network, Scored, ScoredMoves, clock, critic, first_best, scored_by_network, shared,
+    shipped,
 };
 use crate::agent::cards::pace;
 use crate::agent::conventions::Conventions;
@@ -71,7 +72,7 @@ impl Scored for HGroup {
         let mut features = MoveFeatures::default();
         note(&Sight::new(self.notes.as_ref()?), &mut features);
         let network = shipped!("h-group-critic", critic::layout(LAYOUT));
-        critic::judge(network, LAYOUT, world, features, &[], |seat, index| self.belief(seat, index))
+        critic::judge(network, LAYOUT, world, features, |seat, index| self.belief(seat, index))
     }
 
     fn scored_moves(&self, view: &View) -> ScoredMoves {
@@ -85,7 +86,6 @@ impl Scored for HGroup {
     }
 
     fn best_move(&self, view: &View) -> Move {
-        let moves = self.scored_moves(view);
-        moves.iter().fold(moves[0], |best, &next| if next.1 > best.1 { next } else { best }).0
+        first_best(&self.scored_moves(view))
     }
 }

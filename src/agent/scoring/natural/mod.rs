@@ -48,7 +48,7 @@ impl Scored for CommonBeliefs {
         note_situation(beliefs, &PartnerHands::new(beliefs), ending_of(beliefs).as_ref(), &mut features);
         self.describe_mover(world, |feature| features.note(feature));
         let network = shipped!("two-critic", critic::layout(LAYOUT));
-        critic::judge(network, LAYOUT, world, features, &[], |seat, index| self.belief(seat, index))
+        critic::judge(network, LAYOUT, world, features, |seat, index| self.belief(seat, index))
     }
 
     fn describe_mover(&self, state: &State, mut add: impl FnMut(Feature)) {

@@ -539,7 +539,10 @@ type RecommendResponse struct {
 	Partners []*PartnerReadings `protobuf:"bytes,7,rep,name=partners,proto3" json:"partners,omitempty"`
 	// Whether the search was stopped early to meet the call's deadline. Such advice may not repeat,
 	// and may lack `expected_score`.
-	CutShort      bool `protobuf:"varint,8,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
+	CutShort bool `protobuf:"varint,8,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
+	// What the game has shown of the partners so far. To start the next game with them from that, give
+	// it to the agent as the option `prior`. Empty if the adviser reads no partners.
+	Prior         string `protobuf:"bytes,9,opt,name=prior,proto3" json:"prior,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -628,6 +631,13 @@ func (x *RecommendResponse) GetCutShort() bool {
 		return x.CutShort
 	}
 	return false
+}
+
+func (x *RecommendResponse) GetPrior() string {
+	if x != nil {
+		return x.Prior
+	}
+	return ""
 }
 
 // How the adviser reads one seat. It is belief, and may be wrong.
@@ -3372,7 +3382,7 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x1a\n" +
 	"\bpartners\x18\x04 \x03(\tR\bpartners\x12!\n" +
-	"\fnewest_first\x18\x05 \x01(\bR\vnewestFirst\"\xb1\x02\n" +
+	"\fnewest_first\x18\x05 \x01(\bR\vnewestFirst\"\xc7\x02\n" +
 	"\x11RecommendResponse\x12+\n" +
 	"\x05moves\x18\x01 \x03(\v2\x15.hanabi.v1.RankedMoveR\x05moves\x12)\n" +
 	"\x05cards\x18\x02 \x03(\v2\x13.hanabi.v1.CardOddsR\x05cards\x12\x17\n" +
@@ -3381,7 +3391,8 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x05agent\x18\x05 \x01(\tR\x05agent\x12#\n" +
 	"\ragent_version\x18\x06 \x01(\rR\fagentVersion\x126\n" +
 	"\bpartners\x18\a \x03(\v2\x1a.hanabi.v1.PartnerReadingsR\bpartners\x12\x1b\n" +
-	"\tcut_short\x18\b \x01(\bR\bcutShortB\a\n" +
+	"\tcut_short\x18\b \x01(\bR\bcutShort\x12\x14\n" +
+	"\x05prior\x18\t \x01(\tR\x05priorB\a\n" +
 	"\x05_seat\"j\n" +
 	"\x0fPartnerReadings\x12\x17\n" +
 	"\x04seat\x18\x01 \x01(\rH\x00R\x04seat\x88\x01\x01\x125\n" +

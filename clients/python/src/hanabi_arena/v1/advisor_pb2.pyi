@@ -268,6 +268,7 @@ class RecommendResponse(google.protobuf.message.Message):
     AGENT_VERSION_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
     CUT_SHORT_FIELD_NUMBER: builtins.int
+    PRIOR_FIELD_NUMBER: builtins.int
     seat: builtins.int
     """The seat that is advised."""
     turn: builtins.int
@@ -279,6 +280,10 @@ class RecommendResponse(google.protobuf.message.Message):
     cut_short: builtins.bool
     """Whether the search was stopped early to meet the call's deadline. Such advice may not repeat,
     and may lack `expected_score`.
+    """
+    prior: builtins.str
+    """What the game has shown of the partners so far. To start the next game with them from that, give
+    it to the agent as the option `prior`. Empty if the adviser reads no partners.
     """
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___RankedMove]:
@@ -303,9 +308,10 @@ class RecommendResponse(google.protobuf.message.Message):
         agent_version: builtins.int = ...,
         partners: collections.abc.Iterable[global___PartnerReadings] | None = ...,
         cut_short: builtins.bool = ...,
+        prior: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "agent_version", b"agent_version", "cards", b"cards", "cut_short", b"cut_short", "moves", b"moves", "partners", b"partners", "seat", b"seat", "turn", b"turn"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "agent", b"agent", "agent_version", b"agent_version", "cards", b"cards", "cut_short", b"cut_short", "moves", b"moves", "partners", b"partners", "prior", b"prior", "seat", b"seat", "turn", b"turn"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___RecommendResponse = RecommendResponse

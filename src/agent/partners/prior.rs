@@ -1,0 +1,64 @@
+//! What earlier games have shown of a table's partners, as a word that a caller passes on to the next game.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::impression::{CARRIED, Impression};
+use super::kinship::KindOdds;
+use crate::agent::scoring::BLOCK_UNITS;
+use crate::agent::scoring::float::{FloatRow, ZEROS};
+
+/// Rises when the traits are trained anew, and so mean something else.
+const EDITION: u8 = 1;
+const KINDS: usize = 3;
+/// No kind of partner becomes less likely than by this many doublings, so that a caller's mistake can be found out.
+const MOST_DOUBLINGS: f32 = 8.0;
+/// A digit of a trait counts so many steps to 1.
+const STEPS: f32 = 7.5;
+
+/// A byte for its edition, and then a hexadecimal digit for each kind of partner and for each trait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Prior {
+    edition: u8,
+    digits: [u8; KINDS + BLOCK_UNITS],
+}
+
+impl Prior {
+    /// It is of the partners together: their mean evidence, and the odds of the `kinds`.
+    pub fn of(impression: &Impression, kinds: KindOdds) -> Prior {
+        let (mut sums, share) = (ZEROS, 1.0 / impression.partners().count() as f32);
+        impression.partners().for_each(|partner| sums.add_times(CARRIED * share, &impression.sums[partner]));
+        let digit = |place: usize| match place.checked_sub(KINDS) {
+            None => (-libm::log2f(kinds[place])).min(MOST_DOUBLINGS).round() as u8,
+            Some(lane) => (STEPS * sums.0[lane] / (1.0 + sums.0[lane].abs()) + STEPS).round().clamp(1.0, 14.0) as u8,
+        };
+        Prior { edition: EDITION, digits: std::array::from_fn(digit) }
+    }
+
+    /// The evidence on each partner, and the log odds of each kind. One of another edition says nothing.
+    pub fn evidence(&self) -> Option<(FloatRow, KindOdds)> {
+        let sum = |lane: usize| {
+            let value = f32::from(self.digits[KINDS + lane].clamp(1, 14)) / STEPS - 1.0;
+            value / (1.0 - value.abs())
+        };
+        let kinds = std::array::from_fn(|kind| -std::f32::consts::LN_2 * f32::from(self.digits[kind]));
+        (self.edition == EDITION).then(|| (FloatRow(std::array::from_fn(sum)), kinds))
+    }
+}
+
+impl fmt::Display for Prior {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:02x}", self.edition)?;
+        self.digits.iter().try_for_each(|digit| write!(f, "{digit:x}"))
+    }
+}
+
+impl FromStr for Prior {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Prior, ()> {
+        let digits: Option<Vec<u8>> = text.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
+        let ([high, low], digits) = digits.as_deref().and_then(<[u8]>::split_first_chunk).ok_or(())?;
+        Ok(Prior { edition: 16 * high + low, digits: digits.try_into().map_err(drop)? })
+    }
+}
