@@ -10,19 +10,16 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::{
-    access::AccessArgs,
     baseline::{self, BaselineArgs, GivenSettings},
     export,
     learn::{self, report},
-    programs::CommandArgs,
+    one_bot::{ClockArgs, OneBotArgs},
     rules::RuleArgs,
     tournament::{Afterwards, EarlierArgs, Venue, conduct, practise, roster_for_one_bot},
 };
 use crate::{
-    agent::{AgentSpec, ProfileFile},
-    arena::tournament::{
-        AssessedRun, BaselineReport, BotSource, Faults, PracticeBudgets, Roster, STANDARD_POOL, check_new_name,
-    },
+    agent::ProfileFile,
+    arena::tournament::{AssessedRun, BaselineReport, Faults, PracticeBudgets, Roster, STANDARD_POOL},
     client::Client,
     game::{Rules, Seed, Variant},
     wire::pb::{self, ExportFormat},
@@ -31,16 +28,8 @@ use crate::{
 const PRACTICE_HEADING: &str = "How far a partner gets that understands this bot";
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("bot").args(["agent", "command", "name"]).required(true).multiple(true))]
+#[command(group = clap::ArgGroup::new("assessed").args(["agent", "command", "name"]).required(true).multiple(true))]
 pub struct AssessArgs {
-    /// Assess a built-in agent, as NAME[:key=value]...
-    #[arg(long, value_parser = AgentSpec::parse_with_files, conflicts_with = "command")]
-    agent: Option<AgentSpec>,
-    #[command(flatten)]
-    command: CommandArgs,
-    /// The bot's name in the report. With no agent and no command, it waits for a bot to connect under this name
-    #[arg(long, value_parser = check_new_name)]
-    name: Option<String>,
     /// Seats at the table [default: 2]
     #[arg(long, value_name = "N")]
     players: Option<u8>,
@@ -67,12 +56,8 @@ pub struct AssessArgs {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// The time for a move
-    #[arg(long, value_name = "N", default_value_t = 10.0)]
-    move_seconds: f64,
-    /// How long the command may take to start
-    #[arg(long, value_name = "N", default_value_t = 120.0)]
-    start_seconds: f64,
+    #[command(flatten)]
+    clock: ClockArgs,
     /// `trusted` gives every line-up the same deals, and lets one program hold every seat [default: fair]
     #[arg(long, ignore_case = true, value_parser = ["fair", "trusted"])]
     mode: Option<String>,
@@ -82,15 +67,12 @@ pub struct AssessArgs {
     /// Discard or clue in place of an illegal answer, and count it; without this, the game is forfeited
     #[arg(long)]
     replace_illegal: bool,
-    /// Where the bot connects [default: 127.0.0.1:50051, or with an agent or a command any free port]
-    #[arg(long, value_name = "HOST:PORT")]
-    listen: Option<String>,
     #[command(flatten)]
     baseline: BaselineArgs,
     #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
-    access: AccessArgs,
+    bot: OneBotArgs,
 }
 
 pub fn run(args: AssessArgs) -> Result<()> {
@@ -100,7 +82,7 @@ pub fn run(args: AssessArgs) -> Result<()> {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
     let db = args.out.as_ref().map_or(":memory:".into(), |folder| folder.join("results.db"));
-    let mut venue = Venue::for_one_bot(&roster, db, args.listen, args.earlier, args.access);
+    let mut venue = Venue::for_one_bot(&roster, db, args.bot.listen, args.earlier, args.bot.access);
     let mut learnt = None;
     if args.practice {
         ensure!(!args.earlier.replays_forfeits(), "--replay-forfeits replays only scored games; drop --practice");
@@ -143,17 +125,14 @@ pub fn run(args: AssessArgs) -> Result<()> {
 
 /// Also gives the baseline, whose deals it plays.
 fn roster(args: &AssessArgs) -> Result<(Roster, Option<AssessedRun>)> {
-    let (source, usual_name) = match (&args.agent, args.command.given()?) {
-        (Some(agent), _) => (BotSource::Agent(agent.clone()), agent.info().name),
-        (None, command) => (command.map_or(BotSource::Remote, BotSource::Command), "bot"),
-    };
+    let usual_name = args.bot.agent.as_ref().map_or("bot", |agent| agent.info().name);
     let mut roster = Roster {
         rules: args.rules.for_players(args.players.unwrap_or(2))?,
         deals: args.deals.unwrap_or(100),
         seed: args.seed.as_ref().map(Seed::new),
         illegal_retries: args.illegal_retries,
         replace_illegal: args.replace_illegal,
-        ..Roster::assessment(args.name.as_deref().unwrap_or(usual_name), source)?
+        ..Roster::assessment(args.bot.name.as_deref().unwrap_or(usual_name), args.bot.source()?)?
     };
     let baseline = args.baseline.load(&roster, args.out.as_deref())?;
     if let Some(baseline) = &baseline {
@@ -163,7 +142,7 @@ fn roster(args: &AssessArgs) -> Result<(Roster, Option<AssessedRun>)> {
         args.baseline.apply(baseline, given, &mut roster)?;
     }
     let mode = args.mode.clone().unwrap_or_else(|| roster.mode.to_string());
-    Ok((roster_for_one_bot(&roster, [args.move_seconds, args.start_seconds], &mode)?, baseline))
+    Ok((roster_for_one_bot(&roster, args.clock.seconds(), &mode)?, baseline))
 }
 
 async fn exported(client: &Client, id: &str, format: ExportFormat) -> Result<String> {

@@ -5,24 +5,24 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{
     access::AccessArgs,
     host::Host,
     input,
-    programs::CommandArgs,
+    one_bot::{LoneBot, OneBotArgs},
     rules::RuleArgs,
     tournament::{EarlierArgs, Venue, conduct},
 };
 use crate::{
     agent::AgentSpec,
-    arena::tournament::{BotSource, Entrant, Ladder, LadderSettings, check_new_name},
+    arena::tournament::{BotCommand, BotSource, Entrant, Ladder, LadderSettings, Roster, check_new_name},
     client::{Client, ClientError},
-    game::{Rules, Variant},
+    game::{Game, Rules, Seed, State, Variant},
     runtime::tournament::stored_ladder,
     store::Store,
-    wire::{ladder, pb},
+    wire::{ladder, pb, rules},
 };
 
 #[derive(clap::Args)]
@@ -65,18 +65,11 @@ enum LadderTask {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("listen", |arg| arg.conflicts_with("server")))]
 struct EntryArgs {
     /// The name on the ladder. With no agent and no command, it waits for a bot to connect under this name
     #[arg(value_name = "NAME", value_parser = check_new_name)]
     entry: String,
-    /// Enter a built-in agent, as NAME[:key=value]...
-    #[arg(long, value_parser = AgentSpec::parse_with_files, conflicts_with = "command")]
-    agent: Option<AgentSpec>,
-    #[command(flatten)]
-    command: CommandArgs,
-    /// The name under which the bot connects, if it is another
-    #[arg(long, value_parser = check_new_name)]
-    name: Option<String>,
     /// Play the final of a closed ladder, which a name may do once
     #[arg(long = "final")]
     in_final: bool,
@@ -86,11 +79,8 @@ struct EntryArgs {
     /// Give that entry up, and enter a new version
     #[arg(long, conflicts_with = "resume")]
     fresh: bool,
-    /// Where the bot connects [default: 127.0.0.1:50051, or with an agent or a command any free port]
-    #[arg(long, value_name = "HOST:PORT", conflicts_with = "server")]
-    listen: Option<String>,
     #[command(flatten)]
-    access: AccessArgs,
+    bot: OneBotArgs,
 }
 
 #[derive(clap::Args)]
@@ -171,26 +161,58 @@ async fn show(client: &Client, format: pb::ExportFormat) -> Result<()> {
 }
 
 async fn add(args: EntryArgs, db: PathBuf, server: Option<String>, format: pb::ExportFormat) -> Result<()> {
-    let (command, bot_name) = (args.command.given()?, args.name.unwrap_or_else(|| args.entry.clone()));
+    let (source, bot_name) = (args.bot.source()?, args.bot.name.unwrap_or_else(|| args.entry.clone()));
+    let command = if let BotSource::Command(command) = &source { Some(command) } else { None };
+    if let Some(command) = command {
+        let tried = try_command(&bot_name, command.clone(), &db, server.as_deref()).await;
+        tried.context("nothing was entered, since the bot failed a trial turn")?;
+    }
     let request = pb::EnterLadderRequest {
         name: args.entry,
         bot_name: bot_name.clone(),
-        agent: args.agent.as_ref().map(AgentSpec::portable).unwrap_or_default(),
+        agent: args.bot.agent.as_ref().map(AgentSpec::portable).unwrap_or_default(),
         command: command.iter().flat_map(|it| it.words.clone()).collect(),
-        jsonl: command.as_ref().is_some_and(|it| it.jsonl),
+        jsonl: command.is_some_and(|it| it.jsonl),
         in_final: args.in_final,
         resume: args.resume,
         fresh: args.fresh,
         ..Default::default()
     };
-    let source = args.agent.map(BotSource::Agent).or(command.map(BotSource::Command)).unwrap_or(BotSource::Remote);
     // This one only says how to keep the bot running, which is the same on any ladder.
     let mut roster = Ladder::new(LadderSettings::default(), Rules::new(Variant::default(), 2))?.roster;
     roster.bots[0] = Entrant::new(&bot_name, source);
-    let venue = Venue::for_one_bot(&roster, db, args.listen, EarlierArgs::of(args.resume, args.fresh), args.access);
+    let venue =
+        Venue::for_one_bot(&roster, db, args.bot.listen, EarlierArgs::of(args.resume, args.fresh), args.bot.access);
     conduct(&venue.on_ladder(server, request), &roster, Path::new(""), async |client, id| {
         eprintln!("For its own report, run `hanabi export {id}` on the same database or server.");
         show(client, format).await
     })
     .await
+}
+
+/// Puts a turn of no real game to a command, so that one which cannot start uses up no submission and sees no deal.
+async fn try_command(name: &str, command: BotCommand, db: &Path, server: Option<&str>) -> Result<()> {
+    // Entering starts a ladder that is missing, and reports one that cannot be read.
+    let settings = match ladder_settings(db, server).await {
+        Ok(settings) => settings,
+        Err(_) => Ladder::new(LadderSettings::default(), Rules::new(Variant::default(), 2))?,
+    };
+    let Roster { rules, move_time, start_time, .. } = settings.roster;
+    let game = Game::new(State::from_deal(&Seed::new("trial").deal(rules, 0)?));
+    let (command, access, times) = (Some(command), &AccessArgs::default(), [move_time, start_time]);
+    LoneBot { name, command, listen: None, access, times }
+        .ask(game.seen_by(Some(game.table().to_move())), 0)
+        .await
+        .map(drop)
+}
+
+/// Of a server's ladder, only the rules and the clock.
+async fn ladder_settings(db: &Path, server: Option<&str>) -> Result<Ladder> {
+    let Some(address) = server else { return Ok(stored_ladder(&input::database(db, Store::open_to_read)?).await?) };
+    let shown = Client::connect(address).await?.arena().get_ladder(pb::GetLadderRequest::default()).await?;
+    let pb::Ladder { rules, move_seconds, .. } = shown.into_inner().ladder.unwrap_or_default();
+    Ok(Ladder::new(
+        LadderSettings { move_seconds, ..Default::default() },
+        rules::decode(&rules.unwrap_or_default(), 2)?,
+    )?)
 }

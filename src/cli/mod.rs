@@ -20,6 +20,7 @@ mod ladder;
 mod learn;
 mod limits;
 mod logs;
+mod one_bot;
 mod play;
 mod programs;
 mod prove;

@@ -179,7 +179,7 @@ fn write_summary(out: &mut impl Write, reply: &pb::ReviewResponse, wording: &Wor
         }
     }
     let mut uncosted: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for reviewed in reply.moves.iter().filter(|reviewed| reviewed.cost.is_none()) {
+    for reviewed in reply.moves.iter().filter(|it| it.cost.is_none() && it.verdict() != pb::MoveVerdict::Best) {
         uncosted.entry(&reviewed.note).or_default().push(reviewed.turn.to_string());
     }
     for (note, turns) in uncosted {

@@ -99,6 +99,9 @@ pub struct ServiceLimits {
     /// Games in one tournament's schedule.
     #[default(100_000_000)]
     pub tournament_games: u64,
+    /// Versions on the ladder, of all names together.
+    #[default(10_000)]
+    pub ladder_entries: usize,
     /// Bytes that are kept of a bot's note on a move, which is as many as hanab.live keeps.
     #[default(300)]
     pub note_bytes: usize,

@@ -27,22 +27,22 @@ async fn an_entrant_has_one_name_and_cannot_choose_among_its_games() {
     let [teacher, ada, bob] = ["teacher --organiser", "ada", "bob"].map(|name| add_key(folder.path(), name));
     let (process, address) = launch(folder.path(), "--keys keys");
     let mut server = Server { client: connect(&address, &ada).await, process, address, folder };
-    let ladder = |key: &str, line: &str| {
+    let ladder = |server: &Server, key: &str, line: &str| {
         let mut command = command(server.folder.path(), &format!("ladder --server {} {line}", server.address));
         command.env("HANABI_API_KEY", key);
         command
     };
     for line in ["open", "close", "remove ada"] {
-        fails(&mut ladder(&ada, line), "only an organiser's key");
+        fails(&mut ladder(&server, &ada, line), "only an organiser's key");
     }
-    succeeds(&mut ladder(&teacher, "open --deals 1 --submissions 2"));
-    fails(&mut ladder(&ada, "add ada --jsonl -- ./missing"), "missing");
+    succeeds(&mut ladder(&server, &teacher, "open --deals 1 --submissions 2"));
+    fails(&mut ladder(&server, &ada, "add ada --jsonl -- ./missing"), "missing");
     fs::write(server.folder.path().join("bot"), "while read -r turn; do echo play 1; done").unwrap();
-    let shown: Value = succeeds(&mut ladder(&ada, "add champion --json --jsonl -- sh bot")).parse().unwrap();
+    let shown: Value = succeeds(&mut ladder(&server, &ada, "add champion --json --jsonl -- sh bot")).parse().unwrap();
     assert_eq!([&shown["entries"][0]["version"], &shown["entries"][0]["games"]], [1, 12]);
-    fails(&mut ladder(&ada, "add second --agent piers"), "yours is `champion`");
-    fails(&mut ladder(&bob, "add Champion --agent piers"), "another key's");
-    fails(&mut ladder(&bob, "add teacher --agent piers"), "another key");
+    fails(&mut ladder(&server, &ada, "add second --agent piers"), "yours is `champion`");
+    fails(&mut ladder(&server, &bob, "add Champion --agent piers"), "another key's");
+    fails(&mut ladder(&server, &bob, "add teacher --agent piers"), "another key");
     let first = shown["entries"][0]["tournament_id"].as_str().unwrap();
     let (id, mut arena) = (|| first.to_owned(), server.client.arena());
     let deleted = arena.delete_tournament(pb::DeleteTournamentRequest { tournament_id: id() }).await;
@@ -70,4 +70,8 @@ async fn an_entrant_has_one_name_and_cannot_choose_among_its_games() {
     let stands = |it: &pb::LadderName| it.standing.as_ref().is_some_and(|it| it.version == 2 && it.forfeits() == 0);
     eventually(async || standings(&client).await.iter().any(stands)).await;
     assert_refused(enter(&client, "champion", "piers").await, Code::ResourceExhausted, "LIMIT_EXCEEDED");
+
+    succeeds(&mut ladder(&server, &teacher, "close --deals 1"));
+    fails(&mut ladder(&server, &bob, "add bob --final --jsonl -- sh mistyped"), "nothing was entered");
+    succeeds(&mut ladder(&server, &bob, "add bob --final --jsonl -- sh bot"));
 }

@@ -91,6 +91,7 @@ fn a_recorded_turn_gives_the_line_that_the_bot_got_and_its_move_again() {
 
     folder.write("wrong.sh", "read -r line; echo play 9");
     assert!(folder.refusal("turn bad.jsonl --jsonl -- sh wrong.sh").contains("there is no slot 9"));
+    assert!(folder.refusal("turn bad.jsonl -- sh own/bot.sh").contains("add --jsonl"));
     assert!(folder.refusal("turn game.json").contains("choose one of them with --turn"));
     line["moves"][0]["touched_slots"] = json!([9]);
     folder.write("bad.jsonl", line.to_string());

@@ -8,7 +8,7 @@ use hanabi_arena::{
         lineup::{Occupant, Seats},
     },
     arena::tournament::{BotSource, Played, Roster, Schedule, analysis::Analysis, findings::Weaknesses},
-    game::{CardId, CardSet, Event, Move, Outcome, Seed, SlotSet, View},
+    game::{CardId, CardSet, Clue, Event, Move, Outcome, Seed, SlotSet, View},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +18,7 @@ enum Planted {
     TrustsOnLastLife,
     HoardsTokens,
     ShunsFives,
+    NeverCluesGreen,
 }
 
 /// It plays what is proved, and with a life to spare the newest card that a clue has newly touched. It clues likewise.
@@ -57,6 +58,7 @@ impl Careful {
         let misleads = !plays(focus) && after(focus).intersects(view.playable());
         let best =
             touched.iter().filter(is_news).map(|index| 1 + i32::from(after(index).is_subset(view.playable()))).max();
+        let best = best.filter(|_| clue != Clue::Colour(2) || !self.has(Planted::NeverCluesGreen));
         let best = best.filter(|_| !misleads || self.has(Planted::CluesAnyPlayable));
         Some(best.map_or(-i32::from(misleads), |best| 10 * best + touched.len() as i32))
     }
@@ -115,17 +117,18 @@ fn mean(games: &[Played]) -> f64 {
 #[test]
 fn the_first_finding_names_a_planted_fault_and_what_mending_it_gains() {
     let sound = mean(&careful(None, 400).1);
-    for (fault, kind, words) in [
-        (Planted::CluesAnyPlayable, "wrong_focus", "the newest card that they newly touch is another one"),
-        (Planted::DiscardsNewest, "newest_discard", "the new end of its hand"),
-        (Planted::TrustsOnLastLife, "last_life_play", "On the last life"),
-        (Planted::HoardsTokens, "play_clue_missed", "the tokens are 7 or fewer"),
-        (Planted::ShunsFives, "discard_before_play", "the card to play is a 5"),
+    for (fault, words) in [
+        (Planted::CluesAnyPlayable, "It gives a clue that has an unplayable card as the newest which it touches"),
+        (Planted::DiscardsNewest, "that is its newest:"),
+        (Planted::TrustsOnLastLife, "With one life left, it plays a card that is not proved playable"),
+        (Planted::HoardsTokens, "With 7 or fewer clue tokens, it discards though it could give a clue"),
+        (Planted::ShunsFives, "and that it knows to be a 5:"),
+        (Planted::NeverCluesGreen, "and that names green:"),
     ] {
         let (schedule, games) = careful(Some(fault), 400);
-        let found = Weaknesses::find(&schedule, &games[..12 * 50], &AtomicBool::new(false)).unwrap();
+        let found = Weaknesses::find(&schedule, &games[..12 * 100], &AtomicBool::new(false)).unwrap();
         let (first, gain) = (&found.of(0)[0], sound - mean(&games));
-        assert!(first.kind == kind && first.text.contains(words), "{fault:?}: {}", first.text);
+        assert!(first.text.contains(words), "{fault:?}: {}", first.text);
         assert!(first.gain.unwrap().holds(gain), "{fault:?} costs {gain}: {}", first.headline());
         for example in &first.examples {
             let before = schedule.replay(example.played.game, example.played.actions().take(example.turn - 1)).unwrap();
@@ -134,6 +137,13 @@ fn the_first_finding_names_a_planted_fault_and_what_mending_it_gains() {
         }
         assert_eq!(first.examples.len(), 3);
     }
+}
+
+#[test]
+fn too_few_games_give_no_finding() {
+    let (schedule, games) = careful(Some(Planted::TrustsOnLastLife), 8);
+    let found = Weaknesses::find(&schedule, &games, &AtomicBool::new(false)).unwrap();
+    assert!(matches!(found.of(0), [only] if only.kind == "none" && only.text.contains("Play more deals")));
 }
 
 #[test]

@@ -63,11 +63,14 @@ fn a_broken_entry_harms_only_itself() {
     let sound = folder.json("ladder add sound --agent piers --json");
     assert!(folder.refusal("ladder add peeker --agent cheat").ends_with("choose another agent\n"));
     folder.refusal("ladder add typo --jsonl -- ./missing");
+    assert!(folder.refusal("ladder add typo --jsonl -- sh missing.sh").contains("nothing was entered"));
+    assert!(folder.refusal("ladder add typo -- sh bot.sh").contains("add --jsonl"));
     folder.write("illegal.sh", "while read -r turn; do echo play 9; done");
     let entries = &folder.json("ladder add illegal --json --jsonl -- sh illegal.sh")["entries"];
     assert_eq!(entries.as_array().unwrap().len(), 2);
     assert_eq!(entries[0], sound["entries"][0]);
     assert_eq!([&entries[1]["forfeits"], &entries[1]["mean"]["value"]], [&json!(24), &json!(0.0)]);
+    assert!(folder.refusal("ladder add third --agent piers --limit ladder_entries=2").contains("the ladder is full"));
 }
 
 #[test]

@@ -46,6 +46,10 @@ fn the_reported_inputs_get_the_right_advice() {
         assert_eq!(advice(file).moves[0].action, mv(best), "{file}");
     }
 
+    let scores = advice("own-finesse.json").moves;
+    let known_misplay = scores.iter().find(|it| it.action == mv("play 3")).unwrap();
+    assert!(scores[0].expected_score.unwrap() - known_misplay.expected_score.unwrap() > 1.0);
+
     let verdict = |file: &str, turn: usize| {
         let game = read(&format!("reported/{file}")).unwrap().game;
         judge(&game.at_turn(turn).unwrap(), game.events()[turn - 1].action, &spec(DEFAULT_ADVISER), 0, None)
@@ -71,6 +75,11 @@ fn every_mistake_has_a_reason_against_it() {
     let mistakes: Vec<_> = Vec::from_iter(turns).into_par_iter().filter_map(mistake).collect();
     let firsts: Vec<_> = mistakes.iter().map(|it| &it.advice.moves[it.played].reasons[0]).collect();
     assert!(firsts.iter().all(|reason| reason.stance == Stance::Against), "{firsts:#?}");
+    for judgement in &mistakes {
+        let [best, made] = [0, judgement.played].map(|place| &judgement.advice.moves[place].reasons);
+        let mut drawbacks = made.iter().filter(|it| it.stance == Stance::Against && judgement.proof.is_none());
+        assert!(drawbacks.all(|it| best.iter().all(|other| other.text != it.text)), "{judgement:#?}");
+    }
     let vague = firsts.iter().filter(|reason| reason.text.to_string().contains("no one misplay")).count();
     println!("{vague} of {} mistakes have no reason but their score", firsts.len());
     assert!(firsts.len() >= 30 && 10 * vague <= firsts.len(), "{vague} of {}", firsts.len());

@@ -93,6 +93,18 @@ fn a_proved_error_is_a_mistake_whatever_it_costs_unless_it_is_forced() {
 }
 
 #[test]
+fn a_misplay_of_trash_in_the_last_draws_is_no_proved_error_with_a_life_to_spare() {
+    let has_proof = |strikes: u8| {
+        let position = format!(
+            "stacks = 'R5 Y5 G5 W5 B3'\nstrikes = {strikes}\nclue_tokens = 4\nhands = ['?=R:1 ? ? ? ?', 'B5 Y1 Y2 W1 W2']\n\
+             discards = 'R1 R2 R3 R4 Y1 Y3 Y4 G1 G1 G2 G3 G4 W1 W3 W4'"
+        );
+        judged(&formats::read(&position).unwrap().game, Move::Play(0), SEARCHER, 0).proof.is_some()
+    };
+    assert!(!has_proof(1) && has_proof(2));
+}
+
+#[test]
 fn a_mistake_says_what_goes_wrong_after_it() {
     // Nothing is wrong with the play itself, but b is about to discard a last copy.
     let position = "stacks = 'R1'\ndiscards = 'B2'\nclue_tokens = 1\nhands = ['?=R:2 ? ? ? ?', 'B2 Y4 G4 W4 Y3']";
@@ -105,6 +117,19 @@ fn a_mistake_says_what_goes_wrong_after_it() {
         "{}",
         reason.text
     );
+}
+
+#[test]
+fn the_last_life_is_spoken_of_only_where_one_is_left() {
+    // This partner plays whatever a clue touches, and the clue touches five cards that do not play.
+    let agent = "epistemic:search=20000:partner=rules:clue=all:obey=blind";
+    for (strikes, words) in [(0, "until no life is left"), (2, "loses the last life")] {
+        let position = format!("strikes = {strikes}\nclue_tokens = 4\nhands = ['? ? ? ? ?', 'B4 Y4 G4 W4 R4']");
+        let clue = Move::parse("clue b 4", Variant::Standard).unwrap();
+        let judgement = judged(&formats::read(&position).unwrap().game, clue, agent, 0);
+        let reasons = format!("{:?}", judgement.advice.moves[judgement.played].reasons);
+        assert!(reasons.contains(words) && (strikes == 2 || !reasons.contains("last life")), "{reasons}");
+    }
 }
 
 #[test]
@@ -131,6 +156,14 @@ fn a_table_that_no_reading_explains_is_charged_no_points() {
     let late = (20..40).map(|turn| judged(&game.at_turn(turn).unwrap(), game.events()[turn - 1].action, SEARCHER, 0));
     let unexplained: Vec<_> =
         late.filter(|it| it.note.as_ref().is_some_and(|it| it.to_string().contains("cannot explain"))).collect();
+    let shown = run(&["review", "-", "--agent", SEARCHER, "--seat", "a"], &to_text(&game.at_turn(40).unwrap())).stdout;
+    let shown = String::from_utf8(shown).unwrap();
+    let uncharged = shown.lines().filter_map(|line| line.strip_prefix("Turns ")?.split_once(':'));
+    for turn in uncharged.flat_map(|(turns, _)| turns.split(", ")) {
+        let row = shown.lines().find(|line| line.starts_with(&format!("{turn:>4}  "))).unwrap();
+        assert!(!row.contains(" best "), "{row}");
+    }
+    assert!(shown.contains("\nTurns "), "{shown}");
     assert!(unexplained.len() >= 15, "{}", unexplained.len());
     assert!(unexplained.iter().all(|it| it.cost.is_none() && (it.verdict != Verdict::Mistake || it.proof.is_some())));
 }

@@ -1,4 +1,4 @@
-//! A database of each released schema, which every later release must open whole. They must never be made again.
+//! A database of each schema, which every later release must open whole. They must never be made again.
 
 use std::{fs, process::Stdio};
 
@@ -147,6 +147,18 @@ async fn a_database_of_the_second_schema_keeps_its_pauses_entrants_and_correctio
     assert_holds(&describe_tournament(&club, &finished).await, &contents["finished"]);
     assert_eq!(pauses(&club).await, [(text(&contents["paused"]), true), (finished.clone(), false)]);
     assert_eq!(pauses(&champion).await, [(finished, false)]);
+}
+
+/// Its closed ladder has two versions of `ada`, whose bot wrote notes, and a built-in agent that has played the final.
+#[tokio::test]
+async fn a_database_of_the_third_schema_keeps_its_ladder_and_notes() {
+    let (server, contents) = open_fixture(3).await;
+    let request = pb::GetLadderRequest { format: pb::ExportFormat::Json.into() };
+    let ladder = server.client.arena().get_ladder(request).await.unwrap().into_inner().text;
+    assert_holds(&ladder.parse().unwrap(), &contents["ladder"]);
+    let noted = describe_tournament(&server.client, &text(&contents["noted"]["id"])).await;
+    assert_holds(&noted, &contents["noted"]);
+    assert_eq!(noted["games"][0]["notes"]["1"], "the oldest card");
 }
 
 #[test]

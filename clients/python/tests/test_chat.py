@@ -37,6 +37,9 @@ def test_a_tournament_with_a_bad_endpoint_loses_nothing(client, tmp_path, caplog
     with StandIn(gather=16) as endpoint:
         bot = ChatBot(ChatModel(endpoint.url, "stand-in", api_key=KEY), transcript=transcript)
         played = games(client, ha.run_tournament(client, ROSTER, {"m": bot}))
+    notes = [note for game in played for note in game.pop("notes").values()]
+    assert len(notes) == sum(game["turns"] for game in played)
+    assert all(note == "Let me see. Move: **Play slot 1**" for note in notes)
     assert played == games(client, ha.run_tournament(client, ROSTER, {"m": FirstSlot()}))
     assert (endpoint.most_in_flight, endpoint.keys) == (16, {f"Bearer {KEY}"})
     assert not any("elsewhere" in value for value in endpoint.header_values)

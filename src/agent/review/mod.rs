@@ -10,14 +10,18 @@ pub use setbacks::losses;
 use super::advice::Consultation;
 use super::conventions::h_group::{HGroupNotes, Level, Sight, Signal};
 use super::search::COMPARISON_BUDGETS;
-use super::{Advice, AgentError, AgentSpec, Reason, SeatReplay, Stance, TableReading};
-use crate::game::{Game, Move, Phrase, who};
-use crate::knowledge::{known_facts, proved_error};
+use super::{Advice, AgentError, AgentSpec, RankedMove, Reason, SeatReplay, Stance, TableReading};
+use crate::game::{Game, Move, Phrase, View, who};
+use crate::knowledge::{known_facts, known_masks, proved_error};
 
 /// A smaller cost is no mistake, however sure it is.
 const LEAST_MISTAKE: f64 = 0.25;
+/// The same before the last draws at a table of people, who know more conventions than the adviser; and their least sloppiness.
+const LEAST_AMONG_PEOPLE: f64 = 1.25;
+const SLOPPY_AS_PEOPLE: f64 = 0.25;
+const LAST_DRAWS: usize = 3;
 /// The standard errors by which a mistake's cost clears 0. A game has some 60 moves to raise a false alarm on.
-const SURE: f64 = 3.0;
+const SURE: f64 = 2.8;
 /// The share of a cost that is in doubt when no reading of a partner is likely.
 const DOUBTED_SHARE: f64 = 0.4;
 /// The points, and the share of a cost, that are in doubt at a usual table of people.
@@ -131,7 +135,8 @@ fn judge_as_read(mut consultation: Consultation, spec: &AgentSpec, action: Move)
     let notes = h_group_notes(&consultation.history, spec, &advice);
     // Giving up a card on purpose is no error where that tells a partner of one.
     let is_signal = notes.as_ref().is_some_and(|notes| Sight::new(notes).pointed_out(action).is_some());
-    let proof = proved_error(&view, action).filter(|_| !is_signal).map(Reason::from);
+    let proof =
+        proved_error(&view, action).filter(|_| !is_signal && !is_harmless_misplay(&view, action)).map(Reason::from);
     if proof.is_some() {
         // An adviser that does not search may make the same error.
         let sound = advice.moves.iter().position(|ranked| proved_error(&view, ranked.action).is_none());
@@ -143,15 +148,19 @@ fn judge_as_read(mut consultation: Consultation, spec: &AgentSpec, action: Move)
     let note = advice.reading.as_ref().and_then(unexplained);
     let note = note.or_else(|| beyond_its_levels(notes.as_ref().filter(|_| proof.is_none())?, action));
     let cost = if note.is_some() { None } else { measure(&consultation, &mut advice, played) };
+    let is_sloppy = advice.reading.as_ref().is_some_and(|it| it.sloppiness >= SLOPPY_AS_PEOPLE);
+    let is_among_people = notes.is_some() && is_sloppy && view.deck_left() > LAST_DRAWS;
+    let is_costly = cost.is_some_and(|it| it.is_mistake() && !(is_among_people && it.points < LEAST_AMONG_PEOPLE));
     let verdict = match cost {
         _ if proof.is_some() => Verdict::Mistake,
         _ if played == 0 => Verdict::Best,
-        Some(cost) if cost.is_mistake() => Verdict::Mistake,
+        Some(_) if is_costly => Verdict::Mistake,
         Some(_) => Verdict::Close,
         None => Verdict::Unmeasured,
     };
     consultation.explain(&mut advice, |place| place == 0 || place == played);
-    if cost.is_some_and(Cost::is_mistake) {
+    if is_costly {
+        drop_shared_reasons(&mut advice.moves, played);
         let best = advice.moves[0].action;
         let worlds = consultation.agent.follow(&view, [best, action]);
         let reasons = &mut advice.moves[played].reasons;
@@ -160,6 +169,20 @@ fn judge_as_read(mut consultation: Consultation, spec: &AgentSpec, action: Move)
     }
     let known = (0..view.own_hand().len()).flat_map(|index| known_facts(&view, index)).map(Reason::from).collect();
     Ok(Judgement { advice, played, known, verdict, cost, proof, note })
+}
+
+/// In the last draws, players misplay trash to draw a card without a token coming back, or to point at a slot.
+fn is_harmless_misplay(view: &View, action: Move) -> bool {
+    let is_trash = matches!(action, Move::Play(index) if known_masks(view)[usize::from(index)].is_subset(view.trash()));
+    is_trash && view.deck_left() <= LAST_DRAWS && view.lives_left() > 1
+}
+
+/// What holds of both the best move and that at `played` says nothing of the gap. The best keeps what speaks for it.
+fn drop_shared_reasons(moves: &mut [RankedMove], played: usize) {
+    let [best, made] = [0, played].map(|place| moves[place].reasons.clone());
+    let has = |reasons: &[Reason], reason: &Reason| reasons.iter().any(|it| it.text == reason.text);
+    moves[0].reasons.retain(|it| it.stance != Stance::Against || !has(&made, it));
+    moves[played].reasons.retain(|it| !has(&best, it));
 }
 
 /// The mover's notes, at a table that may well keep the H-Group conventions.

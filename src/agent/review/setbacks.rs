@@ -13,6 +13,8 @@ const WORTH_TELLING: f64 = 0.35;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Harm {
+    /// The last life goes, where more than one was left.
+    Strikeout,
     LastLife,
     MisplayedLastCopy,
     Misplay,
@@ -22,7 +24,6 @@ enum Harm {
     Stranded,
     /// A card is unplayed after the moves that were followed.
     Delayed,
-    NoToken,
 }
 
 impl Harm {
@@ -52,14 +53,13 @@ impl Harm {
     /// Roughly the points that it costs. This only orders the setbacks.
     fn points(self) -> f64 {
         match self {
-            Harm::LastLife => 15.0,
+            Harm::Strikeout | Harm::LastLife => 15.0,
             Harm::MisplayedLastCopy => 3.5,
             Harm::DiscardedLastCopy => 2.5,
             Harm::Misplay => 1.5,
             Harm::Stranded => 1.0,
             Harm::DiscardedUseful => 0.4,
             Harm::Delayed => 0.3,
-            Harm::NoToken => 0.15,
         }
     }
 
@@ -69,6 +69,7 @@ impl Harm {
         let the = |unnamed: &str| name.as_ref().map_or(unnamed.to_owned(), |name| format!("the {name}"));
         let last = name.as_ref().map_or("the last copy of a card".to_owned(), |name| format!("the last {name}"));
         match self {
+            Harm::Strikeout => "the team then misplays until no life is left".to_owned(),
             Harm::LastLife => format!("{subject} misplays {} and loses the last life", the("a card")),
             Harm::MisplayedLastCopy => format!("{subject} misplays {last} and loses a life"),
             Harm::Misplay => format!("{subject} misplays {} and loses a life", the("a card")),
@@ -76,7 +77,6 @@ impl Harm {
             Harm::DiscardedUseful => format!("{subject} discards {} before it can be played", the("a card")),
             Harm::Stranded => format!("the game then ends with {} unplayed", the("a card")),
             Harm::Delayed => format!("{} is still unplayed some rounds later", the("a card")),
-            Harm::NoToken => format!("{subject} has no clue token to spend"),
         }
     }
 }
@@ -102,16 +102,18 @@ struct Setback {
 /// Those of a game whose first move is the one in question, each with and without its details.
 fn setbacks(game: &Game) -> BTreeSet<Setback> {
     let (mut all, end) = (BTreeSet::new(), game.table());
+    let lives = game.steps().next().map(|(start, _)| start.table().lives_left());
     for (step, (before, event)) in game.steps().enumerate() {
         let (seat, is_later) = (Some(event.seat), step > 0);
         if let Some((harm, card)) = Harm::of(before.table(), event) {
+            // "The last life" would puzzle a reader who sees several.
+            let is_far_off = harm == Harm::LastLife && lives > Some(1);
+            all.extend(is_far_off.then_some(Setback { harm: Harm::Strikeout, is_later, seat: None, card: None }));
+            let harm = if is_far_off { Harm::Misplay } else { harm };
             let details = [(seat, Some(card)), (seat, None), (seat.filter(|_| !is_later), None)];
             for harm in [harm, harm.kind()] {
                 all.extend(details.map(|(seat, card)| Setback { harm, is_later, seat, card }));
             }
-        }
-        if (1..end.players()).contains(&step) && before.table().clue_tokens() == 0 {
-            all.insert(Setback { harm: Harm::NoToken, is_later, seat, card: None });
         }
     }
     let harm = match end.end() {
@@ -134,8 +136,9 @@ pub fn reasons_against(table: &Table, best: Move, worlds: &[[Game; 2]]) -> Vec<R
         let details = [setback.seat.is_some(), setback.card.is_some()].into_iter().filter(|&is_named| is_named);
         details.fold(excess * setback.harm.points(), |weight, _| weight * NAMED)
     };
-    // Many setbacks are counted, so one is told only if it stands two standard deviations clear of chance.
-    let clear = counts.iter().filter(|(_, [other, own])| own - other >= 2.0 * (own + other).sqrt());
+    // Many setbacks are counted, so one is told only if it stands two standard deviations clear of chance. One that is
+    // common after both moves would read as a fault of both.
+    let clear = counts.iter().filter(|(_, [other, own])| own - other >= (2.0 * (own + other).sqrt()).max(own / 2.0));
     let mut clear: Vec<_> = clear.map(|(it, &[other, own])| (weight(it, own - other), it, own, other)).collect();
     clear.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (best, games) = (best.phrase(table).0, worlds.len());

@@ -1,11 +1,12 @@
 //! The moves that may beat the policy's own, and what playing them out makes of each.
 
 use super::ending::Finish;
-use super::params::{SAVED_STAKE, SPREAD_PER_STAKE, SearchParams};
+use super::params::{SAVED_STAKE, SPREAD_PER_HARM, SPREAD_PER_STAKE, SearchParams};
 use super::rollouts::Rollouts;
 use super::stats::MoveStats;
 use super::{Scenario, params_for};
 use crate::agent::cards::may_mislead;
+use crate::agent::partners::HandOdds;
 use crate::agent::{Candidate, Policy};
 use crate::game::{Move, SplitMix, View};
 use crate::knowledge::{known_masks, proved_error};
@@ -39,11 +40,25 @@ pub fn shortlist(
     let listed = sound.next().into_iter().chain(sound.filter(is_close).filter(is_safe));
     let stats = listed.map(|it| MoveStats::new(it.action, it.gap.filter(|_| !ending).unwrap_or(0.0)));
     let mut moves: Vec<_> = stats.take(if ending { usize::MAX } else { params.most_candidates }).collect();
+    if let Some(play) = awaited_play(scenarios, view).filter(|_| !ending && !matches!(moves[0].action, Move::Play(_))) {
+        moves.retain(|stats| stats.action != play);
+        moves.insert(0, MoveStats::new(play, 0.0));
+    }
     match moves.iter_mut().find(|stats| Some(stats.action) == sure) {
         Some(stats) => stats.is_sure = true,
         None => moves.extend(sure.map(MoveStats::sure)),
     }
     moves
+}
+
+/// The likeliest play, if it reaches [`SearchParams::odds_to_play`].
+fn awaited_play(scenarios: &[Scenario], view: &View) -> Option<Move> {
+    let least = params_for(scenarios).odds_to_play.filter(|_| view.lives_left() > 1)?;
+    let weights = scenarios.iter().find(|it| it.params().odds_to_play.is_some())?.hand_weights?;
+    let mut odds = HandOdds::by_counting(view);
+    (0..odds.held).for_each(|index| odds.weigh(index, &weights[index]));
+    let chances = (0..odds.held).map(|index| (index as u8, odds.chance(index, view.playable())));
+    chances.filter(|it| it.1 >= least).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| Move::Play(it.0))
 }
 
 /// Whether a move plays a card whose clues allow it to be playable.
@@ -61,12 +76,14 @@ pub struct Contest {
     pub dropped: Vec<MoveStats>,
     pub params: &'static SearchParams,
     pub ending: bool,
+    pub work: u64,
 }
 
 impl Contest {
     /// Spends up to `allowance`, and drops each move as soon as it is unlikely to gain.
     pub fn run(&mut self, rollouts: &Rollouts, allowance: u64) {
-        if rollouts.solve(allowance, &mut self.moves) {
+        if let Some(work) = rollouts.solve(allowance, &mut self.moves) {
+            self.work = work;
             return;
         }
         let (params, mut work, mut worlds) = (self.params, 0, 0);
@@ -84,6 +101,7 @@ impl Contest {
             self.moves.splice(1.., hopeful);
             self.dropped.extend(hopeless);
         }
+        self.work = work;
     }
 
     pub fn winner(&self) -> Move {
@@ -104,7 +122,7 @@ impl Contest {
 
     fn expected_gain(&self, stats: &MoveStats) -> f64 {
         let by_risk = if stats.stake > 0.0 { stats.stake } else { SAVED_STAKE * stats.stake };
-        -self.params.prior.loss_per_gap * stats.gap - self.params.prior.loss - by_risk
+        -self.params.prior.loss_per_gap * stats.gap - self.params.prior.loss - by_risk - stats.harm
     }
 
     /// A move's gain over the policy's, and its standard deviation, once the games played have updated the prior.
@@ -115,7 +133,10 @@ impl Contest {
         let prior = &self.params.prior;
         let spread = if self.ending { prior.ending_spread } else { prior.spread + prior.spread_per_gap * stats.gap };
         // A policy that trusts a convention does not weigh the chance that it loses the game.
-        self.updated(stats, spread * spread + (SPREAD_PER_STAKE * stats.stake).powi(2))
+        self.updated(
+            stats,
+            spread * spread + (SPREAD_PER_STAKE * stats.stake).powi(2) + (SPREAD_PER_HARM * stats.harm).powi(2),
+        )
     }
 
     fn updated(&self, stats: &MoveStats, prior_variance: f64) -> (f64, f64) {
@@ -126,6 +147,9 @@ impl Contest {
 
     /// The gain to show. It is above 0 only if it could win. Some moves lose a game outright, so a clear loss counts in full.
     pub fn shown_gain(&self, stats: &MoveStats, may_win: bool) -> (f64, f64) {
+        if stats.score().is_none() {
+            return (self.expected_gain(stats), self.gain(stats).1);
+        }
         let (seen, variance) = stats.gain();
         let shortfall = (self.expected_gain(stats) - seen).max(0.0);
         let (mild, harsh) = (self.gain(stats), self.updated(stats, (shortfall * shortfall - variance).max(0.0)));

@@ -2,13 +2,15 @@
 
 use super::ending::{MOST_DRAWS, best_score};
 use super::params::{
-    COMPARISON_BUDGETS, FEWEST_COMPARED, FIGURE_ERROR, FIGURE_SCENARIOS, FOLLOWED_MOVES, FOLLOWED_WORLDS,
+    ADVICE_BUDGETS, COMPARISON_BUDGETS, FEWEST_COMPARED, FEWEST_SURVEYED, FIGURE_ERROR, FIGURE_SCENARIOS,
+    FOLLOWED_MOVES, FOLLOWED_WORLDS, FULL_PRICE_DECK, PRICE_IF_RULED_OUT, PRICE_OF_A_LAST_COPY, PRICE_OF_A_LIFE,
 };
 use super::rollouts::Rollouts;
 use super::stats::MoveStats;
 use super::{Search, in_use};
 use crate::agent::{Policy, RankedMove, Reason, Stance};
 use crate::game::{Game, Move, SplitMix, View};
+use crate::knowledge::Odds;
 
 /// Two moves in the same worlds. Each figure comes with its standard error.
 #[derive(Clone, Copy, Debug)]
@@ -39,12 +41,19 @@ impl Search {
         let tried = |action| contest.tried(action).filter(|_| is_kept);
         let others = moves.iter().filter(|it| tried(it.action).is_none() && it.action != usual);
         let others = others.filter(|it| policy.guide().stays_common(view, it.action));
-        let others = others.map(|it| MoveStats::new(it.action, (best - it.value).min(params.close_gap)));
+        let odds = Odds::of(view);
+        let others = others.map(|it| {
+            let mut stats = MoveStats::new(it.action, (best - it.value).min(params.close_gap));
+            stats.harm = plain_harm(view, &odds, it);
+            stats
+        });
         let mut rest: Vec<MoveStats> = [MoveStats::new(usual, 0.0)].into_iter().chain(others).collect();
         let rollouts = self.fresh_rollouts(policy, view, rng, 2);
-        rollouts.try_evenly(self.budget.0, 2, &mut rest);
+        let count = rollouts.moves_for(self.budget.0, FEWEST_SURVEYED).max(params.most_candidates).min(rest.len());
+        let work = contest.work + rollouts.try_evenly(self.budget.0, FEWEST_SURVEYED, &mut rest[..count]);
+        let left = (ADVICE_BUDGETS * self.budget.0).saturating_sub(work).max(self.budget.0 / 2);
         let gain_of = |action| {
-            let surveyed = rest.iter().find(|stats| stats.action == action && stats.score().is_some());
+            let surveyed = rest.iter().find(|stats| stats.action == action);
             match (tried(action), surveyed) {
                 _ if action == usual => Some((0.0, 0.0)),
                 (Some(stats), _) => Some(contest.shown_gain(stats, true)),
@@ -53,7 +62,7 @@ impl Search {
         };
         let (lead, lead_error) = gain_of(winner).unwrap_or_default();
         let (most, is_won) = (best_score(view), self.finish.is_sure(view, winner));
-        let top = if is_won { Some((most as f64, 0.0)) } else { self.appraise(&rollouts, winner) };
+        let top = if is_won { Some((most as f64, 0.0)) } else { self.appraise(&rollouts, winner, left) };
         let top = top.map(|(score, error)| (score.clamp(0.0, most as f64), error));
         for ranked in moves {
             let is_sure = is_won && self.finish.is_sure(view, ranked.action);
@@ -77,19 +86,22 @@ impl Search {
     }
 
     /// One move's expected score and its standard error. Every other move's is told from it, so it gets the most worlds.
-    fn appraise(&self, rollouts: &Rollouts, action: Move) -> Option<(f64, f64)> {
+    fn appraise(&self, rollouts: &Rollouts, action: Move, most_work: u64) -> Option<(f64, f64)> {
         let mut stats = [MoveStats::new(action, 0.0)];
-        if rollouts.solve(rollouts.params.figure_share * self.budget.0, &mut stats) {
+        let allowance = most_work.min(rollouts.params.figure_share * self.budget.0);
+        if rollouts.solve(allowance, &mut stats).is_some() {
             return stats[0].score();
         }
         let (budget, mut work, mut worlds, mut scores) = (self.budget.0, 0, 0, Vec::new());
-        let batch = rollouts.worlds_for(budget / 8, 1).max(FEWEST_COMPARED);
-        while work < rollouts.params.figure_share * budget && !rollouts.is_cancelled() {
+        let mut batch = rollouts.worlds_for(budget / 8, 1).max(FEWEST_COMPARED);
+        while batch > 0 && !rollouts.is_cancelled() {
             let sampled = rollouts.sample(worlds..worlds + batch, &mut stats);
             (work, worlds) = (work + sampled.work.max(1), worlds + batch);
             scores.extend(sampled.first_scores);
+            batch = batch.min(allowance.saturating_sub(work) * worlds / work);
             let has_seen_enough = 2 * work >= budget && worlds >= FIGURE_SCENARIOS as u64;
-            if worlds >= rollouts.params.most_worlds || (has_seen_enough && stats[0].score()?.1 <= FIGURE_ERROR) {
+            let small_error = FIGURE_ERROR.max(rollouts.error_of_reading(&scores) / 2.0);
+            if worlds >= rollouts.params.most_worlds || (has_seen_enough && stats[0].score()?.1 <= small_error) {
                 break;
             }
         }
@@ -139,4 +151,19 @@ impl Search {
         let rollouts = self.rollouts(self.scenarios(policy, view, FIGURE_SCENARIOS, rng), view, rng);
         Rollouts { finish: self.finish.for_figures(), ..rollouts }
     }
+}
+
+/// The points that a move looks likely to lose. A few worlds seldom show so small a loss.
+fn plain_harm(view: &View, odds: &Odds, ranked: &RankedMove) -> f64 {
+    let chance = |index: u8, cards| odds.chance(index.into(), cards);
+    let by_cards = match ranked.action {
+        Move::Play(index) => {
+            PRICE_OF_A_LIFE * (1.0 - chance(index, view.playable()))
+                + PRICE_OF_A_LAST_COPY * chance(index, view.critical() - view.playable())
+        }
+        Move::Discard(index) => PRICE_OF_A_LAST_COPY * chance(index, view.critical()),
+        _ => 0.0,
+    };
+    let by_policy = if ranked.probability == Some(0.0) { PRICE_IF_RULED_OUT } else { 0.0 };
+    (by_cards + by_policy) * view.deck_left().min(FULL_PRICE_DECK) as f64 / FULL_PRICE_DECK as f64
 }

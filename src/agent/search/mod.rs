@@ -150,7 +150,7 @@ impl Search {
         if is_blind || (!ending && allowance < params.fewest_worlds * 2 * mean_work(&scenarios, |it| it.cost(view))) {
             moves.truncate(1);
         }
-        let mut contest = Contest { moves, dropped: Vec::new(), params, ending };
+        let mut contest = Contest { moves, dropped: Vec::new(), params, ending, work: 0 };
         if contest.moves.len() > 1 {
             contest.run(&self.rollouts(scenarios, view, rng), allowance);
         }

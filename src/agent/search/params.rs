@@ -8,6 +8,19 @@ pub const FIGURE_SCENARIOS: usize = 48;
 pub const STRIDE: u64 = 29;
 /// A standard error that is small enough for the advised move's score.
 pub const FIGURE_ERROR: f64 = 0.2;
+/// The budgets that one piece of advice spends on its choice, the other moves and the advised move's score.
+/// The last gets what the others leave, or else half a budget.
+pub const ADVICE_BUDGETS: u64 = 4;
+/// The fewest worlds in which advice tries a move that is not in the running. If that costs too much, the worst are not tried.
+pub const FEWEST_SURVEYED: u64 = 2;
+/// Such a move is expected to lose so many points for a life, for a last copy, and if the policy rules it out.
+pub const PRICE_OF_A_LIFE: f64 = 1.5;
+pub const PRICE_OF_A_LAST_COPY: f64 = 1.5;
+pub const PRICE_IF_RULED_OUT: f64 = 0.5;
+/// With fewer cards in the deck, those prices fall in step.
+pub const FULL_PRICE_DECK: usize = 10;
+/// What each of those points adds to the spread of a [`GainPrior`].
+pub const SPREAD_PER_HARM: f64 = 0.3;
 /// The budgets that a comparison of two moves spends, and the fewest worlds that it tries.
 pub const COMPARISON_BUDGETS: u64 = 3;
 pub const FEWEST_COMPARED: u64 = 8;
@@ -43,6 +56,8 @@ pub struct SearchParams {
     pub risky_gap: f64,
     /// The points that a move must be expected to gain to replace the policy's.
     pub least_gain: f64,
+    /// From these odds on, and with a life to spare, a play is the move to beat, even if the policy would wait.
+    pub odds_to_play: Option<f32>,
     pub prior: GainPrior,
     /// What a simulated move counts for in the budget with up to three seats, so that a budget takes about as long at any table.
     pub work_of_a_move: u64,
@@ -92,6 +107,7 @@ pub const SELF_PLAY: SearchParams = SearchParams {
     close_gap: 6.0,
     risky_gap: 1.0,
     least_gain: 0.005,
+    odds_to_play: None,
     prior: GainPrior { loss: 0.005, loss_per_gap: 0.015, spread: 0.04, spread_per_gap: 0.015, ending_spread: 0.15 },
     work_of_a_move: 1,
     moves_before_judging: 6,
@@ -136,8 +152,9 @@ pub const H_GROUP: SearchParams = SearchParams {
     ..CROSS_PLAY
 };
 
-/// People only resemble `h-group`, so a small gain beside it says nothing of them.
-pub const PEOPLE: SearchParams = SearchParams { least_gain: 0.15, ..H_GROUP };
+/// People only resemble `h-group`, so a small gain beside it says nothing of them. They also count on a card
+/// being played once it has been called for, and take a wait to mean something.
+pub const PEOPLE: SearchParams = SearchParams { least_gain: 0.3, odds_to_play: Some(0.8), ..H_GROUP };
 
 /// A profile's notes already weigh the own hand, and its imitation only resembles the partner. Its response was
 /// trained on far more games than a search plays, so only the last draws are searched.
@@ -146,7 +163,8 @@ pub const PROFILE: SearchParams = SearchParams {
     late_deck: 5,
     moves_as_evidence: 0,
     pilot_hands: 0,
-    work_of_a_move: 6,
+    figure_share: 4,
+    work_of_a_move: 24,
     most_candidates: 4,
     close_gap: 5.0,
     least_gain: 0.05,

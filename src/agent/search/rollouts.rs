@@ -94,11 +94,15 @@ impl Rollouts<'_> {
         (allowance / (moves as u64 * self.cost * self.decks + self.setup).max(1)).min(self.params.most_worlds)
     }
 
-    /// Plays the moves in as many worlds as `allowance` pays for, and at least in `fewest`.
-    pub fn try_evenly(&self, allowance: u64, fewest: u64, moves: &mut [MoveStats]) {
-        if !self.solve(allowance, moves) {
-            self.sample(0..self.worlds_for(allowance, moves.len()).max(fewest), moves);
-        }
+    /// Plays the moves in as many worlds as `allowance` pays for, and at least in `fewest`. Gives the work.
+    pub fn try_evenly(&self, allowance: u64, fewest: u64, moves: &mut [MoveStats]) -> u64 {
+        let worlds = self.worlds_for(allowance, moves.len()).max(fewest);
+        self.solve(allowance, moves).unwrap_or_else(|| self.sample(0..worlds, moves).work)
+    }
+
+    /// The moves that `allowance` pays for in so many worlds.
+    pub fn moves_for(&self, allowance: u64, worlds: u64) -> usize {
+        ((allowance / worlds).saturating_sub(self.setup) / (self.cost * self.decks).max(1)) as usize
     }
 
     /// Plays every move in the sampled worlds of these numbers.
@@ -141,12 +145,12 @@ impl Rollouts<'_> {
     }
 
     /// Plays the moves in every world, if the partners are known, the deck is nearly out and `allowance` pays for it.
-    pub fn solve(&self, allowance: u64, moves: &mut [MoveStats]) -> bool {
-        let [worlds] = &self.worlds[..] else { return false };
+    /// Gives the work, if so.
+    pub fn solve(&self, allowance: u64, moves: &mut [MoveStats]) -> Option<u64> {
+        let [worlds] = &self.worlds[..] else { return None };
         let cost = moves.len() as u64 * self.cost + self.setup + worlds.evidence() as u64;
         let most = (allowance / cost.max(1)).min(self.params.most_worlds) as usize;
-        let orders = (self.table.deck_left() <= self.params.ending_deck).then(|| worlds.orders(most)).flatten();
-        let Some(orders) = orders else { return false };
+        let orders = (self.table.deck_left() <= self.params.ending_deck).then(|| worlds.orders(most)).flatten()?;
         let play = |(number, (cards, weight)): (usize, &(Vec<Card>, f64))| {
             let (world, likelihood) = worlds.weigh(cards);
             let seed = SplitMix::new(self.seed, number as u64).next_u64();
@@ -154,8 +158,7 @@ impl Rollouts<'_> {
         };
         let games: Vec<_> = orders.par_iter().enumerate().filter(|_| !self.is_cancelled()).map(play).collect();
         moves.iter_mut().for_each(|stats| stats.exact = games.len() == orders.len());
-        tally(moves, &games);
-        true
+        Some(tally(moves, &games))
     }
 
     /// The games after two moves in the sampled world of a number, up to the turn `stop`.

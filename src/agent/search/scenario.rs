@@ -52,9 +52,11 @@ impl Scenario {
         self.work_of_a_move(table) * self.length(table).map_or(moves_left(table), |length| length as u64)
     }
 
-    /// Each seat that has a policy of its own follows every move, and one that remembers hands is slow at any table.
+    /// Each seat that has a policy of its own follows every move, a reader goes over every hand, and a policy
+    /// that remembers hands is slow at any table.
     pub(super) fn work_of_a_move(&self, table: &Table) -> u64 {
-        let seats = if matches!(self.policies, Policies::Shared(_)) { 1 } else { table.players() as u64 };
+        let is_one_for_all = matches!(self.policies, Policies::Shared(_)) && self.hand_weights.is_none();
+        let seats = if is_one_for_all { 1 } else { table.players() as u64 };
         (self.params().work_of_a_move * seats.max(3) / 3).max(2 * WORK_OF_A_REPLAYED_MOVE * self.remembering(table))
     }
 

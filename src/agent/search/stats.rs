@@ -12,6 +12,8 @@ pub struct MoveStats {
     pub is_sure: bool,
     /// How many more points than the first move it risks by losing the last life at once. It may be negative.
     pub stake: f64,
+    /// The points that it is expected to lose, by what can be seen of it without a search.
+    pub harm: f64,
     weight: f64,
     score: f64,
     score_squared: f64,
@@ -30,6 +32,7 @@ impl MoveStats {
             gap,
             is_sure: false,
             stake: 0.0,
+            harm: 0.0,
             weight: 0.0,
             score: 0.0,
             score_squared: 0.0,

@@ -14,6 +14,7 @@ use serde_json::json;
 use super::{
     access::AccessArgs,
     input,
+    one_bot::ClockArgs,
     programs::bot_command,
     rules::RuleArgs,
     show::plain,
@@ -79,12 +80,8 @@ pub struct LearnArgs {
     json: bool,
     #[command(flatten)]
     threads: ThreadArgs,
-    /// The time for a move
-    #[arg(long, value_name = "N", default_value_t = 10.0)]
-    move_seconds: f64,
-    /// How long the command may take to start
-    #[arg(long, value_name = "N", default_value_t = 120.0)]
-    start_seconds: f64,
+    #[command(flatten)]
+    clock: ClockArgs,
     /// How often a turn is asked again after an illegal answer
     #[arg(long, value_name = "N", default_value_t = 0)]
     illegal_retries: u8,
@@ -151,7 +148,7 @@ fn from_bot(args: LearnArgs) -> Result<(Profile, Seed, Venue)> {
         bots: vec![seated],
         ..Roster::parse("bot = [{ name = 'any' }]")?
     };
-    let roster = roster_for_one_bot(&roster, [args.move_seconds, args.start_seconds], "fair")?;
+    let roster = roster_for_one_bot(&roster, args.clock.seconds(), "fair")?;
     let earlier = EarlierArgs::of(args.resume, args.fresh);
     let mut venue = Venue::for_one_bot(&roster, args.out, args.listen, earlier, args.access);
     let budgets = PracticeBudgets { games: args.games, effort: Some(args.effort) };

@@ -94,6 +94,11 @@ impl Program {
         Self { copy, ..self.clone() }
     }
 
+    /// For a caller that will not start it again, so that its first failure says all that there is to say.
+    pub fn only_once(self) -> Self {
+        Self { runs_without_answer: RUNS_TO_START - 1, ..self }
+    }
+
     fn introduction(&self) -> pb::BotProgram {
         pb::BotProgram { copy: self.copy, last_run: self.last_run.clone(), reports_failures: self.command.jsonl }
     }

@@ -150,11 +150,11 @@ impl Runtime {
             ladder
                 .entries
                 .retain(|it| it.tournament_id != entry.tournament_id || it.games > 0 || it.submission.is_final);
-            submission(&ladder, &new)?;
+            submission(&ladder, &new, self.limits.ladder_entries)?;
             self.give_up(&entry).await?;
             ladder = stored_ladder(&self.store).await?;
         }
-        let submission = submission(&ladder, &new)?;
+        let submission = submission(&ladder, &new, self.limits.ladder_entries)?;
         let title = format!(
             "{}, {} {}",
             new.name,
@@ -168,6 +168,10 @@ impl Runtime {
         }
         if is_first {
             self.store.set_ladder(&ladder).await?;
+        }
+        // Or they would pile up past the limit, and could never be pruned.
+        for void in ladder.entries.iter().filter(|it| !it.counts()) {
+            self.store.take_off_ladder(find(&self.store, &void.tournament_id).await?.record.key).await?;
         }
         self.find_or_store(caller, tournament, last_deleted).await
     }
@@ -223,7 +227,7 @@ fn goes_on(caller: &Caller, entry: &LadderEntry, saved: &SavedTournament, new: &
 }
 
 /// The name's next version or its place in the final, if it may have that.
-fn submission(ladder: &Ladder, new: &NewEntry) -> Result<Submission> {
+fn submission(ladder: &Ladder, new: &NewEntry, most_entries: usize) -> Result<Submission> {
     let (earlier, name, most) = (ladder.entries_of(&new.name), excerpt(&new.name), ladder.submissions);
     let last = earlier.last().map(|it| &it.submission);
     let version = match (ladder.final_round.is_some(), new.is_final, last) {
@@ -232,6 +236,11 @@ fn submission(ladder: &Ladder, new: &NewEntry) -> Result<Submission> {
         }
         (false, false, _) if earlier.len() >= most as usize => {
             let message = format!("{name} has used all {most} of its submissions; an organiser may allow more");
+            Err(Refusal::new(ErrorCode::LimitExceeded, message))
+        }
+        (false, false, _) if ladder.entries.iter().filter(|it| it.counts()).count() >= most_entries => {
+            let message =
+                format!("the ladder is full: the limit ladder_entries is {most_entries}; raise it, or remove some");
             Err(Refusal::new(ErrorCode::LimitExceeded, message))
         }
         (false, false, _) => Ok(last.map_or(0, |it| it.version) + 1),

@@ -11,15 +11,18 @@ use crate::game::{Game, Move};
 /// The name of the turn's game.
 pub const LONE_GAME_ID: &str = "recorded";
 
+/// A move and its note, or why the answer is no legal move.
+pub type LoneAnswer = Result<(Move, String), String>;
+
 impl BotConnections {
-    /// Gives the move and the note of the seat to move in `game`, or why there are none. The bot has `start_time` to
+    /// Gives the answer of the seat to move in `game`, or why there is none. The bot has `start_time` to
     /// connect, and again on top of `move_time`.
     pub async fn ask_once(
         &self,
         mut game: Game,
         agent_seed: u64,
         [move_time, start_time]: [Duration; 2],
-    ) -> Result<(Move, String), String> {
+    ) -> Result<LoneAnswer, String> {
         let (table, seat) = (*game.table(), game.table().to_move());
         // HLE's vectors are made by repeating the moves, for which a clued card needs some face. The bot never sees it.
         for &id in table.hand(seat) {
@@ -41,6 +44,6 @@ impl BotConnections {
             return Err(format!("gave no move: {cause}"));
         }
         let action = answer.choice.legal_move(&game.state().view(seat));
-        action.map(|action| (action, answer.note)).map_err(|cause| format!("gave no legal move: {cause}"))
+        Ok(action.map(|action| (action, answer.note)).map_err(|cause| format!("gave no legal move: {cause}")))
     }
 }

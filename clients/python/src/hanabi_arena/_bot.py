@@ -19,7 +19,7 @@ from .v1.types_pb2 import Move, Observation
 
 _log = logging.getLogger("hanabi_arena")
 # The server keeps no more by default, and whole notes could make a batch of answers too large.
-_NOTE_CHARS = 300
+NOTE_CHARS = 300
 _Choice = TypeVar("_Choice")
 
 Noted: TypeAlias = _Choice | tuple[_Choice, str]
@@ -129,7 +129,7 @@ def _with_note(chosen: Noted[_Choice], chooser: object) -> tuple[_Choice, str]:
         return chosen, ""
     if len(chosen) != 2 or not isinstance(chosen[1], str):
         raise TypeError(f"{type(chooser).__name__}.act returned a tuple that is not (move, note)")
-    return chosen[0], chosen[1][:_NOTE_CHARS].encode(errors="replace").decode()
+    return chosen[0], chosen[1][:NOTE_CHARS].encode(errors="replace").decode()
 
 
 def move_answer(turn: BotTurn, chosen: Noted[Move], chooser: object) -> BotAnswer:

@@ -25,8 +25,7 @@ impl HGroupNotes {
         let (view, Move::Play(index)) = (self.view(), action) else { return None };
         let (index, id) = (usize::from(index), view.own_hand()[usize::from(index)]);
         let slot = view.slot(self.seat, index);
-        let text =
-            format!("The conventions say that {slot} plays, but that is too unsure at this table to stake a life on.");
+        let text = format!("The conventions say that {slot} plays, but this table bends them, so it may cost a life.");
         let formula = format!(
             "{} {}",
             believes(&view, self.seat, Some(&self.level.agent())),

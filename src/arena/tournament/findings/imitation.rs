@@ -4,14 +4,16 @@
 
 use arrayvec::ArrayVec;
 
-use super::choices::{MoveChoice, MoveFact, TurnChoices};
+use super::choices::{MoveChoice, TurnChoices};
+use super::conditions::MoveFact;
+use crate::agent::partners::index_at;
 use crate::agent::scoring::float::{FloatNetwork, NO_SUMS, softmax};
 use crate::agent::scoring::{BLOCK_UNITS, Feature, FeatureLayout, MoveFeatures, Network};
 use crate::game::{MAX_MOVES, SplitMix};
 
-/// Plays, discards and clues each have their own weights for a move's facts, for its details and for the setting.
+/// Plays, discards and clues each have their own weights for each word of a move's bits.
 const LAYOUT: FeatureLayout = FeatureLayout::EMPTY.then("kinds", 3, KIND_FEATURES);
-const KIND_FEATURES: usize = 3 * 64;
+const KIND_FEATURES: usize = 4 * 64;
 const PASSES: usize = 3;
 const RATE: f32 = 0.25;
 /// A smaller error is not worth a step.
@@ -21,9 +23,6 @@ const LEAST_CHANCE: f32 = 0.01;
 
 pub type MoveScores = ArrayVec<f32, MAX_MOVES>;
 
-/// A turn, and the place of the move that was made.
-pub type Decision = (TurnChoices, usize);
-
 pub struct BotImitation(Network);
 
 fn kind(choice: &MoveChoice) -> usize {
@@ -31,7 +30,7 @@ fn kind(choice: &MoveChoice) -> usize {
 }
 
 #[inline(always)]
-fn each_feature(kind: usize, words: [u64; 3], mut add: impl FnMut(Feature)) {
+fn each_feature(kind: usize, words: [u64; 4], mut add: impl FnMut(Feature)) {
     for (word, mut bits) in words.into_iter().enumerate() {
         while bits != 0 {
             add((kind * KIND_FEATURES + word * 64 + bits.trailing_zeros() as usize) as Feature);
@@ -46,17 +45,20 @@ fn each_kind(turn: &TurnChoices, mut take: impl FnMut(&MoveFeatures)) {
     let mut offered = MoveFeatures::default();
     for moves in turn.moves.chunk_by(|one, other| kind(one) == kind(other)) {
         offered.clear();
-        each_feature(kind(&moves[0]), [0, 0, turn.setting], |feature| offered.note(feature));
+        each_feature(kind(&moves[0]), [0, 0, 0, moves[0].setting], |feature| offered.note(feature));
         for choice in moves {
             offered.offer(choice.action);
-            each_feature(kind(choice), [choice.facts, choice.details, 0], |feature| offered.add(feature));
+            each_feature(kind(choice), [choice.facts, choice.scales, choice.details, 0], |feature| {
+                offered.add(feature)
+            });
         }
         take(&offered);
     }
 }
 
 impl BotImitation {
-    pub fn fit(mut decisions: Vec<Decision>) -> BotImitation {
+    /// From turns, each with the place of the move that was made.
+    pub fn fit(mut decisions: Vec<(&TurnChoices, usize)>) -> BotImitation {
         let mut rng = SplitMix::new(0, 0);
         let mut network = FloatNetwork::random(LAYOUT.count, BLOCK_UNITS, &mut rng);
         // The output weights stay as they are. A feature's steps shrink with its errors, so a rare one takes larger steps.
@@ -82,11 +84,15 @@ impl BotImitation {
                         continue;
                     }
                     let change = network.back(&sums[place], error, &mut unused)[0];
-                    each_feature(kind(choice), [choice.facts, choice.details, turn.setting], |feature| {
-                        let square = &mut squares[usize::from(feature)];
-                        *square += error * error;
-                        network.rows[usize::from(feature) + 1].add_times(RATE / square.sqrt().sqrt(), &change);
-                    });
+                    each_feature(
+                        kind(choice),
+                        [choice.facts, choice.scales, choice.details, choice.setting],
+                        |feature| {
+                            let square = &mut squares[usize::from(feature)];
+                            *square += error * error;
+                            network.rows[usize::from(feature) + 1].add_times(RATE / square.sqrt().sqrt(), &change);
+                        },
+                    );
                 }
             }
         }
@@ -106,10 +112,5 @@ pub fn draw(scores: &MoveScores, mut rng: SplitMix) -> usize {
     let (best, least) = (scores.iter().copied().fold(f32::MIN, f32::max), libm::logf(LEAST_CHANCE));
     let weight = |&score: &f32| if score - best > least { libm::expf(score - best) } else { 0.0 };
     let weights: MoveScores = scores.iter().map(weight).collect();
-    let mut left = rng.unit() as f32 * weights.iter().sum::<f32>();
-    let reaches = |&weight: &f32| {
-        left -= weight;
-        left < 0.0
-    };
-    weights.iter().position(reaches).or(weights.iter().position(|&weight| weight > 0.0)).unwrap_or_default()
+    index_at(&weights, rng.unit() as f32 * weights.iter().sum::<f32>())
 }

@@ -1,12 +1,14 @@
 //! What a bot should fix first.
 //!
-//! An imitation is fitted to the bot's moves. It then plays beside the bot's partners, with and without each mend of a list.
-//! A finding is a mend that gains, with the turns of the real games to which it applies.
+//! Its real games suggest mends. An imitation, which is fitted to its moves, then plays beside its partners with and without each.
+//! A finding is a mend that gains, with the real turns to which it applies.
 
 mod choices;
+mod conditions;
 mod evidence;
 mod imitation;
 mod mends;
+mod suspects;
 mod trial;
 
 use std::collections::HashMap;
@@ -16,36 +18,65 @@ use super::{Pairing, Played, Schedule};
 use crate::agent::AgentSpec;
 use crate::agent::search::SearchBudget;
 use crate::arena::ArenaError;
-use crate::game::{Event, Move, Outcome, State};
+use crate::game::{Event, Move, Outcome, Rules, State};
 use crate::stats::Estimate;
 use choices::{ClueMarks, TurnChoices};
 use evidence::MendEvidence;
 use imitation::BotImitation;
-use mends::{MENDS, Mend, MendTopic};
+use mends::Mend;
 use trial::{MendGain, MendTrial};
 
-/// The most games of a bot that are studied.
+/// The most games of a bot that are studied, and the fewest.
 const STUDIED_GAMES: usize = 1500;
-/// The most simulated games that measure a finding, and how many bots may each have that many.
-const MOST_GAMES: usize = 2400;
+const FEWEST_GAMES: usize = 100;
+/// A finding is measured on as many simulated games as were studied. So many bots may each have the most.
 const FULL_STUDIES: usize = 4;
-/// They are this many times fewer beside an agent with a network.
+/// The most is this many times less beside an agent with a network.
 const SLOW_PARTNER: usize = 8;
 /// Before that, the mends are sifted: on that share of so many games, down to the most promising so many.
-const SIFTINGS: [(usize, usize); 2] = [(8, 14), (4, 6)];
-/// A narrower mend is preferred if it has this share of a wider one's gain.
-const AS_GOOD: f64 = 0.85;
-/// An imitation is not the bot, nor will its author mend it in just this way. So a gain may be off by this share, besides what the two differ in score.
-const IMITATION_ERROR: f64 = 0.25;
+const SIFTINGS: [(usize, usize); 3] = [(12, 14), (6, 8), (3, 4)];
+/// Two mends are one if each has this share of the other's faults. They overlap if either has that share.
+const SAME: f64 = 0.9;
+const OVERLAP: f64 = 0.5;
+/// Of mends that overlap, one that changes half as many turns counts for 2 to this power more.
+const NARROWNESS: f64 = 0.08;
+/// Roughly the points that a life or a last copy is worth. It only guides the search for conditions.
+const LOSS: f64 = 2.0;
+/// An imitation is not the bot, nor will its author mend it in just this way. So the real gain may be less by the first share, or
+/// more by the second, besides what the two differ in score.
+const IMITATION_ERROR: [f64; 2] = [0.3, 0.5];
 /// A gain is clear if it is beyond its sampling error, and this share of its whole margin.
 const CLEAR: f64 = 0.6;
 const LEAST_POINTS: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum FaultNature {
+    /// An exception to the bot's own rule, for no reason.
+    Bug,
+    #[default]
+    Habit,
+    /// A good move that it never makes.
+    Idea,
+}
+
+impl FaultNature {
+    /// What a point counts for. A bug is quick to mend, and an idea takes new code and may not suit other partners.
+    fn weight(self) -> f64 {
+        match self {
+            FaultNature::Bug => 3.0,
+            FaultNature::Habit => 1.0,
+            FaultNature::Idea => 0.4,
+        }
+    }
+}
 
 /// One thing to fix.
 #[derive(Clone, Debug, Default)]
 pub struct Weakness {
     pub kind: &'static str,
     pub text: String,
+    pub nature: FaultNature,
     /// What mending it alone gains a game, over the bot's ranked line-ups.
     pub gain: Option<Estimate>,
     /// The same beside each partner.
@@ -71,11 +102,11 @@ struct RealTurn<'a> {
     seat: usize,
     choices: TurnChoices,
     made: usize,
-    /// Whether it lost a life or a last copy, or was a clue whose receiver then did.
-    did_harm: bool,
+    /// The points of a life or a last copy that it lost, or that the receiver of this clue then did.
+    harm: f64,
 }
 
-/// By place in the roster, largest gain first.
+/// By place in the roster, the most urgent first.
 #[derive(Debug, Default)]
 pub struct Weaknesses(HashMap<usize, Vec<Weakness>>);
 
@@ -88,7 +119,7 @@ impl Weaknesses {
     /// Once `cancelled` is set, the result is void.
     pub fn find(schedule: &Schedule, games: &[Played], cancelled: &AtomicBool) -> Result<Weaknesses, ArenaError> {
         let bots = studied_bots(schedule);
-        let most_games = MOST_GAMES * FULL_STUDIES / bots.len().max(FULL_STUDIES);
+        let most_games = STUDIED_GAMES * FULL_STUDIES / bots.len().max(FULL_STUDIES);
         let mut study = WeaknessSearch { schedule, games, imitations: HashMap::new(), most_games };
         let bots = bots.into_iter().take_while(|_| !cancelled.load(Ordering::Relaxed));
         bots.map(|bot| Ok((bot, study.of_bot(bot)?))).collect::<Result<_, _>>().map(Weaknesses)
@@ -129,20 +160,22 @@ impl WeaknessSearch<'_> {
         for played in games {
             let (game, mut marks) = (played.game, ClueMarks::default());
             let replay = self.schedule.replay(game, played.actions())?;
-            let is_loss = |(before, event): (State, &Event)| match event.outcome {
-                Outcome::Discarded { card, .. } => before.table().critical().contains(card),
-                outcome => matches!(outcome, Outcome::Misplayed { .. }),
+            let loss = |(before, event): (State, &Event)| match event.outcome {
+                Outcome::Discarded { card, .. } if before.table().critical().contains(card) => LOSS,
+                Outcome::Misplayed { .. } if before.table().lives_left() == 1 => LOSS + before.table().score() as f64,
+                Outcome::Misplayed { .. } => LOSS,
+                _ => 0.0,
             };
-            let losses = Vec::from_iter(replay.steps().map(is_loss));
+            let losses = Vec::from_iter(replay.steps().map(loss));
             for (index, (before, event)) in replay.steps().enumerate() {
                 let (turn, seat, players) = (index + 1, event.seat, before.table().players());
                 if self.schedule.seated(game, seat) == bot && !played.corrections.replaced.contains(&(turn as u8)) {
                     let mut choices = TurnChoices::default();
                     choices.describe(&before.view(seat), &marks);
                     let wait = if let Outcome::Clued { to, .. } = event.outcome { to + players - seat } else { 0 };
-                    let did_harm = losses.get(index + wait % players) == Some(&true);
+                    let harm = losses.get(index + wait % players).copied().unwrap_or_default();
                     let made = choices.moves.iter().position(|choice| choice.action == event.action);
-                    turns.extend(made.map(|made| RealTurn { played, turn, seat, choices, made, did_harm }));
+                    turns.extend(made.map(|made| RealTurn { played, turn, seat, choices, made, harm }));
                 }
                 marks.observe(before.table(), event);
             }
@@ -153,7 +186,7 @@ impl WeaknessSearch<'_> {
     fn imitate(&mut self, bot: usize) -> Result<(), ArenaError> {
         if !self.imitations.contains_key(&bot) {
             let turns = self.turns(bot, self.games_of(bot))?;
-            self.imitations.insert(bot, BotImitation::fit(turns.into_iter().map(|it| (it.choices, it.made)).collect()));
+            self.imitations.insert(bot, imitation(&turns));
         }
         Ok(())
     }
@@ -165,11 +198,16 @@ impl WeaknessSearch<'_> {
         let real = Vec::from_iter(real.cloned());
         let has_games = |lineup: &Pairing| real.iter().any(|played| schedule.lineup(played.game) == *lineup);
         let lineups = Vec::from_iter(schedule.lineups.iter().copied().filter(has_games));
-        let turns = self.turns(bot, real.iter())?;
-        if turns.is_empty() {
+        if real.is_empty() {
             return Ok(Vec::new());
+        } else if real.len() < FEWEST_GAMES {
+            return Ok(no_finding(format!(
+                "It takes {FEWEST_GAMES} completed games to find a fault. Play more deals."
+            )));
         }
-        let mut games = self.most_games.min(2 * real.len());
+        let turns = self.turns(bot, real.iter())?;
+        self.imitations.entry(bot).or_insert_with(|| imitation(&turns));
+        let mut games = self.most_games.min(real.len());
         for other in lineups.iter().flat_map(|lineup| lineup.bots()) {
             match roster.bots[other].agent().filter(|agent| other != bot && SearchBudget::of(agent).0 == 0) {
                 Some(agent) if is_slow(agent) => games = games.min(self.most_games / SLOW_PARTNER),
@@ -177,84 +215,116 @@ impl WeaknessSearch<'_> {
                 None => self.imitate(other)?,
             }
         }
+        let suspects = suspects::suspects(&turns, real.len());
         let trial = MendTrial { schedule, bot, lineups: &lineups, imitations: &self.imitations };
-        let (mut mends, mut totals) =
-            (Vec::from_iter(MENDS.iter().filter(|mend| is_seen(mend, &turns))), HashMap::new());
-        for (stage, (share, kept)) in SIFTINGS.into_iter().enumerate() {
-            mends = most_promising(&trial.run(stage, games.div_ceil(share), &mends)?.1, &mut totals, kept);
-        }
-        // The figures come from fresh deals, since choosing the best of many also chooses the luckiest.
-        let (imitated, measured) = trial.run(SIFTINGS.len(), games, &mends)?;
+        let (imitated, measured) = measure(&trial, games, distinct(&suspects, &turns))?;
         let mean = real.iter().filter_map(Played::score).map(f64::from).sum::<f64>() / real.len() as f64;
         let labels = Vec::from_iter(lineups.iter().map(|&lineup| roster.partner_label(lineup)));
-        let weakness = |gain: &MendGain| {
-            weakness(gain, imitated - mean, &MendEvidence::of(gain.mend, &turns, &self.imitations[&bot]), &labels)
-        };
-        let mut found = Vec::from_iter(one_a_topic(&measured).filter_map(weakness));
-        found.sort_by(|one, other| other.points().total_cmp(&one.points()));
+        let mut found: Vec<(Weakness, &MendEvidence)> = Vec::new();
+        for (evidence, gain) in &measured {
+            let overlaps = |other: &MendEvidence| evidence.share_in(other).max(other.share_in(evidence)) >= OVERLAP;
+            if let Some(gained) = clear_gain(gain, imitated - mean).filter(|_| !found.iter().any(|it| overlaps(it.1))) {
+                let examples = evidence.examples(&self.imitations[&bot]);
+                found.push((
+                    Weakness { examples, ..weakness(evidence, gained, gain, &labels, &roster.rules) },
+                    evidence,
+                ));
+            }
+        }
         if found.is_empty() {
-            let text = format!(
+            return Ok(no_finding(format!(
                 "No change that was tried gains clearly. They were tried on an imitation of the bot, which scores \
                  {imitated:.1} against its {mean:.1}. More deals make a closer imitation, and show smaller gains."
-            );
-            found.push(Weakness { kind: "none", text, ..Weakness::default() });
+            )));
         }
-        Ok(found)
+        found.sort_by(|one, other| other.0.urgency().total_cmp(&one.0.urgency()));
+        Ok(found.into_iter().map(|it| it.0).collect())
     }
 }
 
-/// A bot is said not to know a kind of proof only if it hardly ever acts on one.
-fn is_seen(mend: &Mend, turns: &[RealTurn]) -> bool {
-    let has_offer = |it: &&RealTurn| (0..it.choices.moves.len()).any(|place| mend.offers(&it.choices, place));
-    let faults = turns.iter().filter(|it| mend.faults(&it.choices, it.made)).filter(has_offer).count();
-    let others = || turns.iter().filter(|it| mend.offers(&it.choices, it.made)).count();
-    faults > 0 && (mend.topic != MendTopic::Proofs || 10 * others() <= faults)
+fn imitation(turns: &[RealTurn]) -> BotImitation {
+    BotImitation::fit(turns.iter().map(|it| (&it.choices, it.made)).collect())
 }
 
-/// The mends that have gained most so far, in the order of their list. `totals` holds their gains by kind.
-fn most_promising(gains: &[MendGain], totals: &mut HashMap<&str, f64>, count: usize) -> Vec<&'static Mend> {
-    for gain in gains {
-        *totals.entry(gain.mend.kind).or_default() += gain.overall.mean() * gain.overall.count() as f64;
+fn no_finding(text: String) -> Vec<Weakness> {
+    vec![Weakness { kind: "none", text, ..Weakness::default() }]
+}
+
+/// Leaves out each mend that does to the same turns what an earlier one does.
+fn distinct<'a>(mends: &'a [Mend], turns: &'a [RealTurn]) -> Vec<MendEvidence<'a>> {
+    let mut kept: Vec<MendEvidence> = Vec::new();
+    for new in mends.iter().map(|mend| MendEvidence::of(mend, turns)) {
+        let effect = |it: &Mend| (it.kind.action, it.is_omission().then_some(it.kind.name));
+        let is_same = |old: &MendEvidence| {
+            effect(old.mend) == effect(new.mend) && new.share_in(old) >= SAME && old.share_in(&new) >= SAME
+        };
+        if !kept.iter().any(is_same) {
+            kept.push(new);
+        }
     }
-    let total = |gain: &MendGain| totals[gain.mend.kind];
-    let ahead = |gain: &MendGain| gains.iter().filter(|other| total(other) > total(gain)).count();
-    gains.iter().filter(|gain| ahead(gain) < count && total(gain) != 0.0).map(|gain| gain.mend).collect()
+    kept
 }
 
-fn one_a_topic(gains: &[MendGain]) -> impl Iterator<Item = &MendGain> {
-    gains.chunk_by(|one, other| one.mend.topic == other.mend.topic).filter_map(|topic| {
-        let most = topic.iter().map(|gain| gain.overall.mean()).fold(0.0, f64::max);
-        topic.iter().find(|gain| gain.overall.mean() >= AS_GOOD * most)
-    })
-}
-
-/// `None` unless the gain is clear. `misfit` is the imitation's score less the bot's.
-fn weakness(gain: &MendGain, misfit: f64, evidence: &MendEvidence, labels: &[String]) -> Option<Weakness> {
-    let (Estimate { value, high, .. }, mend) = (gain.overall.estimate()?, gain.mend);
-    let margin = [high - value, misfit, IMITATION_ERROR * value].map(|error| error * error).iter().sum::<f64>().sqrt();
-    let (count, cases) = (evidence.count(), evidence.cases());
-    if value < (high - value).max(CLEAR * margin).max(LEAST_POINTS) || count == 0 {
-        return None;
+/// The imitation's own score, and the gains of the most promising mends on so many `games`, the best first.
+fn measure<'a>(
+    trial: &MendTrial,
+    games: usize,
+    mends: Vec<MendEvidence<'a>>,
+) -> Result<(f64, Vec<(MendEvidence<'a>, MendGain)>), ArenaError> {
+    let (mut mends, mut played) = (Vec::from_iter(mends.into_iter().map(|it| (it, MendGain::default()))), 0);
+    let mut run = |mends: &mut Vec<(MendEvidence, MendGain)>, games: usize| {
+        let first = played;
+        played += games.next_multiple_of(trial.lineups.len());
+        trial.run(first..played, mends)
+    };
+    let merit = |evidence: &MendEvidence, points: f64| {
+        // The sharper an exception, the nearer its words are to the bot's own rule.
+        let sharpness = |otherwise: f64| (1.0 - otherwise).powi(2);
+        let narrowness = || libm::pow(evidence.turns.len() as f64 / evidence.count() as f64, NARROWNESS);
+        points * evidence.nature.weight() * evidence.mend.exception.map_or_else(narrowness, sharpness)
+    };
+    for (share, kept) in SIFTINGS {
+        run(&mut mends, games.div_ceil(share))?;
+        let hope = |gain: &MendGain| gain.overall.estimate().map_or(0.0, |it| it.value.midpoint(it.high));
+        mends.retain(|it| hope(&it.1) >= LEAST_POINTS);
+        mends.sort_by(|one, other| merit(&other.0, hope(&other.1)).total_cmp(&merit(&one.0, hope(&one.1))));
+        mends.truncate(kept);
     }
+    // The figures come from fresh deals, since choosing the best of many also chooses the luckiest.
+    mends.iter_mut().for_each(|it| it.1 = MendGain::default());
+    let imitated = run(&mut mends, games)?;
+    mends.sort_by(|one, other| merit(&other.0, other.1.overall.mean()).total_cmp(&merit(&one.0, one.1.overall.mean())));
+    Ok((imitated, mends))
+}
+
+/// The gain with its whole margin, if it is clear. `misfit` is the imitation's score less the bot's.
+fn clear_gain(gain: &MendGain, misfit: f64) -> Option<Estimate> {
+    let Estimate { value, high, .. } = gain.overall.estimate()?;
+    let margin = |share: f64| [high - value, misfit, share * value].map(|it| it * it).iter().sum::<f64>().sqrt();
+    let [below, above] = IMITATION_ERROR.map(margin);
+    let is_clear = value >= (high - value).max(CLEAR * below).max(LEAST_POINTS);
+    is_clear.then_some(Estimate { value, low: value - below, high: value + above })
+}
+
+/// Without its examples.
+fn weakness(evidence: &MendEvidence, gained: Estimate, gain: &MendGain, labels: &[String], rules: &Rules) -> Weakness {
     let partners = Vec::from_iter(labels.iter().cloned().zip(gain.by_lineup.iter().map(|gains| gains.mean())));
-    let most = partners.iter().max_by(|one, other| one.1.total_cmp(&other.1)).filter(|most| most.1 > 1.5 * value);
-    let mut sentences = vec![format!("{}: in {count} of the {cases} turns with that choice.", mend.fault)];
-    sentences.extend(evidence.sentences().chain([mend.fix.to_owned()]));
+    let most = partners.iter().max_by(|one, other| one.1.total_cmp(&other.1));
+    let most = most.filter(|most| most.1 > (1.5 * gained.value).max(1.0));
+    let mut sentences = evidence.sentences(rules);
     sentences.extend(most.map(|(partner, points)| format!("That gains most beside {partner}: about {points:.0}.")));
-    Some(Weakness {
-        kind: mend.kind,
-        text: sentences.join(" "),
-        gain: Some(Estimate { value, low: value - margin, high: value + margin }),
-        partners,
-        count,
-        cases,
-        examples: evidence.examples(),
-    })
+    let (kind, text, count, cases) = (evidence.mend.kind.name, sentences.join(" "), evidence.count(), evidence.cases);
+    Weakness { kind, text, nature: evidence.nature, gain: Some(gained), partners, count, cases, examples: Vec::new() }
 }
 
 impl Weakness {
     pub fn points(&self) -> f64 {
         self.gain.map_or(0.0, |gain| gain.value)
+    }
+
+    /// What findings are ordered by.
+    pub fn urgency(&self) -> f64 {
+        self.points() * self.nature.weight()
     }
 
     /// The gain in words, to stand before the text.

@@ -57,10 +57,10 @@ impl Report<'_> {
         &self.schedule.roster.bots[bot].name
     }
 
-    /// Largest gain first.
+    /// The most urgent first.
     pub(super) fn findings(&self, bot: usize) -> Vec<Weakness> {
         let mut findings = Vec::from_iter(self.weaknesses.of(bot).iter().cloned().chain(self.forfeit_finding(bot)));
-        findings.sort_by(|one, other| other.points().total_cmp(&one.points()));
+        findings.sort_by(|one, other| other.urgency().total_cmp(&one.urgency()));
         findings
     }
 
@@ -86,6 +86,7 @@ impl Report<'_> {
         json!({
             "kind": finding.kind,
             "text": finding.text,
+            "nature": <&str>::from(finding.nature),
             "points": finding.points(),
             "low": finding.gain.map(|gain| gain.low),
             "high": finding.gain.map(|gain| gain.high),

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from .._arguments import FilePath
-from .._bot import BaseBot
+from .._bot import NOTE_CHARS, BaseBot
 from .._bot_stream import BotStream
 from .._client import Client, Seat
 from .._errors import HanabiError, Paused
@@ -55,7 +55,7 @@ class ChatBot(BaseBot):
         """
         seen = seat.observe(wait=True)
         while not seen.HasField("result"):
-            chosen = self._choose(seat.client, seen, "")
+            chosen, _ = self._choose(seat.client, seen, "")
             move = chosen if isinstance(chosen, Move) else seat.client.parse_move(seen, chosen)
             seen = seat.act(seen.turn, move)
         return seen
@@ -93,13 +93,13 @@ class ChatBot(BaseBot):
                 alarm.cancel()
 
     def _answer(self, turn: BotTurn) -> BotAnswer:
-        chosen = self._choose(self.connection, turn.observation, turn.refusal)
+        chosen, reply = self._choose(self.connection, turn.observation, turn.refusal)
         if isinstance(chosen, Move):
-            return BotAnswer(turn_id=turn.turn_id, move=chosen)
-        return BotAnswer(turn_id=turn.turn_id, text=chosen)
+            return BotAnswer(turn_id=turn.turn_id, move=chosen, note=_note(reply))
+        return BotAnswer(turn_id=turn.turn_id, text=chosen, note=_note(reply))
 
-    def _choose(self, client: Client, seen: Observation, refusal: str) -> Move | str:
-        """A legal move, or else a text that the server will refuse."""
+    def _choose(self, client: Client, seen: Observation, refusal: str) -> tuple[Move | str, Reply]:
+        """A legal move, or else a text that the server will refuse; and the model's last reply."""
         view = client.describe(seen, version=_TEXT_VERSION, **self._detail)
         question = f"{view.text}\n{correction(refusal)}" if refusal else view.text
         messages = [
@@ -115,13 +115,13 @@ class ChatBot(BaseBot):
                 cause = CUT_OFF
                 if reply.finish_reason == "stop":
                     try:
-                        return (move := client.parse_move(seen, sendable(reply.text)))
+                        return (move := client.parse_move(seen, sendable(reply.text))), reply
                     except HanabiError as error:
                         if error.reason != "ILLEGAL_MOVE":
                             raise
                         cause = error.message
                 if len(replies) > self.retries or reply.finish_reason == "error":
-                    return _repeatable(reply)
+                    return _repeatable(reply), reply
                 messages.append({"role": "user", "content": correction(cause)})
                 sent += [{"role": "assistant", "content": _repeatable(reply)}, messages[-1]]
         finally:
@@ -142,6 +142,12 @@ class ChatBot(BaseBot):
                     "messages": messages,
                 }
                 self._journal.add(line)
+
+
+def _note(reply: Reply) -> str:
+    """The end of a reply, where its conclusion stands, on one line."""
+    text = " ".join(reply.text.split()).encode(errors="replace")
+    return text[-NOTE_CHARS:].decode(errors="ignore")
 
 
 def _repeatable(reply: Reply) -> str:
