@@ -6,6 +6,7 @@ mod unmodelled;
 
 use cpu_time::ProcessTime;
 use hanabi_arena::AgentFactory;
+use hanabi_arena::agent::{AgentError, AgentSpec};
 use hanabi_arena::arena::{Evaluation, Summary, Tally};
 use hanabi_arena::game::{Rules, Seed, SplitMix, Variant};
 use hanabi_arena::train::{PartnerKind, is_held_out};
@@ -42,29 +43,31 @@ fn print_row(own: &AgentFactory, name: &str, partner: &AgentFactory, games: u64)
     println!("| {name} | {:.2} | {mean:.2} ± {error:.2} | {struck_out:.1}% | {cost:.1} |", alone.mean);
 }
 
-fn print_family(own: &AgentFactory, games: u64) {
+/// Prints one row for all the `settings`, and gives the mean gain.
+fn print_settings(own: &AgentFactory, (name, settings): (&str, &[AgentSpec]), players: u8, games: u64) -> f64 {
+    let pair = |partner: AgentFactory| [&partner, own].map(|agent| play(agent, &partner, players, games));
+    let pairs: Vec<[Summary; 2]> = settings.iter().map(|spec| pair(built_in(&spec.to_string()))).collect();
+    let mean = |figure: fn(&[Summary; 2]) -> f64| pairs.iter().map(figure).sum::<f64>() / pairs.len() as f64;
+    let (alone, joined, struck_out) = (mean(|it| it[0].mean), mean(|it| it[1].mean), mean(|it| it[1].strikeout_rate));
+    let losers = pairs.iter().filter(|[alone, joined]| joined.mean < alone.mean).count();
+    println!("| `{name}` | {players} | {alone:.2} | {joined:.2} | {:.1}% | {losers} |", 100.0 * struck_out);
+    joined - alone
+}
+
+fn held_out(drawn: impl Iterator<Item = Result<AgentSpec, AgentError>>) -> Vec<AgentSpec> {
+    drawn.map(|spec| spec.expect("a built-in agent")).filter(is_held_out).take(HELD_OUT_SETTINGS).collect()
+}
+
+fn print_held_out(own: &AgentFactory, games: u64) {
     let (family, mut rng) =
         (PartnerKind { agent: FAMILY.to_owned(), weight: 1, variation_rate: 0.0 }, SplitMix::new(0, 0));
-    let drawn = std::iter::repeat_with(|| family.with(|count| rng.below(count)).expect("a setting of the family"));
-    let settings: Vec<String> = drawn.filter(is_held_out).take(HELD_OUT_SETTINGS).map(|it| it.to_string()).collect();
-    let mut gains = vec![0.0; settings.len()];
-    println!(
-        "\n| Players | Alone | With one seat taken | Struck out | Settings that lose by it |\n|---|---|---|---|---|"
-    );
-    for players in 2..=5 {
-        let pair = |partner: AgentFactory| [&partner, own].map(|agent| play(agent, &partner, players, games));
-        let pairs: Vec<[Summary; 2]> = settings.iter().map(|name| pair(built_in(name))).collect();
-        let mean = |figure: fn(&[Summary; 2]) -> f64| pairs.iter().map(figure).sum::<f64>() / pairs.len() as f64;
-        let (alone, joined, struck_out) =
-            (mean(|it| it[0].mean), mean(|it| it[1].mean), mean(|it| it[1].strikeout_rate));
-        let losers = pairs.iter().filter(|[alone, joined]| joined.mean < alone.mean).count();
-        println!("| {players} | {alone:.2} | {joined:.2} | {:.1}% | {losers} |", 100.0 * struck_out);
-        gains.iter_mut().zip(&pairs).for_each(|(gain, [alone, joined])| *gain += (joined.mean - alone.mean) / 4.0);
-    }
-    println!("\nThe mean gain over all table sizes is {:.2}.", gains.iter().sum::<f64>() / gains.len() as f64);
-    for (gain, setting) in gains.iter().zip(&settings).filter(|(gain, _)| **gain < 0.0) {
-        eprintln!("{gain:.2} with {setting}");
-    }
+    let rules = held_out(std::iter::repeat_with(|| family.with(|count| rng.below(count))));
+    let generated = held_out((0..).map(|number| format!("generated:number={number}").parse()));
+    println!("\n| Partners | Players | Alone | With one seat taken | Struck out | Settings that lose by it |");
+    println!("|---|---|---|---|---|---|");
+    print_settings(own, ("generated", &generated), 2, games);
+    let gains: f64 = (2..=5).map(|players| print_settings(own, ("rules", &rules), players, games)).sum();
+    println!("\nWith `rules`, the mean gain over all table sizes is {:.2}.", gains / 4.0);
 }
 
 fn main() {
@@ -76,5 +79,5 @@ fn main() {
     for &(name, reading) in READINGS {
         print_row(&own, name, &AgentFactory::new(move || Unmodelled::new(reading)), games);
     }
-    print_family(&own, games.div_ceil(10));
+    print_held_out(&own, games.div_ceil(10));
 }

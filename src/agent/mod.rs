@@ -1,7 +1,7 @@
 //! Agents: what they are given, what they answer, and the built-in ones.
 
 mod advice;
-mod blunders;
+pub mod blunders;
 pub mod cards;
 mod cheat;
 pub mod conventions;

@@ -25,7 +25,10 @@ struct TrainArgs {
     /// Where to keep the checkpoint. If it exists, the run goes on from it [default: FILE.checkpoint]
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// With the recipe of `strangers`: only fit the weights that tell partners of its own kind from them
+    /// With a recipe of `strangers`: go on training the networks that an earlier run wrote to this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with = "kinship")]
+    from: Option<PathBuf>,
+    /// With a recipe of `strangers`: only fit the weights that tell partners of its own kind from them
     #[arg(long)]
     kinship: bool,
 }
@@ -59,14 +62,16 @@ fn run(args: TrainArgs) -> Result<(), Box<dyn Error>> {
     };
     match (recipe.network, args.kinship) {
         (NetworkKind::Strangers, true) => write_all(&args.out, [("kinship.bin", fit_kinship(&recipe)?)])?,
-        (_, true) => return Err("--kinship needs a recipe whose network is `strangers`".into()),
         (NetworkKind::Strangers, false) => {
             write_all(&args.out, [])?;
-            train_strangers(&recipe, &checkpoint, |games, summary, files| {
+            train_strangers(&recipe, args.from.as_deref(), &checkpoint, |games, summary, files| {
                 report(games, summary, write_all(&args.out, files))
             })?;
         }
-        (_, false) => train(&recipe, &checkpoint, |TrainingProgress { games, summary, weights, critic }| {
+        _ if args.kinship || args.from.is_some() => {
+            return Err("--kinship and --from need a recipe whose network is `strangers`".into());
+        }
+        _ => train(&recipe, &checkpoint, |TrainingProgress { games, summary, weights, critic }| {
             let of_critic = || args.critic.iter().try_for_each(|path| write(path, critic.clone()));
             report(games, summary, write(&args.out, weights).and_then(|()| of_critic()))
         })?,

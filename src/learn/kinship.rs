@@ -15,7 +15,7 @@ use crate::game::Seed;
 use crate::train::{Learner, PartnerKind, Recipe, TrainError};
 
 /// One game for so many of the recipe's.
-const GAMES_A_GAME: u64 = 80;
+const GAMES_A_GAME: u64 = 40;
 const GAMES_A_STEP: u64 = 32;
 const RATE: f32 = 0.08;
 /// The shares of tables of its own kind and of `h-group`, which are the prior odds. The rest are the recipe's strangers.

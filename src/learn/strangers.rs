@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::adapting::{self, Start};
 use super::practice::SHARES;
 use super::{Foundation, RealGame};
+use crate::agent::blunders::sound_moves;
 use crate::agent::conventions::learnt::LearntNotes;
 use crate::agent::lineup::{Lineup, Occupant, Seats};
 use crate::agent::partners::habits::Habits;
@@ -15,7 +16,7 @@ use crate::agent::partners::strangers::FILES;
 use crate::agent::profile::LearntPartner;
 use crate::agent::profile::features::describe;
 use crate::agent::scoring::float::{FloatNetwork, FloatRow, ZEROS};
-use crate::agent::scoring::{BLOCK_UNITS, MoveFeatures, write_weights};
+use crate::agent::scoring::{BLOCK_UNITS, MoveFeatures, read_weights, write_weights};
 use crate::agent::{AgentSpec, Policy};
 use crate::arena::{EvaluationError, GameResult, Summary, Tally};
 use crate::game::{Deal, Game, Move, Seed, SplitMix, State};
@@ -26,8 +27,9 @@ const WATCHING: f32 = 0.3;
 /// The reader learns from one table in so many, and the imitation from one in so many.
 const READ_EVERY: u64 = 4;
 const IMITATED_EVERY: u64 = 23;
-/// The first rates of the reader, the traits, the imitation and the critic.
+/// The first rates of the reader, the traits, the imitation and the critic, for a recipe whose rate is [`USUAL_RATE`].
 const RATES: [f32; 4] = [0.003, 0.002, 0.003, 0.0025];
+const USUAL_RATE: f32 = 0.002;
 /// The steps for which the critic learns before the response does, which would follow its errors.
 const WARM_UP: u64 = 60;
 /// The chances that the seat is told its partners' habits, and that a table plays one more game.
@@ -56,6 +58,8 @@ struct Round<'a> {
     recipe: &'a Recipe,
     learners: &'a Learners,
     is_watching: bool,
+    /// Whether proofs bind the response, as they do in play. A first run is free, so that it learns what errors cost.
+    is_bound: bool,
     /// The share of the response's training that is still to come.
     left: f32,
 }
@@ -79,15 +83,29 @@ fn first_learners(rng: &mut SplitMix) -> Learners {
     std::array::from_fn(|it| Learner::of(networks[it].resized(FILES[it].1.count)))
 }
 
-/// Runs a recipe whose network is `strangers`, or goes on from `checkpoint` if that file exists. At each checkpoint,
-/// `report` is given the games so far, their recent scores and each file after its name. It returns whether to go on.
+/// Reads the networks that an earlier run wrote.
+fn earlier_learners(folder: &Path) -> Result<Learners, TrainError> {
+    let read = |&(name, layout): &(&str, _)| {
+        let refusal = |cause: &dyn ToString| TrainError::Start { path: folder.join(name), cause: cause.to_string() };
+        let bytes = std::fs::read(folder.join(name)).map_err(|cause| refusal(&cause))?;
+        Ok(Learner::of(FloatNetwork::of_rows(&read_weights(&bytes, layout).map_err(|cause| refusal(&cause))?, layout)))
+    };
+    let learners = FILES.iter().map(read).collect::<Result<Vec<_>, TrainError>>()?;
+    Ok(learners.try_into().ok().expect("there is one for each file"))
+}
+
+/// Runs a recipe whose network is `strangers`, on from the folder of an `earlier` run if there is one, or goes on from
+/// `checkpoint` if that file exists. At each checkpoint, `report` is given the games so far, their recent scores and each
+/// file after its name. It returns whether to go on.
 pub fn train_strangers(
     recipe: &Recipe,
+    earlier: Option<&Path>,
     checkpoint: &Path,
     mut report: impl FnMut(u64, Summary, [(&'static str, Vec<u8>); 5]) -> bool,
 ) -> Result<(), TrainError> {
-    let mut learners = first_learners(&mut recipe.rng(u64::MAX));
-    let identity = FILES.iter().fold(recipe.hash(), |hash, file| hash.rotate_left(1) ^ file.1.hash);
+    let mut learners = earlier.map_or_else(|| Ok(first_learners(&mut recipe.rng(u64::MAX))), earlier_learners)?;
+    let layouts = FILES.iter().map(|file| file.1.hash);
+    let identity = layouts.fold(recipe.hash() ^ u64::from(earlier.is_some()), |hash, it| hash.rotate_left(1) ^ it);
     checkpoint::load(checkpoint, identity, &mut learners)?;
     let zeroed = |it: usize| learners[it].model.zeroed();
     let new_share = |_| Workspace {
@@ -98,12 +116,13 @@ pub fn train_strangers(
     };
     let (mut shares, mut tally): ([Workspace; SHARES], _) = (std::array::from_fn(new_share), Tally::default());
     let steps = recipe.games.div_ceil(recipe.step_games);
-    let watching = (WATCHING * steps as f32) as u64;
+    let watching = if earlier.is_some() { 0 } else { (WATCHING * steps as f32) as u64 };
     loop {
         let step = learners[0].steps;
         if step < steps {
             let left = ((steps - step) as f32 / (steps - watching) as f32).min(1.0);
-            let round = Round { recipe, learners: &learners, is_watching: step < watching, left };
+            let round =
+                Round { recipe, learners: &learners, is_watching: step < watching, is_bound: earlier.is_some(), left };
             // Runs of tables go to the shares in turn, so that each has as many that the reader learns from.
             let play = |(own, share): (usize, &mut Workspace)| {
                 let is_own = |place: &u64| (place / READ_EVERY) as usize % SHARES == own;
@@ -112,8 +131,11 @@ pub fn train_strangers(
             };
             let played: Result<Vec<_>, EvaluationError> = shares.par_iter_mut().enumerate().map(play).collect();
             tally = played?.into_iter().fold(tally, Tally::merged);
-            let [reader, traits, imitation, critic] = RATES.map(|rate| rate * (left + 0.02));
-            let response = recipe.learning_rate * left * f32::from(step > watching + WARM_UP.min(watching));
+            // An optimiser's first steps are large, and would spoil networks that are trained already.
+            let ramp = if earlier.is_some() { (step as f32 / WARM_UP as f32).min(1.0) } else { 1.0 };
+            let pace = ramp * recipe.learning_rate / USUAL_RATE;
+            let [reader, traits, imitation, critic] = RATES.map(|rate| pace * rate * (left + 0.02));
+            let response = ramp * recipe.learning_rate * left * f32::from(step > watching + WARM_UP.min(watching));
             learners[0].step(reader, shares.iter_mut().map(|it| &mut it.of_reading[0]));
             learners[1].step(traits, shares.iter_mut().map(|it| &mut it.of_reading[1]));
             learners[2].step(imitation, shares.iter_mut().map(|it| &mut it.of_imitation));
@@ -224,15 +246,17 @@ impl Round<'_> {
                     action
                 }
                 (None, None) => {
-                    episode.decide(&state, playing, rng, |Decision { offered, critic_features, .. }| {
+                    episode.decide(&state, playing, rng, |Decision { offered, barred, critic_features, .. }| {
                         offer(offered);
+                        let is_sound = sound_moves(&view, notes, offered.moves().iter().copied());
+                        barred.extend(offered.moves().iter().filter(|&&it| self.is_bound && !is_sound(it)));
                         let habits = company.habits[view.seat_after(own, 1)].iter().flat_map(Habits::places);
                         fit.describe_for_critic((&state, notes), offered.situation(), habits, critic_features);
                     })
                 }
             };
             if view.seat() != own {
-                episode.make_up_for(bad_luck(&state, notes, action));
+                episode.make_up_for(bad_luck(&state, own, notes, action));
             }
             let event = seats.make(&mut state, action)?;
             game.redo(&event);
@@ -247,10 +271,10 @@ impl Round<'_> {
 
 /// The share of the score that a partner's move loses by a misplay, less what the notes expected it to. Misplays are most
 /// of the noise in a game's score, so the response learns far faster from their odds.
-fn bad_luck(state: &State, notes: &LearntNotes, action: Move) -> f32 {
+fn bad_luck(state: &State, own: usize, notes: &LearntNotes, action: Move) -> f32 {
     let (table, seat) = (state.table(), state.table().to_move());
     let fails = |index: usize| state.card(table.hand(seat)[index]).is_some_and(|card| !table.playable().contains(card));
-    let expected: f32 = notes.hands[seat].iter().enumerate().filter(|it| fails(it.0)).map(|it| it.1.next_play).sum();
+    let expected = notes.misplay_odds(&state.view(own), seat);
     let surprise = match action {
         Move::Play(index) => f32::from(fails(index.into())) - expected,
         Move::Discard(_) => -expected,

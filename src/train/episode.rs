@@ -19,6 +19,8 @@ const LEAST_GRADIENT: f32 = 1e-4;
 #[derive(Default)]
 pub struct Decision {
     pub offered: MoveFeatures,
+    /// The moves on offer that may not be made.
+    pub barred: Vec<Move>,
     hidden: Vec<Hidden>,
     chances: Vec<f32>,
     chosen: usize,
@@ -111,6 +113,7 @@ impl Episode {
         let decision = &mut self.decisions[self.length];
         self.length += 1;
         decision.offered.clear();
+        decision.barred.clear();
         decision.critic_features.clear();
         decision.bad_luck = 0.0;
         describe(decision);
@@ -149,11 +152,12 @@ impl Decision {
         actor.add_features(&mut situation, offered.situation());
         self.hidden.clear();
         self.hidden.resize(offered.moves().len(), situation);
-        for (index, hidden) in self.hidden.iter_mut().enumerate() {
-            actor.add_features(hidden, offered.features(index));
-        }
         self.chances.clear();
-        self.chances.extend(self.hidden.iter().map(|hidden| actor.output(hidden)));
+        for (index, hidden) in self.hidden.iter_mut().enumerate() {
+            let is_allowed = !self.barred.contains(&offered.moves()[index]);
+            actor.add_features(hidden, if is_allowed { offered.features(index) } else { &[] });
+            self.chances.push(if is_allowed { actor.output(hidden) } else { f32::MIN });
+        }
         softmax(&mut self.chances);
     }
 

@@ -37,6 +37,8 @@ pub enum TrainError {
     Game(#[from] EvaluationError),
     #[error("cannot use the checkpoint {}: {cause}", path.display())]
     Checkpoint { path: PathBuf, cause: String },
+    #[error("cannot start from {}: {cause}", path.display())]
+    Start { path: PathBuf, cause: String },
 }
 
 /// How far a run has come, given at each checkpoint.

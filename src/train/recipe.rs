@@ -50,6 +50,7 @@ pub struct Recipe {
     players: Vec<u8>,
     #[default(vec![Variant::Standard])]
     variants: Vec<Variant>,
+    one_life: f64,
     pub partners: Vec<PartnerKind>,
     #[default = 0.2]
     pub mixed_tables: f64,
@@ -92,6 +93,7 @@ impl Recipe {
                 self.partners.iter().all(|kind| (0.0..=1.0).contains(&kind.variation_rate)),
                 "`variation_rate` is from 0 to 1",
             ),
+            ("one_life", (0.0..=1.0).contains(&self.one_life), "give a fraction from 0 to 1"),
             ("mixed_tables", (0.0..=1.0).contains(&self.mixed_tables), "give a fraction from 0 to 1"),
             ("games", self.games > 0, "give 1 or more"),
             (
@@ -143,6 +145,8 @@ impl Recipe {
     }
 
     pub fn draw_rules(&self, rng: &mut SplitMix) -> Rules {
-        Rules::new(self.variants[rng.below(self.variants.len())], self.players[rng.below(self.players.len())])
+        let rules =
+            Rules::new(self.variants[rng.below(self.variants.len())], self.players[rng.below(self.players.len())]);
+        if self.one_life > 0.0 && rng.unit() < self.one_life { Rules { lives: 1, ..rules } } else { rules }
     }
 }

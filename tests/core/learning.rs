@@ -9,7 +9,7 @@ use hanabi_arena::agent::{AgentSpec, advise, conventions::learnt};
 use hanabi_arena::game::{Game, Rules, Seed, Variant};
 use hanabi_arena::learn::{BuiltInPartner, LearnError, Lesson, Partner, RealGame, learn};
 
-/// `epistemic` has no model of it.
+/// `epistemic` reads it badly within a game.
 const STRANGER: &str = "generated:number=1";
 
 fn partner(agent: &str, rules: Rules) -> BuiltInPartner {
@@ -46,7 +46,7 @@ fn mean(games: &[Game]) -> f64 {
 #[test]
 fn a_stranger_is_learnt_from_a_few_hundred_games() {
     let (stranger, trial) = (STRANGER.parse().unwrap(), PROFILE.about.trial.as_ref().unwrap());
-    assert!(trial.is_better && trial.plain.high < 10.0, "{trial:?}");
+    assert!(trial.is_better && trial.learnt.low > trial.plain.high + 2.0, "{trial:?}");
     assert!(mean(&games([&told("epistemic", &PROFILE), &stranger], 0..100)) > 19.0);
     let imitation = AgentSpec::of_profile(PROFILE.clone());
     assert!(mean(&games([&imitation, &stranger], 0..100)) > 16.0);

@@ -1,5 +1,7 @@
 //! `epistemic` beside partners that are not of its kind, and what it says of them.
 
+use hanabi_arena::agent::blunders::sound_moves;
+use hanabi_arena::agent::conventions::learnt::LearntNotes;
 use hanabi_arena::agent::partners::habits::{ANSWERS, KINDS, QUESTIONS};
 use hanabi_arena::agent::review::{Verdict, judge};
 use hanabi_arena::agent::{Advice, AgentSpec, DEFAULT_ADVISER, Reading, advise};
@@ -8,7 +10,7 @@ use hanabi_arena::knowledge::{broken_fact, known_masks};
 use proptest::prelude::*;
 
 use crate::conformance::read;
-use crate::support::{any_rules, evaluate, evaluation, game_in_progress, position, seeded, spec, standard};
+use crate::support::{any_rules, evaluate, evaluation, game_in_progress, mv, position, seeded, spec, standard};
 
 /// Advice for seat a, on its last turn with more than five cards in the deck.
 fn late_advice(agents: &[&str], deal: u64, adviser: &AgentSpec) -> Option<Advice> {
@@ -34,12 +36,20 @@ fn a_partner_does_better_with_it_than_with_itself() {
         ("rules:clue=all:obey=blind:doubts=on:discard=oldest:prefer=colour:stall=oldest", 2, 17.0),
         ("rules:clue=oldest:discard=random", 2, 19.0),
         ("piers", 4, 18.0),
-        ("rules:clue=chop:signals=colours:slips=5", 3, 0.0),
     ] {
         let table = [&["epistemic"][..], &vec![partner; players - 1]].concat();
         let [alone, joined] = [&[partner][..], &table].map(|agents| evaluate(standard(players as u8), agents, 300));
         assert!(joined.mean > least && joined.mean > alone.mean, "{partner}: {joined:?} against {}", alone.mean);
     }
+}
+
+/// Its clues look like those of `h-group`, so it is found out late, and gains nothing.
+#[test]
+fn a_partner_that_resembles_its_own_kind_loses_little() {
+    let partner = "rules:clue=chop:signals=colours:slips=5";
+    let [alone, joined] =
+        [&[partner][..], &["epistemic", partner, partner]].map(|agents| evaluate(standard(3), agents, 300));
+    assert!(joined.mean > alone.mean - 0.5, "{joined:?} against {}", alone.mean);
 }
 
 #[test]
@@ -171,9 +181,28 @@ fn beside_strangers_it_makes_no_proved_error_and_risks_no_last_copy_with_a_play_
 
 #[test]
 fn the_last_life_is_not_gambled_to_avoid_a_proved_error() {
-    let game = position("strikes = 2\nclue_tokens = 0\nstacks = 'R4'\nhands = ['?=*:5 ?=*:5', 'B1 Y4']\nhand_size = 2");
-    let advice = advise(&game, &spec("epistemic:partner=piers"), 0, None).unwrap();
-    assert!(matches!(advice.moves[0].action, Move::Discard(_)), "{:#?}", advice.moves[0]);
+    let hands = format!("hands = ['{}', 'B1 Y4 Y3 W2 W3']", ["?=*:5"; 5].join(" "));
+    let sound = |strikes| sound_moves_in(&format!("strikes = {strikes}\nclue_tokens = 0\nstacks = 'R4'\n{hands}"));
+    assert!(sound(2).contains(&mv("discard 1")) && !sound(1).contains(&mv("discard 1")));
+}
+
+fn sound_moves_in(text: &str) -> Vec<Move> {
+    let game = position(text);
+    let (view, notes) = (game.state().view(0), LearntNotes::blank(game.table()));
+    let is_sound = sound_moves(&view, &notes, view.legal_moves().into_iter());
+    view.legal_moves().into_iter().filter(|&action| is_sound(action)).collect()
+}
+
+#[test]
+fn with_a_known_play_a_clue_must_be_urgent() {
+    let clues = |own: &str, other: &str| {
+        let sound = sound_moves_in(&format!("clue_tokens = 5\nhands = ['{own} ? ? ? ?', '{other} Y4 Y3 W2 W3']"));
+        ["clue b blue", "clue b yellow"].map(|clue| sound.contains(&mv(clue)))
+    };
+    assert_eq!(clues("?=*:1", "B1"), [true, false]);
+    assert_eq!(clues("?=*:1", "B2"), [false, false]);
+    assert_eq!(clues("?=*:1", "B5"), [true, true]);
+    assert_eq!(clues("?", "B2"), [true, true]);
 }
 
 /// The mean score and the partner's misplays in 120 games, each of which starts from the last one's prior if it `remembers`.

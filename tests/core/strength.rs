@@ -21,7 +21,7 @@ fn self_play_reaches_its_scores() {
         ("hat", 6, 24.941),
     ] {
         // Three standard errors are 0.07 to 0.15 for `epistemic` and 0.02 for `hat`.
-        let summary = evaluate(standard(players), &[agent], 1500);
+        let summary = evaluate(standard(players), &[agent], if players == 5 { 2000 } else { 1500 });
         assert!(summary.mean > reported - 3.0 * summary.std_error.unwrap(), "{agent}, {players}: {summary:?}");
         assert!(summary.std_error.unwrap() < 0.05, "{agent}, {players}: {summary:?}");
     }

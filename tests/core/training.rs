@@ -1,9 +1,11 @@
+use std::mem::replace;
 use std::path::Path;
 
 use hanabi_arena::agent::conventions::hat::HatCode;
 use hanabi_arena::agent::conventions::natural::CommonBeliefs;
 use hanabi_arena::agent::partners::{kinship, strangers};
 use hanabi_arena::agent::scoring::{FeatureLayout, Scored, WeightsError, critic, h_group, read_weights};
+use hanabi_arena::arena::Summary;
 use hanabi_arena::formats::decode;
 use hanabi_arena::learn::{fit_kinship, train_strangers};
 use hanabi_arena::train::{Recipe, TrainingProgress, train};
@@ -60,7 +62,7 @@ fn training_beside_strangers_repeats_exactly_and_moves_every_network() {
             reports.push((summary, files));
             reports.len() < most
         };
-        pool.install(|| train_strangers(&recipe, &folder.path().join(name), report)).unwrap();
+        pool.install(|| train_strangers(&recipe, None, &folder.path().join(name), report)).unwrap();
         reports
     };
     let (straight, _, rest) = (run("whole", 1, 6), run("broken", 3, 4), run("broken", 2, 6));
@@ -69,6 +71,17 @@ fn training_beside_strangers_repeats_exactly_and_moves_every_network() {
     );
     let partner = crate::support::evaluate(crate::support::standard(2), &["rules:clue=newest"], 200);
     assert!(straight[5].0.mean > partner.mean - 2.0, "{:?}", straight[5].0);
+
+    let more = Recipe::read(&format!("{STRANGERS}\ngames = 256\nstep_games = 32")).unwrap();
+    let go_on = |last: &mut f64| {
+        let report = |_, summary: Summary, _| replace(last, summary.mean) == 0.0;
+        train_strangers(&more, Some(folder.path()), &folder.path().join("more"), report)
+    };
+    let mut mean = 0.0;
+    assert!(go_on(&mut mean).unwrap_err().to_string().contains("reader.bin"));
+    straight[5].1.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    go_on(&mut mean).unwrap();
+    assert!(mean > partner.mean - 2.0, "{mean}");
 }
 
 #[test]

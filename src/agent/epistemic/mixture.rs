@@ -19,10 +19,12 @@ use crate::game::{Event, Move, SplitMix, State, View};
 /// The odds above which it stops reading partners of its own kind, until they break the conventions.
 pub(super) const SURE: f32 = 0.99;
 /// It leaves its conventions below these odds. The first is low, since two of its kind that part ways lose three points.
-const BAR_AT_FIRST: f32 = 0.04;
-/// By its own [`Kind`].
-const BARS_AFTER_BREACH: [f32; 2] = [0.5, 0.1];
+const BAR_AT_FIRST: f32 = 0.1;
+/// With two players, three, or more.
+const BARS_AFTER_BREACH: [f32; 3] = [0.5, 0.95, 0.5];
 const BAR_ON_LAST_LIFE: f32 = 0.95;
+/// Many bots resemble `h-group` and misplay on its saves, so it takes those conventions up only from these odds, unless it advises people.
+const BAR_FOR_H_GROUP: f32 = 0.95;
 /// Below these odds of the natural conventions, it no longer asks how well a move fits them.
 const HOPELESS: f32 = 1e-4;
 /// A move that the network scores so far below its best is not the agent's. Near the end, a search may make any.
@@ -158,11 +160,12 @@ impl Mixture {
             () if self.watch.is_none() => return own,
             () if is_down_to_last_life(view) => BAR_ON_LAST_LIFE,
             () if self.is_spotless(view) => BAR_AT_FIRST,
-            () => BARS_AFTER_BREACH[own as usize],
+            () => BARS_AFTER_BREACH[view.players().min(4) - 2],
         };
+        let is_advising = self.h_group.as_ref().is_some_and(|reading| reading.has_strayed);
         match () {
             () if self.odds(view, own) >= least => own,
-            () if self.odds(view, Kind::HGroup) > 0.5 => Kind::HGroup,
+            () if self.odds(view, Kind::HGroup) > if is_advising { 0.5 } else { BAR_FOR_H_GROUP } => Kind::HGroup,
             () => Kind::Stranger,
         }
     }
@@ -235,7 +238,7 @@ impl Policy for Mixture {
         let is_hopeless = self.odds(view, Kind::Natural) < HOPELESS;
         let Some(watch) = self.watch.as_mut().filter(|_| !view.is_over()) else { return };
         if let Some(read) = self.h_group.as_deref().zip(read) {
-            self.kinship.observe(event, view, read);
+            self.kinship.observe(event, &watch.before.view(view.seat()), read);
             if let Some(before) = before.as_ref().filter(|_| !is_hopeless) {
                 let seen = OwnKindMove { beliefs: [before, &self.natural.0], before: &watch.before, event, view };
                 self.kinship.observe_natural(&seen, &watch.impression);

@@ -11,10 +11,10 @@ use super::habits::ANSWERS;
 use super::impression::{BySeat, Impression};
 use super::own_kind::FITS;
 use crate::agent::AgentSpec;
-use crate::agent::conventions::learnt::{GRADES, grade};
+use crate::agent::conventions::learnt::{GRADES, bits, grade};
 use crate::agent::scoring::float::{FloatNetwork, softmax};
 use crate::agent::scoring::{Feature, FeatureLayout, features, read_weights};
-use crate::game::{Event, Move, Outcome, View};
+use crate::game::{CardSet, Clue, Event, Move, Outcome, SlotSet, View};
 
 /// What the evidence on another partner counts for, since a table's partners are mostly alike.
 const ALIKE: f32 = 0.6;
@@ -28,6 +28,8 @@ features! {
     /// By whether the mover had a play, and whether the deck is running out.
     SIGNAL[TABLES * 4, 16];
     MISPLAY[TABLES, 1];
+    /// Many moves that conventions allow are still ones that our networks seldom make.
+    STYLE[TABLES * 6, 16];
     /// An own card turned out to be what the H-Group conventions made of it, or not.
     OWN_CARD[TABLES, 2];
     /// For a play, a discard and a clue. The best fit is split by how many hands it took.
@@ -80,7 +82,7 @@ pub fn shipped() -> Arc<FloatNetwork> {
 #[derive(Clone, Default)]
 pub struct Kinship {
     /// Each after its partner. Any more than these could change nothing.
-    signs: ArrayVec<(u8, Feature), 192>,
+    signs: ArrayVec<(u8, Feature), 256>,
     /// By seat.
     of_traits: BySeat<Feature>,
     /// The log odds that earlier games add.
@@ -96,7 +98,7 @@ impl Kinship {
         _ = self.signs.try_push((partner as u8, sign));
     }
 
-    /// Follows a move. `view` is the view after it.
+    /// Follows a move. `view` is the seat's view before it.
     pub fn observe(&mut self, event: &Event, view: &View, (reading, read): (&HGroupReading, HGroupMove)) {
         let table = table(view, reading);
         if let Some(was_true) = read.was_true {
@@ -105,6 +107,8 @@ impl Kinship {
         if event.seat != view.seat() {
             let row = 4 * table + 2 * usize::from(read.had_play) + usize::from(reading.notes.is_ending());
             self.note(event.seat, SIGNAL.cell(row, read.signal as usize));
+            let (sort, facts) = style(event, view);
+            self.note(event.seat, STYLE.cell(6 * table + sort, bits(facts)));
             if matches!(event.outcome, Outcome::Misplayed { .. }) {
                 self.note(event.seat, MISPLAY.at(table));
             }
@@ -153,6 +157,36 @@ impl Kinship {
         }
         softmax(&mut odds);
         odds
+    }
+}
+
+/// The sort of a partner's move, and four plain facts about it. `view` is the seat's view before it.
+fn style(event: &Event, view: &View) -> (usize, [bool; 4]) {
+    let (held, is_early) = (view.touched(event.seat), view.turn() <= 2 * view.players());
+    let faces = |is_touched: bool| -> CardSet {
+        let others = view.others(view.seat()).filter(|&seat| seat != event.seat).flat_map(|seat| view.cards(seat));
+        others.filter(|&(id, _)| view.is_touched(id) == is_touched).map(|it| it.1).collect()
+    };
+    match (event.action, event.outcome) {
+        (Move::Play(index), _) => {
+            let [is_oldest, is_newest] = [held.oldest(), held.newest()].map(|end| end == Some(index.into()));
+            let is_proved = view.possible(view.hand(event.seat)[usize::from(index)]).is_subset(view.playable());
+            (0, [is_oldest, is_newest, is_proved, event.revealed().is_some_and(|it| it.1.rank() == 1)])
+        }
+        (_, Outcome::Clued { to, clue, touched }) => {
+            let (new, sort) = (touched - view.touched(to), usize::from(matches!(clue, Clue::Rank(_))));
+            if to == view.seat() {
+                let chop = (SlotSet::all(view.hand(to).len()) - view.touched(to)).oldest();
+                return (2 + sort, [new.is_empty(), new.len() > 1, new.oldest() == chop, is_early]);
+            }
+            let cards: CardSet = new.iter().filter_map(|index| view.face(to, index)).collect();
+            let is_bad = cards.len() < new.len() || cards.intersects(view.trash() | faces(true));
+            (4 + sort, [is_bad, new.len() > 1, cards.intersects(view.playable()), to == view.seat_after(event.seat, 1)])
+        }
+        _ => {
+            let has_news = (faces(false) - faces(true)).intersects(view.playable());
+            (1, [has_news, view.clue_tokens() > 0, view.clue_tokens() > 3, is_early])
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::agent::scoring::float::{FloatRow, ZEROS};
 use crate::game::{Card, Phrase, who};
 
 /// A less likely reading is left out.
-const LEAST_LISTED: f32 = 0.005;
+const LEAST_LISTED: f32 = 0.02;
 /// A habit is named from this probability.
 const NAMED: f32 = 0.6;
 /// The first questions after a partner's kind are about its signals, so they are not asked of one that has none.

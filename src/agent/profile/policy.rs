@@ -89,13 +89,14 @@ impl<P: LearntPartner> Profiled<P> {
         describe(self.profile.reader(), self.learnt_notes(), view, &mut offered);
         self.profile.note_habits(view, &mut offered);
         let scored = |network: &Network| offered.moves().iter().copied().zip(network.scores(&offered)).collect();
-        match self.is_responding(view) {
-            false => scored(imitation),
+        let moves = match self.is_responding(view) {
+            false => return scored(imitation),
             true if self.profile.about().is_some_and(|about| about.is_cautious) => {
-                without_blunders(view, without_strange_clues(scored(response), &scored(imitation)))
+                without_strange_clues(scored(response), &scored(imitation))
             }
-            true => without_blunders(view, scored(response)),
-        }
+            true => scored(response),
+        };
+        without_blunders(view, self.learnt_notes(), moves)
     }
 
     /// The misplays that a clue is expected to add.

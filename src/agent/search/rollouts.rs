@@ -144,21 +144,31 @@ impl Rollouts<'_> {
         (squares / count / self.turns.len() as f64).sqrt()
     }
 
-    /// Plays the moves in every world, if the partners are known, the deck is nearly out and `allowance` pays for it.
-    /// Gives the work, if so.
+    /// Plays the moves in every world, if the deck is nearly out, `allowance` pays for it, and the partners are known or
+    /// have no move left. Gives the work, if so.
     pub fn solve(&self, allowance: u64, moves: &mut [MoveStats]) -> Option<u64> {
-        let [worlds] = &self.worlds[..] else { return None };
-        let cost = moves.len() as u64 * self.cost + self.setup + worlds.evidence() as u64;
-        let most = (allowance / cost.max(1)).min(self.params.most_worlds) as usize;
-        let orders = (self.table.deck_left() <= self.params.ending_deck).then(|| worlds.orders(most)).flatten()?;
-        let play = |(number, (cards, weight)): (usize, &(Vec<Card>, f64))| {
-            let (world, likelihood) = worlds.weigh(cards);
-            let seed = SplitMix::new(self.seed, number as u64).next_u64();
-            self.play_all(worlds, [(world, seed)].into_iter(), moves, weight * likelihood, 0)
+        let is_known = self.worlds.len() == 1 || self.table.turns_left() == Some(1);
+        let orders = |worlds: &Worlds| {
+            let cost = moves.len() as u64 * self.cost + self.setup + worlds.evidence() as u64;
+            let most = (allowance / cost.max(1)).min(self.params.most_worlds) as usize;
+            (is_known && self.table.deck_left() <= self.params.ending_deck).then(|| worlds.orders(most)).flatten()
         };
-        let games: Vec<_> = orders.par_iter().enumerate().filter(|_| !self.is_cancelled()).map(play).collect();
-        moves.iter_mut().for_each(|stats| stats.exact = games.len() == orders.len());
-        Some(tally(moves, &games))
+        let (orders, mut work) = (self.worlds.iter().map(orders).collect::<Option<Vec<_>>>()?, 0);
+        for (scenario, (worlds, orders)) in self.worlds.iter().zip(orders).enumerate() {
+            let play = |(number, (cards, weight)): (usize, &(Vec<Card>, f64))| {
+                let (world, likelihood) = worlds.weigh(cards);
+                let seed = SplitMix::new(self.seed, number as u64).next_u64();
+                self.play_all(worlds, [(world, seed)].into_iter(), moves, weight * likelihood, 0)
+            };
+            let games: Vec<_> = orders.par_iter().enumerate().filter(|_| !self.is_cancelled()).map(play).collect();
+            let mut at_this_table = Vec::from_iter(moves.iter().map(|stats| MoveStats::new(stats.action, 0.0)));
+            work += tally(&mut at_this_table, &games);
+            let scores = at_this_table.iter().map(|stats| Some(stats.score()?.0)).collect::<Option<_>>();
+            let weight = self.turns.iter().filter(|&&it| it == scenario).count() as f64;
+            tally(moves, scores.map(|scores| WorldScores { scores: Ok(scores), weight, work: 0 }).as_slice());
+        }
+        moves.iter_mut().for_each(|stats| stats.exact = !self.is_cancelled());
+        Some(work)
     }
 
     /// The games after two moves in the sampled world of a number, up to the turn `stop`.

@@ -17,7 +17,7 @@ pub use roles::ROLE_BITS;
 pub use signs::{CardFeatures, LAYOUT, Step, bits, clue_number};
 
 use crate::agent::identities::{PerIdentity, dot, indicator};
-use crate::game::{CardSet, Clue, Event, MAX_HAND, MAX_PLAYERS, Move, SlotSet, Table};
+use crate::game::{CardSet, Clue, Event, MAX_HAND, MAX_PLAYERS, Move, SlotSet, Table, View};
 
 /// What the partner's convention makes of one card, whoever holds it.
 #[derive(Clone, Copy)]
@@ -153,6 +153,12 @@ impl LearntNotes {
         let mut hand = self.hands[next].clone();
         read_hand(reader, &Step::of_event(&tables, next, Some((event, gone)), pending_play(own)), &mut hand, workings);
         hand
+    }
+
+    /// The chance that another seat's next play is of a card that `view` shows not to be playable.
+    pub fn misplay_odds(&self, view: &View, holder: usize) -> f32 {
+        let cards = self.hands[holder].iter().zip(view.cards(holder));
+        cards.filter(|(_, held)| !view.playable().contains(held.1)).map(|it| it.0.next_play).sum()
     }
 
     /// The probability of each identity of each card of a hand, for a seat that cannot see `unseen` copies of each.
