@@ -45,12 +45,14 @@ func (b *bot) choose(ctx context.Context, seen *pb.Observation, adviceAllowed bo
 }
 
 func surelyPlayable(card *pb.Card, stacks []uint32) bool {
-	for _, suit := range card.PossibleSuits {
-		if len(card.PossibleRanks) > 1 || card.PossibleRanks[0] != stacks[suit]+1 {
-			return false
+	// An identity's bit is 5*suit + rank - 1.
+	var wanted uint32
+	for suit, top := range stacks {
+		if top < 5 {
+			wanted |= 1 << (5*uint32(suit) + top)
 		}
 	}
-	return true
+	return card.PossibleIdentities&^wanted == 0
 }
 
 func (b *bot) playOneGame(ctx context.Context) error {

@@ -10,9 +10,10 @@ class StarterBot(Bot):
 
     def act(self, observation: Observation) -> Move | tuple[Move, str]:
         """Plays a card that its clues prove playable, or else asks, or else clues or discards."""
+        # An identity's bit is 5 * suit + rank - 1.
+        wanted = sum(1 << 5 * suit + top for suit, top in enumerate(observation.stacks) if top < 5)
         for card in observation.hands[observation.seat].cards:
-            wanted = {observation.stacks[suit] + 1 for suit in card.possible_suits}
-            if len(wanted) == 1 and wanted == set(card.possible_ranks):
+            if card.possible_identities & ~wanted == 0:
                 return play(card.slot), "its clues prove it"  # a note, kept beside the move
         if self.current_turn.advice_allowed:
             return self.advice(observation), "as advised"

@@ -22,9 +22,9 @@ interface Choice {
 
 /** Plays a card that its clues prove playable, or else asks for advice, or else clues or discards. */
 async function choose(seen: Observation, adviceAllowed: boolean): Promise<Choice> {
-  const sure = seen.hands[seen.seat ?? 0]?.cards.find((card) =>
-    card.possibleSuits.every((suit) => card.possibleRanks.every((rank) => seen.stacks[suit] === rank - 1)),
-  );
+  // An identity's bit is 5 * suit + rank - 1.
+  const wanted = seen.stacks.reduce((bits, top, suit) => (top < 5 ? bits | (1 << (5 * suit + top)) : bits), 0);
+  const sure = seen.hands[seen.seat ?? 0]?.cards.find((card) => (card.possibleIdentities & ~wanted) === 0);
   if (sure) {
     const move = seen.legalMoves.find(({ kind }) => kind.case === "play" && kind.value === sure.slot);
     return { move, note: "its clues prove it" };

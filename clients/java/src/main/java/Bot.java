@@ -40,9 +40,15 @@ public final class Bot {
 
   /** Plays a card that its clues prove playable, or else asks for advice, or else clues or discards. */
   private Choice choose(Observation seen, boolean adviceAllowed) {
+    // An identity's bit is 5 * suit + rank - 1.
+    int wanted = 0;
+    for (int suit = 0; suit < seen.getStacksCount(); suit++) {
+      if (seen.getStacks(suit) < 5) {
+        wanted |= 1 << (5 * suit + seen.getStacks(suit));
+      }
+    }
     for (Card card : seen.getHands(seen.getSeat()).getCardsList()) {
-      List<Integer> ranks = card.getPossibleRanksList();
-      if (card.getPossibleSuitsList().stream().allMatch(suit -> ranks.equals(List.of(seen.getStacks(suit) + 1)))) {
+      if ((card.getPossibleIdentities() & ~wanted) == 0) {
         return new Choice(Move.newBuilder().setPlay(card.getSlot()).build(), "its clues prove it");
       }
     }
