@@ -19,7 +19,10 @@ pub struct Deadline {
 }
 
 pub fn stamp<B>(mut request: Request<B>) -> Request<B> {
-    if let Some(time) = request.headers().get("grpc-timeout").and_then(|value| parse(value.to_str().ok()?)) {
+    let header = |name| request.headers().get(name)?.to_str().ok();
+    // The Connect protocol allows ten digits.
+    let plain = || header("connect-timeout-ms").filter(|it| it.len() <= 10)?.parse().ok().map(Duration::from_millis);
+    if let Some(time) = header("grpc-timeout").and_then(parse).or_else(plain) {
         let (now, time) = (Instant::now(), time.saturating_sub(LEAD));
         request
             .extensions_mut()

@@ -19,6 +19,7 @@ use tonic::{
 };
 
 use super::{
+    connect,
     deadline::Deadline,
     metrics::{self, Metrics},
     rate::{Rate, RateKey},
@@ -133,15 +134,17 @@ pub async fn call(State(gate): State<Arc<Gate>>, mut request: Request, next: Nex
     let (started, method) = (Instant::now(), gate.metrics.method(request.uri().path()));
     let (admitted, deadline) = (gate.admit(&mut request), request.extensions().get::<Deadline>().copied());
     let caller = admitted.as_ref().ok().map(|caller| caller.name.clone()).filter(|name| !name.is_empty());
+    let is_plain = connect::is_plain(request.headers());
     let answering = async { gate.pass(admitted?, request, next).await };
     let late = |_| Err(Refusal::new(ErrorCode::DeadlineExceeded, "the call's deadline passed; allow it more time"));
     let answered = match deadline {
         Some(deadline) => timeout_at(deadline.at, answering).await.unwrap_or_else(late),
         None => answering.await,
     };
-    let response = answered.unwrap_or_else(|error| Status::from(error).into_http());
+    let response = answered
+        .unwrap_or_else(|error| if is_plain { connect::refused(error) } else { Status::from(error).into_http() });
     let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
-    let failed = header("grpc-status").is_some_and(|status| status != "0");
+    let failed = !response.status().is_success() || header("grpc-status").is_some_and(|status| status != "0");
     let refusal = failed.then(|| header(REASON_KEY).unwrap_or("OTHER"));
     let seconds = started.elapsed().as_secs_f64();
     gate.metrics.record(method, refusal, seconds);

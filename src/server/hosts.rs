@@ -38,6 +38,9 @@ fn host(authority: &str) -> Option<String> {
 pub(super) async fn guard(State(names): State<Arc<[String]>>, request: Request, next: Next) -> Response {
     let Err(error) = check(&names, &request) else { return next.run(request).await };
     let kind = request.headers().get(CONTENT_TYPE).map_or(&[][..], |kind| kind.as_bytes());
+    if kind.starts_with(b"application/json") || kind.starts_with(b"application/proto") {
+        return super::connect::refused(error);
+    }
     let mut response = if kind.starts_with(b"application/grpc") && !kind.starts_with(b"application/grpc-web") {
         Status::from(error.clone()).into_http()
     } else {

@@ -1,9 +1,10 @@
-//! The gRPC server: thin handlers over the runtime, with health, reflection and gRPC-Web on one port.
+//! The gRPC server: thin handlers over the runtime, with health, reflection, gRPC-Web and Connect on one port.
 
 mod accept;
 mod admin;
 mod advisor;
 mod arena;
+mod connect;
 mod deadline;
 mod env;
 mod game;
@@ -23,7 +24,7 @@ use std::{sync::Arc, time::Duration};
 use axum::{
     Router,
     body::Body,
-    http::{self, StatusCode, header::CONTENT_TYPE},
+    http::{self, StatusCode},
     middleware,
     response::IntoResponse,
     routing::get,
@@ -135,6 +136,7 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
     let metrics = metrics::Metrics::new(runtime.clone())?;
     let gate =
         Arc::new(gate::Gate { runtime: runtime.clone(), rate: rate::Rate::new(limits.calls_per_second), metrics });
+    let plain_calls = Arc::new(connect::PlainCalls::new(runtime.clone())?);
     let games = game_service_server::GameServiceServer::new(game::Games(runtime.clone(), streams.clone()));
     let advisor = advisor_service_server::AdvisorServiceServer::new(advisor::Advisor(runtime.clone()));
     let profiles = profile_service_server::ProfileServiceServer::new(profile::Profiles(runtime.clone()));
@@ -164,15 +166,18 @@ fn grpc(runtime: &Arc<Runtime>, routes: Routes) -> anyhow::Result<Router> {
         .route_layer(CatchPanicLayer::custom(|_| {
             Status::from(Refusal::internal("a handler panicked")).into_http::<Body>()
         }))
+        .route_layer(middleware::from_fn_with_state(plain_calls, connect::answer))
         .route_layer(middleware::from_fn_with_state(gate.clone(), gate::call))
         .route_layer(tonic_web::GrpcWebLayer::new())
+        .route_layer(middleware::map_request(connect::let_through))
         .route("/metrics", get(gate::scrape).with_state(gate)))
 }
 
 async fn no_route(headers: http::HeaderMap) -> axum::response::Response {
-    if headers.get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc")) {
-        Status::unimplemented("no such service").into_http()
+    if connect::is_plain(&headers) {
+        let text = "Not found. This is a hanabi server. POST JSON to /hanabi.v1.SERVICE/METHOD, or use gRPC.\n";
+        (StatusCode::NOT_FOUND, text).into_response()
     } else {
-        (StatusCode::NOT_FOUND, "Not found. This is a hanabi server, which speaks gRPC and gRPC-Web.\n").into_response()
+        Status::unimplemented("no such service").into_http()
     }
 }
