@@ -5,5 +5,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    hanabi_arena::cli::main()
+    hanabi_arena::cli::run(std::env::args_os().collect()).into()
 }

@@ -11,8 +11,8 @@ use serde_json::json;
 use super::{advise::PartnerArgs, input::FileTurn, limits};
 use crate::{
     agent::AgentSpec,
-    game::{Card, find_seat, seat_name},
-    knowledge::Value,
+    game::{Card, Variant, find_seat, seat_name},
+    knowledge::{Answer, Value},
     wire::pb,
 };
 
@@ -41,11 +41,10 @@ pub fn run(args: AskArgs) -> Result<()> {
     let situation = args.moment.situation(&record)?.seen_from(seat).with_context(|| args.moment.file.name())?;
     let reader = args.partners.tell(AgentSpec::default(), &situation)?;
     let answer = situation.ask(&args.formula, &reader, args.dot, &limits::get().for_formula(&Arc::default()))?;
-    let codes = |hand: &Vec<Card>| hand.iter().map(|&card| record.game.rules().variant.card_code(card)).collect();
-    let hands: Option<Vec<Vec<String>>> = answer.counterexample.as_ref().map(|hands| hands.iter().map(codes).collect());
 
-    let mut out = io::stdout().lock();
+    let (variant, mut out) = (record.game.rules().variant, io::stdout().lock());
     if args.json {
+        let hands = refuting_hands(&answer, variant);
         let reply = pb::AskResponse::from(answer);
         let (fraction, probability) = reply.probability.map(|chance| (chance.fraction, chance.value)).unzip();
         let mut object = json!({
@@ -63,6 +62,15 @@ pub fn run(args: AskArgs) -> Result<()> {
     if let Some(graph) = answer.graph {
         return Ok(writeln!(out, "{graph}")?);
     }
+    Ok(write(&mut out, &answer, variant)?)
+}
+
+fn refuting_hands(answer: &Answer, variant: Variant) -> Option<Vec<Vec<String>>> {
+    let codes = |hand: &Vec<Card>| hand.iter().map(|&card| variant.card_code(card)).collect();
+    answer.counterexample.as_ref().map(|hands| hands.iter().map(codes).collect())
+}
+
+pub fn write(out: &mut impl Write, answer: &Answer, variant: Variant) -> io::Result<()> {
     match answer.value {
         Value::Unknown(Some(chance)) => writeln!(out, "{} {chance}", answer.value)?,
         value => writeln!(out, "{value}")?,
@@ -70,7 +78,7 @@ pub fn run(args: AskArgs) -> Result<()> {
     for reason in &answer.reasons {
         writeln!(out, "  {reason}")?;
     }
-    if let Some(hands) = hands {
+    if let Some(hands) = refuting_hands(answer, variant) {
         writeln!(out, "  A world that refutes it:")?;
         for (seat, hand) in hands.iter().enumerate() {
             writeln!(out, "    {}  {}", seat_name(seat), hand.join(" "))?;

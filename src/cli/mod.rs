@@ -20,6 +20,7 @@ mod ladder;
 mod learn;
 mod limits;
 mod logs;
+mod mcp;
 mod play;
 mod programs;
 mod prove;
@@ -37,8 +38,8 @@ mod turn;
 mod variants;
 
 use std::{
+    ffi::OsString,
     io::{self, Write},
-    process::ExitCode,
     thread,
 };
 
@@ -60,8 +61,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve games and advice over gRPC
+    /// Serve games and advice over gRPC, and as JSON over HTTP
     Serve(serve::ServeArgs),
+    /// Offer advice, review, questions and a game to an assistant, as an MCP server on standard input and output
+    Mcp,
     /// Play many games between agents, and sum them up
     Eval(eval::EvalArgs),
     /// Play in the terminal, with people and agents in any mix
@@ -114,6 +117,7 @@ impl Command {
     fn run(self) -> Result<()> {
         match self {
             Self::Serve(args) => serve::run(args),
+            Self::Mcp => mcp::run(),
             Self::Eval(args) => eval::run(args),
             Self::Play(args) => play::run(args),
             Self::Advise(args) => advise::run(args),
@@ -146,20 +150,21 @@ impl Command {
     }
 }
 
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+/// Runs the program, whose own name is the first of `arguments`, and gives its exit status.
+pub fn run(arguments: Vec<OsString>) -> u8 {
+    let cli = Cli::parse_from(arguments);
     // The main thread's stack differs between systems.
     let worker = thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || limits::load(&cli.limits).and_then(|()| cli.command.run()));
     let finished =
         worker.map_err(Into::into).and_then(|worker| worker.join().map_err(|_| anyhow!("internal error"))?);
-    match finished {
+    match finished.and_then(|()| Ok(io::stdout().flush()?)) {
         Err(error) if !is_closed_pipe(&error) => {
             report(&error);
-            ExitCode::FAILURE
+            1
         }
-        _ => ExitCode::SUCCESS,
+        _ => 0,
     }
 }
 

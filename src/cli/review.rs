@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     io::{self, Write},
-    sync::Arc,
+    sync::{Arc, atomic::AtomicBool},
 };
 
 use anyhow::{Context, Result};
@@ -70,32 +70,51 @@ pub fn run(args: ReviewArgs) -> Result<()> {
         return Ok(writeln!(out, "{}", to_json(&reply, &record.game))?);
     }
     writeln!(out, "{}: {}", name(), show::outcome(&record.game))?;
-    write!(out, "{}", hindsight::preface(&reply, &record.game))?;
-    let wording = &advisor::wording(&reply.names, args.adviser.newest_first);
+    Ok(write(&mut out, &reply, &record.game, args.adviser.newest_first, args.all)?)
+}
+
+pub fn write(
+    out: &mut impl Write,
+    reply: &pb::ReviewResponse,
+    game: &Game,
+    newest_first: bool,
+    explain_all: bool,
+) -> io::Result<()> {
+    write!(out, "{}", hindsight::preface(reply, game))?;
+    let wording = &advisor::wording(&reply.names, newest_first);
     writeln!(out, "Each move is judged by {}, on what its seat could see.", plain(&reply.agent))?;
     writeln!(out, "Slot 1 is the {} card.\n", show::first_slot(wording))?;
     if !reply.partners.is_empty() {
         writeln!(out, "The conventions found, and how sure the adviser is of them:")?;
-        reply.partners.iter().try_for_each(|partner| show::likeliest_reading(&mut out, partner))?;
-        write_named_agents(&mut out, &reply)?;
+        reply.partners.iter().try_for_each(|partner| show::likeliest_reading(out, partner))?;
+        write_named_agents(out, reply)?;
         writeln!(out)?;
     }
     let headings = format!("turn  move                expected  {}  verdict     what happened", hindsight::HEADINGS);
     writeln!(out, "{}", style(headings).dim())?;
-    reply.moves.iter().try_for_each(|reviewed| write_move(&mut out, &reply, reviewed, args.all, wording))?;
-    Ok(write_summary(&mut out, &reply, wording)?)
+    reply.moves.iter().try_for_each(|reviewed| write_move(out, reply, reviewed, explain_all, wording))?;
+    write_summary(out, reply, wording)
 }
 
-/// The reply that a server would give.
 fn review_here(situation: &Situation, seat: Option<usize>, args: &ReviewArgs) -> Result<pb::ReviewResponse> {
     let (agent, turns) = (args.adviser.agent(situation)?, situation.turns_to_review(seat)?);
     let bar = ProgressBar::new(turns.len() as u64).with_finish(ProgressFinish::AndClear);
-    let judge = |turn| {
-        let judgement = situation.judge(turn, &agent, &args.adviser.seed, &Arc::default())?;
-        Ok(review::reviewed_move(judgement, situation, turn, args.adviser.newest_first)?)
-    };
-    let moves = turns.into_iter().progress_with(bar).map(judge).collect::<Result<_>>()?;
-    Ok(review::review(situation, &agent, moves))
+    let Adviser { seed, newest_first, .. } = &args.adviser;
+    judged(situation, turns.into_iter().progress_with(bar), &agent, seed, *newest_first, &Arc::default())
+}
+
+/// The reply that a server would give.
+pub fn judged(
+    situation: &Situation,
+    turns: impl Iterator<Item = usize>,
+    agent: &AgentSpec,
+    seed: &str,
+    newest_first: bool,
+    cancelled: &Arc<AtomicBool>,
+) -> Result<pb::ReviewResponse> {
+    let judge =
+        |turn| review::reviewed_move(situation.judge(turn, agent, seed, cancelled)?, situation, turn, newest_first);
+    Ok(review::review(situation, agent, turns.map(judge).collect::<Result<_, _>>()?))
 }
 
 fn verdict(reviewed: &pb::ReviewedMove) -> &'static str {
