@@ -106,7 +106,7 @@ async fn played_environment(client: Client) -> Result<(), Status> {
         let last_legal = |legal: &[u8]| (0..8 * legal.len()).rfind(|bit| legal[bit / 8] >> (7 - bit % 8) & 1 != 0);
         let games = batch.legal_actions.chunks(batch.legal_actions.len() / 256);
         let actions = games.map(|legal| last_legal(legal).unwrap() as u8).collect();
-        let request = pb::StepRequest { env_id: env_id.clone(), step: batch.next_step, actions };
+        let request = pb::StepRequest { env_id: env_id.clone(), step: batch.next_step, actions, ..Default::default() };
         batch = client.envs().step(request).await?.into_inner().batch.unwrap();
     }
     Ok(())

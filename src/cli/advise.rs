@@ -132,6 +132,7 @@ pub fn run(args: AdviseArgs) -> Result<()> {
                 seed: args.adviser.seed.clone(),
                 partners: args.adviser.partners(&record.names)?,
                 newest_first: args.adviser.newest_first,
+                ..Default::default()
             };
             super::block_on(async {
                 let client = args.adviser.connect(address, &situation).await?;

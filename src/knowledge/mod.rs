@@ -7,6 +7,7 @@ mod check;
 mod copies;
 mod hand;
 mod reasons;
+mod resample;
 
 pub use base::KnowledgeBase;
 pub use calculus::{Calculus, Counting};
@@ -14,3 +15,4 @@ pub use check::{Answer, AskError, AskOptions, Fraction, Notebook, Value, ask, as
 pub use copies::Copies;
 pub use hand::{Masks, Odds, clue_masks, count_hands, fill, fits, known_masks, narrow};
 pub use reasons::{Fact, Known, broken_fact, known, known_facts, proved_error};
+pub use resample::{CardWeights, Resampler};

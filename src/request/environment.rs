@@ -1,7 +1,7 @@
 //! Requests for an environment, and for its reset.
 
 use super::{ErrorCode, Refusal, Result, ServiceLimits};
-use crate::arena::environment::{Environment, Opening, Setup};
+use crate::arena::environment::{Environment, Setup, World};
 use crate::formats;
 use crate::game::{Deck, Seed};
 
@@ -44,21 +44,43 @@ fn check_size(setup: &Setup, unshown: usize, limits: &ServiceLimits) -> Result<(
 /// The cards that a reset asks for, as they were given.
 pub enum ResetCards {
     Deck(String),
-    Recorded { file_text: String, turn: usize },
+    Recorded {
+        file_text: String,
+        turn: usize,
+    },
+    /// As texts, or as a byte for each card.
+    Decks {
+        texts: Vec<String>,
+        cards: Vec<u8>,
+    },
+    /// Only a caller in this process has these.
+    Worlds(Vec<World>),
 }
 
 impl ResetCards {
-    pub fn opening(&self, setup: &Setup, limits: &ServiceLimits) -> Result<Opening> {
-        let opening = match self {
-            Self::Deck(text) => {
-                let deck = Deck::parse(text, setup.rules.variant).map_err(ErrorCode::InvalidDeck.wrap())?;
-                Opening { deck, moves: Vec::new() }
-            }
+    pub fn openings(self, setup: &Setup, limits: &ServiceLimits) -> Result<Vec<World>> {
+        let rules = setup.rules;
+        let parsed = |text: &String| World::of_deck(rules, &Deck::parse(text, rules.variant)?);
+        let (what, openings) = match self {
+            Self::Deck(text) => ("deck", vec![parsed(&text).map_err(ErrorCode::InvalidDeck.wrap())?]),
             Self::Recorded { file_text, turn } => {
-                let record = formats::read(file_text).map_err(ErrorCode::InvalidSituation.wrap())?;
-                Opening::of_game(&record.game, *turn, setup.rules).map_err(ErrorCode::InvalidSituation.wrap())?
+                let record = formats::read(&file_text).map_err(ErrorCode::InvalidSituation.wrap())?;
+                (
+                    "game",
+                    vec![World::under_rules(&record.game, turn, rules).map_err(ErrorCode::InvalidSituation.wrap())?],
+                )
             }
+            Self::Decks { texts, cards } => {
+                let listed = cards.chunks(rules.variant.deck().len()).map(|deck| World::of_indexes(rules, deck));
+                let placed = |(index, world): (usize, std::result::Result<World, _>)| {
+                    world.map_err(|cause| Refusal::new(ErrorCode::InvalidDeck, format!("`decks[{index}]`: {cause}")))
+                };
+                ("decks", texts.iter().map(parsed).chain(listed).enumerate().map(placed).collect::<Result<_>>()?)
+            }
+            Self::Worlds(worlds) => ("games", worlds),
         };
-        check_size(setup, opening.moves.len(), limits).map(|()| opening)
+        setup.check_openings(what, &openings).map_err(ErrorCode::InvalidRequest.wrap())?;
+        let unshown = openings.iter().map(|it| it.state().table().turn() - 1).max();
+        check_size(setup, unshown.unwrap_or_default(), limits).map(|()| openings)
     }
 }

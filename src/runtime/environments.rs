@@ -13,7 +13,7 @@ use super::{Caller, Effort, Reservation, Runtime, digest};
 use crate::request::{ErrorCode, NewEnvironment, Refusal, ResetCards, Result};
 use crate::{
     agent::AgentSpec,
-    arena::environment::{Batch, Environment, Inspection, Opening, Setup},
+    arena::environment::{Batch, Environment, Inspection, Setup, StepActions, World},
     game::Seed,
     store::Hash,
     text::excerpt,
@@ -31,7 +31,7 @@ struct Stepper {
     /// The number that the next step must name.
     step: u64,
     /// The actions that led to `batch`; `None` after a reset.
-    actions: Option<Vec<u8>>,
+    actions: Option<StepActions>,
     /// `None` while the last step or reset is unfinished, because its caller left.
     batch: Option<Batch>,
 }
@@ -39,18 +39,17 @@ struct Stepper {
 impl Stepper {
     /// Finishes the last step or reset. Every call does this first, so none sees half of one.
     fn finish(&mut self) -> Result<&Batch> {
-        let environment = &mut self.environment;
         if self.batch.is_none() {
-            self.batch = match self.actions {
-                Some(_) => environment.finish_step().map_err(Refusal::internal)?,
-                None => environment.play_on().map_err(ErrorCode::InvalidRequest.wrap())?.then(|| environment.observe()),
-            };
+            self.batch = self.environment.finish().map_err(|cause| match self.actions {
+                Some(_) => Refusal::internal(cause),
+                None => Refusal::new(ErrorCode::InvalidRequest, cause),
+            })?;
         }
         self.batch.as_ref().ok_or_else(|| Refusal::new(ErrorCode::ServerBusy, "the work was stopped; call again"))
     }
 
-    fn reset(&mut self, seed: Option<Seed>, opening: Option<Opening>) {
-        self.environment.begin_reset(seed, opening);
+    fn reset(&mut self, seed: Option<Seed>, openings: Vec<World>) {
+        self.environment.begin_reset(seed, openings);
         // A number is skipped, so that a step which was sent before the reset is not taken for one after it.
         (self.step, self.actions, self.batch) = (self.step + 1, None, None);
     }
@@ -59,7 +58,7 @@ impl Stepper {
         Ok((self.finish()?.clone(), self.step))
     }
 
-    fn step(&mut self, step: u64, actions: Vec<u8>) -> Result<()> {
+    fn step(&mut self, step: u64, actions: StepActions) -> Result<()> {
         let next = self.step;
         match &self.actions {
             Some(last) if step == next - 1 && *last == actions => return Ok(()),
@@ -75,8 +74,7 @@ impl Stepper {
             }
             _ => {}
         }
-        let moves = self.environment.check(&actions).map_err(ErrorCode::IllegalMove.wrap())?;
-        self.environment.begin_step(moves);
+        self.environment.begin_step(&actions).map_err(ErrorCode::IllegalMove.wrap())?;
         (self.step, self.actions, self.batch) = (next + 1, Some(actions), None);
         Ok(())
     }
@@ -146,14 +144,14 @@ impl Environments {
         let runtime = self.runtime.clone();
         runtime.limits.check_text("seed", seed.as_ref().map_or("", Seed::text))?;
         let reset = move |stepper: &mut Stepper| {
-            let opening = cards.map(|cards| cards.opening(stepper.environment.setup(), &runtime.limits)).transpose()?;
-            stepper.reset(seed, opening);
+            let openings = cards.map(|cards| cards.openings(stepper.environment.setup(), &runtime.limits));
+            stepper.reset(seed, openings.transpose()?.unwrap_or_default());
             stepper.stepped()
         };
         self.with_stepper(caller, id, reset).await
     }
 
-    pub async fn step(&self, caller: &Caller, id: &str, step: u64, actions: Vec<u8>) -> Result<Stepped> {
+    pub async fn step(&self, caller: &Caller, id: &str, step: u64, actions: StepActions) -> Result<Stepped> {
         self.with_stepper(caller, id, move |stepper| stepper.step(step, actions).and_then(|()| stepper.stepped())).await
     }
 

@@ -224,6 +224,7 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let situation = self.situation(&caller, request.situation).await?;
         let agent = tell(&situation, agent, &request.partners, &profiles)?;
         let deadline = deadline.filter(|_| SearchBudget::of(&agent).0 > 0);
+        let (max_moves, brief) = (request.max_moves, request.brief);
         let reply = self.advise_in_time(&caller, Effort::of(&agent, 1), deadline, move |cancelled| {
             let advice = situation.recommend(&agent, &request.seed, cancelled)?;
             Ok(advice::recommendation(
@@ -233,7 +234,14 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
                 &situation.wording(request.newest_first),
             ))
         });
-        Ok(Response::new(reply.await?))
+        let mut reply = reply.await?;
+        if max_moves > 0 {
+            reply.moves.truncate(max_moves as usize);
+        }
+        if brief {
+            (reply.cards, reply.partners) = Default::default();
+        }
+        Ok(Response::new(reply))
     }
 
     async fn batch_recommend(&self, request: Request<pb::BatchRecommendRequest>) -> Reply<pb::BatchRecommendResponse> {

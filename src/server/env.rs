@@ -7,6 +7,7 @@ use tonic::{Request, Response};
 
 use super::{Reply, accept};
 use crate::{
+    arena::environment::StepActions,
     runtime::{digest, environments::Environments},
     wire::{env, pb},
 };
@@ -20,7 +21,7 @@ impl pb::env_service_server::EnvService for Envs {
         let request_hash = digest(&[b"env", &request.encode_to_vec()]);
         let agents = request.seats.iter().map(|seat| &seat.agent).chain(&request.pool).chain([&request.teacher]);
         let profiles = self.0.runtime.profiles_in(&caller, Vec::from_iter(agents)).await?;
-        let new = env::new_environment(request, &|name| profiles.find(name))?;
+        let new = env::new_environment(request, &|name| profiles.find(name), 0)?;
         let setup = new.setup.clone();
         let (id, stepped) = self.0.create(&caller, new, request_hash).await?;
         Ok(Response::new(env::created(id, &setup, stepped)))
@@ -35,7 +36,8 @@ impl pb::env_service_server::EnvService for Envs {
 
     async fn step(&self, request: Request<pb::StepRequest>) -> Reply<pb::StepResponse> {
         let (caller, request) = accept(request);
-        let stepped = self.0.step(&caller, &request.env_id, request.step, request.actions).await?;
+        let actions = StepActions { actions: request.actions, greedy: request.greedy_actions, held: request.held };
+        let stepped = self.0.step(&caller, &request.env_id, request.step, actions).await?;
         Ok(Response::new(pb::StepResponse { batch: Some(env::batch(stepped)) }))
     }
 

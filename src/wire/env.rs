@@ -4,7 +4,7 @@ use super::{pb, rules};
 use crate::{
     agent::ProfileFinder,
     arena::{
-        environment::{Batch, Inspection, Setup},
+        environment::{Batch, EnvPartner, Inspection, Setup},
         tournament::agents_of,
     },
     formats::hle,
@@ -16,15 +16,20 @@ pub fn seed(text: String) -> Option<Seed> {
     fields::given(text).map(Seed::new)
 }
 
-pub fn new_environment(request: pb::CreateEnvRequest, find: ProfileFinder) -> Result<NewEnvironment> {
+/// A caller in this process may seat so many `policies` of its own, by their [names](EnvPartner::name).
+pub fn new_environment(request: pb::CreateEnvRequest, find: ProfileFinder, policies: u8) -> Result<NewEnvironment> {
+    let partner = |name: &str| match (0..policies).map(EnvPartner::Policy).find(|it| it.name() == name) {
+        None => Ok::<_, Refusal>(fields::agent(name, find)?.map(|agent| EnvPartner::BuiltIn(Box::new(agent)))),
+        policy => Ok(policy),
+    };
     let seats = if request.seats.is_empty() && !request.pool.is_empty() { 2 } else { request.seats.len() };
     let rules = rules::decode(&request.rules.unwrap_or_default(), seats)?;
     let nameless = || Refusal::new(ErrorCode::InvalidAgent, "`pool` holds an empty name; give a built-in agent's");
     let pool = request.pool.iter().flat_map(|name| agents_of(name));
-    let pool = pool.map(|name| fields::agent(name, find)?.ok_or_else(nameless)).collect::<Result<_>>()?;
+    let pool = pool.map(|name| partner(name)?.ok_or_else(nameless)).collect::<Result<_>>()?;
     let partners = match request.seats.as_slice() {
         [] => vec![None; rules.players.into()],
-        seats => seats.iter().map(|player| fields::agent(&player.agent, find)).collect::<Result<_>>()?,
+        seats => seats.iter().map(|player| partner(&player.agent)).collect::<Result<_>>()?,
     };
     Ok(NewEnvironment {
         setup: Setup {
@@ -36,6 +41,8 @@ pub fn new_environment(request: pb::CreateEnvRequest, find: ProfileFinder) -> Re
             every_turn: request.every_turn,
             true_state: request.true_state,
             teacher: fields::agent(&request.teacher, find)?,
+            shuffle_colours: request.shuffle_colours,
+            greedy_input: request.greedy_input,
         },
         seed: seed(request.seed),
         request_id: fields::given(request.request_id),
@@ -52,6 +59,7 @@ pub fn reset_cards(request: &pb::ResetRequest) -> Result<Option<ResetCards>> {
             Err(Refusal::new(ErrorCode::InvalidRequest, "`turn` is a turn of a recorded game; give the game too"))
         }
         (Some(Cards::Deck(text)), _) => Ok(Some(ResetCards::Deck(text))),
+        (Some(Cards::Decks(pb::EnvDecks { texts, cards })), _) => Ok(Some(ResetCards::Decks { texts, cards })),
         (None, _) => Ok(None),
     }
 }
@@ -68,7 +76,7 @@ pub fn created(env_id: String, setup: &Setup, stepped: (Batch, u64)) -> pb::Crea
 pub fn described(setup: &Setup) -> pb::CreateEnvResponse {
     pb::CreateEnvResponse {
         rules: Some(setup.rules.into()),
-        observation_size: hle::observation_bits(&setup.rules) as u32,
+        observation_size: setup.observation_bits() as u32,
         action_count: hle::action_count(&setup.rules) as u32,
         own_seats: setup.own_seats().map(|seat| seat as u32).collect(),
         ..Default::default()

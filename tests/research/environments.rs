@@ -26,7 +26,7 @@ async fn create(client: &Client, request: pb::CreateEnvRequest) -> Result<pb::Cr
 }
 
 async fn step(client: &Client, env_id: &str, step: u64, actions: &[u8]) -> Result<pb::EnvBatch, Status> {
-    let request = pb::StepRequest { env_id: env_id.into(), step, actions: actions.into() };
+    let request = pb::StepRequest { env_id: env_id.into(), step, actions: actions.into(), ..Default::default() };
     Ok(EnvServiceClient::new(client.channel()).step(request).await?.into_inner().batch.unwrap())
 }
 

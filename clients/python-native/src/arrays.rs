@@ -1,42 +1,86 @@
-//! A batch's packed bytes as NumPy arrays.
+//! A batch's packed bytes as NumPy arrays: new ones, or the caller's own.
 
 use hanabi_arena::{
-    arena::environment::{Batch, Setup},
-    formats::hle,
+    arena::environment::{Batch, PolicyTurns, Setup, Vectors},
+    formats::hle::{self, Entry},
 };
 use numpy::{
-    Element, PyArray, PyArray1,
-    ndarray::{Array, Dimension, Ix2, Ix3},
+    Element, PyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn, PyUntypedArrayMethods,
+    ndarray::{Array, Dimension, Ix1, Ix2, Ix3},
 };
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyTuple};
-
-/// For each byte, its bits from the highest down.
-pub static BITS: [[u8; 8]; 256] = spread(0, 1);
-static FLAGS: [[bool; 8]; 256] = spread(false, true);
-
-const fn spread<T: Copy>(clear: T, set: T) -> [[T; 8]; 256] {
-    let (mut table, mut index) = ([[clear; 8]; 256], 0);
-    while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
-        if byte & (0x80 >> bit) != 0 {
-            table[byte][bit] = set;
-        }
-        index += 1;
-    }
-    table
-}
 
 /// Up to so many items, a copy into NumPy's own memory is quicker than handing ours over.
 const SMALL: usize = 4096;
 
+/// Where one field of a batch is written.
+enum Target<'py, T: Element> {
+    Given(PyReadwriteArrayDyn<'py, T>),
+    Fresh(Vec<T>),
+}
+
+impl<'py, T: Element + Copy + Default> Target<'py, T> {
+    fn new(given: Option<&Bound<'py, PyAny>>, size: usize) -> PyResult<Self> {
+        let Some(given) = given else { return Ok(Target::Fresh(vec![T::default(); size])) };
+        let array = given.cast::<PyArrayDyn<T>>()?.try_readwrite().ok().filter(|it| it.len() == size);
+        let unfit = || PyValueError::new_err("the arrays of `out` must not overlap, nor be in use by another thread");
+        array.filter(|it| it.as_slice().is_ok()).map(Target::Given).ok_or_else(unfit)
+    }
+
+    fn items(&mut self) -> &mut [T] {
+        match self {
+            Target::Given(array) => array.as_slice_mut().expect("it is contiguous"),
+            Target::Fresh(items) => items,
+        }
+    }
+
+    fn finish(self, shaped: impl FnOnce(Vec<T>) -> PyResult<Bound<'py, PyAny>>) -> PyResult<Bound<'py, PyAny>> {
+        match self {
+            Target::Given(array) => Ok(array.as_any().clone()),
+            Target::Fresh(items) => shaped(items),
+        }
+    }
+
+    fn listed(mut self, py: Python<'py>, bytes: &[u8], item: fn(u8) -> T) -> PyResult<Bound<'py, PyAny>> {
+        self.items().iter_mut().zip(bytes).for_each(|(out, &byte)| *out = item(byte));
+        self.finish(|items| array(py, items, Ix1(bytes.len())))
+    }
+}
+
+enum VectorTarget<'py> {
+    Bytes(Target<'py, u8>),
+    Floats(Target<'py, f32>),
+}
+
+/// The fields of Python's `Buffers`, which has checked their shapes and types.
+pub type Buffers<'py> = [Option<Bound<'py, PyAny>>; 4];
+
+/// It is made before a step begins, so that unfit arrays change no game.
+pub struct Targets<'py> {
+    observations: VectorTarget<'py>,
+    packed: bool,
+    legal_actions: Target<'py, bool>,
+    rewards: Target<'py, f32>,
+    done: Target<'py, bool>,
+}
+
+impl Targets<'_> {
+    pub fn vectors(&mut self) -> Vectors<'_> {
+        match &mut self.observations {
+            VectorTarget::Bytes(target) => (if self.packed { Vectors::Packed } else { Vectors::Bytes })(target.items()),
+            VectorTarget::Floats(target) => Vectors::Floats(target.items()),
+        }
+    }
+}
+
 /// The shapes of one environment's arrays.
 pub struct Layout {
+    games: usize,
     /// The rows of one game, if they have an axis of their own.
     seat_axis: Option<usize>,
     observation_bits: usize,
     action_count: usize,
     packed: bool,
-    /// Whether batches have any of the fields that are usually `None`.
     has_extras: bool,
     /// The empty `final_` arrays, which all steps that end no game share.
     no_endings: Option<[Py<PyAny>; 3]>,
@@ -45,27 +89,61 @@ pub struct Layout {
 impl Layout {
     pub fn new(setup: &Setup, packed: bool) -> Self {
         Self {
+            games: setup.games,
             seat_axis: setup.all_seats.then(|| setup.rows()),
-            observation_bits: hle::observation_bits(&setup.rules),
+            observation_bits: setup.observation_bits(),
             action_count: hle::action_count(&setup.rules),
             packed,
-            has_extras: setup.every_turn || setup.true_state || setup.teacher.is_some() || !setup.pool.is_empty(),
+            has_extras: setup.has_extras(),
             no_endings: None,
         }
     }
 
+    /// The items of a vector.
+    fn width(&self) -> usize {
+        if self.packed { self.observation_bits.div_ceil(8) } else { self.observation_bits }
+    }
+
+    pub fn targets<'py>(&self, out: Option<Buffers<'py>>) -> PyResult<Targets<'py>> {
+        let (rows, [vectors, masks, rewards, done]) =
+            (self.games * self.seat_axis.unwrap_or(1), out.unwrap_or_default());
+        let observations = match vectors.as_ref() {
+            Some(given) if !self.packed && given.is_instance_of::<PyArrayDyn<f32>>() => {
+                VectorTarget::Floats(Target::new(Some(given), rows * self.width())?)
+            }
+            given => VectorTarget::Bytes(Target::new(given, rows * self.width())?),
+        };
+        Ok(Targets {
+            observations,
+            packed: self.packed,
+            legal_actions: Target::new(masks.as_ref(), rows * self.action_count)?,
+            rewards: Target::new(rewards.as_ref(), self.games)?,
+            done: Target::new(done.as_ref(), self.games)?,
+        })
+    }
+
     /// The fields of Python's `Batch`, in order. Those at the end are left out unless one is needed.
-    pub fn fields<'py>(&mut self, py: Python<'py>, mut batch: Batch) -> PyResult<Bound<'py, PyTuple>> {
+    ///
+    /// The vectors are in `targets` already.
+    pub fn fields<'py>(
+        &mut self,
+        py: Python<'py>,
+        mut batch: Batch,
+        targets: Targets<'py>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let Targets { observations, mut legal_actions, rewards, done, .. } = targets;
         let [final_observations, final_scores, final_stack_sums] = self.endings(py, &mut batch)?;
         let extras = self.has_extras.then(|| self.extras(py, &mut batch)).transpose()?;
-        let rewards: Vec<_> = batch.rewards.iter().map(|&reward| f32::from(reward as i8)).collect();
-        let done: Vec<_> = batch.done.into_iter().map(|done| done != 0).collect();
+        bool::unpack_rows(&batch.legal_actions, self.action_count, legal_actions.items());
         let usual = (
-            self.observations(py, batch.observations)?,
-            self.rows(py, unpack(&batch.legal_actions, self.action_count, &FLAGS), self.action_count)?,
+            match observations {
+                VectorTarget::Bytes(target) => target.finish(|items| self.rows(py, items, self.width()))?,
+                VectorTarget::Floats(target) => target.finish(|items| self.rows(py, items, self.width()))?,
+            },
+            legal_actions.finish(|items| self.rows(py, items, self.action_count))?,
             PyArray1::from_slice(py, &batch.to_move),
-            PyArray1::from_slice(py, &rewards),
-            PyArray1::from_slice(py, &done),
+            rewards.listed(py, &batch.rewards, |reward| f32::from(reward as i8))?,
+            done.listed(py, &batch.done, |done| done != 0)?,
             final_observations,
             final_scores,
             final_stack_sums,
@@ -78,18 +156,34 @@ impl Layout {
         }
     }
 
+    /// The fields of Python's `PolicyTurns`, in order.
+    pub fn policy_turns<'py>(&self, py: Python<'py>, turns: PolicyTurns) -> PyResult<Bound<'py, PyTuple>> {
+        let PolicyTurns { games, is_first, batch } = turns;
+        let masks = unpacked::<bool>(&batch.legal_actions, self.action_count);
+        (
+            PyArray1::from_slice(py, &games),
+            PyArray1::from_slice(py, &batch.to_move),
+            PyArray1::from_slice(py, &batch.partners),
+            PyArray1::from_slice(py, &is_first),
+            self.matrix(py, batch.observations)?,
+            array(py, masks, Ix2(games.len(), self.action_count))?,
+            self.matrix(py, batch.earlier_observations)?,
+            PyArray1::from_slice(py, &batch.earlier_counts),
+        )
+            .into_pyobject(py)
+    }
+
     fn extras<'py>(&self, py: Python<'py>, batch: &mut Batch) -> PyResult<Bound<'py, PyTuple>> {
-        let (games, counts) = (batch.to_move.len(), std::mem::take(&mut batch.earlier_counts));
+        let (games, counts) = (self.games, std::mem::take(&mut batch.earlier_counts));
         let list = |items: &[u8]| (!items.is_empty()).then(|| PyArray1::from_slice(py, items));
-        let (items, width) = self.vectors(std::mem::take(&mut batch.earlier_observations));
-        let (earlier, cards) = (Ix2(items.len() / width, width), batch.true_states.len() / games);
-        let true_states = Vec::from_iter(batch.true_states.iter().map(|&card| card as i8));
-        let (earlier, counts) = match (counts.is_empty(), self.seat_axis) {
-            (true, _) => (None, None),
-            (_, Some(seats)) => (Some(array(py, items, earlier)?), Some(array(py, counts, Ix2(games, seats))?)),
-            (_, None) => (Some(array(py, items, earlier)?), list(&counts).map(Bound::into_any)),
+        let earlier = std::mem::take(&mut batch.earlier_observations);
+        let earlier = (!counts.is_empty()).then(|| self.matrix(py, earlier)).transpose()?;
+        let counts = match self.seat_axis.filter(|_| !counts.is_empty()) {
+            Some(seats) => Some(array(py, counts, Ix2(games, seats))?),
+            None => list(&counts).map(Bound::into_any),
         };
-        let true_states = (cards > 0).then(|| array(py, true_states, Ix2(games, cards))).transpose()?;
+        let (true_states, cards) = (batch.true_states.iter().map(|&card| card as i8), batch.true_states.len() / games);
+        let true_states = (cards > 0).then(|| array(py, true_states.collect(), Ix2(games, cards))).transpose()?;
         (earlier, counts, true_states, list(&batch.teacher_actions), list(&batch.partners)).into_pyobject(py)
     }
 
@@ -99,7 +193,7 @@ impl Layout {
             return Ok(share(empty));
         }
         let arrays = [
-            self.observations(py, std::mem::take(&mut batch.final_observations))?.unbind(),
+            self.rows(py, self.vectors(std::mem::take(&mut batch.final_observations)), self.width())?.unbind(),
             PyArray1::from_slice(py, &batch.final_scores).into_any().unbind(),
             PyArray1::from_slice(py, &batch.final_stack_sums).into_any().unbind(),
         ];
@@ -109,15 +203,16 @@ impl Layout {
         Ok(arrays)
     }
 
-    fn observations<'py>(&self, py: Python<'py>, rows: Vec<u8>) -> PyResult<Bound<'py, PyAny>> {
-        let (items, width) = self.vectors(rows);
-        self.rows(py, items, width)
+    /// Packed rows as the caller wants them.
+    fn vectors(&self, rows: Vec<u8>) -> Vec<u8> {
+        if self.packed { rows } else { unpacked(&rows, self.observation_bits) }
     }
 
-    /// Packed rows as the caller wants them, and their width.
-    fn vectors(&self, rows: Vec<u8>) -> (Vec<u8>, usize) {
-        let bits = self.observation_bits;
-        if self.packed { (rows, bits.div_ceil(8)) } else { (unpack(&rows, bits, &BITS), bits) }
+    /// Vectors with no axis for the seats.
+    fn matrix<'py>(&self, py: Python<'py>, rows: Vec<u8>) -> PyResult<Bound<'py, PyAny>> {
+        let items = self.vectors(rows);
+        let shape = Ix2(items.len() / self.width(), self.width());
+        array(py, items, shape)
     }
 
     fn rows<'py, T: Element>(&self, py: Python<'py>, items: Vec<T>, width: usize) -> PyResult<Bound<'py, PyAny>> {
@@ -136,15 +231,8 @@ fn array<T: Element, D: Dimension>(py: Python, items: Vec<T>, shape: D) -> PyRes
 }
 
 /// Rows of `width` bits, each padded to whole bytes, as an item for each bit.
-pub fn unpack<T: Copy>(rows: &[u8], width: usize, table: &[[T; 8]; 256]) -> Vec<T> {
-    let rows = rows.chunks_exact(width.div_ceil(8));
-    let count = rows.len() * width;
-    // A row's padding spills into the next row, which overwrites it.
-    let mut items = vec![table[0][0]; count + 7];
-    for (number, row) in rows.enumerate() {
-        let (eights, _) = items[number * width..].as_chunks_mut();
-        eights.iter_mut().zip(row).for_each(|(eight, &byte)| *eight = table[usize::from(byte)]);
-    }
-    items.truncate(count);
+pub fn unpacked<T: Entry>(rows: &[u8], width: usize) -> Vec<T> {
+    let mut items = vec![T::default(); rows.len() / width.div_ceil(8) * width];
+    T::unpack_rows(rows, width, &mut items);
     items
 }

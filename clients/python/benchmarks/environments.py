@@ -1,8 +1,8 @@
 """Steps a second of Game and VectorEnv, beside HLE's rl_env and OpenSpiel, in one run; and copies.
 
 All play random legal moves in the standard game for two, and get the mover's vector and legal
-moves at every step. Those that play one game choose with random.choice. Needs the packages
-hanabi-learning-environment, open_spiel and hanabi-arena-native.
+moves at every step. Those that play one game choose with random.choice. Needs the whole
+package, hanabi-learning-environment and open_spiel.
 """
 
 import argparse
@@ -10,12 +10,13 @@ import importlib
 import random
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
+from typing import Any
 
 import numpy as np
 
 import hanabi_arena as ha
-from hanabi_arena.env import Game, VectorEnv
+from hanabi_arena.env import Buffers, Game, VectorEnv
 
 
 def hle() -> Iterator[int]:
@@ -45,14 +46,16 @@ def open_spiel() -> Iterator[int]:
             yield 1
 
 
-def vector_env(client: ha.Client | None, games: int) -> Iterator[int]:
+def vector_env(games: int, has_buffers: bool = False, **settings: Any) -> Iterator[int]:
     generator = np.random.default_rng(0)
-    with VectorEnv(games, seed=0, client=client) as env:
+    with VectorEnv(games, seed=0, **settings) as env:
         batch = env.reset()
+        arrays = batch.observations, batch.legal_actions, batch.rewards, batch.done
+        out = Buffers(*arrays) if has_buffers else None
         while True:
             assert batch.observations.shape == (games, 658)
             draws = generator.random(batch.legal_actions.shape, np.float32)
-            batch = env.step((draws + batch.legal_actions).argmax(1))
+            batch = env.step((draws + batch.legal_actions).argmax(1), out=out)
             yield games
 
 
@@ -72,6 +75,11 @@ def copies(copy: Callable[[], object]) -> Iterator[int]:
         yield 100
 
 
+def worlds(resample: Callable[[], Sized]) -> Iterator[int]:
+    while True:
+        yield len(resample())
+
+
 def copies_after_ten_moves() -> dict[str, Iterator[int]]:
     """One seat clues, and the other discards."""
     env = importlib.import_module("hanabi_learning_environment.rl_env").make("Hanabi-Full", 2)
@@ -80,7 +88,17 @@ def copies_after_ten_moves() -> dict[str, Iterator[int]]:
         legal = seen["player_observations"][seen["current_player"]]["legal_moves_as_int"]
         seen = env.step(0 if turn % 2 else max(legal))[0]
         game.step(0 if turn % 2 else max(game.legal_actions()))
-    return {"HLE state.copy": copies(env.state.copy), "Game.copy": copies(game.copy)}
+    many = VectorEnv(1024, teacher="piers")
+    batch = many.reset()
+    for _ in range(10):
+        batch = many.step(np.asarray(batch.teacher_actions))
+    return {
+        "HLE's `state.copy`": copies(env.state.copy),
+        "`Game.copy`": copies(game.copy),
+        "`Game.resample`, one world": copies(game.resample),
+        "`Game.resample`, 1,024 worlds": worlds(lambda: game.resample(count=1024)),
+        "`VectorEnv.resample`, one world of each of 1,024 games": worlds(many.resample),
+    }
 
 
 def rate(steps: Iterator[int], seconds: float) -> float:
@@ -102,7 +120,13 @@ def main() -> None:
         entries = {"HLE's `rl_env`": hle(), "OpenSpiel": open_spiel(), "`Game`": one_game()}
         for place, server in {"in process": None, "served": client}.items():
             for games in options.games:
-                entries[f"`VectorEnv` of {games}, {place}"] = vector_env(server, games)
+                entries[f"`VectorEnv` of {games}, {place}"] = vector_env(games, client=server)
+        most = max(options.games)
+        entries[f"`VectorEnv` of {most}, into buffers"] = vector_env(most, True)
+        entries[f"`VectorEnv` of {most}, into buffers, one thread"] = vector_env(
+            most, True, threads=1
+        )
+        stepping = len(entries)
         entries |= copies_after_ten_moves()
         # Taking turns spreads the machine's changing load over all entries.
         rounds = [
@@ -110,9 +134,11 @@ def main() -> None:
         ]
     rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
     print("| Environment | Steps a second | Times HLE | Times OpenSpiel |\n|---|---|---|---|")
-    for name, speed in zip(list(entries)[:-2], rates, strict=False):
+    for name, speed in zip(list(entries)[:stepping], rates, strict=False):
         print(f"| {name} | {speed:.0f} | {speed / rates[0]:.1f} | {speed / rates[1]:.2f} |")
-    print(f"\n`Game.copy` is {rates[-1] / rates[-2]:.1f} times as fast as HLE's `state.copy`.")
+    print("\n| After ten moves | Games a second | Cost of each, in copies |\n|---|---|---|")
+    for name, speed in list(zip(entries, rates, strict=True))[stepping:]:
+        print(f"| {name} | {speed:.0f} | {rates[stepping + 1] / speed:.1f} |")
 
 
 if __name__ == "__main__":

@@ -129,7 +129,7 @@ def test_create_game_takes_decks_and_forks(client):
 
 @pytest.mark.filterwarnings("ignore:an illegal action")
 def test_gymnasiums_own_checks_pass_and_rewards_add_up():
-    check_env(gymnasium.make("HanabiArena-v0", pool=["piers"], render_mode="ansi").unwrapped)
+    check_env(gymnasium.make("HanabiArena-v1", pool=["piers"], render_mode="ansi").unwrapped)
     env = gym.HanabiEnv(seats=["rules", None], teacher="rules", render_mode="ansi")
     (_, info), total, over = env.reset(seed=1), 0, False
     while not over:
@@ -145,6 +145,7 @@ def test_gymnasiums_own_checks_pass_and_rewards_add_up():
             other.reset(options={"dek": SORTED})
 
 
+@pytest.mark.filterwarnings("ignore:.*out of date")
 def test_gymnasiums_vector_wrappers_see_the_scores():
     env = gymnasium.make_vec("HanabiArena-v0", 6, pool=["rules"], teacher="rules", every_turn=True)
     env = gymnasium.wrappers.vector.DictInfoToList(env)

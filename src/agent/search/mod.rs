@@ -3,6 +3,7 @@
 mod contest;
 mod ending;
 mod guide;
+mod hands;
 mod measure;
 mod params;
 mod rollouts;
@@ -17,6 +18,7 @@ use contest::{Contest, shortlist};
 use ending::Finish;
 pub use ending::sure_score;
 pub use guide::SearchGuide;
+pub use hands::believed_hands;
 pub use measure::Comparison;
 pub use params::{COMPARISON_BUDGETS, H_GROUP, PEOPLE, PROFILE};
 use params::{SCENARIOS, SearchParams};

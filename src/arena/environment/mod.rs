@@ -1,22 +1,28 @@
 //! Many games in step, for reinforcement learning: HLE's action numbers in, packed vectors out.
 
 mod lane;
+mod parts;
+mod rows;
 mod setup;
+mod world;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use lane::true_state;
-pub use setup::{Opening, Setup};
+pub use parts::{GAMES_A_THREAD, Vectors};
+pub use setup::{EnvPartner, Setup};
+pub use world::{HandSource, World, deck_of, true_state};
 
 use super::ArenaError;
-use crate::formats::{hanab_live, hle};
+use crate::formats::hanab_live;
+use crate::formats::hle::{self, Colouring};
 use crate::game::{Move, Seed, State, seat_name};
 use crate::language::{Detail, view_text};
-use lane::{Lane, LaneProgress, StopFlag, is_set};
+use lane::{Desk, Lane, LaneContext, LaneProgress};
 
 /// Every game after a step. The fields are those of the protocol's `EnvBatch`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,9 +45,28 @@ pub struct Batch {
     pub partners: Vec<u8>,
 }
 
+/// A byte for each game in each field, as the protocol's `StepRequest` has them. The last two may be empty.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct StepActions {
+    pub actions: Vec<u8>,
+    pub greedy: Vec<u8>,
+    pub held: Vec<u8>,
+}
+
+/// The games in which one of the caller's policies has to move as a partner.
+#[derive(Default)]
+pub struct PolicyTurns {
+    pub games: Vec<u32>,
+    /// Whether the seat has not moved in this game before.
+    pub is_first: Vec<bool>,
+    /// The movers' rows, masks and seats. Its `partners` are the policies' numbers.
+    pub batch: Batch,
+}
+
 /// One game, as the protocol's `InspectEnvResponse` describes it.
 pub struct Inspection {
     pub text: String,
+    /// Empty for a game from a position.
     pub file_text: String,
 }
 
@@ -52,41 +77,45 @@ struct SavedEnvironment {
 }
 
 /// Games that start again by themselves. Game `i` of `n` plays the deals `i`, `i + n`, `i + 2n`…
+///
+/// A new environment, a reset and a step all leave their work to [`Environment::finish`].
 pub struct Environment {
-    setup: Setup,
-    seed: Seed,
+    context: LaneContext,
     lanes: Vec<Lane>,
-    stop: StopFlag,
-    /// The rewards and the ends of a step whose new games are not all dealt yet.
-    scored: Option<Batch>,
+    desks: Vec<Desk>,
+    /// Whether every game waits for the caller.
+    is_ready: bool,
 }
 
-/// One legal move for each game, as the games stood when it was checked.
-pub struct Moves(Vec<Move>);
-
 impl Environment {
-    /// An environment that needs [`Environment::play_on`] first.
     pub fn undealt(setup: Setup, seed: Seed) -> Result<Environment, ArenaError> {
         setup.check()?;
         let state = State::from_deal(&seed.deal(setup.rules, 0)?);
-        let lanes = (0..setup.games).map(|_| Lane::new(state)).collect();
-        let mut environment = Environment { setup, seed: seed.clone(), lanes, stop: None, scored: None };
-        environment.begin_reset(Some(seed), None);
+        let (lanes, desks) = (0..setup.games).map(|_| (Lane::new(state), Desk::default())).unzip();
+        let (suits, row_bytes) = (Colouring::alike_suits(setup.rules.variant), setup.observation_bits().div_ceil(8));
+        let context = LaneContext { setup, seed: seed.clone(), stop: None, openings: Vec::new(), suits, row_bytes };
+        let mut environment = Environment { context, lanes, desks, is_ready: false };
+        environment.begin_reset(Some(seed), Vec::new());
         Ok(environment)
     }
 
     pub fn setup(&self) -> &Setup {
-        &self.setup
+        &self.context.setup
     }
 
-    /// All that [`Environment::restored`] needs besides the setup. Only between steps.
-    pub fn saved(&self) -> Vec<u8> {
-        let lanes = self.lanes.iter().map(|lane| lane.progress.clone()).collect();
-        serde_json::to_vec(&SavedEnvironment { seed: self.seed.text().to_owned(), lanes })
-            .expect("JSON has these types")
+    fn check_ready(&self) -> Result<(), ArenaError> {
+        let unfinished = || ArenaError("the last step or reset failed half way; reset the environment".to_owned());
+        self.is_ready.then_some(()).ok_or_else(unfinished)
     }
 
-    /// An environment that needs [`Environment::play_on`] first.
+    /// All that [`Environment::restored`] needs besides the setup.
+    pub fn saved(&self) -> Result<Vec<u8>, ArenaError> {
+        self.check_ready()?;
+        let lanes = self.lanes.iter().map(Lane::saved).collect();
+        let saved = SavedEnvironment { seed: self.context.seed.text().to_owned(), lanes };
+        Ok(serde_json::to_vec(&saved).expect("JSON has these types"))
+    }
+
     pub fn restored(setup: Setup, saved: &[u8]) -> Result<Environment, ArenaError> {
         let saved =
             serde_json::from_slice(saved).ok().filter(|saved: &SavedEnvironment| saved.lanes.len() == setup.games);
@@ -94,126 +123,199 @@ impl Environment {
             saved.ok_or_else(|| ArenaError("the saved games are damaged".to_owned()))?;
         let mut environment = Environment::undealt(setup, Seed::new(seed))?;
         for (lane, saved) in environment.lanes.iter_mut().zip(lanes) {
-            lane.restore(saved, &environment.setup, &environment.seed)?;
+            lane.restore(saved, &environment.context)?;
         }
         Ok(environment)
     }
 
     /// Drops the games in progress. With a seed, starts at its first deals; without, at the next ones.
-    pub fn reset(&mut self, seed: Option<Seed>, opening: Option<Opening>) -> Result<(), ArenaError> {
-        self.begin_reset(seed, opening);
-        self.play_on().map(drop)
+    ///
+    /// `openings` have passed [`Setup::check_openings`], and take the places of those deals in turn.
+    pub fn begin_reset(&mut self, seed: Option<Seed>, openings: Vec<World>) {
+        for (index, lane) in self.lanes.iter_mut().enumerate() {
+            if seed.is_some() {
+                (lane.progress.next_deal, lane.progress.skipped) = (index as u64, 0);
+            }
+            (lane.dealing, lane.opening) = (Some(0), index.checked_rem(openings.len()));
+        }
+        self.context.seed = seed.unwrap_or_else(|| self.context.seed.clone());
+        self.desks.fill(Desk::default());
+        (self.context.openings, self.is_ready) = (openings, false);
     }
 
-    /// As [`Environment::reset`], with the work left to [`Environment::play_on`].
-    pub fn begin_reset(&mut self, seed: Option<Seed>, opening: Option<Opening>) {
-        if let Some(seed) = seed {
-            self.seed = seed;
-            (0..)
-                .zip(&mut self.lanes)
-                .for_each(|(index, lane)| (lane.progress.next_deal, lane.progress.skipped) = (index, 0));
+    /// Takes an action for each game that is not held. If one is illegal, the message names it, and nothing changes.
+    pub fn begin_step(&mut self, StepActions { actions, greedy, held }: &StepActions) -> Result<(), ArenaError> {
+        self.check_ready()?;
+        let games = self.lanes.len();
+        for (what, given) in [("actions", actions), ("greedy actions", greedy), ("flags in `held`", held)] {
+            if given.len() != games && (what == "actions" || !given.is_empty()) {
+                let count = given.len();
+                return Err(ArenaError(format!("there are {count} {what} for {games} games; give one byte for each")));
+            }
         }
-        let opening = opening.map(Arc::new);
-        self.lanes
-            .iter_mut()
-            .for_each(|lane| (lane.action, lane.dealing, lane.opening) = (None, Some(0), opening.clone()));
-        self.scored = None;
+        if !greedy.is_empty() && !self.setup().greedy_input {
+            return Err(ArenaError("greedy actions are of use only in an environment with `greedy_input`".to_owned()));
+        }
+        let moves = |game: usize| held.get(game).is_none_or(|&held| held == 0);
+        for (what, numbers) in [("", actions), ("the greedy ", greedy)] {
+            let mut numbers = numbers.iter().enumerate().filter(|&(game, _)| moves(game));
+            numbers.try_for_each(|(game, &number)| self.check(game, what, number))?;
+        }
+        for (game, (desk, &action)) in self.desks.iter_mut().zip(actions).enumerate() {
+            desk.answer = moves(game).then(|| [action, *greedy.get(game).unwrap_or(&action)]);
+            (desk.is_unpaid, desk.reward, desk.ending) = (moves(game), 0, None);
+        }
+        self.is_ready = false;
+        Ok(())
+    }
+
+    /// `what` comes before the word "action" in the message.
+    #[inline]
+    fn check(&self, game: usize, what: &str, number: u8) -> Result<(), ArenaError> {
+        if self.desks[game].legal.checked_shr(number.into()).is_some_and(|bits| bits & 1 != 0) {
+            return Ok(());
+        }
+        let lane = &self.lanes[game];
+        let checked = checked(&lane.state, what, number.into(), lane.meant(number));
+        checked.map(drop).map_err(|cause| ArenaError(format!("game {game}: {cause}")))
+    }
+
+    /// Plays until every game waits for the caller. `None` if it was stopped first, or if there are
+    /// [`Environment::policy_turns`]; it then has to be called again.
+    pub fn finish(&mut self) -> Result<Option<Batch>, ArenaError> {
+        self.finish_into(Vectors::Unwanted, None)
+    }
+
+    /// As [`Environment::finish`], on the threads of `pool`. `vectors` has room for exactly every row.
+    pub fn finish_into(&mut self, vectors: Vectors, pool: Option<&ThreadPool>) -> Result<Option<Batch>, ArenaError> {
+        // Where no partner can hold a game up, it is shown while it is still in the cache.
+        let is_advanced = self.setup().has_partners() || self.setup().teacher.is_some();
+        if is_advanced && !self.advance(pool)? {
+            return Ok(None);
+        }
+        let Environment { context, lanes, desks, .. } = self;
+        let mut rows = vec![0; lanes.len() * context.setup.rows() * context.row_bytes];
+        self.is_ready = parts::run((lanes, desks), context, is_advanced, (&mut rows, vectors), pool)?;
+        Ok(self.is_ready.then(|| self.batch(rows)))
+    }
+
+    fn advance(&mut self, pool: Option<&ThreadPool>) -> Result<bool, ArenaError> {
+        let Environment { context, lanes, desks, .. } = self;
+        let advance = |(lane, desk): (&mut Lane, &mut Desk)| lane.advance(desk, context);
+        if !context.setup.has_agents() {
+            return lanes.iter_mut().zip(desks).try_fold(true, |all, place| Ok(advance(place)? && all));
+        }
+        let work = || lanes.par_iter_mut().zip(desks).map(advance).try_reduce(|| true, |one, other| Ok(one && other));
+        match pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    fn batch(&self, observations: Vec<u8>) -> Batch {
+        let (setup, desks) = (self.setup(), &self.desks);
+        let each = |field: fn(&Desk) -> u8| desks.iter().map(field).collect();
+        let mut batch = Batch {
+            observations,
+            legal_actions: vec![0; desks.len() * setup.rows() * setup.mask_bytes()],
+            to_move: each(|desk| desk.to_move),
+            rewards: each(|desk| desk.reward),
+            done: each(|desk| desk.ending.is_some().into()),
+            skipped_games: desks.iter().map(|desk| desk.skipped).sum(),
+            ..Batch::default()
+        };
+        let width = setup.mask_bytes();
+        for (desk, masks) in desks.iter().zip(batch.legal_actions.chunks_exact_mut(setup.rows() * width)) {
+            hle::write_set(desk.legal, &mut masks[usize::from(desk.row) * width..][..width]);
+        }
+        for (lane, [score, stack_sum]) in self.lanes.iter().zip(desks).filter_map(|(it, desk)| Some((it, desk.ending?)))
+        {
+            batch.final_observations.extend_from_slice(&lane.last_rows);
+            batch.final_scores.push(score);
+            batch.final_stack_sums.push(stack_sum);
+        }
+        if setup.has_extras() {
+            self.lanes.iter().for_each(|lane| lane.show_extras(&self.context, &mut batch));
+        }
+        batch
+    }
+
+    fn awaiting(&self) -> impl Iterator<Item = (usize, u8)> {
+        self.desks.iter().enumerate().filter_map(|(game, desk)| Some((game, desk.awaited?)))
+    }
+
+    /// With `every_turn`, the batch also has what each mover saw since it last moved.
+    pub fn policy_turns(&self, every_turn: bool) -> PolicyTurns {
+        let (mut turns, width) = (PolicyTurns::default(), self.setup().mask_bytes());
+        for (game, policy) in self.awaiting() {
+            let (lane, desk, batch) = (&self.lanes[game], &self.desks[game], &mut turns.batch);
+            turns.games.push(game as u32);
+            turns.is_first.push(lane.progress.shown[usize::from(desk.to_move)] == 0);
+            batch.partners.push(policy);
+            batch.to_move.push(desk.to_move);
+            lane.push_movers_row(&self.context, &mut batch.observations);
+            let start = batch.legal_actions.len();
+            batch.legal_actions.resize(start + width, 0);
+            hle::write_set(desk.legal, &mut batch.legal_actions[start..]);
+            if every_turn {
+                lane.show_earlier(desk.to_move.into(), &self.context, batch);
+            }
+        }
+        turns
+    }
+
+    /// Takes an action for each of the [`Environment::policy_turns`].
+    pub fn answer_policy_turns(&mut self, actions: &[u8]) -> Result<(), ArenaError> {
+        let answers = Vec::from_iter(self.awaiting().map(|(game, _)| game).zip(actions.iter().copied()));
+        answers.iter().try_for_each(|&(game, action)| self.check(game, "the partner's ", action))?;
+        answers.into_iter().for_each(|(game, action)| self.desks[game].answer = Some([action; 2]));
+        Ok(())
+    }
+
+    fn lane(&self, place: usize) -> Result<&Lane, ArenaError> {
+        let missing = || ArenaError(format!("there is no game {place}; they are 0 to {}", self.lanes.len() - 1));
+        self.lanes.get(place).ok_or_else(missing)
+    }
+
+    /// The game in play at `place`.
+    pub fn world(&self, place: usize) -> Result<World, ArenaError> {
+        self.check_ready()?;
+        Ok(self.lane(place)?.world())
     }
 
     /// The game in play at `place`, or the last that has `finished` there.
     pub fn inspect(&self, place: usize, finished: bool) -> Result<Inspection, ArenaError> {
-        let missing = || ArenaError(format!("there is no game {place}; they are 0 to {}", self.lanes.len() - 1));
-        let progress = &self.lanes.get(place).ok_or_else(missing)?.progress;
+        let progress = &self.lane(place)?.progress;
         let game = if finished { progress.finished.as_ref() } else { Some(&progress.game) };
         let unfinished =
             || ArenaError(format!("no game has ended in place {place}; for the one in play, pass `finished` as false"));
-        let (game, names) = game.ok_or_else(unfinished)?.record(&self.setup)?;
-        let file = hanab_live::write(&game, &names).map_err(|cause| ArenaError(cause.to_string()))?;
-        let text = view_text(&game, game.table().to_move(), Detail { history: true, ..Detail::default() });
-        Ok(Inspection { text, file_text: file.to_string() })
+        let game = game.ok_or_else(unfinished)?;
+        let record = game.world(self.setup())?.record();
+        let file = game.past.starts_at_deal().then(|| hanab_live::write(&record, &game.names(self.setup())));
+        let file = file.transpose().map_err(|cause| ArenaError(cause.to_string()))?;
+        let text = view_text(&record, record.table().to_move(), Detail { history: true, ..Detail::default() });
+        Ok(Inspection { text, file_text: file.map(|file| file.to_string()).unwrap_or_default() })
     }
 
     /// Makes work stop once `flag` is set. It goes on exactly where it was, under the next flag.
     pub fn stop_on(&mut self, flag: &Arc<AtomicBool>) {
-        self.stop = Some(flag.clone());
+        self.context.stop = Some(flag.clone());
         self.lanes.iter_mut().for_each(|lane| lane.cancel_on(flag));
-    }
-
-    /// Plays until every game is over or waits for the caller. Returns false if it was stopped first.
-    pub fn play_on(&mut self) -> Result<bool, ArenaError> {
-        let Environment { setup, seed, lanes, stop, .. } = self;
-        let play_on = |lane: &mut Lane| lane.play_on(setup, seed, stop);
-        // Only agents think long enough to pay for other threads.
-        if setup.has_agents() {
-            lanes.par_iter_mut().try_for_each(play_on)?;
-        } else {
-            lanes.iter_mut().try_for_each(play_on)?;
-        }
-        Ok(!is_set(stop))
-    }
-
-    /// The games as they stand, with no rewards.
-    pub fn observe(&self) -> Batch {
-        let zeros = vec![0; self.lanes.len()];
-        self.with_views(Batch { rewards: zeros.clone(), done: zeros, ..Batch::default() })
-    }
-
-    /// Checks an action number for each game. The message names the first bad one.
-    pub fn check(&self, actions: &[u8]) -> Result<Moves, String> {
-        let games = self.lanes.len();
-        if actions.len() != games {
-            return Err(format!("there are {} actions for {games} games; give one byte for each", actions.len()));
-        }
-        let check = |(game, (lane, &number)): (usize, (&Lane, &u8))| {
-            legal_move(&lane.state, number.into()).map_err(|cause| format!("game {game}: {cause}"))
-        };
-        self.lanes.iter().zip(actions).enumerate().map(check).collect::<Result<_, _>>().map(Moves)
-    }
-
-    /// Makes the moves, lets the partners answer, and deals again where a game ends.
-    pub fn step(&mut self, moves: Moves) -> Result<Batch, ArenaError> {
-        self.begin_step(moves);
-        self.finish_step()?.ok_or_else(|| ArenaError("the step was stopped".to_owned()))
-    }
-
-    /// As [`Environment::step`], with the work left to [`Environment::finish_step`].
-    pub fn begin_step(&mut self, Moves(moves): Moves) {
-        self.lanes.iter_mut().zip(moves).for_each(|(lane, action)| lane.action = Some(action));
-    }
-
-    /// `None` if it was stopped, and has to be called again.
-    pub fn finish_step(&mut self) -> Result<Option<Batch>, ArenaError> {
-        if self.scored.is_none() && self.play_on()? {
-            self.scored = Some(self.score());
-        }
-        let must_deal = self.lanes.iter().any(|lane| lane.dealing.is_some());
-        if self.scored.is_none() || must_deal && !self.play_on()? {
-            return Ok(None);
-        }
-        Ok(self.scored.take().map(|batch| self.with_views(batch)))
-    }
-
-    /// Pays the rewards, and marks the games that are over to be dealt again.
-    fn score(&mut self) -> Batch {
-        let mut batch = Batch::default();
-        self.lanes.iter_mut().for_each(|lane| lane.score(&self.setup, &mut batch));
-        batch
-    }
-
-    fn with_views(&self, mut batch: Batch) -> Batch {
-        batch.observations.reserve(self.lanes.len() * hle::observation_bits(&self.setup.rules).div_ceil(8));
-        self.lanes.iter().for_each(|lane| lane.show(&self.setup, &mut batch));
-        batch
     }
 }
 
 /// The move that the seat to move means by an action's `number`, or why it has none.
 #[inline]
 pub fn legal_move(state: &State, number: usize) -> Result<Move, String> {
+    checked(state, "", number, hle::action(state.table().rules(), state.table().to_move(), number))
+}
+
+#[inline]
+fn checked(state: &State, what: &str, number: usize, meant: Option<Move>) -> Result<Move, String> {
     let (rules, seat) = (state.table().rules(), state.table().to_move());
-    let action = hle::action(rules, seat, number)
-        .ok_or_else(|| format!("there is no action {number}; they are 0 to {}", hle::action_count(rules) - 1))?;
+    let action =
+        meant.ok_or_else(|| format!("there is no action {number}; they are 0 to {}", hle::action_count(rules) - 1))?;
     state.check(action).map(|()| action).map_err(|illegal| {
-        format!("action {number} ({}: {}) is illegal: {illegal}", seat_name(seat), action.text(rules.variant))
+        format!("{what}action {number} ({}: {}) is illegal: {illegal}", seat_name(seat), action.text(rules.variant))
     })
 }

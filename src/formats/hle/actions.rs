@@ -1,7 +1,7 @@
 //! Action numbers: discards, plays, colour clues by seat offset, rank clues by seat offset, and
 //! last, under `deck_plays` only, the deck's card.
 
-use super::bits::Writer;
+use super::Colouring;
 use crate::game::{CardSet, Clue, Move, RANKS, Rules, View};
 
 /// Where each kind of action starts. Discards start at 0.
@@ -65,23 +65,25 @@ pub fn action(rules: &Rules, seat: usize, number: usize) -> Option<Move> {
 
 /// The numbers of the seat's legal moves, in order. There are none on another seat's turn.
 pub fn legal_actions(view: &View) -> impl Iterator<Item = usize> + use<> {
-    let legal = legal_set(view);
+    let legal = legal_set(view, None);
     (0..action_count(view.rules())).filter(move |number| legal >> number & 1 != 0)
 }
 
 /// Packs a bit for each action into `out`, which has `action_count(rules).div_ceil(8)` bytes.
 #[inline]
 pub fn write_legal_actions(view: &View, out: &mut [u8]) {
-    let (legal, count) = (legal_set(view), action_count(view.rules()));
-    let mut writer = Writer::new(out);
-    writer.put(u64::from(legal as u32), count.min(32));
-    writer.put((legal >> 32) as u64, count.saturating_sub(32));
-    writer.finish();
+    write_set(legal_set(view, None), out);
+}
+
+/// The same for a [`legal_set`].
+#[inline]
+pub fn write_set(legal: u128, out: &mut [u8]) {
+    out.iter_mut().zip(legal.to_le_bytes()).for_each(|(byte, bits)| *byte = bits.reverse_bits());
 }
 
 /// Bit `n` is set if action `n` is legal. Going through `View::legal_moves` takes several times as long.
 #[inline]
-fn legal_set(view: &View) -> u128 {
+pub fn legal_set(view: &View, colouring: Option<Colouring>) -> u128 {
     if view.is_over() || view.to_move() != view.seat() {
         return 0;
     }
@@ -93,7 +95,8 @@ fn legal_set(view: &View) -> u128 {
         for (skipped, other) in view.others(view.seat()).enumerate() {
             let hand: CardSet = view.cards(other).map(|(_, card)| card).collect();
             let clues = variant.legal_clues(hand, rules.empty_clues);
-            legal |= u128::from(clues.colour_bits()) << (starts.colour + skipped * variant.colours());
+            let colours = colouring.map_or(clues.colour_bits(), |it| it.groups(clues.colour_bits(), 1));
+            legal |= u128::from(colours) << (starts.colour + skipped * variant.colours());
             legal |= u128::from(clues.rank_bits()) << (starts.rank + skipped * RANKS);
         }
     }

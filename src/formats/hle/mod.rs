@@ -5,8 +5,10 @@
 
 mod actions;
 mod bits;
+mod colouring;
 mod observation;
 
-pub use actions::{action, action_count, action_number, legal_actions, write_legal_actions};
-pub use bits::unpack;
-pub use observation::{Encoder, observation_bits, write_turns};
+pub use actions::{action, action_count, action_number, legal_actions, legal_set, write_legal_actions, write_set};
+pub use bits::{Entry, unpack};
+pub use colouring::Colouring;
+pub use observation::{Encoder, VectorStyle, greedy_bits, observation_bits, write_turns};

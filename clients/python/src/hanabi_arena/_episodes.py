@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .env import Batch, VectorEnv
 
-_OPTIONS = ("deck", "game", "turn")
+_OPTIONS = ("deck", "decks", "game", "games", "turn")
 
 
 class _RenderModeError(ValueError, TypeError):

@@ -7,7 +7,7 @@ from typing import Any
 
 from .v1.types_pb2 import Rules
 
-COLOURS = "RYGWB"
+COLOURS = "RYGWBM"
 RANKS = 5
 _COPIES = 10
 _MOVE_KINDS = 4
@@ -17,7 +17,10 @@ _SUITS = {
     "custom:red,yellow,green": 3,
     "custom:red,yellow,green,white": 4,
     "standard": 5,
+    "custom:red,yellow,green,white,blue,magenta": 6,
 }
+_SITE_SUITS = {"3-suits": 3, "4-suits": 4, "no-variant": 5, "6-suits": 6}
+"""These differ only in their suits' names."""
 
 Action = dict[str, Any]
 Observed = dict[str, Any]
@@ -33,12 +36,13 @@ def variant_of(colours: int) -> str:
 class Layout:
     """Where the parts of a vector lie, and what each action's number means."""
 
-    def __init__(self, rules: Rules) -> None:
-        if rules.variant not in _SUITS or rules.deck_plays:
+    def __init__(self, rules: Rules, purpose: str = "HLE's dict") -> None:
+        suits = (_SUITS | _SITE_SUITS).get(rules.variant)
+        if suits is None or rules.deck_plays:
             raise ValueError(
-                f"HLE's dict cannot describe the variant {rules.variant} with these rules"
+                f"{purpose} cannot describe the variant {rules.variant} with these rules"
             )
-        self.rules, self.suits = rules, _SUITS[rules.variant]
+        self.rules, self.suits = rules, suits
         players, hand, identities = rules.players, rules.hand_size, self.suits * RANKS
         sizes = {
             "hands": (players - 1) * hand * identities,

@@ -9,7 +9,9 @@ import grpc
 from ._errors import HanabiError
 
 _INTERFACE = 2
-"""Rises, here and in the extension, whenever their private calls change."""
+"""Rises, here and in the extension, whenever one of their private calls changes."""
+_ADDITIONS = 1
+"""Rises likewise whenever they gain a call or an argument."""
 
 
 def extension() -> ModuleType | None:
@@ -17,8 +19,8 @@ def extension() -> ModuleType | None:
         native = importlib.import_module("_hanabi_arena_native")
     except ModuleNotFoundError:
         return None
-    if native.INTERFACE != _INTERFACE:
-        message = "hanabi-arena-native is from another release, so it is not used; install it again"
+    if native.INTERFACE != _INTERFACE or getattr(native, "ADDITIONS", 0) < _ADDITIONS:
+        message = f"{native.__file__} is from another release, so it is not used; uninstall it"
         warnings.warn(message, stacklevel=4)
         return None
     return native
@@ -27,7 +29,7 @@ def extension() -> ModuleType | None:
 def required_extension(purpose: str) -> ModuleType:
     if native := extension():
         return native
-    raise ImportError(f"{purpose} needs the package hanabi-arena-native, of this release")
+    raise ImportError(f"{purpose} needs the whole package: run `pip install .` in a clone's root")
 
 
 def refusal(message: str, code: int, reason: str) -> HanabiError:

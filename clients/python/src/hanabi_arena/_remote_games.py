@@ -19,8 +19,13 @@ from .v1 import env_pb2
 Fields = tuple[Any, ...]
 """Those of `Batch`, in order."""
 
+Arrays = list[NDArray[Any] | None] | None
+"""For the fields of `Buffers`, in order."""
+
 _Reply = TypeVar("_Reply")
 
+_BUFFERED = (0, 1, 3, 4)
+"""Where `Fields` has those of `Buffers`."""
 _ATTEMPTS = 3
 _CLOSE_SECONDS = 5
 
@@ -48,16 +53,16 @@ class RemoteGames:
         self._packed = packed
         self._as_bytes = as_bytes
 
-    def first(self) -> Fields:
+    def first(self, out: Arrays = None) -> Fields:
         """The games as they were dealt. Only before any other call."""
         self._check_open()
-        return self._read(self.created.batch)
+        return self._read(self.created.batch, out)
 
-    def reset(self, request: env_pb2.ResetRequest) -> Fields:
+    def reset(self, request: env_pb2.ResetRequest, out: Arrays = None) -> Fields:
         self._check_open()
         request.env_id = self._id
         with translated():
-            return self._read(self._service.Reset(request).batch)
+            return self._read(self._service.Reset(request).batch, out)
 
     def inspect(self, game: int, finished: bool) -> tuple[str, str]:
         self._check_open()
@@ -65,18 +70,18 @@ class RemoteGames:
         found = _repeated(lambda: self._service.InspectEnv(request))
         return found.text, found.file_text
 
-    def save(self) -> bytes:
-        raise TypeError(
-            "games on a server cannot be copied or pickled; install hanabi-arena-native, "
-            "and give no client"
-        )
-
-    def step(self, actions: ArrayLike) -> Fields:
+    def step(
+        self, actions: ArrayLike, out: Arrays, greedy: bytes | None, held: bytes | None
+    ) -> Fields:
         request = env_pb2.StepRequest(
-            env_id=self._id, step=self._next_step, actions=self._as_bytes(actions)
+            env_id=self._id,
+            step=self._next_step,
+            actions=self._as_bytes(actions),
+            greedy_actions=greedy or b"",
+            held=held or b"",
         )
         self._check_open()
-        return self._read(_repeated(lambda: self._service.Step(request)).batch)
+        return self._read(_repeated(lambda: self._service.Step(request)).batch, out)
 
     def close(self) -> None:
         self._closed = True
@@ -105,9 +110,9 @@ class RemoteGames:
             request = env_pb2.CloseEnvRequest(env_id=self._id)
             self._service.CloseEnv(request, timeout=_CLOSE_SECONDS)
 
-    def _read(self, batch: env_pb2.EnvBatch) -> Fields:
+    def _read(self, batch: env_pb2.EnvBatch, out: Arrays) -> Fields:
         self._next_step = batch.next_step
-        return (
+        fields = [
             self._observations(batch.observations, self._rows),
             _unpack(batch.legal_actions, self._rows, self.created.action_count).view(np.bool_),
             _array(batch.to_move),
@@ -118,7 +123,11 @@ class RemoteGames:
             _array(batch.final_stack_sums),
             batch.skipped_games,
             *self._extras(batch),
-        )
+        ]
+        for place, array in zip(_BUFFERED, out or (), strict=False):
+            if array is not None:
+                array[...], fields[place] = fields[place], array
+        return tuple(fields)
 
     def _extras(self, batch: env_pb2.EnvBatch) -> Fields:
         games, counts = len(batch.to_move), batch.earlier_counts

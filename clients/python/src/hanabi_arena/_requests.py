@@ -124,16 +124,21 @@ class ClientCalls(Generic[_Table]):
         turn: int | None = None,
         seed: Seed = None,
         partners: Sequence[str | None] = (),
+        max_moves: int | None = None,
+        brief: bool = False,
     ) -> advisor_pb2.RecommendResponse:
         """Ranks the legal moves for a seat, an observation, or a game or position: its text or Path.
 
         `partners` tells the adviser, by seat, which agent plays there. It reads the others from their moves.
+        `max_moves` asks for only the best few, and `brief` leaves out `cards` and `partners`.
         """
         request = advisor_pb2.RecommendRequest(
             situation=_situation(situation, turn),
             agent=agent or "",
             seed=seed_text(seed),
             partners=names("partners", partners),
+            max_moves=0 if max_moves is None else whole_number("max_moves", max_moves, 1),
+            brief=brief,
         )
         return await self._call(self._advisor.Recommend, request)
 

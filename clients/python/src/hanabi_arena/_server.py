@@ -65,7 +65,7 @@ def find_binary(binary: str | os.PathLike[str] | None = None) -> str:
     path = shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name)
     if path is None:
         raise ServerStartError(
-            f"Cannot find the program {name!r}. Install the wheel hanabi-arena-native, run "
-            "`cargo install --locked --path .` in a clone, or set HANABI_BIN to its path."
+            f"Cannot find the program {name!r}. Run `pip install .` or "
+            "`cargo install --locked --path .` in a clone's root, or set HANABI_BIN to its path."
         )
     return path

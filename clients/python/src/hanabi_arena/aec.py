@@ -12,7 +12,7 @@ from pettingzoo import AECEnv
 
 from . import _episodes
 from ._client import Client
-from .env import VectorEnv
+from .env import Policy, Recurrent, VectorEnv
 from .v1.types_pb2 import Rules
 
 __all__ = ["HanabiEnv"]
@@ -23,7 +23,7 @@ _Observation = dict[str, NDArray[Any]]
 class HanabiEnv(AECEnv):  # type: ignore[misc]
     """One game at a time, with the agents' names and observations of PettingZoo's own Hanabi.
 
-    All arguments but `render_mode` are as in `VectorEnv`. A seat that a built-in partner fills is no
+    All arguments but `render_mode` are as in `VectorEnv`. A seat that a partner fills is no
     agent. All agents get each reward. An illegal action raises `HanabiError`, and changes nothing.
     """
 
@@ -36,11 +36,13 @@ class HanabiEnv(AECEnv):  # type: ignore[misc]
     def __init__(
         self,
         *,
-        seats: Sequence[str | None] | None = None,
+        seats: Sequence[str | Policy | Recurrent | None] | None = None,
         rules: Rules | None = None,
         every_turn: bool = False,
         true_state: bool = False,
         teacher: str | None = None,
+        encoding: str = "hle",
+        shuffle_colours: bool = False,
         client: Client | None = None,
         render_mode: str | None = None,
     ) -> None:
@@ -53,6 +55,8 @@ class HanabiEnv(AECEnv):  # type: ignore[misc]
             every_turn=every_turn,
             true_state=true_state,
             teacher=teacher,
+            encoding=encoding,
+            shuffle_colours=shuffle_colours,
             client=client,
         )
         self.possible_agents = [f"player_{seat}" for seat in self._env.own_seats]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -65,7 +66,7 @@ class HanabiEnv(gymnasium.Env[_Vectors, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: _Info | None = None
     ) -> tuple[_Vectors, _Info]:
-        """`options` are those of `VectorEnv.reset`: `deck`, or `game` and `turn`."""
+        """`options` are those of `VectorEnv.reset`: `deck`, `game` and `turn`, or `games`."""
         super().reset(seed=seed)
         if seed is not None or options or not (self._batch and self._batch.done[0]):
             self._batch = _episodes.reset(self._env, seed, options)
@@ -115,18 +116,36 @@ class HanabiEnv(gymnasium.Env[_Vectors, np.int64]):
 
     def _turn(self, batch: Batch) -> tuple[_Vectors, _Info]:
         info = {key: values[0] for key, values in _infos(batch).items()}
+        if "earlier_observations" in info:
+            # Gymnasium's vector classes would stack arrays, and these differ in length.
+            info["earlier_observations"] = list(info["earlier_observations"])
         return batch.observations[0].astype(np.float32), info
 
 
 class HanabiVectorEnv(gymnasium.vector.VectorEnv[_Vectors, ArrayLike, NDArray[Any]]):
-    """`num_envs` games, each dealt again in the step that ends it. `settings` are as in `HanabiEnv`.
+    """`num_envs` games. `settings` are as in `HanabiEnv`.
 
+    A game that ends is dealt again in that step, or with `AutoresetMode.NEXT_STEP` in the next,
+    which ignores its action. Gymnasium's observation wrappers need the latter.
     An illegal action raises `HanabiError`, and changes no game.
     """
 
     metadata = {"autoreset_mode": AutoresetMode.SAME_STEP, "render_modes": ["ansi"]}  # noqa: RUF012
 
-    def __init__(self, num_envs: int = 1, *, render_mode: str | None = None, **settings: Any):
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        **settings: Any,
+    ) -> None:
+        if (mode := AutoresetMode(autoreset_mode)) == AutoresetMode.DISABLED:
+            raise ValueError("games are always dealt again; use SAME_STEP or NEXT_STEP")
+        self.metadata = {**self.metadata, "autoreset_mode": mode}
+        self._is_delayed = mode == AutoresetMode.NEXT_STEP
+        self._ended: NDArray[np.bool_] | None = None
+        """With NEXT_STEP: the games whose successors are dealt, but not yet shown."""
         self.render_mode = _episodes.check_render_mode(render_mode)
         self._env, self.num_envs = _open(num_envs, settings), num_envs
         self.single_observation_space = spaces.Box(0, 1, (self._env.observation_size,), np.float32)
@@ -139,17 +158,27 @@ class HanabiVectorEnv(gymnasium.vector.VectorEnv[_Vectors, ArrayLike, NDArray[An
         self, *, seed: int | None = None, options: _Info | None = None
     ) -> tuple[_Vectors, _Info]:
         super().reset(seed=seed)
+        self._ended = None
         return self._turns(_episodes.reset(self._env, seed, options))
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[_Vectors, NDArray[Any], NDArray[Any], NDArray[Any], _Info]:
-        batch = self._env.step(actions)
+        batch = self._env.step(actions, held=self._ended)
         observations, infos = self._turns(batch)
         for ending, game in enumerate(np.flatnonzero(batch.done)):
-            last = batch.final_observations[ending].astype(np.float32)
-            final = {"final_obs": last, "final_info": _result(batch, ending)}
+            last, final = (
+                batch.final_observations[ending].astype(np.float32),
+                _result(batch, ending),
+            )
+            if not self._is_delayed:
+                final = {"final_obs": last, "final_info": final}
+            else:
+                observations[game] = last
+                if (earlier := infos.get("earlier_observations")) is not None:
+                    earlier[game] = earlier[game][:0]
             infos = self._add_info(infos, final, int(game))
+        self._ended = batch.done.copy() if self._is_delayed else None
         return observations, batch.rewards, batch.done, np.zeros(self.num_envs, np.bool_), infos
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -160,7 +189,10 @@ class HanabiVectorEnv(gymnasium.vector.VectorEnv[_Vectors, ArrayLike, NDArray[An
 
     def render(self) -> Any:
         """Each mover's view as text."""
-        return tuple(map(self._env.render, range(self.num_envs))) if self.render_mode else None
+        if not self.render_mode:
+            return None
+        ended = [False] * self.num_envs if self._ended is None else self._ended.tolist()
+        return tuple(self._env.render(game, finished=it) for game, it in enumerate(ended))
 
     def replay(self, game: int = 0) -> str:
         """A hanab.live file of the last game that ended in this place."""
@@ -179,4 +211,9 @@ gymnasium.register(
     "HanabiArena-v0",
     entry_point="hanabi_arena.gym:HanabiEnv",
     vector_entry_point="hanabi_arena.gym:HanabiVectorEnv",
+)
+gymnasium.register(
+    "HanabiArena-v1",
+    entry_point="hanabi_arena.gym:HanabiEnv",
+    vector_entry_point=partial(HanabiVectorEnv, autoreset_mode=AutoresetMode.NEXT_STEP),
 )

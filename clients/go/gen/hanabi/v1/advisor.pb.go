@@ -450,7 +450,11 @@ type RecommendRequest struct {
 	Partners []string `protobuf:"bytes,4,rep,name=partners,proto3" json:"partners,omitempty"`
 	// In the reply's `text` fields, numbers slots as hanab.live does: slot 1 is the newest card.
 	// Everywhere else, formulas included, slot 1 is the oldest.
-	NewestFirst   bool `protobuf:"varint,5,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
+	NewestFirst bool `protobuf:"varint,5,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
+	// Gives only so many of the best moves. Default: all.
+	MaxMoves uint32 `protobuf:"varint,6,opt,name=max_moves,json=maxMoves,proto3" json:"max_moves,omitempty"`
+	// Leaves out `cards` and `partners`, which are about half of a whole reply.
+	Brief         bool `protobuf:"varint,7,opt,name=brief,proto3" json:"brief,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -520,10 +524,24 @@ func (x *RecommendRequest) GetNewestFirst() bool {
 	return false
 }
 
+func (x *RecommendRequest) GetMaxMoves() uint32 {
+	if x != nil {
+		return x.MaxMoves
+	}
+	return 0
+}
+
+func (x *RecommendRequest) GetBrief() bool {
+	if x != nil {
+		return x.Brief
+	}
+	return false
+}
+
 // Advice for one turn.
 type RecommendResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Every legal move, best first.
+	// Every legal move, or `max_moves` of them, best first.
 	Moves []*RankedMove `protobuf:"bytes,1,rep,name=moves,proto3" json:"moves,omitempty"`
 	// The odds for each of the seat's own cards, by slot.
 	Cards []*CardOdds `protobuf:"bytes,2,rep,name=cards,proto3" json:"cards,omitempty"`
@@ -777,7 +795,7 @@ type RankedMove struct {
 	StdError *float64 `protobuf:"fixed64,6,opt,name=std_error,json=stdError,proto3,oneof" json:"std_error,omitempty"`
 	// The move's action number in the Hanabi Learning Environment.
 	HleAction *uint32 `protobuf:"varint,7,opt,name=hle_action,json=hleAction,proto3,oneof" json:"hle_action,omitempty"`
-	// The move's probability under the adviser's policy, before any search. A reply's add up to 1.
+	// The move's probability under the adviser's policy, before any search. Those of all legal moves add up to 1.
 	Probability   *float64 `protobuf:"fixed64,8,opt,name=probability,proto3,oneof" json:"probability,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -3376,13 +3394,15 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\tfile_text\x18\x03 \x01(\tH\x00R\bfileText\x12\x14\n" +
 	"\x05token\x18\x04 \x01(\tR\x05token\x12\x12\n" +
 	"\x04turn\x18\x05 \x01(\rR\x04turnB\b\n" +
-	"\x06source\"\xaf\x01\n" +
+	"\x06source\"\xe2\x01\n" +
 	"\x10RecommendRequest\x122\n" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x1a\n" +
 	"\bpartners\x18\x04 \x03(\tR\bpartners\x12!\n" +
-	"\fnewest_first\x18\x05 \x01(\bR\vnewestFirst\"\xc7\x02\n" +
+	"\fnewest_first\x18\x05 \x01(\bR\vnewestFirst\x12\x1b\n" +
+	"\tmax_moves\x18\x06 \x01(\rR\bmaxMoves\x12\x14\n" +
+	"\x05brief\x18\a \x01(\bR\x05brief\"\xc7\x02\n" +
 	"\x11RecommendResponse\x12+\n" +
 	"\x05moves\x18\x01 \x03(\v2\x15.hanabi.v1.RankedMoveR\x05moves\x12)\n" +
 	"\x05cards\x18\x02 \x03(\v2\x13.hanabi.v1.CardOddsR\x05cards\x12\x17\n" +

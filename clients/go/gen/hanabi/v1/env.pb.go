@@ -46,7 +46,13 @@ type CreateEnvRequest struct {
 	// For training only, since it shows hidden cards: fills `EnvBatch.true_states`.
 	TrueState bool `protobuf:"varint,9,opt,name=true_state,json=trueState,proto3" json:"true_state,omitempty"`
 	// A built-in agent that follows the caller's seats, and fills `EnvBatch.teacher_actions`.
-	Teacher       string `protobuf:"bytes,10,opt,name=teacher,proto3" json:"teacher,omitempty"`
+	Teacher string `protobuf:"bytes,10,opt,name=teacher,proto3" json:"teacher,omitempty"`
+	// For Other-Play: in each game, each seat sees the suits in an order of its own, in its rows,
+	// masks and actions. Only suits that the rules treat alike change places.
+	ShuffleColours bool `protobuf:"varint,11,opt,name=shuffle_colours,json=shuffleColours,proto3" json:"shuffle_colours,omitempty"`
+	// For the Simplified Action Decoder, in training: a vector ends with the last mover's greedy
+	// action, written as its last move is. See `StepRequest.greedy_actions`.
+	GreedyInput   bool `protobuf:"varint,12,opt,name=greedy_input,json=greedyInput,proto3" json:"greedy_input,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -149,6 +155,20 @@ func (x *CreateEnvRequest) GetTeacher() string {
 		return x.Teacher
 	}
 	return ""
+}
+
+func (x *CreateEnvRequest) GetShuffleColours() bool {
+	if x != nil {
+		return x.ShuffleColours
+	}
+	return false
+}
+
+func (x *CreateEnvRequest) GetGreedyInput() bool {
+	if x != nil {
+		return x.GreedyInput
+	}
+	return false
 }
 
 // A new environment.
@@ -428,12 +448,13 @@ type ResetRequest struct {
 	EnvId string `protobuf:"bytes,1,opt,name=env_id,json=envId,proto3" json:"env_id,omitempty"`
 	// Starts again at this seed's first deals. Default: goes on to the next deals.
 	Seed string `protobuf:"bytes,2,opt,name=seed,proto3" json:"seed,omitempty"`
-	// Starts every game from the same cards. The games after it are the seed's again.
+	// Starts every game from given cards. The games after it are the seed's again.
 	//
 	// Types that are valid to be assigned to Cards:
 	//
 	//	*ResetRequest_Deck
 	//	*ResetRequest_FileText
+	//	*ResetRequest_Decks
 	Cards isResetRequest_Cards `protobuf_oneof:"cards"`
 	// With `file_text`: the first turn to play anew. Default: 1.
 	Turn          uint32 `protobuf:"varint,5,opt,name=turn,proto3" json:"turn,omitempty"`
@@ -510,6 +531,15 @@ func (x *ResetRequest) GetFileText() string {
 	return ""
 }
 
+func (x *ResetRequest) GetDecks() *EnvDecks {
+	if x != nil {
+		if x, ok := x.Cards.(*ResetRequest_Decks); ok {
+			return x.Decks
+		}
+	}
+	return nil
+}
+
 func (x *ResetRequest) GetTurn() uint32 {
 	if x != nil {
 		return x.Turn
@@ -531,9 +561,71 @@ type ResetRequest_FileText struct {
 	FileText string `protobuf:"bytes,4,opt,name=file_text,json=fileText,proto3,oneof"`
 }
 
+type ResetRequest_Decks struct {
+	// A deck for each game.
+	Decks *EnvDecks `protobuf:"bytes,6,opt,name=decks,proto3,oneof"`
+}
+
 func (*ResetRequest_Deck) isResetRequest_Cards() {}
 
 func (*ResetRequest_FileText) isResetRequest_Cards() {}
+
+func (*ResetRequest_Decks) isResetRequest_Cards() {}
+
+// Whole decks, top card first. Game i takes deck i modulo their number, which must divide `games`.
+type EnvDecks struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each such as "R1 G3 B1".
+	Texts []string `protobuf:"bytes,1,rep,name=texts,proto3" json:"texts,omitempty"`
+	// More decks, one after another, with the byte 5 * suit + rank - 1 for each card.
+	Cards         []byte `protobuf:"bytes,2,opt,name=cards,proto3" json:"cards,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EnvDecks) Reset() {
+	*x = EnvDecks{}
+	mi := &file_hanabi_v1_env_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EnvDecks) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EnvDecks) ProtoMessage() {}
+
+func (x *EnvDecks) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_env_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EnvDecks.ProtoReflect.Descriptor instead.
+func (*EnvDecks) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *EnvDecks) GetTexts() []string {
+	if x != nil {
+		return x.Texts
+	}
+	return nil
+}
+
+func (x *EnvDecks) GetCards() []byte {
+	if x != nil {
+		return x.Cards
+	}
+	return nil
+}
 
 // The new games.
 type ResetResponse struct {
@@ -546,7 +638,7 @@ type ResetResponse struct {
 
 func (x *ResetResponse) Reset() {
 	*x = ResetResponse{}
-	mi := &file_hanabi_v1_env_proto_msgTypes[4]
+	mi := &file_hanabi_v1_env_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -558,7 +650,7 @@ func (x *ResetResponse) String() string {
 func (*ResetResponse) ProtoMessage() {}
 
 func (x *ResetResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_env_proto_msgTypes[4]
+	mi := &file_hanabi_v1_env_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -571,7 +663,7 @@ func (x *ResetResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResetResponse.ProtoReflect.Descriptor instead.
 func (*ResetResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{4}
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ResetResponse) GetBatch() *EnvBatch {
@@ -589,14 +681,19 @@ type StepRequest struct {
 	// `next_step` of the batch that these actions answer.
 	Step uint64 `protobuf:"varint,2,opt,name=step,proto3" json:"step,omitempty"`
 	// A byte for each game: the mover's action number.
-	Actions       []byte `protobuf:"bytes,3,opt,name=actions,proto3" json:"actions,omitempty"`
+	Actions []byte `protobuf:"bytes,3,opt,name=actions,proto3" json:"actions,omitempty"`
+	// With `greedy_input`, a byte for each game: the legal action that the mover would have made had
+	// it not explored. Default: `actions`.
+	GreedyActions []byte `protobuf:"bytes,4,opt,name=greedy_actions,json=greedyActions,proto3" json:"greedy_actions,omitempty"`
+	// A byte for each game: 1 if it stays as it is, whatever its action. Default: none is held.
+	Held          []byte `protobuf:"bytes,5,opt,name=held,proto3" json:"held,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *StepRequest) Reset() {
 	*x = StepRequest{}
-	mi := &file_hanabi_v1_env_proto_msgTypes[5]
+	mi := &file_hanabi_v1_env_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -608,7 +705,7 @@ func (x *StepRequest) String() string {
 func (*StepRequest) ProtoMessage() {}
 
 func (x *StepRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_env_proto_msgTypes[5]
+	mi := &file_hanabi_v1_env_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -621,7 +718,7 @@ func (x *StepRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepRequest.ProtoReflect.Descriptor instead.
 func (*StepRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{5}
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *StepRequest) GetEnvId() string {
@@ -645,6 +742,20 @@ func (x *StepRequest) GetActions() []byte {
 	return nil
 }
 
+func (x *StepRequest) GetGreedyActions() []byte {
+	if x != nil {
+		return x.GreedyActions
+	}
+	return nil
+}
+
+func (x *StepRequest) GetHeld() []byte {
+	if x != nil {
+		return x.Held
+	}
+	return nil
+}
+
 // What came of a step.
 type StepResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -656,7 +767,7 @@ type StepResponse struct {
 
 func (x *StepResponse) Reset() {
 	*x = StepResponse{}
-	mi := &file_hanabi_v1_env_proto_msgTypes[6]
+	mi := &file_hanabi_v1_env_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -668,7 +779,7 @@ func (x *StepResponse) String() string {
 func (*StepResponse) ProtoMessage() {}
 
 func (x *StepResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_env_proto_msgTypes[6]
+	mi := &file_hanabi_v1_env_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -681,7 +792,7 @@ func (x *StepResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepResponse.ProtoReflect.Descriptor instead.
 func (*StepResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{6}
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *StepResponse) GetBatch() *EnvBatch {
@@ -706,7 +817,7 @@ type InspectEnvRequest struct {
 
 func (x *InspectEnvRequest) Reset() {
 	*x = InspectEnvRequest{}
-	mi := &file_hanabi_v1_env_proto_msgTypes[7]
+	mi := &file_hanabi_v1_env_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -718,7 +829,7 @@ func (x *InspectEnvRequest) String() string {
 func (*InspectEnvRequest) ProtoMessage() {}
 
 func (x *InspectEnvRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_env_proto_msgTypes[7]
+	mi := &file_hanabi_v1_env_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -731,7 +842,7 @@ func (x *InspectEnvRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InspectEnvRequest.ProtoReflect.Descriptor instead.
 func (*InspectEnvRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{7}
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *InspectEnvRequest) GetEnvId() string {
@@ -768,7 +879,7 @@ type InspectEnvResponse struct {
 
 func (x *InspectEnvResponse) Reset() {
 	*x = InspectEnvResponse{}
-	mi := &file_hanabi_v1_env_proto_msgTypes[8]
+	mi := &file_hanabi_v1_env_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -780,7 +891,7 @@ func (x *InspectEnvResponse) String() string {
 func (*InspectEnvResponse) ProtoMessage() {}
 
 func (x *InspectEnvResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_env_proto_msgTypes[8]
+	mi := &file_hanabi_v1_env_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -793,7 +904,7 @@ func (x *InspectEnvResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InspectEnvResponse.ProtoReflect.Descriptor instead.
 func (*InspectEnvResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{8}
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *InspectEnvResponse) GetText() string {
@@ -821,7 +932,7 @@ type CloseEnvRequest struct {
 
 func (x *CloseEnvRequest) Reset() {
 	*x = CloseEnvRequest{}
-	mi := &file_hanabi_v1_env_proto_msgTypes[9]
+	mi := &file_hanabi_v1_env_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -833,7 +944,7 @@ func (x *CloseEnvRequest) String() string {
 func (*CloseEnvRequest) ProtoMessage() {}
 
 func (x *CloseEnvRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_env_proto_msgTypes[9]
+	mi := &file_hanabi_v1_env_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -846,7 +957,7 @@ func (x *CloseEnvRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseEnvRequest.ProtoReflect.Descriptor instead.
 func (*CloseEnvRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{9}
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *CloseEnvRequest) GetEnvId() string {
@@ -865,7 +976,7 @@ type CloseEnvResponse struct {
 
 func (x *CloseEnvResponse) Reset() {
 	*x = CloseEnvResponse{}
-	mi := &file_hanabi_v1_env_proto_msgTypes[10]
+	mi := &file_hanabi_v1_env_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -877,7 +988,7 @@ func (x *CloseEnvResponse) String() string {
 func (*CloseEnvResponse) ProtoMessage() {}
 
 func (x *CloseEnvResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_env_proto_msgTypes[10]
+	mi := &file_hanabi_v1_env_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -890,14 +1001,14 @@ func (x *CloseEnvResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseEnvResponse.ProtoReflect.Descriptor instead.
 func (*CloseEnvResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{10}
+	return file_hanabi_v1_env_proto_rawDescGZIP(), []int{11}
 }
 
 var File_hanabi_v1_env_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_env_proto_rawDesc = "" +
 	"\n" +
-	"\x13hanabi/v1/env.proto\x12\thanabi.v1\x1a\x14hanabi/v1/game.proto\x1a\x15hanabi/v1/types.proto\"\xb5\x02\n" +
+	"\x13hanabi/v1/env.proto\x12\thanabi.v1\x1a\x14hanabi/v1/game.proto\x1a\x15hanabi/v1/types.proto\"\x81\x03\n" +
 	"\x10CreateEnvRequest\x12&\n" +
 	"\x05rules\x18\x01 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\x12'\n" +
 	"\x05seats\x18\x02 \x03(\v2\x11.hanabi.v1.PlayerR\x05seats\x12\x14\n" +
@@ -912,7 +1023,9 @@ const file_hanabi_v1_env_proto_rawDesc = "" +
 	"\n" +
 	"true_state\x18\t \x01(\bR\ttrueState\x12\x18\n" +
 	"\ateacher\x18\n" +
-	" \x01(\tR\ateacher\"\xe8\x01\n" +
+	" \x01(\tR\ateacher\x12'\n" +
+	"\x0fshuffle_colours\x18\v \x01(\bR\x0eshuffleColours\x12!\n" +
+	"\fgreedy_input\x18\f \x01(\bR\vgreedyInput\"\xe8\x01\n" +
 	"\x11CreateEnvResponse\x12\x15\n" +
 	"\x06env_id\x18\x01 \x01(\tR\x05envId\x12&\n" +
 	"\x05rules\x18\x02 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\x12)\n" +
@@ -938,20 +1051,26 @@ const file_hanabi_v1_env_proto_rawDesc = "" +
 	"trueStates\x12'\n" +
 	"\x0fteacher_actions\x18\x0e \x01(\fR\x0eteacherActions\x12\x1a\n" +
 	"\bpartners\x18\x0f \x01(\fR\bpartnersB\x10\n" +
-	"\x0e_skipped_games\"\x8b\x01\n" +
+	"\x0e_skipped_games\"\xb8\x01\n" +
 	"\fResetRequest\x12\x15\n" +
 	"\x06env_id\x18\x01 \x01(\tR\x05envId\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\tR\x04seed\x12\x14\n" +
 	"\x04deck\x18\x03 \x01(\tH\x00R\x04deck\x12\x1d\n" +
-	"\tfile_text\x18\x04 \x01(\tH\x00R\bfileText\x12\x12\n" +
+	"\tfile_text\x18\x04 \x01(\tH\x00R\bfileText\x12+\n" +
+	"\x05decks\x18\x06 \x01(\v2\x13.hanabi.v1.EnvDecksH\x00R\x05decks\x12\x12\n" +
 	"\x04turn\x18\x05 \x01(\rR\x04turnB\a\n" +
-	"\x05cards\":\n" +
+	"\x05cards\"6\n" +
+	"\bEnvDecks\x12\x14\n" +
+	"\x05texts\x18\x01 \x03(\tR\x05texts\x12\x14\n" +
+	"\x05cards\x18\x02 \x01(\fR\x05cards\":\n" +
 	"\rResetResponse\x12)\n" +
-	"\x05batch\x18\x01 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"R\n" +
+	"\x05batch\x18\x01 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"\x8d\x01\n" +
 	"\vStepRequest\x12\x15\n" +
 	"\x06env_id\x18\x01 \x01(\tR\x05envId\x12\x12\n" +
 	"\x04step\x18\x02 \x01(\x04R\x04step\x12\x18\n" +
-	"\aactions\x18\x03 \x01(\fR\aactions\"9\n" +
+	"\aactions\x18\x03 \x01(\fR\aactions\x12%\n" +
+	"\x0egreedy_actions\x18\x04 \x01(\fR\rgreedyActions\x12\x12\n" +
+	"\x04held\x18\x05 \x01(\fR\x04held\"9\n" +
 	"\fStepResponse\x12)\n" +
 	"\x05batch\x18\x01 \x01(\v2\x13.hanabi.v1.EnvBatchR\x05batch\"h\n" +
 	"\x11InspectEnvRequest\x12\x15\n" +
@@ -988,44 +1107,46 @@ func file_hanabi_v1_env_proto_rawDescGZIP() []byte {
 	return file_hanabi_v1_env_proto_rawDescData
 }
 
-var file_hanabi_v1_env_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_hanabi_v1_env_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_hanabi_v1_env_proto_goTypes = []any{
 	(*CreateEnvRequest)(nil),   // 0: hanabi.v1.CreateEnvRequest
 	(*CreateEnvResponse)(nil),  // 1: hanabi.v1.CreateEnvResponse
 	(*EnvBatch)(nil),           // 2: hanabi.v1.EnvBatch
 	(*ResetRequest)(nil),       // 3: hanabi.v1.ResetRequest
-	(*ResetResponse)(nil),      // 4: hanabi.v1.ResetResponse
-	(*StepRequest)(nil),        // 5: hanabi.v1.StepRequest
-	(*StepResponse)(nil),       // 6: hanabi.v1.StepResponse
-	(*InspectEnvRequest)(nil),  // 7: hanabi.v1.InspectEnvRequest
-	(*InspectEnvResponse)(nil), // 8: hanabi.v1.InspectEnvResponse
-	(*CloseEnvRequest)(nil),    // 9: hanabi.v1.CloseEnvRequest
-	(*CloseEnvResponse)(nil),   // 10: hanabi.v1.CloseEnvResponse
-	(*Rules)(nil),              // 11: hanabi.v1.Rules
-	(*Player)(nil),             // 12: hanabi.v1.Player
+	(*EnvDecks)(nil),           // 4: hanabi.v1.EnvDecks
+	(*ResetResponse)(nil),      // 5: hanabi.v1.ResetResponse
+	(*StepRequest)(nil),        // 6: hanabi.v1.StepRequest
+	(*StepResponse)(nil),       // 7: hanabi.v1.StepResponse
+	(*InspectEnvRequest)(nil),  // 8: hanabi.v1.InspectEnvRequest
+	(*InspectEnvResponse)(nil), // 9: hanabi.v1.InspectEnvResponse
+	(*CloseEnvRequest)(nil),    // 10: hanabi.v1.CloseEnvRequest
+	(*CloseEnvResponse)(nil),   // 11: hanabi.v1.CloseEnvResponse
+	(*Rules)(nil),              // 12: hanabi.v1.Rules
+	(*Player)(nil),             // 13: hanabi.v1.Player
 }
 var file_hanabi_v1_env_proto_depIdxs = []int32{
-	11, // 0: hanabi.v1.CreateEnvRequest.rules:type_name -> hanabi.v1.Rules
-	12, // 1: hanabi.v1.CreateEnvRequest.seats:type_name -> hanabi.v1.Player
-	11, // 2: hanabi.v1.CreateEnvResponse.rules:type_name -> hanabi.v1.Rules
+	12, // 0: hanabi.v1.CreateEnvRequest.rules:type_name -> hanabi.v1.Rules
+	13, // 1: hanabi.v1.CreateEnvRequest.seats:type_name -> hanabi.v1.Player
+	12, // 2: hanabi.v1.CreateEnvResponse.rules:type_name -> hanabi.v1.Rules
 	2,  // 3: hanabi.v1.CreateEnvResponse.batch:type_name -> hanabi.v1.EnvBatch
-	2,  // 4: hanabi.v1.ResetResponse.batch:type_name -> hanabi.v1.EnvBatch
-	2,  // 5: hanabi.v1.StepResponse.batch:type_name -> hanabi.v1.EnvBatch
-	0,  // 6: hanabi.v1.EnvService.CreateEnv:input_type -> hanabi.v1.CreateEnvRequest
-	3,  // 7: hanabi.v1.EnvService.Reset:input_type -> hanabi.v1.ResetRequest
-	5,  // 8: hanabi.v1.EnvService.Step:input_type -> hanabi.v1.StepRequest
-	7,  // 9: hanabi.v1.EnvService.InspectEnv:input_type -> hanabi.v1.InspectEnvRequest
-	9,  // 10: hanabi.v1.EnvService.CloseEnv:input_type -> hanabi.v1.CloseEnvRequest
-	1,  // 11: hanabi.v1.EnvService.CreateEnv:output_type -> hanabi.v1.CreateEnvResponse
-	4,  // 12: hanabi.v1.EnvService.Reset:output_type -> hanabi.v1.ResetResponse
-	6,  // 13: hanabi.v1.EnvService.Step:output_type -> hanabi.v1.StepResponse
-	8,  // 14: hanabi.v1.EnvService.InspectEnv:output_type -> hanabi.v1.InspectEnvResponse
-	10, // 15: hanabi.v1.EnvService.CloseEnv:output_type -> hanabi.v1.CloseEnvResponse
-	11, // [11:16] is the sub-list for method output_type
-	6,  // [6:11] is the sub-list for method input_type
-	6,  // [6:6] is the sub-list for extension type_name
-	6,  // [6:6] is the sub-list for extension extendee
-	0,  // [0:6] is the sub-list for field type_name
+	4,  // 4: hanabi.v1.ResetRequest.decks:type_name -> hanabi.v1.EnvDecks
+	2,  // 5: hanabi.v1.ResetResponse.batch:type_name -> hanabi.v1.EnvBatch
+	2,  // 6: hanabi.v1.StepResponse.batch:type_name -> hanabi.v1.EnvBatch
+	0,  // 7: hanabi.v1.EnvService.CreateEnv:input_type -> hanabi.v1.CreateEnvRequest
+	3,  // 8: hanabi.v1.EnvService.Reset:input_type -> hanabi.v1.ResetRequest
+	6,  // 9: hanabi.v1.EnvService.Step:input_type -> hanabi.v1.StepRequest
+	8,  // 10: hanabi.v1.EnvService.InspectEnv:input_type -> hanabi.v1.InspectEnvRequest
+	10, // 11: hanabi.v1.EnvService.CloseEnv:input_type -> hanabi.v1.CloseEnvRequest
+	1,  // 12: hanabi.v1.EnvService.CreateEnv:output_type -> hanabi.v1.CreateEnvResponse
+	5,  // 13: hanabi.v1.EnvService.Reset:output_type -> hanabi.v1.ResetResponse
+	7,  // 14: hanabi.v1.EnvService.Step:output_type -> hanabi.v1.StepResponse
+	9,  // 15: hanabi.v1.EnvService.InspectEnv:output_type -> hanabi.v1.InspectEnvResponse
+	11, // 16: hanabi.v1.EnvService.CloseEnv:output_type -> hanabi.v1.CloseEnvResponse
+	12, // [12:17] is the sub-list for method output_type
+	7,  // [7:12] is the sub-list for method input_type
+	7,  // [7:7] is the sub-list for extension type_name
+	7,  // [7:7] is the sub-list for extension extendee
+	0,  // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_env_proto_init() }
@@ -1039,15 +1160,16 @@ func file_hanabi_v1_env_proto_init() {
 	file_hanabi_v1_env_proto_msgTypes[3].OneofWrappers = []any{
 		(*ResetRequest_Deck)(nil),
 		(*ResetRequest_FileText)(nil),
+		(*ResetRequest_Decks)(nil),
 	}
-	file_hanabi_v1_env_proto_msgTypes[7].OneofWrappers = []any{}
+	file_hanabi_v1_env_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_env_proto_rawDesc), len(file_hanabi_v1_env_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

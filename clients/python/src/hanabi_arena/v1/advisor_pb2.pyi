@@ -221,6 +221,8 @@ class RecommendRequest(google.protobuf.message.Message):
     SEED_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
     NEWEST_FIRST_FIELD_NUMBER: builtins.int
+    MAX_MOVES_FIELD_NUMBER: builtins.int
+    BRIEF_FIELD_NUMBER: builtins.int
     agent: builtins.str
     """The adviser, as NAME[:key=value]... Default: `ListAgentsResponse.default_adviser`."""
     seed: builtins.str
@@ -229,6 +231,10 @@ class RecommendRequest(google.protobuf.message.Message):
     """In the reply's `text` fields, numbers slots as hanab.live does: slot 1 is the newest card.
     Everywhere else, formulas included, slot 1 is the oldest.
     """
+    max_moves: builtins.int
+    """Gives only so many of the best moves. Default: all."""
+    brief: builtins.bool
+    """Leaves out `cards` and `partners`, which are about half of a whole reply."""
     @property
     def situation(self) -> global___Situation:
         """Where the advice is for. If it is one seat's view, that seat must be the one to move."""
@@ -248,9 +254,11 @@ class RecommendRequest(google.protobuf.message.Message):
         seed: builtins.str = ...,
         partners: collections.abc.Iterable[builtins.str] | None = ...,
         newest_first: builtins.bool = ...,
+        max_moves: builtins.int = ...,
+        brief: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["situation", b"situation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["agent", b"agent", "newest_first", b"newest_first", "partners", b"partners", "seed", b"seed", "situation", b"situation"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["agent", b"agent", "brief", b"brief", "max_moves", b"max_moves", "newest_first", b"newest_first", "partners", b"partners", "seed", b"seed", "situation", b"situation"]) -> None: ...
 
 global___RecommendRequest = RecommendRequest
 
@@ -287,7 +295,7 @@ class RecommendResponse(google.protobuf.message.Message):
     """
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___RankedMove]:
-        """Every legal move, best first."""
+        """Every legal move, or `max_moves` of them, best first."""
 
     @property
     def cards(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___CardOdds]:
@@ -395,7 +403,7 @@ class RankedMove(google.protobuf.message.Message):
     hle_action: builtins.int
     """The move's action number in the Hanabi Learning Environment."""
     probability: builtins.float
-    """The move's probability under the adviser's policy, before any search. A reply's add up to 1."""
+    """The move's probability under the adviser's policy, before any search. Those of all legal moves add up to 1."""
     @property
     def move(self) -> hanabi_arena.v1.types_pb2.Move:
         """The move, as `Act` takes it."""

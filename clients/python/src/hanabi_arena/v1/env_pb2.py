@@ -16,7 +16,7 @@ from hanabi_arena.v1 import game_pb2 as hanabi_dot_v1_dot_game__pb2
 from hanabi_arena.v1 import types_pb2 as hanabi_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13hanabi/v1/env.proto\x12\thanabi.v1\x1a\x14hanabi/v1/game.proto\x1a\x15hanabi/v1/types.proto\"\xe0\x01\n\x10\x43reateEnvRequest\x12\x1f\n\x05rules\x18\x01 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12 \n\x05seats\x18\x02 \x03(\x0b\x32\x11.hanabi.v1.Player\x12\r\n\x05games\x18\x03 \x01(\r\x12\x0c\n\x04seed\x18\x04 \x01(\t\x12\x11\n\tall_seats\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x12\n\nevery_turn\x18\x07 \x01(\x08\x12\x0c\n\x04pool\x18\x08 \x03(\t\x12\x12\n\ntrue_state\x18\t \x01(\x08\x12\x0f\n\x07teacher\x18\n \x01(\t\"\xab\x01\n\x11\x43reateEnvResponse\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\x12\x1f\n\x05rules\x18\x02 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12\x18\n\x10observation_size\x18\x03 \x01(\r\x12\x14\n\x0c\x61\x63tion_count\x18\x04 \x01(\r\x12\x11\n\town_seats\x18\x05 \x03(\r\x12\"\n\x05\x62\x61tch\x18\x06 \x01(\x0b\x32\x13.hanabi.v1.EnvBatch\"\xea\x02\n\x08\x45nvBatch\x12\x11\n\tnext_step\x18\x01 \x01(\x04\x12\x14\n\x0cobservations\x18\x02 \x01(\x0c\x12\x15\n\rlegal_actions\x18\x03 \x01(\x0c\x12\x0f\n\x07to_move\x18\x04 \x01(\x0c\x12\x0f\n\x07rewards\x18\x05 \x01(\x0c\x12\x0c\n\x04\x64one\x18\x06 \x01(\x0c\x12\x1a\n\x12\x66inal_observations\x18\x07 \x01(\x0c\x12\x14\n\x0c\x66inal_scores\x18\x08 \x01(\x0c\x12\x18\n\x10\x66inal_stack_sums\x18\t \x01(\x0c\x12\x1a\n\rskipped_games\x18\n \x01(\x04H\x00\x88\x01\x01\x12\x1c\n\x14\x65\x61rlier_observations\x18\x0b \x01(\x0c\x12\x16\n\x0e\x65\x61rlier_counts\x18\x0c \x01(\x0c\x12\x13\n\x0btrue_states\x18\r \x01(\x0c\x12\x17\n\x0fteacher_actions\x18\x0e \x01(\x0c\x12\x10\n\x08partners\x18\x0f \x01(\x0c\x42\x10\n\x0e_skipped_games\"h\n\x0cResetRequest\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\x12\x0c\n\x04seed\x18\x02 \x01(\t\x12\x0e\n\x04\x64\x65\x63k\x18\x03 \x01(\tH\x00\x12\x13\n\tfile_text\x18\x04 \x01(\tH\x00\x12\x0c\n\x04turn\x18\x05 \x01(\rB\x07\n\x05\x63\x61rds\"3\n\rResetResponse\x12\"\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x13.hanabi.v1.EnvBatch\"<\n\x0bStepRequest\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\x12\x0c\n\x04step\x18\x02 \x01(\x04\x12\x0f\n\x07\x61\x63tions\x18\x03 \x01(\x0c\"2\n\x0cStepResponse\x12\"\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x13.hanabi.v1.EnvBatch\"Q\n\x11InspectEnvRequest\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\x12\x11\n\x04game\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x10\n\x08\x66inished\x18\x03 \x01(\x08\x42\x07\n\x05_game\"5\n\x12InspectEnvResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x11\n\tfile_text\x18\x02 \x01(\t\"!\n\x0f\x43loseEnvRequest\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\"\x12\n\x10\x43loseEnvResponse2\xd9\x02\n\nEnvService\x12\x46\n\tCreateEnv\x12\x1b.hanabi.v1.CreateEnvRequest\x1a\x1c.hanabi.v1.CreateEnvResponse\x12:\n\x05Reset\x12\x17.hanabi.v1.ResetRequest\x1a\x18.hanabi.v1.ResetResponse\x12\x37\n\x04Step\x12\x16.hanabi.v1.StepRequest\x1a\x17.hanabi.v1.StepResponse\x12I\n\nInspectEnv\x12\x1c.hanabi.v1.InspectEnvRequest\x1a\x1d.hanabi.v1.InspectEnvResponse\x12\x43\n\x08\x43loseEnv\x12\x1a.hanabi.v1.CloseEnvRequest\x1a\x1b.hanabi.v1.CloseEnvResponseB\x17\n\thanabi.v1B\x08\x45nvProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13hanabi/v1/env.proto\x12\thanabi.v1\x1a\x14hanabi/v1/game.proto\x1a\x15hanabi/v1/types.proto\"\x8f\x02\n\x10\x43reateEnvRequest\x12\x1f\n\x05rules\x18\x01 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12 \n\x05seats\x18\x02 \x03(\x0b\x32\x11.hanabi.v1.Player\x12\r\n\x05games\x18\x03 \x01(\r\x12\x0c\n\x04seed\x18\x04 \x01(\t\x12\x11\n\tall_seats\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x12\n\nevery_turn\x18\x07 \x01(\x08\x12\x0c\n\x04pool\x18\x08 \x03(\t\x12\x12\n\ntrue_state\x18\t \x01(\x08\x12\x0f\n\x07teacher\x18\n \x01(\t\x12\x17\n\x0fshuffle_colours\x18\x0b \x01(\x08\x12\x14\n\x0cgreedy_input\x18\x0c \x01(\x08\"\xab\x01\n\x11\x43reateEnvResponse\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\x12\x1f\n\x05rules\x18\x02 \x01(\x0b\x32\x10.hanabi.v1.Rules\x12\x18\n\x10observation_size\x18\x03 \x01(\r\x12\x14\n\x0c\x61\x63tion_count\x18\x04 \x01(\r\x12\x11\n\town_seats\x18\x05 \x03(\r\x12\"\n\x05\x62\x61tch\x18\x06 \x01(\x0b\x32\x13.hanabi.v1.EnvBatch\"\xea\x02\n\x08\x45nvBatch\x12\x11\n\tnext_step\x18\x01 \x01(\x04\x12\x14\n\x0cobservations\x18\x02 \x01(\x0c\x12\x15\n\rlegal_actions\x18\x03 \x01(\x0c\x12\x0f\n\x07to_move\x18\x04 \x01(\x0c\x12\x0f\n\x07rewards\x18\x05 \x01(\x0c\x12\x0c\n\x04\x64one\x18\x06 \x01(\x0c\x12\x1a\n\x12\x66inal_observations\x18\x07 \x01(\x0c\x12\x14\n\x0c\x66inal_scores\x18\x08 \x01(\x0c\x12\x18\n\x10\x66inal_stack_sums\x18\t \x01(\x0c\x12\x1a\n\rskipped_games\x18\n \x01(\x04H\x00\x88\x01\x01\x12\x1c\n\x14\x65\x61rlier_observations\x18\x0b \x01(\x0c\x12\x16\n\x0e\x65\x61rlier_counts\x18\x0c \x01(\x0c\x12\x13\n\x0btrue_states\x18\r \x01(\x0c\x12\x17\n\x0fteacher_actions\x18\x0e \x01(\x0c\x12\x10\n\x08partners\x18\x0f \x01(\x0c\x42\x10\n\x0e_skipped_games\"\x8e\x01\n\x0cResetRequest\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\x12\x0c\n\x04seed\x18\x02 \x01(\t\x12\x0e\n\x04\x64\x65\x63k\x18\x03 \x01(\tH\x00\x12\x13\n\tfile_text\x18\x04 \x01(\tH\x00\x12$\n\x05\x64\x65\x63ks\x18\x06 \x01(\x0b\x32\x13.hanabi.v1.EnvDecksH\x00\x12\x0c\n\x04turn\x18\x05 \x01(\rB\x07\n\x05\x63\x61rds\"(\n\x08\x45nvDecks\x12\r\n\x05texts\x18\x01 \x03(\t\x12\r\n\x05\x63\x61rds\x18\x02 \x01(\x0c\"3\n\rResetResponse\x12\"\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x13.hanabi.v1.EnvBatch\"b\n\x0bStepRequest\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\x12\x0c\n\x04step\x18\x02 \x01(\x04\x12\x0f\n\x07\x61\x63tions\x18\x03 \x01(\x0c\x12\x16\n\x0egreedy_actions\x18\x04 \x01(\x0c\x12\x0c\n\x04held\x18\x05 \x01(\x0c\"2\n\x0cStepResponse\x12\"\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x13.hanabi.v1.EnvBatch\"Q\n\x11InspectEnvRequest\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\x12\x11\n\x04game\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x10\n\x08\x66inished\x18\x03 \x01(\x08\x42\x07\n\x05_game\"5\n\x12InspectEnvResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x11\n\tfile_text\x18\x02 \x01(\t\"!\n\x0f\x43loseEnvRequest\x12\x0e\n\x06\x65nv_id\x18\x01 \x01(\t\"\x12\n\x10\x43loseEnvResponse2\xd9\x02\n\nEnvService\x12\x46\n\tCreateEnv\x12\x1b.hanabi.v1.CreateEnvRequest\x1a\x1c.hanabi.v1.CreateEnvResponse\x12:\n\x05Reset\x12\x17.hanabi.v1.ResetRequest\x1a\x18.hanabi.v1.ResetResponse\x12\x37\n\x04Step\x12\x16.hanabi.v1.StepRequest\x1a\x17.hanabi.v1.StepResponse\x12I\n\nInspectEnv\x12\x1c.hanabi.v1.InspectEnvRequest\x1a\x1d.hanabi.v1.InspectEnvResponse\x12\x43\n\x08\x43loseEnv\x12\x1a.hanabi.v1.CloseEnvRequest\x1a\x1b.hanabi.v1.CloseEnvResponseB\x17\n\thanabi.v1B\x08\x45nvProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,27 +25,29 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\thanabi.v1B\010EnvProtoP\001'
   _globals['_CREATEENVREQUEST']._serialized_start=80
-  _globals['_CREATEENVREQUEST']._serialized_end=304
-  _globals['_CREATEENVRESPONSE']._serialized_start=307
-  _globals['_CREATEENVRESPONSE']._serialized_end=478
-  _globals['_ENVBATCH']._serialized_start=481
-  _globals['_ENVBATCH']._serialized_end=843
-  _globals['_RESETREQUEST']._serialized_start=845
-  _globals['_RESETREQUEST']._serialized_end=949
-  _globals['_RESETRESPONSE']._serialized_start=951
-  _globals['_RESETRESPONSE']._serialized_end=1002
-  _globals['_STEPREQUEST']._serialized_start=1004
-  _globals['_STEPREQUEST']._serialized_end=1064
-  _globals['_STEPRESPONSE']._serialized_start=1066
-  _globals['_STEPRESPONSE']._serialized_end=1116
-  _globals['_INSPECTENVREQUEST']._serialized_start=1118
-  _globals['_INSPECTENVREQUEST']._serialized_end=1199
-  _globals['_INSPECTENVRESPONSE']._serialized_start=1201
-  _globals['_INSPECTENVRESPONSE']._serialized_end=1254
-  _globals['_CLOSEENVREQUEST']._serialized_start=1256
-  _globals['_CLOSEENVREQUEST']._serialized_end=1289
-  _globals['_CLOSEENVRESPONSE']._serialized_start=1291
-  _globals['_CLOSEENVRESPONSE']._serialized_end=1309
-  _globals['_ENVSERVICE']._serialized_start=1312
-  _globals['_ENVSERVICE']._serialized_end=1657
+  _globals['_CREATEENVREQUEST']._serialized_end=351
+  _globals['_CREATEENVRESPONSE']._serialized_start=354
+  _globals['_CREATEENVRESPONSE']._serialized_end=525
+  _globals['_ENVBATCH']._serialized_start=528
+  _globals['_ENVBATCH']._serialized_end=890
+  _globals['_RESETREQUEST']._serialized_start=893
+  _globals['_RESETREQUEST']._serialized_end=1035
+  _globals['_ENVDECKS']._serialized_start=1037
+  _globals['_ENVDECKS']._serialized_end=1077
+  _globals['_RESETRESPONSE']._serialized_start=1079
+  _globals['_RESETRESPONSE']._serialized_end=1130
+  _globals['_STEPREQUEST']._serialized_start=1132
+  _globals['_STEPREQUEST']._serialized_end=1230
+  _globals['_STEPRESPONSE']._serialized_start=1232
+  _globals['_STEPRESPONSE']._serialized_end=1282
+  _globals['_INSPECTENVREQUEST']._serialized_start=1284
+  _globals['_INSPECTENVREQUEST']._serialized_end=1365
+  _globals['_INSPECTENVRESPONSE']._serialized_start=1367
+  _globals['_INSPECTENVRESPONSE']._serialized_end=1420
+  _globals['_CLOSEENVREQUEST']._serialized_start=1422
+  _globals['_CLOSEENVREQUEST']._serialized_end=1455
+  _globals['_CLOSEENVRESPONSE']._serialized_start=1457
+  _globals['_CLOSEENVRESPONSE']._serialized_end=1475
+  _globals['_ENVSERVICE']._serialized_start=1478
+  _globals['_ENVSERVICE']._serialized_end=1823
 # @@protoc_insertion_point(module_scope)

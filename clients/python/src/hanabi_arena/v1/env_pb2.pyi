@@ -30,6 +30,8 @@ class CreateEnvRequest(google.protobuf.message.Message):
     POOL_FIELD_NUMBER: builtins.int
     TRUE_STATE_FIELD_NUMBER: builtins.int
     TEACHER_FIELD_NUMBER: builtins.int
+    SHUFFLE_COLOURS_FIELD_NUMBER: builtins.int
+    GREEDY_INPUT_FIELD_NUMBER: builtins.int
     games: builtins.int
     """How many games run side by side. Default: 1."""
     seed: builtins.str
@@ -44,6 +46,14 @@ class CreateEnvRequest(google.protobuf.message.Message):
     """For training only, since it shows hidden cards: fills `EnvBatch.true_states`."""
     teacher: builtins.str
     """A built-in agent that follows the caller's seats, and fills `EnvBatch.teacher_actions`."""
+    shuffle_colours: builtins.bool
+    """For Other-Play: in each game, each seat sees the suits in an order of its own, in its rows,
+    masks and actions. Only suits that the rules treat alike change places.
+    """
+    greedy_input: builtins.bool
+    """For the Simplified Action Decoder, in training: a vector ends with the last mover's greedy
+    action, written as its last move is. See `StepRequest.greedy_actions`.
+    """
     @property
     def rules(self) -> hanabi_arena.v1.types_pb2.Rules:
         """The rules of every game."""
@@ -74,9 +84,11 @@ class CreateEnvRequest(google.protobuf.message.Message):
         pool: collections.abc.Iterable[builtins.str] | None = ...,
         true_state: builtins.bool = ...,
         teacher: builtins.str = ...,
+        shuffle_colours: builtins.bool = ...,
+        greedy_input: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["all_seats", b"all_seats", "every_turn", b"every_turn", "games", b"games", "pool", b"pool", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "seed", b"seed", "teacher", b"teacher", "true_state", b"true_state"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["all_seats", b"all_seats", "every_turn", b"every_turn", "games", b"games", "greedy_input", b"greedy_input", "pool", b"pool", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "seed", b"seed", "shuffle_colours", b"shuffle_colours", "teacher", b"teacher", "true_state", b"true_state"]) -> None: ...
 
 global___CreateEnvRequest = CreateEnvRequest
 
@@ -224,6 +236,7 @@ class ResetRequest(google.protobuf.message.Message):
     SEED_FIELD_NUMBER: builtins.int
     DECK_FIELD_NUMBER: builtins.int
     FILE_TEXT_FIELD_NUMBER: builtins.int
+    DECKS_FIELD_NUMBER: builtins.int
     TURN_FIELD_NUMBER: builtins.int
     env_id: builtins.str
     """The environment."""
@@ -235,6 +248,10 @@ class ResetRequest(google.protobuf.message.Message):
     """The text of a hanab.live game with its whole deck, whose moves are made again."""
     turn: builtins.int
     """With `file_text`: the first turn to play anew. Default: 1."""
+    @property
+    def decks(self) -> global___EnvDecks:
+        """A deck for each game."""
+
     def __init__(
         self,
         *,
@@ -242,13 +259,38 @@ class ResetRequest(google.protobuf.message.Message):
         seed: builtins.str = ...,
         deck: builtins.str = ...,
         file_text: builtins.str = ...,
+        decks: global___EnvDecks | None = ...,
         turn: builtins.int = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["cards", b"cards", "deck", b"deck", "file_text", b"file_text"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["cards", b"cards", "deck", b"deck", "env_id", b"env_id", "file_text", b"file_text", "seed", b"seed", "turn", b"turn"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["cards", b"cards"]) -> typing.Literal["deck", "file_text"] | None: ...
+    def HasField(self, field_name: typing.Literal["cards", b"cards", "deck", b"deck", "decks", b"decks", "file_text", b"file_text"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["cards", b"cards", "deck", b"deck", "decks", b"decks", "env_id", b"env_id", "file_text", b"file_text", "seed", b"seed", "turn", b"turn"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["cards", b"cards"]) -> typing.Literal["deck", "file_text", "decks"] | None: ...
 
 global___ResetRequest = ResetRequest
+
+@typing.final
+class EnvDecks(google.protobuf.message.Message):
+    """Whole decks, top card first. Game i takes deck i modulo their number, which must divide `games`."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TEXTS_FIELD_NUMBER: builtins.int
+    CARDS_FIELD_NUMBER: builtins.int
+    cards: builtins.bytes
+    """More decks, one after another, with the byte 5 * suit + rank - 1 for each card."""
+    @property
+    def texts(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Each such as "R1 G3 B1"."""
+
+    def __init__(
+        self,
+        *,
+        texts: collections.abc.Iterable[builtins.str] | None = ...,
+        cards: builtins.bytes = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["cards", b"cards", "texts", b"texts"]) -> None: ...
+
+global___EnvDecks = EnvDecks
 
 @typing.final
 class ResetResponse(google.protobuf.message.Message):
@@ -280,20 +322,30 @@ class StepRequest(google.protobuf.message.Message):
     ENV_ID_FIELD_NUMBER: builtins.int
     STEP_FIELD_NUMBER: builtins.int
     ACTIONS_FIELD_NUMBER: builtins.int
+    GREEDY_ACTIONS_FIELD_NUMBER: builtins.int
+    HELD_FIELD_NUMBER: builtins.int
     env_id: builtins.str
     """The environment."""
     step: builtins.int
     """`next_step` of the batch that these actions answer."""
     actions: builtins.bytes
     """A byte for each game: the mover's action number."""
+    greedy_actions: builtins.bytes
+    """With `greedy_input`, a byte for each game: the legal action that the mover would have made had
+    it not explored. Default: `actions`.
+    """
+    held: builtins.bytes
+    """A byte for each game: 1 if it stays as it is, whatever its action. Default: none is held."""
     def __init__(
         self,
         *,
         env_id: builtins.str = ...,
         step: builtins.int = ...,
         actions: builtins.bytes = ...,
+        greedy_actions: builtins.bytes = ...,
+        held: builtins.bytes = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["actions", b"actions", "env_id", b"env_id", "step", b"step"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["actions", b"actions", "env_id", b"env_id", "greedy_actions", b"greedy_actions", "held", b"held", "step", b"step"]) -> None: ...
 
 global___StepRequest = StepRequest
 

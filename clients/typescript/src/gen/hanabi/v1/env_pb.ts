@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/env.proto.
  */
 export const file_hanabi_v1_env: GenFile = /*@__PURE__*/
-  fileDesc("ChNoYW5hYmkvdjEvZW52LnByb3RvEgloYW5hYmkudjEi4AEKEENyZWF0ZUVudlJlcXVlc3QSHwoFcnVsZXMYASABKAsyEC5oYW5hYmkudjEuUnVsZXMSIAoFc2VhdHMYAiADKAsyES5oYW5hYmkudjEuUGxheWVyEg0KBWdhbWVzGAMgASgNEgwKBHNlZWQYBCABKAkSEQoJYWxsX3NlYXRzGAUgASgIEhIKCnJlcXVlc3RfaWQYBiABKAkSEgoKZXZlcnlfdHVybhgHIAEoCBIMCgRwb29sGAggAygJEhIKCnRydWVfc3RhdGUYCSABKAgSDwoHdGVhY2hlchgKIAEoCSKrAQoRQ3JlYXRlRW52UmVzcG9uc2USDgoGZW52X2lkGAEgASgJEh8KBXJ1bGVzGAIgASgLMhAuaGFuYWJpLnYxLlJ1bGVzEhgKEG9ic2VydmF0aW9uX3NpemUYAyABKA0SFAoMYWN0aW9uX2NvdW50GAQgASgNEhEKCW93bl9zZWF0cxgFIAMoDRIiCgViYXRjaBgGIAEoCzITLmhhbmFiaS52MS5FbnZCYXRjaCLqAgoIRW52QmF0Y2gSEQoJbmV4dF9zdGVwGAEgASgEEhQKDG9ic2VydmF0aW9ucxgCIAEoDBIVCg1sZWdhbF9hY3Rpb25zGAMgASgMEg8KB3RvX21vdmUYBCABKAwSDwoHcmV3YXJkcxgFIAEoDBIMCgRkb25lGAYgASgMEhoKEmZpbmFsX29ic2VydmF0aW9ucxgHIAEoDBIUCgxmaW5hbF9zY29yZXMYCCABKAwSGAoQZmluYWxfc3RhY2tfc3VtcxgJIAEoDBIaCg1za2lwcGVkX2dhbWVzGAogASgESACIAQESHAoUZWFybGllcl9vYnNlcnZhdGlvbnMYCyABKAwSFgoOZWFybGllcl9jb3VudHMYDCABKAwSEwoLdHJ1ZV9zdGF0ZXMYDSABKAwSFwoPdGVhY2hlcl9hY3Rpb25zGA4gASgMEhAKCHBhcnRuZXJzGA8gASgMQhAKDl9za2lwcGVkX2dhbWVzImgKDFJlc2V0UmVxdWVzdBIOCgZlbnZfaWQYASABKAkSDAoEc2VlZBgCIAEoCRIOCgRkZWNrGAMgASgJSAASEwoJZmlsZV90ZXh0GAQgASgJSAASDAoEdHVybhgFIAEoDUIHCgVjYXJkcyIzCg1SZXNldFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIjwKC1N0ZXBSZXF1ZXN0Eg4KBmVudl9pZBgBIAEoCRIMCgRzdGVwGAIgASgEEg8KB2FjdGlvbnMYAyABKAwiMgoMU3RlcFJlc3BvbnNlEiIKBWJhdGNoGAEgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIlEKEUluc3BlY3RFbnZSZXF1ZXN0Eg4KBmVudl9pZBgBIAEoCRIRCgRnYW1lGAIgASgNSACIAQESEAoIZmluaXNoZWQYAyABKAhCBwoFX2dhbWUiNQoSSW5zcGVjdEVudlJlc3BvbnNlEgwKBHRleHQYASABKAkSEQoJZmlsZV90ZXh0GAIgASgJIiEKD0Nsb3NlRW52UmVxdWVzdBIOCgZlbnZfaWQYASABKAkiEgoQQ2xvc2VFbnZSZXNwb25zZTLZAgoKRW52U2VydmljZRJGCglDcmVhdGVFbnYSGy5oYW5hYmkudjEuQ3JlYXRlRW52UmVxdWVzdBocLmhhbmFiaS52MS5DcmVhdGVFbnZSZXNwb25zZRI6CgVSZXNldBIXLmhhbmFiaS52MS5SZXNldFJlcXVlc3QaGC5oYW5hYmkudjEuUmVzZXRSZXNwb25zZRI3CgRTdGVwEhYuaGFuYWJpLnYxLlN0ZXBSZXF1ZXN0GhcuaGFuYWJpLnYxLlN0ZXBSZXNwb25zZRJJCgpJbnNwZWN0RW52EhwuaGFuYWJpLnYxLkluc3BlY3RFbnZSZXF1ZXN0Gh0uaGFuYWJpLnYxLkluc3BlY3RFbnZSZXNwb25zZRJDCghDbG9zZUVudhIaLmhhbmFiaS52MS5DbG9zZUVudlJlcXVlc3QaGy5oYW5hYmkudjEuQ2xvc2VFbnZSZXNwb25zZUIXCgloYW5hYmkudjFCCEVudlByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_game, file_hanabi_v1_types]);
+  fileDesc("ChNoYW5hYmkvdjEvZW52LnByb3RvEgloYW5hYmkudjEijwIKEENyZWF0ZUVudlJlcXVlc3QSHwoFcnVsZXMYASABKAsyEC5oYW5hYmkudjEuUnVsZXMSIAoFc2VhdHMYAiADKAsyES5oYW5hYmkudjEuUGxheWVyEg0KBWdhbWVzGAMgASgNEgwKBHNlZWQYBCABKAkSEQoJYWxsX3NlYXRzGAUgASgIEhIKCnJlcXVlc3RfaWQYBiABKAkSEgoKZXZlcnlfdHVybhgHIAEoCBIMCgRwb29sGAggAygJEhIKCnRydWVfc3RhdGUYCSABKAgSDwoHdGVhY2hlchgKIAEoCRIXCg9zaHVmZmxlX2NvbG91cnMYCyABKAgSFAoMZ3JlZWR5X2lucHV0GAwgASgIIqsBChFDcmVhdGVFbnZSZXNwb25zZRIOCgZlbnZfaWQYASABKAkSHwoFcnVsZXMYAiABKAsyEC5oYW5hYmkudjEuUnVsZXMSGAoQb2JzZXJ2YXRpb25fc2l6ZRgDIAEoDRIUCgxhY3Rpb25fY291bnQYBCABKA0SEQoJb3duX3NlYXRzGAUgAygNEiIKBWJhdGNoGAYgASgLMhMuaGFuYWJpLnYxLkVudkJhdGNoIuoCCghFbnZCYXRjaBIRCgluZXh0X3N0ZXAYASABKAQSFAoMb2JzZXJ2YXRpb25zGAIgASgMEhUKDWxlZ2FsX2FjdGlvbnMYAyABKAwSDwoHdG9fbW92ZRgEIAEoDBIPCgdyZXdhcmRzGAUgASgMEgwKBGRvbmUYBiABKAwSGgoSZmluYWxfb2JzZXJ2YXRpb25zGAcgASgMEhQKDGZpbmFsX3Njb3JlcxgIIAEoDBIYChBmaW5hbF9zdGFja19zdW1zGAkgASgMEhoKDXNraXBwZWRfZ2FtZXMYCiABKARIAIgBARIcChRlYXJsaWVyX29ic2VydmF0aW9ucxgLIAEoDBIWCg5lYXJsaWVyX2NvdW50cxgMIAEoDBITCgt0cnVlX3N0YXRlcxgNIAEoDBIXCg90ZWFjaGVyX2FjdGlvbnMYDiABKAwSEAoIcGFydG5lcnMYDyABKAxCEAoOX3NraXBwZWRfZ2FtZXMijgEKDFJlc2V0UmVxdWVzdBIOCgZlbnZfaWQYASABKAkSDAoEc2VlZBgCIAEoCRIOCgRkZWNrGAMgASgJSAASEwoJZmlsZV90ZXh0GAQgASgJSAASJAoFZGVja3MYBiABKAsyEy5oYW5hYmkudjEuRW52RGVja3NIABIMCgR0dXJuGAUgASgNQgcKBWNhcmRzIigKCEVudkRlY2tzEg0KBXRleHRzGAEgAygJEg0KBWNhcmRzGAIgASgMIjMKDVJlc2V0UmVzcG9uc2USIgoFYmF0Y2gYASABKAsyEy5oYW5hYmkudjEuRW52QmF0Y2giYgoLU3RlcFJlcXVlc3QSDgoGZW52X2lkGAEgASgJEgwKBHN0ZXAYAiABKAQSDwoHYWN0aW9ucxgDIAEoDBIWCg5ncmVlZHlfYWN0aW9ucxgEIAEoDBIMCgRoZWxkGAUgASgMIjIKDFN0ZXBSZXNwb25zZRIiCgViYXRjaBgBIAEoCzITLmhhbmFiaS52MS5FbnZCYXRjaCJRChFJbnNwZWN0RW52UmVxdWVzdBIOCgZlbnZfaWQYASABKAkSEQoEZ2FtZRgCIAEoDUgAiAEBEhAKCGZpbmlzaGVkGAMgASgIQgcKBV9nYW1lIjUKEkluc3BlY3RFbnZSZXNwb25zZRIMCgR0ZXh0GAEgASgJEhEKCWZpbGVfdGV4dBgCIAEoCSIhCg9DbG9zZUVudlJlcXVlc3QSDgoGZW52X2lkGAEgASgJIhIKEENsb3NlRW52UmVzcG9uc2Uy2QIKCkVudlNlcnZpY2USRgoJQ3JlYXRlRW52EhsuaGFuYWJpLnYxLkNyZWF0ZUVudlJlcXVlc3QaHC5oYW5hYmkudjEuQ3JlYXRlRW52UmVzcG9uc2USOgoFUmVzZXQSFy5oYW5hYmkudjEuUmVzZXRSZXF1ZXN0GhguaGFuYWJpLnYxLlJlc2V0UmVzcG9uc2USNwoEU3RlcBIWLmhhbmFiaS52MS5TdGVwUmVxdWVzdBoXLmhhbmFiaS52MS5TdGVwUmVzcG9uc2USSQoKSW5zcGVjdEVudhIcLmhhbmFiaS52MS5JbnNwZWN0RW52UmVxdWVzdBodLmhhbmFiaS52MS5JbnNwZWN0RW52UmVzcG9uc2USQwoIQ2xvc2VFbnYSGi5oYW5hYmkudjEuQ2xvc2VFbnZSZXF1ZXN0GhsuaGFuYWJpLnYxLkNsb3NlRW52UmVzcG9uc2VCFwoJaGFuYWJpLnYxQghFbnZQcm90b1ABYgZwcm90bzM", [file_hanabi_v1_game, file_hanabi_v1_types]);
 
 /**
  * Asks for an environment.
@@ -94,6 +94,22 @@ export type CreateEnvRequest = Message<"hanabi.v1.CreateEnvRequest"> & {
    * @generated from field: string teacher = 10;
    */
   teacher: string;
+
+  /**
+   * For Other-Play: in each game, each seat sees the suits in an order of its own, in its rows,
+   * masks and actions. Only suits that the rules treat alike change places.
+   *
+   * @generated from field: bool shuffle_colours = 11;
+   */
+  shuffleColours: boolean;
+
+  /**
+   * For the Simplified Action Decoder, in training: a vector ends with the last mover's greedy
+   * action, written as its last move is. See `StepRequest.greedy_actions`.
+   *
+   * @generated from field: bool greedy_input = 12;
+   */
+  greedyInput: boolean;
 };
 
 /**
@@ -306,7 +322,7 @@ export type ResetRequest = Message<"hanabi.v1.ResetRequest"> & {
   seed: string;
 
   /**
-   * Starts every game from the same cards. The games after it are the seed's again.
+   * Starts every game from given cards. The games after it are the seed's again.
    *
    * @generated from oneof hanabi.v1.ResetRequest.cards
    */
@@ -326,6 +342,14 @@ export type ResetRequest = Message<"hanabi.v1.ResetRequest"> & {
      */
     value: string;
     case: "fileText";
+  } | {
+    /**
+     * A deck for each game.
+     *
+     * @generated from field: hanabi.v1.EnvDecks decks = 6;
+     */
+    value: EnvDecks;
+    case: "decks";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -342,6 +366,34 @@ export type ResetRequest = Message<"hanabi.v1.ResetRequest"> & {
  */
 export const ResetRequestSchema: GenMessage<ResetRequest> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_env, 3);
+
+/**
+ * Whole decks, top card first. Game i takes deck i modulo their number, which must divide `games`.
+ *
+ * @generated from message hanabi.v1.EnvDecks
+ */
+export type EnvDecks = Message<"hanabi.v1.EnvDecks"> & {
+  /**
+   * Each such as "R1 G3 B1".
+   *
+   * @generated from field: repeated string texts = 1;
+   */
+  texts: string[];
+
+  /**
+   * More decks, one after another, with the byte 5 * suit + rank - 1 for each card.
+   *
+   * @generated from field: bytes cards = 2;
+   */
+  cards: Uint8Array;
+};
+
+/**
+ * Describes the message hanabi.v1.EnvDecks.
+ * Use `create(EnvDecksSchema)` to create a new message.
+ */
+export const EnvDecksSchema: GenMessage<EnvDecks> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_env, 4);
 
 /**
  * The new games.
@@ -362,7 +414,7 @@ export type ResetResponse = Message<"hanabi.v1.ResetResponse"> & {
  * Use `create(ResetResponseSchema)` to create a new message.
  */
 export const ResetResponseSchema: GenMessage<ResetResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_env, 4);
+  messageDesc(file_hanabi_v1_env, 5);
 
 /**
  * One move in every game.
@@ -390,6 +442,21 @@ export type StepRequest = Message<"hanabi.v1.StepRequest"> & {
    * @generated from field: bytes actions = 3;
    */
   actions: Uint8Array;
+
+  /**
+   * With `greedy_input`, a byte for each game: the legal action that the mover would have made had
+   * it not explored. Default: `actions`.
+   *
+   * @generated from field: bytes greedy_actions = 4;
+   */
+  greedyActions: Uint8Array;
+
+  /**
+   * A byte for each game: 1 if it stays as it is, whatever its action. Default: none is held.
+   *
+   * @generated from field: bytes held = 5;
+   */
+  held: Uint8Array;
 };
 
 /**
@@ -397,7 +464,7 @@ export type StepRequest = Message<"hanabi.v1.StepRequest"> & {
  * Use `create(StepRequestSchema)` to create a new message.
  */
 export const StepRequestSchema: GenMessage<StepRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_env, 5);
+  messageDesc(file_hanabi_v1_env, 6);
 
 /**
  * What came of a step.
@@ -418,7 +485,7 @@ export type StepResponse = Message<"hanabi.v1.StepResponse"> & {
  * Use `create(StepResponseSchema)` to create a new message.
  */
 export const StepResponseSchema: GenMessage<StepResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_env, 6);
+  messageDesc(file_hanabi_v1_env, 7);
 
 /**
  * Asks about one game of an environment.
@@ -453,7 +520,7 @@ export type InspectEnvRequest = Message<"hanabi.v1.InspectEnvRequest"> & {
  * Use `create(InspectEnvRequestSchema)` to create a new message.
  */
 export const InspectEnvRequestSchema: GenMessage<InspectEnvRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_env, 7);
+  messageDesc(file_hanabi_v1_env, 8);
 
 /**
  * One game of an environment.
@@ -481,7 +548,7 @@ export type InspectEnvResponse = Message<"hanabi.v1.InspectEnvResponse"> & {
  * Use `create(InspectEnvResponseSchema)` to create a new message.
  */
 export const InspectEnvResponseSchema: GenMessage<InspectEnvResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_env, 8);
+  messageDesc(file_hanabi_v1_env, 9);
 
 /**
  * Asks to free an environment.
@@ -502,7 +569,7 @@ export type CloseEnvRequest = Message<"hanabi.v1.CloseEnvRequest"> & {
  * Use `create(CloseEnvRequestSchema)` to create a new message.
  */
 export const CloseEnvRequestSchema: GenMessage<CloseEnvRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_env, 9);
+  messageDesc(file_hanabi_v1_env, 10);
 
 /**
  * The environment is gone.
@@ -517,7 +584,7 @@ export type CloseEnvResponse = Message<"hanabi.v1.CloseEnvResponse"> & {
  * Use `create(CloseEnvResponseSchema)` to create a new message.
  */
 export const CloseEnvResponseSchema: GenMessage<CloseEnvResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_env, 10);
+  messageDesc(file_hanabi_v1_env, 11);
 
 /**
  * Steps many games a call, with the vectors and action numbers of the Hanabi Learning Environment.
