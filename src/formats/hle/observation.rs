@@ -101,7 +101,7 @@ pub struct VectorStyle {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct LastMove {
+struct EncodedMove {
     event: Event,
     gained_token: bool,
 }
@@ -113,9 +113,9 @@ pub struct Encoder {
     named: [u16; 64],
     discards: u64,
     tokens: usize,
-    last: Option<LastMove>,
+    last: Option<EncodedMove>,
     /// Unless it is the move that was made.
-    greedy: Option<LastMove>,
+    greedy: Option<EncodedMove>,
 }
 
 impl Encoder {
@@ -150,7 +150,7 @@ impl Encoder {
             }
             Outcome::Played { .. } => {}
         }
-        self.last = Some(LastMove { event: *event, gained_token: table.clue_tokens() > self.tokens });
+        self.last = Some(EncodedMove { event: *event, gained_token: table.clue_tokens() > self.tokens });
         (self.tokens, self.greedy) = (table.clue_tokens(), None);
     }
 
@@ -158,7 +158,7 @@ impl Encoder {
     pub fn observe_greedy(&mut self, mut before: State, greedy: Move) {
         let tokens = before.table().clue_tokens();
         let event = before.apply(greedy).ok();
-        self.greedy = event.map(|event| LastMove { event, gained_token: before.table().clue_tokens() > tokens });
+        self.greedy = event.map(|event| EncodedMove { event, gained_token: before.table().clue_tokens() > tokens });
     }
 
     /// Appends the packed vector of `view` to `rows`.
@@ -271,7 +271,7 @@ impl<'a> VectorFields<'a> {
     }
 
     #[inline(always)]
-    fn last_move(&mut self, last: Option<&LastMove>) {
+    fn last_move(&mut self, last: Option<&EncodedMove>) {
         let (shape, own) = (self.shape, self.view.seat());
         let offset = |seat| shape.seat_after(seat, shape.players - own);
         let (action, outcome) = last.map(|it| (it.event.action, it.event.outcome)).unzip();
