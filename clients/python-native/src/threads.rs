@@ -17,7 +17,9 @@ pub struct Threads {
 
 impl Threads {
     pub fn new(setup: &Setup, most: Option<usize>) -> Threads {
-        let most = most.unwrap_or_else(|| available_parallelism().map_or(1, NonZero::get));
+        // Without agents a step is so short that, on a busy machine, waiting for a thread costs more than it gains.
+        let cores = || available_parallelism().map_or(1, NonZero::get);
+        let most = most.unwrap_or_else(|| if setup.has_agents() { cores() } else { 1 });
         let count = match most.min(setup.games / GAMES_A_THREAD) {
             _ if setup.has_agents() => most,
             ..=1 => 0,

@@ -123,8 +123,8 @@ def main() -> None:
                 entries[f"`VectorEnv` of {games}, {place}"] = vector_env(games, client=server)
         most = max(options.games)
         entries[f"`VectorEnv` of {most}, into buffers"] = vector_env(most, True)
-        entries[f"`VectorEnv` of {most}, into buffers, one thread"] = vector_env(
-            most, True, threads=1
+        entries[f"`VectorEnv` of {most}, into buffers, two threads"] = vector_env(
+            most, True, threads=2
         )
         stepping = len(entries)
         entries |= copies_after_ten_moves()
