@@ -203,9 +203,9 @@ fn noise_is_not_called_a_mistake() {
 
 #[test]
 fn a_reason_does_not_contradict_the_cost() {
-    let agents = ["epistemic", "piers"].map(|name| name.parse::<AgentSpec>().unwrap()).to_vec();
-    let game = Evaluation { rules: Rules::new(Variant::Standard, 2), agents, seed: Seed::new("1") }.record(85).unwrap();
-    let reviewed = json_lines(&run(&["review", "-", "--json"], &to_text(&game.at_turn(42).unwrap())));
+    let agents = vec![AgentSpec::default()];
+    let game = Evaluation { rules: Rules::new(Variant::Standard, 2), agents, seed: Seed::new("1") }.record(0).unwrap();
+    let reviewed = json_lines(&run(&["review", "-", "--json"], &to_text(&game.at_turn(24).unwrap())));
     let mut compared = 0;
     for judged in reviewed[0]["moves"].as_array().unwrap() {
         let played = format!("more than `{}`", judged["played"]["move"].as_str().unwrap());

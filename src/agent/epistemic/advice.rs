@@ -7,7 +7,7 @@ use crate::agent::conventions::Conventions;
 use crate::agent::conventions::natural::PrivateBeliefs;
 use crate::agent::explain::{by_odds, percent};
 use crate::agent::identities::indicator;
-use crate::agent::partners::{HandOdds, Kind, Prior, TableReading, readings, told_reading};
+use crate::agent::partners::{HandOdds, Kind, Prior, TableReading, readings, sloppiness, told_reading};
 use crate::agent::scoring::rank_by_gaps;
 use crate::agent::{Candidate, Explainer, HeldNotes, RankedMove, Reason, Stance};
 use crate::game::{Move, SplitMix, View, who};
@@ -100,11 +100,12 @@ impl Explainer for Mixture {
             _ => readings(seat, self.odds[seat], &impression.fit.habits[seat], as_h_group.notes.level.found()),
         };
         let of_people = as_h_group.sloppiness().max(f32::from(as_h_group.has_strayed) * LEAST_SLOPPINESS);
+        let of_strangers = sloppiness(impression.odd_moves.into(), impression.moves.into()).max(LEAST_SLOPPINESS);
         let of_doubters = natural * f32::from(self.may_be_doubted(view));
         Some(TableReading {
             partners: view.others(view.seat()).map(|seat| (seat, of_seat(seat))).collect(),
             believed: HandOdds { cards, ..counted }.listed(view),
-            sloppiness: (h_group * of_people + strangers * LEAST_SLOPPINESS).max(of_doubters).into(),
+            sloppiness: (h_group * of_people + strangers * of_strangers).max(of_doubters).into(),
             prior: Some(Prior::of(impression, [natural, h_group, strangers])),
         })
     }

@@ -26,6 +26,11 @@ const LEAST_ODDS_ON_LAST_LIFE: f32 = 0.65;
 const LEAST_ODDS_AMONG_PEOPLE: f32 = 0.93;
 const LEAST_ODDS_OF_TRASH: f32 = 0.8;
 
+/// The share of moves that a reading does not explain, against that at a usual table of people.
+pub fn sloppiness(odd_moves: f32, moves: f32) -> f32 {
+    (odd_moves + ODD_SHARE * PRIOR_MOVES) / (ODD_SHARE * (moves + PRIOR_MOVES))
+}
+
 #[derive(Clone, Copy)]
 struct NotedCard {
     /// What it says of each identity that partners have left the card alone.
@@ -147,7 +152,7 @@ impl HGroupReading {
 
     /// 1 for a usual table of people, and near 0 for one that keeps the conventions to the letter.
     pub fn sloppiness(&self) -> f32 {
-        (self.odd_moves + ODD_SHARE * PRIOR_MOVES) / (ODD_SHARE * (self.moves + PRIOR_MOVES))
+        sloppiness(self.odd_moves, self.moves)
     }
 
     /// The odds that an own card is not what its note says.

@@ -16,7 +16,7 @@ use crate::agent::conventions::learnt::{
 };
 use crate::agent::scoring::float::{FloatNetwork, FloatRow, ZEROS, gather};
 use crate::agent::scoring::{BLOCK_UNITS, FeatureGrid, FeatureLayout, features};
-use crate::game::{Event, MAX_PLAYERS, View};
+use crate::game::{Event, MAX_PLAYERS, Move, View};
 
 /// So many of the traits have a head. The rest only help to name habits.
 pub const HEADED: usize = 32;
@@ -24,6 +24,8 @@ pub const HEADED: usize = 32;
 pub const EVIDENCE_SCALE: f32 = 0.0625;
 /// The share of the evidence that the next game with the same partner starts from.
 pub const CARRIED: f32 = 0.5;
+/// A play that the notes gave less than this chance is not explained by them: for an unclued card, and a clued one.
+const ODD_PLAY: [f32; 2] = [0.6, 0.03];
 
 features! {
     after FeatureLayout::EMPTY;
@@ -113,6 +115,9 @@ pub struct Impression {
     /// It is shared with the games that a search simulates, in which it stands still.
     pub fit: Arc<Fit>,
     witness: Witness,
+    /// The partners' moves, and the plays among them that the notes do not explain.
+    pub moves: u16,
+    pub odd_moves: u16,
 }
 
 impl Impression {
@@ -120,7 +125,14 @@ impl Impression {
     pub fn new(adapter: Adapter, view: &View, sums: BySeat<FloatRow>, watch: &mut impl Watch) -> Impression {
         let heads = vec![[ZEROS; HEAD_ROWS]; view.players()];
         let fit = Fit { seat: view.seat(), traits: Default::default(), habits: Default::default(), heads }.into();
-        let mut new = Impression { notes: LearntNotes::blank(view), sums, fit, witness: Witness::default() };
+        let mut new = Impression {
+            notes: LearntNotes::blank(view),
+            sums,
+            fit,
+            witness: Witness::default(),
+            moves: 0,
+            odd_moves: 0,
+        };
         new.refit(adapter, watch);
         new.read(adapter, None, view, watch);
         new
@@ -135,8 +147,12 @@ impl Impression {
     }
 
     fn read(&mut self, adapter: Adapter, event: Option<&Event>, view: &View, watch: &mut impl Watch) {
-        let Impression { notes, sums, fit, witness } = self;
+        let Impression { notes, sums, fit, witness, moves, odd_moves } = self;
         if let Some(event) = event.filter(|event| event.seat != fit.seat) {
+            let (hand, clued) = (&notes.hands[event.seat], notes.table.touched(event.seat));
+            let is_odd = |index: usize| hand[index].next_play < ODD_PLAY[usize::from(clued.contains(index))];
+            *moves += 1;
+            *odd_moves += u16::from(matches!(event.action, Move::Play(index) if is_odd(index.into())));
             witness.judge_move(event, &notes.hands[event.seat], &mut |it| adapter.add(&it, sums, watch));
         }
         notes.follow(fit.reader(adapter), event, view, |step, hand, workings| {

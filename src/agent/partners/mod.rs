@@ -11,7 +11,7 @@ pub mod strangers;
 pub mod witness;
 mod words;
 
-pub use h_group::{HGroupMove, HGroupReading};
+pub use h_group::{HGroupMove, HGroupReading, sloppiness};
 pub use kinship::Kind;
 pub use odds::{HandOdds, index_at};
 pub use own_kind::OwnKindMove;

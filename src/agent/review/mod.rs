@@ -145,12 +145,15 @@ fn judge_as_read(mut consultation: Consultation, spec: &AgentSpec, action: Move)
     let played = advice.moves.iter().position(|ranked| ranked.action == action).ok_or_else(|| {
         AgentError::NoAdvice(format!("`{}` is not legal on turn {}", action.text(view.variant()), view.turn()))
     })?;
-    let note = advice.reading.as_ref().and_then(unexplained);
+    // One or two odd moves are no sign of conventions that it does not know.
+    let note = advice.reading.as_ref().filter(|_| view.turn() > 2 * view.players()).and_then(unexplained);
     let note = note.or_else(|| beyond_its_levels(notes.as_ref().filter(|_| proof.is_none())?, action));
     let cost = if note.is_some() { None } else { measure(&consultation, &mut advice, played) };
     let is_sloppy = advice.reading.as_ref().is_some_and(|it| it.sloppiness >= SLOPPY_AS_PEOPLE);
     let is_among_people = notes.is_some() && is_sloppy && view.deck_left() > LAST_DRAWS;
-    let is_costly = cost.is_some_and(|it| it.is_mistake() && !(is_among_people && it.points < LEAST_AMONG_PEOPLE));
+    let is_reckless = advice.reading.as_ref().is_some_and(|reading| is_reckless(&view, reading, action));
+    let is_sure = |cost: Cost| cost.is_mistake() || is_reckless && cost.points >= LEAST_MISTAKE;
+    let is_costly = cost.is_some_and(|it| is_sure(it) && !(is_among_people && it.points < LEAST_AMONG_PEOPLE));
     let verdict = match cost {
         _ if proof.is_some() => Verdict::Mistake,
         _ if played == 0 => Verdict::Best,
@@ -169,6 +172,13 @@ fn judge_as_read(mut consultation: Consultation, spec: &AgentSpec, action: Move)
     }
     let known = (0..view.own_hand().len()).flat_map(|index| known_facts(&view, index)).map(Reason::from).collect();
     Ok(Judgement { advice, played, known, verdict, cost, proof, note })
+}
+
+/// Whether it stakes the last life on a card that probably does not play. Doubt of the partners leaves only its price open.
+fn is_reckless(view: &View, reading: &TableReading, action: Move) -> bool {
+    let Move::Play(index) = action else { return false };
+    let plays = reading.believed[usize::from(index)].iter().filter(|it| view.playable().contains(it.0));
+    view.lives_left() == 1 && view.deck_left() > LAST_DRAWS && plays.map(|it| it.1).sum::<f64>() < 0.5
 }
 
 /// In the last draws, players misplay trash to draw a card without a token coming back, or to point at a slot.

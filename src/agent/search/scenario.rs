@@ -49,6 +49,10 @@ impl Scenario {
 
     /// Roughly the work of trying one move in one world.
     pub(super) fn cost(&self, table: &Table) -> u64 {
+        // No policy answers a game's last move.
+        if moves_left(table) == 1 {
+            return 1;
+        }
         self.work_of_a_move(table) * self.length(table).map_or(moves_left(table), |length| length as u64)
     }
 
