@@ -196,10 +196,10 @@ async fn only_partners_that_read_theirs_count_as_readers() {
     let server = serve("--limit env_readers=10").await;
     let open = async |partner, games| server.client.envs().create_env(env(&["", partner, partner], games)).await;
     open("epistemic", 5).await.unwrap();
-    for reader in ["epistemic", "hat"] {
+    for reader in ["epistemic", "epistemic:partner=piers", "hat"] {
         assert_over_limit(open(reader, 1).await);
     }
-    for other in ["epistemic:partner=piers", "epistemic:reasoning=nested", "modal"] {
+    for other in ["epistemic:partner=epistemic", "epistemic:reasoning=nested", "modal"] {
         open(other, 20).await.unwrap();
     }
 }

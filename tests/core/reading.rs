@@ -230,6 +230,13 @@ fn a_prior_from_earlier_games_spares_a_blind_partner_its_misplays() {
 }
 
 #[test]
+fn a_prior_that_mistakes_a_stranger_for_a_keeper_of_conventions_does_little_harm() {
+    let mean = |agent: &str| evaluate(standard(2), &[agent, "rules:clue=oldest"], 200).mean;
+    let (mistaken, fresh) = (mean(&format!("epistemic:prior=01808{}", "78".repeat(32))), mean("epistemic"));
+    assert!(mistaken > fresh - 1.0, "{mistaken} against {fresh}");
+}
+
+#[test]
 fn a_prior_is_read_back_whole_or_refused_and_one_of_another_edition_is_passed_over() {
     let prior = late_advice(&["epistemic", "piers"], 0, &spec("epistemic")).unwrap().reading.unwrap().prior.unwrap();
     let (text, results) =

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::impression::{CARRIED, Impression};
-use super::kinship::KindOdds;
+use super::kinship::{Kind, KindOdds};
 use crate::agent::scoring::BLOCK_UNITS;
 use crate::agent::scoring::float::{FloatRow, ZEROS};
 
@@ -13,6 +13,8 @@ const EDITION: u8 = 1;
 const KINDS: usize = 3;
 /// No kind of partner becomes less likely than by this many doublings, so that a caller's mistake can be found out.
 const MOST_DOUBLINGS: f32 = 8.0;
+/// One game can mistake a stranger for a keeper of conventions, and to trust that would lose many more.
+const MOST_AGAINST_STRANGERS: f32 = 1.0;
 /// A digit of a trait counts so many steps to 1.
 const STEPS: f32 = 7.5;
 
@@ -41,7 +43,9 @@ impl Prior {
             let value = f32::from(self.digits[KINDS + lane].clamp(1, 14)) / STEPS - 1.0;
             value / (1.0 - value.abs())
         };
-        let kinds = std::array::from_fn(|kind| -std::f32::consts::LN_2 * f32::from(self.digits[kind]));
+        let mut doublings: KindOdds = std::array::from_fn(|kind| self.digits[kind].into());
+        doublings[Kind::Stranger as usize] = doublings[Kind::Stranger as usize].min(MOST_AGAINST_STRANGERS);
+        let kinds = doublings.map(|it| -std::f32::consts::LN_2 * it);
         (self.edition == EDITION).then(|| (FloatRow(std::array::from_fn(sum)), kinds))
     }
 }

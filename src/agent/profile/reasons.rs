@@ -39,6 +39,12 @@ pub fn for_partner(reader: Reader, notes: &LearntNotes, view: &View, action: Mov
         (_, Some(left)) => reasons.push(left),
         (averted, None) => reasons.extend(averted.map(|reason| reason.taking(Stance::For))),
     }
+    let said = |index| view.variant().touched_by(clue).or_complement(tried.2.contains(index));
+    let is_news = view.hand(to).iter().enumerate().any(|(index, &id)| !view.possible(id).is_subset(said(index)));
+    if is_news && reasons.iter().all(|reason| reason.stance == Stance::Against) {
+        let text = format!("It adds to what {} knows, and passes the turn without drawing a card.", who(to));
+        reasons.push(Reason::opinion(Stance::For, text));
+    }
     reasons
 }
 
