@@ -7,6 +7,7 @@ use crate::agent::conventions::Conventions;
 use crate::agent::conventions::natural::PrivateBeliefs;
 use crate::agent::explain::{by_odds, percent};
 use crate::agent::identities::indicator;
+use crate::agent::partners::strangers::adapter;
 use crate::agent::partners::{HandOdds, Kind, Prior, TableReading, readings, sloppiness, told_reading};
 use crate::agent::scoring::rank_by_gaps;
 use crate::agent::{Candidate, Explainer, HeldNotes, RankedMove, Reason, Stance};
@@ -97,7 +98,9 @@ impl Explainer for Mixture {
         let cards = std::array::from_fn(|index| std::array::from_fn(|identity| mixed(index, identity)));
         let of_seat = |seat: usize| match &self.told[seat] {
             Some(partner) if Kind::of(partner, view.players()) == Kind::Stranger => told_reading(seat, partner),
-            _ => readings(seat, self.odds[seat], &impression.fit.habits[seat], as_h_group.notes.level.found()),
+            _ => {
+                readings(seat, self.odds[seat], &impression.own_habits(adapter(), seat), as_h_group.notes.level.found())
+            }
         };
         let of_people = as_h_group.sloppiness().max(f32::from(as_h_group.has_strayed) * LEAST_SLOPPINESS);
         let of_strangers = sloppiness(impression.odd_moves.into(), impression.moves.into()).max(LEAST_SLOPPINESS);

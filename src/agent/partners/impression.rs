@@ -171,6 +171,11 @@ impl Impression {
         (0..self.notes.hands.len()).filter(move |&seat| seat != own)
     }
 
+    /// The probability of each habit, by this partner's moves alone.
+    pub fn own_habits(&self, adapter: Adapter, partner: usize) -> FloatRow {
+        adapter.habits(&traits_of(self.sums[partner].0))
+    }
+
     /// The evidence on all partners but this one.
     pub fn on_others(&self, partner: usize) -> FloatRow {
         let mut total = ZEROS;
@@ -183,12 +188,16 @@ impl Impression {
         for partner in self.partners() {
             let (own, others) = (&self.sums[partner], self.on_others(partner));
             let sums: [f32; BLOCK_UNITS] = std::array::from_fn(|it| own.0[it] + alike.0[it] * others.0[it]);
-            let (traits, fit) = (FloatRow(sums.map(|sum| sum / (1.0 + sum.abs()))), Arc::make_mut(&mut self.fit));
+            let (traits, fit) = (traits_of(sums), Arc::make_mut(&mut self.fit));
             (fit.traits[partner], fit.habits[partner]) = (traits, adapter.habits(&traits));
             blend(adapter, &traits, &mut fit.heads[partner]);
         }
         watch.fitted(self);
     }
+}
+
+fn traits_of(sums: [f32; BLOCK_UNITS]) -> FloatRow {
+    FloatRow(sums.map(|sum| sum / (1.0 + sum.abs())))
 }
 
 #[multiversion(targets("x86_64+avx2+avx512f", "x86_64+avx2"))]

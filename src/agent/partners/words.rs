@@ -10,6 +10,8 @@ use crate::game::{Card, Phrase, who};
 
 /// A less likely reading is left out.
 const LEAST_LISTED: f32 = 0.02;
+/// The last recipe makes these kinds more common than others, which is no reason to name them more often.
+const OVERTAUGHT: [(&str, f32); 2] = [("rules:clue=oldest", 0.5), ("rules:clue=chop", 0.6)];
 /// A habit is named from this probability.
 const NAMED: f32 = 0.6;
 /// The first questions after a partner's kind are about its signals, so they are not asked of one that has none.
@@ -54,8 +56,10 @@ pub fn readings(seat: usize, kinds: KindOdds, habits: &FloatRow, level: Option<u
         ("h-group", format!("keeps the H-Group conventions that people play on hanab.live{level}")),
     ];
     let own = own.into_iter().zip(kinds).map(|((model, words), odds)| ((model.to_owned(), words), odds));
-    let strangers =
-        (0..KINDS.len()).map(|kind| (describe(kind, habits), kinds[Kind::Stranger as usize] * habits.0[kind]));
+    let weight =
+        |kind: usize| habits.0[kind] * OVERTAUGHT.iter().find(|it| it.0 == KINDS[kind].0).map_or(1.0, |it| it.1);
+    let share = kinds[Kind::Stranger as usize] / (0..KINDS.len()).map(weight).sum::<f32>();
+    let strangers = (0..KINDS.len()).map(|kind| (describe(kind, habits), share * weight(kind)));
     let mut listed: Vec<_> = own.chain(strangers).filter(|it| it.1 >= LEAST_LISTED).collect();
     listed.sort_by(|a, b| b.1.total_cmp(&a.1));
     let total: f64 = listed.iter().map(|it| f64::from(it.1)).sum();
