@@ -17,6 +17,8 @@ const SMALL: &str = "network = 'literal'\nplayers = [2, 3]\ngames = 512\ncheckpo
 const STRANGERS: &str =
     "network = 'strangers'\npartners = [{ agent = 'rules:clue=newest|literal', weight = 1, variation_rate = 0.1 }]";
 
+const STRANGERS_RECIPES: [&str; 3] = ["strangers", "strangers-more", "strangers-last"];
+
 /// The reports of a run that stops after `most` checkpoints.
 fn run(recipe: &str, checkpoint: &Path, threads: usize, most: usize) -> Vec<TrainingProgress> {
     let (recipe, mut reports) = (Recipe::read(recipe).unwrap(), Vec::new());
@@ -155,7 +157,8 @@ fn each_shipped_network_has_a_recipe_and_fits_its_features() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files: Vec<_> =
         root.join("src/agent/scoring/weights").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
-    assert_eq!(files.len() - 1, root.join("recipes").read_dir().unwrap().count());
+    // Two files are critics.
+    assert_eq!(files.len() - 2 + STRANGERS_RECIPES.len(), root.join("recipes").read_dir().unwrap().count());
     for file in files {
         let name = file.file_stem().unwrap().to_str().unwrap();
         let recipe = format!("recipes/{}.toml", name.trim_end_matches("-critic"));
@@ -167,7 +170,9 @@ fn each_shipped_network_has_a_recipe_and_fits_its_features() {
 #[test]
 fn the_networks_for_strangers_fit_their_features() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    Recipe::read(&std::fs::read_to_string(root.join("recipes/strangers.toml")).unwrap()).unwrap();
+    for name in STRANGERS_RECIPES {
+        Recipe::read(&std::fs::read_to_string(root.join(format!("recipes/{name}.toml"))).unwrap()).unwrap();
+    }
     for (name, layout) in strangers::FILES.into_iter().chain([("kinship.bin", kinship::LAYOUT)]) {
         let bytes = std::fs::read(root.join("src/agent/partners/weights").join(name)).unwrap();
         assert_eq!(read_weights(&bytes, layout).err(), None, "{name}");
