@@ -1,7 +1,6 @@
 //! What knowledge forbids, whatever a network prefers.
 
 use super::conventions::learnt::LearntNotes;
-use super::scoring::ScoredMoves;
 use crate::game::{CardSet, Move, View};
 use crate::knowledge::{Fact, known_masks};
 
@@ -43,11 +42,4 @@ pub fn sound_moves<'a>(
     };
     let has_way_out = offered.any(|action| is_sound(&known, action) && is_safe(action));
     move |action| !has_way_out || is_sound(&known, action)
-}
-
-/// Leaves out the moves that are not [sound](sound_moves).
-pub fn without_blunders(view: &View, notes: &LearntNotes, mut moves: ScoredMoves) -> ScoredMoves {
-    let is_sound = sound_moves(view, notes, moves.clone().into_iter().map(|it| it.0));
-    moves.retain(|it| is_sound(it.0));
-    moves
 }

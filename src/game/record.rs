@@ -154,7 +154,11 @@ impl Game {
     pub fn at_turn(&self, turn: usize) -> Result<Game, InvalidInput> {
         let last = self.events.len() + 1;
         if !(1..=last).contains(&turn) {
-            return Err(InvalidInput(format!("there is no turn {turn}; this game has turns 1 to {last}")));
+            let turns = match self.end() {
+                Some(_) if last > 1 => format!("1 to {}, and {last} stands for its end", last - 1),
+                _ => format!("1 to {last}"),
+            };
+            return Err(InvalidInput(format!("there is no turn {turn}; this game has turns {turns}")));
         }
         let mut fork = Game::new(self.start);
         fork.events = self.events[..turn - 1].to_vec();

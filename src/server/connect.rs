@@ -17,8 +17,9 @@ use connectrpc::{
 };
 use http_body_util::BodyExt;
 use prost::Message;
-use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, MethodDescriptor};
+use prost_reflect::{DescriptorPool, DynamicMessage, FieldDescriptor, MessageDescriptor, MethodDescriptor};
 use serde_json::json;
+use serde_path_to_error::{Path, Segment};
 use tonic::{Code, Status};
 use tower::ServiceExt;
 
@@ -26,6 +27,7 @@ use super::room::{self, PREFIX_BYTES};
 use crate::{
     request::{ErrorCode, Refusal, Result},
     runtime::Runtime,
+    text::fold,
     wire::{DESCRIPTORS, REASON_KEY},
 };
 
@@ -90,7 +92,10 @@ pub async fn answer(State(calls): State<Arc<PlainCalls>>, request: Request, next
         return next.run(request).await;
     }
     let Some(method) = calls.unary.get(request.uri().path()).cloned() else {
-        let message = "there is no such unary call; a stream needs gRPC or gRPC-Web";
+        let message = match calls.unary.keys().find(|it| fold(it) == fold(request.uri().path())) {
+            Some(meant) => format!("there is no such unary call; did you mean `{meant}`?"),
+            None => "there is no such unary call; a stream needs gRPC or gRPC-Web".to_owned(),
+        };
         return response(ConnectError::unimplemented(message).with_http_status(StatusCode::NOT_FOUND));
     };
     if Protocol::detect(request.headers()).is_none_or(|it| it.is_streaming) {
@@ -157,8 +162,26 @@ fn from_json(kind: MessageDescriptor, text: &[u8]) -> Result<Bytes> {
     read.and_then(|message| json.end().map(|()| message.encode_to_vec().into())).map_err(|cause| {
         let path = place.path();
         let at = if path.iter().len() > 0 { format!(" at `{path}`") } else { String::new() };
-        Refusal::new(ErrorCode::InvalidRequest, format!("the JSON is no {}{at}: {cause}", kind.name()))
+        let field = field_at(&kind, &path).map(|it| described(&it)).unwrap_or_default();
+        Refusal::new(ErrorCode::InvalidRequest, format!("the JSON is no {}{at}: {cause}{field}", kind.name()))
     })
+}
+
+fn field_at(message: &MessageDescriptor, path: &Path) -> Option<FieldDescriptor> {
+    let named = |message: &MessageDescriptor, key: &str| {
+        message.get_field_by_json_name(key).or_else(|| message.get_field_by_name(key))
+    };
+    let mut keys = path.iter().filter_map(|it| if let Segment::Map { key } = it { Some(key) } else { None });
+    keys.next().and_then(|key| keys.try_fold(named(message, key)?, |field, key| named(field.kind().as_message()?, key)))
+}
+
+/// A sentence on a field's type, and its comment in the protocol.
+fn described(field: &FieldDescriptor) -> String {
+    let (file, list) = (field.parent_file(), if field.is_list() { "a list of " } else { "" });
+    let mut places = file.file_descriptor_proto().source_code_info.iter().flat_map(|it| &it.location);
+    let comment = places.find(|it| it.path == field.path()).map_or("", |it| it.leading_comments());
+    let comment = Vec::from_iter(comment.split_whitespace()).join(" ");
+    format!(". The type of `{}` is {list}{:?}. {comment}", field.json_name(), field.kind())
 }
 
 fn to_json(kind: MessageDescriptor, reply: Bytes) -> Result<Bytes> {

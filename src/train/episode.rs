@@ -167,6 +167,7 @@ impl Decision {
             left -= chance;
             left < 0.0
         };
+        // Not `index_at`: where rounding leaves the sum short, the shipped weights were trained on the first move.
         self.chosen = self.chances.iter().position(reaches).unwrap_or(0);
     }
 

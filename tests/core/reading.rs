@@ -237,17 +237,16 @@ fn a_prior_that_mistakes_a_stranger_for_a_keeper_of_conventions_does_little_harm
 }
 
 #[test]
-fn a_prior_is_read_back_whole_or_refused_and_one_of_another_edition_is_passed_over() {
+fn a_prior_is_read_back_whole_or_refused() {
     let prior = late_advice(&["epistemic", "piers"], 0, &spec("epistemic")).unwrap().reading.unwrap().prior.unwrap();
     let (text, results) =
         (prior.to_string(), |agent: &str| evaluation(standard(2), &[agent, "piers"]).record(1).unwrap());
     assert_eq!(spec(&format!("epistemic:prior={}", text.to_uppercase())).option("prior"), text);
-    for damaged in [&text[1..], &format!("{text}0"), &text.replacen('0', "é", 1), ""] {
+    for damaged in [&text[1..], &format!("{text}0"), &text.replacen('0', "é", 1), "", &format!("ff{}", &text[2..])] {
         let error = format!("epistemic:prior={damaged}").parse::<AgentSpec>().unwrap_err().to_string();
         assert!(error.contains("the whole `prior` of earlier advice"), "{error}");
     }
     assert_ne!(results(&format!("epistemic:prior={text}")).events(), results("epistemic").events());
-    assert_eq!(results(&format!("epistemic:prior=ff{}", &text[2..])).events(), results("epistemic").events());
 }
 
 #[test]

@@ -77,7 +77,7 @@ impl Mixture {
     }
 
     fn start_watching(&self, view: &View) -> Box<Vigil> {
-        let earlier = self.prior.and_then(|it| it.evidence()).map_or(ZEROS, |it| it.0);
+        let earlier = self.prior.map_or(ZEROS, |it| it.evidence().0);
         let told = |partner: &Option<AgentSpec>| partner.as_ref().map_or(earlier, |it| adapter().told(&Habits::of(it)));
         let impression = Impression::new(adapter(), view, self.told.each_ref().map(told), &mut ());
         Box::new(Vigil { impression, before: view.to_state() })
@@ -208,7 +208,7 @@ impl Policy for Mixture {
             (Some(kept), Some(reading)) => **kept = reading,
             (kept, reading) => *kept = reading.map(Box::new),
         }
-        self.kinship = Kinship::new(self.prior.and_then(|it| it.evidence()).unwrap_or_default().1);
+        self.kinship = Kinship::new(self.prior.map(|it| it.evidence().1).unwrap_or_default());
         self.weigh(view);
     }
 

@@ -67,7 +67,14 @@ pub fn arrange(view: &View, ranked: &mut RankedMove, is_advised: bool) {
 
 /// What any move of its kind does for the team.
 fn plain_merit(view: &View, action: Move) -> Reason {
+    let is_news = |to: usize, clue| {
+        let said = |index| view.variant().touched_by(clue).or_complement(view.touches(to, clue).contains(index));
+        view.hand(to).iter().enumerate().any(|(index, &id)| !view.possible(id).is_subset(said(index)))
+    };
     let text = match action {
+        Move::Clue { to, clue } if is_news(to.into(), clue) => {
+            format!("It adds to what {} knows, and passes the turn without drawing a card.", who(to.into()))
+        }
         Move::Clue { .. } => "It passes the turn without drawing a card.".to_owned(),
         Move::Discard(_) if view.clue_tokens() < view.rules().max_clue_tokens.into() => {
             format!("It wins back a clue token, so that the team has {}.", view.clue_tokens() + 1)

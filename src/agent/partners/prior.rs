@@ -8,7 +8,7 @@ use super::kinship::{Kind, KindOdds};
 use crate::agent::scoring::BLOCK_UNITS;
 use crate::agent::scoring::float::{FloatRow, ZEROS};
 
-/// Rises when the traits are trained anew, and so mean something else.
+/// Rises when the traits are trained anew, and so mean something else. A prior of an unknown edition is refused.
 const EDITION: u8 = 1;
 const KINDS: usize = 3;
 /// No kind of partner becomes less likely than by this many doublings, so that a caller's mistake can be found out.
@@ -21,7 +21,6 @@ const STEPS: f32 = 7.5;
 /// A byte for its edition, and then a hexadecimal digit for each kind of partner and for each trait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Prior {
-    edition: u8,
     digits: [u8; KINDS + BLOCK_UNITS],
 }
 
@@ -34,25 +33,24 @@ impl Prior {
             None => (-libm::log2f(kinds[place])).min(MOST_DOUBLINGS).round() as u8,
             Some(lane) => (STEPS * sums.0[lane] / (1.0 + sums.0[lane].abs()) + STEPS).round().clamp(1.0, 14.0) as u8,
         };
-        Prior { edition: EDITION, digits: std::array::from_fn(digit) }
+        Prior { digits: std::array::from_fn(digit) }
     }
 
-    /// The evidence on each partner, and the log odds of each kind. One of another edition says nothing.
-    pub fn evidence(&self) -> Option<(FloatRow, KindOdds)> {
+    /// The evidence on each partner, and the log odds of each kind.
+    pub fn evidence(&self) -> (FloatRow, KindOdds) {
         let sum = |lane: usize| {
             let value = f32::from(self.digits[KINDS + lane].clamp(1, 14)) / STEPS - 1.0;
             value / (1.0 - value.abs())
         };
         let mut doublings: KindOdds = std::array::from_fn(|kind| self.digits[kind].into());
         doublings[Kind::Stranger as usize] = doublings[Kind::Stranger as usize].min(MOST_AGAINST_STRANGERS);
-        let kinds = doublings.map(|it| -std::f32::consts::LN_2 * it);
-        (self.edition == EDITION).then(|| (FloatRow(std::array::from_fn(sum)), kinds))
+        (FloatRow(std::array::from_fn(sum)), doublings.map(|it| -std::f32::consts::LN_2 * it))
     }
 }
 
 impl fmt::Display for Prior {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:02x}", self.edition)?;
+        write!(f, "{EDITION:02x}")?;
         self.digits.iter().try_for_each(|digit| write!(f, "{digit:x}"))
     }
 }
@@ -62,7 +60,7 @@ impl FromStr for Prior {
 
     fn from_str(text: &str) -> Result<Prior, ()> {
         let digits: Option<Vec<u8>> = text.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
-        let ([high, low], digits) = digits.as_deref().and_then(<[u8]>::split_first_chunk).ok_or(())?;
-        Ok(Prior { edition: 16 * high + low, digits: digits.try_into().map_err(drop)? })
+        let digits = digits.as_deref().and_then(|it| it.strip_prefix(&[EDITION / 16, EDITION % 16])).ok_or(())?;
+        Ok(Prior { digits: digits.try_into().map_err(drop)? })
     }
 }

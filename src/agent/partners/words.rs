@@ -10,6 +10,8 @@ use crate::game::{Card, Phrase, who};
 
 /// A less likely reading is left out.
 const LEAST_LISTED: f32 = 0.02;
+/// Moves never prove how a partner plays, so this much always goes to `unknown`, unless the agent is told.
+const LEAST_UNKNOWN: f32 = 0.01;
 /// The last recipe makes these kinds more common than others, which is no reason to name them more often.
 const OVERTAUGHT: [(&str, f32); 2] = [("rules:clue=oldest", 0.5), ("rules:clue=chop", 0.6)];
 /// A habit is named from this probability.
@@ -60,7 +62,11 @@ pub fn readings(seat: usize, kinds: KindOdds, habits: &FloatRow, level: Option<u
         |kind: usize| habits.0[kind] * OVERTAUGHT.iter().find(|it| it.0 == KINDS[kind].0).map_or(1.0, |it| it.1);
     let share = kinds[Kind::Stranger as usize] / (0..KINDS.len()).map(weight).sum::<f32>();
     let strangers = (0..KINDS.len()).map(|kind| (describe(kind, habits), share * weight(kind)));
-    let mut listed: Vec<_> = own.chain(strangers).filter(|it| it.1 >= LEAST_LISTED).collect();
+    let listed = |(words, odds): ((String, String), f32)| match words.0.as_str() {
+        "unknown" if odds > 0.0 => Some((words, odds.max(LEAST_UNKNOWN))),
+        _ => (odds >= LEAST_LISTED).then_some((words, odds)),
+    };
+    let mut listed: Vec<_> = own.chain(strangers).filter_map(listed).collect();
     listed.sort_by(|a, b| b.1.total_cmp(&a.1));
     let total: f64 = listed.iter().map(|it| f64::from(it.1)).sum();
     let reading = |((model, words), odds): ((String, String), f32)| Reading {

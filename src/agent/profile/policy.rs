@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::features::describe;
 use super::{About, Profile, reasons};
-use crate::agent::blunders::without_blunders;
+use crate::agent::blunders::sound_moves;
 use crate::agent::cards::prefer;
 use crate::agent::conventions::learnt::{LearntNotes, Reader};
 use crate::agent::identities::PerIdentity;
@@ -89,14 +89,16 @@ impl<P: LearntPartner> Profiled<P> {
         describe(self.profile.reader(), self.learnt_notes(), view, &mut offered);
         self.profile.note_habits(view, &mut offered);
         let scored = |network: &Network| offered.moves().iter().copied().zip(network.scores(&offered)).collect();
-        let moves = match self.is_responding(view) {
+        let mut moves = match self.is_responding(view) {
             false => return scored(imitation),
             true if self.profile.about().is_some_and(|about| about.is_cautious) => {
                 without_strange_clues(scored(response), &scored(imitation))
             }
             true => scored(response),
         };
-        without_blunders(view, self.learnt_notes(), moves)
+        let is_sound = sound_moves(view, self.learnt_notes(), offered.moves().iter().copied());
+        moves.retain(|it| is_sound(it.0));
+        moves
     }
 
     /// The misplays that a clue is expected to add.

@@ -1,11 +1,11 @@
 //! What a profile foresees of the partner after a move, in words.
 
 use crate::agent::conventions::learnt::{
-    CardReading, HandWorkings, LearntNotes, Reader, ReaderTable, greatest, pending_play,
+    CardReading, HandReading, HandWorkings, LearntNotes, Reader, ReaderTable, greatest, pending_play,
 };
 use crate::agent::explain::{believes, mover_knows, percent};
 use crate::agent::{Reason, Stance};
-use crate::game::{Move, View, who};
+use crate::game::{Clue, Move, View, who};
 use crate::knowledge::Fact;
 
 /// A smaller chance, or change in one, is not worth a sentence.
@@ -16,9 +16,8 @@ pub fn for_partner(reader: Reader, notes: &LearntNotes, view: &View, action: Mov
     let Move::Clue { to, clue } = action else {
         return Vec::from_iter(danger(view, next, &notes.hands[next], "Left alone"));
     };
-    let (to, tables) = (usize::from(to), ReaderTable::new(view, view));
-    let (before, tried) = (&notes.hands[to], (to, clue, view.touches(to, clue)));
-    let after = notes.after_clue(reader, &tables, tried, &mut HandWorkings::default());
+    let to = usize::from(to);
+    let (before, after) = (&notes.hands[to], after_clue(reader, notes, view, to, clue));
     let mut reasons = Vec::new();
     for (index, (_, card)) in
         view.cards(to).enumerate().filter(|(it, _)| after[*it].queued > before[*it].queued + WORTH_SAYING)
@@ -39,27 +38,26 @@ pub fn for_partner(reader: Reader, notes: &LearntNotes, view: &View, action: Mov
         (_, Some(left)) => reasons.push(left),
         (averted, None) => reasons.extend(averted.map(|reason| reason.taking(Stance::For))),
     }
-    let said = |index| view.variant().touched_by(clue).or_complement(tried.2.contains(index));
-    let is_news = view.hand(to).iter().enumerate().any(|(index, &id)| !view.possible(id).is_subset(said(index)));
-    if is_news && reasons.iter().all(|reason| reason.stance == Stance::Against) {
-        let text = format!("It adds to what {} knows, and passes the turn without drawing a card.", who(to));
-        reasons.push(Reason::opinion(Stance::For, text));
-    }
     reasons
+}
+
+/// How the hand of `to` would be read.
+fn after_clue(reader: Reader, notes: &LearntNotes, view: &View, to: usize, clue: Clue) -> HandReading {
+    let tried = (to, clue, view.touches(to, clue));
+    notes.after_clue(reader, &ReaderTable::new(view, view), tried, &mut HandWorkings::default())
 }
 
 /// The misplays that a clue is expected to add at its receiver's next turns. Any other move adds none.
 pub fn added_misplays(reader: Reader, notes: &LearntNotes, view: &View, action: Move) -> f32 {
     let Move::Clue { to, clue } = action else { return 0.0 };
-    let (to, tables) = (usize::from(to), ReaderTable::new(view, view));
-    let after = notes.after_clue(reader, &tables, (to, clue, view.touches(to, clue)), &mut HandWorkings::default());
+    let to = usize::from(to);
     let misplays = |hand: &[CardReading]| {
         let cards = view.cards(to).map(|it| it.1).zip(hand);
         let has_twin =
             |&(card, reading): &(_, &CardReading)| cards.clone().any(|it| it.0 == card && it.1.queued > reading.queued);
         cards.clone().filter(|it| !view.playable().contains(it.0) || has_twin(it)).map(|it| it.1.queued).sum::<f32>()
     };
-    misplays(&after) - misplays(&notes.hands[to])
+    misplays(&after_clue(reader, notes, view, to, clue)) - misplays(&notes.hands[to])
 }
 
 /// That a seat discards a last copy at its next turn.

@@ -69,9 +69,28 @@ impl Cost {
         let by_straying = reading.sloppiness * STRAYING_POINTS.hypot(STRAYING_SHARE * self.points);
         Cost { std_error: self.std_error.hypot(by_odds).hypot(by_straying), ..self }
     }
+}
 
-    fn is_mistake(self) -> bool {
-        self.points >= LEAST_MISTAKE && self.points > SURE * self.std_error
+/// What a cost has to reach to be a mistake.
+#[derive(Clone, Copy)]
+struct MistakeBar {
+    points: f64,
+    std_errors: f64,
+}
+
+impl MistakeBar {
+    /// `may_be_people` says that the table may well keep the H-Group conventions.
+    fn of(view: &View, reading: Option<&TableReading>, action: Move, may_be_people: bool) -> MistakeBar {
+        let is_sloppy = reading.is_some_and(|it| it.sloppiness >= SLOPPY_AS_PEOPLE);
+        let is_among_people = may_be_people && is_sloppy && view.deck_left() > LAST_DRAWS;
+        MistakeBar {
+            points: if is_among_people { LEAST_AMONG_PEOPLE } else { LEAST_MISTAKE },
+            std_errors: if reading.is_some_and(|it| is_reckless(view, it, action)) { 0.0 } else { SURE },
+        }
+    }
+
+    fn is_reached(self, cost: Cost) -> bool {
+        cost.points >= self.points && cost.points > self.std_errors * cost.std_error
     }
 }
 
@@ -148,12 +167,9 @@ fn judge_as_read(mut consultation: Consultation, spec: &AgentSpec, action: Move)
     // One or two odd moves are no sign of conventions that it does not know.
     let note = advice.reading.as_ref().filter(|_| view.turn() > 2 * view.players()).and_then(unexplained);
     let note = note.or_else(|| beyond_its_levels(notes.as_ref().filter(|_| proof.is_none())?, action));
-    let cost = if note.is_some() { None } else { measure(&consultation, &mut advice, played) };
-    let is_sloppy = advice.reading.as_ref().is_some_and(|it| it.sloppiness >= SLOPPY_AS_PEOPLE);
-    let is_among_people = notes.is_some() && is_sloppy && view.deck_left() > LAST_DRAWS;
-    let is_reckless = advice.reading.as_ref().is_some_and(|reading| is_reckless(&view, reading, action));
-    let is_sure = |cost: Cost| cost.is_mistake() || is_reckless && cost.points >= LEAST_MISTAKE;
-    let is_costly = cost.is_some_and(|it| is_sure(it) && !(is_among_people && it.points < LEAST_AMONG_PEOPLE));
+    let bar = MistakeBar::of(&view, advice.reading.as_ref(), action, notes.is_some());
+    let cost = if note.is_some() { None } else { measure(&consultation, &mut advice, played, bar) };
+    let is_costly = cost.is_some_and(|cost| bar.is_reached(cost));
     let verdict = match cost {
         _ if proof.is_some() => Verdict::Mistake,
         _ if played == 0 => Verdict::Best,
@@ -225,7 +241,7 @@ fn beyond_its_levels(notes: &HGroupNotes, action: Move) -> Option<Phrase> {
 }
 
 /// The cost of the move at `played`. If that takes a second look, both moves get its figures.
-fn measure(consultation: &Consultation, advice: &mut Advice, played: usize) -> Option<Cost> {
+fn measure(consultation: &Consultation, advice: &mut Advice, played: usize, bar: MistakeBar) -> Option<Cost> {
     let [best, made] = [0, played].map(|place| &advice.moves[place]);
     let points = best.expected_score? - made.expected_score?;
     if played == 0 {
@@ -237,7 +253,7 @@ fn measure(consultation: &Consultation, advice: &mut Advice, played: usize) -> O
     let is_ruled_out = made.probability == Some(0.0);
     let view = consultation.history.state().view(advice.seat);
     let second =
-        (at_worst.is_mistake() || is_ruled_out).then(|| consultation.agent.compare(&view, [best.action, made.action]));
+        (bar.is_reached(at_worst) || is_ruled_out).then(|| consultation.agent.compare(&view, [best.action, made.action]));
     let Some(Some(second)) = second else { return Some(first.doubted(advice.reading.as_ref())) };
     let (score, lower) = (second.score.0, second.score.0 - second.loss.0.max(0.0));
     for (place, score, error) in [(0, score, second.score.1), (played, lower, second.score.1.hypot(second.loss.1))] {

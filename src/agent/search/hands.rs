@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::params::FIGURE_SCENARIOS;
-use super::{Search, SearchBudget, Worlds, in_use};
+use super::{Search, SearchBudget, in_use};
 use crate::agent::{AgentError, AgentSpec, SeatReplay};
 use crate::game::{Card, Game, MAX_HAND, SplitMix};
 
@@ -15,26 +15,20 @@ pub fn believed_hands(
     rng: &mut SplitMix,
 ) -> Result<Vec<ArrayVec<Card, MAX_HAND>>, AgentError> {
     partner.check_rules(game.rules())?;
-    let own = partner.policy()?;
-    let (mut policy, search) = if partner.info().name == "hat" {
-        (own, None)
-    } else {
-        let reader = "epistemic:search=light".parse::<AgentSpec>()?.with_partner(partner.clone());
-        (reader.policy()?, Search::of(&reader)?)
-    };
-    let mut search = search.unwrap_or_else(|| Search::new(SearchBudget(0), Vec::new()));
     let seat = game.table().to_move();
-    let seen = game.seen_by(Some(seat));
+    let (seen, mut policy, mut search) = (game.seen_by(Some(seat)), partner.policy()?, None);
     SeatReplay::of(&seen, seat).feed(&mut *policy);
+    // A code that the whole table keeps is read only by a policy that keeps it too.
+    if !in_use(&*policy).guide().fits_all_seats() {
+        let reader = "epistemic:search=light".parse::<AgentSpec>()?.with_partner(partner.clone());
+        (policy, search) = (reader.policy()?, Search::of(&reader)?);
+        SeatReplay::of(&seen, seat).feed(&mut *policy);
+    }
+    let mut search = search.unwrap_or_else(|| Search::new(SearchBudget(0), Vec::new()));
     search.start(&seen.start().view(seat));
     seen.events().iter().for_each(|event| search.observe(event));
 
     let view = seen.state().view(seat);
-    let is_told = |seat: usize| search.told.get(seat).is_some_and(Option::is_some);
-    let scenarios = search.scenarios(in_use(&*policy), &view, FIGURE_SCENARIOS, *rng);
-    let draws =
-        Vec::from_iter(scenarios.iter().enumerate().flat_map(|(index, it)| std::iter::repeat_n(index, it.share)));
-    let worlds =
-        Vec::from_iter(scenarios.into_iter().map(|it| Worlds::new(it, &is_told, &view, &search.history, *rng)));
-    Ok((0..count).map(|_| worlds[draws[rng.below(draws.len())]].sample_hand(rng, &mut 0)).collect())
+    let rollouts = search.rollouts(search.scenarios(in_use(&*policy), &view, FIGURE_SCENARIOS, *rng), &view, *rng);
+    Ok((0..count).map(|_| rollouts.sample_hand(rng.below(FIGURE_SCENARIOS) as u64, rng)).collect())
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use arrayvec::ArrayVec;
 use rayon::prelude::*;
 
 use super::ending::{Finish, best_score};
@@ -51,12 +52,17 @@ impl Rollouts<'_> {
         if self.table.lives_left() == 1 && self.worlds.iter().all(|worlds| worlds.evidence() == 0) {
             let mut misplays = [0.0; MAX_HAND];
             for number in 0..HANDS_FOR_FATAL_ODDS {
-                let hand = self.worlds[self.turn(number)].sample_hand(&mut rng, &mut 0);
+                let hand = self.sample_hand(number, &mut rng);
                 misplays.iter_mut().zip(hand).for_each(|(count, card)| *count += self.misplays(card));
             }
             self.fatal_odds = Some(misplays.map(|count| count / HANDS_FOR_FATAL_ODDS as f64));
         }
         self
+    }
+
+    /// An own hand, in the scenario of the world of this number.
+    pub fn sample_hand(&self, number: u64, rng: &mut SplitMix) -> ArrayVec<Card, MAX_HAND> {
+        self.worlds[self.turn(number)].sample_hand(rng, &mut 0)
     }
 
     fn misplays(&self, card: Card) -> f64 {

@@ -226,7 +226,8 @@ def resampling(
             raise ValueError("odds and beliefs are both given; keep one")
         if odds.ndim != 3:
             raise ValueError(
-                "a game's odds have a row for each slot and a column for each identity"
+                "a game's odds have a row for each slot and a column for each identity, "
+                "and those of a VectorEnv have a first axis for its games"
             )
         if not (np.isfinite(odds) & (odds >= 0)).all():
             raise ValueError("odds are finite, and none is negative; of logits, give their softmax")

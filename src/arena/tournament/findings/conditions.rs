@@ -276,6 +276,7 @@ impl MoveCondition {
                 matches!(fact, Proved | ProvedByClues | ProvedByTouches | Gamble | LikeliestPlay | Trash | TrashByClues)
                     || matches!(fact, Called | JustCalled)
                     || matches!(fact, ProvesPlay | Informs | FocusWanted | FocusMisleads | Repeats | ToBusy | ToNext)
+                    || matches!(fact, Finishes | TouchesNew)
             }
         }
     }

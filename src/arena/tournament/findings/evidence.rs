@@ -57,17 +57,19 @@ impl<'a> MendEvidence<'a> {
         let (mend, count, cases) = (self.mend, self.count(), self.cases);
         let is_usual = |rival: &_| self.share(|it| it.choices.moves[it.made].is(*rival)) >= WORTH_SAYING;
         let instead = Vec::from_iter(mend.rivals.iter().copied().filter(is_usual));
+        let deeds = Vec::from_iter(instead.iter().map(|&rival| mend.instead(rival))).join(" or ");
+        let deeds = if deeds.is_empty() { deeds } else { format!(": it {deeds} instead") };
         let mut sentences =
-            vec![format!("{}: in {count} of the {cases} turns with that choice.", mend.fault(&instead, rules))];
+            vec![mend.fault(rules), format!("That happens in {count} of the {cases} turns with that choice{deeds}.")];
         if mend.exception.is_some() {
             let whole = Mend { conditions: Vec::new(), ..mend.clone() };
             let whole = MendEvidence::of(&whole, self.turns);
             let share = (whole.count() - count) as f64 / (whole.cases - cases).max(1) as f64;
-            sentences.push(format!("Otherwise it does so in {} of them, so this looks like a bug.", percent(share)));
+            sentences.push(format!("In other cases it happens in {}, so this may be a bug.", percent(share)));
         }
         let harm = self.share(|it| it.harm > 0.0);
         if harm >= WORTH_SAYING && (!mend.is_omission() || instead == [mend.kind.action]) {
-            sentences.push(format!("A life or a last copy was lost at once in {} of them.", percent(harm)));
+            sentences.push(format!("A life or a last copy was lost at once in {} of those turns.", percent(harm)));
         }
         sentences.push(mend.fix().to_owned());
         sentences

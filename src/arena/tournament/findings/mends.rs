@@ -13,6 +13,8 @@ use crate::game::Rules;
 pub struct MoveKind {
     /// Its name in JSON.
     pub name: &'static str,
+    /// The fault, after "it".
+    words: &'static str,
     /// [`IsPlay`], [`IsDiscard`] or [`IsClue`].
     pub action: MoveFact,
     conditions: &'static [MoveCondition],
@@ -24,38 +26,53 @@ const SPARE_LIFE: MoveCondition = Within(Lives, 1, 2);
 const NO_PLAY: &[MoveFact] = &[IsDiscard, IsClue];
 
 const fn good(
-    name: &'static str,
+    (name, words): (&'static str, &'static str),
     action: MoveFact,
     conditions: &'static [MoveCondition],
     rivals: &'static [&'static [MoveFact]],
 ) -> MoveKind {
-    MoveKind { name, action, conditions, rivals }
+    MoveKind { name, words, action, conditions, rivals }
 }
 
-const fn bad(name: &'static str, action: MoveFact, conditions: &'static [MoveCondition]) -> MoveKind {
-    good(name, action, conditions, &[&[]])
+const fn bad(names: (&'static str, &'static str), action: MoveFact, conditions: &'static [MoveCondition]) -> MoveKind {
+    good(names, action, conditions, &[&[]])
 }
 
 pub static KINDS: &[MoveKind] = &[
-    bad("impossible_play", IsPlay, &[Is(CannotPlay)]),
-    bad("blind_play", IsPlay, &[Not(Touched), Is(Gamble)]),
-    bad("unproved_play", IsPlay, &[Is(Gamble)]),
-    bad("idle_clue", IsClue, &[Is(Idle)]),
-    bad("second_play_clue", IsClue, &[Is(Repeats)]),
-    bad("wasted_clue", IsClue, &[Is(Wasted)]),
-    bad("misleading_clue", IsClue, &[Is(FocusMisleads)]),
-    bad("critical_discard", IsDiscard, &[Is(Critical)]),
-    bad("wrong_discard", IsDiscard, &[Is(OffChop)]),
-    good("clued_play_missed", IsPlay, &[Is(ProvedByClues)], &[NO_PLAY]),
-    good("sure_play_missed", IsPlay, &[Is(Proved)], &[NO_PLAY, &[IsPlay]]),
-    good("play_clue_ignored", IsPlay, &[Is(JustCalled), Not(Proved), SPARE_LIFE], &[NO_PLAY, &[IsPlay]]),
-    good("good_odds_missed", IsPlay, &[Is(Gamble), Within(Tenths, 6, 9), SPARE_LIFE], &[NO_PLAY]),
-    good("no_last_gamble", IsPlay, &[Is(LikeliestPlay), Not(Proved), Within(Deck, 0, 0), SPARE_LIFE], &[NO_PLAY]),
-    good("proving_clue_missed", IsClue, &[Is(ProvesPlay)], &[NO_PLAY]),
-    good("play_clue_missed", IsClue, &[Is(FocusWanted)], &[NO_PLAY]),
-    good("playable_untold", IsClue, &[Is(Informs)], &[NO_PLAY]),
-    good("save_missed", IsClue, &[Is(Warns)], &[NO_PLAY]),
-    good("trash_kept", IsDiscard, &[Is(Trash)], &[&[IsDiscard]]),
+    bad(("impossible_play", "plays a card that it can tell is not playable"), IsPlay, &[Is(CannotPlay)]),
+    bad(("blind_play", "plays a card that no clue has touched"), IsPlay, &[Not(Touched), Is(Gamble)]),
+    bad(("unproved_play", "plays a card that is not proved playable"), IsPlay, &[Is(Gamble)]),
+    bad(("idle_clue", "gives a clue that tells nothing new"), IsClue, &[Is(Idle)]),
+    bad(("second_play_clue", "clues a card that is already about to be played"), IsClue, &[Is(Repeats)]),
+    bad(("wasted_clue", "wastes a clue, which neither tells of a playable card nor saves a last copy"), IsClue, &[Is(Wasted)]),
+    bad(("misleading_clue", "gives a misleading clue, whose newest touched card is not playable"), IsClue, &[Is(FocusMisleads)]),
+    bad(("critical_discard", "discards a card that it knows to be a last copy"), IsDiscard, &[Is(Critical)]),
+    bad(("wrong_discard", "discards neither trash nor its oldest unclued card"), IsDiscard, &[Is(OffChop)]),
+    good(("clued_play_missed", "holds back a card that its clues prove playable"), IsPlay, &[Is(ProvedByClues)], &[NO_PLAY]),
+    good(("sure_play_missed", "holds back a card that is proved playable"), IsPlay, &[Is(Proved)], &[NO_PLAY, &[IsPlay]]),
+    good(
+        ("play_clue_ignored", "ignores a play clue, with a life to spare: it leaves the newest touched card unplayed"),
+        IsPlay,
+        &[Is(JustCalled), Not(Proved), SPARE_LIFE],
+        &[NO_PLAY, &[IsPlay]],
+    ),
+    good(
+        ("good_odds_missed", "passes over a play at odds of 60% or more, with a life to spare"),
+        IsPlay,
+        &[Is(Gamble), Within(Tenths, 6, 9), SPARE_LIFE],
+        &[NO_PLAY],
+    ),
+    good(
+        ("no_last_gamble", "does not try its likeliest card in the final round, with a life to spare"),
+        IsPlay,
+        &[Is(LikeliestPlay), Not(Proved), Within(Deck, 0, 0), SPARE_LIFE],
+        &[NO_PLAY],
+    ),
+    good(("proving_clue_missed", "passes over a clue that would prove a card playable"), IsClue, &[Is(ProvesPlay)], &[NO_PLAY]),
+    good(("play_clue_missed", "passes over a clue whose newest touched card is playable"), IsClue, &[Is(FocusWanted)], &[NO_PLAY]),
+    good(("playable_untold", "passes over a clue on a partner's playable card"), IsClue, &[Is(Informs)], &[NO_PLAY]),
+    good(("save_missed", "does not save a last copy that a partner is about to discard"), IsClue, &[Is(Warns)], &[NO_PLAY]),
+    good(("trash_kept", "keeps a card that is proved to be trash"), IsDiscard, &[Is(Trash)], &[&[IsDiscard]]),
 ];
 
 #[derive(Clone)]
@@ -145,32 +162,31 @@ impl Mend {
         }
     }
 
-    /// The fault, as a sentence without its full stop. `instead` has what the bot does in place of a good move.
-    pub fn fault(&self, instead: &[MoveFact], rules: &Rules) -> String {
+    /// The fault, as a sentence.
+    pub fn fault(&self, rules: &Rules) -> String {
         let words = |of_turn: bool| {
-            let all = self.kind.conditions.iter().chain(&self.conditions).filter(|it| it.is_of_turn() == of_turn);
-            Vec::from_iter(all.map(|it| it.words(self.kind.action == IsClue, rules)))
+            let conditions = self.conditions.iter().filter(|it| it.is_of_turn() == of_turn);
+            Vec::from_iter(conditions.map(|it| it.words(self.kind.action == IsClue, rules)))
         };
-        let (action, that) = (self.kind.action, words(false).join(" and that "));
-        let ((verb, noun), when) = (deed(action), words(true).join(" and "));
-        let other = |&rival: &MoveFact| {
-            let (verb, noun) = deed(rival);
-            let article = if rival != action {
-                "a"
-            } else if rival == IsClue {
-                "a poorer"
-            } else {
-                "another"
-            };
-            format!("{verb}s {article} {noun}")
+        let noun = if self.kind.action == IsClue { "clue" } else { "card" };
+        let what = match words(false).join(" and that ") {
+            that if that.is_empty() => self.kind.words.to_owned(),
+            that => format!("{}, namely a {noun} that {that}", self.kind.words),
         };
-        let what = match Vec::from_iter(instead.iter().map(other)).join(" or ").replace("discards a card", "discards") {
-            _ if !self.is_omission() => format!("{verb}s a {noun} that {that}"),
-            other => format!("{other} though it could {verb} a {noun} that {that}"),
-        };
-        match when.split_at_checked(1) {
-            Some((first, rest)) => format!("{}{rest}, it {what}", first.to_uppercase()),
-            None => format!("It {what}"),
+        match words(true).join(" and ").split_at_checked(1) {
+            Some((first, rest)) => format!("{}{rest}, it {what}.", first.to_uppercase()),
+            None => format!("It {what}."),
+        }
+    }
+
+    /// What the bot does in place of a good move, after "it".
+    pub fn instead(&self, rival: MoveFact) -> &'static str {
+        match (rival, rival == self.kind.action) {
+            (IsPlay, _) => "plays another card",
+            (IsDiscard, true) => "discards another card",
+            (IsDiscard, false) => "discards",
+            (_, true) => "gives a poorer clue",
+            (_, false) => "gives a clue",
         }
     }
 
@@ -190,12 +206,4 @@ impl Mend {
 fn grade(choice: &MoveChoice) -> u8 {
     let helps = choice.is(Informs) || choice.is(FocusWanted) || choice.is(Warns);
     if choice.is(IsClue) && choice.is(ProvesPlay) { 2 } else { helps.into() }
-}
-
-fn deed(action: MoveFact) -> (&'static str, &'static str) {
-    match action {
-        IsPlay => ("play", "card"),
-        IsDiscard => ("discard", "card"),
-        _ => ("give", "clue"),
-    }
 }

@@ -19,12 +19,12 @@ use crate::agent::AgentSpec;
 use crate::agent::search::SearchBudget;
 use crate::arena::ArenaError;
 use crate::game::{Event, Move, Outcome, Rules, State};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Moments};
 use choices::{ClueMarks, TurnChoices};
 use evidence::MendEvidence;
 use imitation::BotImitation;
 use mends::Mend;
-use trial::{MendGain, MendTrial};
+use trial::{MendGain, MendTrial, TrialScores};
 
 /// The most games of a bot that are studied, and the fewest.
 const STUDIED_GAMES: usize = 1500;
@@ -48,6 +48,10 @@ const IMITATION_ERROR: [f64; 2] = [0.3, 0.5];
 /// A gain is clear if it is beyond its sampling error, and this share of its whole margin.
 const CLEAR: f64 = 0.6;
 const LEAST_POINTS: f64 = 0.1;
+/// Many a fault in a bot's conventions costs little beside partners that keep others. So a point of self-play counts for this
+/// much, and self-play gets one simulated game for so many ranked ones.
+const ALONE: f64 = 1.0;
+const RANKED_FOR_ONE_ALONE: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -79,6 +83,8 @@ pub struct Weakness {
     pub nature: FaultNature,
     /// What mending it alone gains a game, over the bot's ranked line-ups.
     pub gain: Option<Estimate>,
+    /// The same in self-play, if that is not ranked and the gain is clear.
+    pub gain_alone: Option<Estimate>,
     /// The same beside each partner.
     pub partners: Vec<(String, f64)>,
     /// The real turns of this kind, and those on which the bot had that choice.
@@ -193,14 +199,17 @@ impl WeaknessSearch<'_> {
 
     fn of_bot(&mut self, bot: usize) -> Result<Vec<Weakness>, ArenaError> {
         let (schedule, roster) = (self.schedule, &self.schedule.roster);
-        let counts = |lineup: Pairing| lineup.ranked && lineup.bot() == bot;
+        let counts = |lineup: Pairing| (lineup.ranked || lineup.is_self_play()) && lineup.bot() == bot;
         let real = self.games_of(bot).filter(|it| counts(schedule.lineup(it.game)) && it.score().is_some());
         let real = Vec::from_iter(real.cloned());
         let has_games = |lineup: &Pairing| real.iter().any(|played| schedule.lineup(played.game) == *lineup);
-        let lineups = Vec::from_iter(schedule.lineups.iter().copied().filter(has_games));
-        if real.is_empty() {
+        let (ranked, alone): (Vec<_>, Vec<_>) = schedule.lineups.iter().copied().filter(has_games).partition(|it| it.ranked);
+        let lineups = [&ranked[..], &alone.repeat(ranked.len().div_ceil(RANKED_FOR_ONE_ALONE))].concat();
+        let mut scores = TrialScores::default();
+        real.iter().for_each(|it| scores.add(schedule.lineup(it.game), it.score().map_or(0.0, f64::from)));
+        if ranked.is_empty() {
             return Ok(Vec::new());
-        } else if real.len() < FEWEST_GAMES {
+        } else if real.iter().filter(|it| schedule.lineup(it.game).ranked).count() < FEWEST_GAMES {
             return Ok(no_finding(format!(
                 "It takes {FEWEST_GAMES} completed games to find a fault. Play more deals."
             )));
@@ -218,20 +227,19 @@ impl WeaknessSearch<'_> {
         let suspects = suspects::suspects(&turns, real.len());
         let trial = MendTrial { schedule, bot, lineups: &lineups, imitations: &self.imitations };
         let (imitated, measured) = measure(&trial, games, distinct(&suspects, &turns))?;
-        let mean = real.iter().filter_map(Played::score).map(f64::from).sum::<f64>() / real.len() as f64;
-        let labels = Vec::from_iter(lineups.iter().map(|&lineup| roster.partner_label(lineup)));
+        let labels = Vec::from_iter(ranked.iter().map(|&lineup| roster.partner_label(lineup)));
+        let misfits = [imitated.ranked.mean() - scores.ranked.mean(), imitated.alone.mean() - scores.alone.mean()];
         let mut found: Vec<(Weakness, &MendEvidence)> = Vec::new();
         for (evidence, gain) in &measured {
             let overlaps = |other: &MendEvidence| evidence.share_in(other).max(other.share_in(evidence)) >= OVERLAP;
-            if let Some(gained) = clear_gain(gain, imitated - mean).filter(|_| !found.iter().any(|it| overlaps(it.1))) {
-                let examples = evidence.examples(&self.imitations[&bot]);
-                found.push((
-                    Weakness { examples, ..weakness(evidence, gained, gain, &labels, &roster.rules) },
-                    evidence,
-                ));
+            if !found.iter().any(|it| overlaps(it.1))
+                && let Some(weakness) = weakness(evidence, gain, misfits, &labels, &roster.rules)
+            {
+                found.push((Weakness { examples: evidence.examples(&self.imitations[&bot]), ..weakness }, evidence));
             }
         }
         if found.is_empty() {
+            let (imitated, mean) = (imitated.ranked.mean(), scores.ranked.mean());
             return Ok(no_finding(format!(
                 "No change that was tried gains clearly. They were tried on an imitation of the bot, which scores \
                  {imitated:.1} against its {mean:.1}. More deals make a closer imitation, and show smaller gains."
@@ -265,12 +273,12 @@ fn distinct<'a>(mends: &'a [Mend], turns: &'a [RealTurn]) -> Vec<MendEvidence<'a
     kept
 }
 
-/// The imitation's own score, and the gains of the most promising mends on so many `games`, the best first.
+/// The imitation's own scores, and the gains of the most promising mends on so many `games`, the best first.
 fn measure<'a>(
     trial: &MendTrial,
     games: usize,
     mends: Vec<MendEvidence<'a>>,
-) -> Result<(f64, Vec<(MendEvidence<'a>, MendGain)>), ArenaError> {
+) -> Result<(TrialScores, Vec<(MendEvidence<'a>, MendGain)>), ArenaError> {
     let (mut mends, mut played) = (Vec::from_iter(mends.into_iter().map(|it| (it, MendGain::default()))), 0);
     let mut run = |mends: &mut Vec<(MendEvidence, MendGain)>, games: usize| {
         let first = played;
@@ -285,7 +293,7 @@ fn measure<'a>(
     };
     for (share, kept) in SIFTINGS {
         run(&mut mends, games.div_ceil(share))?;
-        let hope = |gain: &MendGain| gain.overall.estimate().map_or(0.0, |it| it.value.midpoint(it.high));
+        let hope = |gain: &MendGain| worth(gain, |it| it.estimate().map_or(0.0, |it| it.value.midpoint(it.high)));
         mends.retain(|it| hope(&it.1) >= LEAST_POINTS);
         mends.sort_by(|one, other| merit(&other.0, hope(&other.1)).total_cmp(&merit(&one.0, hope(&one.1))));
         mends.truncate(kept);
@@ -293,28 +301,49 @@ fn measure<'a>(
     // The figures come from fresh deals, since choosing the best of many also chooses the luckiest.
     mends.iter_mut().for_each(|it| it.1 = MendGain::default());
     let imitated = run(&mut mends, games)?;
-    mends.sort_by(|one, other| merit(&other.0, other.1.overall.mean()).total_cmp(&merit(&one.0, one.1.overall.mean())));
+    let measured = |(evidence, gain): &(MendEvidence, MendGain)| merit(evidence, worth(gain, Moments::mean));
+    mends.sort_by(|one, other| measured(other).total_cmp(&measured(one)));
     Ok((imitated, mends))
 }
 
-/// The gain with its whole margin, if it is clear. `misfit` is the imitation's score less the bot's.
-fn clear_gain(gain: &MendGain, misfit: f64) -> Option<Estimate> {
-    let Estimate { value, high, .. } = gain.overall.estimate()?;
+/// A mend's gains as one number, by the `figure` that is taken of each.
+fn worth(gain: &MendGain, figure: impl Fn(&Moments) -> f64) -> f64 {
+    figure(&gain.points.ranked) + ALONE * figure(&gain.points.alone).max(0.0)
+}
+
+/// A gain with its whole margin, and whether it is clear. `misfit` is the imitation's score less the bot's.
+fn with_margin(gains: &Moments, misfit: f64) -> Option<(Estimate, bool)> {
+    let Estimate { value, high, .. } = gains.estimate()?;
     let margin = |share: f64| [high - value, misfit, share * value].map(|it| it * it).iter().sum::<f64>().sqrt();
     let [below, above] = IMITATION_ERROR.map(margin);
     let is_clear = value >= (high - value).max(CLEAR * below).max(LEAST_POINTS);
-    is_clear.then_some(Estimate { value, low: value - below, high: value + above })
+    Some((Estimate { value, low: value - below, high: value + above }, is_clear))
 }
 
-/// Without its examples.
-fn weakness(evidence: &MendEvidence, gained: Estimate, gain: &MendGain, labels: &[String], rules: &Rules) -> Weakness {
+/// Without its examples. `None` unless it gains clearly, over the ranked line-ups or in self-play, which the `misfits` are of.
+fn weakness(evidence: &MendEvidence, gain: &MendGain, misfits: [f64; 2], labels: &[String], rules: &Rules) -> Option<Weakness> {
+    let (gained, is_clear) = with_margin(&gain.points.ranked, misfits[0])?;
+    let gain_alone = with_margin(&gain.points.alone, misfits[1]).filter(|it| it.1).map(|it| it.0);
+    if !is_clear && (gain_alone.is_none() || gained.high < 0.0) {
+        return None;
+    }
     let partners = Vec::from_iter(labels.iter().cloned().zip(gain.by_lineup.iter().map(|gains| gains.mean())));
     let most = partners.iter().max_by(|one, other| one.1.total_cmp(&other.1));
     let most = most.filter(|most| most.1 > (1.5 * gained.value).max(1.0));
     let mut sentences = evidence.sentences(rules);
     sentences.extend(most.map(|(partner, points)| format!("That gains most beside {partner}: about {points:.0}.")));
-    let (kind, text, count, cases) = (evidence.mend.kind.name, sentences.join(" "), evidence.count(), evidence.cases);
-    Weakness { kind, text, nature: evidence.nature, gain: Some(gained), partners, count, cases, examples: Vec::new() }
+    sentences.extend(gain_alone.map(|it| format!("In self-play it gains {:.1} ({:.1} to {:.1}).", it.value, it.low, it.high)));
+    Some(Weakness {
+        kind: evidence.mend.kind.name,
+        text: sentences.join(" "),
+        nature: evidence.nature,
+        gain: Some(gained),
+        gain_alone,
+        partners,
+        count: evidence.count(),
+        cases: evidence.cases,
+        examples: Vec::new(),
+    })
 }
 
 impl Weakness {
@@ -324,7 +353,7 @@ impl Weakness {
 
     /// What findings are ordered by.
     pub fn urgency(&self) -> f64 {
-        self.points() * self.nature.weight()
+        (self.points() + ALONE * self.gain_alone.map_or(0.0, |gain| gain.value)) * self.nature.weight()
     }
 
     /// The gain in words, to stand before the text.

@@ -17,15 +17,29 @@ use crate::stats::Moments;
 pub struct MendTrial<'a> {
     pub schedule: &'a Schedule,
     pub bot: usize,
+    /// They take turns, so one that is listed twice gets twice the games.
     pub lineups: &'a [Pairing],
     /// By place in the roster. Any other bot is built in, and plays itself.
     pub imitations: &'a HashMap<usize, BotImitation>,
 }
 
+/// Points a game: over the ranked line-ups, and in self-play where that is not one of them.
+#[derive(Clone, Default)]
+pub struct TrialScores {
+    pub ranked: Moments,
+    pub alone: Moments,
+}
+
+impl TrialScores {
+    pub fn add(&mut self, lineup: Pairing, points: f64) {
+        if lineup.ranked { &mut self.ranked } else { &mut self.alone }.add(points);
+    }
+}
+
 /// What a mend adds to the score, deal by deal.
 #[derive(Clone, Default)]
 pub struct MendGain {
-    pub overall: Moments,
+    pub points: TrialScores,
     pub by_lineup: Vec<Moments>,
 }
 
@@ -39,8 +53,8 @@ struct TrialTable<'a> {
 }
 
 impl MendTrial<'_> {
-    /// Adds to each mend's gain that on the deals of these numbers, and gives their mean score without a mend.
-    pub fn run(&self, games: Range<usize>, mends: &mut [(MendEvidence, MendGain)]) -> Result<f64, ArenaError> {
+    /// Adds to each mend's gain that on the deals of these numbers, and gives their scores without a mend.
+    pub fn run(&self, games: Range<usize>, mends: &mut [(MendEvidence, MendGain)]) -> Result<TrialScores, ArenaError> {
         let seed = Seed::new("findings");
         let of_game = |game: usize| {
             // By mend, the number of moves before it first applies.
@@ -59,14 +73,17 @@ impl MendTrial<'_> {
             Ok((plain.0, mends.iter().zip(firsts).map(gain).collect::<Result<Vec<f64>, ArenaError>>()?))
         };
         let played: Vec<_> = games.clone().into_par_iter().map(of_game).collect::<Result<_, ArenaError>>()?;
-        for (place, (_, gain)) in mends.iter_mut().enumerate() {
-            gain.by_lineup.resize(self.lineups.len(), Moments::default());
-            for (game, (_, gains)) in games.clone().zip(&played) {
-                gain.overall.add(gains[place]);
-                gain.by_lineup[game % self.lineups.len()].add(gains[place]);
+        let mut scores = TrialScores::default();
+        for (game, (score, gains)) in games.zip(played) {
+            let lineup = game % self.lineups.len();
+            scores.add(self.lineups[lineup], score);
+            for ((_, gain), points) in mends.iter_mut().zip(gains) {
+                gain.points.add(self.lineups[lineup], points);
+                gain.by_lineup.resize(self.lineups.len(), Moments::default());
+                gain.by_lineup[lineup].add(points);
             }
         }
-        Ok(played.iter().map(|game| game.0).sum::<f64>() / played.len() as f64)
+        Ok(scores)
     }
 
     fn table(&self, seed: &Seed, game: usize) -> Result<TrialTable<'_>, ArenaError> {

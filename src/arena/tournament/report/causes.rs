@@ -90,6 +90,7 @@ impl Report<'_> {
             "points": finding.points(),
             "low": finding.gain.map(|gain| gain.low),
             "high": finding.gain.map(|gain| gain.high),
+            "self_play_gain": finding.gain_alone,
             "count": finding.count,
             "cases": finding.cases,
             "examples": Value::from_iter(finding.examples.iter().map(example)),
