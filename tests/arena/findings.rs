@@ -7,7 +7,7 @@ use hanabi_arena::{
         Agent, AgentSpec,
         lineup::{Occupant, Seats},
     },
-    arena::tournament::{BotSource, Played, Roster, Schedule, analysis::Analysis, findings::Weaknesses},
+    arena::tournament::{BotSource, Pairing, Played, Roster, Schedule, analysis::Analysis, findings::Weaknesses},
     game::{CardId, CardSet, Clue, Event, Move, Outcome, Seed, SlotSet, View},
 };
 
@@ -92,7 +92,7 @@ impl Agent for Careful {
     }
 }
 
-/// An assessment's games with the pool.
+/// An assessment's games with the pool and with itself.
 fn assessed(source: BotSource, deals: u32, bot: impl Fn() -> Box<dyn Agent>) -> (Schedule, Vec<Played>) {
     let schedule = Schedule::new(Roster { deals, ..Roster::assessment("bot", source).unwrap() }, Seed::new("findings"));
     let play = |game: u32| {
@@ -102,7 +102,8 @@ fn assessed(source: BotSource, deals: u32, bot: impl Fn() -> Box<dyn Agent>) -> 
         };
         Played::of(game, &Seats::from_iter((0..2).map(occupant)).record(&schedule.deal(game).unwrap()).unwrap(), None)
     };
-    let games = schedule.games().filter(|&game| schedule.lineup(game).ranked).map(play).collect();
+    let is_played = |lineup: Pairing| lineup.ranked || lineup.is_self_play();
+    let games = schedule.games().filter(|&game| is_played(schedule.lineup(game))).map(play).collect();
     (schedule, games)
 }
 
@@ -110,24 +111,30 @@ fn careful(fault: Option<Planted>, deals: u32) -> (Schedule, Vec<Played>) {
     assessed(BotSource::Remote, deals, || Box::new(Careful { fault, ..Careful::default() }))
 }
 
-fn mean(games: &[Played]) -> f64 {
-    games.iter().map(|played| f64::from(played.score().unwrap())).sum::<f64>() / games.len() as f64
+/// With the pool, and with itself.
+fn means((schedule, games): &(Schedule, Vec<Played>)) -> [f64; 2] {
+    [true, false].map(|ranked| {
+        let games = Vec::from_iter(games.iter().filter(|it| schedule.lineup(it.game).ranked == ranked));
+        games.iter().map(|played| f64::from(played.score().unwrap())).sum::<f64>() / games.len() as f64
+    })
 }
 
 #[test]
 fn the_first_finding_names_a_planted_fault_and_what_mending_it_gains() {
-    let sound = mean(&careful(None, 400).1);
+    let (sound, mut gains_alone) = (means(&careful(None, 400)), 0);
     for (fault, words) in [
-        (Planted::CluesAnyPlayable, "It gives a clue that has an unplayable card as the newest which it touches"),
-        (Planted::DiscardsNewest, "that is its newest:"),
+        (Planted::CluesAnyPlayable, "It gives a misleading clue, whose newest touched card is not playable"),
+        (Planted::DiscardsNewest, "a card that is its newest."),
         (Planted::TrustsOnLastLife, "With one life left, it plays a card that is not proved playable"),
-        (Planted::HoardsTokens, "With 7 or fewer clue tokens, it discards though it could give a clue"),
-        (Planted::ShunsFives, "and that it knows to be a 5:"),
-        (Planted::NeverCluesGreen, "and that names green:"),
+        (Planted::HoardsTokens, "With 7 or fewer clue tokens, it passes over a clue"),
+        (Planted::ShunsFives, "a card that it knows to be a 5."),
+        (Planted::NeverCluesGreen, "a clue that names green."),
     ] {
-        let (schedule, games) = careful(Some(fault), 400);
-        let found = Weaknesses::find(&schedule, &games[..12 * 100], &AtomicBool::new(false)).unwrap();
-        let (first, gain) = (&found.of(0)[0], sound - mean(&games));
+        let faulty @ (schedule, games) = &careful(Some(fault), 400);
+        let found = Weaknesses::find(schedule, &games[..13 * 100], &AtomicBool::new(false)).unwrap();
+        let (first, [gain, alone]) = (&found.of(0)[0], [0, 1].map(|it| sound[it] - means(faulty)[it]));
+        assert!(first.gain_alone.is_none_or(|it| it.holds(alone)), "{fault:?} costs {alone}: {}", first.text);
+        gains_alone += usize::from(first.gain_alone.is_some());
         assert!(first.text.contains(words), "{fault:?}: {}", first.text);
         assert!(first.gain.unwrap().holds(gain), "{fault:?} costs {gain}: {}", first.headline());
         for example in &first.examples {
@@ -137,6 +144,7 @@ fn the_first_finding_names_a_planted_fault_and_what_mending_it_gains() {
         }
         assert_eq!(first.examples.len(), 3);
     }
+    assert!(gains_alone >= 3, "{gains_alone}");
 }
 
 #[test]

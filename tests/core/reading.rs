@@ -88,6 +88,15 @@ fn partners_at_one_table_are_read_apart() {
 }
 
 #[test]
+fn no_reading_is_certain_unless_it_is_told() {
+    for (agent, is_certain) in [("epistemic", false), ("epistemic:partner=epistemic", true)] {
+        let advice = late_advice(&["epistemic", "epistemic"], 0, &spec(agent)).unwrap();
+        let reading = likeliest(&advice, 0);
+        assert_eq!((reading.model.as_str(), reading.probability > 0.995), ("epistemic", is_certain));
+    }
+}
+
+#[test]
 fn it_can_be_told_seat_by_seat() {
     let told = spec("epistemic").told(vec![None, None, Some(spec("rules:clue=oldest:discard=oldest"))]).unwrap();
     let advice = late_advice(&["epistemic", "piers", "piers"], 0, &told).unwrap();

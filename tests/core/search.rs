@@ -3,7 +3,9 @@ use std::sync::atomic::AtomicBool;
 
 use hanabi_arena::agent::search::sure_score;
 use hanabi_arena::agent::{DEFAULT_ADVISER, advise};
-use hanabi_arena::game::{Game, Move};
+use hanabi_arena::arena::Evaluation;
+use hanabi_arena::game::{Game, Move, Seed};
+use hanabi_arena::knowledge::{Fact, broken_fact};
 
 use crate::support::{evaluate, evaluation, mv, position, spec, standard};
 
@@ -59,6 +61,23 @@ fn searchers_beat_their_playbook_on_the_same_deals() {
         results.iter().map(|result| u32::from(result.score)).sum::<u32>()
     };
     assert!(total("epistemic:search=600") > total("epistemic"));
+}
+
+#[test]
+fn a_searcher_that_will_not_give_up_a_last_copy_finds_another_move_that_does_little_harm() {
+    let on_deals = |agent| Evaluation { seed: Seed::new("report"), ..evaluation(standard(2), &[agent]) };
+    let gives_one_up = |game: &Game| {
+        game.steps().any(|(state, it)| broken_fact(&state.view(it.seat), it.action) == Some(Fact::Critical))
+    };
+    let (plain, searching, mut losses) = (on_deals("epistemic"), on_deals("epistemic:search=light"), Vec::new());
+    for deal in 700..900 {
+        if let Some(game) = plain.record(deal).ok().filter(gives_one_up) {
+            let searched = searching.record(deal).unwrap();
+            assert!(!gives_one_up(&searched));
+            losses.push(game.score().unwrap() as i32 - searched.score().unwrap() as i32);
+        }
+    }
+    assert!(losses.len() >= 10 && losses.iter().sum::<i32>() < losses.len() as i32, "{losses:?}");
 }
 
 #[test]

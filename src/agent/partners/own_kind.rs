@@ -8,7 +8,7 @@ use crate::agent::conventions::natural::CommonBeliefs;
 use crate::agent::identities::indicator;
 use crate::agent::scoring::{MoveFeatures, Scored};
 use crate::game::{Card, Event, MAX_MOVES, Move, SplitMix, State, View};
-use crate::knowledge::Copies;
+use crate::knowledge::{Copies, broken_fact};
 
 /// Own hands are tried until one explains the move. So many nearly always find one, if the mover is of our kind.
 const MOST_HANDS: usize = 24;
@@ -65,8 +65,9 @@ impl OwnKindMove<'_> {
             return FITS - 1 - usize::from(matches!(action, Move::Clue { .. }) && before.notes == after.notes);
         };
         let scores: ArrayVec<f64, MAX_MOVES> = before.network(mover.variant()).scores(offered).collect();
-        // While it doubts us, it may pass over a better clue that a stranger could misread.
-        let rivals = offered.moves().iter().zip(&scores).filter(|(offer, _)| !may_mislead(&mover, **offer));
+        // While it doubts us, it may pass over a better clue that a stranger could misread. A search passes over a proved error.
+        let is_passed_over = |offer: Move| may_mislead(&mover, offer) || broken_fact(&mover, offer).is_some();
+        let rivals = offered.moves().iter().zip(&scores).filter(|it| *it.1 > scores[index] && !is_passed_over(*it.0));
         let gap = rivals.map(|(_, score)| score - scores[index]).fold(0.0, f64::max);
         GAPS.iter().filter(|&&step| gap > step).count()
     }

@@ -17,7 +17,7 @@ use crate::knowledge::{known_facts, known_masks, proved_error};
 /// A smaller cost is no mistake, however sure it is.
 const LEAST_MISTAKE: f64 = 0.25;
 /// The same before the last draws at a table of people, who know more conventions than the adviser; and their least sloppiness.
-const LEAST_AMONG_PEOPLE: f64 = 1.25;
+const LEAST_AMONG_PEOPLE: f64 = 1.75;
 const SLOPPY_AS_PEOPLE: f64 = 0.25;
 const LAST_DRAWS: usize = 3;
 /// The standard errors by which a mistake's cost clears 0. A game has some 60 moves to raise a false alarm on.
@@ -75,7 +75,8 @@ impl Cost {
 #[derive(Clone, Copy)]
 struct MistakeBar {
     points: f64,
-    std_errors: f64,
+    /// If so, the cost need not stand clear of its error.
+    is_reckless: bool,
 }
 
 impl MistakeBar {
@@ -85,12 +86,12 @@ impl MistakeBar {
         let is_among_people = may_be_people && is_sloppy && view.deck_left() > LAST_DRAWS;
         MistakeBar {
             points: if is_among_people { LEAST_AMONG_PEOPLE } else { LEAST_MISTAKE },
-            std_errors: if reading.is_some_and(|it| is_reckless(view, it, action)) { 0.0 } else { SURE },
+            is_reckless: reading.is_some_and(|it| is_reckless(view, it, action)),
         }
     }
 
     fn is_reached(self, cost: Cost) -> bool {
-        cost.points >= self.points && cost.points > self.std_errors * cost.std_error
+        cost.points >= self.points && (self.is_reckless || cost.points > SURE * cost.std_error)
     }
 }
 
@@ -164,10 +165,11 @@ fn judge_as_read(mut consultation: Consultation, spec: &AgentSpec, action: Move)
     let played = advice.moves.iter().position(|ranked| ranked.action == action).ok_or_else(|| {
         AgentError::NoAdvice(format!("`{}` is not legal on turn {}", action.text(view.variant()), view.turn()))
     })?;
-    // One or two odd moves are no sign of conventions that it does not know.
-    let note = advice.reading.as_ref().filter(|_| view.turn() > 2 * view.players()).and_then(unexplained);
-    let note = note.or_else(|| beyond_its_levels(notes.as_ref().filter(|_| proof.is_none())?, action));
     let bar = MistakeBar::of(&view, advice.reading.as_ref(), action, notes.is_some());
+    // One or two odd moves are no sign of conventions that it does not know.
+    let may_be_excused = view.turn() > 2 * view.players() && !bar.is_reckless;
+    let note = advice.reading.as_ref().filter(|_| may_be_excused).and_then(unexplained);
+    let note = note.or_else(|| beyond_its_levels(notes.as_ref().filter(|_| proof.is_none())?, action));
     let cost = if note.is_some() { None } else { measure(&consultation, &mut advice, played, bar) };
     let is_costly = cost.is_some_and(|cost| bar.is_reached(cost));
     let verdict = match cost {
@@ -252,8 +254,8 @@ fn measure(consultation: &Consultation, advice: &mut Advice, played: usize, bar:
     let at_worst = Cost { points: points + made.std_error?, std_error: 0.0 }.doubted(advice.reading.as_ref());
     let is_ruled_out = made.probability == Some(0.0);
     let view = consultation.history.state().view(advice.seat);
-    let second =
-        (bar.is_reached(at_worst) || is_ruled_out).then(|| consultation.agent.compare(&view, [best.action, made.action]));
+    let second = (bar.is_reached(at_worst) || is_ruled_out)
+        .then(|| consultation.agent.compare(&view, [best.action, made.action]));
     let Some(Some(second)) = second else { return Some(first.doubted(advice.reading.as_ref())) };
     let (score, lower) = (second.score.0, second.score.0 - second.loss.0.max(0.0));
     for (place, score, error) in [(0, score, second.score.1), (played, lower, second.score.1.hypot(second.loss.1))] {

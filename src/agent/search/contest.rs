@@ -18,29 +18,33 @@ pub fn shortlist(
     finish: Finish,
     view: &View,
     mut rng: SplitMix,
-) -> Vec<MoveStats> {
+) -> Contest {
     let params = params_for(scenarios);
-    let ending = view.deck_left() <= params.ending_deck;
     let mut sound = policy.candidates(view, &mut rng).into_iter().filter(|it| proved_error(view, it.action).is_none());
+    // Conventions may leave a locked hand nothing but a last copy to give up. The policy then has no view of the other moves.
+    let is_cornered = sound.clone().next().is_some_and(|it| it.gap.is_none_or(|gap| gap >= params.close_gap));
+    let is_open = is_cornered || view.deck_left() <= params.ending_deck;
     // To be misread is better than to lose the game.
     let is_at_stake = view.lives_left() == 1 && sound.clone().next().is_some_and(|it| may_misplay(view, it.action));
     let close_gap = if is_at_stake { params.close_gap } else { params.close_gap.min(policy.guide().leeway(view)) };
     let is_close = |candidate: &Candidate| match candidate.gap {
-        Some(gap) => ending || gap < close_gap,
-        None => ending && may_score(view, candidate.action),
+        Some(gap) => is_open || gap < close_gap,
+        None if matches!(candidate.action, Move::Play(_)) => is_open && may_score(view, candidate.action),
+        None => is_cornered,
     };
     // Left free, a search finds the clues that are harmless only in the model.
     let is_safe = |candidate: &Candidate| {
         let Move::Clue { to, .. } = candidate.action else { return true };
         let is_misread =
             may_mislead(view, candidate.action) && scenarios.iter().any(|it| it.resembled[usize::from(to)]);
-        !is_misread || candidate.gap.is_some_and(|gap| gap < params.risky_gap)
+        is_cornered || !is_misread || candidate.gap.is_some_and(|gap| gap < params.risky_gap)
     };
     let sure = sound.clone().map(|it| it.action).find(|&action| finish.is_sure(view, action));
     let listed = sound.next().into_iter().chain(sound.filter(is_close).filter(is_safe));
-    let stats = listed.map(|it| MoveStats::new(it.action, it.gap.filter(|_| !ending).unwrap_or(0.0)));
-    let mut moves: Vec<_> = stats.take(if ending { usize::MAX } else { params.most_candidates }).collect();
-    if let Some(play) = awaited_play(scenarios, view).filter(|_| !ending && !matches!(moves[0].action, Move::Play(_))) {
+    let stats = listed.map(|it| MoveStats::new(it.action, it.gap.filter(|_| !is_open).unwrap_or(0.0)));
+    let mut moves: Vec<_> = stats.take(if is_open { usize::MAX } else { params.most_candidates }).collect();
+    if let Some(play) = awaited_play(scenarios, view).filter(|_| !is_open && !matches!(moves[0].action, Move::Play(_)))
+    {
         moves.retain(|stats| stats.action != play);
         moves.insert(0, MoveStats::new(play, 0.0));
     }
@@ -48,7 +52,8 @@ pub fn shortlist(
         Some(stats) => stats.is_sure = true,
         None => moves.extend(sure.map(MoveStats::sure)),
     }
-    moves
+    let is_open = is_open || moves[1..].iter().any(|stats| stats.is_sure);
+    Contest { moves, dropped: Vec::new(), params, is_open, work: 0 }
 }
 
 /// The likeliest play, if it reaches [`SearchParams::odds_to_play`].
@@ -75,7 +80,8 @@ pub struct Contest {
     pub moves: Vec<MoveStats>,
     pub dropped: Vec<MoveStats>,
     pub params: &'static SearchParams,
-    pub ending: bool,
+    /// Whether the policy's scores are no guide, as in the ending.
+    pub is_open: bool,
     pub work: u64,
 }
 
@@ -131,7 +137,7 @@ impl Contest {
             return (stats.gain().0, stats.gain().1.sqrt());
         }
         let prior = &self.params.prior;
-        let spread = if self.ending { prior.ending_spread } else { prior.spread + prior.spread_per_gap * stats.gap };
+        let spread = if self.is_open { prior.ending_spread } else { prior.spread + prior.spread_per_gap * stats.gap };
         // A policy that trusts a convention does not weigh the chance that it loses the game.
         self.updated(
             stats,

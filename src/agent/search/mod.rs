@@ -143,16 +143,15 @@ impl Search {
     /// Tries the moves that may beat the policy's own.
     fn contest(&self, policy: &(dyn Policy + 'static), view: &View, rng: SplitMix) -> Contest {
         let scenarios = self.scenarios(policy, view, SCENARIOS, rng);
-        let (params, mut moves) = (params_for(&scenarios), shortlist(policy, &scenarios, self.finish, view, rng));
-        let ending = view.deck_left() <= params.ending_deck || moves[1..].iter().any(|stats| stats.is_sure);
+        let (params, mut contest) = (params_for(&scenarios), shortlist(policy, &scenarios, self.finish, view, rng));
         let share = if view.deck_left() <= params.late_deck { params.late_share } else { params.early_share };
         let allowance = (share * self.budget.0 as f64) as u64;
         // Partners that are neither read nor told of cannot be simulated, so only the very last move is searched.
         let is_blind = scenarios[0].is_guess && view.turns_left() != Some(1);
-        if is_blind || (!ending && allowance < params.fewest_worlds * 2 * mean_work(&scenarios, |it| it.cost(view))) {
-            moves.truncate(1);
+        let least = params.fewest_worlds * 2 * mean_work(&scenarios, |it| it.cost(view));
+        if is_blind || (!contest.is_open && allowance < least) {
+            contest.moves.truncate(1);
         }
-        let mut contest = Contest { moves, dropped: Vec::new(), params, ending, work: 0 };
         if contest.moves.len() > 1 {
             contest.run(&self.rollouts(scenarios, view, rng), allowance);
         }

@@ -164,7 +164,7 @@ pub const PROFILE: SearchParams = SearchParams {
     moves_as_evidence: 0,
     pilot_hands: 0,
     figure_share: 4,
-    work_of_a_move: 24,
+    work_of_a_move: 32,
     most_candidates: 4,
     close_gap: 5.0,
     least_gain: 0.05,

@@ -44,14 +44,36 @@ pub static KINDS: &[MoveKind] = &[
     bad(("unproved_play", "plays a card that is not proved playable"), IsPlay, &[Is(Gamble)]),
     bad(("idle_clue", "gives a clue that tells nothing new"), IsClue, &[Is(Idle)]),
     bad(("second_play_clue", "clues a card that is already about to be played"), IsClue, &[Is(Repeats)]),
-    bad(("wasted_clue", "wastes a clue, which neither tells of a playable card nor saves a last copy"), IsClue, &[Is(Wasted)]),
-    bad(("misleading_clue", "gives a misleading clue, whose newest touched card is not playable"), IsClue, &[Is(FocusMisleads)]),
+    bad(
+        ("wasted_clue", "wastes a clue, which neither tells of a playable card nor saves a last copy"),
+        IsClue,
+        &[Is(Wasted)],
+    ),
+    bad(
+        ("misleading_clue", "gives a misleading clue, whose newest touched card is not playable"),
+        IsClue,
+        &[Is(FocusMisleads)],
+    ),
     bad(("critical_discard", "discards a card that it knows to be a last copy"), IsDiscard, &[Is(Critical)]),
-    bad(("wrong_discard", "discards neither trash nor its oldest unclued card"), IsDiscard, &[Is(OffChop)]),
-    good(("clued_play_missed", "holds back a card that its clues prove playable"), IsPlay, &[Is(ProvedByClues)], &[NO_PLAY]),
-    good(("sure_play_missed", "holds back a card that is proved playable"), IsPlay, &[Is(Proved)], &[NO_PLAY, &[IsPlay]]),
+    bad(
+        ("wrong_discard", "discards the wrong card, neither trash nor its oldest unclued one"),
+        IsDiscard,
+        &[Is(OffChop)],
+    ),
     good(
-        ("play_clue_ignored", "ignores a play clue, with a life to spare: it leaves the newest touched card unplayed"),
+        ("clued_play_missed", "holds back a card that its clues prove playable"),
+        IsPlay,
+        &[Is(ProvedByClues)],
+        &[NO_PLAY],
+    ),
+    good(
+        ("sure_play_missed", "holds back a card that is proved playable"),
+        IsPlay,
+        &[Is(Proved)],
+        &[NO_PLAY, &[IsPlay]],
+    ),
+    good(
+        ("play_clue_ignored", "ignores a play clue, and leaves the newest touched card unplayed with a life to spare"),
         IsPlay,
         &[Is(JustCalled), Not(Proved), SPARE_LIFE],
         &[NO_PLAY, &[IsPlay]],
@@ -68,10 +90,25 @@ pub static KINDS: &[MoveKind] = &[
         &[Is(LikeliestPlay), Not(Proved), Within(Deck, 0, 0), SPARE_LIFE],
         &[NO_PLAY],
     ),
-    good(("proving_clue_missed", "passes over a clue that would prove a card playable"), IsClue, &[Is(ProvesPlay)], &[NO_PLAY]),
-    good(("play_clue_missed", "passes over a clue whose newest touched card is playable"), IsClue, &[Is(FocusWanted)], &[NO_PLAY]),
+    good(
+        ("proving_clue_missed", "passes over a clue that would prove a card playable"),
+        IsClue,
+        &[Is(ProvesPlay)],
+        &[NO_PLAY],
+    ),
+    good(
+        ("play_clue_missed", "passes over a clue whose newest touched card is playable"),
+        IsClue,
+        &[Is(FocusWanted)],
+        &[NO_PLAY],
+    ),
     good(("playable_untold", "passes over a clue on a partner's playable card"), IsClue, &[Is(Informs)], &[NO_PLAY]),
-    good(("save_missed", "does not save a last copy that a partner is about to discard"), IsClue, &[Is(Warns)], &[NO_PLAY]),
+    good(
+        ("save_missed", "does not save a last copy that a partner is about to discard"),
+        IsClue,
+        &[Is(Warns)],
+        &[NO_PLAY],
+    ),
     good(("trash_kept", "keeps a card that is proved to be trash"), IsDiscard, &[Is(Trash)], &[&[IsDiscard]]),
 ];
 
@@ -171,7 +208,7 @@ impl Mend {
         let noun = if self.kind.action == IsClue { "clue" } else { "card" };
         let what = match words(false).join(" and that ") {
             that if that.is_empty() => self.kind.words.to_owned(),
-            that => format!("{}, namely a {noun} that {that}", self.kind.words),
+            that => format!("{}: in particular, a {noun} that {that}", self.kind.words),
         };
         match words(true).join(" and ").split_at_checked(1) {
             Some((first, rest)) => format!("{}{rest}, it {what}.", first.to_uppercase()),

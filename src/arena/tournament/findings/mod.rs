@@ -48,9 +48,7 @@ const IMITATION_ERROR: [f64; 2] = [0.3, 0.5];
 /// A gain is clear if it is beyond its sampling error, and this share of its whole margin.
 const CLEAR: f64 = 0.6;
 const LEAST_POINTS: f64 = 0.1;
-/// Many a fault in a bot's conventions costs little beside partners that keep others. So a point of self-play counts for this
-/// much, and self-play gets one simulated game for so many ranked ones.
-const ALONE: f64 = 1.0;
+/// Self-play gets one simulated game for so many ranked ones.
 const RANKED_FOR_ONE_ALONE: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
@@ -65,13 +63,15 @@ pub enum FaultNature {
 }
 
 impl FaultNature {
-    /// What a point counts for. A bug is quick to mend, and an idea takes new code and may not suit other partners.
-    fn weight(self) -> f64 {
-        match self {
+    /// What gains count for, beside partners and in self-play. A bug is quick to mend, and an idea takes new code and may not suit
+    /// other partners. Many a fault in a bot's conventions costs little beside partners that keep others.
+    fn urgency(self, points: f64, alone: f64) -> f64 {
+        let weight: f64 = match self {
             FaultNature::Bug => 3.0,
             FaultNature::Habit => 1.0,
             FaultNature::Idea => 0.4,
-        }
+        };
+        weight * points + weight.min(1.0) * alone.max(0.0)
     }
 }
 
@@ -203,7 +203,8 @@ impl WeaknessSearch<'_> {
         let real = self.games_of(bot).filter(|it| counts(schedule.lineup(it.game)) && it.score().is_some());
         let real = Vec::from_iter(real.cloned());
         let has_games = |lineup: &Pairing| real.iter().any(|played| schedule.lineup(played.game) == *lineup);
-        let (ranked, alone): (Vec<_>, Vec<_>) = schedule.lineups.iter().copied().filter(has_games).partition(|it| it.ranked);
+        let (ranked, alone): (Vec<_>, Vec<_>) =
+            schedule.lineups.iter().copied().filter(has_games).partition(|it| it.ranked);
         let lineups = [&ranked[..], &alone.repeat(ranked.len().div_ceil(RANKED_FOR_ONE_ALONE))].concat();
         let mut scores = TrialScores::default();
         real.iter().for_each(|it| scores.add(schedule.lineup(it.game), it.score().map_or(0.0, f64::from)));
@@ -285,30 +286,25 @@ fn measure<'a>(
         played += games.next_multiple_of(trial.lineups.len());
         trial.run(first..played, mends)
     };
-    let merit = |evidence: &MendEvidence, points: f64| {
+    let merit = |(evidence, gain): &(MendEvidence, MendGain), figure: fn(&Moments) -> f64| {
         // The sharper an exception, the nearer its words are to the bot's own rule.
         let sharpness = |otherwise: f64| (1.0 - otherwise).powi(2);
         let narrowness = || libm::pow(evidence.turns.len() as f64 / evidence.count() as f64, NARROWNESS);
-        points * evidence.nature.weight() * evidence.mend.exception.map_or_else(narrowness, sharpness)
+        let urgency = evidence.nature.urgency(figure(&gain.points.ranked), figure(&gain.points.alone));
+        urgency * evidence.mend.exception.map_or_else(narrowness, sharpness)
     };
     for (share, kept) in SIFTINGS {
         run(&mut mends, games.div_ceil(share))?;
-        let hope = |gain: &MendGain| worth(gain, |it| it.estimate().map_or(0.0, |it| it.value.midpoint(it.high)));
-        mends.retain(|it| hope(&it.1) >= LEAST_POINTS);
-        mends.sort_by(|one, other| merit(&other.0, hope(&other.1)).total_cmp(&merit(&one.0, hope(&one.1))));
+        let hope = |gains: &Moments| gains.estimate().map_or(0.0, |it| it.value.midpoint(it.high));
+        mends.retain(|(_, gain)| hope(&gain.points.ranked).max(hope(&gain.points.alone)) >= LEAST_POINTS);
+        mends.sort_by(|one, other| merit(other, hope).total_cmp(&merit(one, hope)));
         mends.truncate(kept);
     }
     // The figures come from fresh deals, since choosing the best of many also chooses the luckiest.
     mends.iter_mut().for_each(|it| it.1 = MendGain::default());
     let imitated = run(&mut mends, games)?;
-    let measured = |(evidence, gain): &(MendEvidence, MendGain)| merit(evidence, worth(gain, Moments::mean));
-    mends.sort_by(|one, other| measured(other).total_cmp(&measured(one)));
+    mends.sort_by(|one, other| merit(other, Moments::mean).total_cmp(&merit(one, Moments::mean)));
     Ok((imitated, mends))
-}
-
-/// A mend's gains as one number, by the `figure` that is taken of each.
-fn worth(gain: &MendGain, figure: impl Fn(&Moments) -> f64) -> f64 {
-    figure(&gain.points.ranked) + ALONE * figure(&gain.points.alone).max(0.0)
 }
 
 /// A gain with its whole margin, and whether it is clear. `misfit` is the imitation's score less the bot's.
@@ -321,7 +317,13 @@ fn with_margin(gains: &Moments, misfit: f64) -> Option<(Estimate, bool)> {
 }
 
 /// Without its examples. `None` unless it gains clearly, over the ranked line-ups or in self-play, which the `misfits` are of.
-fn weakness(evidence: &MendEvidence, gain: &MendGain, misfits: [f64; 2], labels: &[String], rules: &Rules) -> Option<Weakness> {
+fn weakness(
+    evidence: &MendEvidence,
+    gain: &MendGain,
+    misfits: [f64; 2],
+    labels: &[String],
+    rules: &Rules,
+) -> Option<Weakness> {
     let (gained, is_clear) = with_margin(&gain.points.ranked, misfits[0])?;
     let gain_alone = with_margin(&gain.points.alone, misfits[1]).filter(|it| it.1).map(|it| it.0);
     if !is_clear && (gain_alone.is_none() || gained.high < 0.0) {
@@ -332,7 +334,9 @@ fn weakness(evidence: &MendEvidence, gain: &MendGain, misfits: [f64; 2], labels:
     let most = most.filter(|most| most.1 > (1.5 * gained.value).max(1.0));
     let mut sentences = evidence.sentences(rules);
     sentences.extend(most.map(|(partner, points)| format!("That gains most beside {partner}: about {points:.0}.")));
-    sentences.extend(gain_alone.map(|it| format!("In self-play it gains {:.1} ({:.1} to {:.1}).", it.value, it.low, it.high)));
+    sentences.extend(
+        gain_alone.map(|it| format!("In self-play it gains {:.1} ({:.1} to {:.1}).", it.value, it.low, it.high)),
+    );
     Some(Weakness {
         kind: evidence.mend.kind.name,
         text: sentences.join(" "),
@@ -353,7 +357,7 @@ impl Weakness {
 
     /// What findings are ordered by.
     pub fn urgency(&self) -> f64 {
-        (self.points() + ALONE * self.gain_alone.map_or(0.0, |gain| gain.value)) * self.nature.weight()
+        self.nature.urgency(self.points(), self.gain_alone.map_or(0.0, |gain| gain.value))
     }
 
     /// The gain in words, to stand before the text.
