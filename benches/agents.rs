@@ -73,19 +73,9 @@ fn peers() -> Vec<Peer> {
         games,
         ours,
     };
-    // That release knows no partners, and plays as if it were told.
-    let released = |ours @ (agent, players, games): (&'static str, u8, u64)| {
-        let agent = agent.replace(TOLD, "epistemic");
-        let arguments = format!("eval --agent {agent} --players {players} --games {games} --seed report --threads 1");
-        peer("Release 0.1.0", "RELEASED", &arguments, games, ours)
-    };
     vec![
         peer("SmartBot", "SMARTBOT", "--players 2 --games 4000 --quiet", 4_000, (TOLD, 2, 10_000)),
         peer("`info` of hanabi.rs", "HANABI_RS", "-g info -p 4 -t 1 -s 0 -n 250", 250, ("hat", 4, 8_000)),
-        released(("random", 2, 500_000)),
-        released((TOLD, 2, 10_000)),
-        released((TOLD, 3, 500)),
-        released(("hat", 4, 8_000)),
     ]
 }
 

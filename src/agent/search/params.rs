@@ -1,4 +1,4 @@
-//! Every number that steers the search.
+//! How the search spends its budget, and what it expects of a move before any game is played.
 
 /// The draws from the odds over models that one decision plays out.
 pub const SCENARIOS: usize = 12;
