@@ -11,7 +11,9 @@ mod resample;
 
 pub use base::KnowledgeBase;
 pub use calculus::{Calculus, Counting};
-pub use check::{Answer, AskError, AskOptions, Fraction, Notebook, Value, ask, ask_about, ask_with};
+pub use check::{
+    Answer, AskError, AskOptions, Fraction, GraphWorld, Notebook, Value, WorldGraph, ask, ask_about, ask_with,
+};
 pub use copies::Copies;
 pub use hand::{Masks, Odds, clue_masks, count_hands, fill, fits, known_masks, narrow};
 pub use reasons::{Fact, Known, broken_fact, known, known_facts, proved_error};

@@ -82,6 +82,7 @@ impl Runtime {
             supplied: new.seed.is_some() || !matches!(new.cards, Cards::Shuffled(_)),
             seats: players(&new.seats, game.rules(), &tokens)?,
             deal: new.deal,
+            abandoner: Default::default(),
             seed,
             salt,
         };

@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep};
 
 use super::Runtime;
+use crate::store::Abandoner;
 
 /// The longest time between two looks at the games.
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
@@ -23,7 +24,7 @@ impl Runtime {
                 let since = earlier.get(&turn).copied().unwrap_or_else(Instant::now);
                 first_seen.insert(turn, since);
                 // After a failure, which the store logs, the next sweep tries again.
-                if since.elapsed() >= idle && access.abandon().await.is_ok() {
+                if since.elapsed() >= idle && access.abandon_as(Abandoner::Idleness).await.is_ok() {
                     tracing::info!(game = access.table.record.id, "abandoned an idle game");
                 }
             }

@@ -8,7 +8,7 @@ use super::{ObservationCache, Role, Runtime, not_found};
 use crate::request::{ErrorCode, Refusal, Result};
 use crate::{
     game::{Deal, Game, Move, seat_name},
-    store::{GameRecord, SavedGame},
+    store::{Abandoner, GameRecord, SavedGame},
 };
 
 pub struct LiveTable {
@@ -98,7 +98,7 @@ impl GameAccess {
             return Err(Refusal::new(ErrorCode::IllegalMove, message));
         }
         let next = Arc::new(next);
-        self.commit(writer, Some(next.clone())).await?;
+        self.commit(writer, Some(next.clone()), None).await?;
         Ok(next)
     }
 
@@ -111,14 +111,20 @@ impl GameAccess {
     }
 
     pub async fn abandon(&self) -> Result<Arc<Game>> {
-        if self.role == Role::Spectator {
-            return Err(self.role.lacks("the host's token or a seat's"));
+        match self.role {
+            Role::Spectator => Err(self.role.lacks("the host's token or a seat's")),
+            Role::Seat(seat) => self.abandon_as(Abandoner::Seat(seat)).await,
+            Role::Host => self.abandon_as(Abandoner::Host).await,
         }
+    }
+
+    /// Whatever the role, so the caller must have checked the right to.
+    pub async fn abandon_as(&self, by: Abandoner) -> Result<Arc<Game>> {
         let writer = self.table.writer.clone().lock_owned().await;
         let mut game = self.table.game()?;
         if game.end().is_none() {
             Arc::make_mut(&mut game).terminate();
-            self.commit(writer, Some(game.clone())).await?;
+            self.commit(writer, Some(game.clone()), Some(by)).await?;
         }
         Ok(game)
     }
@@ -127,7 +133,7 @@ impl GameAccess {
         if self.role != Role::Host {
             return Err(self.role.lacks("the host's token"));
         }
-        self.commit(self.table.writer.clone().lock_owned().await, None).await
+        self.commit(self.table.writer.clone().lock_owned().await, None, None).await
     }
 
     /// The game, if this caller may know all of its cards.
@@ -149,14 +155,17 @@ impl GameAccess {
 
     /// Stores `next`, or with `None` deletes the game, and only then shows it. This runs in a task
     /// of its own, so that a cancelled call cannot leave the disk ahead of memory.
-    async fn commit(&self, writer: OwnedMutexGuard<()>, next: Option<Arc<Game>>) -> Result<()> {
+    async fn commit(&self, writer: OwnedMutexGuard<()>, next: Option<Arc<Game>>, by: Option<Abandoner>) -> Result<()> {
         let (runtime, table) = (self.runtime.clone(), self.table.clone());
         let stored = table.game()?.events().len();
         tokio::spawn(async move {
             let _writer = writer;
             match &next {
-                Some(game) => runtime.store.update_game(table.record.key, game.clone(), stored).await?,
+                Some(game) => runtime.store.update_game(table.record.key, game.clone(), stored, by).await?,
                 None => runtime.store.delete_game(table.record.key).await?,
+            }
+            if let Some(by) = by {
+                table.record.abandoner.get_or_init(|| by);
             }
             if next.as_ref().is_none_or(|game| game.end().is_some()) {
                 runtime.open.write().remove(&table.record.id);

@@ -9,6 +9,7 @@ use super::{Reply, accept, streams::Streams};
 use crate::{
     request::{ErrorCode, Refusal, Result},
     runtime::{Caller, Runtime, environments::Environments},
+    store::Abandoner,
     text::excerpt,
     wire::pb,
 };
@@ -111,7 +112,8 @@ impl pb::admin_service_server::AdminService for Admin {
         env_ids.iter().for_each(|id| self.environments.close(&key, id));
         let own = self.runtime.open_tables().into_iter().filter(|it| games && it.table.record.owner == key);
         let gone_already = |error: Refusal| if error.reason == ErrorCode::GameNotFound { Ok(()) } else { Err(error) };
-        let abandoned = own.map(|it| async move { it.abandon().await.map(drop).or_else(gone_already) });
+        let abandoned =
+            own.map(|it| async move { it.abandon_as(Abandoner::Admin).await.map(drop).or_else(gone_already) });
         let cleared = pb::OpenThings {
             games: Some(end_all(abandoned.collect()).await?),
             environments: Some(env_ids.len() as u32),

@@ -12,7 +12,7 @@ use tokio::{
 };
 use tonic::{Request, Response, Status};
 
-use super::{Reply, accept, deadline::Deadline};
+use super::{Reply, accept, deadline::Deadline, page};
 use crate::{
     agent::{AgentSpec, review::SEARCHES_A_MOVE, search::SearchBudget},
     formats,
@@ -317,15 +317,37 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         Ok(Response::new(reply))
     }
 
+    async fn read_games(&self, request: Request<pb::ReadGamesRequest>) -> Reply<pb::ReadGamesResponse> {
+        let (caller, request) = accept(request);
+        let (size, mut room) = (page("", request.page_size)?.1.min(self.0.limits.page_size), self.0.limits.reply_bytes);
+        let read = move |_: &_| {
+            let records = formats::read_all(&request.file_text).map_err(ErrorCode::InvalidSituation.wrap())?;
+            let total = records.len() as u32;
+            let games = records.skip(request.first() as usize).take(size as usize).map(|record| {
+                let game = record.map_err(ErrorCode::InvalidSituation.wrap()).and_then(review::file_game);
+                game.unwrap_or_else(|error| pb::FileGame { refusal: Some(refusal(error)), ..Default::default() })
+            });
+            let fitting =
+                games.take_while(|game| room.checked_sub(game.encoded_len()).map(|left| room = left).is_some());
+            Ok(pb::ReadGamesResponse { games: fitting.collect(), total })
+        };
+        Ok(Response::new(self.0.think(&caller, Effort::Medium, read).await?))
+    }
+
     async fn ask(&self, request: Request<pb::AskRequest>) -> Reply<pb::AskResponse> {
         let (caller, request) = accept(request);
         let seat = request.seat.map(|seat| seat as usize);
         let situation = self.situation(&caller, request.situation).await?.seen_from(seat)?;
         let profiles = self.profiles(&caller, None, &request.partners).await?;
         let reader = tell(&situation, AgentSpec::default(), &request.partners, &profiles)?;
-        let answer =
-            self.reason(&caller, move |limits| situation.ask(&request.formula, &reader, request.with_dot, limits));
-        Ok(Response::new(answer.await?.into()))
+        let (dot, graph) = (request.with_dot, request.with_graph);
+        let answer = self.reason(&caller, move |limits| situation.ask(&request.formula, &reader, dot || graph, limits));
+        let mut reply = pb::AskResponse::from(answer.await?);
+        reply.graph.take_if(|_| !graph);
+        if !dot {
+            reply.dot.clear();
+        }
+        Ok(Response::new(reply))
     }
 
     async fn prove(&self, request: Request<pb::ProveRequest>) -> Reply<pb::ProveResponse> {

@@ -10,6 +10,14 @@ impl Store {
         self.read(move |db| Ok(db.query_row(sql, [name], |row| row.get(0)).optional()?)).await
     }
 
+    pub async fn bot_names_of(&self, owner: String) -> Result<Vec<String>> {
+        self.read(move |db| {
+            let mut select = db.prepare_cached("SELECT name FROM bot_names WHERE owner = ?")?;
+            Ok(select.query_map([owner], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+        })
+        .await
+    }
+
     /// Gives `name` to `owner`, unless another has had it since it was `former`'s.
     pub async fn give_bot_name(&self, name: String, owner: String, former: Option<String>) -> Result<()> {
         let sql = "INSERT INTO bot_names (name, owner) VALUES (?1, ?2)

@@ -1,8 +1,12 @@
 //! Games as rows. A game is stored as its deck and moves, and replayed when it is read.
 
-use std::{error::Error, sync::Arc};
+use std::{
+    error::Error,
+    sync::{Arc, OnceLock},
+};
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Result, Store, StoreError, now_ms,
@@ -31,6 +35,18 @@ pub struct GameRecord {
     /// Whether the host chose the cards, as a seed, a deck or a fork, and so knows them.
     pub supplied: bool,
     pub seats: Vec<SeatRecord>,
+    /// Set once the game's early end is stored.
+    pub abandoner: OnceLock<Abandoner>,
+}
+
+/// Who ends a game early.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Abandoner {
+    Seat(usize),
+    Host,
+    Admin,
+    Idleness,
 }
 
 #[derive(Debug)]
@@ -62,8 +78,8 @@ impl Store {
     }
 
     /// Stores the moves of `game` after the first `stored`, and its end if it has one.
-    pub async fn update_game(&self, key: i64, game: Arc<Game>, stored: usize) -> Result<()> {
-        self.write(move |db| update(db, key, &game, stored)).await
+    pub async fn update_game(&self, key: i64, game: Arc<Game>, stored: usize, by: Option<Abandoner>) -> Result<()> {
+        self.write(move |db| update(db, key, &game, stored, by)).await
     }
 
     pub async fn delete_game(&self, key: i64) -> Result<()> {
@@ -136,17 +152,19 @@ fn insert(db: &Connection, record: &GameRecord, game: &Game) -> Result<()> {
             profiles::hold(db, &record.owner, Holder::Game(record.key), file)?;
         }
     }
-    update(db, record.key, game, 0)
+    update(db, record.key, game, 0, None)
 }
 
-fn update(db: &Connection, key: i64, game: &Game, stored: usize) -> Result<()> {
+fn update(db: &Connection, key: i64, game: &Game, stored: usize, by: Option<Abandoner>) -> Result<()> {
     let mut insert_move = db.prepare_cached("INSERT INTO moves (game, turn, move) VALUES (?, ?, ?)")?;
     for (turn, event) in (1u32..).zip(game.events()).skip(stored) {
         insert_move.execute(params![key, turn, event.action.text(game.rules().variant)])?;
     }
     if let Some((end, score)) = game.end().zip(game.score()) {
-        let mut finish = db.prepare_cached("UPDATE games SET ending = ?, ended_ms = ?, score = ? WHERE key = ?")?;
-        finish.execute(params![end.name(), now_ms(), score as u32, key])?;
+        let mut finish =
+            db.prepare_cached("UPDATE games SET ending = ?, ended_ms = ?, score = ?, abandoner = ? WHERE key = ?")?;
+        let abandoner = by.map(|by| serde_json::json!(by).to_string());
+        finish.execute(params![end.name(), now_ms(), score as u32, abandoner, key])?;
     }
     Ok(())
 }
@@ -218,6 +236,7 @@ fn rebuild(
             token_hash,
         });
     }
+    let abandoner = row.get_ref("abandoner")?.as_str_or_null()?.map(serde_json::from_str::<Abandoner>).transpose()?;
     let record = GameRecord {
         key: row.get("key")?,
         id: row.get("id")?,
@@ -231,6 +250,7 @@ fn rebuild(
         deal: row.get_ref("deal")?.as_str()?.parse()?,
         supplied: row.get("supplied")?,
         seats: players,
+        abandoner: abandoner.map(OnceLock::from).unwrap_or_default(),
     };
     Ok(SavedGame { record: Arc::new(record), game: Arc::new(game) })
 }

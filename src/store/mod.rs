@@ -27,7 +27,7 @@ use tokio::sync::{Semaphore, oneshot, watch};
 
 pub use backup::BackupSource;
 pub use error::{Result, StoreError};
-pub use games::{GameFilter, GameRecord, Hash, SavedGame, SeatRecord};
+pub use games::{Abandoner, GameFilter, GameRecord, Hash, SavedGame, SeatRecord};
 pub use profiles::ListedProfile;
 pub use tournaments::{SavedTournament, TournamentFilter, TournamentRecord};
 pub use upkeep::PruneFilter;

@@ -46,3 +46,6 @@ CREATE TABLE ladder_entries (
 
 -- What bots said of their moves, as JSON by turn. NULL if they said nothing.
 ALTER TABLE tournament_games ADD COLUMN notes TEXT;
+
+-- Who abandoned a game, as JSON. NULL if nobody did, or if that was before this version.
+ALTER TABLE games ADD COLUMN abandoner TEXT;

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::pb;
 use crate::{
     game::{Card, CardId, CardSet, Clue, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Variant},
-    store::GameRecord,
+    store::{Abandoner, GameRecord},
 };
 
 type Held = ArrayVec<CardId, MAX_HAND>;
@@ -182,6 +182,19 @@ pub fn summary(record: &GameRecord, game: &Game) -> pb::Game {
         create_time: Some(timestamp(record.created_ms)),
         turn: game.table().turn() as u32,
         result: result(game),
+        abandonment: game.end().and(record.abandoner.get()).map(|&by| by.into()),
+    }
+}
+
+impl From<Abandoner> for pb::Abandonment {
+    fn from(abandoner: Abandoner) -> Self {
+        let (by, seat) = match abandoner {
+            Abandoner::Seat(seat) => (pb::Abandoner::Seat, Some(seat as u32)),
+            Abandoner::Host => (pb::Abandoner::Host, None),
+            Abandoner::Admin => (pb::Abandoner::Admin, None),
+            Abandoner::Idleness => (pb::Abandoner::Idleness, None),
+        };
+        Self { by: by.into(), seat }
     }
 }
 

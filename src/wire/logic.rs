@@ -3,7 +3,7 @@
 use super::pb;
 use crate::{
     game::Card,
-    knowledge::{Answer, Value},
+    knowledge::{Answer, GraphWorld, Value, WorldGraph},
     logic::{Model, Proof, ProofLine, ProofResult, Status},
 };
 
@@ -15,8 +15,6 @@ impl From<Answer> for pb::AskResponse {
             Value::Unknown(_) => (pb::Truth::Unknown, "unknown".to_owned()),
             Value::Probability(chance) => (pb::Truth::Unspecified, chance.to_string()),
         };
-        let card = |(slot, card): (u32, Card)| pb::Card { slot, identity: Some(card.into()), ..Default::default() };
-        let hand = |cards: Vec<Card>| pb::Hand { cards: (1..).zip(cards).map(card).collect() };
         let probability = answer.value.probability();
         Self {
             text,
@@ -25,7 +23,33 @@ impl From<Answer> for pb::AskResponse {
                 .map(|chance| pb::Probability { fraction: chance.to_string(), value: Some(chance.to_f64()) }),
             explanation: answer.reasons,
             counterexample: answer.counterexample.into_iter().flatten().map(hand).collect(),
-            dot: answer.graph.unwrap_or_default(),
+            dot: answer.graph.as_ref().map(WorldGraph::to_string).unwrap_or_default(),
+            graph: answer.graph.map(Into::into),
+        }
+    }
+}
+
+fn hand(cards: Vec<Card>) -> pb::Hand {
+    let card = |(slot, card): (u32, Card)| pb::Card { slot, identity: Some(card.into()), ..Default::default() };
+    pb::Hand { cards: (1..).zip(cards).map(card).collect() }
+}
+
+impl From<WorldGraph> for pb::WorldGraph {
+    fn from(graph: WorldGraph) -> Self {
+        let world = |GraphWorld { hands, facts, ruled_out }| pb::GraphWorld {
+            hands: hands.into_iter().map(hand).collect(),
+            facts: facts.into_iter().map(|(formula, holds)| pb::GraphFact { formula, holds }).collect(),
+            ruled_out: ruled_out.unwrap_or_default(),
+        };
+        let edge = |(earlier, later, seat): (usize, usize, usize)| pb::GraphEdge {
+            earlier: Some(earlier as u32),
+            later: later as u32,
+            seat: Some(seat as u32),
+        };
+        Self {
+            worlds: graph.worlds.into_iter().map(world).collect(),
+            edges: graph.edges.into_iter().map(edge).collect(),
+            remarks: graph.remarks,
         }
     }
 }

@@ -10,7 +10,8 @@ use crate::{
         AgentSpec,
         review::{Judgement, Verdict, losses},
     },
-    request::{Refusal, Result},
+    formats::{Record, hanab_live},
+    request::{ErrorCode, Refusal, Result},
     runtime::advisor::Situation,
 };
 
@@ -73,6 +74,19 @@ pub fn review(situation: &Situation, agent: &AgentSpec, moves: Vec<pb::ReviewedM
         tables: Vec::new(),
         has_whole_deck: situation.game().has_whole_deck(),
     }
+}
+
+pub fn file_game(Record { names, game, turn, trace }: Record) -> Result<pb::FileGame> {
+    let mut file = hanab_live::write(&game, &names).map_err(ErrorCode::InvalidSituation.wrap())?;
+    hanab_live::add_trace(&mut file, &game, &trace);
+    Ok(pb::FileGame {
+        file_text: file.to_string(),
+        names,
+        rules: Some((*game.rules()).into()),
+        result: encode::result(&game),
+        turn: turn.unwrap_or_default() as u32,
+        refusal: None,
+    })
 }
 
 /// The table before each move and after the last. A [`Situation`] holds no card that its caller may not see.

@@ -197,6 +197,25 @@ async fn an_entrant_sees_the_standings_and_then_its_own_games_but_never_the_seed
 }
 
 #[tokio::test]
+async fn a_waiting_contest_is_shown_to_a_newer_key_and_to_the_key_that_connects_one_of_its_bots() {
+    let (server, [_, lab]) = serve_with_keys("").await;
+    let host = connect(&server.address, &add_key(server.folder.path(), "host --organiser")).await;
+    eventually(async || list_agents(&host).await.is_ok()).await;
+    let id = tournament(&host, "bot = [{name = 'Late'}, {name = 'Champion'}]").await.unwrap();
+    // An entrant's own roster makes nobody else an entrant.
+    tournament(&server.client, "bot = [{name = 'late'}]").await.unwrap();
+    let late = connect(&server.address, &add_key(server.folder.path(), "late")).await;
+    eventually(async || list_agents(&late).await.is_ok()).await;
+    assert_eq!(Vec::from_iter(listed(&late, true).await.iter().map(|it| &it.tournament_id)), [&id]);
+
+    let lab = connect(&server.address, &lab).await;
+    assert_not_owner(progress(&lab, &id).await);
+    let _bot = join(&lab, "champion").await.unwrap();
+    assert!(progress(&lab, &id).await.unwrap().entered);
+    assert_not_owner(progress(&server.client, &id).await);
+}
+
+#[tokio::test]
 async fn a_commands_log_and_notes_are_shown_to_the_owner_alone() {
     let (server, [_, lab]) = serve_with_keys("").await;
     let (key, folder) = (add_key(server.folder.path(), "host --organiser"), TempDir::new().unwrap());

@@ -85,7 +85,8 @@ async fn an_idle_game_is_abandoned_and_frees_its_place() {
         tokio::time::sleep(std::time::Duration::from_millis(500)).await;
     }
     drain(&mut table.watch("", 0).await).await.unwrap();
-    assert_eq!(table.replay("").await.unwrap().game.unwrap().turn, 21);
+    let ended = table.replay("").await.unwrap().game.unwrap();
+    assert_eq!((ended.turn, ended.abandonment.unwrap().by()), (21, pb::Abandoner::Idleness));
     server.create(game(&["", ""], "")).await;
 }
 

@@ -88,6 +88,28 @@ async fn a_paused_tournament_forfeits_nothing() {
 }
 
 #[tokio::test]
+async fn a_resumed_tournament_waits_for_whoever_starts_its_commands() {
+    let arena = Arena::start().await;
+    let mut started = arena.connect("started").await;
+    arena.connect("guest").await.play(|turn| vec![safe(turn)]);
+    let clocks = "move_seconds = 600\nabsent_seconds = 0\nstart_seconds = 0.1\nmode = 'trusted'";
+    let id = arena
+        .create(&format!("deals = 3\n{clocks}\nbot = [{{name = 'guest'}}, {{name = 'started', command = 'x'}}]"))
+        .await;
+    started.turns().await;
+    arena.until(&id, |now| now.games_played() == 3).await;
+    arena.0.arena().pause_tournament(pb::PauseTournamentRequest { tournament_id: id.clone() }).await.unwrap();
+    drop(started);
+    assert_eq!(arena.until(&id, |now| now.paused && now.waiting_for == ["started"]).await.command_bots, ["started"]);
+
+    arena.resume(&id, false).await;
+    // Time for its games to be forfeited, if play went on.
+    sleep(Duration::from_millis(900)).await;
+    arena.connect("started").await.play(|turn| vec![safe(turn)]);
+    assert_eq!(faults(&arena.results(&id).await), []);
+}
+
+#[tokio::test]
 async fn a_slow_bot_gets_few_games_at_once_so_that_they_end_early() {
     let arena = Arena::start().await;
     let mut bot = arena.connect("bot").await;
@@ -114,6 +136,20 @@ fn a_bot_that_thinks_about_one_turn_at_a_time_never_gets_more_games() {
         assert!(pace.allowed <= 3);
     }
     assert!(pace.allowed > 0);
+}
+
+#[test]
+fn a_fast_bot_gets_hundreds_of_games_only_once_as_many_are_over() {
+    let mut pace = Pace::default();
+    let mut settled = |finished_games| {
+        pace.finished_games = finished_games;
+        for _ in 0..5000 {
+            pace.open_games = pace.allowed.clamp(1, 512);
+            pace.answered(Duration::from_millis(1));
+        }
+        pace.open_games
+    };
+    assert_eq!([0, 100, 500].map(&mut settled), [16, 116, 512]);
 }
 
 #[tokio::test]

@@ -51,7 +51,7 @@ fn every_line_and_label_of_a_drawing_is_true() {
         let state = small_position(random);
         let (after, text) = question(&state, random);
         let seat = (random.below(2) == 0).then_some(state.table().to_move());
-        let graph = drawn(&state, seat, &text).unwrap().graph.unwrap();
+        let graph = drawn(&state, seat, &text).unwrap().graph.unwrap().to_string();
         let worlds = worlds(&state, &graph);
         let is_removed = |at: usize| worlds[at].1.iter().any(|line| line.starts_with("removed by clue"));
         assert!(worlds.len() <= 16 && (seat.is_some() || worlds[0].0 == actual_world(&state)), "{graph}");
@@ -103,7 +103,7 @@ fn a_drawing_from_a_seat_does_not_depend_on_its_cards() {
 #[test]
 fn a_false_chain_is_drawn_with_one_world_for_each_doubt() {
     let state = fives("Y5=YR:5");
-    let graph = drawn(&state, None, "K[a] K[b] playable(b,1)").unwrap().graph.unwrap();
+    let graph = drawn(&state, None, "K[a] K[b] playable(b,1)").unwrap().graph.unwrap().to_string();
     let notes = Vec::from_iter(worlds(&state, &graph).into_iter().flat_map(|world| world.1));
     assert_eq!(notes, ["K[a] K[b] playable(b,1): false", "K[b] playable(b,1): false", "playable(b,1): false"]);
     assert!(graph.contains("w0 -- w1 [label=a]\n  w1 -- w2 [label=b]"), "{graph}");
@@ -111,7 +111,7 @@ fn a_false_chain_is_drawn_with_one_world_for_each_doubt() {
 
 #[test]
 fn an_announcement_and_a_convention_each_rule_out_worlds() {
-    let graph = |text| drawn(&fives("Y5=YR:5"), None, text).unwrap().graph.unwrap();
+    let graph = |text| drawn(&fives("Y5=YR:5"), None, text).unwrap().graph.unwrap().to_string();
     assert!(graph("[! rank(a,3,5)] K[a] rank(a,3,5)").contains("rank(a,3,5): false\\nremoved by the announcement"));
     assert!(graph("[clue b white] B[b] !is(b,2,W4)").contains("not credible to b"));
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::WorldGraph;
 use crate::game::{Card, InvalidInput};
 use crate::logic::{Stopped, SyntaxError};
 
@@ -74,8 +75,8 @@ pub struct Answer {
     pub reasons: Vec<String>,
     /// For a false `K`, `B`, `E` or `C`: each seat's hand in a world that refutes it.
     pub counterexample: Option<Vec<Vec<Card>>>,
-    /// If asked for: the worlds that decide it, as a Graphviz graph.
-    pub graph: Option<String>,
+    /// If asked for: the worlds that decide it.
+    pub graph: Option<WorldGraph>,
 }
 
 impl Answer {

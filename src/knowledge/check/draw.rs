@@ -12,11 +12,11 @@ use super::doubt::Doubt;
 use super::question::Question;
 use super::terms::members;
 use super::worlds::{Space, World};
-use super::{AskError, Value};
+use super::{AskError, GraphWorld, Value, WorldGraph};
 use crate::game::{Card, CardSet, seat_name};
 use crate::knowledge::atoms::CardClaim;
 use crate::knowledge::fits;
-use crate::logic::{Node, NodeId, Signed, Stopped, quoted};
+use crate::logic::{Node, NodeId, Signed, Stopped};
 
 /// Examples stop at the first of these numbers of worlds, and all else at the second.
 const MOST_WITH_EXAMPLES: usize = 9;
@@ -63,8 +63,7 @@ impl Drawing {
 }
 
 impl Question<'_, '_> {
-    /// A Graphviz graph.
-    pub fn draw(&mut self, value: Value, unclued: &[Unclued]) -> Result<String, AskError> {
+    pub fn draw(&mut self, value: Value, unclued: &[Unclued]) -> Result<WorldGraph, AskError> {
         let (formula, mut drawing) = (self.vocabulary.formula, Drawing::default());
         let atoms =
             formula.nodes().iter().filter_map(|node| if let Node::Atom(atom) = node { Some(atom) } else { None });
@@ -112,7 +111,7 @@ impl Question<'_, '_> {
                 None => drawing.pending.extend(self.deciding_parts(node, &world)?.into_iter().map(|part| (part, at))),
             }
         }
-        Ok(self.graph(&drawing, value))
+        Ok(self.graph(drawing, value))
     }
 
     /// One operand that settles a connective, or else all.
@@ -208,38 +207,26 @@ impl Question<'_, '_> {
         Ok(())
     }
 
-    fn graph(&self, drawing: &Drawing, value: Value) -> String {
-        let formula = self.vocabulary.formula;
-        let mut title = vec![formula.to_string(), format!("is {value}")];
-        title.push("A line joins worlds that the seat cannot tell apart.".to_owned());
-        title.extend(
+    fn graph(&self, drawing: Drawing, value: Value) -> WorldGraph {
+        let (table, space) = (self.state.table(), self.checker.terms.space);
+        let remarks = [
             self.asker.map(|asker| format!("Each hand of {} is supposed, since it is unseen.", seat_name(asker.seat))),
-        );
-        title.extend(
             drawing.has_examples.then(|| "Where all of a seat's worlds agree, only examples are drawn.".to_owned()),
-        );
-        title.extend(drawing.is_cut.then(|| "The chain of doubts goes on beyond these worlds.".to_owned()));
-        let mut lines = vec!["graph {".to_owned(), format!("  label={}; labelloc=t", quoted(&title.join("\n")))];
-        lines.push("  node [shape=box, fontname=monospace]".to_owned());
-        for (id, drawn) in drawing.worlds.iter().enumerate() {
-            let hands = (0..self.state.table().players())
-                .map(|seat| format!("{}: {}", seat_name(seat), self.hand(&drawn.world, seat)));
-            let notes =
-                drawn.notes.iter().take(MOST_NOTES).map(|&(node, truth)| format!("{}: {truth}", self.briefly(node)));
-            let label = quoted(&Vec::from_iter(hands.chain(notes).chain(drawn.ruled_out.clone())).join("\n"));
-            let style = if id == 0 && self.asker.is_none() { ", peripheries=2" } else { drawn.style() };
-            lines.push(format!("  w{id} [label={label}{style}]"));
+            drawing.is_cut.then(|| "The chain of doubts goes on beyond these worlds.".to_owned()),
+        ];
+        let world = |DrawnWorld { world, ruled_out, notes }| GraphWorld {
+            hands: (0..table.players()).map(|seat| space.hand(&world, seat).to_vec()).collect(),
+            facts: notes.into_iter().take(MOST_NOTES).map(|(node, truth)| (self.briefly(node), truth)).collect(),
+            ruled_out,
+        };
+        WorldGraph {
+            title: format!("{}\nis {value}", self.vocabulary.formula),
+            variant: table.variant(),
+            worlds: drawing.worlds.into_iter().map(world).collect(),
+            starts_at_actual: self.asker.is_none(),
+            edges: drawing.edges.into_iter().collect(),
+            remarks: remarks.into_iter().flatten().collect(),
         }
-        for &(from, to, seat) in &drawing.edges {
-            lines.push(format!("  w{from} -- w{to} [label={}{}]", seat_name(seat), drawing.worlds[to].style()));
-        }
-        lines.join("\n") + "\n}"
-    }
-}
-
-impl DrawnWorld {
-    fn style(&self) -> &'static str {
-        if self.ruled_out.is_some() { ", style=dashed, color=gray50, fontcolor=gray40" } else { "" }
     }
 }
 

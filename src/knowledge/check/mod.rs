@@ -8,6 +8,7 @@ mod compile;
 mod doubt;
 mod draw;
 mod explain;
+mod graph;
 mod grounds;
 mod question;
 mod search;
@@ -18,6 +19,7 @@ mod worlds;
 
 pub use answer::{Answer, AskError, Fraction, Value};
 pub use belief::Notebook;
+pub use graph::{GraphWorld, WorldGraph};
 
 use super::atoms::{CardClaim, Vocabulary};
 use super::{Masks, clue_masks};

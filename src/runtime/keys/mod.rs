@@ -133,6 +133,14 @@ impl Keys {
         if owner.as_deref() == Some(holder) { Ok(()) } else { Err(name_taken(bot)) }
     }
 
+    /// The bot names that belong to `holder`, in lower case.
+    pub async fn bot_names(&self, store: &Store, holder: &str) -> Result<Vec<String>> {
+        let mut names = store.bot_names_of(holder.to_owned()).await?;
+        names.retain(|name| !self.has(name));
+        names.push(holder.to_owned());
+        Ok(names)
+    }
+
     fn owner_of(&self, name: &str, stored: &Option<String>) -> Option<String> {
         [name].into_iter().chain(stored.as_deref()).find(|key| self.has(key)).map(str::to_owned)
     }

@@ -95,10 +95,9 @@ impl TournamentContext {
 
     fn is_entitled(&self, bot: usize, link: &Link) -> bool {
         let (record, KeyHolder { name, revoked }) = (&self.record, &link.holder);
-        let is_command = matches!(record.schedule.roster.bots[bot].source, BotSource::Command(_));
         match (link.only_for, &self.runtime.keys) {
             (Some(tournament), _) => tournament == record.key,
-            _ if is_command && record.commands_folder.is_some() => false,
+            _ if self.is_command(bot) && record.commands_folder.is_some() => false,
             // A revoked key's connection takes a moment to end.
             (None, Some(keys)) => !revoked.is_cancelled() && keys.may_seat(&record.owner, name),
             (None, None) => true,
@@ -107,9 +106,20 @@ impl TournamentContext {
 
     /// Whether the bot's program is taken to be started again when it fails. A stranger's word for that is not enough.
     pub fn is_kept_running(&self, bot: usize) -> bool {
-        let roster = &self.record.schedule.roster;
-        matches!(roster.bots[bot].source, BotSource::Command(_))
-            || roster.mode != Mode::Untrusted && self.bots[bot].connected.is_kept_running()
+        self.is_command(bot)
+            || self.record.schedule.roster.mode != Mode::Untrusted && self.bots[bot].connected.is_kept_running()
+    }
+
+    fn is_command(&self, bot: usize) -> bool {
+        matches!(self.record.schedule.roster.bots[bot].source, BotSource::Command(_))
+    }
+
+    /// Whether a tournament that has begun may go on. One bot is enough, since another may be gone for good. If there are
+    /// commands, it must be one of those: until then nobody is there to start them, and they would forfeit every game.
+    pub fn may_go_on(&self) -> bool {
+        let has_commands = (0..self.bots.len()).any(|bot| self.is_command(bot));
+        let mut awaited = (0..self.bots.len()).filter(|&bot| self.is_command(bot) == has_commands);
+        awaited.any(|bot| (1..=self.connections(bot)).contains(&self.bots[bot].needs))
     }
 
     /// What the bot gets on top of the time for its first answer, and for coming back.

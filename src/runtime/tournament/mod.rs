@@ -45,7 +45,7 @@ use super::{Caller, Pool, Reservation, Runtime};
 use crate::request::{ErrorCode, Refusal, Result, ServiceLimits};
 use crate::{
     arena::tournament::{
-        Results,
+        BotSource, Results,
         findings::Weaknesses,
         report::{TournamentState, TournamentStatus},
     },
@@ -182,6 +182,7 @@ impl Runtime {
     pub async fn shown_tournament(&self, caller: &Caller, id: &str) -> Result<ShownTournament> {
         let entered = async |record: &TournamentRecord| {
             let Err(refusal) = caller.check_owns("tournament", &record.owner) else { return Ok(None) };
+            self.note_entrant(caller).await?;
             let bots = self.store.entered_bots(record.key, caller.name.clone()).await?;
             if bots.is_empty() { Err(refusal) } else { Ok(Some(bots)) }
         };
@@ -190,6 +191,29 @@ impl Runtime {
         }
         let saved = find(&self.store, id).await?;
         Ok(ShownTournament { entered: entered(&saved.record).await?, tournament: self.stored_tournament(saved).await? })
+    }
+
+    /// Notes the caller as an entrant wherever a bot of its own is awaited. Its key, or its hold on that bot's name, may be
+    /// newer than the roster.
+    async fn note_entrant(&self, caller: &Caller) -> Result<()> {
+        let Some(keys) = self.keys.as_ref().filter(|_| !caller.stranger) else { return Ok(()) };
+        let names = keys.bot_names(&self.store, &caller.name).await?;
+        for Tournament { record, .. } in self.tournaments.open() {
+            let is_its = |place: &usize| match &record.schedule.roster.bots[*place] {
+                bot if !names.contains(&bot.name.to_lowercase()) => false,
+                bot => bot.source == BotSource::Remote || bot.agent().is_none() && record.commands_folder.is_none(),
+            };
+            let own = Vec::from_iter((0..record.schedule.roster.bots.len()).filter(is_its));
+            if own.is_empty() || record.owner == caller.name || !keys.may_seat(&record.owner, &caller.name) {
+                continue;
+            }
+            let noted = self.store.entered_bots(record.key, caller.name.clone()).await?;
+            if own.iter().any(|place| !noted.contains(place)) {
+                let entrants = own.into_iter().map(|place| (caller.name.clone(), place));
+                self.store.add_entrants(record.key, entrants.collect()).await?;
+            }
+        }
+        Ok(())
     }
 
     /// A tournament that is the caller's. One that is stored as running is taken up, if this process has not yet.
@@ -222,6 +246,9 @@ impl Runtime {
         before_key: Option<i64>,
         page_size: u32,
     ) -> Result<(Vec<SavedTournament>, Option<i64>)> {
+        if with_entered {
+            self.note_entrant(caller).await?;
+        }
         let (size, before_key) = (page_size.min(self.limits.page_size), before_key.unwrap_or(i64::MAX));
         let filter =
             TournamentFilter::Page { owner: Some(caller.name.clone()), with_entered, before_key, limit: size + 1 };

@@ -176,7 +176,7 @@ impl Run {
         let idle = context.runtime.limits.tournament_idle;
         while let Some(first) = self.ledger.wanted() {
             if self.status.paused {
-                interruptions.wait(idle, "someone to resume it", std::future::pending::<()>()).await?;
+                interruptions.wait(idle, "someone to resume it", self.wait_for_bots()).await?;
             }
             let revoked = interruptions.wait(idle, "its revoked key to be replaced", context.until_owned()).await?;
             interruptions.wait(idle, "its bots to connect", self.wait_for_bots()).await?;
@@ -229,11 +229,9 @@ impl Run {
         Ok(())
     }
 
-    /// A tournament that has begun goes on once any bot is back, since another may be gone for good.
+    /// Keeps showing who is missing, and in a pause does so for ever.
     async fn wait_for_bots(&self) {
-        let context = &self.context;
-        let is_back = |bot: usize| (1..=context.connections(bot)).contains(&context.bots[bot].needs);
-        while self.show_missing() > 0 && !(self.status.games > 0 && (0..context.bots.len()).any(is_back)) {
+        while self.show_missing() > 0 && !(self.status.games > 0 && self.context.may_go_on()) || self.status.paused {
             sleep(CHECK_BOTS_EVERY).await;
         }
     }

@@ -167,8 +167,11 @@ impl GameScheduler {
             }
             Some(table) = self.tables.join_next() => {
                 let played = table??;
-                let seated = self.context.record.schedule.outside_bots(played.game);
-                seated.for_each(|bot| self.context.bots[bot].pace.lock().open_games -= 1);
+                for bot in self.context.record.schedule.outside_bots(played.game) {
+                    let mut pace = self.context.bots[bot].pace.lock();
+                    pace.open_games -= 1;
+                    pace.finished_games += 1;
+                }
                 Ok(vec![played])
             }
             else => std::future::pending().await,

@@ -1425,6 +1425,216 @@ func (x *ReviewResponse) GetWinnability() Winnability {
 	return Winnability_WINNABILITY_UNSPECIFIED
 }
 
+// Asks for a page of a file's games.
+type ReadGamesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// hanab.live games, as a JSON list, as JSON Lines or as share links.
+	FileText string `protobuf:"bytes,1,opt,name=file_text,json=fileText,proto3" json:"file_text,omitempty"`
+	// The number of the first game to give, from 0. Default: 0.
+	First *uint32 `protobuf:"varint,2,opt,name=first,proto3,oneof" json:"first,omitempty"`
+	// The most games to give. Default: 100. The server may give fewer.
+	PageSize      uint32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadGamesRequest) Reset() {
+	*x = ReadGamesRequest{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadGamesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadGamesRequest) ProtoMessage() {}
+
+func (x *ReadGamesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadGamesRequest.ProtoReflect.Descriptor instead.
+func (*ReadGamesRequest) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ReadGamesRequest) GetFileText() string {
+	if x != nil {
+		return x.FileText
+	}
+	return ""
+}
+
+func (x *ReadGamesRequest) GetFirst() uint32 {
+	if x != nil && x.First != nil {
+		return *x.First
+	}
+	return 0
+}
+
+func (x *ReadGamesRequest) GetPageSize() uint32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+// A page of a file's games.
+type ReadGamesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In the file's order.
+	Games []*FileGame `protobuf:"bytes,1,rep,name=games,proto3" json:"games,omitempty"`
+	// The games in the whole file.
+	Total         uint32 `protobuf:"varint,2,opt,name=total,proto3" json:"total,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadGamesResponse) Reset() {
+	*x = ReadGamesResponse{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadGamesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadGamesResponse) ProtoMessage() {}
+
+func (x *ReadGamesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadGamesResponse.ProtoReflect.Descriptor instead.
+func (*ReadGamesResponse) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ReadGamesResponse) GetGames() []*FileGame {
+	if x != nil {
+		return x.Games
+	}
+	return nil
+}
+
+func (x *ReadGamesResponse) GetTotal() uint32 {
+	if x != nil {
+		return x.Total
+	}
+	return 0
+}
+
+// One game of a file. A bad one does not spoil the rest.
+type FileGame struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game alone, as a hanab.live file.
+	FileText string `protobuf:"bytes,1,opt,name=file_text,json=fileText,proto3" json:"file_text,omitempty"`
+	// The players' names, by seat.
+	Names []string `protobuf:"bytes,2,rep,name=names,proto3" json:"names,omitempty"`
+	// The rules.
+	Rules *Rules `protobuf:"bytes,3,opt,name=rules,proto3" json:"rules,omitempty"`
+	// Unset if the game is unfinished.
+	Result *GameResult `protobuf:"bytes,4,opt,name=result,proto3" json:"result,omitempty"`
+	// The turn that its share link names after `#`, or 0.
+	Turn uint32 `protobuf:"varint,5,opt,name=turn,proto3" json:"turn,omitempty"`
+	// Set in place of all those if the game cannot be read, or starts from a position.
+	Refusal       *Refusal `protobuf:"bytes,6,opt,name=refusal,proto3" json:"refusal,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FileGame) Reset() {
+	*x = FileGame{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FileGame) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FileGame) ProtoMessage() {}
+
+func (x *FileGame) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FileGame.ProtoReflect.Descriptor instead.
+func (*FileGame) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *FileGame) GetFileText() string {
+	if x != nil {
+		return x.FileText
+	}
+	return ""
+}
+
+func (x *FileGame) GetNames() []string {
+	if x != nil {
+		return x.Names
+	}
+	return nil
+}
+
+func (x *FileGame) GetRules() *Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return nil
+}
+
+func (x *FileGame) GetResult() *GameResult {
+	if x != nil {
+		return x.Result
+	}
+	return nil
+}
+
+func (x *FileGame) GetTurn() uint32 {
+	if x != nil {
+		return x.Turn
+	}
+	return 0
+}
+
+func (x *FileGame) GetRefusal() *Refusal {
+	if x != nil {
+		return x.Refusal
+	}
+	return nil
+}
+
 // How a game stands after a move. It rests only on what every seat sees.
 type TurnProgress struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1445,7 +1655,7 @@ type TurnProgress struct {
 
 func (x *TurnProgress) Reset() {
 	*x = TurnProgress{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1457,7 +1667,7 @@ func (x *TurnProgress) String() string {
 func (*TurnProgress) ProtoMessage() {}
 
 func (x *TurnProgress) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[12]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1470,7 +1680,7 @@ func (x *TurnProgress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TurnProgress.ProtoReflect.Descriptor instead.
 func (*TurnProgress) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{12}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *TurnProgress) GetTurn() uint32 {
@@ -1514,7 +1724,7 @@ type GameLoss struct {
 
 func (x *GameLoss) Reset() {
 	*x = GameLoss{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1526,7 +1736,7 @@ func (x *GameLoss) String() string {
 func (*GameLoss) ProtoMessage() {}
 
 func (x *GameLoss) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[13]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1539,7 +1749,7 @@ func (x *GameLoss) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameLoss.ProtoReflect.Descriptor instead.
 func (*GameLoss) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{13}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GameLoss) GetTurn() uint32 {
@@ -1597,7 +1807,7 @@ type ReviewedMove struct {
 
 func (x *ReviewedMove) Reset() {
 	*x = ReviewedMove{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1609,7 +1819,7 @@ func (x *ReviewedMove) String() string {
 func (*ReviewedMove) ProtoMessage() {}
 
 func (x *ReviewedMove) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[14]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1622,7 +1832,7 @@ func (x *ReviewedMove) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewedMove.ProtoReflect.Descriptor instead.
 func (*ReviewedMove) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{14}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ReviewedMove) GetTurn() uint32 {
@@ -1748,7 +1958,7 @@ type Reason struct {
 
 func (x *Reason) Reset() {
 	*x = Reason{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1760,7 +1970,7 @@ func (x *Reason) String() string {
 func (*Reason) ProtoMessage() {}
 
 func (x *Reason) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[15]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1773,7 +1983,7 @@ func (x *Reason) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reason.ProtoReflect.Descriptor instead.
 func (*Reason) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{15}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Reason) GetKind() ReasonKind {
@@ -1825,7 +2035,7 @@ type CardOdds struct {
 
 func (x *CardOdds) Reset() {
 	*x = CardOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1837,7 +2047,7 @@ func (x *CardOdds) String() string {
 func (*CardOdds) ProtoMessage() {}
 
 func (x *CardOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[16]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1850,7 +2060,7 @@ func (x *CardOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CardOdds.ProtoReflect.Descriptor instead.
 func (*CardOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{16}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *CardOdds) GetSlot() uint32 {
@@ -1912,7 +2122,7 @@ type BelievedOdds struct {
 
 func (x *BelievedOdds) Reset() {
 	*x = BelievedOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1924,7 +2134,7 @@ func (x *BelievedOdds) String() string {
 func (*BelievedOdds) ProtoMessage() {}
 
 func (x *BelievedOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[17]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1937,7 +2147,7 @@ func (x *BelievedOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BelievedOdds.ProtoReflect.Descriptor instead.
 func (*BelievedOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{17}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *BelievedOdds) GetPlayable() float64 {
@@ -1983,7 +2193,7 @@ type IdentityOdds struct {
 
 func (x *IdentityOdds) Reset() {
 	*x = IdentityOdds{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1995,7 +2205,7 @@ func (x *IdentityOdds) String() string {
 func (*IdentityOdds) ProtoMessage() {}
 
 func (x *IdentityOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[18]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2008,7 +2218,7 @@ func (x *IdentityOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentityOdds.ProtoReflect.Descriptor instead.
 func (*IdentityOdds) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{18}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *IdentityOdds) GetIdentity() *Identity {
@@ -2045,14 +2255,16 @@ type AskRequest struct {
 	// As in `RecommendRequest`. `B` then goes by the notes of an `epistemic` that is told so.
 	Partners []string `protobuf:"bytes,4,rep,name=partners,proto3" json:"partners,omitempty"`
 	// Fills `AskResponse.dot`.
-	WithDot       bool `protobuf:"varint,5,opt,name=with_dot,json=withDot,proto3" json:"with_dot,omitempty"`
+	WithDot bool `protobuf:"varint,5,opt,name=with_dot,json=withDot,proto3" json:"with_dot,omitempty"`
+	// Fills `AskResponse.graph`.
+	WithGraph     bool `protobuf:"varint,6,opt,name=with_graph,json=withGraph,proto3" json:"with_graph,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AskRequest) Reset() {
 	*x = AskRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2064,7 +2276,7 @@ func (x *AskRequest) String() string {
 func (*AskRequest) ProtoMessage() {}
 
 func (x *AskRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[19]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2077,7 +2289,7 @@ func (x *AskRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskRequest.ProtoReflect.Descriptor instead.
 func (*AskRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{19}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *AskRequest) GetSituation() *Situation {
@@ -2115,6 +2327,13 @@ func (x *AskRequest) GetWithDot() bool {
 	return false
 }
 
+func (x *AskRequest) GetWithGraph() bool {
+	if x != nil {
+		return x.WithGraph
+	}
+	return false
+}
+
 // An exact probability.
 type Probability struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2128,7 +2347,7 @@ type Probability struct {
 
 func (x *Probability) Reset() {
 	*x = Probability{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2140,7 +2359,7 @@ func (x *Probability) String() string {
 func (*Probability) ProtoMessage() {}
 
 func (x *Probability) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[20]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2153,7 +2372,7 @@ func (x *Probability) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Probability.ProtoReflect.Descriptor instead.
 func (*Probability) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{20}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Probability) GetFraction() string {
@@ -2187,14 +2406,16 @@ type AskResponse struct {
 	Counterexample []*Hand `protobuf:"bytes,5,rep,name=counterexample,proto3" json:"counterexample,omitempty"`
 	// With `with_dot`: a Graphviz graph of the few worlds that decide the answer, and of some that a
 	// supposed clue or an announcement removes. Its layout and wording may change between releases.
-	Dot           string `protobuf:"bytes,6,opt,name=dot,proto3" json:"dot,omitempty"`
+	Dot string `protobuf:"bytes,6,opt,name=dot,proto3" json:"dot,omitempty"`
+	// With `with_graph`: what `dot` draws.
+	Graph         *WorldGraph `protobuf:"bytes,7,opt,name=graph,proto3" json:"graph,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AskResponse) Reset() {
 	*x = AskResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2206,7 +2427,7 @@ func (x *AskResponse) String() string {
 func (*AskResponse) ProtoMessage() {}
 
 func (x *AskResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[21]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2219,7 +2440,7 @@ func (x *AskResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AskResponse.ProtoReflect.Descriptor instead.
 func (*AskResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{21}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *AskResponse) GetText() string {
@@ -2264,6 +2485,260 @@ func (x *AskResponse) GetDot() string {
 	return ""
 }
 
+func (x *AskResponse) GetGraph() *WorldGraph {
+	if x != nil {
+		return x.Graph
+	}
+	return nil
+}
+
+// The few worlds that decide an answer, and some that are ruled out.
+type WorldGraph struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The question starts from the first. From above, that is the actual world.
+	Worlds []*GraphWorld `protobuf:"bytes,1,rep,name=worlds,proto3" json:"worlds,omitempty"`
+	// Which of them a seat cannot tell apart.
+	Edges []*GraphEdge `protobuf:"bytes,2,rep,name=edges,proto3" json:"edges,omitempty"`
+	// Sentences on what is supposed or left out. The wording may change between releases.
+	Remarks       []string `protobuf:"bytes,3,rep,name=remarks,proto3" json:"remarks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WorldGraph) Reset() {
+	*x = WorldGraph{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WorldGraph) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WorldGraph) ProtoMessage() {}
+
+func (x *WorldGraph) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WorldGraph.ProtoReflect.Descriptor instead.
+func (*WorldGraph) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *WorldGraph) GetWorlds() []*GraphWorld {
+	if x != nil {
+		return x.Worlds
+	}
+	return nil
+}
+
+func (x *WorldGraph) GetEdges() []*GraphEdge {
+	if x != nil {
+		return x.Edges
+	}
+	return nil
+}
+
+func (x *WorldGraph) GetRemarks() []string {
+	if x != nil {
+		return x.Remarks
+	}
+	return nil
+}
+
+// One way in which the cards may lie.
+type GraphWorld struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By seat. Only `slot` and `identity` are set. The hand of the seat that asks is supposed.
+	Hands []*Hand `protobuf:"bytes,1,rep,name=hands,proto3" json:"hands,omitempty"`
+	// The parts of the formula that matter here.
+	Facts []*GraphFact `protobuf:"bytes,2,rep,name=facts,proto3" json:"facts,omitempty"`
+	// Why it does not count, such as "removed by clue b red"; or empty.
+	RuledOut      string `protobuf:"bytes,3,opt,name=ruled_out,json=ruledOut,proto3" json:"ruled_out,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GraphWorld) Reset() {
+	*x = GraphWorld{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GraphWorld) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GraphWorld) ProtoMessage() {}
+
+func (x *GraphWorld) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GraphWorld.ProtoReflect.Descriptor instead.
+func (*GraphWorld) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *GraphWorld) GetHands() []*Hand {
+	if x != nil {
+		return x.Hands
+	}
+	return nil
+}
+
+func (x *GraphWorld) GetFacts() []*GraphFact {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+func (x *GraphWorld) GetRuledOut() string {
+	if x != nil {
+		return x.RuledOut
+	}
+	return ""
+}
+
+// A part of a formula, in one world.
+type GraphFact struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The part. A long one is cut short.
+	Formula string `protobuf:"bytes,1,opt,name=formula,proto3" json:"formula,omitempty"`
+	// Whether it is true there.
+	Holds         bool `protobuf:"varint,2,opt,name=holds,proto3" json:"holds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GraphFact) Reset() {
+	*x = GraphFact{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GraphFact) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GraphFact) ProtoMessage() {}
+
+func (x *GraphFact) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GraphFact.ProtoReflect.Descriptor instead.
+func (*GraphFact) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *GraphFact) GetFormula() string {
+	if x != nil {
+		return x.Formula
+	}
+	return ""
+}
+
+func (x *GraphFact) GetHolds() bool {
+	if x != nil {
+		return x.Holds
+	}
+	return false
+}
+
+// Two worlds that look the same to one seat.
+type GraphEdge struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An index into `WorldGraph.worlds`.
+	Earlier *uint32 `protobuf:"varint,1,opt,name=earlier,proto3,oneof" json:"earlier,omitempty"`
+	// A higher index.
+	Later uint32 `protobuf:"varint,2,opt,name=later,proto3" json:"later,omitempty"`
+	// The seat.
+	Seat          *uint32 `protobuf:"varint,3,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GraphEdge) Reset() {
+	*x = GraphEdge{}
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GraphEdge) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GraphEdge) ProtoMessage() {}
+
+func (x *GraphEdge) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GraphEdge.ProtoReflect.Descriptor instead.
+func (*GraphEdge) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *GraphEdge) GetEarlier() uint32 {
+	if x != nil && x.Earlier != nil {
+		return *x.Earlier
+	}
+	return 0
+}
+
+func (x *GraphEdge) GetLater() uint32 {
+	if x != nil {
+		return x.Later
+	}
+	return 0
+}
+
+func (x *GraphEdge) GetSeat() uint32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
 // A formula to decide.
 type ProveRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2277,7 +2752,7 @@ type ProveRequest struct {
 
 func (x *ProveRequest) Reset() {
 	*x = ProveRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2289,7 +2764,7 @@ func (x *ProveRequest) String() string {
 func (*ProveRequest) ProtoMessage() {}
 
 func (x *ProveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[22]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2302,7 +2777,7 @@ func (x *ProveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProveRequest.ProtoReflect.Descriptor instead.
 func (*ProveRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{22}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ProveRequest) GetFormula() string {
@@ -2337,7 +2812,7 @@ type ProveResponse struct {
 
 func (x *ProveResponse) Reset() {
 	*x = ProveResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2349,7 +2824,7 @@ func (x *ProveResponse) String() string {
 func (*ProveResponse) ProtoMessage() {}
 
 func (x *ProveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[23]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2362,7 +2837,7 @@ func (x *ProveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProveResponse.ProtoReflect.Descriptor instead.
 func (*ProveResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{23}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ProveResponse) GetValidity() Validity {
@@ -2406,7 +2881,7 @@ type Proof struct {
 
 func (x *Proof) Reset() {
 	*x = Proof{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2418,7 +2893,7 @@ func (x *Proof) String() string {
 func (*Proof) ProtoMessage() {}
 
 func (x *Proof) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[24]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2431,7 +2906,7 @@ func (x *Proof) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Proof.ProtoReflect.Descriptor instead.
 func (*Proof) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{24}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Proof) GetNames() []*ProofName {
@@ -2461,7 +2936,7 @@ type ProofName struct {
 
 func (x *ProofName) Reset() {
 	*x = ProofName{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2473,7 +2948,7 @@ func (x *ProofName) String() string {
 func (*ProofName) ProtoMessage() {}
 
 func (x *ProofName) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[25]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2486,7 +2961,7 @@ func (x *ProofName) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProofName.ProtoReflect.Descriptor instead.
 func (*ProofName) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{25}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ProofName) GetName() string {
@@ -2521,7 +2996,7 @@ type ProofLine struct {
 
 func (x *ProofLine) Reset() {
 	*x = ProofLine{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2533,7 +3008,7 @@ func (x *ProofLine) String() string {
 func (*ProofLine) ProtoMessage() {}
 
 func (x *ProofLine) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[26]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2546,7 +3021,7 @@ func (x *ProofLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProofLine.ProtoReflect.Descriptor instead.
 func (*ProofLine) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{26}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ProofLine) GetFormula() string {
@@ -2590,7 +3065,7 @@ type KripkeModel struct {
 
 func (x *KripkeModel) Reset() {
 	*x = KripkeModel{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2602,7 +3077,7 @@ func (x *KripkeModel) String() string {
 func (*KripkeModel) ProtoMessage() {}
 
 func (x *KripkeModel) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[27]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2615,7 +3090,7 @@ func (x *KripkeModel) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeModel.ProtoReflect.Descriptor instead.
 func (*KripkeModel) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{27}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *KripkeModel) GetWorlds() []*KripkeWorld {
@@ -2643,7 +3118,7 @@ type KripkeWorld struct {
 
 func (x *KripkeWorld) Reset() {
 	*x = KripkeWorld{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2655,7 +3130,7 @@ func (x *KripkeWorld) String() string {
 func (*KripkeWorld) ProtoMessage() {}
 
 func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[28]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2668,7 +3143,7 @@ func (x *KripkeWorld) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeWorld.ProtoReflect.Descriptor instead.
 func (*KripkeWorld) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{28}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *KripkeWorld) GetTrueAtoms() []string {
@@ -2691,7 +3166,7 @@ type KripkeRelation struct {
 
 func (x *KripkeRelation) Reset() {
 	*x = KripkeRelation{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2703,7 +3178,7 @@ func (x *KripkeRelation) String() string {
 func (*KripkeRelation) ProtoMessage() {}
 
 func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[29]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2716,7 +3191,7 @@ func (x *KripkeRelation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeRelation.ProtoReflect.Descriptor instead.
 func (*KripkeRelation) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{29}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *KripkeRelation) GetAgent() string {
@@ -2744,7 +3219,7 @@ type KripkeClass struct {
 
 func (x *KripkeClass) Reset() {
 	*x = KripkeClass{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2756,7 +3231,7 @@ func (x *KripkeClass) String() string {
 func (*KripkeClass) ProtoMessage() {}
 
 func (x *KripkeClass) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[30]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2769,7 +3244,7 @@ func (x *KripkeClass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KripkeClass.ProtoReflect.Descriptor instead.
 func (*KripkeClass) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{30}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *KripkeClass) GetWorlds() []uint32 {
@@ -2788,7 +3263,7 @@ type ListAgentsRequest struct {
 
 func (x *ListAgentsRequest) Reset() {
 	*x = ListAgentsRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2800,7 +3275,7 @@ func (x *ListAgentsRequest) String() string {
 func (*ListAgentsRequest) ProtoMessage() {}
 
 func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[31]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2813,7 +3288,7 @@ func (x *ListAgentsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsRequest.ProtoReflect.Descriptor instead.
 func (*ListAgentsRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{31}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{38}
 }
 
 // The built-in agents.
@@ -2831,7 +3306,7 @@ type ListAgentsResponse struct {
 
 func (x *ListAgentsResponse) Reset() {
 	*x = ListAgentsResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2843,7 +3318,7 @@ func (x *ListAgentsResponse) String() string {
 func (*ListAgentsResponse) ProtoMessage() {}
 
 func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[32]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2856,7 +3331,7 @@ func (x *ListAgentsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAgentsResponse.ProtoReflect.Descriptor instead.
 func (*ListAgentsResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{32}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ListAgentsResponse) GetAgents() []*AgentInfo {
@@ -2897,7 +3372,7 @@ type AgentInfo struct {
 
 func (x *AgentInfo) Reset() {
 	*x = AgentInfo{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2909,7 +3384,7 @@ func (x *AgentInfo) String() string {
 func (*AgentInfo) ProtoMessage() {}
 
 func (x *AgentInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[33]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2922,7 +3397,7 @@ func (x *AgentInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentInfo.ProtoReflect.Descriptor instead.
 func (*AgentInfo) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{33}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *AgentInfo) GetName() string {
@@ -2970,7 +3445,7 @@ type AgentOption struct {
 
 func (x *AgentOption) Reset() {
 	*x = AgentOption{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2982,7 +3457,7 @@ func (x *AgentOption) String() string {
 func (*AgentOption) ProtoMessage() {}
 
 func (x *AgentOption) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[34]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2995,7 +3470,7 @@ func (x *AgentOption) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AgentOption.ProtoReflect.Descriptor instead.
 func (*AgentOption) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{34}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *AgentOption) GetName() string {
@@ -3047,7 +3522,7 @@ type DescribeRequest struct {
 
 func (x *DescribeRequest) Reset() {
 	*x = DescribeRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3059,7 +3534,7 @@ func (x *DescribeRequest) String() string {
 func (*DescribeRequest) ProtoMessage() {}
 
 func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[35]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3072,7 +3547,7 @@ func (x *DescribeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeRequest.ProtoReflect.Descriptor instead.
 func (*DescribeRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{35}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *DescribeRequest) GetSituation() *Situation {
@@ -3132,7 +3607,7 @@ type DescribeResponse struct {
 
 func (x *DescribeResponse) Reset() {
 	*x = DescribeResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3144,7 +3619,7 @@ func (x *DescribeResponse) String() string {
 func (*DescribeResponse) ProtoMessage() {}
 
 func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[36]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3157,7 +3632,7 @@ func (x *DescribeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeResponse.ProtoReflect.Descriptor instead.
 func (*DescribeResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{36}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *DescribeResponse) GetText() string {
@@ -3194,7 +3669,7 @@ type ParseMoveRequest struct {
 
 func (x *ParseMoveRequest) Reset() {
 	*x = ParseMoveRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3206,7 +3681,7 @@ func (x *ParseMoveRequest) String() string {
 func (*ParseMoveRequest) ProtoMessage() {}
 
 func (x *ParseMoveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[37]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3219,7 +3694,7 @@ func (x *ParseMoveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseMoveRequest.ProtoReflect.Descriptor instead.
 func (*ParseMoveRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{37}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *ParseMoveRequest) GetSituation() *Situation {
@@ -3249,7 +3724,7 @@ type ParseMoveResponse struct {
 
 func (x *ParseMoveResponse) Reset() {
 	*x = ParseMoveResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3261,7 +3736,7 @@ func (x *ParseMoveResponse) String() string {
 func (*ParseMoveResponse) ProtoMessage() {}
 
 func (x *ParseMoveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[38]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3274,7 +3749,7 @@ func (x *ParseMoveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseMoveResponse.ProtoReflect.Descriptor instead.
 func (*ParseMoveResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{38}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *ParseMoveResponse) GetMove() *Move {
@@ -3302,7 +3777,7 @@ type GetVariantRequest struct {
 
 func (x *GetVariantRequest) Reset() {
 	*x = GetVariantRequest{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3314,7 +3789,7 @@ func (x *GetVariantRequest) String() string {
 func (*GetVariantRequest) ProtoMessage() {}
 
 func (x *GetVariantRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[39]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3327,7 +3802,7 @@ func (x *GetVariantRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVariantRequest.ProtoReflect.Descriptor instead.
 func (*GetVariantRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{39}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *GetVariantRequest) GetVariant() string {
@@ -3348,7 +3823,7 @@ type GetVariantResponse struct {
 
 func (x *GetVariantResponse) Reset() {
 	*x = GetVariantResponse{}
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[40]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3360,7 +3835,7 @@ func (x *GetVariantResponse) String() string {
 func (*GetVariantResponse) ProtoMessage() {}
 
 func (x *GetVariantResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_advisor_proto_msgTypes[40]
+	mi := &file_hanabi_v1_advisor_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3373,7 +3848,7 @@ func (x *GetVariantResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetVariantResponse.ProtoReflect.Descriptor instead.
 func (*GetVariantResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{40}
+	return file_hanabi_v1_advisor_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *GetVariantResponse) GetVariant() *Variant {
@@ -3484,7 +3959,22 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x06losses\x18\n" +
 	" \x03(\v2\x13.hanabi.v1.GameLossR\x06losses\x123\n" +
 	"\bprogress\x18\v \x03(\v2\x17.hanabi.v1.TurnProgressR\bprogress\x128\n" +
-	"\vwinnability\x18\f \x01(\x0e2\x16.hanabi.v1.WinnabilityR\vwinnability\"\xab\x01\n" +
+	"\vwinnability\x18\f \x01(\x0e2\x16.hanabi.v1.WinnabilityR\vwinnability\"q\n" +
+	"\x10ReadGamesRequest\x12\x1b\n" +
+	"\tfile_text\x18\x01 \x01(\tR\bfileText\x12\x19\n" +
+	"\x05first\x18\x02 \x01(\rH\x00R\x05first\x88\x01\x01\x12\x1b\n" +
+	"\tpage_size\x18\x03 \x01(\rR\bpageSizeB\b\n" +
+	"\x06_first\"T\n" +
+	"\x11ReadGamesResponse\x12)\n" +
+	"\x05games\x18\x01 \x03(\v2\x13.hanabi.v1.FileGameR\x05games\x12\x14\n" +
+	"\x05total\x18\x02 \x01(\rR\x05total\"\xd6\x01\n" +
+	"\bFileGame\x12\x1b\n" +
+	"\tfile_text\x18\x01 \x01(\tR\bfileText\x12\x14\n" +
+	"\x05names\x18\x02 \x03(\tR\x05names\x12&\n" +
+	"\x05rules\x18\x03 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\x12-\n" +
+	"\x06result\x18\x04 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x12\x12\n" +
+	"\x04turn\x18\x05 \x01(\rR\x04turn\x12,\n" +
+	"\arefusal\x18\x06 \x01(\v2\x12.hanabi.v1.RefusalR\arefusal\"\xab\x01\n" +
 	"\fTurnProgress\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\"\n" +
 	"\n" +
@@ -3549,26 +4039,49 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\fIdentityOdds\x12/\n" +
 	"\bidentity\x18\x01 \x01(\v2\x13.hanabi.v1.IdentityR\bidentity\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12 \n" +
-	"\vprobability\x18\x03 \x01(\x01R\vprobability\"\xb3\x01\n" +
+	"\vprobability\x18\x03 \x01(\x01R\vprobability\"\xd2\x01\n" +
 	"\n" +
 	"AskRequest\x122\n" +
 	"\tsituation\x18\x01 \x01(\v2\x14.hanabi.v1.SituationR\tsituation\x12\x18\n" +
 	"\aformula\x18\x02 \x01(\tR\aformula\x12\x17\n" +
 	"\x04seat\x18\x03 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x1a\n" +
 	"\bpartners\x18\x04 \x03(\tR\bpartners\x12\x19\n" +
-	"\bwith_dot\x18\x05 \x01(\bR\awithDotB\a\n" +
+	"\bwith_dot\x18\x05 \x01(\bR\awithDot\x12\x1d\n" +
+	"\n" +
+	"with_graph\x18\x06 \x01(\bR\twithGraphB\a\n" +
 	"\x05_seat\"N\n" +
 	"\vProbability\x12\x1a\n" +
 	"\bfraction\x18\x01 \x01(\tR\bfraction\x12\x19\n" +
 	"\x05value\x18\x02 \x01(\x01H\x00R\x05value\x88\x01\x01B\b\n" +
-	"\x06_value\"\xf0\x01\n" +
+	"\x06_value\"\x9d\x02\n" +
 	"\vAskResponse\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12&\n" +
 	"\x05truth\x18\x02 \x01(\x0e2\x10.hanabi.v1.TruthR\x05truth\x128\n" +
 	"\vprobability\x18\x03 \x01(\v2\x16.hanabi.v1.ProbabilityR\vprobability\x12 \n" +
 	"\vexplanation\x18\x04 \x03(\tR\vexplanation\x127\n" +
 	"\x0ecounterexample\x18\x05 \x03(\v2\x0f.hanabi.v1.HandR\x0ecounterexample\x12\x10\n" +
-	"\x03dot\x18\x06 \x01(\tR\x03dot\"G\n" +
+	"\x03dot\x18\x06 \x01(\tR\x03dot\x12+\n" +
+	"\x05graph\x18\a \x01(\v2\x15.hanabi.v1.WorldGraphR\x05graph\"\x81\x01\n" +
+	"\n" +
+	"WorldGraph\x12-\n" +
+	"\x06worlds\x18\x01 \x03(\v2\x15.hanabi.v1.GraphWorldR\x06worlds\x12*\n" +
+	"\x05edges\x18\x02 \x03(\v2\x14.hanabi.v1.GraphEdgeR\x05edges\x12\x18\n" +
+	"\aremarks\x18\x03 \x03(\tR\aremarks\"|\n" +
+	"\n" +
+	"GraphWorld\x12%\n" +
+	"\x05hands\x18\x01 \x03(\v2\x0f.hanabi.v1.HandR\x05hands\x12*\n" +
+	"\x05facts\x18\x02 \x03(\v2\x14.hanabi.v1.GraphFactR\x05facts\x12\x1b\n" +
+	"\truled_out\x18\x03 \x01(\tR\bruledOut\";\n" +
+	"\tGraphFact\x12\x18\n" +
+	"\aformula\x18\x01 \x01(\tR\aformula\x12\x14\n" +
+	"\x05holds\x18\x02 \x01(\bR\x05holds\"n\n" +
+	"\tGraphEdge\x12\x1d\n" +
+	"\aearlier\x18\x01 \x01(\rH\x00R\aearlier\x88\x01\x01\x12\x14\n" +
+	"\x05later\x18\x02 \x01(\rR\x05later\x12\x17\n" +
+	"\x04seat\x18\x03 \x01(\rH\x01R\x04seat\x88\x01\x01B\n" +
+	"\n" +
+	"\b_earlierB\a\n" +
+	"\x05_seat\"G\n" +
 	"\fProveRequest\x12\x18\n" +
 	"\aformula\x18\x01 \x01(\tR\aformula\x12\x1d\n" +
 	"\n" +
@@ -3665,11 +4178,12 @@ const file_hanabi_v1_advisor_proto_rawDesc = "" +
 	"\x14VALIDITY_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eVALIDITY_VALID\x10\x01\x12\x17\n" +
 	"\x13VALIDITY_CONTINGENT\x10\x02\x12\x1a\n" +
-	"\x16VALIDITY_UNSATISFIABLE\x10\x032\x83\x05\n" +
+	"\x16VALIDITY_UNSATISFIABLE\x10\x032\xcb\x05\n" +
 	"\x0eAdvisorService\x12F\n" +
 	"\tRecommend\x12\x1b.hanabi.v1.RecommendRequest\x1a\x1c.hanabi.v1.RecommendResponse\x12U\n" +
 	"\x0eBatchRecommend\x12 .hanabi.v1.BatchRecommendRequest\x1a!.hanabi.v1.BatchRecommendResponse\x12=\n" +
-	"\x06Review\x12\x18.hanabi.v1.ReviewRequest\x1a\x19.hanabi.v1.ReviewResponse\x124\n" +
+	"\x06Review\x12\x18.hanabi.v1.ReviewRequest\x1a\x19.hanabi.v1.ReviewResponse\x12F\n" +
+	"\tReadGames\x12\x1b.hanabi.v1.ReadGamesRequest\x1a\x1c.hanabi.v1.ReadGamesResponse\x124\n" +
 	"\x03Ask\x12\x15.hanabi.v1.AskRequest\x1a\x16.hanabi.v1.AskResponse\x12:\n" +
 	"\x05Prove\x12\x17.hanabi.v1.ProveRequest\x1a\x18.hanabi.v1.ProveResponse\x12C\n" +
 	"\bDescribe\x12\x1a.hanabi.v1.DescribeRequest\x1a\x1b.hanabi.v1.DescribeResponse\x12F\n" +
@@ -3694,7 +4208,7 @@ func file_hanabi_v1_advisor_proto_rawDescGZIP() []byte {
 }
 
 var file_hanabi_v1_advisor_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 41)
+var file_hanabi_v1_advisor_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
 var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(Winnability)(0),               // 0: hanabi.v1.Winnability
 	(MoveVerdict)(0),               // 1: hanabi.v1.MoveVerdict
@@ -3713,117 +4227,136 @@ var file_hanabi_v1_advisor_proto_goTypes = []any{
 	(*Refusal)(nil),                // 14: hanabi.v1.Refusal
 	(*ReviewRequest)(nil),          // 15: hanabi.v1.ReviewRequest
 	(*ReviewResponse)(nil),         // 16: hanabi.v1.ReviewResponse
-	(*TurnProgress)(nil),           // 17: hanabi.v1.TurnProgress
-	(*GameLoss)(nil),               // 18: hanabi.v1.GameLoss
-	(*ReviewedMove)(nil),           // 19: hanabi.v1.ReviewedMove
-	(*Reason)(nil),                 // 20: hanabi.v1.Reason
-	(*CardOdds)(nil),               // 21: hanabi.v1.CardOdds
-	(*BelievedOdds)(nil),           // 22: hanabi.v1.BelievedOdds
-	(*IdentityOdds)(nil),           // 23: hanabi.v1.IdentityOdds
-	(*AskRequest)(nil),             // 24: hanabi.v1.AskRequest
-	(*Probability)(nil),            // 25: hanabi.v1.Probability
-	(*AskResponse)(nil),            // 26: hanabi.v1.AskResponse
-	(*ProveRequest)(nil),           // 27: hanabi.v1.ProveRequest
-	(*ProveResponse)(nil),          // 28: hanabi.v1.ProveResponse
-	(*Proof)(nil),                  // 29: hanabi.v1.Proof
-	(*ProofName)(nil),              // 30: hanabi.v1.ProofName
-	(*ProofLine)(nil),              // 31: hanabi.v1.ProofLine
-	(*KripkeModel)(nil),            // 32: hanabi.v1.KripkeModel
-	(*KripkeWorld)(nil),            // 33: hanabi.v1.KripkeWorld
-	(*KripkeRelation)(nil),         // 34: hanabi.v1.KripkeRelation
-	(*KripkeClass)(nil),            // 35: hanabi.v1.KripkeClass
-	(*ListAgentsRequest)(nil),      // 36: hanabi.v1.ListAgentsRequest
-	(*ListAgentsResponse)(nil),     // 37: hanabi.v1.ListAgentsResponse
-	(*AgentInfo)(nil),              // 38: hanabi.v1.AgentInfo
-	(*AgentOption)(nil),            // 39: hanabi.v1.AgentOption
-	(*DescribeRequest)(nil),        // 40: hanabi.v1.DescribeRequest
-	(*DescribeResponse)(nil),       // 41: hanabi.v1.DescribeResponse
-	(*ParseMoveRequest)(nil),       // 42: hanabi.v1.ParseMoveRequest
-	(*ParseMoveResponse)(nil),      // 43: hanabi.v1.ParseMoveResponse
-	(*GetVariantRequest)(nil),      // 44: hanabi.v1.GetVariantRequest
-	(*GetVariantResponse)(nil),     // 45: hanabi.v1.GetVariantResponse
-	(*Observation)(nil),            // 46: hanabi.v1.Observation
-	(*Move)(nil),                   // 47: hanabi.v1.Move
-	(*GameResult)(nil),             // 48: hanabi.v1.GameResult
-	(*Identity)(nil),               // 49: hanabi.v1.Identity
-	(*Hand)(nil),                   // 50: hanabi.v1.Hand
-	(*Variant)(nil),                // 51: hanabi.v1.Variant
+	(*ReadGamesRequest)(nil),       // 17: hanabi.v1.ReadGamesRequest
+	(*ReadGamesResponse)(nil),      // 18: hanabi.v1.ReadGamesResponse
+	(*FileGame)(nil),               // 19: hanabi.v1.FileGame
+	(*TurnProgress)(nil),           // 20: hanabi.v1.TurnProgress
+	(*GameLoss)(nil),               // 21: hanabi.v1.GameLoss
+	(*ReviewedMove)(nil),           // 22: hanabi.v1.ReviewedMove
+	(*Reason)(nil),                 // 23: hanabi.v1.Reason
+	(*CardOdds)(nil),               // 24: hanabi.v1.CardOdds
+	(*BelievedOdds)(nil),           // 25: hanabi.v1.BelievedOdds
+	(*IdentityOdds)(nil),           // 26: hanabi.v1.IdentityOdds
+	(*AskRequest)(nil),             // 27: hanabi.v1.AskRequest
+	(*Probability)(nil),            // 28: hanabi.v1.Probability
+	(*AskResponse)(nil),            // 29: hanabi.v1.AskResponse
+	(*WorldGraph)(nil),             // 30: hanabi.v1.WorldGraph
+	(*GraphWorld)(nil),             // 31: hanabi.v1.GraphWorld
+	(*GraphFact)(nil),              // 32: hanabi.v1.GraphFact
+	(*GraphEdge)(nil),              // 33: hanabi.v1.GraphEdge
+	(*ProveRequest)(nil),           // 34: hanabi.v1.ProveRequest
+	(*ProveResponse)(nil),          // 35: hanabi.v1.ProveResponse
+	(*Proof)(nil),                  // 36: hanabi.v1.Proof
+	(*ProofName)(nil),              // 37: hanabi.v1.ProofName
+	(*ProofLine)(nil),              // 38: hanabi.v1.ProofLine
+	(*KripkeModel)(nil),            // 39: hanabi.v1.KripkeModel
+	(*KripkeWorld)(nil),            // 40: hanabi.v1.KripkeWorld
+	(*KripkeRelation)(nil),         // 41: hanabi.v1.KripkeRelation
+	(*KripkeClass)(nil),            // 42: hanabi.v1.KripkeClass
+	(*ListAgentsRequest)(nil),      // 43: hanabi.v1.ListAgentsRequest
+	(*ListAgentsResponse)(nil),     // 44: hanabi.v1.ListAgentsResponse
+	(*AgentInfo)(nil),              // 45: hanabi.v1.AgentInfo
+	(*AgentOption)(nil),            // 46: hanabi.v1.AgentOption
+	(*DescribeRequest)(nil),        // 47: hanabi.v1.DescribeRequest
+	(*DescribeResponse)(nil),       // 48: hanabi.v1.DescribeResponse
+	(*ParseMoveRequest)(nil),       // 49: hanabi.v1.ParseMoveRequest
+	(*ParseMoveResponse)(nil),      // 50: hanabi.v1.ParseMoveResponse
+	(*GetVariantRequest)(nil),      // 51: hanabi.v1.GetVariantRequest
+	(*GetVariantResponse)(nil),     // 52: hanabi.v1.GetVariantResponse
+	(*Observation)(nil),            // 53: hanabi.v1.Observation
+	(*Move)(nil),                   // 54: hanabi.v1.Move
+	(*GameResult)(nil),             // 55: hanabi.v1.GameResult
+	(*Rules)(nil),                  // 56: hanabi.v1.Rules
+	(*Identity)(nil),               // 57: hanabi.v1.Identity
+	(*Hand)(nil),                   // 58: hanabi.v1.Hand
+	(*Variant)(nil),                // 59: hanabi.v1.Variant
 }
 var file_hanabi_v1_advisor_proto_depIdxs = []int32{
-	46, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
+	53, // 0: hanabi.v1.Situation.observation:type_name -> hanabi.v1.Observation
 	5,  // 1: hanabi.v1.RecommendRequest.situation:type_name -> hanabi.v1.Situation
 	10, // 2: hanabi.v1.RecommendResponse.moves:type_name -> hanabi.v1.RankedMove
-	21, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
+	24, // 3: hanabi.v1.RecommendResponse.cards:type_name -> hanabi.v1.CardOdds
 	8,  // 4: hanabi.v1.RecommendResponse.partners:type_name -> hanabi.v1.PartnerReadings
 	9,  // 5: hanabi.v1.PartnerReadings.readings:type_name -> hanabi.v1.PartnerReading
-	47, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
-	20, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
+	54, // 6: hanabi.v1.RankedMove.move:type_name -> hanabi.v1.Move
+	23, // 7: hanabi.v1.RankedMove.reasons:type_name -> hanabi.v1.Reason
 	5,  // 8: hanabi.v1.BatchRecommendRequest.situations:type_name -> hanabi.v1.Situation
 	13, // 9: hanabi.v1.BatchRecommendResponse.results:type_name -> hanabi.v1.BatchResult
 	7,  // 10: hanabi.v1.BatchResult.advice:type_name -> hanabi.v1.RecommendResponse
 	14, // 11: hanabi.v1.BatchResult.refusal:type_name -> hanabi.v1.Refusal
 	5,  // 12: hanabi.v1.ReviewRequest.situation:type_name -> hanabi.v1.Situation
-	19, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
-	48, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
-	46, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
+	22, // 13: hanabi.v1.ReviewResponse.moves:type_name -> hanabi.v1.ReviewedMove
+	55, // 14: hanabi.v1.ReviewResponse.result:type_name -> hanabi.v1.GameResult
+	53, // 15: hanabi.v1.ReviewResponse.tables:type_name -> hanabi.v1.Observation
 	8,  // 16: hanabi.v1.ReviewResponse.partners:type_name -> hanabi.v1.PartnerReadings
-	18, // 17: hanabi.v1.ReviewResponse.losses:type_name -> hanabi.v1.GameLoss
-	17, // 18: hanabi.v1.ReviewResponse.progress:type_name -> hanabi.v1.TurnProgress
+	21, // 17: hanabi.v1.ReviewResponse.losses:type_name -> hanabi.v1.GameLoss
+	20, // 18: hanabi.v1.ReviewResponse.progress:type_name -> hanabi.v1.TurnProgress
 	0,  // 19: hanabi.v1.ReviewResponse.winnability:type_name -> hanabi.v1.Winnability
-	1,  // 20: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
-	10, // 21: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
-	10, // 22: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
-	20, // 23: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
-	21, // 24: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
-	8,  // 25: hanabi.v1.ReviewedMove.partners:type_name -> hanabi.v1.PartnerReadings
-	20, // 26: hanabi.v1.ReviewedMove.proof:type_name -> hanabi.v1.Reason
-	2,  // 27: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
-	23, // 28: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	22, // 29: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
-	23, // 30: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
-	49, // 31: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
-	5,  // 32: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
-	3,  // 33: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
-	25, // 34: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
-	50, // 35: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
-	4,  // 36: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
-	32, // 37: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
-	32, // 38: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
-	29, // 39: hanabi.v1.ProveResponse.proof:type_name -> hanabi.v1.Proof
-	30, // 40: hanabi.v1.Proof.names:type_name -> hanabi.v1.ProofName
-	31, // 41: hanabi.v1.Proof.lines:type_name -> hanabi.v1.ProofLine
-	33, // 42: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
-	34, // 43: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
-	35, // 44: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
-	38, // 45: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
-	39, // 46: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
-	5,  // 47: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
-	5,  // 48: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
-	47, // 49: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
-	51, // 50: hanabi.v1.GetVariantResponse.variant:type_name -> hanabi.v1.Variant
-	6,  // 51: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
-	11, // 52: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
-	15, // 53: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
-	24, // 54: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
-	27, // 55: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
-	40, // 56: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
-	42, // 57: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
-	36, // 58: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
-	44, // 59: hanabi.v1.AdvisorService.GetVariant:input_type -> hanabi.v1.GetVariantRequest
-	7,  // 60: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
-	12, // 61: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
-	16, // 62: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
-	26, // 63: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
-	28, // 64: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
-	41, // 65: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
-	43, // 66: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
-	37, // 67: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
-	45, // 68: hanabi.v1.AdvisorService.GetVariant:output_type -> hanabi.v1.GetVariantResponse
-	60, // [60:69] is the sub-list for method output_type
-	51, // [51:60] is the sub-list for method input_type
-	51, // [51:51] is the sub-list for extension type_name
-	51, // [51:51] is the sub-list for extension extendee
-	0,  // [0:51] is the sub-list for field type_name
+	19, // 20: hanabi.v1.ReadGamesResponse.games:type_name -> hanabi.v1.FileGame
+	56, // 21: hanabi.v1.FileGame.rules:type_name -> hanabi.v1.Rules
+	55, // 22: hanabi.v1.FileGame.result:type_name -> hanabi.v1.GameResult
+	14, // 23: hanabi.v1.FileGame.refusal:type_name -> hanabi.v1.Refusal
+	1,  // 24: hanabi.v1.ReviewedMove.verdict:type_name -> hanabi.v1.MoveVerdict
+	10, // 25: hanabi.v1.ReviewedMove.played:type_name -> hanabi.v1.RankedMove
+	10, // 26: hanabi.v1.ReviewedMove.best:type_name -> hanabi.v1.RankedMove
+	23, // 27: hanabi.v1.ReviewedMove.known:type_name -> hanabi.v1.Reason
+	24, // 28: hanabi.v1.ReviewedMove.cards:type_name -> hanabi.v1.CardOdds
+	8,  // 29: hanabi.v1.ReviewedMove.partners:type_name -> hanabi.v1.PartnerReadings
+	23, // 30: hanabi.v1.ReviewedMove.proof:type_name -> hanabi.v1.Reason
+	2,  // 31: hanabi.v1.Reason.kind:type_name -> hanabi.v1.ReasonKind
+	26, // 32: hanabi.v1.CardOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	25, // 33: hanabi.v1.CardOdds.believed:type_name -> hanabi.v1.BelievedOdds
+	26, // 34: hanabi.v1.BelievedOdds.identities:type_name -> hanabi.v1.IdentityOdds
+	57, // 35: hanabi.v1.IdentityOdds.identity:type_name -> hanabi.v1.Identity
+	5,  // 36: hanabi.v1.AskRequest.situation:type_name -> hanabi.v1.Situation
+	3,  // 37: hanabi.v1.AskResponse.truth:type_name -> hanabi.v1.Truth
+	28, // 38: hanabi.v1.AskResponse.probability:type_name -> hanabi.v1.Probability
+	58, // 39: hanabi.v1.AskResponse.counterexample:type_name -> hanabi.v1.Hand
+	30, // 40: hanabi.v1.AskResponse.graph:type_name -> hanabi.v1.WorldGraph
+	31, // 41: hanabi.v1.WorldGraph.worlds:type_name -> hanabi.v1.GraphWorld
+	33, // 42: hanabi.v1.WorldGraph.edges:type_name -> hanabi.v1.GraphEdge
+	58, // 43: hanabi.v1.GraphWorld.hands:type_name -> hanabi.v1.Hand
+	32, // 44: hanabi.v1.GraphWorld.facts:type_name -> hanabi.v1.GraphFact
+	4,  // 45: hanabi.v1.ProveResponse.validity:type_name -> hanabi.v1.Validity
+	39, // 46: hanabi.v1.ProveResponse.model:type_name -> hanabi.v1.KripkeModel
+	39, // 47: hanabi.v1.ProveResponse.countermodel:type_name -> hanabi.v1.KripkeModel
+	36, // 48: hanabi.v1.ProveResponse.proof:type_name -> hanabi.v1.Proof
+	37, // 49: hanabi.v1.Proof.names:type_name -> hanabi.v1.ProofName
+	38, // 50: hanabi.v1.Proof.lines:type_name -> hanabi.v1.ProofLine
+	40, // 51: hanabi.v1.KripkeModel.worlds:type_name -> hanabi.v1.KripkeWorld
+	41, // 52: hanabi.v1.KripkeModel.relations:type_name -> hanabi.v1.KripkeRelation
+	42, // 53: hanabi.v1.KripkeRelation.classes:type_name -> hanabi.v1.KripkeClass
+	45, // 54: hanabi.v1.ListAgentsResponse.agents:type_name -> hanabi.v1.AgentInfo
+	46, // 55: hanabi.v1.AgentInfo.options:type_name -> hanabi.v1.AgentOption
+	5,  // 56: hanabi.v1.DescribeRequest.situation:type_name -> hanabi.v1.Situation
+	5,  // 57: hanabi.v1.ParseMoveRequest.situation:type_name -> hanabi.v1.Situation
+	54, // 58: hanabi.v1.ParseMoveResponse.move:type_name -> hanabi.v1.Move
+	59, // 59: hanabi.v1.GetVariantResponse.variant:type_name -> hanabi.v1.Variant
+	6,  // 60: hanabi.v1.AdvisorService.Recommend:input_type -> hanabi.v1.RecommendRequest
+	11, // 61: hanabi.v1.AdvisorService.BatchRecommend:input_type -> hanabi.v1.BatchRecommendRequest
+	15, // 62: hanabi.v1.AdvisorService.Review:input_type -> hanabi.v1.ReviewRequest
+	17, // 63: hanabi.v1.AdvisorService.ReadGames:input_type -> hanabi.v1.ReadGamesRequest
+	27, // 64: hanabi.v1.AdvisorService.Ask:input_type -> hanabi.v1.AskRequest
+	34, // 65: hanabi.v1.AdvisorService.Prove:input_type -> hanabi.v1.ProveRequest
+	47, // 66: hanabi.v1.AdvisorService.Describe:input_type -> hanabi.v1.DescribeRequest
+	49, // 67: hanabi.v1.AdvisorService.ParseMove:input_type -> hanabi.v1.ParseMoveRequest
+	43, // 68: hanabi.v1.AdvisorService.ListAgents:input_type -> hanabi.v1.ListAgentsRequest
+	51, // 69: hanabi.v1.AdvisorService.GetVariant:input_type -> hanabi.v1.GetVariantRequest
+	7,  // 70: hanabi.v1.AdvisorService.Recommend:output_type -> hanabi.v1.RecommendResponse
+	12, // 71: hanabi.v1.AdvisorService.BatchRecommend:output_type -> hanabi.v1.BatchRecommendResponse
+	16, // 72: hanabi.v1.AdvisorService.Review:output_type -> hanabi.v1.ReviewResponse
+	18, // 73: hanabi.v1.AdvisorService.ReadGames:output_type -> hanabi.v1.ReadGamesResponse
+	29, // 74: hanabi.v1.AdvisorService.Ask:output_type -> hanabi.v1.AskResponse
+	35, // 75: hanabi.v1.AdvisorService.Prove:output_type -> hanabi.v1.ProveResponse
+	48, // 76: hanabi.v1.AdvisorService.Describe:output_type -> hanabi.v1.DescribeResponse
+	50, // 77: hanabi.v1.AdvisorService.ParseMove:output_type -> hanabi.v1.ParseMoveResponse
+	44, // 78: hanabi.v1.AdvisorService.ListAgents:output_type -> hanabi.v1.ListAgentsResponse
+	52, // 79: hanabi.v1.AdvisorService.GetVariant:output_type -> hanabi.v1.GetVariantResponse
+	70, // [70:80] is the sub-list for method output_type
+	60, // [60:70] is the sub-list for method input_type
+	60, // [60:60] is the sub-list for extension type_name
+	60, // [60:60] is the sub-list for extension extendee
+	0,  // [0:60] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_advisor_proto_init() }
@@ -3846,19 +4379,21 @@ func file_hanabi_v1_advisor_proto_init() {
 	}
 	file_hanabi_v1_advisor_proto_msgTypes[10].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[12].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[14].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[16].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[15].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[17].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[19].OneofWrappers = []any{}
 	file_hanabi_v1_advisor_proto_msgTypes[20].OneofWrappers = []any{}
-	file_hanabi_v1_advisor_proto_msgTypes[35].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[22].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[23].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[28].OneofWrappers = []any{}
+	file_hanabi_v1_advisor_proto_msgTypes[42].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_advisor_proto_rawDesc), len(file_hanabi_v1_advisor_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   41,
+			NumMessages:   48,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

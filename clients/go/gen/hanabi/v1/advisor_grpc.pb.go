@@ -22,6 +22,7 @@ const (
 	AdvisorService_Recommend_FullMethodName      = "/hanabi.v1.AdvisorService/Recommend"
 	AdvisorService_BatchRecommend_FullMethodName = "/hanabi.v1.AdvisorService/BatchRecommend"
 	AdvisorService_Review_FullMethodName         = "/hanabi.v1.AdvisorService/Review"
+	AdvisorService_ReadGames_FullMethodName      = "/hanabi.v1.AdvisorService/ReadGames"
 	AdvisorService_Ask_FullMethodName            = "/hanabi.v1.AdvisorService/Ask"
 	AdvisorService_Prove_FullMethodName          = "/hanabi.v1.AdvisorService/Prove"
 	AdvisorService_Describe_FullMethodName       = "/hanabi.v1.AdvisorService/Describe"
@@ -44,6 +45,8 @@ type AdvisorServiceClient interface {
 	BatchRecommend(ctx context.Context, in *BatchRecommendRequest, opts ...grpc.CallOption) (*BatchRecommendResponse, error)
 	// Judges the moves of a game, each on nothing but what its seat had seen.
 	Review(ctx context.Context, in *ReviewRequest, opts ...grpc.CallOption) (*ReviewResponse, error)
+	// Lists the games of a file that may hold many, each with the text that a `Situation` takes.
+	ReadGames(ctx context.Context, in *ReadGamesRequest, opts ...grpc.CallOption) (*ReadGamesResponse, error)
 	// Evaluates an epistemic formula in a game or position, exactly.
 	Ask(ctx context.Context, in *AskRequest, opts ...grpc.CallOption) (*AskResponse, error)
 	// Decides a formula of multi-agent S5, with belief and announcements.
@@ -91,6 +94,16 @@ func (c *advisorServiceClient) Review(ctx context.Context, in *ReviewRequest, op
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ReviewResponse)
 	err := c.cc.Invoke(ctx, AdvisorService_Review_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *advisorServiceClient) ReadGames(ctx context.Context, in *ReadGamesRequest, opts ...grpc.CallOption) (*ReadGamesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReadGamesResponse)
+	err := c.cc.Invoke(ctx, AdvisorService_ReadGames_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -171,6 +184,8 @@ type AdvisorServiceServer interface {
 	BatchRecommend(context.Context, *BatchRecommendRequest) (*BatchRecommendResponse, error)
 	// Judges the moves of a game, each on nothing but what its seat had seen.
 	Review(context.Context, *ReviewRequest) (*ReviewResponse, error)
+	// Lists the games of a file that may hold many, each with the text that a `Situation` takes.
+	ReadGames(context.Context, *ReadGamesRequest) (*ReadGamesResponse, error)
 	// Evaluates an epistemic formula in a game or position, exactly.
 	Ask(context.Context, *AskRequest) (*AskResponse, error)
 	// Decides a formula of multi-agent S5, with belief and announcements.
@@ -202,6 +217,9 @@ func (UnimplementedAdvisorServiceServer) BatchRecommend(context.Context, *BatchR
 }
 func (UnimplementedAdvisorServiceServer) Review(context.Context, *ReviewRequest) (*ReviewResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Review not implemented")
+}
+func (UnimplementedAdvisorServiceServer) ReadGames(context.Context, *ReadGamesRequest) (*ReadGamesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReadGames not implemented")
 }
 func (UnimplementedAdvisorServiceServer) Ask(context.Context, *AskRequest) (*AskResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Ask not implemented")
@@ -292,6 +310,24 @@ func _AdvisorService_Review_Handler(srv interface{}, ctx context.Context, dec fu
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AdvisorServiceServer).Review(ctx, req.(*ReviewRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdvisorService_ReadGames_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReadGamesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdvisorServiceServer).ReadGames(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdvisorService_ReadGames_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdvisorServiceServer).ReadGames(ctx, req.(*ReadGamesRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -422,6 +458,10 @@ var AdvisorService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Review",
 			Handler:    _AdvisorService_Review_Handler,
+		},
+		{
+			MethodName: "ReadGames",
+			Handler:    _AdvisorService_ReadGames_Handler,
 		},
 		{
 			MethodName: "Ask",

@@ -22,6 +22,67 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// What can end a game early.
+type Abandoner int32
+
+const (
+	// Not used.
+	Abandoner_ABANDONER_UNSPECIFIED Abandoner = 0
+	// A seat, with its token; or the built-in agent in it, which failed.
+	Abandoner_ABANDONER_SEAT Abandoner = 1
+	// The host's token, or the API key that made the game.
+	Abandoner_ABANDONER_HOST Abandoner = 2
+	// `AdminService.Clear`.
+	Abandoner_ABANDONER_ADMIN Abandoner = 3
+	// The server, since nobody moved for too long.
+	Abandoner_ABANDONER_IDLENESS Abandoner = 4
+)
+
+// Enum value maps for Abandoner.
+var (
+	Abandoner_name = map[int32]string{
+		0: "ABANDONER_UNSPECIFIED",
+		1: "ABANDONER_SEAT",
+		2: "ABANDONER_HOST",
+		3: "ABANDONER_ADMIN",
+		4: "ABANDONER_IDLENESS",
+	}
+	Abandoner_value = map[string]int32{
+		"ABANDONER_UNSPECIFIED": 0,
+		"ABANDONER_SEAT":        1,
+		"ABANDONER_HOST":        2,
+		"ABANDONER_ADMIN":       3,
+		"ABANDONER_IDLENESS":    4,
+	}
+)
+
+func (x Abandoner) Enum() *Abandoner {
+	p := new(Abandoner)
+	*p = x
+	return p
+}
+
+func (x Abandoner) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Abandoner) Descriptor() protoreflect.EnumDescriptor {
+	return file_hanabi_v1_game_proto_enumTypes[0].Descriptor()
+}
+
+func (Abandoner) Type() protoreflect.EnumType {
+	return &file_hanabi_v1_game_proto_enumTypes[0]
+}
+
+func (x Abandoner) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Abandoner.Descriptor instead.
+func (Abandoner) EnumDescriptor() ([]byte, []int) {
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{0}
+}
+
 // Who sits in a seat.
 type Player struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -100,7 +161,9 @@ type Game struct {
 	// The number of the next move.
 	Turn uint32 `protobuf:"varint,5,opt,name=turn,proto3" json:"turn,omitempty"`
 	// Set once the game is over.
-	Result        *GameResult `protobuf:"bytes,6,opt,name=result,proto3" json:"result,omitempty"`
+	Result *GameResult `protobuf:"bytes,6,opt,name=result,proto3" json:"result,omitempty"`
+	// Set if it was abandoned, unless that was under release 0.2.0 or earlier.
+	Abandonment   *Abandonment `protobuf:"bytes,7,opt,name=abandonment,proto3" json:"abandonment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -177,6 +240,68 @@ func (x *Game) GetResult() *GameResult {
 	return nil
 }
 
+func (x *Game) GetAbandonment() *Abandonment {
+	if x != nil {
+		return x.Abandonment
+	}
+	return nil
+}
+
+// Who ended a game early.
+type Abandonment struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Who, or what.
+	By Abandoner `protobuf:"varint,1,opt,name=by,proto3,enum=hanabi.v1.Abandoner" json:"by,omitempty"`
+	// With `ABANDONER_SEAT`: which.
+	Seat          *uint32 `protobuf:"varint,2,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Abandonment) Reset() {
+	*x = Abandonment{}
+	mi := &file_hanabi_v1_game_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Abandonment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Abandonment) ProtoMessage() {}
+
+func (x *Abandonment) ProtoReflect() protoreflect.Message {
+	mi := &file_hanabi_v1_game_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Abandonment.ProtoReflect.Descriptor instead.
+func (*Abandonment) Descriptor() ([]byte, []int) {
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Abandonment) GetBy() Abandoner {
+	if x != nil {
+		return x.By
+	}
+	return Abandoner_ABANDONER_UNSPECIFIED
+}
+
+func (x *Abandonment) GetSeat() uint32 {
+	if x != nil && x.Seat != nil {
+		return *x.Seat
+	}
+	return 0
+}
+
 // A whole deck.
 type Deck struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -190,7 +315,7 @@ type Deck struct {
 
 func (x *Deck) Reset() {
 	*x = Deck{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[2]
+	mi := &file_hanabi_v1_game_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -202,7 +327,7 @@ func (x *Deck) String() string {
 func (*Deck) ProtoMessage() {}
 
 func (x *Deck) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[2]
+	mi := &file_hanabi_v1_game_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -215,7 +340,7 @@ func (x *Deck) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Deck.ProtoReflect.Descriptor instead.
 func (*Deck) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{2}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Deck) GetCards() []*Identity {
@@ -253,7 +378,7 @@ type Fork struct {
 
 func (x *Fork) Reset() {
 	*x = Fork{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[3]
+	mi := &file_hanabi_v1_game_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -265,7 +390,7 @@ func (x *Fork) String() string {
 func (*Fork) ProtoMessage() {}
 
 func (x *Fork) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[3]
+	mi := &file_hanabi_v1_game_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -278,7 +403,7 @@ func (x *Fork) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fork.ProtoReflect.Descriptor instead.
 func (*Fork) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{3}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Fork) GetSource() isFork_Source {
@@ -366,7 +491,7 @@ type CreateGameRequest struct {
 
 func (x *CreateGameRequest) Reset() {
 	*x = CreateGameRequest{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[4]
+	mi := &file_hanabi_v1_game_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -378,7 +503,7 @@ func (x *CreateGameRequest) String() string {
 func (*CreateGameRequest) ProtoMessage() {}
 
 func (x *CreateGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[4]
+	mi := &file_hanabi_v1_game_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -391,7 +516,7 @@ func (x *CreateGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateGameRequest.ProtoReflect.Descriptor instead.
 func (*CreateGameRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{4}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *CreateGameRequest) GetRequestId() string {
@@ -487,7 +612,7 @@ type CreateGameResponse struct {
 
 func (x *CreateGameResponse) Reset() {
 	*x = CreateGameResponse{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[5]
+	mi := &file_hanabi_v1_game_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -499,7 +624,7 @@ func (x *CreateGameResponse) String() string {
 func (*CreateGameResponse) ProtoMessage() {}
 
 func (x *CreateGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[5]
+	mi := &file_hanabi_v1_game_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -512,7 +637,7 @@ func (x *CreateGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateGameResponse.ProtoReflect.Descriptor instead.
 func (*CreateGameResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{5}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *CreateGameResponse) GetGame() *Game {
@@ -553,7 +678,7 @@ type ObserveRequest struct {
 
 func (x *ObserveRequest) Reset() {
 	*x = ObserveRequest{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[6]
+	mi := &file_hanabi_v1_game_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -565,7 +690,7 @@ func (x *ObserveRequest) String() string {
 func (*ObserveRequest) ProtoMessage() {}
 
 func (x *ObserveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[6]
+	mi := &file_hanabi_v1_game_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -578,7 +703,7 @@ func (x *ObserveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ObserveRequest.ProtoReflect.Descriptor instead.
 func (*ObserveRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{6}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ObserveRequest) GetGameId() string {
@@ -620,7 +745,7 @@ type ObserveResponse struct {
 
 func (x *ObserveResponse) Reset() {
 	*x = ObserveResponse{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[7]
+	mi := &file_hanabi_v1_game_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -632,7 +757,7 @@ func (x *ObserveResponse) String() string {
 func (*ObserveResponse) ProtoMessage() {}
 
 func (x *ObserveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[7]
+	mi := &file_hanabi_v1_game_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -645,7 +770,7 @@ func (x *ObserveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ObserveResponse.ProtoReflect.Descriptor instead.
 func (*ObserveResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{7}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ObserveResponse) GetObservation() *Observation {
@@ -677,7 +802,7 @@ type ActRequest struct {
 
 func (x *ActRequest) Reset() {
 	*x = ActRequest{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[8]
+	mi := &file_hanabi_v1_game_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -689,7 +814,7 @@ func (x *ActRequest) String() string {
 func (*ActRequest) ProtoMessage() {}
 
 func (x *ActRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[8]
+	mi := &file_hanabi_v1_game_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -702,7 +827,7 @@ func (x *ActRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActRequest.ProtoReflect.Descriptor instead.
 func (*ActRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{8}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ActRequest) GetGameId() string {
@@ -760,7 +885,7 @@ type ActResponse struct {
 
 func (x *ActResponse) Reset() {
 	*x = ActResponse{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[9]
+	mi := &file_hanabi_v1_game_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -772,7 +897,7 @@ func (x *ActResponse) String() string {
 func (*ActResponse) ProtoMessage() {}
 
 func (x *ActResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[9]
+	mi := &file_hanabi_v1_game_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -785,7 +910,7 @@ func (x *ActResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActResponse.ProtoReflect.Descriptor instead.
 func (*ActResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{9}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ActResponse) GetEvent() *Event {
@@ -819,7 +944,7 @@ type WatchRequest struct {
 
 func (x *WatchRequest) Reset() {
 	*x = WatchRequest{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[10]
+	mi := &file_hanabi_v1_game_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -831,7 +956,7 @@ func (x *WatchRequest) String() string {
 func (*WatchRequest) ProtoMessage() {}
 
 func (x *WatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[10]
+	mi := &file_hanabi_v1_game_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -844,7 +969,7 @@ func (x *WatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchRequest.ProtoReflect.Descriptor instead.
 func (*WatchRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{10}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *WatchRequest) GetGameId() string {
@@ -890,7 +1015,7 @@ type WatchResponse struct {
 
 func (x *WatchResponse) Reset() {
 	*x = WatchResponse{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[11]
+	mi := &file_hanabi_v1_game_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -902,7 +1027,7 @@ func (x *WatchResponse) String() string {
 func (*WatchResponse) ProtoMessage() {}
 
 func (x *WatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[11]
+	mi := &file_hanabi_v1_game_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -915,7 +1040,7 @@ func (x *WatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchResponse.ProtoReflect.Descriptor instead.
 func (*WatchResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{11}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *WatchResponse) GetEvent() *Event {
@@ -952,7 +1077,7 @@ type AbandonGameRequest struct {
 
 func (x *AbandonGameRequest) Reset() {
 	*x = AbandonGameRequest{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[12]
+	mi := &file_hanabi_v1_game_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -964,7 +1089,7 @@ func (x *AbandonGameRequest) String() string {
 func (*AbandonGameRequest) ProtoMessage() {}
 
 func (x *AbandonGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[12]
+	mi := &file_hanabi_v1_game_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -977,7 +1102,7 @@ func (x *AbandonGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbandonGameRequest.ProtoReflect.Descriptor instead.
 func (*AbandonGameRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{12}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *AbandonGameRequest) GetGameId() string {
@@ -1005,7 +1130,7 @@ type AbandonGameResponse struct {
 
 func (x *AbandonGameResponse) Reset() {
 	*x = AbandonGameResponse{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[13]
+	mi := &file_hanabi_v1_game_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1017,7 +1142,7 @@ func (x *AbandonGameResponse) String() string {
 func (*AbandonGameResponse) ProtoMessage() {}
 
 func (x *AbandonGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[13]
+	mi := &file_hanabi_v1_game_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1030,7 +1155,7 @@ func (x *AbandonGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbandonGameResponse.ProtoReflect.Descriptor instead.
 func (*AbandonGameResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{13}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *AbandonGameResponse) GetGame() *Game {
@@ -1057,7 +1182,7 @@ type GetReplayRequest struct {
 
 func (x *GetReplayRequest) Reset() {
 	*x = GetReplayRequest{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[14]
+	mi := &file_hanabi_v1_game_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1069,7 +1194,7 @@ func (x *GetReplayRequest) String() string {
 func (*GetReplayRequest) ProtoMessage() {}
 
 func (x *GetReplayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[14]
+	mi := &file_hanabi_v1_game_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1082,7 +1207,7 @@ func (x *GetReplayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReplayRequest.ProtoReflect.Descriptor instead.
 func (*GetReplayRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{14}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetReplayRequest) GetGameId() string {
@@ -1127,7 +1252,7 @@ type GetReplayResponse struct {
 
 func (x *GetReplayResponse) Reset() {
 	*x = GetReplayResponse{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[15]
+	mi := &file_hanabi_v1_game_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1139,7 +1264,7 @@ func (x *GetReplayResponse) String() string {
 func (*GetReplayResponse) ProtoMessage() {}
 
 func (x *GetReplayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[15]
+	mi := &file_hanabi_v1_game_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1152,7 +1277,7 @@ func (x *GetReplayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReplayResponse.ProtoReflect.Descriptor instead.
 func (*GetReplayResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{15}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GetReplayResponse) GetGame() *Game {
@@ -1212,7 +1337,7 @@ type ListGamesRequest struct {
 
 func (x *ListGamesRequest) Reset() {
 	*x = ListGamesRequest{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[16]
+	mi := &file_hanabi_v1_game_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1224,7 +1349,7 @@ func (x *ListGamesRequest) String() string {
 func (*ListGamesRequest) ProtoMessage() {}
 
 func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[16]
+	mi := &file_hanabi_v1_game_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1237,7 +1362,7 @@ func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesRequest.ProtoReflect.Descriptor instead.
 func (*ListGamesRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{16}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListGamesRequest) GetPageSize() uint32 {
@@ -1274,7 +1399,7 @@ type ListGamesResponse struct {
 
 func (x *ListGamesResponse) Reset() {
 	*x = ListGamesResponse{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[17]
+	mi := &file_hanabi_v1_game_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1286,7 +1411,7 @@ func (x *ListGamesResponse) String() string {
 func (*ListGamesResponse) ProtoMessage() {}
 
 func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[17]
+	mi := &file_hanabi_v1_game_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1299,7 +1424,7 @@ func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesResponse.ProtoReflect.Descriptor instead.
 func (*ListGamesResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{17}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ListGamesResponse) GetGames() []*Game {
@@ -1329,7 +1454,7 @@ type DeleteGameRequest struct {
 
 func (x *DeleteGameRequest) Reset() {
 	*x = DeleteGameRequest{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[18]
+	mi := &file_hanabi_v1_game_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1341,7 +1466,7 @@ func (x *DeleteGameRequest) String() string {
 func (*DeleteGameRequest) ProtoMessage() {}
 
 func (x *DeleteGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[18]
+	mi := &file_hanabi_v1_game_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1354,7 +1479,7 @@ func (x *DeleteGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteGameRequest.ProtoReflect.Descriptor instead.
 func (*DeleteGameRequest) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{18}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *DeleteGameRequest) GetGameId() string {
@@ -1380,7 +1505,7 @@ type DeleteGameResponse struct {
 
 func (x *DeleteGameResponse) Reset() {
 	*x = DeleteGameResponse{}
-	mi := &file_hanabi_v1_game_proto_msgTypes[19]
+	mi := &file_hanabi_v1_game_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1392,7 +1517,7 @@ func (x *DeleteGameResponse) String() string {
 func (*DeleteGameResponse) ProtoMessage() {}
 
 func (x *DeleteGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hanabi_v1_game_proto_msgTypes[19]
+	mi := &file_hanabi_v1_game_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1405,7 +1530,7 @@ func (x *DeleteGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteGameResponse.ProtoReflect.Descriptor instead.
 func (*DeleteGameResponse) Descriptor() ([]byte, []int) {
-	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{19}
+	return file_hanabi_v1_game_proto_rawDescGZIP(), []int{20}
 }
 
 var File_hanabi_v1_game_proto protoreflect.FileDescriptor
@@ -1416,7 +1541,7 @@ const file_hanabi_v1_game_proto_rawDesc = "" +
 	"\x06Player\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12#\n" +
-	"\ragent_version\x18\x03 \x01(\rR\fagentVersion\"\xf0\x01\n" +
+	"\ragent_version\x18\x03 \x01(\rR\fagentVersion\"\xaa\x02\n" +
 	"\x04Game\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12&\n" +
 	"\x05rules\x18\x02 \x01(\v2\x10.hanabi.v1.RulesR\x05rules\x12'\n" +
@@ -1424,7 +1549,12 @@ const file_hanabi_v1_game_proto_rawDesc = "" +
 	"\vcreate_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12\x12\n" +
 	"\x04turn\x18\x05 \x01(\rR\x04turn\x12-\n" +
-	"\x06result\x18\x06 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\"E\n" +
+	"\x06result\x18\x06 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x128\n" +
+	"\vabandonment\x18\a \x01(\v2\x16.hanabi.v1.AbandonmentR\vabandonment\"U\n" +
+	"\vAbandonment\x12$\n" +
+	"\x02by\x18\x01 \x01(\x0e2\x14.hanabi.v1.AbandonerR\x02by\x12\x17\n" +
+	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01B\a\n" +
+	"\x05_seat\"E\n" +
 	"\x04Deck\x12)\n" +
 	"\x05cards\x18\x01 \x03(\v2\x13.hanabi.v1.IdentityR\x05cards\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\"t\n" +
@@ -1509,7 +1639,13 @@ const file_hanabi_v1_game_proto_rawDesc = "" +
 	"\x11DeleteGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\"\x14\n" +
-	"\x12DeleteGameResponse2\xb7\x04\n" +
+	"\x12DeleteGameResponse*{\n" +
+	"\tAbandoner\x12\x19\n" +
+	"\x15ABANDONER_UNSPECIFIED\x10\x00\x12\x12\n" +
+	"\x0eABANDONER_SEAT\x10\x01\x12\x12\n" +
+	"\x0eABANDONER_HOST\x10\x02\x12\x13\n" +
+	"\x0fABANDONER_ADMIN\x10\x03\x12\x16\n" +
+	"\x12ABANDONER_IDLENESS\x10\x042\xb7\x04\n" +
 	"\vGameService\x12I\n" +
 	"\n" +
 	"CreateGame\x12\x1c.hanabi.v1.CreateGameRequest\x1a\x1d.hanabi.v1.CreateGameResponse\x12@\n" +
@@ -1536,80 +1672,85 @@ func file_hanabi_v1_game_proto_rawDescGZIP() []byte {
 	return file_hanabi_v1_game_proto_rawDescData
 }
 
-var file_hanabi_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_hanabi_v1_game_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_hanabi_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_hanabi_v1_game_proto_goTypes = []any{
-	(*Player)(nil),                // 0: hanabi.v1.Player
-	(*Game)(nil),                  // 1: hanabi.v1.Game
-	(*Deck)(nil),                  // 2: hanabi.v1.Deck
-	(*Fork)(nil),                  // 3: hanabi.v1.Fork
-	(*CreateGameRequest)(nil),     // 4: hanabi.v1.CreateGameRequest
-	(*CreateGameResponse)(nil),    // 5: hanabi.v1.CreateGameResponse
-	(*ObserveRequest)(nil),        // 6: hanabi.v1.ObserveRequest
-	(*ObserveResponse)(nil),       // 7: hanabi.v1.ObserveResponse
-	(*ActRequest)(nil),            // 8: hanabi.v1.ActRequest
-	(*ActResponse)(nil),           // 9: hanabi.v1.ActResponse
-	(*WatchRequest)(nil),          // 10: hanabi.v1.WatchRequest
-	(*WatchResponse)(nil),         // 11: hanabi.v1.WatchResponse
-	(*AbandonGameRequest)(nil),    // 12: hanabi.v1.AbandonGameRequest
-	(*AbandonGameResponse)(nil),   // 13: hanabi.v1.AbandonGameResponse
-	(*GetReplayRequest)(nil),      // 14: hanabi.v1.GetReplayRequest
-	(*GetReplayResponse)(nil),     // 15: hanabi.v1.GetReplayResponse
-	(*ListGamesRequest)(nil),      // 16: hanabi.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),     // 17: hanabi.v1.ListGamesResponse
-	(*DeleteGameRequest)(nil),     // 18: hanabi.v1.DeleteGameRequest
-	(*DeleteGameResponse)(nil),    // 19: hanabi.v1.DeleteGameResponse
-	(*Rules)(nil),                 // 20: hanabi.v1.Rules
-	(*timestamppb.Timestamp)(nil), // 21: google.protobuf.Timestamp
-	(*GameResult)(nil),            // 22: hanabi.v1.GameResult
-	(*Identity)(nil),              // 23: hanabi.v1.Identity
-	(*Observation)(nil),           // 24: hanabi.v1.Observation
-	(*Move)(nil),                  // 25: hanabi.v1.Move
-	(*Event)(nil),                 // 26: hanabi.v1.Event
+	(Abandoner)(0),                // 0: hanabi.v1.Abandoner
+	(*Player)(nil),                // 1: hanabi.v1.Player
+	(*Game)(nil),                  // 2: hanabi.v1.Game
+	(*Abandonment)(nil),           // 3: hanabi.v1.Abandonment
+	(*Deck)(nil),                  // 4: hanabi.v1.Deck
+	(*Fork)(nil),                  // 5: hanabi.v1.Fork
+	(*CreateGameRequest)(nil),     // 6: hanabi.v1.CreateGameRequest
+	(*CreateGameResponse)(nil),    // 7: hanabi.v1.CreateGameResponse
+	(*ObserveRequest)(nil),        // 8: hanabi.v1.ObserveRequest
+	(*ObserveResponse)(nil),       // 9: hanabi.v1.ObserveResponse
+	(*ActRequest)(nil),            // 10: hanabi.v1.ActRequest
+	(*ActResponse)(nil),           // 11: hanabi.v1.ActResponse
+	(*WatchRequest)(nil),          // 12: hanabi.v1.WatchRequest
+	(*WatchResponse)(nil),         // 13: hanabi.v1.WatchResponse
+	(*AbandonGameRequest)(nil),    // 14: hanabi.v1.AbandonGameRequest
+	(*AbandonGameResponse)(nil),   // 15: hanabi.v1.AbandonGameResponse
+	(*GetReplayRequest)(nil),      // 16: hanabi.v1.GetReplayRequest
+	(*GetReplayResponse)(nil),     // 17: hanabi.v1.GetReplayResponse
+	(*ListGamesRequest)(nil),      // 18: hanabi.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),     // 19: hanabi.v1.ListGamesResponse
+	(*DeleteGameRequest)(nil),     // 20: hanabi.v1.DeleteGameRequest
+	(*DeleteGameResponse)(nil),    // 21: hanabi.v1.DeleteGameResponse
+	(*Rules)(nil),                 // 22: hanabi.v1.Rules
+	(*timestamppb.Timestamp)(nil), // 23: google.protobuf.Timestamp
+	(*GameResult)(nil),            // 24: hanabi.v1.GameResult
+	(*Identity)(nil),              // 25: hanabi.v1.Identity
+	(*Observation)(nil),           // 26: hanabi.v1.Observation
+	(*Move)(nil),                  // 27: hanabi.v1.Move
+	(*Event)(nil),                 // 28: hanabi.v1.Event
 }
 var file_hanabi_v1_game_proto_depIdxs = []int32{
-	20, // 0: hanabi.v1.Game.rules:type_name -> hanabi.v1.Rules
-	0,  // 1: hanabi.v1.Game.seats:type_name -> hanabi.v1.Player
-	21, // 2: hanabi.v1.Game.create_time:type_name -> google.protobuf.Timestamp
-	22, // 3: hanabi.v1.Game.result:type_name -> hanabi.v1.GameResult
-	23, // 4: hanabi.v1.Deck.cards:type_name -> hanabi.v1.Identity
-	20, // 5: hanabi.v1.CreateGameRequest.rules:type_name -> hanabi.v1.Rules
-	0,  // 6: hanabi.v1.CreateGameRequest.seats:type_name -> hanabi.v1.Player
-	2,  // 7: hanabi.v1.CreateGameRequest.deck:type_name -> hanabi.v1.Deck
-	3,  // 8: hanabi.v1.CreateGameRequest.fork:type_name -> hanabi.v1.Fork
-	1,  // 9: hanabi.v1.CreateGameResponse.game:type_name -> hanabi.v1.Game
-	24, // 10: hanabi.v1.ObserveResponse.observation:type_name -> hanabi.v1.Observation
-	25, // 11: hanabi.v1.ActRequest.move:type_name -> hanabi.v1.Move
-	26, // 12: hanabi.v1.ActResponse.event:type_name -> hanabi.v1.Event
-	24, // 13: hanabi.v1.ActResponse.observation:type_name -> hanabi.v1.Observation
-	26, // 14: hanabi.v1.WatchResponse.event:type_name -> hanabi.v1.Event
-	24, // 15: hanabi.v1.WatchResponse.observation:type_name -> hanabi.v1.Observation
-	1,  // 16: hanabi.v1.WatchResponse.game:type_name -> hanabi.v1.Game
-	1,  // 17: hanabi.v1.AbandonGameResponse.game:type_name -> hanabi.v1.Game
-	1,  // 18: hanabi.v1.GetReplayResponse.game:type_name -> hanabi.v1.Game
-	2,  // 19: hanabi.v1.GetReplayResponse.deck:type_name -> hanabi.v1.Deck
-	26, // 20: hanabi.v1.GetReplayResponse.events:type_name -> hanabi.v1.Event
-	1,  // 21: hanabi.v1.ListGamesResponse.games:type_name -> hanabi.v1.Game
-	4,  // 22: hanabi.v1.GameService.CreateGame:input_type -> hanabi.v1.CreateGameRequest
-	6,  // 23: hanabi.v1.GameService.Observe:input_type -> hanabi.v1.ObserveRequest
-	8,  // 24: hanabi.v1.GameService.Act:input_type -> hanabi.v1.ActRequest
-	10, // 25: hanabi.v1.GameService.Watch:input_type -> hanabi.v1.WatchRequest
-	12, // 26: hanabi.v1.GameService.AbandonGame:input_type -> hanabi.v1.AbandonGameRequest
-	14, // 27: hanabi.v1.GameService.GetReplay:input_type -> hanabi.v1.GetReplayRequest
-	16, // 28: hanabi.v1.GameService.ListGames:input_type -> hanabi.v1.ListGamesRequest
-	18, // 29: hanabi.v1.GameService.DeleteGame:input_type -> hanabi.v1.DeleteGameRequest
-	5,  // 30: hanabi.v1.GameService.CreateGame:output_type -> hanabi.v1.CreateGameResponse
-	7,  // 31: hanabi.v1.GameService.Observe:output_type -> hanabi.v1.ObserveResponse
-	9,  // 32: hanabi.v1.GameService.Act:output_type -> hanabi.v1.ActResponse
-	11, // 33: hanabi.v1.GameService.Watch:output_type -> hanabi.v1.WatchResponse
-	13, // 34: hanabi.v1.GameService.AbandonGame:output_type -> hanabi.v1.AbandonGameResponse
-	15, // 35: hanabi.v1.GameService.GetReplay:output_type -> hanabi.v1.GetReplayResponse
-	17, // 36: hanabi.v1.GameService.ListGames:output_type -> hanabi.v1.ListGamesResponse
-	19, // 37: hanabi.v1.GameService.DeleteGame:output_type -> hanabi.v1.DeleteGameResponse
-	30, // [30:38] is the sub-list for method output_type
-	22, // [22:30] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	22, // 0: hanabi.v1.Game.rules:type_name -> hanabi.v1.Rules
+	1,  // 1: hanabi.v1.Game.seats:type_name -> hanabi.v1.Player
+	23, // 2: hanabi.v1.Game.create_time:type_name -> google.protobuf.Timestamp
+	24, // 3: hanabi.v1.Game.result:type_name -> hanabi.v1.GameResult
+	3,  // 4: hanabi.v1.Game.abandonment:type_name -> hanabi.v1.Abandonment
+	0,  // 5: hanabi.v1.Abandonment.by:type_name -> hanabi.v1.Abandoner
+	25, // 6: hanabi.v1.Deck.cards:type_name -> hanabi.v1.Identity
+	22, // 7: hanabi.v1.CreateGameRequest.rules:type_name -> hanabi.v1.Rules
+	1,  // 8: hanabi.v1.CreateGameRequest.seats:type_name -> hanabi.v1.Player
+	4,  // 9: hanabi.v1.CreateGameRequest.deck:type_name -> hanabi.v1.Deck
+	5,  // 10: hanabi.v1.CreateGameRequest.fork:type_name -> hanabi.v1.Fork
+	2,  // 11: hanabi.v1.CreateGameResponse.game:type_name -> hanabi.v1.Game
+	26, // 12: hanabi.v1.ObserveResponse.observation:type_name -> hanabi.v1.Observation
+	27, // 13: hanabi.v1.ActRequest.move:type_name -> hanabi.v1.Move
+	28, // 14: hanabi.v1.ActResponse.event:type_name -> hanabi.v1.Event
+	26, // 15: hanabi.v1.ActResponse.observation:type_name -> hanabi.v1.Observation
+	28, // 16: hanabi.v1.WatchResponse.event:type_name -> hanabi.v1.Event
+	26, // 17: hanabi.v1.WatchResponse.observation:type_name -> hanabi.v1.Observation
+	2,  // 18: hanabi.v1.WatchResponse.game:type_name -> hanabi.v1.Game
+	2,  // 19: hanabi.v1.AbandonGameResponse.game:type_name -> hanabi.v1.Game
+	2,  // 20: hanabi.v1.GetReplayResponse.game:type_name -> hanabi.v1.Game
+	4,  // 21: hanabi.v1.GetReplayResponse.deck:type_name -> hanabi.v1.Deck
+	28, // 22: hanabi.v1.GetReplayResponse.events:type_name -> hanabi.v1.Event
+	2,  // 23: hanabi.v1.ListGamesResponse.games:type_name -> hanabi.v1.Game
+	6,  // 24: hanabi.v1.GameService.CreateGame:input_type -> hanabi.v1.CreateGameRequest
+	8,  // 25: hanabi.v1.GameService.Observe:input_type -> hanabi.v1.ObserveRequest
+	10, // 26: hanabi.v1.GameService.Act:input_type -> hanabi.v1.ActRequest
+	12, // 27: hanabi.v1.GameService.Watch:input_type -> hanabi.v1.WatchRequest
+	14, // 28: hanabi.v1.GameService.AbandonGame:input_type -> hanabi.v1.AbandonGameRequest
+	16, // 29: hanabi.v1.GameService.GetReplay:input_type -> hanabi.v1.GetReplayRequest
+	18, // 30: hanabi.v1.GameService.ListGames:input_type -> hanabi.v1.ListGamesRequest
+	20, // 31: hanabi.v1.GameService.DeleteGame:input_type -> hanabi.v1.DeleteGameRequest
+	7,  // 32: hanabi.v1.GameService.CreateGame:output_type -> hanabi.v1.CreateGameResponse
+	9,  // 33: hanabi.v1.GameService.Observe:output_type -> hanabi.v1.ObserveResponse
+	11, // 34: hanabi.v1.GameService.Act:output_type -> hanabi.v1.ActResponse
+	13, // 35: hanabi.v1.GameService.Watch:output_type -> hanabi.v1.WatchResponse
+	15, // 36: hanabi.v1.GameService.AbandonGame:output_type -> hanabi.v1.AbandonGameResponse
+	17, // 37: hanabi.v1.GameService.GetReplay:output_type -> hanabi.v1.GetReplayResponse
+	19, // 38: hanabi.v1.GameService.ListGames:output_type -> hanabi.v1.ListGamesResponse
+	21, // 39: hanabi.v1.GameService.DeleteGame:output_type -> hanabi.v1.DeleteGameResponse
+	32, // [32:40] is the sub-list for method output_type
+	24, // [24:32] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_hanabi_v1_game_proto_init() }
@@ -1618,29 +1759,31 @@ func file_hanabi_v1_game_proto_init() {
 		return
 	}
 	file_hanabi_v1_types_proto_init()
-	file_hanabi_v1_game_proto_msgTypes[3].OneofWrappers = []any{
+	file_hanabi_v1_game_proto_msgTypes[2].OneofWrappers = []any{}
+	file_hanabi_v1_game_proto_msgTypes[4].OneofWrappers = []any{
 		(*Fork_GameId)(nil),
 		(*Fork_FileText)(nil),
 	}
-	file_hanabi_v1_game_proto_msgTypes[4].OneofWrappers = []any{
+	file_hanabi_v1_game_proto_msgTypes[5].OneofWrappers = []any{
 		(*CreateGameRequest_Deck)(nil),
 		(*CreateGameRequest_Fork)(nil),
 	}
-	file_hanabi_v1_game_proto_msgTypes[10].OneofWrappers = []any{}
-	file_hanabi_v1_game_proto_msgTypes[15].OneofWrappers = []any{}
+	file_hanabi_v1_game_proto_msgTypes[11].OneofWrappers = []any{}
 	file_hanabi_v1_game_proto_msgTypes[16].OneofWrappers = []any{}
+	file_hanabi_v1_game_proto_msgTypes[17].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hanabi_v1_game_proto_rawDesc), len(file_hanabi_v1_game_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   20,
+			NumEnums:      1,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_hanabi_v1_game_proto_goTypes,
 		DependencyIndexes: file_hanabi_v1_game_proto_depIdxs,
+		EnumInfos:         file_hanabi_v1_game_proto_enumTypes,
 		MessageInfos:      file_hanabi_v1_game_proto_msgTypes,
 	}.Build()
 	File_hanabi_v1_game_proto = out.File

@@ -241,7 +241,10 @@ type Tournament struct {
 	Entered bool `protobuf:"varint,16,opt,name=entered,proto3" json:"entered,omitempty"`
 	// By name, a sentence for each bot of `waiting_for` that gets no game, since it has connected with
 	// another `version` than its games so far are of. The wording may change.
-	TurnedAway    map[string]string `protobuf:"bytes,17,rep,name=turned_away,json=turnedAway,proto3" json:"turned_away,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	TurnedAway map[string]string `protobuf:"bytes,17,rep,name=turned_away,json=turnedAway,proto3" json:"turned_away,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The bots that the roster starts with a `command`. After a pause or a restart, play waits for one of
+	// them, which shows that whoever starts them is back.
+	CommandBots   []string `protobuf:"bytes,18,rep,name=command_bots,json=commandBots,proto3" json:"command_bots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -391,6 +394,13 @@ func (x *Tournament) GetEntered() bool {
 func (x *Tournament) GetTurnedAway() map[string]string {
 	if x != nil {
 		return x.TurnedAway
+	}
+	return nil
+}
+
+func (x *Tournament) GetCommandBots() []string {
+	if x != nil {
+		return x.CommandBots
 	}
 	return nil
 }
@@ -1324,7 +1334,7 @@ var File_hanabi_v1_tournament_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\n" +
-	"\x1ahanabi/v1/tournament.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"\xcd\x05\n" +
+	"\x1ahanabi/v1/tournament.proto\x12\thanabi.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15hanabi/v1/types.proto\"\xf0\x05\n" +
 	"\n" +
 	"Tournament\x12#\n" +
 	"\rtournament_id\x18\x01 \x01(\tR\ftournamentId\x12\x12\n" +
@@ -1347,7 +1357,8 @@ const file_hanabi_v1_tournament_proto_rawDesc = "" +
 	"\x06paused\x18\x0f \x01(\bR\x06paused\x12\x18\n" +
 	"\aentered\x18\x10 \x01(\bR\aentered\x12F\n" +
 	"\vturned_away\x18\x11 \x03(\v2%.hanabi.v1.Tournament.TurnedAwayEntryR\n" +
-	"turnedAway\x1a=\n" +
+	"turnedAway\x12!\n" +
+	"\fcommand_bots\x18\x12 \x03(\tR\vcommandBots\x1a=\n" +
 	"\x0fTurnedAwayEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x0f\n" +

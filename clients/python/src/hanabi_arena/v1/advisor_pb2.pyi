@@ -696,6 +696,105 @@ class ReviewResponse(google.protobuf.message.Message):
 global___ReviewResponse = ReviewResponse
 
 @typing.final
+class ReadGamesRequest(google.protobuf.message.Message):
+    """Asks for a page of a file's games."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    FILE_TEXT_FIELD_NUMBER: builtins.int
+    FIRST_FIELD_NUMBER: builtins.int
+    PAGE_SIZE_FIELD_NUMBER: builtins.int
+    file_text: builtins.str
+    """hanab.live games, as a JSON list, as JSON Lines or as share links."""
+    first: builtins.int
+    """The number of the first game to give, from 0. Default: 0."""
+    page_size: builtins.int
+    """The most games to give. Default: 100. The server may give fewer."""
+    def __init__(
+        self,
+        *,
+        file_text: builtins.str = ...,
+        first: builtins.int | None = ...,
+        page_size: builtins.int = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_first", b"_first", "first", b"first"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_first", b"_first", "file_text", b"file_text", "first", b"first", "page_size", b"page_size"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_first", b"_first"]) -> typing.Literal["first"] | None: ...
+
+global___ReadGamesRequest = ReadGamesRequest
+
+@typing.final
+class ReadGamesResponse(google.protobuf.message.Message):
+    """A page of a file's games."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: builtins.int
+    TOTAL_FIELD_NUMBER: builtins.int
+    total: builtins.int
+    """The games in the whole file."""
+    @property
+    def games(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___FileGame]:
+        """In the file's order."""
+
+    def __init__(
+        self,
+        *,
+        games: collections.abc.Iterable[global___FileGame] | None = ...,
+        total: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["games", b"games", "total", b"total"]) -> None: ...
+
+global___ReadGamesResponse = ReadGamesResponse
+
+@typing.final
+class FileGame(google.protobuf.message.Message):
+    """One game of a file. A bad one does not spoil the rest."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    FILE_TEXT_FIELD_NUMBER: builtins.int
+    NAMES_FIELD_NUMBER: builtins.int
+    RULES_FIELD_NUMBER: builtins.int
+    RESULT_FIELD_NUMBER: builtins.int
+    TURN_FIELD_NUMBER: builtins.int
+    REFUSAL_FIELD_NUMBER: builtins.int
+    file_text: builtins.str
+    """The game alone, as a hanab.live file."""
+    turn: builtins.int
+    """The turn that its share link names after `#`, or 0."""
+    @property
+    def names(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The players' names, by seat."""
+
+    @property
+    def rules(self) -> hanabi_arena.v1.types_pb2.Rules:
+        """The rules."""
+
+    @property
+    def result(self) -> hanabi_arena.v1.types_pb2.GameResult:
+        """Unset if the game is unfinished."""
+
+    @property
+    def refusal(self) -> global___Refusal:
+        """Set in place of all those if the game cannot be read, or starts from a position."""
+
+    def __init__(
+        self,
+        *,
+        file_text: builtins.str = ...,
+        names: collections.abc.Iterable[builtins.str] | None = ...,
+        rules: hanabi_arena.v1.types_pb2.Rules | None = ...,
+        result: hanabi_arena.v1.types_pb2.GameResult | None = ...,
+        turn: builtins.int = ...,
+        refusal: global___Refusal | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["refusal", b"refusal", "result", b"result", "rules", b"rules"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["file_text", b"file_text", "names", b"names", "refusal", b"refusal", "result", b"result", "rules", b"rules", "turn", b"turn"]) -> None: ...
+
+global___FileGame = FileGame
+
+@typing.final
 class TurnProgress(google.protobuf.message.Message):
     """How a game stands after a move. It rests only on what every seat sees."""
 
@@ -1017,6 +1116,7 @@ class AskRequest(google.protobuf.message.Message):
     SEAT_FIELD_NUMBER: builtins.int
     PARTNERS_FIELD_NUMBER: builtins.int
     WITH_DOT_FIELD_NUMBER: builtins.int
+    WITH_GRAPH_FIELD_NUMBER: builtins.int
     formula: builtins.str
     """Such as "K[a] K[b] playable(b,1)", "[clue b red] B[b] playable(b,1)" or "P[a] is(a,2,R5)"."""
     seat: builtins.int
@@ -1025,6 +1125,8 @@ class AskRequest(google.protobuf.message.Message):
     """
     with_dot: builtins.bool
     """Fills `AskResponse.dot`."""
+    with_graph: builtins.bool
+    """Fills `AskResponse.graph`."""
     @property
     def situation(self) -> global___Situation:
         """Where to evaluate the formula."""
@@ -1041,9 +1143,10 @@ class AskRequest(google.protobuf.message.Message):
         seat: builtins.int | None = ...,
         partners: collections.abc.Iterable[builtins.str] | None = ...,
         with_dot: builtins.bool = ...,
+        with_graph: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "situation", b"situation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "formula", b"formula", "partners", b"partners", "seat", b"seat", "situation", b"situation", "with_dot", b"with_dot"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "formula", b"formula", "partners", b"partners", "seat", b"seat", "situation", b"situation", "with_dot", b"with_dot", "with_graph", b"with_graph"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___AskRequest = AskRequest
@@ -1084,6 +1187,7 @@ class AskResponse(google.protobuf.message.Message):
     EXPLANATION_FIELD_NUMBER: builtins.int
     COUNTEREXAMPLE_FIELD_NUMBER: builtins.int
     DOT_FIELD_NUMBER: builtins.int
+    GRAPH_FIELD_NUMBER: builtins.int
     text: builtins.str
     """The answer in one word: "true", "false", "unknown" or a fraction."""
     truth: global___Truth.ValueType
@@ -1108,6 +1212,10 @@ class AskResponse(google.protobuf.message.Message):
         `slot` and `identity` are set.
         """
 
+    @property
+    def graph(self) -> global___WorldGraph:
+        """With `with_graph`: what `dot` draws."""
+
     def __init__(
         self,
         *,
@@ -1117,11 +1225,127 @@ class AskResponse(google.protobuf.message.Message):
         explanation: collections.abc.Iterable[builtins.str] | None = ...,
         counterexample: collections.abc.Iterable[hanabi_arena.v1.types_pb2.Hand] | None = ...,
         dot: builtins.str = ...,
+        graph: global___WorldGraph | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["probability", b"probability"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["counterexample", b"counterexample", "dot", b"dot", "explanation", b"explanation", "probability", b"probability", "text", b"text", "truth", b"truth"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["graph", b"graph", "probability", b"probability"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["counterexample", b"counterexample", "dot", b"dot", "explanation", b"explanation", "graph", b"graph", "probability", b"probability", "text", b"text", "truth", b"truth"]) -> None: ...
 
 global___AskResponse = AskResponse
+
+@typing.final
+class WorldGraph(google.protobuf.message.Message):
+    """The few worlds that decide an answer, and some that are ruled out."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    WORLDS_FIELD_NUMBER: builtins.int
+    EDGES_FIELD_NUMBER: builtins.int
+    REMARKS_FIELD_NUMBER: builtins.int
+    @property
+    def worlds(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___GraphWorld]:
+        """The question starts from the first. From above, that is the actual world."""
+
+    @property
+    def edges(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___GraphEdge]:
+        """Which of them a seat cannot tell apart."""
+
+    @property
+    def remarks(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Sentences on what is supposed or left out. The wording may change between releases."""
+
+    def __init__(
+        self,
+        *,
+        worlds: collections.abc.Iterable[global___GraphWorld] | None = ...,
+        edges: collections.abc.Iterable[global___GraphEdge] | None = ...,
+        remarks: collections.abc.Iterable[builtins.str] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["edges", b"edges", "remarks", b"remarks", "worlds", b"worlds"]) -> None: ...
+
+global___WorldGraph = WorldGraph
+
+@typing.final
+class GraphWorld(google.protobuf.message.Message):
+    """One way in which the cards may lie."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    HANDS_FIELD_NUMBER: builtins.int
+    FACTS_FIELD_NUMBER: builtins.int
+    RULED_OUT_FIELD_NUMBER: builtins.int
+    ruled_out: builtins.str
+    """Why it does not count, such as "removed by clue b red"; or empty."""
+    @property
+    def hands(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[hanabi_arena.v1.types_pb2.Hand]:
+        """By seat. Only `slot` and `identity` are set. The hand of the seat that asks is supposed."""
+
+    @property
+    def facts(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___GraphFact]:
+        """The parts of the formula that matter here."""
+
+    def __init__(
+        self,
+        *,
+        hands: collections.abc.Iterable[hanabi_arena.v1.types_pb2.Hand] | None = ...,
+        facts: collections.abc.Iterable[global___GraphFact] | None = ...,
+        ruled_out: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["facts", b"facts", "hands", b"hands", "ruled_out", b"ruled_out"]) -> None: ...
+
+global___GraphWorld = GraphWorld
+
+@typing.final
+class GraphFact(google.protobuf.message.Message):
+    """A part of a formula, in one world."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    FORMULA_FIELD_NUMBER: builtins.int
+    HOLDS_FIELD_NUMBER: builtins.int
+    formula: builtins.str
+    """The part. A long one is cut short."""
+    holds: builtins.bool
+    """Whether it is true there."""
+    def __init__(
+        self,
+        *,
+        formula: builtins.str = ...,
+        holds: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["formula", b"formula", "holds", b"holds"]) -> None: ...
+
+global___GraphFact = GraphFact
+
+@typing.final
+class GraphEdge(google.protobuf.message.Message):
+    """Two worlds that look the same to one seat."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    EARLIER_FIELD_NUMBER: builtins.int
+    LATER_FIELD_NUMBER: builtins.int
+    SEAT_FIELD_NUMBER: builtins.int
+    earlier: builtins.int
+    """An index into `WorldGraph.worlds`."""
+    later: builtins.int
+    """A higher index."""
+    seat: builtins.int
+    """The seat."""
+    def __init__(
+        self,
+        *,
+        earlier: builtins.int | None = ...,
+        later: builtins.int = ...,
+        seat: builtins.int | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_earlier", b"_earlier", "_seat", b"_seat", "earlier", b"earlier", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_earlier", b"_earlier", "_seat", b"_seat", "earlier", b"earlier", "later", b"later", "seat", b"seat"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_earlier", b"_earlier"]) -> typing.Literal["earlier"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
+
+global___GraphEdge = GraphEdge
 
 @typing.final
 class ProveRequest(google.protobuf.message.Message):

@@ -32,6 +32,11 @@ class AdvisorServiceStub(object):
                 request_serializer=hanabi_dot_v1_dot_advisor__pb2.ReviewRequest.SerializeToString,
                 response_deserializer=hanabi_dot_v1_dot_advisor__pb2.ReviewResponse.FromString,
                 )
+        self.ReadGames = channel.unary_unary(
+                '/hanabi.v1.AdvisorService/ReadGames',
+                request_serializer=hanabi_dot_v1_dot_advisor__pb2.ReadGamesRequest.SerializeToString,
+                response_deserializer=hanabi_dot_v1_dot_advisor__pb2.ReadGamesResponse.FromString,
+                )
         self.Ask = channel.unary_unary(
                 '/hanabi.v1.AdvisorService/Ask',
                 request_serializer=hanabi_dot_v1_dot_advisor__pb2.AskRequest.SerializeToString,
@@ -86,6 +91,13 @@ class AdvisorServiceServicer(object):
 
     def Review(self, request, context):
         """Judges the moves of a game, each on nothing but what its seat had seen.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadGames(self, request, context):
+        """Lists the games of a file that may hold many, each with the text that a `Situation` takes.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -151,6 +163,11 @@ def add_AdvisorServiceServicer_to_server(servicer, server):
                     servicer.Review,
                     request_deserializer=hanabi_dot_v1_dot_advisor__pb2.ReviewRequest.FromString,
                     response_serializer=hanabi_dot_v1_dot_advisor__pb2.ReviewResponse.SerializeToString,
+            ),
+            'ReadGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadGames,
+                    request_deserializer=hanabi_dot_v1_dot_advisor__pb2.ReadGamesRequest.FromString,
+                    response_serializer=hanabi_dot_v1_dot_advisor__pb2.ReadGamesResponse.SerializeToString,
             ),
             'Ask': grpc.unary_unary_rpc_method_handler(
                     servicer.Ask,
@@ -243,6 +260,23 @@ class AdvisorService(object):
         return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/Review',
             hanabi_dot_v1_dot_advisor__pb2.ReviewRequest.SerializeToString,
             hanabi_dot_v1_dot_advisor__pb2.ReviewResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ReadGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/hanabi.v1.AdvisorService/ReadGames',
+            hanabi_dot_v1_dot_advisor__pb2.ReadGamesRequest.SerializeToString,
+            hanabi_dot_v1_dot_advisor__pb2.ReadGamesResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -42,6 +42,12 @@ class AdvisorServiceStub:
     ]
     """Judges the moves of a game, each on nothing but what its seat had seen."""
 
+    ReadGames: grpc.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.ReadGamesRequest,
+        hanabi_arena.v1.advisor_pb2.ReadGamesResponse,
+    ]
+    """Lists the games of a file that may hold many, each with the text that a `Situation` takes."""
+
     Ask: grpc.UnaryUnaryMultiCallable[
         hanabi_arena.v1.advisor_pb2.AskRequest,
         hanabi_arena.v1.advisor_pb2.AskResponse,
@@ -103,6 +109,12 @@ class AdvisorServiceAsyncStub:
         hanabi_arena.v1.advisor_pb2.ReviewResponse,
     ]
     """Judges the moves of a game, each on nothing but what its seat had seen."""
+
+    ReadGames: grpc.aio.UnaryUnaryMultiCallable[
+        hanabi_arena.v1.advisor_pb2.ReadGamesRequest,
+        hanabi_arena.v1.advisor_pb2.ReadGamesResponse,
+    ]
+    """Lists the games of a file that may hold many, each with the text that a `Situation` takes."""
 
     Ask: grpc.aio.UnaryUnaryMultiCallable[
         hanabi_arena.v1.advisor_pb2.AskRequest,
@@ -171,6 +183,14 @@ class AdvisorServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[hanabi_arena.v1.advisor_pb2.ReviewResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.ReviewResponse]]:
         """Judges the moves of a game, each on nothing but what its seat had seen."""
+
+    @abc.abstractmethod
+    def ReadGames(
+        self,
+        request: hanabi_arena.v1.advisor_pb2.ReadGamesRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[hanabi_arena.v1.advisor_pb2.ReadGamesResponse, collections.abc.Awaitable[hanabi_arena.v1.advisor_pb2.ReadGamesResponse]]:
+        """Lists the games of a file that may hold many, each with the text that a `Situation` takes."""
 
     @abc.abstractmethod
     def Ask(

@@ -7,12 +7,51 @@ import builtins
 import collections.abc
 import google.protobuf.descriptor
 import google.protobuf.internal.containers
+import google.protobuf.internal.enum_type_wrapper
 import google.protobuf.message
 import google.protobuf.timestamp_pb2
 import hanabi_arena.v1.types_pb2
+import sys
 import typing
 
+if sys.version_info >= (3, 10):
+    import typing as typing_extensions
+else:
+    import typing_extensions
+
 DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
+
+class _Abandoner:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _AbandonerEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Abandoner.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    ABANDONER_UNSPECIFIED: _Abandoner.ValueType  # 0
+    """Not used."""
+    ABANDONER_SEAT: _Abandoner.ValueType  # 1
+    """A seat, with its token; or the built-in agent in it, which failed."""
+    ABANDONER_HOST: _Abandoner.ValueType  # 2
+    """The host's token, or the API key that made the game."""
+    ABANDONER_ADMIN: _Abandoner.ValueType  # 3
+    """`AdminService.Clear`."""
+    ABANDONER_IDLENESS: _Abandoner.ValueType  # 4
+    """The server, since nobody moved for too long."""
+
+class Abandoner(_Abandoner, metaclass=_AbandonerEnumTypeWrapper):
+    """What can end a game early."""
+
+ABANDONER_UNSPECIFIED: Abandoner.ValueType  # 0
+"""Not used."""
+ABANDONER_SEAT: Abandoner.ValueType  # 1
+"""A seat, with its token; or the built-in agent in it, which failed."""
+ABANDONER_HOST: Abandoner.ValueType  # 2
+"""The host's token, or the API key that made the game."""
+ABANDONER_ADMIN: Abandoner.ValueType  # 3
+"""`AdminService.Clear`."""
+ABANDONER_IDLENESS: Abandoner.ValueType  # 4
+"""The server, since nobody moved for too long."""
+global___Abandoner = Abandoner
 
 @typing.final
 class Player(google.protobuf.message.Message):
@@ -52,6 +91,7 @@ class Game(google.protobuf.message.Message):
     CREATE_TIME_FIELD_NUMBER: builtins.int
     TURN_FIELD_NUMBER: builtins.int
     RESULT_FIELD_NUMBER: builtins.int
+    ABANDONMENT_FIELD_NUMBER: builtins.int
     game_id: builtins.str
     """Names the game in other calls."""
     turn: builtins.int
@@ -72,6 +112,10 @@ class Game(google.protobuf.message.Message):
     def result(self) -> hanabi_arena.v1.types_pb2.GameResult:
         """Set once the game is over."""
 
+    @property
+    def abandonment(self) -> global___Abandonment:
+        """Set if it was abandoned, unless that was under release 0.2.0 or earlier."""
+
     def __init__(
         self,
         *,
@@ -81,11 +125,36 @@ class Game(google.protobuf.message.Message):
         create_time: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         turn: builtins.int = ...,
         result: hanabi_arena.v1.types_pb2.GameResult | None = ...,
+        abandonment: global___Abandonment | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["create_time", b"create_time", "result", b"result", "rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["create_time", b"create_time", "game_id", b"game_id", "result", b"result", "rules", b"rules", "seats", b"seats", "turn", b"turn"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["abandonment", b"abandonment", "create_time", b"create_time", "result", b"result", "rules", b"rules"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["abandonment", b"abandonment", "create_time", b"create_time", "game_id", b"game_id", "result", b"result", "rules", b"rules", "seats", b"seats", "turn", b"turn"]) -> None: ...
 
 global___Game = Game
+
+@typing.final
+class Abandonment(google.protobuf.message.Message):
+    """Who ended a game early."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    BY_FIELD_NUMBER: builtins.int
+    SEAT_FIELD_NUMBER: builtins.int
+    by: global___Abandoner.ValueType
+    """Who, or what."""
+    seat: builtins.int
+    """With `ABANDONER_SEAT`: which."""
+    def __init__(
+        self,
+        *,
+        by: global___Abandoner.ValueType = ...,
+        seat: builtins.int | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "by", b"by", "seat", b"seat"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
+
+global___Abandonment = Abandonment
 
 @typing.final
 class Deck(google.protobuf.message.Message):

@@ -156,6 +156,7 @@ class Tournament(google.protobuf.message.Message):
     PAUSED_FIELD_NUMBER: builtins.int
     ENTERED_FIELD_NUMBER: builtins.int
     TURNED_AWAY_FIELD_NUMBER: builtins.int
+    COMMAND_BOTS_FIELD_NUMBER: builtins.int
     tournament_id: builtins.str
     """Names the tournament in other calls."""
     name: builtins.str
@@ -202,6 +203,12 @@ class Tournament(google.protobuf.message.Message):
         another `version` than its games so far are of. The wording may change.
         """
 
+    @property
+    def command_bots(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The bots that the roster starts with a `command`. After a pause or a restart, play waits for one of
+        them, which shows that whoever starts them is back.
+        """
+
     def __init__(
         self,
         *,
@@ -222,9 +229,10 @@ class Tournament(google.protobuf.message.Message):
         paused: builtins.bool = ...,
         entered: builtins.bool = ...,
         turned_away: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
+        command_bots: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_games_played", b"_games_played", "create_time", b"create_time", "games_played", b"games_played", "results", b"results", "rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_games_played", b"_games_played", "advice_allowed", b"advice_allowed", "create_time", b"create_time", "entered", b"entered", "failure", b"failure", "format", b"format", "games_planned", b"games_planned", "games_played", b"games_played", "mode", b"mode", "name", b"name", "paused", b"paused", "results", b"results", "rules", b"rules", "seed", b"seed", "state", b"state", "tournament_id", b"tournament_id", "turned_away", b"turned_away", "waiting_for", b"waiting_for"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_games_played", b"_games_played", "advice_allowed", b"advice_allowed", "command_bots", b"command_bots", "create_time", b"create_time", "entered", b"entered", "failure", b"failure", "format", b"format", "games_planned", b"games_planned", "games_played", b"games_played", "mode", b"mode", "name", b"name", "paused", b"paused", "results", b"results", "rules", b"rules", "seed", b"seed", "state", b"state", "tournament_id", b"tournament_id", "turned_away", b"turned_away", "waiting_for", b"waiting_for"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_games_played", b"_games_played"]) -> typing.Literal["games_played"] | None: ...
 
 global___Tournament = Tournament

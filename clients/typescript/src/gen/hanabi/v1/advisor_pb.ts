@@ -4,7 +4,7 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { GameResult, Hand, Identity, Move, Observation, Variant } from "./types_pb.js";
+import type { GameResult, Hand, Identity, Move, Observation, Rules, Variant } from "./types_pb.js";
 import { file_hanabi_v1_types } from "./types_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/advisor.proto.
  */
 export const file_hanabi_v1_advisor: GenFile = /*@__PURE__*/
-  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UiogEKEFJlY29tbWVuZFJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhINCgVhZ2VudBgCIAEoCRIMCgRzZWVkGAMgASgJEhAKCHBhcnRuZXJzGAQgAygJEhQKDG5ld2VzdF9maXJzdBgFIAEoCBIRCgltYXhfbW92ZXMYBiABKA0SDQoFYnJpZWYYByABKAgi/QEKEVJlY29tbWVuZFJlc3BvbnNlEiQKBW1vdmVzGAEgAygLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSIgoFY2FyZHMYAiADKAsyEy5oYW5hYmkudjEuQ2FyZE9kZHMSEQoEc2VhdBgDIAEoDUgAiAEBEgwKBHR1cm4YBCABKA0SDQoFYWdlbnQYBSABKAkSFQoNYWdlbnRfdmVyc2lvbhgGIAEoDRIsCghwYXJ0bmVycxgHIAMoCzIaLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ3MSEQoJY3V0X3Nob3J0GAggASgIEg0KBXByaW9yGAkgASgJQgcKBV9zZWF0IloKD1BhcnRuZXJSZWFkaW5ncxIRCgRzZWF0GAEgASgNSACIAQESKwoIcmVhZGluZ3MYAiADKAsyGS5oYW5hYmkudjEuUGFydG5lclJlYWRpbmdCBwoFX3NlYXQiQgoOUGFydG5lclJlYWRpbmcSDQoFbW9kZWwYASABKAkSEwoLcHJvYmFiaWxpdHkYAiABKAESDAoEdGV4dBgDIAEoCSKjAgoKUmFua2VkTW92ZRIdCgRtb3ZlGAEgASgLMg8uaGFuYWJpLnYxLk1vdmUSDAoEdGV4dBgCIAEoCRISCgV2YWx1ZRgDIAEoAUgAiAEBEiIKB3JlYXNvbnMYBCADKAsyES5oYW5hYmkudjEuUmVhc29uEhsKDmV4cGVjdGVkX3Njb3JlGAUgASgBSAGIAQESFgoJc3RkX2Vycm9yGAYgASgBSAKIAQESFwoKaGxlX2FjdGlvbhgHIAEoDUgDiAEBEhgKC3Byb2JhYmlsaXR5GAggASgBSASIAQFCCAoGX3ZhbHVlQhEKD19leHBlY3RlZF9zY29yZUIMCgpfc3RkX2Vycm9yQg0KC19obGVfYWN0aW9uQg4KDF9wcm9iYWJpbGl0eSKIAQoVQmF0Y2hSZWNvbW1lbmRSZXF1ZXN0EigKCnNpdHVhdGlvbnMYASADKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEgoKZXZlcnlfdHVybhgEIAEoCBIUCgx3aXRoX3JlYXNvbnMYBSABKAgiQQoWQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRInCgdyZXN1bHRzGAEgAygLMhYuaGFuYWJpLnYxLkJhdGNoUmVzdWx0IpUBCgtCYXRjaFJlc3VsdBIWCglzaXR1YXRpb24YASABKA1IAYgBARIuCgZhZHZpY2UYAiABKAsyHC5oYW5hYmkudjEuUmVjb21tZW5kUmVzcG9uc2VIABIlCgdyZWZ1c2FsGAMgASgLMhIuaGFuYWJpLnYxLlJlZnVzYWxIAEIJCgdvdXRjb21lQgwKCl9zaXR1YXRpb24iKgoHUmVmdXNhbBIOCgZyZWFzb24YASABKAkSDwoHbWVzc2FnZRgCIAEoCSK9AQoNUmV2aWV3UmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEQoEc2VhdBgEIAEoDUgAiAEBEg0KBXR1cm5zGAUgAygNEhMKC3dpdGhfdGFibGVzGAYgASgIEhAKCHBhcnRuZXJzGAcgAygJEhQKDG5ld2VzdF9maXJzdBgIIAEoCEIHCgVfc2VhdCKYAwoOUmV2aWV3UmVzcG9uc2USJgoFbW92ZXMYASADKAsyFy5oYW5hYmkudjEuUmV2aWV3ZWRNb3ZlEhcKD2Nvc3RsaWVzdF90dXJucxgCIAMoDRINCgVhZ2VudBgDIAEoCRINCgVuYW1lcxgEIAMoCRIlCgZyZXN1bHQYBSABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBImCgZ0YWJsZXMYBiADKAsyFi5oYW5hYmkudjEuT2JzZXJ2YXRpb24SFQoNYWdlbnRfdmVyc2lvbhgHIAEoDRIsCghwYXJ0bmVycxgIIAMoCzIaLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ3MSFgoOaGFzX3dob2xlX2RlY2sYCSABKAgSIwoGbG9zc2VzGAogAygLMhMuaGFuYWJpLnYxLkdhbWVMb3NzEikKCHByb2dyZXNzGAsgAygLMhcuaGFuYWJpLnYxLlR1cm5Qcm9ncmVzcxIrCgt3aW5uYWJpbGl0eRgMIAEoDjIWLmhhbmFiaS52MS5XaW5uYWJpbGl0eSKIAQoMVHVyblByb2dyZXNzEgwKBHR1cm4YASABKA0SFwoKYmVzdF9zY29yZRgCIAEoDUgAiAEBEhEKBHBhY2UYAyABKAVIAYgBARIXCgplZmZpY2llbmN5GAQgASgBSAKIAQFCDQoLX2Jlc3Rfc2NvcmVCBwoFX3BhY2VCDQoLX2VmZmljaWVuY3kiJgoIR2FtZUxvc3MSDAoEdHVybhgBIAEoDRIMCgR0ZXh0GAIgASgJIs8DCgxSZXZpZXdlZE1vdmUSDAoEdHVybhgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESJwoHdmVyZGljdBgDIAEoDjIWLmhhbmFiaS52MS5Nb3ZlVmVyZGljdBIlCgZwbGF5ZWQYBCABKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIjCgRiZXN0GAUgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSDQoFcGxhY2UYBiABKA0SEQoEY29zdBgHIAEoAUgBiAEBEhsKDmNvc3Rfc3RkX2Vycm9yGAggASgBSAKIAQESIAoFa25vd24YCSADKAsyES5oYW5hYmkudjEuUmVhc29uEiIKBWNhcmRzGAogAygLMhMuaGFuYWJpLnYxLkNhcmRPZGRzEg8KB291dGNvbWUYCyABKAkSLAoIcGFydG5lcnMYDCADKAsyGi5oYW5hYmkudjEuUGFydG5lclJlYWRpbmdzEiAKBXByb29mGA0gASgLMhEuaGFuYWJpLnYxLlJlYXNvbhIMCgRub3RlGA4gASgJEhAKCGJvdF9ub3RlGA8gASgJQgcKBV9zZWF0QgcKBV9jb3N0QhEKD19jb3N0X3N0ZF9lcnJvciJdCgZSZWFzb24SIwoEa2luZBgBIAEoDjIVLmhhbmFiaS52MS5SZWFzb25LaW5kEgwKBHRleHQYAiABKAkSDwoHZm9ybXVsYRgDIAEoCRIPCgdhZ2FpbnN0GAQgASgIItYBCghDYXJkT2RkcxIMCgRzbG90GAEgASgNEhUKCHBsYXlhYmxlGAIgASgBSACIAQESEgoFdHJhc2gYAyABKAFIAYgBARIVCghjcml0aWNhbBgEIAEoAUgCiAEBEisKCmlkZW50aXRpZXMYBSADKAsyFy5oYW5hYmkudjEuSWRlbnRpdHlPZGRzEikKCGJlbGlldmVkGAYgASgLMhcuaGFuYWJpLnYxLkJlbGlldmVkT2Rkc0ILCglfcGxheWFibGVCCAoGX3RyYXNoQgsKCV9jcml0aWNhbCKhAQoMQmVsaWV2ZWRPZGRzEhUKCHBsYXlhYmxlGAEgASgBSACIAQESEgoFdHJhc2gYAiABKAFIAYgBARIVCghjcml0aWNhbBgDIAEoAUgCiAEBEisKCmlkZW50aXRpZXMYBCADKAsyFy5oYW5hYmkudjEuSWRlbnRpdHlPZGRzQgsKCV9wbGF5YWJsZUIICgZfdHJhc2hCCwoJX2NyaXRpY2FsIlgKDElkZW50aXR5T2RkcxIlCghpZGVudGl0eRgBIAEoCzITLmhhbmFiaS52MS5JZGVudGl0eRIMCgR0ZXh0GAIgASgJEhMKC3Byb2JhYmlsaXR5GAMgASgBIoYBCgpBc2tSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDwoHZm9ybXVsYRgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESEAoIcGFydG5lcnMYBCADKAkSEAoId2l0aF9kb3QYBSABKAhCBwoFX3NlYXQiPQoLUHJvYmFiaWxpdHkSEAoIZnJhY3Rpb24YASABKAkSEgoFdmFsdWUYAiABKAFIAIgBAUIICgZfdmFsdWUitAEKC0Fza1Jlc3BvbnNlEgwKBHRleHQYASABKAkSHwoFdHJ1dGgYAiABKA4yEC5oYW5hYmkudjEuVHJ1dGgSKwoLcHJvYmFiaWxpdHkYAyABKAsyFi5oYW5hYmkudjEuUHJvYmFiaWxpdHkSEwoLZXhwbGFuYXRpb24YBCADKAkSJwoOY291bnRlcmV4YW1wbGUYBSADKAsyDy5oYW5hYmkudjEuSGFuZBILCgNkb3QYBiABKAkiMwoMUHJvdmVSZXF1ZXN0Eg8KB2Zvcm11bGEYASABKAkSEgoKd2l0aF9wcm9vZhgCIAEoCCKsAQoNUHJvdmVSZXNwb25zZRIlCgh2YWxpZGl0eRgBIAEoDjITLmhhbmFiaS52MS5WYWxpZGl0eRIlCgVtb2RlbBgCIAEoCzIWLmhhbmFiaS52MS5Lcmlwa2VNb2RlbBIsCgxjb3VudGVybW9kZWwYAyABKAsyFi5oYW5hYmkudjEuS3JpcGtlTW9kZWwSHwoFcHJvb2YYBCABKAsyEC5oYW5hYmkudjEuUHJvb2YiUQoFUHJvb2YSIwoFbmFtZXMYASADKAsyFC5oYW5hYmkudjEuUHJvb2ZOYW1lEiMKBWxpbmVzGAIgAygLMhQuaGFuYWJpLnYxLlByb29mTGluZSIqCglQcm9vZk5hbWUSDAoEbmFtZRgBIAEoCRIPCgdmb3JtdWxhGAIgASgJIkwKCVByb29mTGluZRIPCgdmb3JtdWxhGAEgASgJEgwKBHJ1bGUYAiABKAkSEAoIcHJlbWlzZXMYAyADKA0SDgoGcmVhc29uGAQgASgJImMKC0tyaXBrZU1vZGVsEiYKBndvcmxkcxgBIAMoCzIWLmhhbmFiaS52MS5Lcmlwa2VXb3JsZBIsCglyZWxhdGlvbnMYAiADKAsyGS5oYW5hYmkudjEuS3JpcGtlUmVsYXRpb24iIQoLS3JpcGtlV29ybGQSEgoKdHJ1ZV9hdG9tcxgBIAMoCSJICg5Lcmlwa2VSZWxhdGlvbhINCgVhZ2VudBgBIAEoCRInCgdjbGFzc2VzGAIgAygLMhYuaGFuYWJpLnYxLktyaXBrZUNsYXNzIh0KC0tyaXBrZUNsYXNzEg4KBndvcmxkcxgBIAMoDSITChFMaXN0QWdlbnRzUmVxdWVzdCJqChJMaXN0QWdlbnRzUmVzcG9uc2USJAoGYWdlbnRzGAEgAygLMhQuaGFuYWJpLnYxLkFnZW50SW5mbxIVCg1kZWZhdWx0X2FnZW50GAIgASgJEhcKD2RlZmF1bHRfYWR2aXNlchgDIAEoCSJoCglBZ2VudEluZm8SDAoEbmFtZRgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEhMKC2Rlc2NyaXB0aW9uGAMgASgJEicKB29wdGlvbnMYBCADKAsyFi5oYW5hYmkudjEuQWdlbnRPcHRpb24iVgoLQWdlbnRPcHRpb24SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRIOCgZ2YWx1ZXMYAyADKAkSFAoMdGFrZXNfbnVtYmVyGAQgASgIIrABCg9EZXNjcmliZVJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIRCgRzZWF0GAIgASgNSACIAQESDwoHdmVyc2lvbhgDIAEoDRIUCgx3aXRoX2hpc3RvcnkYBCABKAgSGAoQd2l0aF9sZWdhbF9tb3ZlcxgFIAEoCBIXCg93aXRoX2RlZHVjdGlvbnMYBiABKAhCBwoFX3NlYXQiRQoQRGVzY3JpYmVSZXNwb25zZRIMCgR0ZXh0GAEgASgJEhIKCnJ1bGVzX3RleHQYAiABKAkSDwoHdmVyc2lvbhgDIAEoDSJJChBQYXJzZU1vdmVSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDAoEdGV4dBgCIAEoCSJAChFQYXJzZU1vdmVSZXNwb25zZRIdCgRtb3ZlGAEgASgLMg8uaGFuYWJpLnYxLk1vdmUSDAoEdGV4dBgCIAEoCSIkChFHZXRWYXJpYW50UmVxdWVzdBIPCgd2YXJpYW50GAEgASgJIjkKEkdldFZhcmlhbnRSZXNwb25zZRIjCgd2YXJpYW50GAEgASgLMhIuaGFuYWJpLnYxLlZhcmlhbnQqfQoLV2lubmFiaWxpdHkSGwoXV0lOTkFCSUxJVFlfVU5TUEVDSUZJRUQQABIYChRXSU5OQUJJTElUWV9XSU5OQUJMRRABEhwKGFdJTk5BQklMSVRZX05PVF9XSU5OQUJMRRACEhkKFVdJTk5BQklMSVRZX1VOREVDSURFRBADKpEBCgtNb3ZlVmVyZGljdBIcChhNT1ZFX1ZFUkRJQ1RfVU5TUEVDSUZJRUQQABIVChFNT1ZFX1ZFUkRJQ1RfQkVTVBABEhYKEk1PVkVfVkVSRElDVF9DTE9TRRACEhgKFE1PVkVfVkVSRElDVF9NSVNUQUtFEAMSGwoXTU9WRV9WRVJESUNUX1VOTUVBU1VSRUQQBCp0CgpSZWFzb25LaW5kEhsKF1JFQVNPTl9LSU5EX1VOU1BFQ0lGSUVEEAASFQoRUkVBU09OX0tJTkRfS05PV04QARIYChRSRUFTT05fS0lORF9QUk9CQUJMRRACEhgKFFJFQVNPTl9LSU5EX0JFTElFVkVEEAMqUgoFVHJ1dGgSFQoRVFJVVEhfVU5TUEVDSUZJRUQQABIOCgpUUlVUSF9UUlVFEAESDwoLVFJVVEhfRkFMU0UQAhIRCg1UUlVUSF9VTktOT1dOEAMqbQoIVmFsaWRpdHkSGAoUVkFMSURJVFlfVU5TUEVDSUZJRUQQABISCg5WQUxJRElUWV9WQUxJRBABEhcKE1ZBTElESVRZX0NPTlRJTkdFTlQQAhIaChZWQUxJRElUWV9VTlNBVElTRklBQkxFEAMygwUKDkFkdmlzb3JTZXJ2aWNlEkYKCVJlY29tbWVuZBIbLmhhbmFiaS52MS5SZWNvbW1lbmRSZXF1ZXN0GhwuaGFuYWJpLnYxLlJlY29tbWVuZFJlc3BvbnNlElUKDkJhdGNoUmVjb21tZW5kEiAuaGFuYWJpLnYxLkJhdGNoUmVjb21tZW5kUmVxdWVzdBohLmhhbmFiaS52MS5CYXRjaFJlY29tbWVuZFJlc3BvbnNlEj0KBlJldmlldxIYLmhhbmFiaS52MS5SZXZpZXdSZXF1ZXN0GhkuaGFuYWJpLnYxLlJldmlld1Jlc3BvbnNlEjQKA0FzaxIVLmhhbmFiaS52MS5Bc2tSZXF1ZXN0GhYuaGFuYWJpLnYxLkFza1Jlc3BvbnNlEjoKBVByb3ZlEhcuaGFuYWJpLnYxLlByb3ZlUmVxdWVzdBoYLmhhbmFiaS52MS5Qcm92ZVJlc3BvbnNlEkMKCERlc2NyaWJlEhouaGFuYWJpLnYxLkRlc2NyaWJlUmVxdWVzdBobLmhhbmFiaS52MS5EZXNjcmliZVJlc3BvbnNlEkYKCVBhcnNlTW92ZRIbLmhhbmFiaS52MS5QYXJzZU1vdmVSZXF1ZXN0GhwuaGFuYWJpLnYxLlBhcnNlTW92ZVJlc3BvbnNlEkkKCkxpc3RBZ2VudHMSHC5oYW5hYmkudjEuTGlzdEFnZW50c1JlcXVlc3QaHS5oYW5hYmkudjEuTGlzdEFnZW50c1Jlc3BvbnNlEkkKCkdldFZhcmlhbnQSHC5oYW5hYmkudjEuR2V0VmFyaWFudFJlcXVlc3QaHS5oYW5hYmkudjEuR2V0VmFyaWFudFJlc3BvbnNlQhsKCWhhbmFiaS52MUIMQWR2aXNvclByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_types]);
+  fileDesc("ChdoYW5hYmkvdjEvYWR2aXNvci5wcm90bxIJaGFuYWJpLnYxIokBCglTaXR1YXRpb24SEQoHZ2FtZV9pZBgBIAEoCUgAEi0KC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uSAASEwoJZmlsZV90ZXh0GAMgASgJSAASDQoFdG9rZW4YBCABKAkSDAoEdHVybhgFIAEoDUIICgZzb3VyY2UiogEKEFJlY29tbWVuZFJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhINCgVhZ2VudBgCIAEoCRIMCgRzZWVkGAMgASgJEhAKCHBhcnRuZXJzGAQgAygJEhQKDG5ld2VzdF9maXJzdBgFIAEoCBIRCgltYXhfbW92ZXMYBiABKA0SDQoFYnJpZWYYByABKAgi/QEKEVJlY29tbWVuZFJlc3BvbnNlEiQKBW1vdmVzGAEgAygLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSIgoFY2FyZHMYAiADKAsyEy5oYW5hYmkudjEuQ2FyZE9kZHMSEQoEc2VhdBgDIAEoDUgAiAEBEgwKBHR1cm4YBCABKA0SDQoFYWdlbnQYBSABKAkSFQoNYWdlbnRfdmVyc2lvbhgGIAEoDRIsCghwYXJ0bmVycxgHIAMoCzIaLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ3MSEQoJY3V0X3Nob3J0GAggASgIEg0KBXByaW9yGAkgASgJQgcKBV9zZWF0IloKD1BhcnRuZXJSZWFkaW5ncxIRCgRzZWF0GAEgASgNSACIAQESKwoIcmVhZGluZ3MYAiADKAsyGS5oYW5hYmkudjEuUGFydG5lclJlYWRpbmdCBwoFX3NlYXQiQgoOUGFydG5lclJlYWRpbmcSDQoFbW9kZWwYASABKAkSEwoLcHJvYmFiaWxpdHkYAiABKAESDAoEdGV4dBgDIAEoCSKjAgoKUmFua2VkTW92ZRIdCgRtb3ZlGAEgASgLMg8uaGFuYWJpLnYxLk1vdmUSDAoEdGV4dBgCIAEoCRISCgV2YWx1ZRgDIAEoAUgAiAEBEiIKB3JlYXNvbnMYBCADKAsyES5oYW5hYmkudjEuUmVhc29uEhsKDmV4cGVjdGVkX3Njb3JlGAUgASgBSAGIAQESFgoJc3RkX2Vycm9yGAYgASgBSAKIAQESFwoKaGxlX2FjdGlvbhgHIAEoDUgDiAEBEhgKC3Byb2JhYmlsaXR5GAggASgBSASIAQFCCAoGX3ZhbHVlQhEKD19leHBlY3RlZF9zY29yZUIMCgpfc3RkX2Vycm9yQg0KC19obGVfYWN0aW9uQg4KDF9wcm9iYWJpbGl0eSKIAQoVQmF0Y2hSZWNvbW1lbmRSZXF1ZXN0EigKCnNpdHVhdGlvbnMYASADKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEgoKZXZlcnlfdHVybhgEIAEoCBIUCgx3aXRoX3JlYXNvbnMYBSABKAgiQQoWQmF0Y2hSZWNvbW1lbmRSZXNwb25zZRInCgdyZXN1bHRzGAEgAygLMhYuaGFuYWJpLnYxLkJhdGNoUmVzdWx0IpUBCgtCYXRjaFJlc3VsdBIWCglzaXR1YXRpb24YASABKA1IAYgBARIuCgZhZHZpY2UYAiABKAsyHC5oYW5hYmkudjEuUmVjb21tZW5kUmVzcG9uc2VIABIlCgdyZWZ1c2FsGAMgASgLMhIuaGFuYWJpLnYxLlJlZnVzYWxIAEIJCgdvdXRjb21lQgwKCl9zaXR1YXRpb24iKgoHUmVmdXNhbBIOCgZyZWFzb24YASABKAkSDwoHbWVzc2FnZRgCIAEoCSK9AQoNUmV2aWV3UmVxdWVzdBInCglzaXR1YXRpb24YASABKAsyFC5oYW5hYmkudjEuU2l0dWF0aW9uEg0KBWFnZW50GAIgASgJEgwKBHNlZWQYAyABKAkSEQoEc2VhdBgEIAEoDUgAiAEBEg0KBXR1cm5zGAUgAygNEhMKC3dpdGhfdGFibGVzGAYgASgIEhAKCHBhcnRuZXJzGAcgAygJEhQKDG5ld2VzdF9maXJzdBgIIAEoCEIHCgVfc2VhdCKYAwoOUmV2aWV3UmVzcG9uc2USJgoFbW92ZXMYASADKAsyFy5oYW5hYmkudjEuUmV2aWV3ZWRNb3ZlEhcKD2Nvc3RsaWVzdF90dXJucxgCIAMoDRINCgVhZ2VudBgDIAEoCRINCgVuYW1lcxgEIAMoCRIlCgZyZXN1bHQYBSABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBImCgZ0YWJsZXMYBiADKAsyFi5oYW5hYmkudjEuT2JzZXJ2YXRpb24SFQoNYWdlbnRfdmVyc2lvbhgHIAEoDRIsCghwYXJ0bmVycxgIIAMoCzIaLmhhbmFiaS52MS5QYXJ0bmVyUmVhZGluZ3MSFgoOaGFzX3dob2xlX2RlY2sYCSABKAgSIwoGbG9zc2VzGAogAygLMhMuaGFuYWJpLnYxLkdhbWVMb3NzEikKCHByb2dyZXNzGAsgAygLMhcuaGFuYWJpLnYxLlR1cm5Qcm9ncmVzcxIrCgt3aW5uYWJpbGl0eRgMIAEoDjIWLmhhbmFiaS52MS5XaW5uYWJpbGl0eSJWChBSZWFkR2FtZXNSZXF1ZXN0EhEKCWZpbGVfdGV4dBgBIAEoCRISCgVmaXJzdBgCIAEoDUgAiAEBEhEKCXBhZ2Vfc2l6ZRgDIAEoDUIICgZfZmlyc3QiRgoRUmVhZEdhbWVzUmVzcG9uc2USIgoFZ2FtZXMYASADKAsyEy5oYW5hYmkudjEuRmlsZUdhbWUSDQoFdG90YWwYAiABKA0ipwEKCEZpbGVHYW1lEhEKCWZpbGVfdGV4dBgBIAEoCRINCgVuYW1lcxgCIAMoCRIfCgVydWxlcxgDIAEoCzIQLmhhbmFiaS52MS5SdWxlcxIlCgZyZXN1bHQYBCABKAsyFS5oYW5hYmkudjEuR2FtZVJlc3VsdBIMCgR0dXJuGAUgASgNEiMKB3JlZnVzYWwYBiABKAsyEi5oYW5hYmkudjEuUmVmdXNhbCKIAQoMVHVyblByb2dyZXNzEgwKBHR1cm4YASABKA0SFwoKYmVzdF9zY29yZRgCIAEoDUgAiAEBEhEKBHBhY2UYAyABKAVIAYgBARIXCgplZmZpY2llbmN5GAQgASgBSAKIAQFCDQoLX2Jlc3Rfc2NvcmVCBwoFX3BhY2VCDQoLX2VmZmljaWVuY3kiJgoIR2FtZUxvc3MSDAoEdHVybhgBIAEoDRIMCgR0ZXh0GAIgASgJIs8DCgxSZXZpZXdlZE1vdmUSDAoEdHVybhgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESJwoHdmVyZGljdBgDIAEoDjIWLmhhbmFiaS52MS5Nb3ZlVmVyZGljdBIlCgZwbGF5ZWQYBCABKAsyFS5oYW5hYmkudjEuUmFua2VkTW92ZRIjCgRiZXN0GAUgASgLMhUuaGFuYWJpLnYxLlJhbmtlZE1vdmUSDQoFcGxhY2UYBiABKA0SEQoEY29zdBgHIAEoAUgBiAEBEhsKDmNvc3Rfc3RkX2Vycm9yGAggASgBSAKIAQESIAoFa25vd24YCSADKAsyES5oYW5hYmkudjEuUmVhc29uEiIKBWNhcmRzGAogAygLMhMuaGFuYWJpLnYxLkNhcmRPZGRzEg8KB291dGNvbWUYCyABKAkSLAoIcGFydG5lcnMYDCADKAsyGi5oYW5hYmkudjEuUGFydG5lclJlYWRpbmdzEiAKBXByb29mGA0gASgLMhEuaGFuYWJpLnYxLlJlYXNvbhIMCgRub3RlGA4gASgJEhAKCGJvdF9ub3RlGA8gASgJQgcKBV9zZWF0QgcKBV9jb3N0QhEKD19jb3N0X3N0ZF9lcnJvciJdCgZSZWFzb24SIwoEa2luZBgBIAEoDjIVLmhhbmFiaS52MS5SZWFzb25LaW5kEgwKBHRleHQYAiABKAkSDwoHZm9ybXVsYRgDIAEoCRIPCgdhZ2FpbnN0GAQgASgIItYBCghDYXJkT2RkcxIMCgRzbG90GAEgASgNEhUKCHBsYXlhYmxlGAIgASgBSACIAQESEgoFdHJhc2gYAyABKAFIAYgBARIVCghjcml0aWNhbBgEIAEoAUgCiAEBEisKCmlkZW50aXRpZXMYBSADKAsyFy5oYW5hYmkudjEuSWRlbnRpdHlPZGRzEikKCGJlbGlldmVkGAYgASgLMhcuaGFuYWJpLnYxLkJlbGlldmVkT2Rkc0ILCglfcGxheWFibGVCCAoGX3RyYXNoQgsKCV9jcml0aWNhbCKhAQoMQmVsaWV2ZWRPZGRzEhUKCHBsYXlhYmxlGAEgASgBSACIAQESEgoFdHJhc2gYAiABKAFIAYgBARIVCghjcml0aWNhbBgDIAEoAUgCiAEBEisKCmlkZW50aXRpZXMYBCADKAsyFy5oYW5hYmkudjEuSWRlbnRpdHlPZGRzQgsKCV9wbGF5YWJsZUIICgZfdHJhc2hCCwoJX2NyaXRpY2FsIlgKDElkZW50aXR5T2RkcxIlCghpZGVudGl0eRgBIAEoCzITLmhhbmFiaS52MS5JZGVudGl0eRIMCgR0ZXh0GAIgASgJEhMKC3Byb2JhYmlsaXR5GAMgASgBIpoBCgpBc2tSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDwoHZm9ybXVsYRgCIAEoCRIRCgRzZWF0GAMgASgNSACIAQESEAoIcGFydG5lcnMYBCADKAkSEAoId2l0aF9kb3QYBSABKAgSEgoKd2l0aF9ncmFwaBgGIAEoCEIHCgVfc2VhdCI9CgtQcm9iYWJpbGl0eRIQCghmcmFjdGlvbhgBIAEoCRISCgV2YWx1ZRgCIAEoAUgAiAEBQggKBl92YWx1ZSLaAQoLQXNrUmVzcG9uc2USDAoEdGV4dBgBIAEoCRIfCgV0cnV0aBgCIAEoDjIQLmhhbmFiaS52MS5UcnV0aBIrCgtwcm9iYWJpbGl0eRgDIAEoCzIWLmhhbmFiaS52MS5Qcm9iYWJpbGl0eRITCgtleHBsYW5hdGlvbhgEIAMoCRInCg5jb3VudGVyZXhhbXBsZRgFIAMoCzIPLmhhbmFiaS52MS5IYW5kEgsKA2RvdBgGIAEoCRIkCgVncmFwaBgHIAEoCzIVLmhhbmFiaS52MS5Xb3JsZEdyYXBoImkKCldvcmxkR3JhcGgSJQoGd29ybGRzGAEgAygLMhUuaGFuYWJpLnYxLkdyYXBoV29ybGQSIwoFZWRnZXMYAiADKAsyFC5oYW5hYmkudjEuR3JhcGhFZGdlEg8KB3JlbWFya3MYAyADKAkiZAoKR3JhcGhXb3JsZBIeCgVoYW5kcxgBIAMoCzIPLmhhbmFiaS52MS5IYW5kEiMKBWZhY3RzGAIgAygLMhQuaGFuYWJpLnYxLkdyYXBoRmFjdBIRCglydWxlZF9vdXQYAyABKAkiKwoJR3JhcGhGYWN0Eg8KB2Zvcm11bGEYASABKAkSDQoFaG9sZHMYAiABKAgiWAoJR3JhcGhFZGdlEhQKB2VhcmxpZXIYASABKA1IAIgBARINCgVsYXRlchgCIAEoDRIRCgRzZWF0GAMgASgNSAGIAQFCCgoIX2VhcmxpZXJCBwoFX3NlYXQiMwoMUHJvdmVSZXF1ZXN0Eg8KB2Zvcm11bGEYASABKAkSEgoKd2l0aF9wcm9vZhgCIAEoCCKsAQoNUHJvdmVSZXNwb25zZRIlCgh2YWxpZGl0eRgBIAEoDjITLmhhbmFiaS52MS5WYWxpZGl0eRIlCgVtb2RlbBgCIAEoCzIWLmhhbmFiaS52MS5Lcmlwa2VNb2RlbBIsCgxjb3VudGVybW9kZWwYAyABKAsyFi5oYW5hYmkudjEuS3JpcGtlTW9kZWwSHwoFcHJvb2YYBCABKAsyEC5oYW5hYmkudjEuUHJvb2YiUQoFUHJvb2YSIwoFbmFtZXMYASADKAsyFC5oYW5hYmkudjEuUHJvb2ZOYW1lEiMKBWxpbmVzGAIgAygLMhQuaGFuYWJpLnYxLlByb29mTGluZSIqCglQcm9vZk5hbWUSDAoEbmFtZRgBIAEoCRIPCgdmb3JtdWxhGAIgASgJIkwKCVByb29mTGluZRIPCgdmb3JtdWxhGAEgASgJEgwKBHJ1bGUYAiABKAkSEAoIcHJlbWlzZXMYAyADKA0SDgoGcmVhc29uGAQgASgJImMKC0tyaXBrZU1vZGVsEiYKBndvcmxkcxgBIAMoCzIWLmhhbmFiaS52MS5Lcmlwa2VXb3JsZBIsCglyZWxhdGlvbnMYAiADKAsyGS5oYW5hYmkudjEuS3JpcGtlUmVsYXRpb24iIQoLS3JpcGtlV29ybGQSEgoKdHJ1ZV9hdG9tcxgBIAMoCSJICg5Lcmlwa2VSZWxhdGlvbhINCgVhZ2VudBgBIAEoCRInCgdjbGFzc2VzGAIgAygLMhYuaGFuYWJpLnYxLktyaXBrZUNsYXNzIh0KC0tyaXBrZUNsYXNzEg4KBndvcmxkcxgBIAMoDSITChFMaXN0QWdlbnRzUmVxdWVzdCJqChJMaXN0QWdlbnRzUmVzcG9uc2USJAoGYWdlbnRzGAEgAygLMhQuaGFuYWJpLnYxLkFnZW50SW5mbxIVCg1kZWZhdWx0X2FnZW50GAIgASgJEhcKD2RlZmF1bHRfYWR2aXNlchgDIAEoCSJoCglBZ2VudEluZm8SDAoEbmFtZRgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEhMKC2Rlc2NyaXB0aW9uGAMgASgJEicKB29wdGlvbnMYBCADKAsyFi5oYW5hYmkudjEuQWdlbnRPcHRpb24iVgoLQWdlbnRPcHRpb24SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRIOCgZ2YWx1ZXMYAyADKAkSFAoMdGFrZXNfbnVtYmVyGAQgASgIIrABCg9EZXNjcmliZVJlcXVlc3QSJwoJc2l0dWF0aW9uGAEgASgLMhQuaGFuYWJpLnYxLlNpdHVhdGlvbhIRCgRzZWF0GAIgASgNSACIAQESDwoHdmVyc2lvbhgDIAEoDRIUCgx3aXRoX2hpc3RvcnkYBCABKAgSGAoQd2l0aF9sZWdhbF9tb3ZlcxgFIAEoCBIXCg93aXRoX2RlZHVjdGlvbnMYBiABKAhCBwoFX3NlYXQiRQoQRGVzY3JpYmVSZXNwb25zZRIMCgR0ZXh0GAEgASgJEhIKCnJ1bGVzX3RleHQYAiABKAkSDwoHdmVyc2lvbhgDIAEoDSJJChBQYXJzZU1vdmVSZXF1ZXN0EicKCXNpdHVhdGlvbhgBIAEoCzIULmhhbmFiaS52MS5TaXR1YXRpb24SDAoEdGV4dBgCIAEoCSJAChFQYXJzZU1vdmVSZXNwb25zZRIdCgRtb3ZlGAEgASgLMg8uaGFuYWJpLnYxLk1vdmUSDAoEdGV4dBgCIAEoCSIkChFHZXRWYXJpYW50UmVxdWVzdBIPCgd2YXJpYW50GAEgASgJIjkKEkdldFZhcmlhbnRSZXNwb25zZRIjCgd2YXJpYW50GAEgASgLMhIuaGFuYWJpLnYxLlZhcmlhbnQqfQoLV2lubmFiaWxpdHkSGwoXV0lOTkFCSUxJVFlfVU5TUEVDSUZJRUQQABIYChRXSU5OQUJJTElUWV9XSU5OQUJMRRABEhwKGFdJTk5BQklMSVRZX05PVF9XSU5OQUJMRRACEhkKFVdJTk5BQklMSVRZX1VOREVDSURFRBADKpEBCgtNb3ZlVmVyZGljdBIcChhNT1ZFX1ZFUkRJQ1RfVU5TUEVDSUZJRUQQABIVChFNT1ZFX1ZFUkRJQ1RfQkVTVBABEhYKEk1PVkVfVkVSRElDVF9DTE9TRRACEhgKFE1PVkVfVkVSRElDVF9NSVNUQUtFEAMSGwoXTU9WRV9WRVJESUNUX1VOTUVBU1VSRUQQBCp0CgpSZWFzb25LaW5kEhsKF1JFQVNPTl9LSU5EX1VOU1BFQ0lGSUVEEAASFQoRUkVBU09OX0tJTkRfS05PV04QARIYChRSRUFTT05fS0lORF9QUk9CQUJMRRACEhgKFFJFQVNPTl9LSU5EX0JFTElFVkVEEAMqUgoFVHJ1dGgSFQoRVFJVVEhfVU5TUEVDSUZJRUQQABIOCgpUUlVUSF9UUlVFEAESDwoLVFJVVEhfRkFMU0UQAhIRCg1UUlVUSF9VTktOT1dOEAMqbQoIVmFsaWRpdHkSGAoUVkFMSURJVFlfVU5TUEVDSUZJRUQQABISCg5WQUxJRElUWV9WQUxJRBABEhcKE1ZBTElESVRZX0NPTlRJTkdFTlQQAhIaChZWQUxJRElUWV9VTlNBVElTRklBQkxFEAMyywUKDkFkdmlzb3JTZXJ2aWNlEkYKCVJlY29tbWVuZBIbLmhhbmFiaS52MS5SZWNvbW1lbmRSZXF1ZXN0GhwuaGFuYWJpLnYxLlJlY29tbWVuZFJlc3BvbnNlElUKDkJhdGNoUmVjb21tZW5kEiAuaGFuYWJpLnYxLkJhdGNoUmVjb21tZW5kUmVxdWVzdBohLmhhbmFiaS52MS5CYXRjaFJlY29tbWVuZFJlc3BvbnNlEj0KBlJldmlldxIYLmhhbmFiaS52MS5SZXZpZXdSZXF1ZXN0GhkuaGFuYWJpLnYxLlJldmlld1Jlc3BvbnNlEkYKCVJlYWRHYW1lcxIbLmhhbmFiaS52MS5SZWFkR2FtZXNSZXF1ZXN0GhwuaGFuYWJpLnYxLlJlYWRHYW1lc1Jlc3BvbnNlEjQKA0FzaxIVLmhhbmFiaS52MS5Bc2tSZXF1ZXN0GhYuaGFuYWJpLnYxLkFza1Jlc3BvbnNlEjoKBVByb3ZlEhcuaGFuYWJpLnYxLlByb3ZlUmVxdWVzdBoYLmhhbmFiaS52MS5Qcm92ZVJlc3BvbnNlEkMKCERlc2NyaWJlEhouaGFuYWJpLnYxLkRlc2NyaWJlUmVxdWVzdBobLmhhbmFiaS52MS5EZXNjcmliZVJlc3BvbnNlEkYKCVBhcnNlTW92ZRIbLmhhbmFiaS52MS5QYXJzZU1vdmVSZXF1ZXN0GhwuaGFuYWJpLnYxLlBhcnNlTW92ZVJlc3BvbnNlEkkKCkxpc3RBZ2VudHMSHC5oYW5hYmkudjEuTGlzdEFnZW50c1JlcXVlc3QaHS5oYW5hYmkudjEuTGlzdEFnZW50c1Jlc3BvbnNlEkkKCkdldFZhcmlhbnQSHC5oYW5hYmkudjEuR2V0VmFyaWFudFJlcXVlc3QaHS5oYW5hYmkudjEuR2V0VmFyaWFudFJlc3BvbnNlQhsKCWhhbmFiaS52MUIMQWR2aXNvclByb3RvUAFiBnByb3RvMw", [file_hanabi_v1_types]);
 
 /**
  * A moment in a game.
@@ -670,6 +670,125 @@ export const ReviewResponseSchema: GenMessage<ReviewResponse> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_advisor, 11);
 
 /**
+ * Asks for a page of a file's games.
+ *
+ * @generated from message hanabi.v1.ReadGamesRequest
+ */
+export type ReadGamesRequest = Message<"hanabi.v1.ReadGamesRequest"> & {
+  /**
+   * hanab.live games, as a JSON list, as JSON Lines or as share links.
+   *
+   * @generated from field: string file_text = 1;
+   */
+  fileText: string;
+
+  /**
+   * The number of the first game to give, from 0. Default: 0.
+   *
+   * @generated from field: optional uint32 first = 2;
+   */
+  first?: number;
+
+  /**
+   * The most games to give. Default: 100. The server may give fewer.
+   *
+   * @generated from field: uint32 page_size = 3;
+   */
+  pageSize: number;
+};
+
+/**
+ * Describes the message hanabi.v1.ReadGamesRequest.
+ * Use `create(ReadGamesRequestSchema)` to create a new message.
+ */
+export const ReadGamesRequestSchema: GenMessage<ReadGamesRequest> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 12);
+
+/**
+ * A page of a file's games.
+ *
+ * @generated from message hanabi.v1.ReadGamesResponse
+ */
+export type ReadGamesResponse = Message<"hanabi.v1.ReadGamesResponse"> & {
+  /**
+   * In the file's order.
+   *
+   * @generated from field: repeated hanabi.v1.FileGame games = 1;
+   */
+  games: FileGame[];
+
+  /**
+   * The games in the whole file.
+   *
+   * @generated from field: uint32 total = 2;
+   */
+  total: number;
+};
+
+/**
+ * Describes the message hanabi.v1.ReadGamesResponse.
+ * Use `create(ReadGamesResponseSchema)` to create a new message.
+ */
+export const ReadGamesResponseSchema: GenMessage<ReadGamesResponse> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 13);
+
+/**
+ * One game of a file. A bad one does not spoil the rest.
+ *
+ * @generated from message hanabi.v1.FileGame
+ */
+export type FileGame = Message<"hanabi.v1.FileGame"> & {
+  /**
+   * The game alone, as a hanab.live file.
+   *
+   * @generated from field: string file_text = 1;
+   */
+  fileText: string;
+
+  /**
+   * The players' names, by seat.
+   *
+   * @generated from field: repeated string names = 2;
+   */
+  names: string[];
+
+  /**
+   * The rules.
+   *
+   * @generated from field: hanabi.v1.Rules rules = 3;
+   */
+  rules?: Rules;
+
+  /**
+   * Unset if the game is unfinished.
+   *
+   * @generated from field: hanabi.v1.GameResult result = 4;
+   */
+  result?: GameResult;
+
+  /**
+   * The turn that its share link names after `#`, or 0.
+   *
+   * @generated from field: uint32 turn = 5;
+   */
+  turn: number;
+
+  /**
+   * Set in place of all those if the game cannot be read, or starts from a position.
+   *
+   * @generated from field: hanabi.v1.Refusal refusal = 6;
+   */
+  refusal?: Refusal;
+};
+
+/**
+ * Describes the message hanabi.v1.FileGame.
+ * Use `create(FileGameSchema)` to create a new message.
+ */
+export const FileGameSchema: GenMessage<FileGame> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 14);
+
+/**
  * How a game stands after a move. It rests only on what every seat sees.
  *
  * @generated from message hanabi.v1.TurnProgress
@@ -712,7 +831,7 @@ export type TurnProgress = Message<"hanabi.v1.TurnProgress"> & {
  * Use `create(TurnProgressSchema)` to create a new message.
  */
 export const TurnProgressSchema: GenMessage<TurnProgress> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 12);
+  messageDesc(file_hanabi_v1_advisor, 15);
 
 /**
  * A move that lost a life or the last copy of a card.
@@ -740,7 +859,7 @@ export type GameLoss = Message<"hanabi.v1.GameLoss"> & {
  * Use `create(GameLossSchema)` to create a new message.
  */
 export const GameLossSchema: GenMessage<GameLoss> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 13);
+  messageDesc(file_hanabi_v1_advisor, 16);
 
 /**
  * One move, judged. Only `outcome` depends on anything that the mover had not seen.
@@ -861,7 +980,7 @@ export type ReviewedMove = Message<"hanabi.v1.ReviewedMove"> & {
  * Use `create(ReviewedMoveSchema)` to create a new message.
  */
 export const ReviewedMoveSchema: GenMessage<ReviewedMove> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 14);
+  messageDesc(file_hanabi_v1_advisor, 17);
 
 /**
  * One ground for or against a move.
@@ -904,7 +1023,7 @@ export type Reason = Message<"hanabi.v1.Reason"> & {
  * Use `create(ReasonSchema)` to create a new message.
  */
 export const ReasonSchema: GenMessage<Reason> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 15);
+  messageDesc(file_hanabi_v1_advisor, 18);
 
 /**
  * What one of the seat's own cards may be, by counting.
@@ -960,7 +1079,7 @@ export type CardOdds = Message<"hanabi.v1.CardOdds"> & {
  * Use `create(CardOddsSchema)` to create a new message.
  */
 export const CardOddsSchema: GenMessage<CardOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 16);
+  messageDesc(file_hanabi_v1_advisor, 19);
 
 /**
  * A card's odds under the adviser's readings of its partners. They may be wrong.
@@ -1002,7 +1121,7 @@ export type BelievedOdds = Message<"hanabi.v1.BelievedOdds"> & {
  * Use `create(BelievedOddsSchema)` to create a new message.
  */
 export const BelievedOddsSchema: GenMessage<BelievedOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 17);
+  messageDesc(file_hanabi_v1_advisor, 20);
 
 /**
  * The chance that a card has one identity.
@@ -1037,7 +1156,7 @@ export type IdentityOdds = Message<"hanabi.v1.IdentityOdds"> & {
  * Use `create(IdentityOddsSchema)` to create a new message.
  */
 export const IdentityOddsSchema: GenMessage<IdentityOdds> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 18);
+  messageDesc(file_hanabi_v1_advisor, 21);
 
 /**
  * Asks whether a formula holds, or how likely it is.
@@ -1080,6 +1199,13 @@ export type AskRequest = Message<"hanabi.v1.AskRequest"> & {
    * @generated from field: bool with_dot = 5;
    */
   withDot: boolean;
+
+  /**
+   * Fills `AskResponse.graph`.
+   *
+   * @generated from field: bool with_graph = 6;
+   */
+  withGraph: boolean;
 };
 
 /**
@@ -1087,7 +1213,7 @@ export type AskRequest = Message<"hanabi.v1.AskRequest"> & {
  * Use `create(AskRequestSchema)` to create a new message.
  */
 export const AskRequestSchema: GenMessage<AskRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 19);
+  messageDesc(file_hanabi_v1_advisor, 22);
 
 /**
  * An exact probability.
@@ -1115,7 +1241,7 @@ export type Probability = Message<"hanabi.v1.Probability"> & {
  * Use `create(ProbabilitySchema)` to create a new message.
  */
 export const ProbabilitySchema: GenMessage<Probability> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 20);
+  messageDesc(file_hanabi_v1_advisor, 23);
 
 /**
  * An exact answer. A question that is too much work is refused, never guessed at.
@@ -1167,6 +1293,13 @@ export type AskResponse = Message<"hanabi.v1.AskResponse"> & {
    * @generated from field: string dot = 6;
    */
   dot: string;
+
+  /**
+   * With `with_graph`: what `dot` draws.
+   *
+   * @generated from field: hanabi.v1.WorldGraph graph = 7;
+   */
+  graph?: WorldGraph;
 };
 
 /**
@@ -1174,7 +1307,140 @@ export type AskResponse = Message<"hanabi.v1.AskResponse"> & {
  * Use `create(AskResponseSchema)` to create a new message.
  */
 export const AskResponseSchema: GenMessage<AskResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 21);
+  messageDesc(file_hanabi_v1_advisor, 24);
+
+/**
+ * The few worlds that decide an answer, and some that are ruled out.
+ *
+ * @generated from message hanabi.v1.WorldGraph
+ */
+export type WorldGraph = Message<"hanabi.v1.WorldGraph"> & {
+  /**
+   * The question starts from the first. From above, that is the actual world.
+   *
+   * @generated from field: repeated hanabi.v1.GraphWorld worlds = 1;
+   */
+  worlds: GraphWorld[];
+
+  /**
+   * Which of them a seat cannot tell apart.
+   *
+   * @generated from field: repeated hanabi.v1.GraphEdge edges = 2;
+   */
+  edges: GraphEdge[];
+
+  /**
+   * Sentences on what is supposed or left out. The wording may change between releases.
+   *
+   * @generated from field: repeated string remarks = 3;
+   */
+  remarks: string[];
+};
+
+/**
+ * Describes the message hanabi.v1.WorldGraph.
+ * Use `create(WorldGraphSchema)` to create a new message.
+ */
+export const WorldGraphSchema: GenMessage<WorldGraph> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 25);
+
+/**
+ * One way in which the cards may lie.
+ *
+ * @generated from message hanabi.v1.GraphWorld
+ */
+export type GraphWorld = Message<"hanabi.v1.GraphWorld"> & {
+  /**
+   * By seat. Only `slot` and `identity` are set. The hand of the seat that asks is supposed.
+   *
+   * @generated from field: repeated hanabi.v1.Hand hands = 1;
+   */
+  hands: Hand[];
+
+  /**
+   * The parts of the formula that matter here.
+   *
+   * @generated from field: repeated hanabi.v1.GraphFact facts = 2;
+   */
+  facts: GraphFact[];
+
+  /**
+   * Why it does not count, such as "removed by clue b red"; or empty.
+   *
+   * @generated from field: string ruled_out = 3;
+   */
+  ruledOut: string;
+};
+
+/**
+ * Describes the message hanabi.v1.GraphWorld.
+ * Use `create(GraphWorldSchema)` to create a new message.
+ */
+export const GraphWorldSchema: GenMessage<GraphWorld> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 26);
+
+/**
+ * A part of a formula, in one world.
+ *
+ * @generated from message hanabi.v1.GraphFact
+ */
+export type GraphFact = Message<"hanabi.v1.GraphFact"> & {
+  /**
+   * The part. A long one is cut short.
+   *
+   * @generated from field: string formula = 1;
+   */
+  formula: string;
+
+  /**
+   * Whether it is true there.
+   *
+   * @generated from field: bool holds = 2;
+   */
+  holds: boolean;
+};
+
+/**
+ * Describes the message hanabi.v1.GraphFact.
+ * Use `create(GraphFactSchema)` to create a new message.
+ */
+export const GraphFactSchema: GenMessage<GraphFact> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 27);
+
+/**
+ * Two worlds that look the same to one seat.
+ *
+ * @generated from message hanabi.v1.GraphEdge
+ */
+export type GraphEdge = Message<"hanabi.v1.GraphEdge"> & {
+  /**
+   * An index into `WorldGraph.worlds`.
+   *
+   * @generated from field: optional uint32 earlier = 1;
+   */
+  earlier?: number;
+
+  /**
+   * A higher index.
+   *
+   * @generated from field: uint32 later = 2;
+   */
+  later: number;
+
+  /**
+   * The seat.
+   *
+   * @generated from field: optional uint32 seat = 3;
+   */
+  seat?: number;
+};
+
+/**
+ * Describes the message hanabi.v1.GraphEdge.
+ * Use `create(GraphEdgeSchema)` to create a new message.
+ */
+export const GraphEdgeSchema: GenMessage<GraphEdge> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_advisor, 28);
 
 /**
  * A formula to decide.
@@ -1202,7 +1468,7 @@ export type ProveRequest = Message<"hanabi.v1.ProveRequest"> & {
  * Use `create(ProveRequestSchema)` to create a new message.
  */
 export const ProveRequestSchema: GenMessage<ProveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 22);
+  messageDesc(file_hanabi_v1_advisor, 29);
 
 /**
  * The decision, with its witnesses.
@@ -1245,7 +1511,7 @@ export type ProveResponse = Message<"hanabi.v1.ProveResponse"> & {
  * Use `create(ProveResponseSchema)` to create a new message.
  */
 export const ProveResponseSchema: GenMessage<ProveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 23);
+  messageDesc(file_hanabi_v1_advisor, 30);
 
 /**
  * A derivation from the axioms, which a checker apart from the prover has confirmed.
@@ -1273,7 +1539,7 @@ export type Proof = Message<"hanabi.v1.Proof"> & {
  * Use `create(ProofSchema)` to create a new message.
  */
 export const ProofSchema: GenMessage<Proof> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 24);
+  messageDesc(file_hanabi_v1_advisor, 31);
 
 /**
  * A name that a proof gives to a subformula.
@@ -1301,7 +1567,7 @@ export type ProofName = Message<"hanabi.v1.ProofName"> & {
  * Use `create(ProofNameSchema)` to create a new message.
  */
 export const ProofNameSchema: GenMessage<ProofName> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 25);
+  messageDesc(file_hanabi_v1_advisor, 32);
 
 /**
  * One step of a proof.
@@ -1344,7 +1610,7 @@ export type ProofLine = Message<"hanabi.v1.ProofLine"> & {
  * Use `create(ProofLineSchema)` to create a new message.
  */
 export const ProofLineSchema: GenMessage<ProofLine> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 26);
+  messageDesc(file_hanabi_v1_advisor, 33);
 
 /**
  * A model of S5.
@@ -1372,7 +1638,7 @@ export type KripkeModel = Message<"hanabi.v1.KripkeModel"> & {
  * Use `create(KripkeModelSchema)` to create a new message.
  */
 export const KripkeModelSchema: GenMessage<KripkeModel> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 27);
+  messageDesc(file_hanabi_v1_advisor, 34);
 
 /**
  * One possible world.
@@ -1393,7 +1659,7 @@ export type KripkeWorld = Message<"hanabi.v1.KripkeWorld"> & {
  * Use `create(KripkeWorldSchema)` to create a new message.
  */
 export const KripkeWorldSchema: GenMessage<KripkeWorld> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 28);
+  messageDesc(file_hanabi_v1_advisor, 35);
 
 /**
  * One agent's equivalence relation.
@@ -1421,7 +1687,7 @@ export type KripkeRelation = Message<"hanabi.v1.KripkeRelation"> & {
  * Use `create(KripkeRelationSchema)` to create a new message.
  */
 export const KripkeRelationSchema: GenMessage<KripkeRelation> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 29);
+  messageDesc(file_hanabi_v1_advisor, 36);
 
 /**
  * Worlds that look the same to one agent.
@@ -1442,7 +1708,7 @@ export type KripkeClass = Message<"hanabi.v1.KripkeClass"> & {
  * Use `create(KripkeClassSchema)` to create a new message.
  */
 export const KripkeClassSchema: GenMessage<KripkeClass> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 30);
+  messageDesc(file_hanabi_v1_advisor, 37);
 
 /**
  * Asks for the built-in agents.
@@ -1457,7 +1723,7 @@ export type ListAgentsRequest = Message<"hanabi.v1.ListAgentsRequest"> & {
  * Use `create(ListAgentsRequestSchema)` to create a new message.
  */
 export const ListAgentsRequestSchema: GenMessage<ListAgentsRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 31);
+  messageDesc(file_hanabi_v1_advisor, 38);
 
 /**
  * The built-in agents.
@@ -1492,7 +1758,7 @@ export type ListAgentsResponse = Message<"hanabi.v1.ListAgentsResponse"> & {
  * Use `create(ListAgentsResponseSchema)` to create a new message.
  */
 export const ListAgentsResponseSchema: GenMessage<ListAgentsResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 32);
+  messageDesc(file_hanabi_v1_advisor, 39);
 
 /**
  * A built-in agent.
@@ -1534,7 +1800,7 @@ export type AgentInfo = Message<"hanabi.v1.AgentInfo"> & {
  * Use `create(AgentInfoSchema)` to create a new message.
  */
 export const AgentInfoSchema: GenMessage<AgentInfo> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 33);
+  messageDesc(file_hanabi_v1_advisor, 40);
 
 /**
  * A setting of an agent.
@@ -1576,7 +1842,7 @@ export type AgentOption = Message<"hanabi.v1.AgentOption"> & {
  * Use `create(AgentOptionSchema)` to create a new message.
  */
 export const AgentOptionSchema: GenMessage<AgentOption> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 34);
+  messageDesc(file_hanabi_v1_advisor, 41);
 
 /**
  * Asks for a seat's view as text. It holds nothing that the seat cannot see.
@@ -1632,7 +1898,7 @@ export type DescribeRequest = Message<"hanabi.v1.DescribeRequest"> & {
  * Use `create(DescribeRequestSchema)` to create a new message.
  */
 export const DescribeRequestSchema: GenMessage<DescribeRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 35);
+  messageDesc(file_hanabi_v1_advisor, 42);
 
 /**
  * A view as text.
@@ -1667,7 +1933,7 @@ export type DescribeResponse = Message<"hanabi.v1.DescribeResponse"> & {
  * Use `create(DescribeResponseSchema)` to create a new message.
  */
 export const DescribeResponseSchema: GenMessage<DescribeResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 36);
+  messageDesc(file_hanabi_v1_advisor, 43);
 
 /**
  * Asks for the move in an answer.
@@ -1695,7 +1961,7 @@ export type ParseMoveRequest = Message<"hanabi.v1.ParseMoveRequest"> & {
  * Use `create(ParseMoveRequestSchema)` to create a new message.
  */
 export const ParseMoveRequestSchema: GenMessage<ParseMoveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 37);
+  messageDesc(file_hanabi_v1_advisor, 44);
 
 /**
  * A legal move.
@@ -1723,7 +1989,7 @@ export type ParseMoveResponse = Message<"hanabi.v1.ParseMoveResponse"> & {
  * Use `create(ParseMoveResponseSchema)` to create a new message.
  */
 export const ParseMoveResponseSchema: GenMessage<ParseMoveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 38);
+  messageDesc(file_hanabi_v1_advisor, 45);
 
 /**
  * Asks what a variant is.
@@ -1744,7 +2010,7 @@ export type GetVariantRequest = Message<"hanabi.v1.GetVariantRequest"> & {
  * Use `create(GetVariantRequestSchema)` to create a new message.
  */
 export const GetVariantRequestSchema: GenMessage<GetVariantRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 39);
+  messageDesc(file_hanabi_v1_advisor, 46);
 
 /**
  * A variant.
@@ -1765,7 +2031,7 @@ export type GetVariantResponse = Message<"hanabi.v1.GetVariantResponse"> & {
  * Use `create(GetVariantResponseSchema)` to create a new message.
  */
 export const GetVariantResponseSchema: GenMessage<GetVariantResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_advisor, 40);
+  messageDesc(file_hanabi_v1_advisor, 47);
 
 /**
  * Whether a team that saw every hand and the order of the deck could complete every stack.
@@ -2017,6 +2283,16 @@ export const AdvisorService: GenService<{
     methodKind: "unary";
     input: typeof ReviewRequestSchema;
     output: typeof ReviewResponseSchema;
+  },
+  /**
+   * Lists the games of a file that may hold many, each with the text that a `Situation` takes.
+   *
+   * @generated from rpc hanabi.v1.AdvisorService.ReadGames
+   */
+  readGames: {
+    methodKind: "unary";
+    input: typeof ReadGamesRequestSchema;
+    output: typeof ReadGamesResponseSchema;
   },
   /**
    * Evaluates an epistemic formula in a game or position, exactly.

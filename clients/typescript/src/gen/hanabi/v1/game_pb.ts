@@ -2,8 +2,8 @@
 // @generated from file hanabi/v1/game.proto (package hanabi.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Event, GameResult, Identity, Move, Observation, Rules } from "./types_pb.js";
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file hanabi/v1/game.proto.
  */
 export const file_hanabi_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("ChRoYW5hYmkvdjEvZ2FtZS5wcm90bxIJaGFuYWJpLnYxIjwKBlBsYXllchIMCgRuYW1lGAEgASgJEg0KBWFnZW50GAIgASgJEhUKDWFnZW50X3ZlcnNpb24YAyABKA0iwAEKBEdhbWUSDwoHZ2FtZV9pZBgBIAEoCRIfCgVydWxlcxgCIAEoCzIQLmhhbmFiaS52MS5SdWxlcxIgCgVzZWF0cxgDIAMoCzIRLmhhbmFiaS52MS5QbGF5ZXISLwoLY3JlYXRlX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgwKBHR1cm4YBSABKA0SJQoGcmVzdWx0GAYgASgLMhUuaGFuYWJpLnYxLkdhbWVSZXN1bHQiOAoERGVjaxIiCgVjYXJkcxgBIAMoCzITLmhhbmFiaS52MS5JZGVudGl0eRIMCgR0ZXh0GAIgASgJIlUKBEZvcmsSEQoHZ2FtZV9pZBgBIAEoCUgAEhMKCWZpbGVfdGV4dBgCIAEoCUgAEg0KBXRva2VuGAMgASgJEgwKBHR1cm4YBCABKA1CCAoGc291cmNlIt8BChFDcmVhdGVHYW1lUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEh8KBXJ1bGVzGAIgASgLMhAuaGFuYWJpLnYxLlJ1bGVzEiAKBXNlYXRzGAMgAygLMhEuaGFuYWJpLnYxLlBsYXllchIMCgRzZWVkGAQgASgJEhEKBGRlYWwYBSABKARIAYgBARIfCgRkZWNrGAYgASgLMg8uaGFuYWJpLnYxLkRlY2tIABIfCgRmb3JrGAcgASgLMg8uaGFuYWJpLnYxLkZvcmtIAEIHCgVjYXJkc0IHCgVfZGVhbCJcChJDcmVhdGVHYW1lUmVzcG9uc2USHQoEZ2FtZRgBIAEoCzIPLmhhbmFiaS52MS5HYW1lEhMKC3NlYXRfdG9rZW5zGAIgAygJEhIKCmhvc3RfdG9rZW4YAyABKAkiTQoOT2JzZXJ2ZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIMCgR3YWl0GAMgASgIEg0KBWJyaWVmGAQgASgIIj4KD09ic2VydmVSZXNwb25zZRIrCgtvYnNlcnZhdGlvbhgBIAEoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbiJ2CgpBY3RSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSDAoEdHVybhgDIAEoDRIdCgRtb3ZlGAQgASgLMg8uaGFuYWJpLnYxLk1vdmUSDAoEd2FpdBgFIAEoCBINCgVicmllZhgGIAEoCCJbCgtBY3RSZXNwb25zZRIfCgVldmVudBgBIAEoCzIQLmhhbmFiaS52MS5FdmVudBIrCgtvYnNlcnZhdGlvbhgCIAEoCzIWLmhhbmFiaS52MS5PYnNlcnZhdGlvbiJzCgxXYXRjaFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIYCgtmcm9tX251bWJlchgDIAEoDUgAiAEBEhkKEXdpdGhfb2JzZXJ2YXRpb25zGAQgASgIQg4KDF9mcm9tX251bWJlciJ8Cg1XYXRjaFJlc3BvbnNlEh8KBWV2ZW50GAEgASgLMhAuaGFuYWJpLnYxLkV2ZW50EisKC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uEh0KBGdhbWUYAyABKAsyDy5oYW5hYmkudjEuR2FtZSI0ChJBYmFuZG9uR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCSI0ChNBYmFuZG9uR2FtZVJlc3BvbnNlEh0KBGdhbWUYASABKAsyDy5oYW5hYmkudjEuR2FtZSJEChBHZXRSZXBsYXlSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSEAoIZm9yX3NpdGUYAyABKAgisAEKEUdldFJlcGxheVJlc3BvbnNlEh0KBGdhbWUYASABKAsyDy5oYW5hYmkudjEuR2FtZRIdCgRkZWNrGAIgASgLMg8uaGFuYWJpLnYxLkRlY2sSIAoGZXZlbnRzGAMgAygLMhAuaGFuYWJpLnYxLkV2ZW50EgwKBHNlZWQYBCABKAkSEQoEZGVhbBgFIAEoBEgAiAEBEhEKCWZpbGVfdGV4dBgGIAEoCUIHCgVfZGVhbCJdChBMaXN0R2FtZXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJEhUKCGZpbmlzaGVkGAMgASgISACIAQFCCwoJX2ZpbmlzaGVkIkwKEUxpc3RHYW1lc1Jlc3BvbnNlEh4KBWdhbWVzGAEgAygLMg8uaGFuYWJpLnYxLkdhbWUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjMKEURlbGV0ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDQoFdG9rZW4YAiABKAkiFAoSRGVsZXRlR2FtZVJlc3BvbnNlMrcECgtHYW1lU2VydmljZRJJCgpDcmVhdGVHYW1lEhwuaGFuYWJpLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0Gh0uaGFuYWJpLnYxLkNyZWF0ZUdhbWVSZXNwb25zZRJACgdPYnNlcnZlEhkuaGFuYWJpLnYxLk9ic2VydmVSZXF1ZXN0GhouaGFuYWJpLnYxLk9ic2VydmVSZXNwb25zZRI0CgNBY3QSFS5oYW5hYmkudjEuQWN0UmVxdWVzdBoWLmhhbmFiaS52MS5BY3RSZXNwb25zZRI8CgVXYXRjaBIXLmhhbmFiaS52MS5XYXRjaFJlcXVlc3QaGC5oYW5hYmkudjEuV2F0Y2hSZXNwb25zZTABEkwKC0FiYW5kb25HYW1lEh0uaGFuYWJpLnYxLkFiYW5kb25HYW1lUmVxdWVzdBoeLmhhbmFiaS52MS5BYmFuZG9uR2FtZVJlc3BvbnNlEkYKCUdldFJlcGxheRIbLmhhbmFiaS52MS5HZXRSZXBsYXlSZXF1ZXN0GhwuaGFuYWJpLnYxLkdldFJlcGxheVJlc3BvbnNlEkYKCUxpc3RHYW1lcxIbLmhhbmFiaS52MS5MaXN0R2FtZXNSZXF1ZXN0GhwuaGFuYWJpLnYxLkxpc3RHYW1lc1Jlc3BvbnNlEkkKCkRlbGV0ZUdhbWUSHC5oYW5hYmkudjEuRGVsZXRlR2FtZVJlcXVlc3QaHS5oYW5hYmkudjEuRGVsZXRlR2FtZVJlc3BvbnNlQhgKCWhhbmFiaS52MUIJR2FtZVByb3RvUAFiBnByb3RvMw", [file_google_protobuf_timestamp, file_hanabi_v1_types]);
+  fileDesc("ChRoYW5hYmkvdjEvZ2FtZS5wcm90bxIJaGFuYWJpLnYxIjwKBlBsYXllchIMCgRuYW1lGAEgASgJEg0KBWFnZW50GAIgASgJEhUKDWFnZW50X3ZlcnNpb24YAyABKA0i7QEKBEdhbWUSDwoHZ2FtZV9pZBgBIAEoCRIfCgVydWxlcxgCIAEoCzIQLmhhbmFiaS52MS5SdWxlcxIgCgVzZWF0cxgDIAMoCzIRLmhhbmFiaS52MS5QbGF5ZXISLwoLY3JlYXRlX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgwKBHR1cm4YBSABKA0SJQoGcmVzdWx0GAYgASgLMhUuaGFuYWJpLnYxLkdhbWVSZXN1bHQSKwoLYWJhbmRvbm1lbnQYByABKAsyFi5oYW5hYmkudjEuQWJhbmRvbm1lbnQiSwoLQWJhbmRvbm1lbnQSIAoCYnkYASABKA4yFC5oYW5hYmkudjEuQWJhbmRvbmVyEhEKBHNlYXQYAiABKA1IAIgBAUIHCgVfc2VhdCI4CgREZWNrEiIKBWNhcmRzGAEgAygLMhMuaGFuYWJpLnYxLklkZW50aXR5EgwKBHRleHQYAiABKAkiVQoERm9yaxIRCgdnYW1lX2lkGAEgASgJSAASEwoJZmlsZV90ZXh0GAIgASgJSAASDQoFdG9rZW4YAyABKAkSDAoEdHVybhgEIAEoDUIICgZzb3VyY2Ui3wEKEUNyZWF0ZUdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSHwoFcnVsZXMYAiABKAsyEC5oYW5hYmkudjEuUnVsZXMSIAoFc2VhdHMYAyADKAsyES5oYW5hYmkudjEuUGxheWVyEgwKBHNlZWQYBCABKAkSEQoEZGVhbBgFIAEoBEgBiAEBEh8KBGRlY2sYBiABKAsyDy5oYW5hYmkudjEuRGVja0gAEh8KBGZvcmsYByABKAsyDy5oYW5hYmkudjEuRm9ya0gAQgcKBWNhcmRzQgcKBV9kZWFsIlwKEkNyZWF0ZUdhbWVSZXNwb25zZRIdCgRnYW1lGAEgASgLMg8uaGFuYWJpLnYxLkdhbWUSEwoLc2VhdF90b2tlbnMYAiADKAkSEgoKaG9zdF90b2tlbhgDIAEoCSJNCg5PYnNlcnZlUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEgwKBHdhaXQYAyABKAgSDQoFYnJpZWYYBCABKAgiPgoPT2JzZXJ2ZVJlc3BvbnNlEisKC29ic2VydmF0aW9uGAEgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uInYKCkFjdFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIMCgR0dXJuGAMgASgNEh0KBG1vdmUYBCABKAsyDy5oYW5hYmkudjEuTW92ZRIMCgR3YWl0GAUgASgIEg0KBWJyaWVmGAYgASgIIlsKC0FjdFJlc3BvbnNlEh8KBWV2ZW50GAEgASgLMhAuaGFuYWJpLnYxLkV2ZW50EisKC29ic2VydmF0aW9uGAIgASgLMhYuaGFuYWJpLnYxLk9ic2VydmF0aW9uInMKDFdhdGNoUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEhgKC2Zyb21fbnVtYmVyGAMgASgNSACIAQESGQoRd2l0aF9vYnNlcnZhdGlvbnMYBCABKAhCDgoMX2Zyb21fbnVtYmVyInwKDVdhdGNoUmVzcG9uc2USHwoFZXZlbnQYASABKAsyEC5oYW5hYmkudjEuRXZlbnQSKwoLb2JzZXJ2YXRpb24YAiABKAsyFi5oYW5hYmkudjEuT2JzZXJ2YXRpb24SHQoEZ2FtZRgDIAEoCzIPLmhhbmFiaS52MS5HYW1lIjQKEkFiYW5kb25HYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEg0KBXRva2VuGAIgASgJIjQKE0FiYW5kb25HYW1lUmVzcG9uc2USHQoEZ2FtZRgBIAEoCzIPLmhhbmFiaS52MS5HYW1lIkQKEEdldFJlcGxheVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCRIQCghmb3Jfc2l0ZRgDIAEoCCKwAQoRR2V0UmVwbGF5UmVzcG9uc2USHQoEZ2FtZRgBIAEoCzIPLmhhbmFiaS52MS5HYW1lEh0KBGRlY2sYAiABKAsyDy5oYW5hYmkudjEuRGVjaxIgCgZldmVudHMYAyADKAsyEC5oYW5hYmkudjEuRXZlbnQSDAoEc2VlZBgEIAEoCRIRCgRkZWFsGAUgASgESACIAQESEQoJZmlsZV90ZXh0GAYgASgJQgcKBV9kZWFsIl0KEExpc3RHYW1lc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkSFQoIZmluaXNoZWQYAyABKAhIAIgBAUILCglfZmluaXNoZWQiTAoRTGlzdEdhbWVzUmVzcG9uc2USHgoFZ2FtZXMYASADKAsyDy5oYW5hYmkudjEuR2FtZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiMwoRRGVsZXRlR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRINCgV0b2tlbhgCIAEoCSIUChJEZWxldGVHYW1lUmVzcG9uc2UqewoJQWJhbmRvbmVyEhkKFUFCQU5ET05FUl9VTlNQRUNJRklFRBAAEhIKDkFCQU5ET05FUl9TRUFUEAESEgoOQUJBTkRPTkVSX0hPU1QQAhITCg9BQkFORE9ORVJfQURNSU4QAxIWChJBQkFORE9ORVJfSURMRU5FU1MQBDK3BAoLR2FtZVNlcnZpY2USSQoKQ3JlYXRlR2FtZRIcLmhhbmFiaS52MS5DcmVhdGVHYW1lUmVxdWVzdBodLmhhbmFiaS52MS5DcmVhdGVHYW1lUmVzcG9uc2USQAoHT2JzZXJ2ZRIZLmhhbmFiaS52MS5PYnNlcnZlUmVxdWVzdBoaLmhhbmFiaS52MS5PYnNlcnZlUmVzcG9uc2USNAoDQWN0EhUuaGFuYWJpLnYxLkFjdFJlcXVlc3QaFi5oYW5hYmkudjEuQWN0UmVzcG9uc2USPAoFV2F0Y2gSFy5oYW5hYmkudjEuV2F0Y2hSZXF1ZXN0GhguaGFuYWJpLnYxLldhdGNoUmVzcG9uc2UwARJMCgtBYmFuZG9uR2FtZRIdLmhhbmFiaS52MS5BYmFuZG9uR2FtZVJlcXVlc3QaHi5oYW5hYmkudjEuQWJhbmRvbkdhbWVSZXNwb25zZRJGCglHZXRSZXBsYXkSGy5oYW5hYmkudjEuR2V0UmVwbGF5UmVxdWVzdBocLmhhbmFiaS52MS5HZXRSZXBsYXlSZXNwb25zZRJGCglMaXN0R2FtZXMSGy5oYW5hYmkudjEuTGlzdEdhbWVzUmVxdWVzdBocLmhhbmFiaS52MS5MaXN0R2FtZXNSZXNwb25zZRJJCgpEZWxldGVHYW1lEhwuaGFuYWJpLnYxLkRlbGV0ZUdhbWVSZXF1ZXN0Gh0uaGFuYWJpLnYxLkRlbGV0ZUdhbWVSZXNwb25zZUIYCgloYW5hYmkudjFCCUdhbWVQcm90b1ABYgZwcm90bzM", [file_google_protobuf_timestamp, file_hanabi_v1_types]);
 
 /**
  * Who sits in a seat.
@@ -98,6 +98,13 @@ export type Game = Message<"hanabi.v1.Game"> & {
    * @generated from field: hanabi.v1.GameResult result = 6;
    */
   result?: GameResult;
+
+  /**
+   * Set if it was abandoned, unless that was under release 0.2.0 or earlier.
+   *
+   * @generated from field: hanabi.v1.Abandonment abandonment = 7;
+   */
+  abandonment?: Abandonment;
 };
 
 /**
@@ -106,6 +113,34 @@ export type Game = Message<"hanabi.v1.Game"> & {
  */
 export const GameSchema: GenMessage<Game> = /*@__PURE__*/
   messageDesc(file_hanabi_v1_game, 1);
+
+/**
+ * Who ended a game early.
+ *
+ * @generated from message hanabi.v1.Abandonment
+ */
+export type Abandonment = Message<"hanabi.v1.Abandonment"> & {
+  /**
+   * Who, or what.
+   *
+   * @generated from field: hanabi.v1.Abandoner by = 1;
+   */
+  by: Abandoner;
+
+  /**
+   * With `ABANDONER_SEAT`: which.
+   *
+   * @generated from field: optional uint32 seat = 2;
+   */
+  seat?: number;
+};
+
+/**
+ * Describes the message hanabi.v1.Abandonment.
+ * Use `create(AbandonmentSchema)` to create a new message.
+ */
+export const AbandonmentSchema: GenMessage<Abandonment> = /*@__PURE__*/
+  messageDesc(file_hanabi_v1_game, 2);
 
 /**
  * A whole deck.
@@ -133,7 +168,7 @@ export type Deck = Message<"hanabi.v1.Deck"> & {
  * Use `create(DeckSchema)` to create a new message.
  */
 export const DeckSchema: GenMessage<Deck> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 2);
+  messageDesc(file_hanabi_v1_game, 3);
 
 /**
  * A point in another game from which to play on, with the same rules, deck and earlier moves.
@@ -185,7 +220,7 @@ export type Fork = Message<"hanabi.v1.Fork"> & {
  * Use `create(ForkSchema)` to create a new message.
  */
 export const ForkSchema: GenMessage<Fork> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 3);
+  messageDesc(file_hanabi_v1_game, 4);
 
 /**
  * Describes a new game.
@@ -259,7 +294,7 @@ export type CreateGameRequest = Message<"hanabi.v1.CreateGameRequest"> & {
  * Use `create(CreateGameRequestSchema)` to create a new message.
  */
 export const CreateGameRequestSchema: GenMessage<CreateGameRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 4);
+  messageDesc(file_hanabi_v1_game, 5);
 
 /**
  * A new game and its secrets. The server keeps only hashes of the tokens.
@@ -294,7 +329,7 @@ export type CreateGameResponse = Message<"hanabi.v1.CreateGameResponse"> & {
  * Use `create(CreateGameResponseSchema)` to create a new message.
  */
 export const CreateGameResponseSchema: GenMessage<CreateGameResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 5);
+  messageDesc(file_hanabi_v1_game, 6);
 
 /**
  * Asks for a view of a game.
@@ -336,7 +371,7 @@ export type ObserveRequest = Message<"hanabi.v1.ObserveRequest"> & {
  * Use `create(ObserveRequestSchema)` to create a new message.
  */
 export const ObserveRequestSchema: GenMessage<ObserveRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 6);
+  messageDesc(file_hanabi_v1_game, 7);
 
 /**
  * A view of a game.
@@ -357,7 +392,7 @@ export type ObserveResponse = Message<"hanabi.v1.ObserveResponse"> & {
  * Use `create(ObserveResponseSchema)` to create a new message.
  */
 export const ObserveResponseSchema: GenMessage<ObserveResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 7);
+  messageDesc(file_hanabi_v1_game, 8);
 
 /**
  * A move for one turn. Repeating a move that was made succeeds and changes nothing.
@@ -414,7 +449,7 @@ export type ActRequest = Message<"hanabi.v1.ActRequest"> & {
  * Use `create(ActRequestSchema)` to create a new message.
  */
 export const ActRequestSchema: GenMessage<ActRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 8);
+  messageDesc(file_hanabi_v1_game, 9);
 
 /**
  * What came of a move. A repeated call gets the same reply as the first.
@@ -442,7 +477,7 @@ export type ActResponse = Message<"hanabi.v1.ActResponse"> & {
  * Use `create(ActResponseSchema)` to create a new message.
  */
 export const ActResponseSchema: GenMessage<ActResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 9);
+  messageDesc(file_hanabi_v1_game, 10);
 
 /**
  * Asks for a game's events.
@@ -484,7 +519,7 @@ export type WatchRequest = Message<"hanabi.v1.WatchRequest"> & {
  * Use `create(WatchRequestSchema)` to create a new message.
  */
 export const WatchRequestSchema: GenMessage<WatchRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 10);
+  messageDesc(file_hanabi_v1_game, 11);
 
 /**
  * One event of a game.
@@ -519,7 +554,7 @@ export type WatchResponse = Message<"hanabi.v1.WatchResponse"> & {
  * Use `create(WatchResponseSchema)` to create a new message.
  */
 export const WatchResponseSchema: GenMessage<WatchResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 11);
+  messageDesc(file_hanabi_v1_game, 12);
 
 /**
  * Names a game to end early.
@@ -547,7 +582,7 @@ export type AbandonGameRequest = Message<"hanabi.v1.AbandonGameRequest"> & {
  * Use `create(AbandonGameRequestSchema)` to create a new message.
  */
 export const AbandonGameRequestSchema: GenMessage<AbandonGameRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 12);
+  messageDesc(file_hanabi_v1_game, 13);
 
 /**
  * A game that is over.
@@ -568,7 +603,7 @@ export type AbandonGameResponse = Message<"hanabi.v1.AbandonGameResponse"> & {
  * Use `create(AbandonGameResponseSchema)` to create a new message.
  */
 export const AbandonGameResponseSchema: GenMessage<AbandonGameResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 13);
+  messageDesc(file_hanabi_v1_game, 14);
 
 /**
  * Names a game to show in full. It must be over, unless the caller is the host and supplied its
@@ -605,7 +640,7 @@ export type GetReplayRequest = Message<"hanabi.v1.GetReplayRequest"> & {
  * Use `create(GetReplayRequestSchema)` to create a new message.
  */
 export const GetReplayRequestSchema: GenMessage<GetReplayRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 14);
+  messageDesc(file_hanabi_v1_game, 15);
 
 /**
  * A game with every card face up.
@@ -661,7 +696,7 @@ export type GetReplayResponse = Message<"hanabi.v1.GetReplayResponse"> & {
  * Use `create(GetReplayResponseSchema)` to create a new message.
  */
 export const GetReplayResponseSchema: GenMessage<GetReplayResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 15);
+  messageDesc(file_hanabi_v1_game, 16);
 
 /**
  * Asks for a page of games.
@@ -696,7 +731,7 @@ export type ListGamesRequest = Message<"hanabi.v1.ListGamesRequest"> & {
  * Use `create(ListGamesRequestSchema)` to create a new message.
  */
 export const ListGamesRequestSchema: GenMessage<ListGamesRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 16);
+  messageDesc(file_hanabi_v1_game, 17);
 
 /**
  * A page of games.
@@ -724,7 +759,7 @@ export type ListGamesResponse = Message<"hanabi.v1.ListGamesResponse"> & {
  * Use `create(ListGamesResponseSchema)` to create a new message.
  */
 export const ListGamesResponseSchema: GenMessage<ListGamesResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 17);
+  messageDesc(file_hanabi_v1_game, 18);
 
 /**
  * Names a game to remove.
@@ -752,7 +787,7 @@ export type DeleteGameRequest = Message<"hanabi.v1.DeleteGameRequest"> & {
  * Use `create(DeleteGameRequestSchema)` to create a new message.
  */
 export const DeleteGameRequestSchema: GenMessage<DeleteGameRequest> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 18);
+  messageDesc(file_hanabi_v1_game, 19);
 
 /**
  * The game is gone.
@@ -767,7 +802,55 @@ export type DeleteGameResponse = Message<"hanabi.v1.DeleteGameResponse"> & {
  * Use `create(DeleteGameResponseSchema)` to create a new message.
  */
 export const DeleteGameResponseSchema: GenMessage<DeleteGameResponse> = /*@__PURE__*/
-  messageDesc(file_hanabi_v1_game, 19);
+  messageDesc(file_hanabi_v1_game, 20);
+
+/**
+ * What can end a game early.
+ *
+ * @generated from enum hanabi.v1.Abandoner
+ */
+export enum Abandoner {
+  /**
+   * Not used.
+   *
+   * @generated from enum value: ABANDONER_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * A seat, with its token; or the built-in agent in it, which failed.
+   *
+   * @generated from enum value: ABANDONER_SEAT = 1;
+   */
+  SEAT = 1,
+
+  /**
+   * The host's token, or the API key that made the game.
+   *
+   * @generated from enum value: ABANDONER_HOST = 2;
+   */
+  HOST = 2,
+
+  /**
+   * `AdminService.Clear`.
+   *
+   * @generated from enum value: ABANDONER_ADMIN = 3;
+   */
+  ADMIN = 3,
+
+  /**
+   * The server, since nobody moved for too long.
+   *
+   * @generated from enum value: ABANDONER_IDLENESS = 4;
+   */
+  IDLENESS = 4,
+}
+
+/**
+ * Describes the enum hanabi.v1.Abandoner.
+ */
+export const AbandonerSchema: GenEnum<Abandoner> = /*@__PURE__*/
+  enumDesc(file_hanabi_v1_game, 0);
 
 /**
  * Hosts games between built-in agents and outside players.
