@@ -37,6 +37,14 @@ pub struct TournamentRecord {
     pub commands_secret: Hash,
 }
 
+impl TournamentRecord {
+    /// Whether the roster's `bot` is played by a connection under its name, and not by an agent or a started program.
+    pub fn takes_any_connection(&self, bot: usize) -> bool {
+        let bot = &self.schedule.roster.bots[bot];
+        bot.agent().is_none() && !(bot.is_command() && self.commands_folder.is_some())
+    }
+}
+
 #[derive(Clone)]
 pub struct SavedTournament {
     pub record: Arc<TournamentRecord>,

@@ -3,7 +3,7 @@
 use super::{decode, encode, pb};
 use crate::{
     arena::tournament::{
-        BotSource, Fault, Figures, Forfeit, Results,
+        Fault, Figures, Forfeit, Results,
         report::{TournamentState, TournamentStatus},
     },
     request::Result,
@@ -15,7 +15,6 @@ use crate::{
 /// A tournament without its results. `entered` is whether the reader only has a bot in it.
 pub fn summary(record: &TournamentRecord, status: &TournamentStatus, entered: bool) -> pb::Tournament {
     let (schedule, roster) = (&record.schedule, &record.schedule.roster);
-    let commands = roster.bots.iter().filter(|bot| matches!(bot.source, BotSource::Command(_)));
     pb::Tournament {
         tournament_id: record.id.clone(),
         name: roster.name.clone(),
@@ -31,7 +30,7 @@ pub fn summary(record: &TournamentRecord, status: &TournamentStatus, entered: bo
         failure: status.failure.clone(),
         paused: status.paused,
         entered,
-        command_bots: commands.map(|bot| bot.name.clone()).collect(),
+        command_bots: roster.bots.iter().filter(|bot| bot.is_command()).map(|bot| bot.name.clone()).collect(),
         ..Default::default()
     }
 }

@@ -1,34 +1,43 @@
 import { type JSX, render } from "preact";
-import { useLayoutEffect } from "preact/hooks";
 
 import { Help } from "./help/Help";
+import { LadderPage } from "./ladder/LadderPage";
 import { Home } from "./play/Home";
+import { NoSeat } from "./play/NoSeat";
 import { Play } from "./play/Play";
+import { ProfileList } from "./profiles/ProfileList";
+import { ProfilePage } from "./profiles/ProfilePage";
 import { Drop } from "./review/Drop";
 import { Review } from "./review/Review";
 import { type Route, useRoute } from "./route";
 import { TournamentList } from "./tournaments/TournamentList";
 import { TournamentPage } from "./tournaments/TournamentPage";
 import { Notices } from "./ui/Notices";
+import { ignoreSlips } from "./ui/slips";
 
 const SECTIONS = [
   ["play", "Play"],
   ["review", "Review"],
   ["tournaments", "Tournaments"],
+  ["ladder", "Ladder"],
+  ["profiles", "Profiles"],
   ["help", "Help"],
 ];
 
 function Screen({ path: [section, ...rest], query }: Route): JSX.Element {
+  const [id, token = ""] = rest;
   if (section === "help") return <Help />;
-  if (section === "review") return rest[0] ? <Review source={rest} query={query} /> : <Drop query={query} />;
-  if (section === "tournaments") return rest[0] ? <TournamentPage id={rest[0]} query={query} /> : <TournamentList />;
-  return rest[0] ? <Play id={rest[0]} token={rest[1] ?? ""} /> : <Home />;
+  if (section === "review") return id ? <Review source={rest} query={query} /> : <Drop query={query} />;
+  if (section === "tournaments")
+    return id ? <TournamentPage id={id} query={query} /> : <TournamentList query={query} />;
+  if (section === "ladder") return <LadderPage />;
+  if (section === "profiles") return id ? <ProfilePage name={id} /> : <ProfileList />;
+  if (!id) return <Home />;
+  return token || query.has("watch") ? <Play id={id} token={token} /> : <NoSeat id={id} />;
 }
 
 function App(): JSX.Element {
   const route = useRoute();
-  const screen = route.path.join("/");
-  useLayoutEffect(() => void scrollTo(0, 0), [screen]);
   return (
     <>
       <header>
@@ -44,11 +53,12 @@ function App(): JSX.Element {
         </nav>
       </header>
       <Notices />
-      <main key={screen}>
+      <main key={route.path.join("/")}>
         <Screen {...route} />
       </main>
     </>
   );
 }
 
+ignoreSlips();
 render(<App />, document.getElementById("app") ?? document.body);

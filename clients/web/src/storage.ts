@@ -1,3 +1,5 @@
+import { useState } from "preact/hooks";
+
 export interface Stored<T> {
   get(): T;
   set(value: T): void;
@@ -23,4 +25,15 @@ export function stored<T>(area: "localStorage" | "sessionStorage", key: string, 
       }
     },
   };
+}
+
+/** The state of a form, which outlasts a visit to another screen and a reload. */
+export function useDraft<T>(name: string, initial: T): [T, (value: T) => void] {
+  const draft = stored("sessionStorage", `hanabi.v1.draft.${name}`, initial);
+  const [value, setValue] = useState(draft.get);
+  const change = (next: T): void => {
+    draft.set(next);
+    setValue(next);
+  };
+  return [value, change];
 }

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { button, CLUMSY, deal, move, stage, untilHeadline } from "./stage.js";
+import { button, CLUMSY, deal, enterKey, keyed, move, TIMID, until, untilHeadline, untilState } from "./stage.js";
 
-const { open, start, kill, connectBot, key, entrantKey } = stage({ keys: true });
+const { open, start, kill, connectBot, call, hold, changeKeys, key, entrantKey } = keyed;
 
-async function enterKey(page, typed) {
-  await page.getByLabel("API key").fill(typed);
-  await page.getByLabel("API key").press("Enter");
+/** The server takes up to a second to read a new key. */
+async function enterWhenKnown(page, newKey) {
+  await until(() => call("AdvisorService/ListAgents", {}, newKey).catch(() => false));
+  await enterKey(page, newKey);
 }
 
 async function openWithKey(t, options) {
@@ -35,11 +36,65 @@ test("a wrong key is refused in plain words, and the form waits for the right on
   await untilHeadline(guest, "Turn 1: waiting for Ann (a)");
   assert.equal(await guest.getByRole("alert").count(), 0);
 
-  page.on("dialog", (dialog) => dialog.accept());
   await button(page, "Abandon").click();
   await guest.getByText("ask your host for a new link").waitFor();
   assert.equal(await guest.locator(".status .button").count(), 0);
   await page.getByRole("link", { name: "New game" }).waitFor();
+
+  const newTab = await page.context().newPage();
+  await newTab.goto(page.url());
+  await newTab.getByRole("link", { name: "New game" }).click();
+  await newTab.getByLabel("API key").waitFor();
+});
+
+test("a guest waits out the replacement of the host's key, and is asked for none", async (t) => {
+  const host = await open(t);
+  await enterWhenKnown(host, changeKeys("add", "club"));
+  await host.getByLabel("Player of seat b").selectOption("");
+  await deal(host);
+  const guest = await open(t, { hash: new URL(await host.getByLabel("Link for Player b").inputValue()).hash });
+  await untilHeadline(guest, "waiting for");
+  changeKeys("revoke", "club");
+  assert.match(await guest.getByRole("alert").textContent(), /host has been revoked/);
+  assert.equal(await guest.getByLabel("API key").count(), 0);
+  changeKeys("add", "club");
+  await move(host);
+  await untilHeadline(guest, "Turn 2: your move");
+  assert.equal(await guest.getByRole("alert").count(), 0);
+});
+
+test("an entrant with a new key and another name for its bot sees the contest wait, and then all its games", async (t) => {
+  const bots = '[{ name = "champion" }, { name = "late" }]';
+  const { hash } = await hold(`name = "Cup"\nvariant = "very-small"\ndeals = 60\nbot = ${bots}`);
+  const organiser = await openWithKey(t, { hash });
+  assert.match(await organiser.locator(".connect").textContent(), /each entrant one of its own.*Keep yours/);
+  assert.doesNotMatch(await organiser.locator(".connect").textContent(), /your key/);
+  await organiser.close();
+
+  const lateKey = changeKeys("add", "late");
+  const page = await open(t, { hash: "#/tournaments" });
+  await enterWhenKnown(page, lateKey);
+  await page.getByRole("link", { name: "Cup" }).waitFor();
+  await page.evaluate(() => sessionStorage.clear());
+  connectBot(t, "champion", TIMID, entrantKey);
+  await until(async () =>
+    (await call("ArenaService/ListTournaments", { withEntered: true }, entrantKey)).tournaments?.some(
+      ({ name }) => name === "Cup",
+    ),
+  );
+  await page.reload();
+  await enterKey(page, entrantKey);
+  await page.getByRole("link", { name: "Cup" }).click();
+  assert.match(await page.locator(".connect").textContent(), /Start your bot.*your key/);
+
+  connectBot(t, "late", TIMID, lateKey);
+  await untilState(page, "finished");
+  await page.getByText("All its games").click();
+  const links = page.getByLabel("All its games").getByRole("link");
+  await links.last().waitFor();
+  assert.equal(await links.count(), 60);
+  await links.last().click();
+  await untilHeadline(page, "Turn 1: champion");
 });
 
 test("a connection that dies without a sign is noticed, and the move in flight still arrives", async (t) => {
@@ -84,7 +139,6 @@ test("an entrant sees no rank before a deal is whole, and no link to a rival's g
   const ranking = page.getByLabel("Ranking");
   assert.match(await ranking.textContent(), /No game counts yet.*every line-up/);
   assert.equal(await ranking.locator("table").count(), 0);
-  page.on("dialog", (dialog) => dialog.accept());
   await button(page, "Cancel").click();
   const forfeits = page.getByRole("region", { name: "Forfeits" });
   await forfeits.getByRole("link", { name: "Game 0" }).waitFor();

@@ -12,40 +12,135 @@ import {
   deck,
   DESKTOP,
   headline,
+  keyless,
+  latestMoves,
   move,
   otherCards,
   ownCards,
   PHONE,
   review,
-  stage,
+  until,
   untilHeadline,
 } from "./stage.js";
 
-const { open } = stage();
-const latestMoves = (page) => page.getByLabel("Latest moves").locator("li").allTextContents();
+const { open, seat, call } = keyless;
 const offers = async (page) => (await page.locator(".move-bar button").allTextContents()).slice(0, -1);
 
 test("a person takes advice, asks who knows what, and makes the advised move", async (t) => {
-  const page = await open(t);
+  const page = await open(t, { viewport: PHONE });
   await deal(page);
   await button(page, "Show advice").click();
   await page.getByText("How epistemic (b) seems to play").waitFor();
+  await assertOnScreen(button(page, "Make this move"));
   assert.equal(await page.locator(".odds .believed").count(), 5);
   const advice = await page.getByLabel("Advice").textContent();
   assert.match(advice, /1\. (Clue \w+ to epistemic \(b\)|Play slot \d)[^]*% likely: (?!b )/);
   assert.doesNotMatch(advice, /`/);
-  await button(page, /^What .* knows$/).click();
-  await page.locator('.knows[aria-busy="false"]').waitFor();
-  assert.equal(await page.locator(".knows tbody tr").filter({ hasText: "They do not know which" }).count(), 5);
   await page.getByLabel("Ask any formula").fill("K[a] is(a,1,R1)");
   await button(page, /^Ask$/).click();
   assert.equal(await page.locator(".answer").textContent(), "false");
+  await page.getByLabel("Ask any formula").fill("P[a] rank(a,1,1)");
+  await button(page, /^Ask$/).click();
+  await page
+    .locator(".answer")
+    .filter({ hasText: /^\d+%$/ })
+    .waitFor();
   await page.getByLabel("Ask any formula").fill("K[a] (");
   await button(page, /^Ask$/).click();
   assert.match(await page.getByRole("alert").innerText(), /cannot be read[^]*\^/);
-  await button(page, "Make this move").click();
+  await button(page, "Make this move").press("Enter");
   await untilHeadline(page, "Turn 3: your move");
   assert.match((await latestMoves(page)).join("|"), /^You \(a\) .*\|epistemic \(b\) /);
+});
+
+test("a seat's belief stands beside its knowledge, and an entry leads to the worlds that decide it", async (t) => {
+  const { hashes, act } = await seat({
+    deck: { cards: deck("01 11 21 31 02 13 43 14 22 03").map(({ suitIndex: suit, rank }) => ({ suit, rank })) },
+  });
+  // By the conventions this says to play the newest card, which does not play.
+  await act(1, { clue: { seat: 1, colour: 0 } });
+  await act(2, { clue: { seat: 0, rank: 1 } });
+  const page = await open(t, { hash: hashes[0], viewport: PHONE });
+  const rows = async (name) => {
+    await button(page, name).click();
+    return page.locator('.knows[aria-busy="false"] tbody').innerText();
+  };
+  assert.match(await rows("You (a)"), /^1\s+\?\s+playable\s+–/);
+  assert.match(await rows("Player b"), /5\s+R\s*3\s+too little\s+playable, wrongly \(99%\)/);
+  await button(page, "playable, wrongly").click();
+  await assertOnScreen(page.locator(".answer"));
+  assert.match(await page.locator("output").textContent(), /^B\[b\] playable\(b,5\) is unknown, and 99% likely/);
+  assert.match(await page.locator(".worlds").innerText(), /Player b cannot tell it from world \d/);
+  assert.ok((await page.locator(".worlds .changed").count()) > 0);
+  await assertFits(page);
+});
+
+test("in the site's slot order, the hands, the moves and the advice all count from the newest card", async (t) => {
+  const { hashes, act } = await seat({
+    rules: { variant: "very-small" },
+    deck: { text: "R1 R3 R2 R4 R1 R1 R2 R3 R4 R5" },
+  });
+  await act(1, { clue: { seat: 1, rank: 2 } });
+  await act(2, { clue: { seat: 0, rank: 1 } });
+  const page = await open(t, { hash: hashes[0] });
+  await page.getByLabel("as on hanab.live").check();
+  await page.reload();
+  assert.match(await otherCards(page).first().getAttribute("aria-label"), /^Slot 1, red 4/);
+  assert.match((await latestMoves(page)).join("|"), /to Player b, touching slot 2\|.*to you, touching slot 2$/);
+  await button(page, "Show advice").click();
+  assert.match(await page.locator(".move summary").first().textContent(), /Play slot 2/);
+  assert.match(await page.locator(".odds tbody").last().innerText(), /^2\s+counted\s+100%/);
+  await ownCards(page).last().click();
+  await button(page, /^Play$/).click();
+  await untilHeadline(page, "Turn 4");
+  assert.equal((await latestMoves(page)).at(-1), "You (a) played the red 1 from slot 2");
+});
+
+test("a tab's title tells of one's turn, and the others are told who abandoned the game", async (t) => {
+  const { hashes, act } = await seat({ seats: [{ name: "Ann" }, { name: "Bo" }], rules: { emptyClues: true } });
+  const page = await open(t, { hash: hashes[1], clock: true });
+  await untilHeadline(page, "waiting for Ann");
+  assert.equal(await page.title(), "Hanabi arena");
+  await act(1, { clue: { seat: 1, rank: 1 } });
+  await until(async () => (await page.title()) === "● Your move · Hanabi arena");
+  const [, , gameId, token] = hashes[0].split("/");
+  await call("GameService/AbandonGame", { gameId, token });
+  await page.clock.fastForward(2000);
+  await untilHeadline(page, "Ann (a) ended the game early. Score 0.");
+  await page.getByRole("link", { name: "Review this game" }).click();
+  await button(page, "Next turn").click();
+  await untilHeadline(page, "Ann (a) ended the game early.");
+  assert.equal(await page.title(), "Hanabi arena");
+});
+
+test("a link that has lost its token says so, and leads back to the seat that this browser had", async (t) => {
+  const page = await open(t);
+  await deal(page);
+  await page.goto(page.url().replace(/\/\w+$/, ""));
+  await page.getByText("This link has no seat").waitFor();
+  await page.getByRole("link", { name: "Return to your seat" }).click();
+  await untilHeadline(page, "Turn 1: your move");
+  await page.goBack();
+  await button(page, "Only watch").click();
+  await page.getByText("You are watching").waitFor();
+});
+
+test("no agent is described in a researcher's words, and the form outlasts a look at them", async (t) => {
+  const page = await open(t);
+  await page.getByLabel("Name of seat a").fill("Ann");
+  await page.getByRole("link", { name: "Help" }).click();
+  await page.getByText("This server's agents").click();
+  const described = page.locator("details li");
+  await described.first().waitFor();
+  const { agents } = await call("AdvisorService/ListAgents", {});
+  assert.equal(await described.count(), agents.length);
+  const text = (await described.allTextContents()).join("\n");
+  assert.deepEqual(
+    agents.filter(({ description }) => text.includes(description)),
+    [],
+  );
+  await page.goBack();
+  assert.equal(await page.getByLabel("Name of seat a").inputValue(), "Ann");
 });
 
 test("two people play to the end of the deck, and names stay text", async (t) => {

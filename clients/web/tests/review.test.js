@@ -1,9 +1,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertFits, button, deck, ownCards, PHONE, review, stage, untilHeadline } from "./stage.js";
+import {
+  assertFits,
+  assertOnScreen,
+  button,
+  deck,
+  headline,
+  keyless,
+  ownCards,
+  PHONE,
+  review,
+  untilHeadline,
+} from "./stage.js";
 
-const { open } = stage();
+const { open } = keyless;
 const untilJudged = (page) => page.locator('[aria-label="Expected score"][aria-busy="false"]').waitFor();
 
 /** The second player is told of a 5, and plays it at once. */
@@ -36,7 +47,11 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   assert.equal(await button(page, "Turn 2: Bo misplays the last red 5 and loses a life").count(), 1);
   await button(page, /Turn 2: Bo \(b\) misplayed the red 5.*proved error/).click();
   assert.match(await page.locator(".verdict").textContent(), /A proved error, since the card was known not to play/);
-  assert.equal(await page.locator(".bot-note q").textContent(), "<b>sure</b> of it");
+  for (const part of [headline(page), page.locator(".status .caption"), page.locator(".board")])
+    await assertOnScreen(part);
+  assert.equal(await page.locator(".status .bot-note q").textContent(), "<b>sure</b> of it");
+  assert.match(await page.locator(".outlook summary").textContent(), /^Reachable 25 · pace \+17 · efficiency 1.00/);
+  assert.match(await page.getByLabel("Expected score").textContent(), /saw every card could have completed/);
 
   await page.getByLabel("Seen from").selectOption("mover");
   assert.equal(await page.locator(".hand.own .name").textContent(), "Bo (b)");
@@ -45,6 +60,7 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   assert.equal(await page.locator(".verdict").count(), 1, "the judging is kept");
   await button(page, "Next turn").click();
   assert.equal(await page.locator(".hand.own .name").textContent(), "Zoë (a)");
+  assert.match(await page.locator(".outlook summary").textContent(), /^Reachable 24/);
   await button(page, "Play on from here").click();
   await untilHeadline(page, "Turn 3: your move");
   assert.equal(await ownCards(page).count(), 5);
@@ -52,6 +68,21 @@ test("a review outlasts a cut, shows only final verdicts, and names the costlies
   const asked = page.waitForRequest(/\/Recommend$/);
   await button(page, "Show advice").click();
   assert.match((await asked).postData(), /epistemic/, "the adviser is told who took the other seat");
+});
+
+test("each good game of a file of several can be reviewed, and a bad one says why", async (t) => {
+  const page = await open(t, { hash: "#/review" });
+  const games = [BLUNDER, { ...BLUNDER, actions: [{ type: 9 }] }, { ...BLUNDER, players: ["Cy", "Di"] }];
+  await page.getByLabel("Game text").fill(games.map((game) => JSON.stringify(game)).join("\n"));
+  await button(page, "Review").click();
+  await page.getByText(/^Game 1: .* is no kind of action/).waitFor();
+  await page.getByRole("link", { name: "Game 2: Cy, Di" }).press("Enter");
+  await untilHeadline(page, "Turn 1: Cy (a)");
+  assert.equal(await page.getByLabel("Turn", { exact: true }).getAttribute("max"), "4");
+  await button(page, "Next turn").click();
+  await page.locator(".status .bot-note").waitFor();
+  await page.getByRole("link", { name: "Back to its games" }).click();
+  await page.getByText("The file holds 3 games").waitFor();
 });
 
 test("a file in Windows-1252 gives its game, with the letter replaced", async (t) => {
@@ -76,7 +107,10 @@ test("a deck play is offered without choosing a card", async (t) => {
   await page.getByLabel("Turn", { exact: true }).fill("79");
   await button(page, "Play on from here").click();
   await button(page, "Play the deck's last card").click();
-  await page.getByLabel("Moves, newest first").getByText(/^You \(a\) .* from the deck/).waitFor();
+  await page
+    .getByLabel("Moves, newest first")
+    .getByText(/^You \(a\) .* from the deck/)
+    .waitFor();
 });
 
 test("Back finds the earlier game, and a game without its whole deck cannot be played on", async (t) => {

@@ -1,38 +1,52 @@
-// A real server and a real browser, and the steps that several tests share.
+// One real browser and two real servers, which all tests share, and the steps that several of them take.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before } from "node:test";
+import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
 
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-export const PHONE = { width: 390, height: 760 };
+export const PHONE = { width: 360, height: 640 };
 export const DESKTOP = { width: 1280, height: 800 };
 
+const PATIENCE_MS = 60_000;
 const BINARY = process.env.HANABI_BIN ?? "hanabi";
 
 export function hanabi(...flags) {
   return execFileSync(BINARY, flags, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
 }
 
-/** A program for `hanabi bot --jsonl`, whose every move is illegal. */
-export const CLUMSY = [
-  process.execPath,
-  "-e",
-  "readline.createInterface(process.stdin).on('line', () => console.log('play 9'))",
-];
+/** A program for `hanabi bot --jsonl` that answers each `turn` with this JavaScript. */
+export function program(answer) {
+  const script = `readline.createInterface(process.stdin).on('line', (turn) => console.log(${answer}))`;
+  return [process.execPath, "-e", script];
+}
+/** Its every move is illegal. */
+export const CLUMSY = program("'play 9'");
+/** It never risks a life. */
+export const TIMID = program("JSON.parse(turn).legal_moves.at(-1)");
+
+/** Runs the program until the test ends. */
+export function launch(test, flags, apiKey) {
+  const child = spawn(BINARY, flags, { stdio: "ignore", env: { ...process.env, HANABI_API_KEY: apiKey } });
+  test.after(() => child.kill());
+  return child;
+}
+
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: QUIET });
 
 /** With `keys`, the server wants an API key: an organiser's `key`, or `entrantKey`. */
-export function stage({ keys = false } = {}) {
+async function stage({ keys = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "hanabi-web-"));
   const access = keys ? ["--keys", join(folder, "keys")] : [];
-  const addKey = (...flags) => (keys ? hanabi("keys", "add", ...flags, ...access).trim() : undefined);
-  const [key, entrantKey] = [addKey("host", "--organiser"), addKey("entrant")];
-  let browser, server;
+  const changeKeys = (...flags) => (keys ? hanabi("keys", ...flags, ...access).trim() : undefined);
+  const [key, entrantKey] = [changeKeys("add", "host", "--organiser"), changeKeys("add", "entrant")];
+  let server;
   let address = "127.0.0.1:0";
 
   async function start() {
@@ -47,21 +61,33 @@ export function stage({ keys = false } = {}) {
     await once(server, "exit");
   }
 
-  before(async () => {
-    await start();
-    browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: QUIET });
-  });
-  after(async () => {
-    await browser?.close();
-    await kill();
-    rmSync(folder, { recursive: true });
-  });
-
   /** Connects a program that reads lines as a bot, until the test ends. */
   function connectBot(test, name, command, apiKey) {
-    const flags = ["bot", "--name", name, "--server", address, "--jsonl", "--", ...command];
-    const bot = spawn(BINARY, flags, { stdio: "ignore", env: { ...process.env, HANABI_API_KEY: apiKey } });
-    test.after(() => bot.kill());
+    return launch(test, ["bot", "--name", name, "--server", address, "--jsonl", "--", ...command], apiKey);
+  }
+
+  /** Makes a call such as "GameService/Act", as some other program would. */
+  async function call(method, request, apiKey = key) {
+    const headers = { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
+    const body = JSON.stringify(request);
+    const reply = await fetch(`http://${address}/hanabi.v1.${method}`, { method: "POST", headers, body });
+    const answer = await reply.json();
+    assert.ok(reply.ok, answer.message);
+    return answer;
+  }
+
+  /** Deals a game for people alone. Gives each seat's address, and a way to move for it. */
+  async function seat(request) {
+    const { game, seatTokens } = await call("GameService/CreateGame", { seats: [{}, {}], ...request });
+    const act = (turn, move) =>
+      call("GameService/Act", { gameId: game.gameId, token: seatTokens[(turn - 1) % seatTokens.length], turn, move });
+    return { hashes: seatTokens.map((token) => `#/play/${game.gameId}/${token}`), act };
+  }
+
+  /** Starts a tournament, and gives its id and its address. */
+  async function hold(roster) {
+    const { tournamentId } = (await call("ArenaService/CreateTournament", { roster })).tournament;
+    return { tournamentId, hash: `#/tournaments/${tournamentId}` };
   }
 
   /**
@@ -73,7 +99,8 @@ export function stage({ keys = false } = {}) {
     if (clock) await context.clock.install();
     const page = await context.newPage();
     const problems = [];
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("dialog", (dialog) => dialog.accept());
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => {
       if (message.type() === "error" && !(outages && message.text().includes("net::ERR")))
@@ -90,13 +117,45 @@ export function stage({ keys = false } = {}) {
     return page;
   }
 
-  return { open, start, kill, connectBot, folder, key, entrantKey, address: () => address };
+  await start();
+  return {
+    open,
+    start,
+    kill,
+    connectBot,
+    call,
+    seat,
+    hold,
+    changeKeys,
+    folder,
+    key,
+    entrantKey,
+    address: () => address,
+  };
+}
+
+export const [keyless, keyed] = await Promise.all([stage(), stage({ keys: true })]);
+
+after(async () => {
+  await browser.close();
+  for (const { kill, folder } of [keyless, keyed]) {
+    await kill();
+    rmSync(folder, { recursive: true });
+  }
+});
+
+/** Waits for something that no page shows. */
+export async function until(isSo) {
+  const deadline = AbortSignal.timeout(PATIENCE_MS);
+  while (!(await isSo())) await setTimeout(50, undefined, { signal: deadline });
 }
 
 export const button = (page, name) => page.getByRole("button", { name }).first();
 export const headline = (page) => page.locator(".status h1");
 
 export const untilHeadline = (page, hasText) => headline(page).filter({ hasText }).waitFor();
+export const untilState = (page, hasText) => page.locator(".state").filter({ hasText }).waitFor();
+export const latestMoves = (page) => page.getByLabel("Latest moves").locator("li").allTextContents();
 export const ownCards = (page) => page.locator(".hand.own .card");
 export const otherCards = (page) => page.locator(".others .card");
 
@@ -107,12 +166,17 @@ export async function deal(page, variant = "standard") {
   await untilHeadline(page, "Turn 1: your move");
 }
 
-/** Makes a harmless move through the cards: a discard if one is allowed, and otherwise a clue. */
+/** Makes a harmless move: a discard if one is allowed, and otherwise a clue. Taps this quick would pass for double taps. */
 export async function move(page) {
-  await ownCards(page).first().click();
+  await ownCards(page).first().and(page.locator('[aria-disabled="false"]')).press("Enter");
   await button(page, /^Play$/).waitFor();
-  if ((await button(page, /^Discard$/).count()) === 0) await otherCards(page).first().click();
-  await button(page, /^(Discard|Clue \d)/).click();
+  if ((await button(page, /^Discard$/).count()) === 0) await otherCards(page).first().press("Enter");
+  await button(page, /^(Discard|Clue \d)/).press("Enter");
+}
+
+export async function enterKey(page, typed) {
+  await page.getByLabel("API key").fill(typed);
+  await page.getByLabel("API key").press("Enter");
 }
 
 /** Opens a hanab.live game in the review, as a file. */

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Tournament, Tournaments};
-use crate::{arena::tournament::BotSource, runtime::digest, store::TournamentRecord};
+use crate::{runtime::digest, store::TournamentRecord};
 
 /// No key from `hanabi keys` starts like this.
 const PREFIX: &str = "hanabi-bot_";
@@ -17,7 +17,7 @@ pub struct StartedBot {
 
 /// By bot name.
 pub fn bot_keys(record: &TournamentRecord) -> HashMap<String, String> {
-    let commands = record.schedule.roster.bots.iter().filter(|bot| matches!(bot.source, BotSource::Command(_)));
+    let commands = record.schedule.roster.bots.iter().filter(|bot| bot.is_command());
     let key = |name: &str| {
         let hash = digest(&[b"bot", &record.commands_secret, name.as_bytes()]);
         format!("{PREFIX}{}_{}", record.id, hex::encode(&hash[..24]))

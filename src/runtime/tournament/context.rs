@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{BotConnections, link::Link, pace::Pace};
 use crate::{
-    arena::tournament::{BotSource, Mode},
+    arena::tournament::Mode,
     runtime::{Pool, Runtime, builtin::searches, keys::KeyHolder},
     store::TournamentRecord,
     text::excerpt,
@@ -97,7 +97,7 @@ impl TournamentContext {
         let (record, KeyHolder { name, revoked }) = (&self.record, &link.holder);
         match (link.only_for, &self.runtime.keys) {
             (Some(tournament), _) => tournament == record.key,
-            _ if self.is_command(bot) && record.commands_folder.is_some() => false,
+            _ if !record.takes_any_connection(bot) => false,
             // A revoked key's connection takes a moment to end.
             (None, Some(keys)) => !revoked.is_cancelled() && keys.may_seat(&record.owner, name),
             (None, None) => true,
@@ -111,7 +111,7 @@ impl TournamentContext {
     }
 
     fn is_command(&self, bot: usize) -> bool {
-        matches!(self.record.schedule.roster.bots[bot].source, BotSource::Command(_))
+        self.record.schedule.roster.bots[bot].is_command()
     }
 
     /// Whether a tournament that has begun may go on. One bot is enough, since another may be gone for good. If there are

@@ -45,7 +45,7 @@ use super::{Caller, Pool, Reservation, Runtime};
 use crate::request::{ErrorCode, Refusal, Result, ServiceLimits};
 use crate::{
     arena::tournament::{
-        BotSource, Results,
+        Results,
         findings::Weaknesses,
         report::{TournamentState, TournamentStatus},
     },
@@ -199,11 +199,10 @@ impl Runtime {
         let Some(keys) = self.keys.as_ref().filter(|_| !caller.stranger) else { return Ok(()) };
         let names = keys.bot_names(&self.store, &caller.name).await?;
         for Tournament { record, .. } in self.tournaments.open() {
-            let is_its = |place: &usize| match &record.schedule.roster.bots[*place] {
-                bot if !names.contains(&bot.name.to_lowercase()) => false,
-                bot => bot.source == BotSource::Remote || bot.agent().is_none() && record.commands_folder.is_none(),
-            };
-            let own = Vec::from_iter((0..record.schedule.roster.bots.len()).filter(is_its));
+            let bots = &record.schedule.roster.bots;
+            let is_its =
+                |&bot: &usize| record.takes_any_connection(bot) && names.contains(&bots[bot].name.to_lowercase());
+            let own = Vec::from_iter((0..bots.len()).filter(is_its));
             if own.is_empty() || record.owner == caller.name || !keys.may_seat(&record.owner, &caller.name) {
                 continue;
             }

@@ -5,9 +5,11 @@ import { useState } from "preact/hooks";
 import type { SituationSchema } from "../gen/hanabi/v1/advisor_pb";
 import type { Move, Variant } from "../gen/hanabi/v1/types_pb";
 import { advisor } from "../server/api";
-import type { Seats } from "../table/words";
+import { newestFirst } from "../table/slots";
+import { knownPartners, type Seats } from "../table/words";
 import { useLoad } from "../ui/calls";
 import { Problem } from "../ui/Problem";
+import { useReveal } from "../ui/reveal";
 import { MoveCard } from "./MoveCard";
 import { Odds } from "./Odds";
 import { Readings } from "./Readings";
@@ -30,20 +32,24 @@ interface AdviceProps {
 export function Advice({ variant, seats, situation, due, onMove }: AdviceProps): JSX.Element {
   const [wanted, setWanted] = useState(false);
   const [all, setAll] = useState(false);
-  // After "Play on", the earlier moves were other players', and say nothing of the agents that took their seats.
-  const partners = seats.earlier && seats.names.map((name, seat) => (seat === seats.you ? "" : name));
+  const request = { situation, partners: knownPartners(seats), newestFirst: newestFirst() };
   const {
     value: advice,
     error,
     reload,
-  } = useLoad(`${wanted && due} ${situation.turn}`, async (signal) =>
-    wanted && due ? advisor.recommend({ situation, partners }, { signal }) : undefined,
+  } = useLoad(`${wanted && due} ${situation.turn} ${request.newestFirst}`, async (signal) =>
+    wanted && due ? advisor.recommend(request, { signal }) : undefined,
   );
+  const best = useReveal<HTMLElement>(advice, ".move");
+  const toggle = (): void => {
+    setWanted(!wanted);
+    if (!wanted && due) best.expect();
+  };
   return (
-    <section class="panel" aria-label="Advice">
+    <section class="panel" aria-label="Advice" ref={best.within}>
       <h2>
         Advice{" "}
-        <button aria-pressed={wanted} onClick={() => setWanted(!wanted)}>
+        <button aria-pressed={wanted} onClick={toggle}>
           {wanted ? "Hide advice" : "Show advice"}
         </button>
       </h2>

@@ -32,12 +32,12 @@ export function MoveCard({
           </span>
         )}
       </summary>
-      <Reasons reasons={reasons} seats={seats} />
       {onMove && move && (
         <button class="primary" onClick={() => onMove(move)}>
           Make this move
         </button>
       )}
+      <Reasons reasons={reasons} seats={seats} />
     </details>
   );
 }

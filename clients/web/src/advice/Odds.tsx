@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import type { BelievedOdds, CardOdds } from "../gen/hanabi/v1/advisor_pb";
 import type { Variant } from "../gen/hanabi/v1/types_pb";
 import { Chip } from "../table/Cards";
+import { inSlotOrder, slotNumber } from "../table/slots";
 import { percent } from "../ui/format";
 
 const IDENTITIES_SHOWN = 2;
@@ -17,8 +18,7 @@ function Cells({ variant, odds }: { variant: Variant; odds: CardOdds | BelievedO
       <td>
         {identities.slice(0, IDENTITIES_SHOWN).map(({ identity, probability }) => (
           <span class="likely">
-            <Chip variant={variant} suit={identity?.suit ?? 0} rank={identity?.rank ?? 0} />{" "}
-            {percent(probability)}
+            <Chip variant={variant} suit={identity?.suit ?? 0} rank={identity?.rank ?? 0} /> {percent(probability)}
           </span>
         ))}
       </td>
@@ -41,11 +41,11 @@ export function Odds({ variant, cards }: { variant: Variant; cards: CardOdds[] }
               <th>Likeliest</th>
             </tr>
           </thead>
-          {cards.map((card) => (
+          {inSlotOrder(cards).map((card) => (
             <tbody>
               <tr>
                 <th scope="rowgroup" rowSpan={card.believed ? 2 : 1}>
-                  {card.slot}
+                  {slotNumber(card.slot, cards.length)}
                 </th>
                 <th scope="row">counted</th>
                 <Cells variant={variant} odds={card} />

@@ -3,10 +3,11 @@ import { useState } from "preact/hooks";
 
 import { ReasonKinds } from "../advice/Reasons";
 import { advisor } from "../server/api";
+import { newestFirst, SlotOrder } from "../table/slots";
 import { useLoad } from "../ui/calls";
 import { Problem } from "../ui/Problem";
-import { Prose } from "../ui/Prose";
 import { USUAL_CLUE_TOKENS, USUAL_LIVES } from "../variants/UnusualRules";
+import { AboutAgent } from "./agents";
 
 function Rules(): JSX.Element {
   return (
@@ -14,8 +15,8 @@ function Rules(): JSX.Element {
       <h2>The rules</h2>
       <p>
         Everyone is on one team. <b>You see every hand but your own.</b> The team builds a stack of each suit, from 1 to
-        5, and scores a point for each card on them. It starts with {USUAL_CLUE_TOKENS} clue tokens and{" "}
-        {USUAL_LIVES} lives. On your turn, do one of three things:
+        5, and scores a point for each card on them. It starts with {USUAL_CLUE_TOKENS} clue tokens and {USUAL_LIVES}{" "}
+        lives. On your turn, do one of three things:
       </p>
       <ul>
         <li>
@@ -47,13 +48,20 @@ function TheTable(): JSX.Element {
     <section class="panel">
       <h2>The table</h2>
       <ul>
-        <li>Slot 1, on the left, holds the oldest card. A gold ring marks a card that a clue has touched.</li>
+        <li>
+          Slot 1, on the left, holds the {newestFirst() ? "newest" : "oldest"} card. A gold ring marks a card that a
+          clue has touched.
+        </li>
         <li>
           Under each card are the suits and ranks that its clues leave open. Lines such as <code>RYGB 3</code> and{" "}
           <code>I 12345</code> mean a 3 of those four suits, or any pink card.
         </li>
-        <li>By keyboard, Tab goes to the cards, the arrows move among them, Enter chooses and Escape cancels.</li>
+        <li>
+          By keyboard, Tab goes to the cards, the arrows move among them and their moves, Enter chooses and Escape
+          cancels.
+        </li>
       </ul>
+      <SlotOrder />
     </section>
   );
 }
@@ -88,8 +96,8 @@ function Conventions(): JSX.Element {
         the chop (a <b>chop move</b>), and so does discarding your chop when you have a play (a <b>scream</b>).
       </p>
       <p>
-        With three players or more, it keeps the H-Group conventions of hanab.live. There a clue may point at a
-        card that does not play yet, and so ask someone to play the missing one: a clued card that fits (a <b>prompt</b>
+        With three players or more, it keeps the H-Group conventions of hanab.live. There a clue may point at a card
+        that does not play yet, and so ask someone to play the missing one: a clued card that fits (a <b>prompt</b>
         ), or else their newest unclued card (a <b>finesse</b>).
       </p>
     </section>
@@ -105,14 +113,14 @@ function Agents(): JSX.Element {
   return (
     <section class="panel">
       <h2>Agents</h2>
-      <p>An agent is a program that takes a seat. It sees what a person in that seat would see, and no more.</p>
+      <p>An agent is a computer player that takes a seat. It sees what a person in that seat would see, and no more.</p>
       <details onToggle={(e) => setWanted(e.currentTarget.open)}>
         <summary>This server's agents</summary>
         <Problem error={error} />
         <ul>
-          {value?.agents.map(({ name, description }) => (
+          {value?.agents.map((agent) => (
             <li>
-              <b>{name}</b>: <Prose text={description} />
+              <AboutAgent agent={agent} />
             </li>
           ))}
         </ul>

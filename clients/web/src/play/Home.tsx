@@ -26,7 +26,7 @@ function YourGames(): JSX.Element | null {
       <h2>Your games</h2>
       <ul class="links saved">
         {saved.map((game) => (
-          <li>
+          <li key={gameLink(game.id, game.token)}>
             <div>
               <a href={gameLink(game.id, game.token)}>{game.label ?? "A new game"}</a>
               <div class="caption">{summary(game)}</div>

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 
+import { AboutAgent } from "../help/agents";
 import { advisor } from "../server/api";
+import { useDraft } from "../storage";
 import { seatLetter } from "../table/words";
 import { onSubmit, useAction, useLoad } from "../ui/calls";
 import { Problem } from "../ui/Problem";
-import { Prose } from "../ui/Prose";
 import { VariantPicker } from "../variants/VariantPicker";
 import { start, USUAL_PARTNER } from "./start";
 
@@ -13,16 +13,22 @@ const MOST_SEATS = 6;
 const PARTNER = { name: "", agent: USUAL_PARTNER };
 
 export function NewGame(): JSX.Element {
-  const [seats, setSeats] = useState([{ name: "", agent: "" }, PARTNER]);
-  const [variant, setVariant] = useState("standard");
+  const [seats, setSeats] = useDraft("seats", [{ name: "", agent: "" }, PARTNER]);
+  const [variant, setVariant] = useDraft("variant", "standard");
   const listed = useLoad("agents", (signal) => advisor.listAgents({}, { signal }));
-  const agents = listed.value?.agents ?? [{ name: USUAL_PARTNER, description: "" }];
+  const agents = listed.value?.agents ?? [];
+  // The usual partner comes first, and the chosen ones are there before the list is.
+  const names = new Set([
+    USUAL_PARTNER,
+    ...agents.map(({ name }) => name),
+    ...seats.flatMap(({ agent }) => agent || []),
+  ]);
   const dealing = useAction(JSON.stringify([seats, variant]));
   const deal = (): void => dealing.run((signal) => start({ rules: { variant: variant.trim() }, seats }, signal));
   const change = (seat: number, to: Partial<typeof PARTNER>): void =>
-    setSeats((before) => before.map((player, index) => (index === seat ? { ...player, ...to } : player)));
+    setSeats(seats.map((player, index) => (index === seat ? { ...player, ...to } : player)));
   const you = seats.findIndex(({ agent }) => agent === "");
-  const seated = agents.filter(({ name, description }) => description && seats.some(({ agent }) => agent === name));
+  const seated = agents.filter(({ name }) => seats.some(({ agent }) => agent === name));
   return (
     <form class="panel" onSubmit={onSubmit(deal)}>
       <h2>New game</h2>
@@ -35,9 +41,9 @@ export function NewGame(): JSX.Element {
             onChange={(e) => change(seat, { agent: e.currentTarget.value })}
           >
             <option value="">{you < 0 || seat <= you ? "You" : "A friend, by link"}</option>
-            <optgroup label="Agents">
-              {agents.map((known) => (
-                <option value={known.name}>{known.name}</option>
+            <optgroup label="Computer players">
+              {[...names].map((known) => (
+                <option value={known}>{known}</option>
               ))}
             </optgroup>
           </select>
@@ -50,9 +56,9 @@ export function NewGame(): JSX.Element {
           />
         </div>
       ))}
-      {seated.map(({ name, description }) => (
+      {seated.map((agent) => (
         <p class="caption">
-          <b>{name}</b>: <Prose text={description} />
+          <AboutAgent agent={agent} />
         </p>
       ))}
       {you < 0 && (

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 
 import { Advice, type Situation } from "../advice/Advice";
 import { Knowledge } from "../advice/Knowledge";
@@ -7,6 +7,7 @@ import type { Move } from "../gen/hanabi/v1/types_pb";
 import { games } from "../server/api";
 import { useConnection } from "../server/connection";
 import { Log } from "../table/Log";
+import { SlotOrder } from "../table/slots";
 import { Table } from "../table/Table";
 import { useAction } from "../ui/calls";
 import { Pending } from "../ui/Pending";
@@ -14,12 +15,22 @@ import { Problem } from "../ui/Problem";
 import { VariantRules } from "../variants/VariantRules";
 import { Invites } from "./Invites";
 import { NextSteps } from "./NextSteps";
+import { savedGames } from "./savedGames";
 import { Status } from "./Status";
 import { type LiveGame, useGame } from "./useGame";
 
 interface Link {
   id: string;
   token: string;
+}
+
+/** Puts a word before the page's title, which is all that shows of a tab in the background. */
+function useTitle(sign?: string): void {
+  useEffect(() => {
+    const { title } = document;
+    if (sign) document.title = `${sign} · ${title}`;
+    return () => void (document.title = title);
+  }, [sign]);
 }
 
 function Game({ id, token, game, reload }: Link & { game: LiveGame; reload(): void }): JSX.Element {
@@ -46,17 +57,19 @@ function Game({ id, token, game, reload }: Link & { game: LiveGame; reload(): vo
   const playing = seat !== undefined && !result;
   const due = playing && seen.toMove === seat;
   const sending = acting.busy || acting.done;
+  useTitle(result ? "Game over" : due && !sending ? "● Your move" : undefined);
   const onMove = due && !offline && !sending ? act : undefined;
   const situation: Situation = { source: { case: "gameId", value: id }, token, turn };
   // Until everyone has moved, the links are what the creator needs first.
   const starting = turn <= seats.names.length;
   const invites = !result && <Invites id={id} token={token} />;
+  const isHost = savedGames.find({ id, token })?.invites !== undefined;
   return (
     <div class="columns">
       <div>
         {starting && invites}
         <Status game={game} offline={offline} sending={sending} heading={heading}>
-          {result && <NextSteps review={turn > 1 ? `#/review/game/${id}/${token}` : undefined} />}
+          {result && <NextSteps review={turn > 1 ? `#/review/game/${id}/${token}` : undefined} isHost={isHost} />}
         </Status>
         <Problem error={acting.error} />
         <Table {...game} events={events} seat={seat} onMove={onMove} />
@@ -71,6 +84,7 @@ function Game({ id, token, game, reload }: Link & { game: LiveGame; reload(): vo
             Variant: {variant.id} <a href="#/help">How to play</a>
           </h2>
           <VariantRules variant={variant} />
+          <SlotOrder />
         </section>
         {playing && (
           <button class="quiet" onClick={abandon}>

@@ -13,9 +13,9 @@ interface StatusProps {
   children: ComponentChildren;
 }
 
-function headline({ game: { seen, seats }, offline, sending }: StatusProps): string {
+function headline({ game: { seen, seats, abandonment }, offline, sending }: StatusProps): string {
   const { result, seat, toMove = 0, turn } = seen;
-  if (result) return resultWords(result);
+  if (result) return resultWords(result, seats, abandonment);
   if (offline) return "Reconnecting…";
   if (sending) return `Turn ${turn}: sending the move…`;
   return toMove === seat ? `Turn ${turn}: your move.` : `Turn ${turn}: waiting for ${seatName(seats, toMove)}.`;
@@ -45,6 +45,7 @@ export function Status(props: StatusProps): JSX.Element {
           <span class="keys">By keyboard: Tab, the arrows, Enter.</span>
         </p>
       )}
+      {seat === undefined && !result && <p>You are watching. Without a seat, you see no hand and cannot move.</p>}
       {props.children}
     </div>
   );

@@ -1,6 +1,7 @@
 import { useEffect, useMemo } from "preact/hooks";
 
-import type { Observation, Variant } from "../gen/hanabi/v1/types_pb";
+import type { Abandonment } from "../gen/hanabi/v1/game_pb";
+import { End, type Observation, type Variant } from "../gen/hanabi/v1/types_pb";
 import { aboutGame, games } from "../server/api";
 import { seatName, type Seats } from "../table/words";
 import { type Loaded, useLoad } from "../ui/calls";
@@ -15,6 +16,7 @@ export interface LiveGame {
   variant: Variant;
   seen: Observation;
   seats: Seats;
+  abandonment?: Abandonment;
 }
 
 function againInMs({ result, toMove, seat }: Observation): number | undefined {
@@ -33,7 +35,11 @@ export function useGame(id: string, token: string): Loaded<LiveGame> {
   const seen = view.value;
   const names = about.value?.seats.map(({ name }) => name);
   const earlier = useMemo(() => savedGames.find({ id, token })?.earlier, [id, token]);
-  const game = seen?.variant && names && { variant: seen.variant, seen, seats: { names, you: seen.seat, earlier } };
+  const abandonment = about.value?.abandonment;
+  const game = seen?.variant &&
+    names && { variant: seen.variant, seen, seats: { names, you: seen.seat, earlier }, abandonment };
+  const wasAbandoned = seen?.result?.end === End.TERMINATED;
+  useEffect(() => void (wasAbandoned && !about.value?.result && about.reload()), [wasAbandoned]);
   useEffect(() => {
     if (!game) return;
     const { turn, result } = game.seen;

@@ -17,7 +17,7 @@ async function openFile(file?: File): Promise<void> {
 export function Drop({ query }: { query: URLSearchParams }): JSX.Element {
   const [text, setText] = useState(() => keptFile(query.get("text") ?? "") ?? "");
   const submit = (): void => {
-    setQuery("text", keepFile(text));
+    setQuery({ text: keepFile(text) });
     open(text);
   };
   const drop = (event: DragEvent): void => {
@@ -27,16 +27,11 @@ export function Drop({ query }: { query: URLSearchParams }): JSX.Element {
     void openFile(file);
   };
   return (
-    <form
-      class="narrow panel drop"
-      onSubmit={onSubmit(submit)}
-      onDragOver={(e) => e.preventDefault()}
-      onDrop={drop}
-    >
+    <form class="narrow panel drop" onSubmit={onSubmit(submit)} onDragOver={(e) => e.preventDefault()} onDrop={drop}>
       <h1>Review a game</h1>
       <p>
-        Drop a hanab.live game here, choose its file, or paste its JSON or share link. Each move is judged on what its
-        seat could see.
+        Drop a hanab.live game here, choose its file, or paste its JSON or share link. A file may hold several games.
+        Each move is judged on what its seat could see.
       </p>
       <input type="file" aria-label="Game file" onChange={(e) => void openFile(e.currentTarget.files?.[0])} />
       <textarea

@@ -46,11 +46,6 @@ export function Judgement({ variant, seats, move, judgeable }: JudgementProps): 
         <>
           <p class={`verdict ${move.verdict === MoveVerdict.MISTAKE ? "mistake" : ""}`}>{verdictWords(move)}</p>
           {move.proof && <Reasons reasons={[move.proof]} />}
-          {move.botNote && (
-            <p class="bot-note">
-              The bot noted: <q>{move.botNote}</q>
-            </p>
-          )}
           {move.note && (
             <p class="caption">
               Note: <Prose text={move.note} />

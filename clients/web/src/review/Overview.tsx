@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 
-import { MoveVerdict, type ReviewedMove } from "../gen/hanabi/v1/advisor_pb";
+import { MoveVerdict, type ReviewedMove, Winnability } from "../gen/hanabi/v1/advisor_pb";
 import { eventWords } from "../table/words";
 import { fixed } from "../ui/format";
 import type { GameRecord } from "./record";
@@ -9,6 +9,11 @@ import { ScorePlot } from "./ScorePlot";
 const COSTLIEST_SHOWN = 5;
 /** A smaller cost would be written as 0.0. */
 const LEAST_COST = 0.05;
+const DECKS: Partial<Record<Winnability, string>> = {
+  [Winnability.WINNABLE]: "A team that saw every card could have completed every stack from this deck.",
+  [Winnability.NOT_WINNABLE]: "Not even a team that saw every card could have completed every stack from this deck.",
+  [Winnability.UNDECIDED]: "The solver could not tell whether this deck allows every stack to be completed.",
+};
 
 interface OverviewProps {
   record: GameRecord;
@@ -19,7 +24,7 @@ interface OverviewProps {
 
 /** The whole game at a glance: the expected score, and the moves that cost most. */
 export function Overview({ record, moves, turn, onTurn }: OverviewProps): JSX.Element {
-  const { variant, tables, losses, turnsToJudge } = record;
+  const { variant, tables, losses, turnsToJudge, winnability } = record;
   const judging = moves.length < turnsToJudge.length;
   const mistakes = moves
     .filter(({ verdict }) => verdict === MoveVerdict.MISTAKE)
@@ -38,12 +43,13 @@ export function Overview({ record, moves, turn, onTurn }: OverviewProps): JSX.El
         )}
       </h2>
       <ScorePlot record={record} moves={moves} turn={turn} onTurn={onTurn} />
+      {DECKS[winnability] && <p class="caption">{DECKS[winnability]}</p>}
       <h3>Costliest moves{judging && ", so far"}</h3>
       {mistakes.length === 0 && <p class="muted">{judging ? "None yet." : "The adviser found no clear mistake."}</p>}
       {mistakes.map(({ turn: at, cost = 0, proof }) => (
         <button class="costly" aria-pressed={at === turn} onClick={() => onTurn(at)}>
           <span>
-            Turn {at}: {eventWords(variant, record, events[at])}
+            Turn {at}: {eventWords({ variant, seats: record, events }, at)}
           </span>
           <span class="mistake nowrap">
             {cost > LEAST_COST && <div>−{fixed(cost, 1)} points</div>}

@@ -1,12 +1,16 @@
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 
 import { Knowledge } from "../advice/Knowledge";
+import { MoveVerdict, type TurnProgress } from "../gen/hanabi/v1/advisor_pb";
 import { start, USUAL_PARTNER } from "../play/start";
 import { setQuery } from "../route";
-import { Log } from "../table/Log";
+import { BotNote, Log } from "../table/Log";
+import { SlotOrder } from "../table/slots";
 import { Table } from "../table/Table";
-import { eventWords, resultWords, seatLetter, seatName } from "../table/words";
+import { eventWords, moveWords, resultWords, seatLetter, seatName } from "../table/words";
 import { useAction } from "../ui/calls";
+import { fixed, signed } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { VariantRules } from "../variants/VariantRules";
 import { Judgement, verdictWords } from "./Judgement";
@@ -35,12 +39,39 @@ function Stepper({ turn, last, onTurn }: { turn: number; last: number; onTurn(tu
   );
 }
 
+/** The figures that players on hanab.live follow. */
+function Outlook({ progress: { bestScore, pace, efficiency } }: { progress: TurnProgress }): JSX.Element | null {
+  if (pace === undefined) return null;
+  return (
+    <details class="caption outlook">
+      <summary>
+        Reachable <b>{bestScore}</b> · pace <b>{signed(pace, 0)}</b>
+        {efficiency !== undefined && (
+          <>
+            {" "}
+            · efficiency <b>{fixed(efficiency, 2)}</b>
+          </>
+        )}
+      </summary>
+      The first is the best score that the discards and the turns left allow. Pace is the discards that the team can
+      still afford. Efficiency is the cards played or usefully touched, for each clue or misplay.
+    </details>
+  );
+}
+
 /** Steps through a game. The turn and the point of view are in the address, as `turn` and `seat`. */
 export function Replay({ record, query }: { record: GameRecord; query: URLSearchParams }): JSX.Element {
-  const { text, variant, tables, names, result, turnsToJudge, canPlayOn, earlier = [] } = record;
+  const { text, variant, tables, names, result, turnsToJudge, canPlayOn, earlier = [], notes, abandonment } = record;
   const within = (turn: number): number => Math.min(tables.length, Math.max(1, Math.trunc(turn) || 1));
-  const turn = query.get("turn") === "last" ? tables.length : within(Number(query.get("turn")));
-  const go = (to: number): void => setQuery("turn", String(within(to)));
+  const turn = query.get("turn") === "last" ? tables.length : within(Number(query.get("turn") ?? record.turn));
+  const go = (to: number): void => setQuery({ turn: within(to) });
+  const [status, aside] = [useRef<HTMLDivElement>(null), useRef<HTMLElement>(null)];
+  // On a phone, the list of mistakes is a screen or more below the table.
+  const show = (to: number): void => {
+    go(to);
+    status.current?.scrollIntoView({ block: "nearest" });
+  };
+  const showReasons = (): void => aside.current?.querySelector('[aria-label="Judgement"]')?.scrollIntoView();
   const [seen, allEvents] = [tables[turn - 1], tables[tables.length - 1].events];
   const view = query.get("seat") ?? "all";
   const seat = view === "mover" ? seen.toMove : [...names.keys()].find((index) => seatLetter(index) === view);
@@ -60,14 +91,16 @@ export function Replay({ record, query }: { record: GameRecord; query: URLSearch
     );
 
   const table = { variant, seats: { names, earlier }, seen, events: allEvents.slice(0, turn), seat };
-  const coming = allEvents.at(turn) && eventWords(variant, table.seats, allEvents[turn]);
+  const coming = eventWords({ ...table, events: allEvents }, turn);
+  const better = judged?.verdict === MoveVerdict.MISTAKE ? judged.best?.text : undefined;
+  const progress = record.progress.find((after) => after.turn === turn - 1);
   return (
     <div class="columns">
       <div>
-        <div class="status replay">
+        <div class="status replay" ref={status}>
           <Stepper turn={turn} last={tables.length} onTurn={go} />
           <div class="row">
-            <select aria-label="Seen from" value={view} onChange={(e) => setQuery("seat", e.currentTarget.value)}>
+            <select aria-label="Seen from" value={view} onChange={(e) => setQuery({ seat: e.currentTarget.value })}>
               <option value="all">See every hand</option>
               <option value="mover">See as whoever moves</option>
               {names.map((_, index) => (
@@ -81,22 +114,38 @@ export function Replay({ record, query }: { record: GameRecord; query: URLSearch
             )}
           </div>
           <h1 aria-live="polite">
-            {coming ? `Turn ${turn}: ${coming}` : result ? resultWords(result) : "The record ends here."}
+            {coming
+              ? `Turn ${turn}: ${coming}`
+              : result
+                ? resultWords(result, table.seats, abandonment)
+                : "The record ends here."}
           </h1>
-          {coming && <p class="caption">{judged && verdictWords(judged)} The table is as it stood before this move.</p>}
+          <BotNote text={notes.get(turn)} />
+          {coming && (
+            <p class="caption">
+              {judged && verdictWords(judged)} {better && `Better: ${moveWords(table.seats, better) ?? better}. `}
+              The table is as it stood before this move.{" "}
+              {judged && (
+                <button class="quiet" onClick={showReasons}>
+                  Why?
+                </button>
+              )}
+            </p>
+          )}
         </div>
         <Problem error={forking.error} />
         <Problem error={error} onRetry={retry} />
-        <Table {...table} />
+        <Table {...table}>{progress && <Outlook progress={progress} />}</Table>
       </div>
-      <aside>
-        <Overview record={record} moves={moves} turn={turn} onTurn={go} />
+      <aside ref={aside}>
+        <Overview record={record} moves={moves} turn={turn} onTurn={show} />
         {coming && <Judgement key={turn} {...table} move={judged} judgeable={turnsToJudge.includes(turn)} />}
         <Knowledge {...table} situation={situationOf(text, turn)} />
-        <Log {...table} />
+        <Log {...table} notes={notes} />
         <section class="panel">
           <h2>Variant: {variant.id}</h2>
           <VariantRules variant={variant} />
+          <SlotOrder />
         </section>
       </aside>
     </div>

@@ -1,21 +1,30 @@
 import type { JSX } from "preact";
 
+import { backTo } from "../route";
 import { useLoad } from "../ui/calls";
 import { Pending } from "../ui/Pending";
 import { Prose } from "../ui/Prose";
-import { loadRecord, loadTournamentGame } from "./record";
+import { FileGames } from "./FileGames";
+import { loadOrigin } from "./origin";
+import { loadRecord } from "./record";
 import { Replay } from "./Replay";
+
+function wayBack([kind, id, number]: string[]): { href: string; label: string } {
+  if (kind === "tournament") return { href: backTo(`tournaments/${id}`), label: "Back to the tournament" };
+  if (kind === "file" && number) return { href: backTo(`review/file/${id}`), label: "Back to its games" };
+  return { href: kind === "file" ? `#/review?text=${id}` : "#/review", label: "Choose another game" };
+}
 
 export function Review({ source, query }: { source: string[]; query: URLSearchParams }): JSX.Element {
   const loaded = useLoad(source.join("/"), async (signal) => {
-    const noted = await loadTournamentGame(source, signal);
+    const origin = await loadOrigin(source, signal);
     // The server reviews no game without a move.
-    return { noted, record: noted?.turns === 0 ? undefined : await loadRecord(source, signal) };
+    return {
+      ...origin,
+      record: origin.isList || origin.noted?.turns === 0 ? undefined : await loadRecord(origin, signal),
+    };
   });
-  const back =
-    source[0] === "tournament"
-      ? { href: `#/tournaments/${source[1]}`, label: "Back to the tournament" }
-      : { href: source[0] === "file" ? `#/review?text=${source[1]}` : "#/review", label: "Choose another game" };
+  const [[kind, id, number], back] = [source, wayBack(source)];
   if (!loaded.value) {
     return (
       <Pending loaded={loaded} back={back}>
@@ -23,7 +32,8 @@ export function Review({ source, query }: { source: string[]; query: URLSearchPa
       </Pending>
     );
   }
-  const { noted, record } = loaded.value;
+  const { isList, noted, record } = loaded.value;
+  if (isList) return <FileGames id={id} query={query} />;
   return (
     <>
       {noted?.forfeit && (
@@ -36,9 +46,9 @@ export function Review({ source, query }: { source: string[]; query: URLSearchPa
           <a href={back.href}>{back.label}</a>
         </p>
       )}
-      {noted && !noted.forfeit && (
+      {kind !== "game" && number && !noted?.forfeit && (
         <p class="origin">
-          Game {noted.game} of a tournament. <a href={back.href}>{back.label}</a>
+          Game {number} of a {kind}. <a href={back.href}>{back.label}</a>
         </p>
       )}
       {record && <Replay record={record} query={query} />}

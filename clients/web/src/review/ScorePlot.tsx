@@ -23,7 +23,11 @@ export function ScorePlot({ record, moves, turn, onTurn }: PlotProps): JSX.Eleme
       ? []
       : [{ at, seat, score: played.expectedScore, mistake: verdict === MoveVerdict.MISTAKE }],
   );
-  const floor = Math.min(full - 5, ...points.map(({ score }) => 5 * Math.floor(score / 5)));
+  // Each figure is of the table after its move. The last is only the score, if the rules ended the game there.
+  const ceiling = record.progress.flatMap(({ turn: at, bestScore = 0, pace }) =>
+    pace === undefined ? [] : [{ at: at + 1, score: bestScore }],
+  );
+  const floor = Math.min(full - 5, ...[...points, ...ceiling].map(({ score }) => 5 * Math.floor(score / 5)));
   const perTurn = (WIDTH - LEFT - RIGHT) / Math.max(1, turns - 1);
   const x = (at: number): number => LEFT + (at - 1) * perTurn;
   const y = (score: number): number => TOP + ((full - score) / (full - floor)) * (HEIGHT - TOP - BOTTOM);
@@ -64,12 +68,16 @@ export function ScorePlot({ record, moves, turn, onTurn }: PlotProps): JSX.Eleme
           {at}
         </text>
       ))}
+      <path
+        class="ceiling"
+        d={`M${x(1)} ${y(full)}${ceiling.map(({ at, score }) => `H${x(at)}V${y(score)}`).join("")}`}
+      />
       <line class="cursor" x1={x(turn)} x2={x(turn)} y1={TOP} y2={HEIGHT - BOTTOM} />
       {points.map(mark)}
       {points
         .filter(({ mistake }) => mistake)
         .map(({ at, score }) => (
-          <path d={`M${x(at) - 4} ${y(score) - 4}l8 8m0 -8l-8 8`} />
+          <path class="cross" d={`M${x(at) - 4} ${y(score) - 4}l8 8m0 -8l-8 8`} />
         ))}
     </svg>
   );
@@ -82,10 +90,11 @@ export function ScorePlot({ record, moves, turn, onTurn }: PlotProps): JSX.Eleme
             ━ {seatName(record, seat)}
           </span>
         ))}
+        <span class="line-name">┅ Best score still reachable</span>
       </p>
       <p class="caption">
-        Each line is the final score that one player could expect after their moves. They see different cards, so the
-        lines may differ. A cross marks a mistake, and a gap a turn with no estimate yet.
+        Each solid line is the final score that one player could expect after their moves. They see different cards, so
+        the lines may differ. A cross marks a mistake, and a gap a turn with no estimate yet.
       </p>
     </>
   );

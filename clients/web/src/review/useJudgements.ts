@@ -1,26 +1,27 @@
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 
 import { type ReviewedMove, ReviewedMoveSchema } from "../gen/hanabi/v1/advisor_pb";
 import { advisor } from "../server/api";
 import { stored } from "../storage";
+import { newestFirst } from "../table/slots";
 import { useLoad } from "../ui/calls";
 import { type GameRecord, situationOf } from "./record";
 
 const TURNS_A_CALL = 2;
 /** A game's judgements take some hundreds of kilobytes, of the five megabytes that a tab may store. */
 const MOST_KEPT = 4;
-const kept = stored<{ text: string; moves: string[] }[]>("sessionStorage", "hanabi.v1.judgements", []);
+const kept = stored<{ key: string; moves: string[] }[]>("sessionStorage", "hanabi.v1.judgements", []);
 
-function recall(text: string): ReviewedMove[] {
-  const moves = kept.get().find((game) => game.text === text)?.moves ?? [];
+function recall(key: string): ReviewedMove[] {
+  const moves = kept.get().find((game) => game.key === key)?.moves ?? [];
   return moves.map((move) => fromBinary(ReviewedMoveSchema, base64Decode(move)));
 }
 
-function keep(text: string, judged: ReviewedMove[]): void {
+function keep(key: string, judged: ReviewedMove[]): void {
   const moves = judged.map((move) => base64Encode(toBinary(ReviewedMoveSchema, move)));
-  kept.set([{ text, moves }, ...kept.get().filter((game) => game.text !== text)].slice(0, MOST_KEPT));
+  kept.set([{ key, moves }, ...kept.get().filter((game) => game.key !== key)].slice(0, MOST_KEPT));
 }
 
 export interface Judgements {
@@ -32,19 +33,26 @@ export interface Judgements {
 
 /** Judges a few turns at a time, from the one on show onwards. What is judged survives a reload. */
 export function useJudgements({ text, turnsToJudge }: GameRecord, turn: number): Judgements {
-  const [moves, setMoves] = useState(() => recall(text));
+  // The sentences of a judgement number the slots.
+  const key = `${newestFirst()} ${text}`;
+  const [latest, setLatest] = useState<{ key: string; moves: ReviewedMove[] }>();
+  const recalled = useMemo(() => recall(key), [key]);
+  const moves = latest?.key === key ? latest.moves : recalled;
   const shown = useRef(turn);
   shown.current = turn;
-  const { error, reload } = useLoad(text, async (signal) => {
+  const { error, reload } = useLoad(key, async (signal) => {
     for (let judged = moves; ;) {
       const left = turnsToJudge.filter((open) => !judged.some((move) => move.turn === open));
       const ahead = left.filter((open) => open >= shown.current);
       const turns = (ahead.length > 0 ? ahead : left).slice(0, TURNS_A_CALL);
       if (turns.length === 0) return;
-      const reply = await advisor.review({ situation: situationOf(text), turns }, { signal });
+      const reply = await advisor.review(
+        { situation: situationOf(text), turns, newestFirst: newestFirst() },
+        { signal },
+      );
       judged = [...judged, ...reply.moves].sort((a, b) => a.turn - b.turn);
-      keep(text, judged);
-      setMoves(judged);
+      keep(key, judged);
+      setLatest({ key, moves: judged });
     }
   });
   return { moves, error, retry: reload };

@@ -12,9 +12,11 @@ const PASSING = ["SERVER_BUSY", "RATE_LIMITED", "DEADLINE_EXCEEDED", "STREAM_CLE
 export interface Connection {
   offline: boolean;
   needsKey: boolean;
+  /** Whether the key that made the game is revoked. No key of the player's own would help. */
+  lacksHost: boolean;
 }
 
-const waiting = { server: new Set<symbol>(), key: new Set<symbol>() };
+const waiting = { server: new Set<symbol>(), key: new Set<symbol>(), host: new Set<symbol>() };
 const listeners = new Set<() => void>();
 
 function announce(): void {
@@ -34,10 +36,12 @@ export function pause(ms: number): Promise<void> {
 /**
  * Repeats `attempt` until the server answers or refuses it, so it must be safe to repeat. It gets a deadline, since a
  * connection may die without a sign. The deadline stretches each time that it passes, in case the server is only slow.
+ * A call that `hasToken` needs no key of its own.
  */
 export async function persist<T>(
   signal: AbortSignal | undefined,
   patienceMs: number,
+  hasToken: boolean,
   attempt: (timeoutMs: number) => Promise<T>,
 ): Promise<T> {
   const call = Symbol();
@@ -62,8 +66,10 @@ export async function persist<T>(
           continue;
         }
         waiting.server.clear();
-        if (!["KEY_REQUIRED", "WRONG_KEY"].includes(reasonOf(error))) throw error;
-        if (key) apiKey.refuse(key);
+        if (reasonOf(error) === "WRONG_KEY" && key) apiKey.refuse(key);
+        else if (reasonOf(error) !== "KEY_REQUIRED") throw error;
+        else if (hasToken) await waitFor("host", pause(RETRY_MS));
+        else if (key) throw error;
         else if (!apiKey.get()) await waitFor("key", apiKey.entered(signal));
         waiting.key.delete(call);
         announce();
@@ -71,6 +77,7 @@ export async function persist<T>(
     }
   } finally {
     waiting.server.delete(call);
+    waiting.host.delete(call);
     announce();
   }
 }
@@ -79,14 +86,16 @@ export async function persist<T>(
 export function useConnection(): Connection {
   const [offline, setOffline] = useState(false);
   const [needsKey, setNeedsKey] = useState(false);
+  const [lacksHost, setLacksHost] = useState(false);
   useEffect(() => {
     const update = (): void => {
       setOffline(waiting.server.size > 0);
       setNeedsKey(waiting.key.size > 0);
+      setLacksHost(waiting.host.size > 0);
     };
     update();
     listeners.add(update);
     return () => void listeners.delete(update);
   }, []);
-  return { offline, needsKey };
+  return { offline, needsKey, lacksHost };
 }

@@ -23,6 +23,7 @@ const PLAIN: Record<string, string> = {
   GAME_OVER: "The game is already over.",
   GAME_NOT_FOUND: "This server has no such game. It may have been deleted, or the link may be cut short.",
   TOURNAMENT_NOT_FOUND: "This server has no such tournament. It may have been deleted.",
+  PROFILE_NOT_FOUND: "You have no such profile on this server. It may have been deleted.",
   TOKEN_REQUIRED: BAD_LINK,
   WRONG_TOKEN: BAD_LINK,
   CARDS_HIDDEN: "The cards stay hidden until play is over.",
@@ -41,8 +42,9 @@ const DETAILED: Record<string, Explanation> = {
   INVALID_SITUATION: { sentence: "The server refused this game.", showsDetail: "prose" },
   INVALID_FORMULA: { sentence: "That formula cannot be read.", showsDetail: "lines" },
   INVALID_ROSTER: { sentence: "The roster has a mistake.", showsDetail: "prose" },
-  NOT_OWNER: { sentence: "Your API key does not allow this." },
-  LIMIT_EXCEEDED: { sentence: "That is more than this server allows." },
+  INVALID_PROFILE: { sentence: "That file is not a profile that this server can read.", showsDetail: "prose" },
+  NOT_OWNER: { sentence: "Your API key does not allow this.", showsDetail: "prose" },
+  LIMIT_EXCEEDED: { sentence: "That is more than this server allows.", showsDetail: "prose" },
 };
 
 /** The server's reason for a refusal, such as "GAME_OVER". Empty if the server gave none. */

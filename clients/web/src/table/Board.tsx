@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 
 import type { Observation, Variant } from "../gen/hanabi/v1/types_pb";
 import { maxScore } from "../variants/identities";
@@ -16,8 +16,14 @@ function Meter({ name, left, of, marks }: { name: string; left: number; of: numb
   );
 }
 
+interface BoardProps {
+  variant: Variant;
+  seen: Observation;
+  children: ComponentChildren;
+}
+
 /** The middle of the table: counters, stacks and discards. */
-export function Board({ variant, seen }: { variant: Variant; seen: Observation }): JSX.Element {
+export function Board({ variant, seen, children }: BoardProps): JSX.Element {
   const { rules, clueTokens = 0, strikes = 0, deckSize = 0, toMove, stacks, discards } = seen;
   const turnsLeft = toMove === undefined ? undefined : seen.turnsLeft;
   const lives = rules?.lives ?? strikes;
@@ -56,6 +62,7 @@ export function Board({ variant, seen }: { variant: Variant; seen: Observation }
         ))}
       </div>
       {discards.length > 0 && <p class="caption">Discards lie under their stacks.</p>}
+      {children}
       <UnusualRules rules={rules} />
     </section>
   );

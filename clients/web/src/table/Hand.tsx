@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 
 import type { Card, Variant } from "../gen/hanabi/v1/types_pb";
 import { Back, Clues, Face } from "./Cards";
+import { inSlotOrder, slotNumber } from "./slots";
 import { cardName, clueWords } from "./words";
 
 interface HandProps {
@@ -24,7 +25,8 @@ export function Hand(props: HandProps): JSX.Element {
   const { variant, name, cards, own, toMove, justTouched, tabStop, chosen, onChoose } = props;
   const tile = (card: Card): JSX.Element => {
     const identity = own ? undefined : card.identity;
-    const label = `Slot ${card.slot}, ${identity ? cardName(variant, identity) : "hidden"}, ${clueWords(variant, card)}`;
+    const slot = slotNumber(card.slot, cards.length);
+    const label = `Slot ${slot}, ${identity ? cardName(variant, identity) : "hidden"}, ${clueWords(variant, card)}`;
     return (
       <button
         key={card.id}
@@ -37,7 +39,7 @@ export function Hand(props: HandProps): JSX.Element {
         onClick={() => onChoose?.(card)}
       >
         <span class="slot">
-          {card.slot}
+          {slot}
           {card.touched && <span class="clued"> · clued</span>}
         </span>
         {identity ? (
@@ -55,7 +57,7 @@ export function Hand(props: HandProps): JSX.Element {
         <span class="name">{name}</span>
         {toMove && <span class="badge turn">to move</span>}
       </h3>
-      <div class="cards">{cards.map(tile)}</div>
+      <div class="cards">{inSlotOrder(cards).map(tile)}</div>
       {props.children}
     </section>
   );

@@ -1,21 +1,29 @@
 import type { JSX } from "preact";
 
-import type { Event, Variant } from "../gen/hanabi/v1/types_pb";
-import { eventWords, type Seats } from "./words";
+import { eventWords, type History } from "./words";
 
-interface LogProps {
-  variant: Variant;
-  seats: Seats;
-  events: Event[];
+interface LogProps extends History {
+  /** What bots said of their moves, by turn. */
+  notes?: Map<number, string>;
 }
 
-function lines({ variant, seats, events }: LogProps): JSX.Element[] {
-  return events.flatMap((event) => {
-    const { kind, number } = event;
+export function BotNote({ text }: { text?: string }): JSX.Element | null {
+  if (!text) return null;
+  return (
+    <div class="bot-note">
+      The bot noted: <q>{text}</q>
+    </div>
+  );
+}
+
+function lines(props: LogProps): JSX.Element[] {
+  const { seats, events, notes } = props;
+  return events.flatMap(({ kind }, number) => {
     if (kind.case !== "moved") return [];
     return (
       <li key={number} value={number} class={kind.value.misplayed ? "mistake" : ""}>
-        {eventWords(variant, seats, event)}
+        {eventWords(props, number)}
+        <BotNote text={notes?.get(number)} />
         {seats.earlier?.some(({ lastTurn }) => lastTurn === number) && (
           <span class="record-end">The last move taken from the record.</span>
         )}

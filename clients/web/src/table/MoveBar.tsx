@@ -2,8 +2,13 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Card, Move, Observation, Variant } from "../gen/hanabi/v1/types_pb";
+import { listed } from "../ui/format";
 import { clueName, touches } from "../variants/identities";
+import { followArrow } from "./arrows";
 import { cardName, seatName, type Seats, slotWords } from "./words";
+
+/** More buttons than these are drawn smaller, as for a rainbow card. */
+const FEW_OFFERS = 3;
 
 interface MoveBarProps {
   variant: Variant;
@@ -11,6 +16,8 @@ interface MoveBarProps {
   seats: Seats;
   holder: number;
   card: Card;
+  /** A new one each time that a card is chosen, even the same card. */
+  choice: object;
   onMove(move: Move): void;
   onCancel(): void;
 }
@@ -29,7 +36,10 @@ function offerOf({ variant, seen, holder, card }: MoveBarProps, move: Move): Off
     if (kind.value.seat !== holder) return undefined;
     const touched = seen.hands[holder].cards.filter(({ identity }) => touches(variant, kind.value, identity));
     if (touched.length > 0 && !touched.includes(card)) return undefined;
-    const detail = slotWords(touched.map(({ slot }) => slot));
+    const detail = slotWords(
+      touched.map(({ slot }) => slot),
+      seen.hands[holder].cards.length,
+    );
     return { move, label: `Clue ${clueName(variant, kind.value)}`, detail, aside: touched.length === 0 };
   }
   if (holder !== seen.seat || kind.case === "deckPlay") return undefined;
@@ -37,31 +47,40 @@ function offerOf({ variant, seen, holder, card }: MoveBarProps, move: Move): Off
 }
 
 /** Why a move that one would expect is not offered. */
-function hindrance({ seen, holder }: MoveBarProps, offers: Offer[]): string | undefined {
+function hindrance({ variant, seen, holder, card }: MoveBarProps, offers: Offer[]): string | undefined {
   if (holder === seen.seat) {
     const discards = offers.some(({ move }) => move.kind.case === "discard");
     return discards ? undefined : "No discard while the team holds every clue token.";
   }
   if (!seen.clueTokens) return "No clue token is left. A discard brings one back.";
-  return offers.every(({ aside }) => aside) ? "No clue touches this card." : undefined;
+  const touching = variant.clues
+    .filter((clue) => touches(variant, clue, card.identity))
+    .map((it) => clueName(variant, it));
+  if (touching.length === 0) return "No clue touches this card.";
+  const legal = offers.map(({ move: { kind } }) => kind.case === "clue" && clueName(variant, kind.value));
+  const barred = touching.filter((name) => !legal.includes(name));
+  return barred.length > 0 ? `The rules allow no clue of ${listed(barred, "or")} on this turn.` : undefined;
 }
 
 /** The legal moves for the chosen card. It sticks to the bottom of the screen, and takes the keyboard's focus. */
 export function MoveBar(props: MoveBarProps): JSX.Element {
-  const { variant, seen, seats, holder, card, onMove, onCancel } = props;
+  const { variant, seen, seats, holder, card, choice, onMove, onCancel } = props;
   const bar = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => bar.current?.querySelector("button")?.focus({ preventScroll: true }), [card.id]);
+  useLayoutEffect(() => bar.current?.querySelector("button")?.focus({ preventScroll: true }), [choice]);
   const offers = seen.legalMoves.flatMap((move) => offerOf(props, move) ?? []);
   offers.sort((a, b) => Number(a.aside ?? false) - Number(b.aside ?? false));
   const subject = card.identity
     ? `The ${cardName(variant, card.identity)} of ${seatName(seats, holder)}.`
-    : `Your card in slot ${card.slot}.`;
+    : `Your card in ${slotWords([card.slot], seen.hands[holder].cards.length)}.`;
   return (
     <div class="move-bar" role="group" aria-label="Moves for this card" ref={bar}>
       <p>
         {subject} <span class="muted">{hindrance(props, offers)}</span>
       </p>
-      <div class="row">
+      <div
+        class={`row ${offers.length > FEW_OFFERS ? "many" : ""}`}
+        onKeyDown={(e) => followArrow([e.currentTarget], e)}
+      >
         {offers.map(({ move, label, detail, aside }) => (
           <button class={aside ? "" : "primary"} onClick={() => onMove(move)}>
             {label} {detail && <small>{detail}</small>}

@@ -1,7 +1,9 @@
 // Seats, cards, moves and results, as a player would say them.
+import { Abandoner, type Abandonment } from "../gen/hanabi/v1/game_pb";
 import { type Card, End, type Event, type GameResult, type Identity, type Variant } from "../gen/hanabi/v1/types_pb";
 import { listed } from "../ui/format";
 import { type Block, clueName, openBlocks, RANKS } from "../variants/identities";
+import { inSlotOrder, slotNumber } from "./slots";
 
 /** Who sits at a table. */
 export interface Seats {
@@ -16,6 +18,19 @@ export interface EarlierPlayers {
   names: string[];
   lastTurn: number;
 }
+
+/** A game's events from its deal on, so that each stands at its number. */
+export interface History {
+  variant: Variant;
+  seats: Seats;
+  events: Event[];
+}
+
+const ABANDONERS: Partial<Record<Abandoner, string>> = {
+  [Abandoner.HOST]: "The host ended the game early.",
+  [Abandoner.ADMIN]: "The game was ended when someone cleared up the server.",
+  [Abandoner.IDLENESS]: "The server ended the game, since nobody had moved for too long.",
+};
 
 const ENDS: Partial<Record<End, string>> = {
   [End.PERFECT]: "A perfect show: every stack is complete!",
@@ -43,12 +58,18 @@ export function shortNames({ names }: Seats, seat: number): string[] {
   return [`${name} (${letter})`, ...(/^[a-f]?$/i.test(name) ? [] : [name]), letter];
 }
 
+/** After "Play on", the earlier moves were other players', and say nothing of the agents that took their seats. */
+export function knownPartners({ names, you, earlier }: Seats): string[] {
+  return earlier && you !== undefined ? names.map((name, seat) => (seat === you ? "" : name)) : [];
+}
+
 export function cardName(variant: Variant, { suit = 0, rank }: Identity): string {
   return `${variant.suits[suit].name} ${rank}`;
 }
 
-export function slotWords(slots: number[]): string {
-  return slots.length === 0 ? "no card" : `slot${slots.length > 1 ? "s" : ""} ${listed(slots)}`;
+export function slotWords(slots: number[], held: number): string {
+  const numbers = inSlotOrder(slots).map((slot) => slotNumber(slot, held));
+  return slots.length === 0 ? "no card" : `slot${slots.length > 1 ? "s" : ""} ${listed(numbers)}`;
 }
 
 /** What a card's clues leave open, the negative ones too. */
@@ -62,9 +83,11 @@ export function clueWords(variant: Variant, card: Card): string {
   return open ? `may be any ${open}` : "no clues";
 }
 
-export function resultWords({ end, score = 0, stackSum = 0 }: GameResult): string {
+export function resultWords({ end, score = 0, stackSum = 0 }: GameResult, seats: Seats, early?: Abandonment): string {
+  const who =
+    early?.seat === undefined ? early && ABANDONERS[early.by] : `${seatName(seats, early.seat)} ended the game early.`;
   const stacks = score === stackSum ? "" : `, with ${stackSum} on the stacks`;
-  return `${ENDS[end] ?? "The game is over."} Score ${score}${stacks}.`;
+  return `${who ?? ENDS[end] ?? "The game is over."} Score ${score}${stacks}.`;
 }
 
 /** Words a move that the server wrote as it is typed, such as "clue b 5". Other text gives nothing. */
@@ -77,18 +100,34 @@ export function moveWords(seats: Seats, typed: string): string | undefined {
   return `clue ${clue} to ${seat < 0 ? receiver : seatName(seats, seat)}`;
 }
 
-export function eventWords(variant: Variant, now: Seats, { kind, number = 0 }: Event): string | undefined {
-  if (kind.case !== "moved") return undefined;
+/** The same for a bot's move, away from its table. */
+export function typedMoveWords(typed: string): string {
+  return moveWords({ names: [] }, typed) ?? typed;
+}
+
+/** The cards that a seat holds before a turn. A hand shrinks once the deck is empty. */
+function heldBefore(events: Event[], seat: number, turn: number): number {
+  const change = ({ kind }: Event): number => {
+    if (kind.case === "dealt") return kind.value.hands[seat].cards.length;
+    return kind.case === "moved" && kind.value.seat === seat && kind.value.card?.slot && !kind.value.drawn ? -1 : 0;
+  };
+  return events.slice(0, turn).reduce((held, event) => held + change(event), 0);
+}
+
+export function eventWords({ variant, seats: now, events }: History, number: number): string | undefined {
+  const kind = events.at(number)?.kind;
+  if (kind?.case !== "moved") return undefined;
   const seats: Seats = now.earlier?.find(({ lastTurn }) => number <= lastTurn) ?? now;
   const { seat = 0, move, card, misplayed, touchedSlots } = kind.value;
   const mover = seatName(seats, seat);
   if (move?.kind.case === "clue") {
     const { seat: to = 0 } = move.kind.value;
     const receiver = to === seats.you ? "you" : seatName(seats, to);
-    return `${mover} clued ${clueName(variant, move.kind.value)} to ${receiver}, touching ${slotWords(touchedSlots)}`;
+    const touched = slotWords(touchedSlots, heldBefore(events, to, number));
+    return `${mover} clued ${clueName(variant, move.kind.value)} to ${receiver}, touching ${touched}`;
   }
   const verb = move?.kind.case === "discard" ? "discarded" : misplayed ? "misplayed" : "played";
   const what = card?.identity ? `the ${cardName(variant, card.identity)}` : "a card";
-  const from = move?.kind.case === "deckPlay" ? "the deck" : `slot ${card?.slot}`;
+  const from = card?.slot ? slotWords([card.slot], heldBefore(events, seat, number)) : "the deck";
   return `${mover} ${verb} ${what} from ${from}${misplayed ? ", which cost a life" : ""}`;
 }

@@ -2,12 +2,14 @@ import type { JSX } from "preact";
 
 import type { Tournament } from "../gen/hanabi/v1/tournament_pb";
 import { setQuery } from "../route";
-import { moveWords } from "../table/words";
+import { typedMoveWords as words } from "../table/words";
 import type { Loaded } from "../ui/calls";
+import { Fold } from "../ui/Fold";
 import { counted, fixed } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Prose } from "../ui/Prose";
 import type { Analysis, BotAnalysis } from "./analysis";
+import { BotGames } from "./BotGames";
 import { Detail } from "./Faults";
 import { GameLink } from "./GameLink";
 import { isOver } from "./Progress";
@@ -29,7 +31,6 @@ function Part({ title, items }: { title: string; items: JSX.Element[] }): JSX.El
 }
 
 function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalysis }): JSX.Element {
-  const words = (move: string): string => moveWords({ names: [] }, move) ?? move;
   const findings = bot.findings.map(({ points, low, high, text, examples }) => (
     <li>
       {low !== null && high !== null && (
@@ -54,8 +55,8 @@ function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalys
       <ul>
         {examples.map(({ game, turn, move, text }) => (
           <li>
-            <GameLink tournament={tournament} game={game} turn={turn} />, turn {turn}:{" "}
-            {words(move)}. <Prose text={text} />
+            <GameLink tournament={tournament} game={game} turn={turn} />, turn {turn}: {words(move)}.{" "}
+            <Prose text={text} />
           </li>
         ))}
       </ul>
@@ -91,16 +92,17 @@ function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalys
 interface BotReportsProps {
   tournament: Tournament;
   loaded: Loaded<Analysis>;
-  chosen: string | null;
+  query: URLSearchParams;
 }
 
 /** Why one bot loses points. The server goes over every game for it, so while they come in it is updated on request. */
-export function BotReports({ tournament, loaded, chosen }: BotReportsProps): JSX.Element {
-  const { gamesPlayed = 0, results } = tournament;
+export function BotReports({ tournament, loaded, query }: BotReportsProps): JSX.Element {
+  const { gamesPlayed = 0 } = tournament;
   const over = isOver(tournament);
   const { value: analysis, error, reload } = loaded;
-  const named = (name?: string | null): BotAnalysis | undefined => analysis?.bots.find(({ bot }) => bot === name);
-  const shown = named(chosen) ?? named(results?.standings.at(0)?.bot) ?? analysis?.bots.at(0);
+  // Not the leader by default, which may change under the reader.
+  const shown = analysis?.bots.find(({ bot }) => bot === query.get("bot")) ?? analysis?.bots.at(0);
+  const choose = (bot: string): void => setQuery({ bot, games: query.has("games") ? "" : undefined });
   return (
     <section class="panel report" aria-label="Report on a bot">
       <h2>Report on a bot</h2>
@@ -109,7 +111,7 @@ export function BotReports({ tournament, loaded, chosen }: BotReportsProps): JSX
       {analysis && shown && (
         <>
           <div class="row">
-            <select aria-label="Bot" value={shown.bot} onChange={(e) => setQuery("bot", e.currentTarget.value)}>
+            <select aria-label="Bot" value={shown.bot} onChange={(e) => choose(e.currentTarget.value)}>
               {analysis.bots.map(({ bot }) => (
                 <option value={bot}>{bot}</option>
               ))}
@@ -123,6 +125,11 @@ export function BotReports({ tournament, loaded, chosen }: BotReportsProps): JSX
             </p>
           )}
           <BotReport tournament={tournament} bot={shown} />
+          {over && (
+            <Fold title="All its games" name="games" query={query}>
+              <BotGames tournament={tournament} bot={shown.bot} from={query.get("games") ?? ""} />
+            </Fold>
+          )}
         </>
       )}
     </section>

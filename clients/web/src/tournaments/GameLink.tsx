@@ -14,5 +14,9 @@ interface GameLinkProps {
 /** Names a game, and leads to its review once the tournament is over. Until then a replay would show a deal. */
 export function GameLink({ tournament, game, turn = 1, withheld }: GameLinkProps): JSX.Element {
   if (withheld || !isOver(tournament)) return <>Game {game}</>;
-  return <a href={`#/review/tournament/${tournament.tournamentId}/${game}?turn=${turn}`}>Game {game}</a>;
+  return (
+    <a class="nowrap" href={`#/review/tournament/${tournament.tournamentId}/${game}?turn=${turn}`}>
+      Game {game}
+    </a>
+  );
 }

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 
 import { arena, randomId } from "../server/api";
 import { PageError } from "../server/errors";
+import { useDraft } from "../storage";
 import { onSubmit, useAction } from "../ui/calls";
 import { Problem } from "../ui/Problem";
 
@@ -31,7 +31,7 @@ async function create(roster: string, signal: AbortSignal): Promise<void> {
 }
 
 export function NewTournament(): JSX.Element {
-  const [roster, setRoster] = useState(EXAMPLE);
+  const [roster, setRoster] = useDraft("roster", EXAMPLE);
   const creating = useAction(roster);
   return (
     <form class="panel" onSubmit={onSubmit(() => creating.run((signal) => create(roster, signal)))}>
@@ -40,7 +40,8 @@ export function NewTournament(): JSX.Element {
       </h2>
       <p class="caption">
         A bot with an <code>agent</code> is built in. One with only a <code>name</code> is yours: play starts once it
-        connects under that name.
+        connects under that name. To compare two versions, list both, with <code>format = "versus"</code> and{" "}
+        <code>pool = "standard-1"</code>.
       </p>
       <textarea
         id="roster"

@@ -8,6 +8,11 @@ export function isOver({ state }: Tournament): boolean {
   return state !== TournamentState.RUNNING;
 }
 
+/** The same for as long as it runs, and again for as long as its results stand. Forfeited games may be played again. */
+export function outcomeKey(tournament: Tournament): string {
+  return isOver(tournament) ? JSON.stringify([tournament.gamesPlayed, tournament.results]) : "running";
+}
+
 /** The protocol calls a paused or waiting tournament running. */
 export function stateWord(tournament: Tournament): string {
   if (isOver(tournament)) return TournamentState[tournament.state]?.toLowerCase() ?? "over";

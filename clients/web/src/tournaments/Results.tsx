@@ -4,16 +4,17 @@ import type { Tournament } from "../gen/hanabi/v1/tournament_pb";
 import { useLoad } from "../ui/calls";
 import { loadAnalysis } from "./analysis";
 import { BotReports } from "./BotReports";
+import { Comparison } from "./Comparison";
 import { Faults } from "./Faults";
 import { HeatMap } from "./HeatMap";
-import { isOver } from "./Progress";
+import { outcomeKey } from "./Progress";
 import { Gaps, Groups, hasRanks, Lineups, Ranking } from "./Scores";
 
 /** All that a tournament's games show, once there are any. */
-export function Results({ tournament, bot }: { tournament: Tournament; bot: string | null }): JSX.Element {
+export function Results({ tournament, query }: { tournament: Tournament; query: URLSearchParams }): JSX.Element {
   const { tournamentId, format, rules, results } = tournament;
   const { standings = [], groups = [], lineups = [] } = results ?? {};
-  const analysis = useLoad(`${isOver(tournament)}`, (signal) => loadAnalysis(tournamentId, signal));
+  const analysis = useLoad(outcomeKey(tournament), (signal) => loadAnalysis(tournamentId, signal));
   return (
     <>
       <Ranking tournament={tournament} />
@@ -25,7 +26,8 @@ export function Results({ tournament, bot }: { tournament: Tournament; bot: stri
       ) : (
         standings.some(({ crossPlay }) => crossPlay) && <HeatMap lineups={lineups} variant={rules?.variant ?? ""} />
       )}
-      <BotReports tournament={tournament} loaded={analysis} chosen={bot} />
+      {hasRanks(tournament) && <Comparison tournament={tournament} query={query} />}
+      <BotReports tournament={tournament} loaded={analysis} query={query} />
     </>
   );
 }

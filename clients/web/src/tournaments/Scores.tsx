@@ -1,17 +1,10 @@
 // The tables of scores. Each has its main figure right after the name, where a phone shows it.
 import type { ComponentChildren, JSX } from "preact";
 
-import type {
-  Estimate,
-  GroupStanding,
-  Lineup,
-  ScoreFigures,
-  Standing,
-  Tournament,
-} from "../gen/hanabi/v1/tournament_pb";
+import type { GroupStanding, Lineup, ScoreFigures, Standing, Tournament } from "../gen/hanabi/v1/tournament_pb";
 import { counted } from "../ui/format";
 import { forfeitCount } from "./Faults";
-import { interval, rate, value } from "./figures";
+import { interval, type Measured, rankWords, rate, value } from "./figures";
 import { isOver } from "./Progress";
 import { SharedSeats } from "./SharedSeats";
 
@@ -21,39 +14,48 @@ const FIGURES_MEANING =
   "The stack sum is the mean number of cards played, also in games that a strike-out brings to 0.";
 const WHOLE_DEALS = "A deal counts only once every line-up has finished it, so the ranking waits for the slowest bot.";
 
-interface ScoreTableProps {
-  title: string;
+interface SheetProps {
   header: string[];
   rows: JSX.Element[];
+}
+
+export function Sheet({ header, rows }: SheetProps): JSX.Element {
+  return (
+    <div class="scrolls" tabIndex={0}>
+      <table class="scores">
+        <thead>
+          <tr>
+            {header.map((name) => (
+              <th>{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{rows}</tbody>
+      </table>
+    </div>
+  );
+}
+
+interface ScoreTableProps extends SheetProps {
+  title: string;
   /** What to know before reading the figures. */
   warning?: ComponentChildren;
   children: ComponentChildren;
 }
 
-function ScoreTable({ title, header, rows, warning, children }: ScoreTableProps): JSX.Element | null {
+export function ScoreTable({ title, header, rows, warning, children }: ScoreTableProps): JSX.Element | null {
   if (rows.length === 0) return null;
   return (
     <section class="panel" aria-label={title}>
       <h2>{title}</h2>
       {warning}
-      <div class="scrolls" tabIndex={0}>
-        <table class="scores">
-          <thead>
-            <tr>
-              {header.map((name) => (
-                <th>{name}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>{rows}</tbody>
-        </table>
-      </div>
+      <Sheet header={header} rows={rows} />
       <p class="caption">{children}</p>
     </section>
   );
 }
 
-function Mean({ of, shared }: { of?: Estimate; shared?: boolean }): JSX.Element {
+export function Mean({ of, shared }: { of?: Measured; shared?: boolean }): JSX.Element {
   return (
     <td>
       <b>{value(of)}</b>
@@ -83,8 +85,8 @@ export function Ranking({ tournament }: { tournament: Tournament }): JSX.Element
   const { standings = [], faults = [] } = tournament.results ?? {};
   const warning = faults.some((counts) => forfeitCount(counts) > 0) && (
     <p class="caption warning">
-      There were forfeits. A bot's own count as 0. A game that its partner forfeited is left out, and each partner
-      still weighs the same.
+      There were forfeits. A bot's own count as 0. A game that its partner forfeited is left out, and each partner still
+      weighs the same.
     </p>
   );
   if (!hasRanks(tournament)) {
@@ -98,12 +100,9 @@ export function Ranking({ tournament }: { tournament: Tournament }): JSX.Element
       </section>
     );
   }
-  const ranked = standings.filter(({ figures }) => figures?.games);
-  const rankWords = (rank: number): string =>
-    ranked.filter((other) => other.rank === rank).length > 1 ? `${rank}=` : `${rank}`;
   const rows = standings.map(({ rank, bot, figures, forfeits = 0 }) => (
     <tr>
-      <td>{figures?.games ? rankWords(rank) : "–"}</td>
+      <td>{rankWords(rank, standings)}</td>
       <th scope="row">
         {bot}
         {forfeits > 0 && (

@@ -1,13 +1,15 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
 import type { Tournament } from "../gen/hanabi/v1/tournament_pb";
+import { setQuery, wholeNumber } from "../route";
 import { arena } from "../server/api";
 import { useLoad } from "../ui/calls";
-import { dateWords, isoDate } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { NewTournament } from "./NewTournament";
-import { isOver, Progress, stateWord } from "./Progress";
+import { isOver, Progress } from "./Progress";
+import { matches } from "./search";
+import { WHEN_ENTERED } from "./Waiting";
 
 const AGAIN_MS = 3000;
 const SHOWN_AT_FIRST = 10;
@@ -18,13 +20,6 @@ async function withWaiting(listed: Tournament, signal: AbortSignal): Promise<Tou
   const fetching = arena.getTournament({ tournamentId: listed.tournamentId }, { signal });
   // It may have been deleted since.
   return (await fetching.catch(() => undefined))?.tournament ?? listed;
-}
-
-function matches(tournament: Tournament, search: string): boolean {
-  const { name, tournamentId, format, rules, createTime } = tournament;
-  const dates = [dateWords(createTime), isoDate(createTime)];
-  const text = [name, tournamentId, format, rules?.variant, stateWord(tournament), ...dates].join(" ");
-  return search.split(" ").every((word) => text.toLowerCase().includes(word.toLowerCase()));
 }
 
 /** The newest that match, and one more if there is one. The server cannot search, so this goes through its pages. */
@@ -43,8 +38,9 @@ async function find(search: string, count: number, signal: AbortSignal): Promise
   return found;
 }
 
-export function TournamentList(): JSX.Element {
-  const [{ search, shown }, setWanted] = useState({ search: "", shown: SHOWN_AT_FIRST });
+/** The search and the length of the list are in the address, as `search` and `shown`. */
+export function TournamentList({ query }: { query: URLSearchParams }): JSX.Element {
+  const [search, shown] = [query.get("search") ?? "", wholeNumber(query.get("shown")) || SHOWN_AT_FIRST];
   const {
     value: found,
     error,
@@ -55,10 +51,7 @@ export function TournamentList(): JSX.Element {
     () => AGAIN_MS,
   );
   // Under one key, the old list stays on show until the new one is there.
-  const want = (wanted: { search: string; shown: number }): void => {
-    setWanted(wanted);
-    reload();
-  };
+  useLayoutEffect(reload, [search, shown]);
   return (
     <div class="narrow">
       <h1>Tournaments</h1>
@@ -67,11 +60,12 @@ export function TournamentList(): JSX.Element {
           type="search"
           aria-label="Search"
           placeholder="Search by name, id, date or state"
-          onInput={(e) => want({ search: e.currentTarget.value, shown: SHOWN_AT_FIRST })}
+          value={search}
+          onInput={(e) => setQuery({ search: e.currentTarget.value || undefined, shown: undefined })}
         />
       </div>
       <Problem error={error} onRetry={reload} />
-      {found?.length === 0 && <p class="muted">{search ? "None matches." : "There are none yet."}</p>}
+      {found?.length === 0 && <p class="muted">{search ? "None matches." : `There are none yet. ${WHEN_ENTERED}`}</p>}
       {found?.slice(0, shown).map((tournament) => (
         <section class="panel tournament" key={tournament.tournamentId}>
           <h2>
@@ -82,7 +76,7 @@ export function TournamentList(): JSX.Element {
       ))}
       {found && found.length > shown && (
         <p class="row">
-          <button onClick={() => want({ search, shown: 2 * shown })}>Older tournaments</button>
+          <button onClick={() => setQuery({ shown: 2 * shown })}>Older tournaments</button>
         </p>
       )}
       <NewTournament />

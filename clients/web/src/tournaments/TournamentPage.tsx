@@ -1,15 +1,20 @@
 import type { JSX } from "preact";
 
 import { type SequentialTest, TestVerdict } from "../gen/hanabi/v1/tournament_pb";
+import { backTo } from "../route";
 import { arena } from "../server/api";
+import { reasonOf } from "../server/errors";
 import { useLoad } from "../ui/calls";
 import { Pending } from "../ui/Pending";
 import { Prose } from "../ui/Prose";
 import { Controls } from "./Controls";
-import { isOver, Progress, stateWord } from "./Progress";
+import { isOver, Progress } from "./Progress";
 import { Results } from "./Results";
+import { Waiting, WHEN_ENTERED } from "./Waiting";
 
 const AGAIN_MS = 1000;
+/** One that is over may yet have its forfeits played again. */
+const AGAIN_WHEN_OVER_MS = 5000;
 const MODES: Partial<Record<string, string>> = {
   fair: "Fair: no bot meets a deal twice, unless it is built in.",
   trusted: "Trusted: every line-up plays the same deals, and bots are trusted not to remember them.",
@@ -25,38 +30,37 @@ function testWords({ first, second, verdict, margin, deals = 0 }: SequentialTest
   return `Sequential test, after ${deals} deals: ${findings[verdict] ?? "inconclusive"}.`;
 }
 
-function HowToConnect(): JSX.Element {
-  const server = location.protocol === "https:" ? location.origin : location.host;
-  return (
-    <p class="caption connect">
-      Start each missing bot with <code>HANABI_SERVER={server}</code>, its name in <code>HANABI_BOT_NAME</code>, and
-      your key in <code>HANABI_API_KEY</code> if the server has keys. For a program that reads lines, then run{" "}
-      <code>hanabi bot --jsonl -- COMMAND</code>.
-    </p>
-  );
-}
-
 export function TournamentPage({ id, query }: { id: string; query: URLSearchParams }): JSX.Element {
   const loaded = useLoad(
     id,
     async (signal) => (await arena.getTournament({ tournamentId: id }, { signal })).tournament,
-    (tournament) => (isOver(tournament) ? undefined : AGAIN_MS),
+    (tournament) => (isOver(tournament) ? AGAIN_WHEN_OVER_MS : AGAIN_MS),
   );
   const tournament = loaded.value;
+  const back = { href: backTo("tournaments"), label: "All tournaments" };
   if (!tournament) {
     return (
-      <Pending loaded={loaded} back={{ href: "#/tournaments", label: "All tournaments" }}>
-        Loading…
-      </Pending>
+      <>
+        <Pending loaded={loaded} back={back}>
+          Loading…
+        </Pending>
+        {reasonOf(loaded.error) === "NOT_OWNER" && (
+          <p class="narrow">
+            {WHEN_ENTERED} <button onClick={loaded.reload}>Look again</button>
+          </p>
+        )}
+      </>
     );
   }
   const { name, mode, failure, results, gamesPlayed = 0 } = tournament;
   return (
     <div class="wide">
+      <p class="origin">
+        <a href={back.href}>{back.label}</a>
+      </p>
       <section class="panel">
         <h1>{name || id}</h1>
         <Progress tournament={tournament} />
-        {stateWord(tournament) === "waiting" && <HowToConnect />}
         {Object.values(tournament.turnedAway).map((sentence) => (
           <p class="caption warning">
             <Prose text={sentence} />, so it gets no game.
@@ -70,8 +74,9 @@ export function TournamentPage({ id, query }: { id: string; query: URLSearchPara
         )}
         {results?.test && <p>{testWords(results.test)}</p>}
         <Controls tournament={tournament} onChange={loaded.reload} />
+        <Waiting tournament={tournament} />
       </section>
-      {gamesPlayed > 0 && <Results tournament={tournament} bot={query.get("bot")} />}
+      {gamesPlayed > 0 && <Results tournament={tournament} query={query} />}
     </div>
   );
 }

@@ -4,11 +4,19 @@ import { fixed } from "../ui/format";
 
 const NONE = "–";
 
-export function value(estimate?: Estimate): string {
+export type Measured = Pick<Estimate, "value" | "low" | "high">;
+
+/** A rank of 0 is none, and one that others have too is marked. */
+export function rankWords(rank: number, all: { rank: number }[]): string {
+  if (rank === 0) return NONE;
+  return all.filter((other) => other.rank === rank).length > 1 ? `${rank}=` : `${rank}`;
+}
+
+export function value(estimate?: Measured): string {
   return estimate?.value === undefined ? NONE : fixed(estimate.value, 2);
 }
 
-export function interval(estimate?: Estimate): string {
+export function interval(estimate?: Measured): string {
   return estimate ? `${fixed(estimate.low ?? 0, 2)} to ${fixed(estimate.high ?? 0, 2)}` : NONE;
 }
 

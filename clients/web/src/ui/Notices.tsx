@@ -38,12 +38,17 @@ function KeyForm(): JSX.Element {
 
 /** What calls are waiting for, above whatever screen made them. They go on by themselves once it comes. */
 export function Notices(): JSX.Element {
-  const { offline, needsKey } = useConnection();
+  const { offline, needsKey, lacksHost } = useConnection();
   return (
     <div class="notices">
       {offline && (
         <p class="notice offline" role="alert">
           The server is not answering. The page keeps trying, and will go on from here.
+        </p>
+      )}
+      {lacksHost && (
+        <p class="notice" role="alert">
+          The key of this game's host has been revoked. The game goes on by itself once the host has a new one.
         </p>
       )}
       {needsKey && <KeyForm />}

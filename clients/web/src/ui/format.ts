@@ -7,6 +7,11 @@ export function fixed(value: number, digits: number): string {
   return new Intl.NumberFormat("en", { ...options, roundingMode: "halfEven" }).format(exact);
 }
 
+/** A gain or a loss, such as "+0.25". */
+export function signed(value: number, digits = 2): string {
+  return `${value > 0 ? "+" : ""}${fixed(value, digits)}`;
+}
+
 /** Only what is certain reads as 0% or 100%. */
 export function percent(share: number): string {
   if (share <= 0 || share >= 1) return share <= 0 ? "0%" : "100%";

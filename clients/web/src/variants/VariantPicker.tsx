@@ -29,7 +29,7 @@ const POPULAR = [
 const TYPING_MS = 600;
 
 export function VariantPicker({ value, onChange }: { value: string; onChange(value: string): void }): JSX.Element {
-  const [typing, setTyping] = useState(false);
+  const [typing, setTyping] = useState(!POPULAR.some(([id]) => id === value));
   const { value: variant, error } = useLoad(value, async (signal) => {
     if (typing) await pause(TYPING_MS);
     return value.trim() ? lookUpVariant(value.trim(), signal) : undefined;

@@ -24,7 +24,7 @@ export function openBlocks(variant: Variant, { possibleIdentities }: Card): Bloc
   return [...blocks.values()];
 }
 
-export function touches(variant: Variant, { kind }: Clue, identity?: Identity): boolean {
+export function touches(variant: Variant, { kind }: Clue | VariantClue, identity?: Identity): boolean {
   const clue = variant.clues.find((known) => known.kind.case === kind.case && known.kind.value === kind.value);
   return identity !== undefined && includes(clue?.touchedIdentities, identity.suit ?? 0, identity.rank);
 }

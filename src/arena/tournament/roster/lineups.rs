@@ -85,7 +85,7 @@ impl Roster {
 
     /// Whether the bot's command is started once for each seat that it holds in a game.
     pub fn has_copies(&self, bot: usize) -> bool {
-        self.mode != Mode::Trusted && matches!(self.bots[bot].source, BotSource::Command(_))
+        self.mode != Mode::Trusted && self.bots[bot].is_command()
     }
 
     /// Whether each of the bot's seats in a game needs a connection of its own.

@@ -93,6 +93,10 @@ pub struct Entrant {
 }
 
 impl Entrant {
+    pub fn is_command(&self) -> bool {
+        matches!(self.source, BotSource::Command(_))
+    }
+
     pub fn new(name: &str, source: BotSource) -> Entrant {
         Entrant { name: name.to_owned(), source, partner: false, group: None, profile: None }
     }
