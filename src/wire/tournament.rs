@@ -30,6 +30,7 @@ pub fn summary(record: &TournamentRecord, status: &TournamentStatus, entered: bo
         failure: status.failure.clone(),
         paused: status.paused,
         entered,
+        command_bots: roster.bots.iter().filter(|bot| bot.is_command()).map(|bot| bot.name.clone()).collect(),
         ..Default::default()
     }
 }

@@ -182,6 +182,7 @@ impl Runtime {
     pub async fn shown_tournament(&self, caller: &Caller, id: &str) -> Result<ShownTournament> {
         let entered = async |record: &TournamentRecord| {
             let Err(refusal) = caller.check_owns("tournament", &record.owner) else { return Ok(None) };
+            self.note_entrant(caller).await?;
             let bots = self.store.entered_bots(record.key, caller.name.clone()).await?;
             if bots.is_empty() { Err(refusal) } else { Ok(Some(bots)) }
         };
@@ -190,6 +191,28 @@ impl Runtime {
         }
         let saved = find(&self.store, id).await?;
         Ok(ShownTournament { entered: entered(&saved.record).await?, tournament: self.stored_tournament(saved).await? })
+    }
+
+    /// Notes the caller as an entrant wherever a bot of its own is awaited. Its key, or its hold on that bot's name, may be
+    /// newer than the roster.
+    async fn note_entrant(&self, caller: &Caller) -> Result<()> {
+        let Some(keys) = self.keys.as_ref().filter(|_| !caller.stranger) else { return Ok(()) };
+        let names = keys.bot_names(&self.store, &caller.name).await?;
+        for Tournament { record, .. } in self.tournaments.open() {
+            let bots = &record.schedule.roster.bots;
+            let is_its =
+                |&bot: &usize| record.takes_any_connection(bot) && names.contains(&bots[bot].name.to_lowercase());
+            let own = Vec::from_iter((0..bots.len()).filter(is_its));
+            if own.is_empty() || record.owner == caller.name || !keys.may_seat(&record.owner, &caller.name) {
+                continue;
+            }
+            let noted = self.store.entered_bots(record.key, caller.name.clone()).await?;
+            if own.iter().any(|place| !noted.contains(place)) {
+                let entrants = own.into_iter().map(|place| (caller.name.clone(), place));
+                self.store.add_entrants(record.key, entrants.collect()).await?;
+            }
+        }
+        Ok(())
     }
 
     /// A tournament that is the caller's. One that is stored as running is taken up, if this process has not yet.
@@ -222,6 +245,9 @@ impl Runtime {
         before_key: Option<i64>,
         page_size: u32,
     ) -> Result<(Vec<SavedTournament>, Option<i64>)> {
+        if with_entered {
+            self.note_entrant(caller).await?;
+        }
         let (size, before_key) = (page_size.min(self.limits.page_size), before_key.unwrap_or(i64::MAX));
         let filter =
             TournamentFilter::Page { owner: Some(caller.name.clone()), with_entered, before_key, limit: size + 1 };
