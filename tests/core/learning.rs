@@ -177,3 +177,15 @@ fn the_first_format_keeps_its_features() {
         ["90f9b9a5d07c98bd", "4237a28f9dc6363f"]
     );
 }
+
+/// The file is from `hanabi learn --agent rules:clue=oldest --games 400 --effort 3 --seed fixture`, and is never made again.
+#[test]
+fn a_profile_of_the_first_format_opens_whole_and_plays_as_it_did() {
+    let profile = Arc::new(Profile::read(include_bytes!("fixture/format-1.partner")).unwrap());
+    let (about, partner) = (&profile.about, "rules:clue=oldest".parse().unwrap());
+    assert_eq!((about.partner.as_str(), about.games, about.findings.len()), ("rules:clue=oldest", 300, 6));
+    assert!(about.findings[0].text.ends_with("the oldest newly touched card in 1425 of 2198 cases."));
+    assert!(about.trial.as_ref().is_some_and(|it| it.is_better && (it.learnt.value - 22.18).abs() < 0.005));
+    assert!(mean(&games([&told("epistemic", &profile), &partner], 0..200)) > 22.0);
+    assert!(mean(&games([&AgentSpec::of_profile(profile), &partner], 0..200)) > 19.7);
+}
