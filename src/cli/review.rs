@@ -161,11 +161,13 @@ fn write_move(
     }
     // With a note, the adviser does not understand the table, and so does not fault the move.
     let is_doubted = reviewed.verdict() == pb::MoveVerdict::Unmeasured && reviewed.note.is_empty();
-    if !(is_mistake || is_doubted || explain_all) {
-        return Ok(());
-    }
-    if !reviewed.note.is_empty() {
+    let is_explained = is_mistake || is_doubted || explain_all;
+    // The notes on moves without a cost are in the summary.
+    if !reviewed.note.is_empty() && (is_explained || reviewed.cost.is_some()) {
         writeln!(out, "      {}", plain(&reviewed.note))?;
+    }
+    if !is_explained {
+        return Ok(());
     }
     let mut section = |title: String, reasons: &[pb::Reason]| {
         writeln!(out, "      {}", style(title).bold())?;

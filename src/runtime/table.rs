@@ -143,7 +143,7 @@ impl GameAccess {
             return Ok(game);
         }
         let message = "the cards are secret until the game is over, except from a host who supplied them; \
-                       a seat may look from its own place, with its token";
+                       until then, a seat's token gives that seat's view, in `Observe`, `Recommend` and `Ask`";
         Err(Refusal::new(ErrorCode::CardsHidden, message))
     }
 

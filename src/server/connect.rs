@@ -17,7 +17,7 @@ use connectrpc::{
 };
 use http_body_util::BodyExt;
 use prost::Message;
-use prost_reflect::{DescriptorPool, DynamicMessage, FieldDescriptor, MessageDescriptor, MethodDescriptor};
+use prost_reflect::{DescriptorPool, DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, MethodDescriptor};
 use serde_json::json;
 use serde_path_to_error::{Path, Segment};
 use tonic::{Code, Status};
@@ -162,26 +162,29 @@ fn from_json(kind: MessageDescriptor, text: &[u8]) -> Result<Bytes> {
     read.and_then(|message| json.end().map(|()| message.encode_to_vec().into())).map_err(|cause| {
         let path = place.path();
         let at = if path.iter().len() > 0 { format!(" at `{path}`") } else { String::new() };
-        let field = field_at(&kind, &path).map(|it| described(&it)).unwrap_or_default();
-        Refusal::new(ErrorCode::InvalidRequest, format!("the JSON is no {}{at}: {cause}{field}", kind.name()))
+        let wanted = if cause.is_data() { format!(". {}", wanted_at(&kind, &path)) } else { String::new() };
+        Refusal::new(ErrorCode::InvalidRequest, format!("the JSON is no {}{at}: {cause}{wanted}", kind.name()))
     })
 }
 
-fn field_at(message: &MessageDescriptor, path: &Path) -> Option<FieldDescriptor> {
-    let named = |message: &MessageDescriptor, key: &str| {
-        message.get_field_by_json_name(key).or_else(|| message.get_field_by_name(key))
-    };
-    let mut keys = path.iter().filter_map(|it| if let Segment::Map { key } = it { Some(key) } else { None });
-    keys.next().and_then(|key| keys.try_fold(named(message, key)?, |field, key| named(field.kind().as_message()?, key)))
+/// Says what belongs at a place: a message's fields, or else a field's type and its comment in the protocol.
+fn wanted_at(request: &MessageDescriptor, path: &Path) -> String {
+    let mut message = request.clone();
+    for key in path.iter().filter_map(|it| if let Segment::Map { key } = it { Some(key) } else { None }) {
+        let Some(field) = message.get_field_by_json_name(key).or_else(|| message.get_field_by_name(key)) else { break };
+        let Kind::Message(inner) = field.kind() else { return described(&field) };
+        message = inner;
+    }
+    let fields = Vec::from_iter(message.fields().map(|it| format!("`{}`", it.json_name())));
+    format!("{} is an object, with the fields {}", message.name(), fields.join(", "))
 }
 
-/// A sentence on a field's type, and its comment in the protocol.
 fn described(field: &FieldDescriptor) -> String {
     let (file, list) = (field.parent_file(), if field.is_list() { "a list of " } else { "" });
     let mut places = file.file_descriptor_proto().source_code_info.iter().flat_map(|it| &it.location);
     let comment = places.find(|it| it.path == field.path()).map_or("", |it| it.leading_comments());
     let comment = Vec::from_iter(comment.split_whitespace()).join(" ");
-    format!(". The type of `{}` is {list}{:?}. {comment}", field.json_name(), field.kind())
+    format!("The type of `{}` is {list}{:?}. {comment}", field.json_name(), field.kind())
 }
 
 fn to_json(kind: MessageDescriptor, reply: Bytes) -> Result<Bytes> {

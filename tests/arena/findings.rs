@@ -133,7 +133,7 @@ fn the_first_finding_names_a_planted_fault_and_what_mending_it_gains() {
         let faulty @ (schedule, games) = &careful(Some(fault), 400);
         let found = Weaknesses::find(schedule, &games[..13 * 100], &AtomicBool::new(false)).unwrap();
         let (first, [gain, alone]) = (&found.of(0)[0], [0, 1].map(|it| sound[it] - means(faulty)[it]));
-        assert!(first.gain_alone.is_none_or(|it| it.holds(alone)), "{fault:?} costs {alone}: {}", first.text);
+        assert!(first.gain_alone.is_none_or(|it| it.holds(alone)), "{fault:?} costs {alone}: {}", first.headline());
         gains_alone += usize::from(first.gain_alone.is_some());
         assert!(first.text.contains(words), "{fault:?}: {}", first.text);
         assert!(first.gain.unwrap().holds(gain), "{fault:?} costs {gain}: {}", first.headline());

@@ -95,12 +95,13 @@ def test_a_bad_request_is_told_what_is_wrong(http):
         ('{"situation": {"turn": -1}}', "at `situation.turn`"),
         ('{"agent": "a",}', "line 1 column 15"),
         ('{"seed": 1}', "The type of `seed` is string."),
+        ('{"game_id": "x"}', "with the fields `situation`"),
         ("{} {}", "trailing characters"),
         ("", "`situation`"),
     ]:
         assert_refused(http.post(path, content=text, headers=JSON), 400, "INVALID_REQUEST", words)
     named = call(http, "GameService/Act", {"move": {"clue": {"seat": 1, "colour": "red"}}})
-    assert_refused(named, 400, "INVALID_REQUEST", "An index into `Variant.colours`")
+    assert_refused(named, 400, "INVALID_REQUEST", "such as 0 for red")
     assert "GameService/Observe`?" in call(http, "GameService/observe", {}).json()["message"]
     assert_refused(call(http, "GameService/Observe", {"gameId": "x"}), 404, "GAME_NOT_FOUND")
     for reply in http.post(path, data={"agent": "a"}), http.get(path):

@@ -130,7 +130,7 @@ pub fn judge(
     let judge_by =
         |spec: &AgentSpec| judge_as_read(Consultation::new(before, spec, seed, cancel.clone())?, spec, action);
     let first = judge_by(spec)?;
-    let is_suspect = first.proof.is_none() && first.cost.is_some_and(|cost| cost.points >= LEAST_MISTAKE);
+    let is_suspect = first.proof.is_none() && first.verdict == Verdict::Mistake;
     let Some(reading) = first.advice.reading.as_ref().filter(|_| is_suspect) else { return Ok(first) };
     for (name, words) in CONVENTIONS {
         let odds = reading.partners.iter().map(|&(seat, _)| reading.odds_of(seat, name));
@@ -140,8 +140,12 @@ pub fn judge(
         let mut second = judge_by(&spec.clone().told(vec![Some(name.parse()?); before.table().players()])?)?;
         let is_allowed = second.advice.moves[second.played].probability > Some(0.0);
         if is_allowed && second.cost.zip(first.cost).is_some_and(|(second, first)| second.points < first.points) {
-            second.note =
-                Some(format!("It is judged by {words}, which allow it and which this table may keep.").into());
+            second.note = Some(
+                format!(
+                    "It is judged by {words}, which allow it and which this table may keep. Its figures assume them."
+                )
+                .into(),
+            );
             second.advice.reading = first.advice.reading;
             return Ok(second);
         }

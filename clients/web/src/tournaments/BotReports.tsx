@@ -31,11 +31,12 @@ function Part({ title, items }: { title: string; items: JSX.Element[] }): JSX.El
 }
 
 function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalysis }): JSX.Element {
-  const findings = bot.findings.map(({ points, low, high, text, examples }) => (
+  const findings = bot.findings.map(({ points, low, high, self_play_gain: alone, text, examples }) => (
     <li>
       {low !== null && high !== null && (
         <b>
-          {fixed(points, 1)} points a game ({fixed(low, 1)} to {fixed(high, 1)}).{" "}
+          {fixed(points, 1)} points a game ({fixed(low, 1)} to {fixed(high, 1)})
+          {alone && `, and ${fixed(alone.value, 1)} in self-play (${fixed(alone.low, 1)} to ${fixed(alone.high, 1)})`}.{" "}
         </b>
       )}
       <Prose text={text} />

@@ -13,6 +13,8 @@ export interface Finding {
   /** Null if it names no gain. */
   low: number | null;
   high: number | null;
+  /** Null unless that gain is clear. */
+  self_play_gain: { value: number; low: number; high: number } | null;
   examples: { game: number; turn: number; move: string; better: string }[];
 }
 

@@ -60,12 +60,15 @@ impl<'a> MendEvidence<'a> {
         let deeds = Vec::from_iter(instead.iter().map(|&rival| mend.instead(rival))).join(" or ");
         let deeds = if deeds.is_empty() { deeds } else { format!(": it {deeds} instead") };
         let mut sentences =
-            vec![mend.fault(rules), format!("That happens in {count} of the {cases} turns with that choice{deeds}.")];
+            vec![mend.fault(rules), format!("That happens in {count} of the {cases} turns on which it could{deeds}.")];
         if mend.exception.is_some() {
             let whole = Mend { conditions: Vec::new(), ..mend.clone() };
             let whole = MendEvidence::of(&whole, self.turns);
             let share = (whole.count() - count) as f64 / (whole.cases - cases).max(1) as f64;
-            sentences.push(format!("In other cases it happens in {}, so this may be a bug.", percent(share)));
+            sentences.push(format!(
+                "Outside those cases it happens in {} of such turns, so this may be a bug.",
+                percent(share)
+            ));
         }
         let harm = self.share(|it| it.harm > 0.0);
         if harm >= WORTH_SAYING && (!mend.is_omission() || instead == [mend.kind.action]) {

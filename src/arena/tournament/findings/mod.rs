@@ -334,9 +334,6 @@ fn weakness(
     let most = most.filter(|most| most.1 > (1.5 * gained.value).max(1.0));
     let mut sentences = evidence.sentences(rules);
     sentences.extend(most.map(|(partner, points)| format!("That gains most beside {partner}: about {points:.0}.")));
-    sentences.extend(
-        gain_alone.map(|it| format!("In self-play it gains {:.1} ({:.1} to {:.1}).", it.value, it.low, it.high)),
-    );
     Some(Weakness {
         kind: evidence.mend.kind.name,
         text: sentences.join(" "),
@@ -362,7 +359,9 @@ impl Weakness {
 
     /// The gain in words, to stand before the text.
     pub fn headline(&self) -> String {
-        let words = |Estimate { value, low, high }| format!("{value:.1} points a game ({low:.1} to {high:.1}). ");
-        self.gain.map(words).unwrap_or_default().replace("-0.0", "0.0")
+        let Some(Estimate { value, low, high }) = self.gain else { return String::new() };
+        let alone = |Estimate { value, low, high }| format!(", and {value:.1} in self-play ({low:.1} to {high:.1})");
+        let alone = self.gain_alone.map(alone).unwrap_or_default();
+        format!("{value:.1} points a game ({low:.1} to {high:.1}){alone}. ").replace("-0.0", "0.0")
     }
 }
