@@ -5,7 +5,7 @@ use super::conventions::hat::HatCode;
 use super::scoring::Learned;
 use super::search::SearchGuide;
 use super::{AgentSpec, Explainer, History, MoveDistribution, OptionInfo, Policy, epistemic, search, slips};
-use crate::game::{Event, Move, SplitMix, View};
+use crate::game::{ClueRule, Event, Move, SplitMix, View};
 
 pub(super) const OPTIONS: &[OptionInfo] = &[search::OPTION, slips::OPTION];
 
@@ -32,8 +32,9 @@ impl Hat {
 impl Policy for Hat {
     fn start(&mut self, view: &View) {
         self.history.restart(view);
-        self.coded =
-            (view.players() > 2 && view.variant().is_plain_but_for_rainbows()).then(|| Learned(HatCode::new(view)));
+        let variant = view.variant();
+        let has_every_class = variant.is_plain_but_for_rainbows() && variant.clue_rule() != ClueRule::Alternating;
+        self.coded = (view.players() > 2 && has_every_class).then(|| Learned(HatCode::new(view)));
         if self.coded.is_none() {
             self.natural.start(view);
         }

@@ -32,7 +32,7 @@ Where that misleads, `!` marks a card that a clue has touched, and `~` one that 
 fn help(out: &mut impl Write, variant: Variant) -> io::Result<()> {
     writeln!(out, "{HELP}")?;
     if variant.is_plain_but_for_rainbows() {
-        return Ok(());
+        return variant.clue_rule().text().map_or(Ok(()), |rule| writeln!(out, "{rule}"));
     }
     writeln!(out, "`?=RB:5=G:*` may also be any green card. This variant has these suits and clues:")?;
     variants::write_table(out, variant)

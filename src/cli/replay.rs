@@ -66,6 +66,7 @@ fn to_json(path: &Path, index: Option<usize>, Record { names, game, .. }: &Recor
         "score": game.score(),
         "strikes": game.table().strikes(),
         "clue_tokens": game.table().clue_tokens(),
+        "half_token": game.table().has_half_token(),
         "end": game.end().map_or("unfinished", End::name),
         "rules": game.rules(),
     })

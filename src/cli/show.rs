@@ -84,10 +84,11 @@ pub fn table(out: &mut impl Write, game: &Game, wording: &Wording, seat: Option<
         None => format!("deck {}", table.deck_left()),
     };
     let (turn, tokens, strikes) =
-        (style(format!("Turn {}", table.turn())).bold(), table.clue_tokens(), table.strikes());
+        (style(format!("Turn {}", table.turn())).bold(), table.token_count(), table.strikes());
+    let barred = table.barred_kind().map(|kind| format!("   last clue {kind}")).unwrap_or_default();
     writeln!(
         out,
-        "{turn}   clue tokens {tokens}/{}   strikes {strikes}/{}   {deck}",
+        "{turn}   clue tokens {tokens}/{}   strikes {strikes}/{}   {deck}{barred}",
         rules.max_clue_tokens, rules.lives
     )?;
     let stack = |(suit, rank)| painted(variant, suit, format!("{}{rank}", variant.suit_letter(suit)));

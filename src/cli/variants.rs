@@ -51,7 +51,7 @@ pub fn write_table(out: &mut impl Write, variant: Variant) -> io::Result<()> {
     for clue in variant.clues() {
         writeln!(out, "{:<20}{}", clue.text(variant), allowed_text(variant, variant.touched_by(clue)))?;
     }
-    Ok(())
+    variant.clue_rule().text().map_or(Ok(()), |rule| writeln!(out, "\n{rule}"))
 }
 
 fn to_json(variant: Variant, number: Option<u32>) -> Value {
@@ -61,6 +61,7 @@ fn to_json(variant: Variant, number: Option<u32>) -> Value {
         "id": variant.id(),
         "site_name": variant.site_name(),
         "site_number": number,
+        "clue_rule": <&str>::from(variant.clue_rule()),
         "suits": Vec::from_iter((0..variant.suits()).map(suit)),
         "clues": Map::from_iter(variant.clues().map(|clue| (clue.text(variant), codes(variant.touched_by(clue))))),
     })

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use toml::Value;
 
 use super::{FormatError, at, toml_file};
-use crate::game::{
+use crate::game::{ClueKind, 
     Card, CardSet, HeldCard, InvalidInput, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant, parse_seat,
     seat_name,
 };
@@ -25,8 +25,9 @@ struct PositionFile {
     hands: Option<Value>,
     #[serde(deserialize_with = "text")]
     variant: Option<String>,
-    #[serde(deserialize_with = "number")]
-    clue_tokens: Option<u8>,
+    clue_tokens: Option<Value>,
+    #[serde(deserialize_with = "text")]
+    last_clue: Option<String>,
     #[serde(deserialize_with = "number")]
     strikes: Option<u8>,
     #[serde(deserialize_with = "text")]
@@ -72,12 +73,15 @@ pub fn read(text: &str) -> Result<State, FormatError> {
         }
     }
     let discards = words(file.discards.as_deref().unwrap_or_default());
+    let halves = file.clue_tokens.as_ref().map(|tokens| at("`clue_tokens` is wrong", read_halves(tokens))).transpose()?;
     let position = Position {
         rules,
         stacks,
         discards: discards.iter().map(|word| at("`discards`", read_face(word, variant))).collect::<Result<_, _>>()?,
         hands,
-        clue_tokens: file.clue_tokens.unwrap_or(rules.max_clue_tokens),
+        clue_tokens: halves.map_or(rules.max_clue_tokens, |halves| (halves / 2) as u8),
+        has_half_token: halves.is_some_and(|halves| halves % 2 == 1),
+        barred_kind: file.last_clue.map(|kind| at("`last_clue`", read_kind(&kind))).transpose()?,
         strikes: file.strikes.unwrap_or(0),
         to_move: file.to_move.map_or(Ok(0), |seat| at("`to_move`", parse_seat(&seat)))? as u8,
         turns_left: file.turns_left,
@@ -98,7 +102,11 @@ pub fn write(position: &Position) -> String {
         stacks: Some(Vec::from_iter(stacks).join(" ")),
         discards: Some(Vec::from_iter(discards).join(" ")),
         hands: Some(Vec::from_iter(position.hands.iter().map(hand)).into()),
-        clue_tokens: Some(position.clue_tokens),
+        clue_tokens: Some(match position.has_half_token {
+            true => (f64::from(position.clue_tokens) + 0.5).into(),
+            false => position.clue_tokens.into(),
+        }),
+        last_clue: position.barred_kind.map(|kind| kind.to_string()),
         strikes: Some(position.strikes),
         to_move: Some(seat_name(position.to_move.into()).to_string()),
         turns_left: position.turns_left,
@@ -139,6 +147,21 @@ fn text<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error>
 fn number<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u8>, D::Error> {
     let wrong = |text: &str| D::Error::custom(format!("{} is not a small whole number", excerpt(text)));
     text(value)?.map(|text| text.trim().parse().map_err(|_| wrong(&text))).transpose()
+}
+
+fn read_halves(tokens: &Value) -> Result<u16, String> {
+    let text = tokens.as_float().map_or_else(|| as_text(tokens), |number| Ok(number.to_string()))?;
+    let (whole, half) = text.trim().strip_suffix(".5").map_or((text.trim(), 0), |whole| (whole, 1));
+    let whole = whole.parse::<u8>().map_err(|_| format!("{} is not a small whole number, or a half", excerpt(&text)))?;
+    Ok(2 * u16::from(whole) + half)
+}
+
+fn read_kind(text: &str) -> Result<ClueKind, String> {
+    match fold(text).as_str() {
+        "colour" | "color" => Ok(ClueKind::Colour),
+        "rank" | "number" => Ok(ClueKind::Rank),
+        _ => Err(format!("{} is no kind of clue; write \"colour\" or \"rank\"", excerpt(text))),
+    }
 }
 
 /// A list of words reads like one string of them.

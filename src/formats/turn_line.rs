@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::json::JsonNode;
 use super::{FormatError, Record, at, seat_letters};
-use crate::game::{Card, CardId, Event, Game, MAX_HAND, Move, Outcome, Rules, SlotSet, State, Table, Variant, View};
+use crate::game::{Card, CardId, ClueRule, Event, Game, MAX_HAND, Move, Outcome, Rules, SlotSet, State, Table, Variant, View};
 
 /// What a line says besides its game.
 #[derive(Default)]
@@ -42,6 +42,9 @@ impl TurnWriter {
         self.raw(r#","seat":"#).value(view.seat());
         self.raw(r#","turn":"#).value(view.turn());
         self.raw(r#","clue_tokens":"#).value(view.clue_tokens());
+        if variant.clue_rule() == ClueRule::Starved {
+            self.raw(r#","half_token":"#).value(view.has_half_token());
+        }
         self.raw(r#","strikes":"#).value(view.strikes());
         self.raw(r#","deck_size":"#).value(view.deck_left());
         self.raw(r#","turns_left":"#).value(view.turns_left());

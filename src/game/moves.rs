@@ -14,7 +14,24 @@ pub enum Clue {
     Rank(u8),
 }
 
+/// Whether a clue names a colour or a rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum ClueKind {
+    Colour,
+    Rank,
+}
+
 impl Clue {
+    #[doc(hidden)]
+    #[inline]
+    pub fn kind(self) -> ClueKind {
+        match self {
+            Clue::Colour(_) => ClueKind::Colour,
+            Clue::Rank(_) => ClueKind::Rank,
+        }
+    }
+
     /// `red` or `5`.
     #[doc(hidden)]
     pub fn text(self, variant: Variant) -> String {
@@ -183,6 +200,8 @@ pub enum IllegalMove {
     DiscardAtMax { tokens: u8 },
     #[error("no clue token is left; play or discard")]
     NoClueTokens,
+    #[error("the last clue was of the same kind; in this variant, colour and rank clues take turns")]
+    RepeatedClueKind,
     #[error("it clues the mover; a clue goes to another seat")]
     ClueToSelf,
     #[error("there is no such seat at a table of {players}")]

@@ -1,6 +1,6 @@
 use super::rules::check_range;
 use super::state::check_copies;
-use super::{Card, CardId, CardSet, InvalidInput, MAX_HAND, RANKS, Rules, State, Table, seat_name};
+use super::{Card, CardId, CardSet, ClueKind, ClueRule, InvalidInput, MAX_HAND, RANKS, Rules, State, Table, seat_name};
 
 /// A card in a hand of a [`Position`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,9 @@ pub struct Position {
     pub discards: Vec<Card>,
     pub hands: Vec<Vec<HeldCard>>,
     pub clue_tokens: u8,
+    pub has_half_token: bool,
+    /// The kind of the last clue, where clues alternate.
+    pub barred_kind: Option<ClueKind>,
     pub strikes: u8,
     pub to_move: u8,
     /// Moves left in the final round. With an empty deck, the default is a whole round.
@@ -43,6 +46,8 @@ impl Position {
             discards: table.discards().collect(),
             hands: (0..table.players()).map(|seat| table.hand(seat).iter().map(held).collect()).collect(),
             clue_tokens: table.clue_tokens,
+            has_half_token: table.has_half_token,
+            barred_kind: table.barred_kind,
             strikes: table.strikes,
             to_move: table.to_move,
             turns_left: table.turns_left,
@@ -94,6 +99,7 @@ impl Position {
         }
         let table = &mut state.table;
         (table.clue_tokens, table.strikes, table.to_move) = (self.clue_tokens, self.strikes, self.to_move);
+        (table.has_half_token, table.barred_kind) = (self.has_half_token, self.barred_kind);
         table.turns_left = self.turns_left.or((table.deck_left() == 0).then_some(self.rules.players));
         table.update_end();
         state.check_unseen_cards()?;
@@ -118,6 +124,14 @@ impl Position {
             check_range("a stack's height", top, 0, RANKS as u8)?;
         }
         check_range("clue_tokens", self.clue_tokens, 0, rules.max_clue_tokens)?;
+        let (variant, most) = (rules.variant, rules.max_clue_tokens);
+        if self.has_half_token && variant.clue_rule() != ClueRule::Starved {
+            return Err(InvalidInput(format!("clue_tokens must be a whole number, since {variant} has no half tokens")));
+        } else if self.has_half_token && self.clue_tokens == most {
+            return Err(InvalidInput(format!("clue_tokens is {most}.5, but must be from 0 to {most}")));
+        } else if self.barred_kind.is_some() && variant.clue_rule() != ClueRule::Alternating {
+            return Err(InvalidInput(format!("clues do not alternate in {variant}; leave out last_clue")));
+        }
         check_range("strikes", self.strikes, 0, rules.lives)?;
         check_range("the seat to move", self.to_move, 0, rules.players - 1)?;
         let turns_left = self.turns_left.unwrap_or(rules.players);

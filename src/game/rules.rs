@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{InvalidInput, Variant, seat_name};
+use super::{CardSet, ClueRule, InvalidInput, Variant, seat_name};
 
 /// The largest table.
 pub const MAX_PLAYERS: usize = 6;
@@ -83,6 +83,15 @@ impl Rules {
             return Err(InvalidInput(format!("the first seat is {first}, but a table of {players} has no such seat")));
         }
         Ok(())
+    }
+
+    /// Whether a hand allows a clue, whatever it holds and whatever clue came before.
+    pub(crate) fn is_any_card_cluable(&self) -> bool {
+        self.variant.cards().iter().all(|card| {
+            let clues = self.variant.legal_clues(CardSet::of(card), self.empty_clues);
+            let kinds = u8::from(clues.colour_bits() != 0) + u8::from(clues.rank_bits() != 0);
+            kinds > u8::from(self.variant.clue_rule() == ClueRule::Alternating)
+        })
     }
 
     pub(crate) fn cards_dealt(&self) -> usize {

@@ -121,12 +121,9 @@ impl State {
             moves.extend((0..held).map(Move::Discard));
         }
         if table.clue_tokens > 0 {
-            let variant = table.variant();
             for to in table.others(table.to_move()) {
                 let hand = table.hand(to).iter().filter_map(|&id| self.card(id)).collect();
-                moves.extend(
-                    variant.legal_clues(hand, table.rules().empty_clues).map(|clue| Move::Clue { to: to as u8, clue }),
-                );
+                moves.extend(table.legal_clues(hand).map(|clue| Move::Clue { to: to as u8, clue }));
             }
         }
         if table.rules().deck_plays && table.deck_left() == 1 {
@@ -166,6 +163,7 @@ impl State {
                 Clue::Rank(_) => IllegalMove::NoSuchRank,
             },
             Move::Clue { .. } if table.clue_tokens == 0 => IllegalMove::NoClueTokens,
+            Move::Clue { clue, .. } if table.barred_kind == Some(clue.kind()) => IllegalMove::RepeatedClueKind,
             _ => return Ok(()),
         })
     }
@@ -258,7 +256,7 @@ impl State {
             }
             Outcome::Clued { to, clue, touched } => {
                 table.mark_clue(to, clue, touched);
-                table.clue_tokens -= 1;
+                table.spend_token(clue);
             }
         }
         table.turns_left = table.turns_left.map(|turns| turns - 1);

@@ -1,4 +1,4 @@
-use super::{Card, CardId, CardSet, Clue, End, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Rules, SlotSet, Variant};
+use super::{Card, CardId, CardSet, Clue, ClueKind, ClueRule, ClueSet, End, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Rules, SlotSet, Variant};
 
 /// Card ids, oldest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,10 @@ pub struct Table {
     deck_size: u8,
     pub(super) drawn: u8,
     pub(super) clue_tokens: u8,
+    pub(super) has_half_token: bool,
+    pub(super) barred_kind: Option<ClueKind>,
+    /// The variant's, which every move needs.
+    clue_rule: ClueRule,
     pub(super) strikes: u8,
     pub(super) to_move: u8,
     pub(super) turns_left: Option<u8>,
@@ -56,6 +60,9 @@ impl Table {
             deck_size: variant.deck().len() as u8,
             drawn: 0,
             clue_tokens: rules.max_clue_tokens,
+            has_half_token: false,
+            barred_kind: None,
+            clue_rule: variant.clue_rule(),
             strikes: 0,
             to_move: rules.first_seat,
             turns_left: None,
@@ -225,10 +232,54 @@ impl Table {
         self.variant().cards() - self.trash - self.lost
     }
 
-    /// The clue tokens that the team holds.
+    /// The whole clue tokens that the team holds.
     #[inline]
     pub fn clue_tokens(&self) -> usize {
         self.clue_tokens.into()
+    }
+
+    /// Whether the team holds half a token besides, as it may in Clue Starved.
+    #[inline]
+    pub fn has_half_token(&self) -> bool {
+        self.has_half_token
+    }
+
+    /// The tokens in halves, of which a clue costs two.
+    #[inline]
+    pub(crate) fn token_halves(&self) -> usize {
+        2 * self.clue_tokens() + usize::from(self.has_half_token)
+    }
+
+    /// The halves that a discard or a finished stack returns.
+    #[inline]
+    pub(crate) fn halves_returned(&self) -> usize {
+        2 - usize::from(self.clue_rule == ClueRule::Starved)
+    }
+
+    /// The tokens as people count them, such as 3.5.
+    pub(crate) fn token_count(&self) -> f64 {
+        self.token_halves() as f64 / 2.0
+    }
+
+    /// In Alternating Clues, the kind of the last clue, which the next must not have.
+    #[doc(hidden)]
+    #[inline]
+    pub fn barred_kind(&self) -> Option<ClueKind> {
+        self.barred_kind
+    }
+
+    /// The clues that a token buys now for a hand of `cards`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn legal_clues(&self, cards: CardSet) -> ClueSet {
+        self.variant().legal_clues(cards, self.rules.empty_clues).without(self.barred_kind)
+    }
+
+    /// Those of them that touch a card.
+    #[doc(hidden)]
+    #[inline]
+    pub fn clues_touching(&self, cards: CardSet) -> ClueSet {
+        self.variant().clues_touching(cards).without(self.barred_kind)
     }
 
     /// The misplays so far.
@@ -346,8 +397,17 @@ impl Table {
     }
 
     #[inline]
+    pub(super) fn spend_token(&mut self, clue: Clue) {
+        self.clue_tokens -= 1;
+        if self.clue_rule == ClueRule::Alternating {
+            self.barred_kind = Some(clue.kind());
+        }
+    }
+
+    #[inline]
     pub(super) fn regain_token(&mut self) {
-        self.clue_tokens = (self.clue_tokens + 1).min(self.rules.max_clue_tokens);
+        let halves = (self.token_halves() + self.halves_returned()).min(2 * usize::from(self.rules.max_clue_tokens));
+        (self.clue_tokens, self.has_half_token) = ((halves / 2) as u8, halves % 2 == 1);
     }
 
     #[inline]

@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use crate::game::{Card, CardId, CardSet, End, MAX_HAND, MAX_PLAYERS, Move, RANKS, State};
+use crate::game::{Card, CardId, CardSet, ClueKind, ClueRule, ClueSet, End, MAX_HAND, MAX_PLAYERS, Move, RANKS, State};
 
 /// The budget of a review, in positions searched.
 pub const DEFAULT_POSITIONS: u32 = 200_000;
@@ -24,12 +24,11 @@ pub fn solve(state: &State, positions: u32) -> Option<DeckVerdict> {
     let (table, variant) = (state.table(), state.table().variant());
     let held = (0..table.players()).flat_map(|seat| table.hand(seat)).copied();
     held.chain(undrawn(state)).try_for_each(|id| state.card(id).map(drop))?;
-    let clues = |card| variant.legal_clues(CardSet::of(card), table.rules().empty_clues);
     let mut solver = DeckSolver {
         positions_left: positions,
         lost: FxHashMap::default(),
         line: Vec::new(),
-        is_any_card_cluable: variant.cards().iter().all(|card| clues(card).into_iter().next().is_some()),
+        is_any_card_cluable: table.rules().is_any_card_cluable(),
         are_fives_unique: (variant.cards() & CardSet::of_rank(RANKS)).is_subset(variant.unique()),
     };
     Some(match solver.wins(state) {
@@ -47,6 +46,7 @@ struct PositionKey {
     played: CardSet,
     /// The cards in the deck, the tokens, the mover, and the turns of the final round.
     counts: [u8; 4],
+    barred_kind: Option<ClueKind>,
 }
 
 struct DeckSolver {
@@ -94,8 +94,9 @@ impl DeckSolver {
             codes.sort_unstable();
             *hand = codes.iter().fold(0, |hand, code| hand << 5 | code);
         }
-        let counts = [table.deck_left(), table.clue_tokens(), table.to_move(), table.turns_left().unwrap_or(0)];
-        PositionKey { hands, played: table.played(), counts: counts.map(|count| count as u8) }
+        let counts = [table.deck_left(), table.token_halves(), table.to_move(), table.turns_left().unwrap_or(0)];
+        let barred_kind = table.barred_kind().filter(|_| !self.is_any_card_cluable);
+        PositionKey { hands, played: table.played(), counts: counts.map(|count| count as u8), barred_kind }
     }
 
     /// From 1 to 31, and the same for cards that can take each other's place.
@@ -104,7 +105,7 @@ impl DeckSolver {
     }
 
     /// The moves worth trying, each after a number that puts the likeliest to win first.
-    fn moves(&self, state: &State, arrivals: &Arrivals) -> ArrayVec<(i32, Move), { 2 * MAX_HAND + 2 }> {
+    fn moves(&self, state: &State, arrivals: &Arrivals) -> ArrayVec<(i32, Move), { 2 * MAX_HAND + 3 }> {
         let (table, mover) = (state.table(), state.table().to_move());
         let elsewhere: CardSet = table.others(mover).flat_map(|seat| faces(state, seat)).collect();
         let has_spare_rule = self.is_any_card_cluable && self.are_fives_unique;
@@ -136,12 +137,19 @@ impl DeckSolver {
                 moves.push((MISPLAY + cost, Move::Play(index)));
             }
         }
-        // All clues are the same move: a pass. It comes before a discard if a partner can use the turn.
-        let legal_clue = |to: usize| {
-            let clues = table.variant().legal_clues(faces(state, to).collect(), table.rules().empty_clues);
-            clues.into_iter().next().map(|clue| Move::Clue { to: to as u8, clue })
+        // All clues are the same move, a pass, but for the kind that they bar. It comes before a discard if a partner can
+        // use the turn.
+        let pass = |kind: fn(ClueSet) -> ClueSet| {
+            table.others(mover).filter(|_| table.clue_tokens() > 0).find_map(|to| {
+                let clue = kind(table.legal_clues(faces(state, to).collect())).next()?;
+                Some(Move::Clue { to: to as u8, clue })
+            })
         };
-        if let Some(pass) = table.others(mover).filter(|_| table.clue_tokens() > 0).find_map(legal_clue) {
+        let passes = match table.variant().clue_rule() {
+            ClueRule::Alternating => [pass(ClueSet::colours), pass(ClueSet::ranks)],
+            _ => [pass(|all| all), None],
+        };
+        for pass in passes.into_iter().flatten() {
             moves.push((if elsewhere.intersects(table.playable()) { -1 } else { 2 }, pass));
         }
         if table.rules().deck_plays && table.deck_left() == 1 {

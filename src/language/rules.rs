@@ -31,7 +31,8 @@ pub fn rules_text(rules: &Rules) -> String {
              every card of that colour or rank in another player's hand.{}{}",
             only(!rules.empty_clues, " It must touch a card."),
             odd_clues(variant)
-        ) + only(rules.deck_plays, "\n- `play deck` plays the deck's last card unseen, when only one is left."),
+        ) + only(rules.deck_plays, "\n- `play deck` plays the deck's last card unseen, when only one is left.")
+            + &variant.clue_rule().text().map(|rule| format!("\nThis variant changes one rule. {rule}")).unwrap_or_default(),
         format!(
             "After a play or a discard, the newer cards move down a slot, and the player draws into the last slot. \
              Once the deck is empty, each player has one more turn. Losing the last life ends the game{}.",

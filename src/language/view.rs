@@ -43,13 +43,14 @@ pub fn board_text(state: &State) -> String {
         }
         false => format!("Turn {}, {} to move.", table.turn(), seat_name(table.to_move())),
     };
+    let barred = table.barred_kind().map(|kind| format!(" The last clue named a {kind}.")).unwrap_or_default();
     let ending = table.turns_left().map(|turns| format!(" Moves left in the game: {turns}.")).unwrap_or_default();
     let stacks = table.stacks().iter().enumerate().map(|(suit, top)| format!("{}{top}", variant.suit_letter(suit)));
     let discards = Vec::from_iter(table.discards().map(|card| variant.card_code(card)));
     let mut lines = vec![
         format!(
-            "{whose} Clue tokens: {} of {}. Lives: {} of {}. Cards in the deck: {}.{ending}",
-            table.clue_tokens(),
+            "{whose} Clue tokens: {} of {}. Lives: {} of {}. Cards in the deck: {}.{barred}{ending}",
+            table.token_count(),
             rules.max_clue_tokens,
             table.lives_left(),
             rules.lives,

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::pb;
 use crate::{
-    game::{Card, CardId, CardSet, Clue, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Variant},
+    game::{Card, CardId, CardSet, Clue, ClueRule, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Variant},
     store::GameRecord,
 };
 
@@ -121,6 +121,7 @@ impl Viewer {
             turn: table.turn() as u32,
             to_move: open.then_some(table.to_move() as u32),
             clue_tokens: Some(table.clue_tokens() as u32),
+            half_token: table.has_half_token(),
             strikes: Some(table.strikes() as u32),
             stacks: table.stacks().iter().map(|&rank| rank.into()).collect(),
             discards: game.events().iter().filter_map(discard).collect(),
@@ -237,6 +238,8 @@ impl From<Variant> for pb::Variant {
             suits: (0..variant.suits()).map(suit).collect(),
             colours: (0..variant.colours()).map(|colour| variant.colour_name(colour).to_owned()).collect(),
             clues: variant.clues().map(clue).collect(),
+            alternating_clues: variant.clue_rule() == ClueRule::Alternating,
+            clue_starved: variant.clue_rule() == ClueRule::Starved,
         }
     }
 }

@@ -70,7 +70,8 @@ fn plain_merit(view: &View, action: Move) -> Reason {
     let text = match action {
         Move::Clue { .. } => "It passes the turn without drawing a card.".to_owned(),
         Move::Discard(_) if view.clue_tokens() < view.rules().max_clue_tokens.into() => {
-            format!("It wins back a clue token, so that the team has {}.", view.clue_tokens() + 1)
+            let (share, gain) = if view.halves_returned() == 1 { ("half ", 0.5) } else { ("", 1.0) };
+            format!("It wins back {share}a clue token, so that the team has {}.", view.token_count() + gain)
         }
         Move::Discard(_) => "It passes the turn without spending a token.".to_owned(),
         _ if view.lives_left() > 1 => "It is a gamble for a point, and a misplay would not end the game.".to_owned(),

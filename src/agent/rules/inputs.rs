@@ -64,7 +64,7 @@ impl<'a> RuleInputs<'a> {
 
     /// A clue of one kind that touches a card. Where several do, it is one that narrows the card down, if any does.
     fn tell(&self, held: HeldFace, kind: fn(ClueSet) -> ClueSet) -> Option<Move> {
-        let mut clues = kind(self.view.variant().clues_touching(CardSet::of(held.card)));
+        let mut clues = kind(self.view.clues_touching(CardSet::of(held.card)));
         let usual = { clues }.next();
         clues.find(|&clue| self.is_news(held, clue)).or(usual).map(|clue| Move::Clue { to: held.seat as u8, clue })
     }

@@ -15,7 +15,9 @@ pub struct Forecast {
     playable: CardSet,
     seat: usize,
     players: usize,
-    tokens: usize,
+    /// Of clue tokens: those in hand, and those that a discard returns.
+    halves: u32,
+    halves_returned: u32,
     deck: usize,
     turns_left: usize,
 }
@@ -30,7 +32,8 @@ impl Forecast {
             playable: table.playable(),
             seat: table.to_move(),
             players: table.players(),
-            tokens: table.clue_tokens(),
+            halves: table.token_halves() as u32,
+            halves_returned: table.halves_returned() as u32,
             deck: table.deck_left(),
             turns_left: table.turns_left().unwrap_or(table.players()),
         }
@@ -47,7 +50,7 @@ impl Forecast {
         let card = lowest(cards);
         self.playable = (self.playable - card) | successors(card);
         self.coming -= card;
-        self.tokens += usize::from(card.intersects(CardSet::of_rank(RANKS)));
+        self.halves += self.halves_returned * u32::from(card.intersects(CardSet::of_rank(RANKS)));
         self.pass(true)
     }
 
@@ -55,13 +58,13 @@ impl Forecast {
     #[inline]
     pub fn discard(mut self, cards: CardSet) -> Forecast {
         self.hands[self.seat] -= cards.only_if(cards.single().is_some());
-        self.tokens += 1;
+        self.halves += self.halves_returned;
         self.pass(true)
     }
 
     #[inline]
     pub fn clue(mut self) -> Forecast {
-        self.tokens -= 1;
+        self.halves -= 2;
         self.pass(false)
     }
 
@@ -92,7 +95,7 @@ impl Forecast {
             }
             self = match plays.is_empty() {
                 false => self.play(plays),
-                true if self.tokens > 0 && others_play => self.clue(),
+                true if self.halves >= 2 && others_play => self.clue(),
                 true => self.discard(CardSet::EMPTY),
             };
         }

@@ -74,7 +74,7 @@ pub fn sure_score(table: &Table) -> Option<usize> {
         gone: 0,
         needed,
         seat: table.to_move(),
-        tokens: table.clue_tokens(),
+        halves: table.token_halves(),
         deck: table.deck_left(),
         turns: table.turns_left().unwrap_or(table.players()),
     };
@@ -112,7 +112,8 @@ struct EndingStep {
     /// The plays still to make.
     needed: usize,
     seat: usize,
-    tokens: usize,
+    /// Of clue tokens.
+    halves: usize,
     deck: usize,
     /// The turns that are left once the deck is empty.
     turns: usize,
@@ -128,10 +129,8 @@ struct EndingSolver<'a> {
 
 impl<'a> EndingSolver<'a> {
     fn new(table: &'a Table, cards: &'a KnownCards) -> EndingSolver<'a> {
-        let (variant, rules) = (table.variant(), table.rules());
-        let allows_clue = |card| variant.legal_clues(CardSet::of(card), rules.empty_clues).count() > 0;
         let can_stall =
-            (0..table.players()).all(|seat| table.hand(seat).len() > 1) && variant.cards().iter().all(allows_clue);
+            (0..table.players()).all(|seat| table.hand(seat).len() > 1) && table.rules().is_any_card_cluable();
         EndingSolver { table, cards, can_stall, lost: FxHashSet::default() }
     }
 
@@ -160,21 +159,21 @@ impl<'a> EndingSolver<'a> {
                 let (played, mut next) = (CardSet::of(card), self.pass(step, true));
                 next.playable = (step.playable - played) | successors(played);
                 next.used_up |= played & self.table.critical();
-                next.tokens = (step.tokens + usize::from(card.rank() == RANKS)).min(self.most_tokens());
+                next.halves = if card.rank() == RANKS { self.regained(step) } else { step.halves };
                 self.wins(EndingStep { gone: step.gone | bit, needed: step.needed - 1, ..next })
             })
         })
     }
 
     fn wins_by_clue(&mut self, step: EndingStep) -> bool {
-        self.can_stall && step.tokens > 0 && self.wins(EndingStep { tokens: step.tokens - 1, ..self.pass(step, false) })
+        self.can_stall && step.halves >= 2 && self.wins(EndingStep { halves: step.halves - 2, ..self.pass(step, false) })
     }
 
     /// The line needs none but the known cards, so any other may go.
     fn wins_by_discard(&mut self, step: EndingStep) -> bool {
-        let next = EndingStep { tokens: (step.tokens + 1).min(self.most_tokens()), ..self.pass(step, true) };
+        let next = EndingStep { halves: self.regained(step), ..self.pass(step, true) };
         match self.hand(step) {
-            _ if step.tokens == self.most_tokens() && !self.table.rules().discard_at_max => false,
+            _ if step.halves == next.halves && !self.table.rules().discard_at_max => false,
             known if known.clone().count() < self.table.hand(step.seat).len() => self.wins(next),
             mut known => known.any(|(bit, _)| self.wins(EndingStep { gone: step.gone | bit, ..next })),
         }
@@ -188,7 +187,7 @@ impl<'a> EndingSolver<'a> {
         EndingStep { deck, turns, seat: self.table.seat_after(step.seat, 1), ..step }
     }
 
-    fn most_tokens(&self) -> usize {
-        self.table.rules().max_clue_tokens.into()
+    fn regained(&self, step: EndingStep) -> usize {
+        (step.halves + self.table.halves_returned()).min(2 * usize::from(self.table.rules().max_clue_tokens))
     }
 }

@@ -94,7 +94,7 @@ pub fn legal_set(view: &View, colouring: Option<Colouring>) -> u128 {
     if view.clue_tokens() > 0 {
         for (skipped, other) in view.others(view.seat()).enumerate() {
             let hand: CardSet = view.cards(other).map(|(_, card)| card).collect();
-            let clues = variant.legal_clues(hand, rules.empty_clues);
+            let clues = view.legal_clues(hand);
             let colours = colouring.map_or(clues.colour_bits(), |it| it.groups(clues.colour_bits(), 1));
             legal |= u128::from(colours) << (starts.colour + skipped * variant.colours());
             legal |= u128::from(clues.rank_bits()) << (starts.rank + skipped * RANKS);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Colouring;
 use super::bits::Writer;
-use crate::game::{Card, CardId, CardSet, Clue, Event, Move, Outcome, RANKS, Rules, State, Table, Variant, View};
+use crate::game::{ClueRule, Card, CardId, CardSet, Clue, Event, Move, Outcome, RANKS, Rules, State, Table, Variant, View};
 
 /// Play, discard, colour clue and rank clue.
 const MOVE_KINDS: usize = 4;
@@ -19,6 +19,8 @@ struct VectorShape {
     deck: usize,
     tokens: usize,
     lives: usize,
+    /// The last bits: one for half a token, or two for the kind of the last clue, where the variant has such a rule.
+    rule: usize,
 }
 
 impl VectorShape {
@@ -32,11 +34,16 @@ impl VectorShape {
             deck: rules.variant.deck().len(),
             tokens: rules.max_clue_tokens.into(),
             lives: rules.lives.into(),
+            rule: match rules.variant.clue_rule() {
+                ClueRule::Usual => 0,
+                ClueRule::Starved => 1,
+                ClueRule::Alternating => 2,
+            },
         }
     }
 
     const fn standard(players: usize, hand: usize) -> VectorShape {
-        VectorShape { players, hand, suits: 5, colours: 5, deck: 50, tokens: 8, lives: 3 }
+        VectorShape { players, hand, suits: 5, colours: 5, deck: 50, tokens: 8, lives: 3, rule: 0 }
     }
 
     const fn identities(self) -> usize {
@@ -66,7 +73,8 @@ pub fn observation_bits(rules: &Rules) -> usize {
     let shape = VectorShape::of(rules);
     let hands = (shape.players - 1) * shape.hand * shape.identities() + shape.players;
     let board = shape.undealt() + shape.identities() + shape.tokens + shape.lives;
-    hands + board + shape.deck + shape.last_move() + shape.players * shape.hand * (shape.identities() + shape.clues())
+    let knowledge = shape.players * shape.hand * (shape.identities() + shape.clues());
+    hands + board + shape.deck + shape.last_move() + knowledge + shape.rule
 }
 
 /// What [`VectorStyle::with_greedy`] adds to that.
@@ -199,6 +207,10 @@ impl Encoder {
         fields.out.put(shown.map_or(self.discards, |shown| discards(view, |card| shown.card(card))), shape.deck);
         fields.last_move(self.last.as_ref());
         fields.card_knowledge(&self.named);
+        if shape.rule > 0 {
+            let kind = view.barred_kind().map(|kind| kind as usize);
+            fields.out.one_hot(kind.or(view.has_half_token().then_some(0)), shape.rule);
+        }
         if style.with_greedy {
             fields.last_move(self.greedy.as_ref().or(self.last.as_ref()));
         }

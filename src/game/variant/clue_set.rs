@@ -1,4 +1,4 @@
-use crate::game::{CardSet, Clue, MAX_SUITS, RANKS};
+use crate::game::{CardSet, Clue, ClueKind, MAX_SUITS, RANKS};
 
 /// A set of clues. It yields the colours and then the ranks.
 // A bit for each colour comes first, and from bit `MAX_SUITS` on one for each rank.
@@ -32,6 +32,15 @@ impl ClueSet {
     #[inline]
     pub fn has(self, clue: Clue) -> bool {
         self.0 >> ClueSet::place(clue) & 1 != 0
+    }
+
+    #[inline]
+    pub(in crate::game) fn without(self, kind: Option<ClueKind>) -> ClueSet {
+        match kind {
+            None => self,
+            Some(ClueKind::Colour) => self.ranks(),
+            Some(ClueKind::Rank) => self.colours(),
+        }
     }
 
     #[inline]

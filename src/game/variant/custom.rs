@@ -1,6 +1,6 @@
 //! A variant that a caller describes, such as `custom:red,blue,pink/11111;1=1+pink;5=none`.
 
-use super::definition::{Blueprint, USUAL_COPIES, letters};
+use super::definition::{Blueprint, ClueRule, USUAL_COPIES, letters};
 use crate::game::{Card, CardGroup, CardSet, InvalidInput, MAX_CARDS, MAX_SUITS, RANKS};
 use crate::text::excerpt;
 
@@ -27,6 +27,7 @@ pub(super) fn blueprint(text: &str) -> Result<Blueprint, InvalidInput> {
     let mut it = Blueprint {
         id: String::new(),
         site_name: None,
+        clue_rule: ClueRule::Usual,
         suits: lettered.map(|(&(name, copies), letter)| (name.to_owned(), letter, copies)).collect(),
         colours: (0..).zip(&suits).map(|(index, suit)| (suit.0.to_owned(), CardSet::of_suit(index))).collect(),
         ranks: std::array::from_fn(|index| Some(CardSet::of_rank(index + 1) & all)),

@@ -25,9 +25,32 @@ pub struct Coverage {
     pub by_any_clue: CardSet,
 }
 
+/// When a clue may be given, and how its token is won back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum ClueRule {
+    Usual,
+    /// Each clue is of the other kind than the team's last.
+    Alternating,
+    /// A discard or a finished stack returns half a token.
+    Starved,
+}
+
+impl ClueRule {
+    /// A sentence on how it differs from the usual.
+    pub fn text(self) -> Option<&'static str> {
+        match self {
+            ClueRule::Usual => None,
+            ClueRule::Alternating => Some("After a colour clue the team's next clue must name a rank, and the reverse."),
+            ClueRule::Starved => Some("A discard or a played 5 returns only half a token, and a clue needs a whole one."),
+        }
+    }
+}
+
 pub(super) struct Definition {
     pub id: &'static str,
     pub site_name: Option<&'static str>,
+    pub clue_rule: ClueRule,
     pub suit_count: usize,
     pub suits: [Label; MAX_SUITS],
     pub colour_count: usize,
@@ -57,6 +80,7 @@ impl Definition {
         let mut it = Definition {
             id,
             site_name,
+            clue_rule: ClueRule::Usual,
             suit_count: suits.len(),
             suits: [suits[0].0; MAX_SUITS],
             colour_count: suits.len(),
@@ -108,6 +132,7 @@ impl Definition {
 pub(super) struct Blueprint {
     pub id: String,
     pub site_name: Option<String>,
+    pub clue_rule: ClueRule,
     /// Each one's name, letter and copies.
     pub suits: Vec<(String, char, [u8; RANKS])>,
     /// Each one's name, and what it touches.
@@ -135,7 +160,7 @@ impl Blueprint {
         let suit = |(name, letter, copies): (String, _, _)| (Label { name: name.leak(), letter }, copies);
         let suits = Vec::from_iter(self.suits.into_iter().map(suit));
         let mut it = Definition::plain(self.id.leak(), self.site_name.map(|name| &*name.leak()), &suits);
-        (it.colour_count, it.touched) = (self.colours.len(), Default::default());
+        (it.clue_rule, it.colour_count, it.touched) = (self.clue_rule, self.colours.len(), Default::default());
         it.clues = ClueSet::all(it.colour_count);
         for (colour, (name, touched)) in self.colours.into_iter().enumerate() {
             let namesake = suits.iter().map(|suit| suit.0).find(|suit| suit.name == name);

@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 pub use clue_set::ClueSet;
-pub use definition::ADMIT_CUSTOM;
+pub use definition::{ADMIT_CUSTOM, ClueRule};
 
 use super::{Card, CardSet, Clue, InvalidInput, RANKS};
 use crate::text::{excerpt, fold, suggest};
@@ -208,6 +208,12 @@ impl Variant {
         &self.definition().coverage
     }
 
+    #[doc(hidden)]
+    #[inline]
+    pub fn clue_rule(self) -> ClueRule {
+        self.definition().clue_rule
+    }
+
     /// Every clue.
     #[doc(hidden)]
     #[inline]
@@ -222,10 +228,9 @@ impl Variant {
         ClueSet::touching(&self.definition().touched, cards)
     }
 
-    /// The clues that may be given to a hand of `cards`.
-    #[doc(hidden)]
+    /// The clues that a hand of `cards` allows, whatever clue came before.
     #[inline]
-    pub fn legal_clues(self, cards: CardSet, empty_clues: bool) -> ClueSet {
+    pub(super) fn legal_clues(self, cards: CardSet, empty_clues: bool) -> ClueSet {
         if empty_clues { self.clues() } else { ClueSet(self.clues_touching(cards).0 | self.definition().blank_clues.0) }
     }
 
@@ -242,6 +247,7 @@ impl Variant {
     pub fn is_like_standard(self) -> bool {
         let standard = Variant::Standard;
         self.is_plain_but_for_rainbows()
+            && self.clue_rule() == ClueRule::Usual
             && self.colours() == standard.colours()
             && self.all_copies() == standard.all_copies()
     }

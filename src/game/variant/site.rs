@@ -4,18 +4,16 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
-use super::definition::{Blueprint, Kept, USUAL_COPIES, letters};
+use super::definition::{Blueprint, ClueRule, Kept, USUAL_COPIES, letters};
 use super::site_suits::{Reach, SiteSuit, family, mix, special_suit};
 use crate::game::{Card, CardSet, InvalidInput, MAX_SUITS, RANKS};
 use crate::text::fold;
 
 /// Words in the names of the variants that a table of touches cannot describe, and the rule that each needs.
-const LACKING: [(&str, &str); 9] = [
+const LACKING: [(&str, &str); 7] = [
     ("Up or Down", "stacks that may be built in either direction"),
     ("Reversed", "a stack that is built from 5 down"),
     ("Sudoku", "stacks that start at any rank"),
-    ("Clue Starved", "half a clue token for a discard"),
-    ("Alternating Clues", "colour and rank clues that take turns"),
     ("Cow & Pig", "clues that hide their colour or rank"),
     ("Duck", "clues that hide their colour or rank"),
     ("Throw It in a Hole", "plays that stay hidden"),
@@ -99,6 +97,7 @@ enum Twist {
     Synesthesia,
     Funnels,
     Chimneys,
+    Rule(ClueRule),
 }
 
 impl Twist {
@@ -115,6 +114,8 @@ impl Twist {
             "Synesthesia" => Twist::Synesthesia,
             "Funnels" => Twist::Funnels,
             "Chimneys" => Twist::Chimneys,
+            "Alternating Clues" => Twist::Rule(ClueRule::Alternating),
+            "Clue Starved" => Twist::Rule(ClueRule::Starved),
             _ => {
                 let (like, rank) = name.rsplit_once('-')?;
                 let rank = [("Ones", 1), ("Fives", RANKS)].into_iter().find(|named| named.0 == rank)?.1;
@@ -244,6 +245,7 @@ impl Listing {
         Ok(Blueprint {
             id: self.id(),
             site_name: Some(self.name.clone()),
+            clue_rule: if let Twist::Rule(rule) = twist { rule } else { ClueRule::Usual },
             suits: suits.map(|((name, letter), suit)| (name.clone(), letter, it.copies(suit))).collect(),
             colours: it.colours.iter().enumerate().map(colour).collect(),
             ranks: std::array::from_fn(rank),

@@ -36,7 +36,7 @@ impl Sight<'_> {
     pub fn clues(&self) -> impl Iterator<Item = (usize, Clue)> {
         let (notes, table) = (self.notes, self.notes.table());
         let clues_to =
-            move |to| table.variant().clues_touching(notes.faces(notes.hand(to))).map(move |clue| (to, clue));
+            move |to| table.clues_touching(notes.faces(notes.hand(to))).map(move |clue| (to, clue));
         table.others(notes.seat).filter(|_| table.clue_tokens() > 0).flat_map(clues_to)
     }
 
@@ -68,7 +68,7 @@ impl Sight<'_> {
 
     /// Whether some clue that touches a card of the seat `to` passes `test`.
     pub(super) fn has_clue_on(&self, to: usize, id: CardId, test: impl Fn(&ClueOutcome) -> bool) -> bool {
-        let clues = self.notes.table().variant().clues_touching(self.notes.shown[id]);
+        let clues = self.notes.table().clues_touching(self.notes.shown[id]);
         clues.into_iter().any(|clue| self.try_clue(to, clue, &test) == Some(true))
     }
 

@@ -53,7 +53,7 @@ impl PrivateBeliefs<'_> {
     #[inline]
     pub fn for_allowed_clues(&self, to: usize, mut offer: impl FnMut(&ClueEffect)) {
         let mut stalls = false;
-        for clue in self.view.variant().clues_touching(self.hands[to].cards) {
+        for clue in self.view.clues_touching(self.hands[to].cards) {
             let effect = self.effect(to, clue);
             // All clues that change nothing are the same move.
             let idle = effect.after.says_no_more_than(&self.common.notes[to]);

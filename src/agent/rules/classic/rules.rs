@@ -123,10 +123,10 @@ pub fn tell_dispensable(turn: &RuleInputs, order: &SlotOrder) -> Choices {
 }
 
 pub fn tell_most_new(turn: &RuleInputs, order: &SlotOrder) -> Choices {
-    let variant = turn.view.variant();
+    let (variant, clues) = (turn.view.variant(), turn.view.clues_touching(turn.view.variant().cards()));
     let mut best = (0, None);
     for seat in receivers_by_number(turn) {
-        for clue in variant.clues().ranks().chain(variant.clues().colours()) {
+        for clue in clues.ranks().chain(clues.colours()) {
             let fitting = variant.touched_by(clue);
             let is_news = |held: &HeldFace| fitting.contains(held.card) && !held.possible.is_subset(fitting);
             let news = cards(turn, order, seat).filter(is_news).count();

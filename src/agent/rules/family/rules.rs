@@ -63,7 +63,7 @@ impl Receiver {
         wanted: CardSet,
     ) -> impl Iterator<Item = Prospect> + 'a {
         let (view, habits) = (turn.view, &notes.habits);
-        view.variant().clues_touching(self.cards(self.facts.all) & clues).map(move |clue| {
+        view.clues_touching(self.cards(self.facts.all) & clues).map(move |clue| {
             let touched = self.holding(view.variant().touched_by(clue));
             let facts = ClueFacts::new(view, &self.facts, self.seat, clue, touched);
             let marks = habits.reading.read(&self.facts, notes.marks[self.seat], self.endangered, &facts);

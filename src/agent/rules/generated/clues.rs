@@ -118,7 +118,7 @@ pub fn effects<'a>(
     seats.flat_map(move |seat| {
         let addressee = Addressee::new(turn, book, seat);
         let before = addressee.follow_up(&addressee.facts, addressee.demands);
-        let clues = turn.view.variant().clues_touching(addressee.cards(addressee.facts.all));
+        let clues = turn.view.clues_touching(addressee.cards(addressee.facts.all));
         clues.map(move |clue| addressee.effect(before, clue))
     })
 }

@@ -243,7 +243,7 @@ impl TurnChoices {
         let (chop, first, mut sizes) = (only((all - clued).oldest()), self.moves.len(), [[0; 3]; 16]);
         let lowest = only(wanted.iter().min_by_key(|&index| faces[index].rank_bits()));
         let cards = faces.iter().fold(CardSet::EMPTY, |cards, &face| cards | face);
-        for (clue, size) in variant.legal_clues(cards, view.rules().empty_clues).zip(&mut sizes) {
+        for (clue, size) in view.legal_clues(cards).zip(&mut sizes) {
             let (fitting, is_rank) = (variant.touched_by(clue), matches!(clue, Clue::Rank(_)));
             let touched = holding(&faces, fitting);
             let after = std::array::from_fn(|index| before[index] & fitting.or_complement(touched.contains(index)));
