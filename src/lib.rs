@@ -70,6 +70,9 @@ pub mod knowledge;
 pub mod language;
 #[doc(hidden)]
 pub mod learn;
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub mod live;
 #[doc(hidden)]
 pub mod logic;
 #[doc(hidden)]

@@ -5,7 +5,7 @@ use std::{path::Path, time::Duration};
 use anyhow::{Result, bail};
 
 use super::{
-    programs::{CommandArgs, Program, Programs, RunEnd},
+    programs::{CommandArgs, Program, Programs},
     signals::stop_signal,
 };
 use crate::{
@@ -43,19 +43,9 @@ pub fn run(args: BotArgs) -> Result<()> {
     };
     let (name, start_time) = (args.name.as_deref().unwrap_or("bot"), Duration::from_secs(args.start_seconds.into()));
     super::block_on(async {
-        let (mut programs, mut stop) = (Programs::new(Path::new(""))?, Box::pin(stop_signal()?));
+        let (mut programs, stop) = (Programs::new(Path::new(""))?, stop_signal()?);
         programs.start(Program::new(name, command, Target::new(&args.server), start_time, patience));
-        loop {
-            // The program is in a group of its own, which no Ctrl-C reaches.
-            let (program, end) =
-                tokio::select! { ended = programs.ended() => ended?, () = &mut stop => bail!("interrupted") };
-            match end {
-                RunEnd::Done => return Ok(()),
-                RunEnd::AsksForPause => bail!("the command asks for a pause"),
-                RunEnd::Broken(what) => bail!("the command {what}"),
-                RunEnd::Exited(what) | RunEnd::Stalled(what) => eprintln!("The command {what}; starting it again."),
-            }
-            programs.start(program);
-        }
+        // The program is in a group of its own, which no Ctrl-C reaches.
+        tokio::select! { ended = programs.keep_running() => ended, () = stop => bail!("interrupted") }
     })
 }

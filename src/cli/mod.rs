@@ -19,6 +19,7 @@ mod keys;
 mod ladder;
 mod learn;
 mod limits;
+mod live;
 mod logs;
 mod mcp;
 mod one_bot;
@@ -96,6 +97,8 @@ enum Command {
     Export(export::ExportArgs),
     /// Join tournaments as a remote bot, played by a built-in agent or a command
     Bot(bot::BotArgs),
+    /// Sit down with people on a hanab.live server, as a built-in agent or any bot
+    Live(live::LiveArgs),
     /// Test a bot, and say what it does wrong
     CheckBot(check_bot::CheckBotArgs),
     /// Put a recorded turn to a bot and print its move, or without a bot print the turn as a line of JSON
@@ -135,6 +138,7 @@ impl Command {
             Self::Ladder(args) => ladder::run(args),
             Self::Export(args) => export::run(args),
             Self::Bot(args) => bot::run(args),
+            Self::Live(args) => live::run(args),
             Self::CheckBot(args) => check_bot::run(args),
             Self::Turn(args) => turn::run(args),
             Self::Encode(args) => encode::run(args),

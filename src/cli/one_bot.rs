@@ -1,6 +1,6 @@
 //! The flags that name one bot, and putting a turn to such a bot.
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -15,7 +15,7 @@ use crate::{
     agent::AgentSpec,
     arena::tournament::{BotCommand, BotSource, check_new_name},
     game::Game,
-    runtime::tournament::LoneAnswer,
+    runtime::tournament::{BotConnections, LONE_GAME_ID, LoneAnswer, LoneSeat},
 };
 
 #[derive(clap::Args)]
@@ -68,7 +68,7 @@ impl ClockArgs {
     }
 }
 
-/// An outside bot on a server of its own, for one turn.
+/// An outside bot on a server of its own.
 pub struct LoneBot<'a> {
     pub name: &'a str,
     /// `None` if someone else starts it.
@@ -80,22 +80,31 @@ pub struct LoneBot<'a> {
 }
 
 impl LoneBot<'_> {
-    /// Fails if the bot gives no answer at all.
-    pub async fn ask(self, game: Game, seed: u64) -> Result<LoneAnswer> {
-        let (stop, LoneBot { name, command, listen, access, times }) = (stop_signal()?, self);
+    /// Starts the server, and any command as `prepare` leaves it.
+    pub async fn start(self, prepare: fn(Program) -> Program) -> Result<(Host, Programs, Arc<BotConnections>)> {
+        let LoneBot { name, command, listen, access, times } = self;
         let usual = if command.is_none() { "127.0.0.1:50051" } else { "127.0.0.1:0" };
         let host = Host::start(listen.unwrap_or(usual), access, Path::new(":memory:")).await?;
         let (mut programs, connected) = (Programs::new(Path::new(""))?, host.runtime.tournaments.lobby.connected(name));
         match command {
-            Some(command) => {
-                programs.start(Program::new(name, command, host.local.clone(), times[1], Duration::ZERO).only_once());
-            }
+            Some(command) => programs.start(prepare(Program::new(name, command, host.local.clone(), times[1], Duration::ZERO))),
             None => eprintln!("Waiting for {name} to connect to {}.", host.public_address),
         }
+        Ok((host, programs, connected))
+    }
+
+    /// Puts one turn to it. Fails if the bot gives no answer at all.
+    pub async fn ask(self, game: Game, seed: u64) -> Result<LoneAnswer> {
+        let (stop, times) = (stop_signal()?, self.times);
+        let (host, mut programs, connected) = self.start(Program::only_once).await?;
+        let asked = async {
+            connected.arrived(times[1]).await?;
+            LoneSeat::new(LONE_GAME_ID, game.table().to_move(), seed).ask(&connected, &game, times).await
+        };
         let answer = tokio::select! {
             biased;
             () = stop => bail!("interrupted"),
-            answer = connected.ask_once(game, seed, times) => answer.map_err(|what| anyhow!("the bot {}", plain(&what))),
+            answer = asked => answer.map_err(|what| anyhow!("the bot {}", plain(&what))),
             ended = programs.ended() => match ended?.1 {
                 RunEnd::Exited(what) | RunEnd::Stalled(what) | RunEnd::Broken(what) => bail!("the command {what}"),
                 RunEnd::Done | RunEnd::AsksForPause => bail!("the command ended without answering"),

@@ -28,7 +28,8 @@ const SERVER: &[(&str, &[&str])] = &[
     ("wire", &["store", "runtime"]),
     ("server", &["store", "runtime", "wire"]),
     ("client", &["wire"]),
-    ("cli", &["store", "runtime", "wire", "server", "client"]),
+    ("live", &["runtime"]),
+    ("cli", &["store", "runtime", "wire", "server", "client", "live"]),
 ];
 
 fn module_of(path: &Path) -> &str {

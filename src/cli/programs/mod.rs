@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tokio::{task::JoinSet, time::timeout};
 
 use crate::arena::tournament::{BotCommand, split_command};
@@ -70,6 +70,20 @@ impl Programs {
     pub async fn ended(&mut self) -> Result<(Program, RunEnd)> {
         let Some(ended) = self.running.join_next().await else { return std::future::pending().await };
         ended?
+    }
+
+    /// Starts each again whenever it ends, until the server needs it no more or that is of no use.
+    pub async fn keep_running(&mut self) -> Result<()> {
+        loop {
+            let (program, end) = self.ended().await?;
+            match end {
+                RunEnd::Done => return Ok(()),
+                RunEnd::AsksForPause => bail!("the command asks for a pause"),
+                RunEnd::Broken(what) => bail!("the command {what}"),
+                RunEnd::Exited(what) | RunEnd::Stalled(what) => eprintln!("The command {what}; starting it again."),
+            }
+            self.start(program);
+        }
     }
 
     /// Gives them some `time` to exit by themselves.

@@ -18,6 +18,7 @@ use super::Program;
 use crate::{
     arena::tournament::BotCommand,
     client::{KEY_VARIABLE, ProgramRun, Target},
+    live::PASSWORD_VARIABLE,
     text::{excerpt, printable},
 };
 
@@ -45,6 +46,8 @@ impl Process {
         command.args(arguments).current_dir(folder).envs(&given.env).stderr(errors_written);
         command.env("HANABI_SERVER", &server.address).env("HANABI_BOT_NAME", &program.bot);
         command.env("HANABI_BOT_COPIES", program.copies.to_string());
+        // With the account, a bot could ask the site for its game's seed.
+        command.env_remove(PASSWORD_VARIABLE);
         command.env_remove(KEY_VARIABLE).envs(server.key.iter().map(|key| (KEY_VARIABLE, key)));
         match given.jsonl {
             true => command.stdin(Stdio::piped()).stdout(Stdio::piped()),

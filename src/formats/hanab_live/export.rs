@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::OWN_KEY;
 use crate::formats::FormatError;
-use crate::game::{Clue, End, Event, Game, Move, Outcome, Rules, State, Variant, seat_name};
+use crate::game::{Clue, End, Event, Game, Move, Outcome, Rules, State, Table, Variant, seat_name};
 
 /// Writes every move, and a key of ours that restores the variant and rules. Unseen cards are `null`.
 ///
@@ -67,22 +67,25 @@ fn told_apart(names: &[String]) -> Vec<String> {
     names.iter().enumerate().map(name).collect()
 }
 
+/// A legal move of the seat to move, as a file and a live game both have it.
+pub fn write_move(table: &Table, action: Move) -> Value {
+    let card = |index| table.hand(table.to_move())[usize::from(index)];
+    let (kind, target, value) = match action {
+        Move::Play(index) => (0, card(index), 0),
+        Move::PlayDeck => (0, table.drawn() as u8, 0),
+        Move::Discard(index) => (1, card(index), 0),
+        Move::Clue { to, clue: Clue::Colour(colour) } => (2, to, colour),
+        Move::Clue { to, clue: Clue::Rank(rank) } => (3, to, rank),
+    };
+    json!({ "type": kind, "target": target, "value": value })
+}
+
 fn write_action(before: &State, event: &Event, list_touched: bool) -> Value {
-    match event.outcome {
-        Outcome::Played { id, .. } | Outcome::Misplayed { id, .. } => json!({ "type": 0, "target": id, "value": 0 }),
-        Outcome::Discarded { id, .. } => json!({ "type": 1, "target": id, "value": 0 }),
-        Outcome::Clued { to, clue, touched } => {
-            let mut action = match clue {
-                Clue::Colour(colour) => json!({ "type": 2, "target": to, "value": colour }),
-                Clue::Rank(rank) => json!({ "type": 3, "target": to, "value": rank }),
-            };
-            if list_touched {
-                let hand = before.table().hand(to).iter().enumerate();
-                action["touched"] = hand.filter(|(index, _)| touched.contains(*index)).map(|(_, &id)| id).collect();
-            }
-            action
-        }
+    let mut action = write_move(before.table(), event.action);
+    if list_touched && let Outcome::Clued { to, touched, .. } = event.outcome {
+        action["touched"] = touched.iter().map(|index| before.table().hand(to)[index]).collect();
     }
+    action
 }
 
 fn write_options(rules: &Rules) -> Map<String, Value> {

@@ -2,13 +2,15 @@
 
 mod actions;
 mod export;
+mod feed;
 mod link;
 mod notes;
 mod options;
 
-pub use export::{write, write_for_site};
+pub use export::{write, write_for_site, write_move};
+pub use feed::{ActionFeed, table_options};
 pub use link::{is_link, read_links};
-pub use notes::add_trace;
+pub use notes::{add_trace, noted_card};
 
 use actions::Numbering;
 use serde_json::Value;

@@ -5,10 +5,22 @@ use serde_json::{Value, json};
 use super::OWN_KEY;
 use crate::formats::json::JsonNode;
 use crate::formats::{BotTrace, FormatError};
-use crate::game::{Game, Outcome};
+use crate::game::{CardId, Game, Move, State};
 
-/// Adds `trace` to a `file` that was written of `game`. A note goes on the card that its move gave up, or on the newest
-/// that its clue touched.
+/// The note on a legal move goes on the card that it gives up, or on the newest that its clue touches.
+pub fn noted_card(before: &State, action: Move) -> CardId {
+    let view = before.view(before.table().to_move());
+    match action {
+        Move::Play(index) | Move::Discard(index) => view.own_hand()[usize::from(index)],
+        Move::PlayDeck => view.drawn() as CardId,
+        Move::Clue { to, clue } => {
+            let newest = view.touches(to.into(), clue).newest().unwrap_or(0);
+            view.hand(to.into()).get(newest).copied().unwrap_or_default()
+        }
+    }
+}
+
+/// Adds `trace` to a `file` that was written of `game`.
 pub fn add_trace(file: &mut Value, game: &Game, trace: &BotTrace) {
     if !trace.agent_seeds.is_empty() {
         let seeds = trace.agent_seeds.iter().map(|(seat, seed)| (seat.to_string(), seed.to_string()));
@@ -18,11 +30,7 @@ pub fn add_trace(file: &mut Value, game: &Game, trace: &BotTrace) {
     let mut by_card = vec![vec![String::new(); game.deck().len()]; game.table().players()];
     for (turn, (before, event)) in (1..=written).zip(game.steps()) {
         let Some(note) = trace.notes.get(&turn) else { continue };
-        let card = match event.outcome {
-            Outcome::Clued { to, touched, .. } => before.table().hand(to).get(touched.newest().unwrap_or(0)).copied(),
-            _ => event.revealed().map(|(id, _)| id),
-        };
-        let text = &mut by_card[event.seat][usize::from(card.unwrap_or_default())];
+        let text = &mut by_card[event.seat][usize::from(noted_card(&before, event.action))];
         *text += &format!("{}#{turn}: {note}", if text.is_empty() { "" } else { " | " });
         file[OWN_KEY]["notes"][turn.to_string()] = json!(note);
     }

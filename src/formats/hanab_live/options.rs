@@ -7,7 +7,7 @@ use crate::game::{MAX_PLAYERS, Rules, Variant};
 use crate::text::{excerpt, fold, suggest};
 
 const UNSUPPORTED: [&str; 2] = ["allOrNothing", "cardCycle"];
-const READ: [&str; 9] = [
+pub const READ: [&str; 9] = [
     "variant",
     "variantName",
     "variantId",

@@ -37,7 +37,7 @@ pub use link::{
     BotAnswer, BotBatch, BotChoice, BotIntroduction, BotMessage, Connection, GameOver, KeptProgram, SeatView, Turn,
 };
 pub use lobby::{BotConnections, Lobby};
-pub use lone_turn::{LONE_GAME_ID, LoneAnswer};
+pub use lone_turn::{LONE_GAME_ID, LoneAnswer, LoneSeat};
 pub use pace::Pace;
 pub use run::Instruction;
 
