@@ -4,12 +4,14 @@
 
 use hanabi_arena::agent::AgentSpec;
 use hanabi_arena::arena::{Evaluation, Summary};
-use hanabi_arena::game::{Rules, Seed, SplitMix, Variant};
+use hanabi_arena::game::{ClueRule, Rules, Seed, SplitMix, Variant};
 
 /// The supported variants that were played most on hanab.live up to June 2022, as counted by Aigul9/hanabi-stats.
 const MOST_PLAYED: &str = "no-variant rainbow-6 black-6 6-suits black-5 dark-rainbow-6 rainbow-5 4-suits brown-5 pink-6 \
     black-and-rainbow-6 3-suits special-mix-5 white-6 white-5 dual-color-mix pink-5 gray-6 prism-6 special-mix-6 \
     black-and-rainbow-5 black-and-white-6 brown-6 omni-6 null-6 ambiguous-6 black-and-dark-rainbow-6";
+/// These get rows of their own, and their families are left out of the draw.
+const WITH_CLUE_RULE: [&str; 2] = ["alternating-clues-5", "clue-starved-5"];
 const DRAWN: usize = 50;
 
 fn play(agent: &str, variant: Variant, players: u8, games: u64) -> Summary {
@@ -32,10 +34,11 @@ fn print_row(label: &str, variants: &[Variant], games: u64) {
 fn main() {
     let games = std::env::args().skip(1).find_map(|argument| argument.parse().ok()).unwrap_or(500);
     println!("| Variant | 2 players | 3 | 4 | 5 |\n|---|---|---|---|---|");
-    for id in MOST_PLAYED.split_whitespace() {
+    for id in MOST_PLAYED.split_whitespace().chain(WITH_CLUE_RULE) {
         print_row(&format!("`{id}`"), &[id.parse().expect("a supported variant")], games);
     }
     let mut all = Vec::from_iter(Variant::all().filter(|listed| listed.1.is_some()).map(|listed| listed.0));
+    all.retain(|variant| variant.clue_rule() == ClueRule::Usual);
     SplitMix::new(0, 0).shuffle(&mut all);
     print_row(&format!("{DRAWN} drawn at random"), &all[..DRAWN], games.div_ceil(10));
 }

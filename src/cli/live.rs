@@ -79,7 +79,8 @@ pub fn run(args: LiveArgs) -> Result<()> {
                 return visit(&args, account, Mover::BuiltIn(spec), &leaving).await;
             }
             let OneBotArgs { name, listen, access, .. } = &args.bot;
-            let bot = LoneBot { name: name.as_deref().unwrap_or("bot"), command, listen: listen.as_deref(), access, times };
+            let bot =
+                LoneBot { name: name.as_deref().unwrap_or("bot"), command, listen: listen.as_deref(), access, times };
             let (host, mut programs, connected) = bot.start(|program| program).await?;
             // A command that cannot start creates no account.
             tokio::select! {

@@ -87,7 +87,9 @@ impl LoneBot<'_> {
         let host = Host::start(listen.unwrap_or(usual), access, Path::new(":memory:")).await?;
         let (mut programs, connected) = (Programs::new(Path::new(""))?, host.runtime.tournaments.lobby.connected(name));
         match command {
-            Some(command) => programs.start(prepare(Program::new(name, command, host.local.clone(), times[1], Duration::ZERO))),
+            Some(command) => {
+                programs.start(prepare(Program::new(name, command, host.local.clone(), times[1], Duration::ZERO)))
+            }
             None => eprintln!("Waiting for {name} to connect to {}.", host.public_address),
         }
         Ok((host, programs, connected))

@@ -7,9 +7,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use toml::Value;
 
 use super::{FormatError, at, toml_file};
-use crate::game::{ClueKind, 
-    Card, CardSet, HeldCard, InvalidInput, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant, parse_seat,
-    seat_name,
+use crate::game::{
+    Card, CardSet, ClueKind, HeldCard, InvalidInput, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant,
+    parse_seat, seat_name,
 };
 use crate::text::{excerpt, fold};
 
@@ -73,7 +73,8 @@ pub fn read(text: &str) -> Result<State, FormatError> {
         }
     }
     let discards = words(file.discards.as_deref().unwrap_or_default());
-    let halves = file.clue_tokens.as_ref().map(|tokens| at("`clue_tokens` is wrong", read_halves(tokens))).transpose()?;
+    let halves =
+        file.clue_tokens.as_ref().map(|tokens| at("`clue_tokens` is wrong", read_halves(tokens))).transpose()?;
     let position = Position {
         rules,
         stacks,
@@ -152,7 +153,8 @@ fn number<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u8>, D::Error> {
 fn read_halves(tokens: &Value) -> Result<u16, String> {
     let text = tokens.as_float().map_or_else(|| as_text(tokens), |number| Ok(number.to_string()))?;
     let (whole, half) = text.trim().strip_suffix(".5").map_or((text.trim(), 0), |whole| (whole, 1));
-    let whole = whole.parse::<u8>().map_err(|_| format!("{} is not a small whole number, or a half", excerpt(&text)))?;
+    let whole =
+        whole.parse::<u8>().map_err(|_| format!("{} is not a small whole number, or a half", excerpt(&text)))?;
     Ok(2 * u16::from(whole) + half)
 }
 

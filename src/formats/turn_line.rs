@@ -8,7 +8,9 @@ use serde_json::Value;
 
 use super::json::JsonNode;
 use super::{FormatError, Record, at, seat_letters};
-use crate::game::{Card, CardId, ClueRule, Event, Game, MAX_HAND, Move, Outcome, Rules, SlotSet, State, Table, Variant, View};
+use crate::game::{
+    Card, CardId, ClueRule, Event, Game, MAX_HAND, Move, Outcome, Rules, SlotSet, State, Table, Variant, View,
+};
 
 /// What a line says besides its game.
 #[derive(Default)]

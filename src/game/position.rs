@@ -126,7 +126,9 @@ impl Position {
         check_range("clue_tokens", self.clue_tokens, 0, rules.max_clue_tokens)?;
         let (variant, most) = (rules.variant, rules.max_clue_tokens);
         if self.has_half_token && variant.clue_rule() != ClueRule::Starved {
-            return Err(InvalidInput(format!("clue_tokens must be a whole number, since {variant} has no half tokens")));
+            return Err(InvalidInput(format!(
+                "clue_tokens must be a whole number, since {variant} has no half tokens"
+            )));
         } else if self.has_half_token && self.clue_tokens == most {
             return Err(InvalidInput(format!("clue_tokens is {most}.5, but must be from 0 to {most}")));
         } else if self.barred_kind.is_some() && variant.clue_rule() != ClueRule::Alternating {

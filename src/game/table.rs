@@ -1,4 +1,7 @@
-use super::{Card, CardId, CardSet, Clue, ClueKind, ClueRule, ClueSet, End, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Rules, SlotSet, Variant};
+use super::{
+    Card, CardId, CardSet, Clue, ClueKind, ClueRule, ClueSet, End, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Rules,
+    SlotSet, Variant,
+};
 
 /// Card ids, oldest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -16,20 +16,24 @@ pub struct TurnFigures {
 }
 
 pub fn turn_figures(game: &Game) -> Vec<TurnFigures> {
-    let (mut state, mut spent) = (*game.start(), 0);
+    let (mut state, mut halves_spent) = (*game.start(), 0);
     let mut figures = Vec::new();
     for event in game.events() {
         let turn = state.table().turn();
         state.redo(event);
-        // A misplay gives up the token that a discard would have earned.
-        spent += u32::from(matches!(event.outcome, Outcome::Clued { .. } | Outcome::Misplayed { .. }));
         let table = state.table();
+        halves_spent += match event.outcome {
+            Outcome::Clued { .. } => 2,
+            // It gives up what a discard would have earned.
+            Outcome::Misplayed { .. } => table.halves_returned(),
+            _ => 0,
+        };
         let pace = (!table.is_over()).then(|| pace(table));
         figures.push(TurnFigures {
             turn,
             best_score: pace.map_or(table.score(), |pace| table.reachable_score().saturating_add_signed(pace.min(0))),
             pace,
-            efficiency: (spent > 0).then(|| gotten(table) as f64 / f64::from(spent)),
+            efficiency: (halves_spent > 0).then(|| 2.0 * gotten(table) as f64 / halves_spent as f64),
         });
     }
     figures

@@ -13,7 +13,7 @@ use tokio::{task::spawn_blocking, time::timeout};
 use super::messages::cut;
 use crate::{
     agent::{AgentSpec, SeatReplay, Stance, advise, conventions::h_group::LEVEL},
-    game::{CardId, Game, Move, Wording},
+    game::{CardId, Game, Move, SplitMix, Wording},
     language::allowed_text,
     runtime::tournament::{BotConnections, LoneSeat},
     text::printable,
@@ -50,8 +50,9 @@ impl LiveBot {
     }
 
     pub(super) fn sit(&self, table: u64, seat: usize, names: &[String]) -> SeatedBot {
-        let outside = LoneSeat::new(&format!("live-{table}"), seat, self.seed);
-        SeatedBot { bot: self.clone(), outside: Arc::new(outside), wording: Wording::new(names, true) }
+        let bot = LiveBot { seed: SplitMix::new(self.seed, table).next_u64(), ..self.clone() };
+        let outside = LoneSeat::new(&format!("live-{table}"), seat, bot.seed);
+        SeatedBot { bot, outside: Arc::new(outside), wording: Wording::new(names, true) }
     }
 }
 

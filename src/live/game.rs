@@ -148,7 +148,7 @@ impl SiteGame {
 
     /// A warning does not say what it is about. A move that is refused again waits for [`SiteGame::wake`].
     pub fn warned(&mut self, out: &mut Outbox) {
-        if matches!(self.step, Step::Moved) && !out.has_commands() {
+        if matches!(self.step, Step::Moved) && out.backlog() == 0 {
             self.refusals += 1;
             if self.refused_after.replace(self.asked_after) != Some(self.asked_after) {
                 self.catch_up(out);

@@ -12,10 +12,16 @@ use super::{
     messages::{ChatLine, GameStart, SiteMessage, SiteTable, cut, quoted},
     outbox::Outbox,
 };
-use crate::{agent::conventions::h_group::LEVEL, formats::hanab_live::table_options, text::{excerpt, printable}};
+use crate::{
+    agent::conventions::h_group::LEVEL,
+    formats::hanab_live::table_options,
+    text::{excerpt, printable},
+};
 
 /// After so many gaps between messages with no progress, it asks again or gives up.
 const QUIET_GAPS: u32 = 50;
+/// Or a player who sends it in and out could pile up commands without end.
+const MOST_BACKLOG: usize = 3;
 /// The players whose level is remembered.
 const MOST_LEVELS: usize = 1000;
 /// In the error with which the site ends the earlier of two connections.
@@ -150,7 +156,7 @@ impl SiteLobby {
         eprintln!("The site says: {}", quoted(words));
         match (self.place, &mut self.game) {
             (Whereabouts::Playing(_), Some(game)) => game.warned(&mut self.outbox),
-            (Whereabouts::Arriving(_), _) if !self.outbox.has_commands() => {
+            (Whereabouts::Arriving(_), _) if self.outbox.backlog() == 0 => {
                 self.tell_host(&format!("I could not join. The site says: {words}"));
                 self.move_on();
             }
@@ -192,7 +198,7 @@ impl SiteLobby {
         if self.game.is_none() {
             self.get_up();
         }
-        self.game.is_none() && !self.outbox.has_commands()
+        self.game.is_none() && self.outbox.backlog() == 0
     }
 
     /// Returns to a running game, the one that it was playing first.
@@ -305,7 +311,9 @@ impl SiteLobby {
             ChatCommand::Help => HELP.to_owned(),
             ChatCommand::Join(password) => return self.join(who, password),
             ChatCommand::Leave if !is_at_table => "I am not at your table.".to_owned(),
-            ChatCommand::Leave if is_playing => "The site lets nobody leave a running game; terminate it first.".to_owned(),
+            ChatCommand::Leave if is_playing => {
+                "The site lets nobody leave a running game; terminate it first.".to_owned()
+            }
             ChatCommand::Leave => return self.get_up(),
             _ if self.bot.at_level(LEVEL.values[0]).is_none() => "This bot has no H-Group level to set.".to_owned(),
             ChatCommand::SetLevel(None) => format!("I play the H-Group conventions. A level is {}.", LEVEL.expected()),
@@ -333,6 +341,7 @@ impl SiteLobby {
             (None, _) => "You are at no table that has yet to start. Create or join one, then send /join.".to_owned(),
             (Some((table, _)), _) if Some(table) == self.table() => "I am at your table already.".to_owned(),
             (Some((_, Err(cause))), _) => format!("I cannot play at your table: {cause}."),
+            _ if self.outbox.backlog() > MOST_BACKLOG => "I am busy. Please ask again in a moment.".to_owned(),
             (Some((table, Ok(_))), Whereabouts::Lobby | Whereabouts::Replay(_)) => {
                 self.get_up();
                 self.outbox.send_with("tableJoin", table, json!({ "password": cut(&password) }));

@@ -56,6 +56,9 @@ impl Visit {
             lobby.disconnect();
             lobby.finished.drain(..).try_for_each(&mut keep)?;
             let Err(SiteError::Lost(cause)) = ended else { return Ok(ended?) };
+            if leaving.is_cancelled() && lobby.leave() {
+                return Ok(());
+            }
             pause = if since.elapsed() > gap * LONGEST_PAUSE { FIRST_PAUSE } else { pause };
             eprintln!("No connection to the site: {cause}. Trying again in {:?}.", gap * pause);
             sleep(gap * pause).await;

@@ -7,8 +7,9 @@ use tokio::time::{Instant, sleep_until};
 
 use super::messages::cut;
 
-/// More replies than this are dropped, so that a flood of questions is soon forgotten.
-const MOST_REPLIES: usize = 8;
+/// Further replies are dropped, so that a flood of questions is soon forgotten.
+const MOST_REPLIES: usize = 16;
+const MOST_REPLIES_TO_ONE: usize = 4;
 
 pub struct Outbox {
     pub gap: Duration,
@@ -35,7 +36,8 @@ impl Outbox {
     /// In private.
     pub fn tell(&mut self, player: &str, text: &str) {
         let reply = json!({ "msg": cut(text), "recipient": cut(player), "room": "lobby" });
-        if self.replies.len() < MOST_REPLIES && !self.replies.contains(&reply) {
+        let waiting = self.replies.iter().filter(|other| other["recipient"] == reply["recipient"]).count();
+        if self.replies.len() < MOST_REPLIES && waiting < MOST_REPLIES_TO_ONE {
             self.replies.push_back(reply);
         }
     }
@@ -48,8 +50,9 @@ impl Outbox {
         (self.commands, self.replies) = Default::default();
     }
 
-    pub fn has_commands(&self) -> bool {
-        !self.commands.is_empty()
+    /// The commands that have yet to go.
+    pub fn backlog(&self) -> usize {
+        self.commands.len()
     }
 
     /// Waits until there is a message, and it may go. Nothing is lost if the wait is dropped.

@@ -126,7 +126,10 @@ impl Account {
             return Err(SiteError::Fatal(refusal).into());
         }
         let cookies = reply.headers.get_all(SET_COOKIE);
-        let cookie = cookies.iter().filter_map(|it| it.to_str().ok()?.split(';').next()).rfind(|it| it.starts_with(SESSION_COOKIE));
+        let cookie = cookies
+            .iter()
+            .filter_map(|it| it.to_str().ok()?.split(';').next())
+            .rfind(|it| it.starts_with(SESSION_COOKIE));
         Ok(cookie.ok_or_else(|| anyhow!("its login answers with {} and no session", reply.status))?.parse()?)
     }
 

@@ -4,7 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::pb;
 use crate::{
-    game::{Card, CardId, CardSet, Clue, ClueRule, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Variant},
+    game::{
+        Card, CardId, CardSet, Clue, ClueRule, End, Event, Game, MAX_HAND, MAX_PLAYERS, Move, Outcome, RANKS, Variant,
+    },
     store::GameRecord,
 };
 

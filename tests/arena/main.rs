@@ -12,6 +12,7 @@ mod harness;
 mod ladder;
 mod learn;
 mod lineups;
+mod live;
 mod programs;
 mod ranking;
 mod results;

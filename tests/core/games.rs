@@ -51,7 +51,7 @@ fn what_is_unsupported_is_refused_by_name() {
         ("options", json!({ "allOrNothing": true }), "allOrNothing"),
         ("options", json!({ "cardCycle": true }), "cardCycle"),
         ("options", json!({ "varient": "6 Suits" }), "did you mean `variant`?"),
-        ("options", json!({ "variantId": 51 }), "Clue Starved (6 Suits)"),
+        ("options", json!({ "variantId": 2345 }), "Clue Starved & Orange (6 Suits)"),
         ("characters", json!([{ "name": "Fuming" }]), "characters"),
         ("deck", json!([{ "suitIndex": 5, "rank": 1 }]), "`deck[0]`"),
     ] {

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use hanabi_arena::game::{End, Game, Move, Position, Rules, SplitMix, State, Variant};
+use hanabi_arena::game::{ClueKind, End, Game, Move, Position, Rules, SplitMix, State, Variant};
 use hanabi_arena::hindsight::{DEFAULT_POSITIONS, DeckVerdict, solve, turn_figures};
 
 use crate::support::{dealt, evaluation, position, standard};
 
-/// Tries every legal move, but only one clue a turn.
+/// Tries every legal move, but only one clue of each kind a turn.
 fn can_be_won(state: &State, lost: &mut HashSet<String>) -> bool {
     let table = state.table();
     if table.is_over() || table.reachable_score() < table.variant().max_score() {
@@ -20,12 +20,14 @@ fn can_be_won(state: &State, lost: &mut HashSet<String>) -> bool {
         faces
     }));
     let counts = (seen.clue_tokens, seen.strikes, seen.to_move, seen.turns_left, table.deck_left());
+    let counts = (counts, seen.has_half_token, seen.barred_kind);
     if !lost.insert(format!("{hands:?} {:?} {counts:?}", seen.stacks)) {
         return false;
     }
     let (clues, others): (Vec<_>, Vec<_>) =
         state.legal_moves().into_iter().partition(|it| matches!(it, Move::Clue { .. }));
-    others.iter().chain(clues.first()).any(|&action| {
+    let of_kind = |kind| clues.iter().find(|it| matches!(it, Move::Clue { clue, .. } if clue.kind() == kind));
+    others.iter().chain(of_kind(ClueKind::Colour)).chain(of_kind(ClueKind::Rank)).any(|&action| {
         let mut next = *state;
         next.apply(action).unwrap();
         can_be_won(&next, lost)
@@ -48,7 +50,10 @@ fn verdict(state: &State, positions: u32) -> Option<bool> {
 
 /// Under random rules, the start of a winning line and then a move at random.
 fn any_ending(random: &mut SplitMix) -> Option<State> {
-    let variant = [Variant::Small, Variant::VerySmall, crate::drawn::any_variant(random)][random.below(3)];
+    let with_clue_rule = ["alternating-clues-and-brown-3", "alternating-clues-and-white-3", "clue-starved-5"];
+    let with_clue_rule = with_clue_rule[random.below(3)].parse().unwrap();
+    let variants = [Variant::Small, Variant::VerySmall, crate::drawn::any_variant(random), with_clue_rule];
+    let variant = variants[random.below(4)];
     let (players, hand_size) = [(2, 1), (2, 2), (2, 3), (3, 1), (3, 2), (4, 1)][random.below(6)];
     let mut rules = Rules::new(variant, players);
     [rules.hand_size, rules.max_clue_tokens, rules.lives] =

@@ -1,4 +1,5 @@
-use hanabi_arena::game::{CardSet, Clue, IllegalMove, Move, Rules, SplitMix, Variant};
+use hanabi_arena::formats::{self, hle};
+use hanabi_arena::game::{CardSet, Clue, Game, IllegalMove, Move, Position, Rules, SplitMix, Variant};
 use hanabi_arena::knowledge::{Fact, known};
 use hanabi_arena::language::allowed_text;
 
@@ -17,7 +18,7 @@ fn touches(variant: Variant) -> String {
 #[test]
 fn every_listed_variant_is_found_by_its_id_its_name_and_its_number() {
     let all = Vec::from_iter(Variant::all());
-    assert_eq!(all.iter().filter(|listed| listed.1.is_some()).count(), 1945);
+    assert_eq!(all.iter().filter(|listed| listed.1.is_some()).count(), 2025);
     for (listed, number) in all {
         let site_name = listed.site_name().map(|name| format!(" {} ", name.to_uppercase()));
         for text in [Some(listed.id().to_owned()), site_name, number.map(|it| it.to_string())].into_iter().flatten() {
@@ -58,7 +59,7 @@ fn a_variant_that_cannot_be_played_is_refused_with_the_cause() {
     for (text, cause) in [
         ("Up or Down & Rainbow (6 Suits)", "either direction"),
         ("white reversed 6", "`White Reversed (6 Suits)` is not supported, since this engine lacks a stack"),
-        ("51", "half a clue token"),
+        ("2345", "playing and discarding are swapped"),
         ("Duck (5 Suits)", "hide their colour"),
         ("pnk-5", "did you mean `pink-5`?"),
         ("Rainbw (6 Suits)", "did you mean `rainbow-6`?"),
@@ -110,6 +111,70 @@ fn only_a_variants_own_clues_are_legal_and_a_blank_one_needs_no_touch() {
     assert_eq!(Move::parse("clue b y", variant("dual-color-3")), Ok(Move::Clue { to: 1, clue: Clue::Colour(1) }));
 }
 
+fn make(game: &mut Game, action: &str) {
+    game.apply(Move::parse(action, game.rules().variant).unwrap()).unwrap();
+}
+
+fn reread(game: &Game) -> Position {
+    Position::of(position(&formats::position::write(&Position::of(game.state()))).state())
+}
+
+/// The end of the mover's HLE vector.
+fn last_bits(game: &Game, count: usize) -> Vec<bool> {
+    let (bits, mut row) = (hle::observation_bits(game.rules()), Vec::new());
+    hle::Encoder::new(game.table()).push(&game.state().view(game.table().to_move()), &mut row);
+    hle::unpack(&row, bits).skip(bits - count).collect()
+}
+
+#[test]
+fn alternating_clues_bar_the_kind_of_the_teams_last_clue() {
+    let mut game = position("variant = 'Alternating Clues (3 Suits)'\nhands = ['R1 G2', 'R1 B2']");
+    let clues = |game: &Game| {
+        let (view, variant) = (game.state().view(game.table().to_move()), game.rules().variant);
+        assert_eq!(hle::legal_actions(&view).count(), view.legal_moves().len());
+        Vec::from_iter(view.legal_moves().iter().map(|it| it.text(variant)).filter(|it| it.starts_with("clue")))
+    };
+    assert_eq!((clues(&game).len(), last_bits(&game, 2)), (4, vec![false, false]));
+    make(&mut game, "clue b red");
+    assert_eq!(game.state().check(Move::Clue { to: 0, clue: Clue::Colour(0) }), Err(IllegalMove::RepeatedClueKind));
+    make(&mut game, "play 1");
+    assert_eq!((clues(&game), last_bits(&game, 2)), (vec!["clue b 2".to_owned()], vec![true, false]));
+    assert_eq!(reread(&game), Position::of(game.state()));
+}
+
+#[test]
+fn clue_starved_returns_halves_and_a_clue_needs_two() {
+    let start = |tokens| {
+        position(&format!("variant = '52'\nclue_tokens = {tokens}\nstacks = 'R4'\nhands = ['G1 G2', 'R5 B2']"))
+    };
+    let tokens = |game: &Game| (game.table().clue_tokens(), game.table().has_half_token(), last_bits(game, 1)[0]);
+    let mut game = start("0");
+    make(&mut game, "discard 1");
+    assert_eq!((tokens(&game), reread(&game)), ((0, true, true), Position::of(game.state())));
+    assert_eq!(game.state().check(Move::Clue { to: 0, clue: Clue::Rank(2) }), Err(IllegalMove::NoClueTokens));
+    make(&mut game, "play 1");
+    assert_eq!(tokens(&game), (1, false, false));
+    let mut game = start("7.5");
+    make(&mut game, "discard 1");
+    assert!(!game.table().may_discard());
+    make(&mut game, "play 1");
+    assert_eq!(tokens(&game), (8, false, false));
+}
+
+#[test]
+fn a_position_has_half_tokens_and_a_last_clue_only_where_its_variant_does() {
+    for (lines, cause) in [
+        ("clue_tokens = 3.5", "standard has no half tokens"),
+        ("variant = '52'\nclue_tokens = 8.5", "from 0 to 8"),
+        ("variant = '52'\nclue_tokens = 3.25", "`3.25` is not a small whole number"),
+        ("last_clue = 'rank'", "clues do not alternate in standard"),
+        ("variant = '284'\nlast_clue = 'red'", "`red` is no kind of clue"),
+    ] {
+        let message = formats::read(&format!("{lines}\nhands = ['?', 'R1']")).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
 #[test]
 fn after_a_pink_clue_knowledge_is_no_product_of_suits_and_ranks() {
     let game = position("variant = 'pink-3'\nstacks = 'R1 B1 I5'\nhands = ['?=RB:1=I:*! ?', 'R2 B2']");
@@ -122,9 +187,16 @@ fn after_a_pink_clue_knowledge_is_no_product_of_suits_and_ranks() {
 
 #[test]
 fn every_agent_finishes_a_game_in_any_variant() {
-    let agents = "epistemic h-group hat rules piers iggi outer internal van-den-bergh flawed modal random cheat";
-    let awkward =
-        ["totally-blind-3", "null-ones-and-null-3", "custom:red,blue;red=none;blue=none;1=none;2=none;3=none"];
+    let agents =
+        "epistemic h-group hat rules generated piers iggi outer internal van-den-bergh flawed modal random cheat";
+    let awkward = [
+        "totally-blind-3",
+        "null-ones-and-null-3",
+        "custom:red,blue;red=none;blue=none;1=none;2=none;3=none",
+        "alternating-clues-and-null-3",
+        "alternating-clues-3",
+        "clue-starved-5",
+    ];
     let drawn = (0..60).map(|case| any_variant(&mut SplitMix::new(2, case)));
     for (case, variant) in awkward.map(variant).into_iter().chain(drawn).enumerate() {
         let rules = Rules::new(variant, 2 + case as u8 % 4);
@@ -156,6 +228,7 @@ fn hat_keeps_its_code_only_where_each_class_of_clue_exists() {
         results("hat") == results("epistemic")
     };
     assert_eq!(["black-and-rainbow-6", "4-suits", "brown-5", "white-6"].map(is_epistemic), [false, false, true, true]);
+    assert_eq!(["clue-starved-5", "alternating-clues-3"].map(is_epistemic), [false, true]);
 }
 
 #[test]

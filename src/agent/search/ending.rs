@@ -166,7 +166,9 @@ impl<'a> EndingSolver<'a> {
     }
 
     fn wins_by_clue(&mut self, step: EndingStep) -> bool {
-        self.can_stall && step.halves >= 2 && self.wins(EndingStep { halves: step.halves - 2, ..self.pass(step, false) })
+        self.can_stall
+            && step.halves >= 2
+            && self.wins(EndingStep { halves: step.halves - 2, ..self.pass(step, false) })
     }
 
     /// The line needs none but the known cards, so any other may go.

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::Colouring;
 use super::bits::Writer;
-use crate::game::{ClueRule, Card, CardId, CardSet, Clue, Event, Move, Outcome, RANKS, Rules, State, Table, Variant, View};
+use crate::game::{
+    Card, CardId, CardSet, Clue, ClueRule, Event, Move, Outcome, RANKS, Rules, State, Table, Variant, View,
+};
 
 /// Play, discard, colour clue and rank clue.
 const MOVE_KINDS: usize = 4;

@@ -41,8 +41,12 @@ impl ClueRule {
     pub fn text(self) -> Option<&'static str> {
         match self {
             ClueRule::Usual => None,
-            ClueRule::Alternating => Some("After a colour clue the team's next clue must name a rank, and the reverse."),
-            ClueRule::Starved => Some("A discard or a played 5 returns only half a token, and a clue needs a whole one."),
+            ClueRule::Alternating => {
+                Some("After a colour clue the team's next clue must name a rank, and the reverse.")
+            }
+            ClueRule::Starved => {
+                Some("A discard or a played 5 returns only half a token, and a clue needs a whole one.")
+            }
         }
     }
 }

@@ -69,13 +69,15 @@ impl LoneSeat {
         // A late answer must fit no later turn.
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let earlier = self.asked.lock().clone();
-        let (link, last_turn_sent) = match earlier.filter(|(link, _)| connected.count(|it| std::ptr::eq(it, &**link)) > 0) {
-            Some(earlier) => earlier,
-            None => (connected.any(move_time).await?, 0),
-        };
+        let (link, last_turn_sent) =
+            match earlier.filter(|(link, _)| connected.count(|it| std::ptr::eq(it, &**link)) > 0) {
+                Some(earlier) => earlier,
+                None => (connected.any(move_time).await?, 0),
+            };
         *self.asked.lock() = Some((link.clone(), game.table().turn()));
         let (id, view) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), self.view(game, last_turn_sent));
-        let turn = Turn { id, view, move_time, start_time, grace: move_time, advice_allowed: true, refusal: String::new() };
+        let turn =
+            Turn { id, view, move_time, start_time, grace: move_time, advice_allowed: true, refusal: String::new() };
         let answer = match link.ask(turn, true).await {
             TurnOutcome::Answered(answer) => answer,
             TurnOutcome::TimedOut(time) => return Err(format!("gave no answer within {time:?}")),

@@ -6,11 +6,12 @@ import { UnusualRules } from "../variants/UnusualRules";
 import { Chip, Face } from "./Cards";
 
 function Meter({ name, left, of, marks }: { name: string; left: number; of: number; marks: string }): JSX.Element {
+  const drawn = marks[0].repeat(left) + (left % 1 ? "◐" : "") + marks[1].repeat(of - left);
   return (
     <div class={`meter ${name === "Lives" ? "lives" : "tokens"}`}>
       <dt>{name}</dt>
       <dd>
-        <b>{left}</b> <span aria-hidden="true">{marks[0].repeat(left) + marks[1].repeat(of - left)}</span>
+        <b>{left}</b> <span aria-hidden="true">{drawn}</span>
       </dd>
     </div>
   );
@@ -20,6 +21,7 @@ function Meter({ name, left, of, marks }: { name: string; left: number; of: numb
 export function Board({ variant, seen }: { variant: Variant; seen: Observation }): JSX.Element {
   const { rules, clueTokens = 0, strikes = 0, deckSize = 0, toMove, stacks, discards } = seen;
   const turnsLeft = toMove === undefined ? undefined : seen.turnsLeft;
+  const tokens = clueTokens + (seen.halfToken ? 0.5 : 0);
   const lives = rules?.lives ?? strikes;
   const discarded = (suit: number): number[] =>
     discards.flatMap(({ identity }) => (identity?.suit === suit ? [identity.rank] : [])).sort();
@@ -32,7 +34,7 @@ export function Board({ variant, seen }: { variant: Variant; seen: Observation }
             <b>{stacks.reduce((sum, top) => sum + top, 0)}</b> of {maxScore(variant)}
           </dd>
         </div>
-        <Meter name="Clues" left={clueTokens} of={rules?.maxClueTokens ?? clueTokens} marks="●○" />
+        <Meter name="Clues" left={tokens} of={rules?.maxClueTokens ?? clueTokens} marks="●○" />
         <Meter name="Lives" left={lives - strikes} of={lives} marks="✦✕" />
         <div class="meter">
           <dt>{turnsLeft === undefined ? "Deck" : "Moves left"}</dt>

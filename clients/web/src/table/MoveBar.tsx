@@ -37,12 +37,14 @@ function offerOf({ variant, seen, holder, card }: MoveBarProps, move: Move): Off
 }
 
 /** Why a move that one would expect is not offered. */
-function hindrance({ seen, holder }: MoveBarProps, offers: Offer[]): string | undefined {
+function hindrance({ variant, seen, holder }: MoveBarProps, offers: Offer[]): string | undefined {
   if (holder === seen.seat) {
     const discards = offers.some(({ move }) => move.kind.case === "discard");
     return discards ? undefined : "No discard while the team holds every clue token.";
   }
+  if (!seen.clueTokens && variant.clueStarved) return "A clue needs a whole token. A discard brings half of one back.";
   if (!seen.clueTokens) return "No clue token is left. A discard brings one back.";
+  if (variant.alternatingClues) return "Colour and rank clues take turns.";
   return offers.every(({ aside }) => aside) ? "No clue touches this card." : undefined;
 }
 

@@ -72,6 +72,8 @@ export function VariantRules({ variant }: { variant: Variant }): JSX.Element {
         Each suit's copies of 1 to 5, and the clues that touch it. The full score is {maxScore(variant)}.
         {idle.length > 0 && ` A clue of ${listed(idle, "or")} touches no card, and may be given to any hand.`}
         {missing.length > 0 && ` There is no clue of ${listed(missing, "or")}.`}
+        {variant.alternatingClues && " Colour and rank clues take turns."}
+        {variant.clueStarved && " A discard or a played 5 brings back only half a token."}
       </p>
     </div>
   );

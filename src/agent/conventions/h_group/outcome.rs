@@ -35,8 +35,7 @@ impl Sight<'_> {
     /// Each legal clue that touches a card, with its receiver.
     pub fn clues(&self) -> impl Iterator<Item = (usize, Clue)> {
         let (notes, table) = (self.notes, self.notes.table());
-        let clues_to =
-            move |to| table.clues_touching(notes.faces(notes.hand(to))).map(move |clue| (to, clue));
+        let clues_to = move |to| table.clues_touching(notes.faces(notes.hand(to))).map(move |clue| (to, clue));
         table.others(notes.seat).filter(|_| table.clue_tokens() > 0).flat_map(clues_to)
     }
 
