@@ -378,7 +378,11 @@ type Variant struct {
 	// the rainbow variants, colour i is the colour of suit i.
 	Colours []string `protobuf:"bytes,3,rep,name=colours,proto3" json:"colours,omitempty"`
 	// Every clue that this variant has: the colours, then the ranks.
-	Clues         []*VariantClue `protobuf:"bytes,4,rep,name=clues,proto3" json:"clues,omitempty"`
+	Clues []*VariantClue `protobuf:"bytes,4,rep,name=clues,proto3" json:"clues,omitempty"`
+	// Whether each clue must be of the other kind, colour or rank, than the team's last.
+	AlternatingClues bool `protobuf:"varint,5,opt,name=alternating_clues,json=alternatingClues,proto3" json:"alternating_clues,omitempty"`
+	// Whether a discard or a finished stack returns only half a token.
+	ClueStarved   bool `protobuf:"varint,6,opt,name=clue_starved,json=clueStarved,proto3" json:"clue_starved,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -439,6 +443,20 @@ func (x *Variant) GetClues() []*VariantClue {
 		return x.Clues
 	}
 	return nil
+}
+
+func (x *Variant) GetAlternatingClues() bool {
+	if x != nil {
+		return x.AlternatingClues
+	}
+	return false
+}
+
+func (x *Variant) GetClueStarved() bool {
+	if x != nil {
+		return x.ClueStarved
+	}
+	return false
 }
 
 // What one clue touches.
@@ -1276,7 +1294,7 @@ type Observation struct {
 	Turn uint32 `protobuf:"varint,5,opt,name=turn,proto3" json:"turn,omitempty"`
 	// The seat to move. Unset once the game is over.
 	ToMove *uint32 `protobuf:"varint,6,opt,name=to_move,json=toMove,proto3,oneof" json:"to_move,omitempty"`
-	// The clue tokens that the team holds.
+	// The whole clue tokens that the team holds.
 	ClueTokens *uint32 `protobuf:"varint,7,opt,name=clue_tokens,json=clueTokens,proto3,oneof" json:"clue_tokens,omitempty"`
 	// The misplays so far.
 	Strikes *uint32 `protobuf:"varint,8,opt,name=strikes,proto3,oneof" json:"strikes,omitempty"`
@@ -1298,7 +1316,9 @@ type Observation struct {
 	Result *GameResult `protobuf:"bytes,16,opt,name=result,proto3" json:"result,omitempty"`
 	// A decimal 64-bit number, fixed for the game and seat. A bot that seeds its random choices
 	// with it plays the same way whenever the deal is repeated. Empty for a spectator.
-	AgentSeed     string `protobuf:"bytes,17,opt,name=agent_seed,json=agentSeed,proto3" json:"agent_seed,omitempty"`
+	AgentSeed string `protobuf:"bytes,17,opt,name=agent_seed,json=agentSeed,proto3" json:"agent_seed,omitempty"`
+	// Whether the team holds half a token besides `clue_tokens`. See `Variant.clue_starved`.
+	HalfToken     bool `protobuf:"varint,18,opt,name=half_token,json=halfToken,proto3" json:"half_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1452,6 +1472,13 @@ func (x *Observation) GetAgentSeed() string {
 	return ""
 }
 
+func (x *Observation) GetHalfToken() bool {
+	if x != nil {
+		return x.HalfToken
+	}
+	return false
+}
+
 var File_hanabi_v1_types_proto protoreflect.FileDescriptor
 
 const file_hanabi_v1_types_proto_rawDesc = "" +
@@ -1476,12 +1503,14 @@ const file_hanabi_v1_types_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06letter\x18\x02 \x01(\tR\x06letter\x12\x16\n" +
 	"\x06copies\x18\x03 \x03(\rR\x06copies\x12\x18\n" +
-	"\acolours\x18\x04 \x03(\rR\acolours\"\x88\x01\n" +
+	"\acolours\x18\x04 \x03(\rR\acolours\"\xd8\x01\n" +
 	"\aVariant\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12%\n" +
 	"\x05suits\x18\x02 \x03(\v2\x0f.hanabi.v1.SuitR\x05suits\x12\x18\n" +
 	"\acolours\x18\x03 \x03(\tR\acolours\x12,\n" +
-	"\x05clues\x18\x04 \x03(\v2\x16.hanabi.v1.VariantClueR\x05clues\"\x90\x01\n" +
+	"\x05clues\x18\x04 \x03(\v2\x16.hanabi.v1.VariantClueR\x05clues\x12+\n" +
+	"\x11alternating_clues\x18\x05 \x01(\bR\x10alternatingClues\x12!\n" +
+	"\fclue_starved\x18\x06 \x01(\bR\vclueStarved\"\x90\x01\n" +
 	"\vVariantClue\x12\x18\n" +
 	"\x06colour\x18\x01 \x01(\rH\x00R\x06colour\x12\x14\n" +
 	"\x04rank\x18\x02 \x01(\rH\x00R\x04rank\x122\n" +
@@ -1550,7 +1579,7 @@ const file_hanabi_v1_types_proto_rawDesc = "" +
 	"_stack_sumB\b\n" +
 	"\x06_turnsB\n" +
 	"\n" +
-	"\b_strikes\"\xb6\x05\n" +
+	"\b_strikes\"\xd5\x05\n" +
 	"\vObservation\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x12&\n" +
@@ -1573,7 +1602,9 @@ const file_hanabi_v1_types_proto_rawDesc = "" +
 	"\x06events\x18\x0f \x03(\v2\x10.hanabi.v1.EventR\x06events\x12-\n" +
 	"\x06result\x18\x10 \x01(\v2\x15.hanabi.v1.GameResultR\x06result\x12\x1d\n" +
 	"\n" +
-	"agent_seed\x18\x11 \x01(\tR\tagentSeedB\a\n" +
+	"agent_seed\x18\x11 \x01(\tR\tagentSeed\x12\x1d\n" +
+	"\n" +
+	"half_token\x18\x12 \x01(\bR\thalfTokenB\a\n" +
 	"\x05_seatB\n" +
 	"\n" +
 	"\b_to_moveB\x0e\n" +

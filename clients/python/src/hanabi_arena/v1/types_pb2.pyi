@@ -200,8 +200,14 @@ class Variant(google.protobuf.message.Message):
     SUITS_FIELD_NUMBER: builtins.int
     COLOURS_FIELD_NUMBER: builtins.int
     CLUES_FIELD_NUMBER: builtins.int
+    ALTERNATING_CLUES_FIELD_NUMBER: builtins.int
+    CLUE_STARVED_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Such as "standard" or "rainbow-6"."""
+    alternating_clues: builtins.bool
+    """Whether each clue must be of the other kind, colour or rank, than the team's last."""
+    clue_starved: builtins.bool
+    """Whether a discard or a finished stack returns only half a token."""
     @property
     def suits(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Suit]:
         """The suits, in the order that `Identity.suit` counts them."""
@@ -223,8 +229,10 @@ class Variant(google.protobuf.message.Message):
         suits: collections.abc.Iterable[global___Suit] | None = ...,
         colours: collections.abc.Iterable[builtins.str] | None = ...,
         clues: collections.abc.Iterable[global___VariantClue] | None = ...,
+        alternating_clues: builtins.bool = ...,
+        clue_starved: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["clues", b"clues", "colours", b"colours", "id", b"id", "suits", b"suits"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["alternating_clues", b"alternating_clues", "clue_starved", b"clue_starved", "clues", b"clues", "colours", b"colours", "id", b"id", "suits", b"suits"]) -> None: ...
 
 global___Variant = Variant
 
@@ -579,6 +587,7 @@ class Observation(google.protobuf.message.Message):
     EVENTS_FIELD_NUMBER: builtins.int
     RESULT_FIELD_NUMBER: builtins.int
     AGENT_SEED_FIELD_NUMBER: builtins.int
+    HALF_TOKEN_FIELD_NUMBER: builtins.int
     game_id: builtins.str
     """The game."""
     seat: builtins.int
@@ -588,7 +597,7 @@ class Observation(google.protobuf.message.Message):
     to_move: builtins.int
     """The seat to move. Unset once the game is over."""
     clue_tokens: builtins.int
-    """The clue tokens that the team holds."""
+    """The whole clue tokens that the team holds."""
     strikes: builtins.int
     """The misplays so far."""
     deck_size: builtins.int
@@ -599,6 +608,8 @@ class Observation(google.protobuf.message.Message):
     """A decimal 64-bit number, fixed for the game and seat. A bot that seeds its random choices
     with it plays the same way whenever the deal is repeated. Empty for a spectator.
     """
+    half_token: builtins.bool
+    """Whether the team holds half a token besides `clue_tokens`. See `Variant.clue_starved`."""
     @property
     def rules(self) -> global___Rules:
         """The rules."""
@@ -651,9 +662,10 @@ class Observation(google.protobuf.message.Message):
         events: collections.abc.Iterable[global___Event] | None = ...,
         result: global___GameResult | None = ...,
         agent_seed: builtins.str = ...,
+        half_token: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_clue_tokens", b"_clue_tokens", "_deck_size", b"_deck_size", "_seat", b"_seat", "_strikes", b"_strikes", "_to_move", b"_to_move", "_turns_left", b"_turns_left", "clue_tokens", b"clue_tokens", "deck_size", b"deck_size", "result", b"result", "rules", b"rules", "seat", b"seat", "strikes", b"strikes", "to_move", b"to_move", "turns_left", b"turns_left", "variant", b"variant"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_clue_tokens", b"_clue_tokens", "_deck_size", b"_deck_size", "_seat", b"_seat", "_strikes", b"_strikes", "_to_move", b"_to_move", "_turns_left", b"_turns_left", "agent_seed", b"agent_seed", "clue_tokens", b"clue_tokens", "deck_size", b"deck_size", "discards", b"discards", "events", b"events", "game_id", b"game_id", "hands", b"hands", "legal_moves", b"legal_moves", "result", b"result", "rules", b"rules", "seat", b"seat", "stacks", b"stacks", "strikes", b"strikes", "to_move", b"to_move", "turn", b"turn", "turns_left", b"turns_left", "variant", b"variant"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_clue_tokens", b"_clue_tokens", "_deck_size", b"_deck_size", "_seat", b"_seat", "_strikes", b"_strikes", "_to_move", b"_to_move", "_turns_left", b"_turns_left", "agent_seed", b"agent_seed", "clue_tokens", b"clue_tokens", "deck_size", b"deck_size", "discards", b"discards", "events", b"events", "game_id", b"game_id", "half_token", b"half_token", "hands", b"hands", "legal_moves", b"legal_moves", "result", b"result", "rules", b"rules", "seat", b"seat", "stacks", b"stacks", "strikes", b"strikes", "to_move", b"to_move", "turn", b"turn", "turns_left", b"turns_left", "variant", b"variant"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_clue_tokens", b"_clue_tokens"]) -> typing.Literal["clue_tokens"] | None: ...
     @typing.overload
