@@ -17,8 +17,8 @@ const MOST_MOVES: usize = 1000;
 /// If they need a rule that we lack. The message is for the table's players.
 pub fn table_options(given: &Value) -> Result<Value, FormatError> {
     let given = JsonNode::root(given);
-    // Where a table has both, its `variantID` may be that of an earlier variant.
-    let variant = given.require(&["variantName", "variantID"])?.text()?.parse::<Variant>();
+    // The site does not set `variantID` for a table that people open.
+    let variant = given.require(&["variantName"])?.text()?.parse::<Variant>();
     let variant = variant.map_err(|cause| FormatError(cause.0.split(';').next().unwrap_or_default().to_owned()))?;
     let mut kept = json!({ "variant": variant });
     for key in given.keys().filter(|&key| given.value[key] == true && key != "timed") {
