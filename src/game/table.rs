@@ -409,8 +409,10 @@ impl Table {
 
     #[inline]
     pub(super) fn regain_token(&mut self) {
-        let halves = (self.token_halves() + self.halves_returned()).min(2 * usize::from(self.rules.max_clue_tokens));
-        (self.clue_tokens, self.has_half_token) = ((halves / 2) as u8, halves % 2 == 1);
+        if self.clue_tokens < self.rules.max_clue_tokens {
+            self.has_half_token ^= self.clue_rule == ClueRule::Starved;
+            self.clue_tokens += u8::from(!self.has_half_token);
+        }
     }
 
     #[inline]

@@ -139,10 +139,10 @@ impl SiteLobby {
             _ if !is_here => {}
             // The people have left, and a table that it owns would never start.
             (SiteMessage::Game { owner }, Seated(_), _) if Some(owner) == self.user_id => self.get_up(),
-            (SiteMessage::Spectators { spectators }, Replay(_), _) => {
-                if spectators.iter().all(|spectator| spectator.name != self.replay_leader) {
-                    self.get_up();
-                }
+            (SiteMessage::Spectators { spectators }, Replay(_), _)
+                if spectators.iter().all(|it| it.name != self.replay_leader) =>
+            {
+                self.get_up()
             }
             (SiteMessage::Left {} | SiteMessage::TableGone {}, Seated(_) | Starting(_) | Replay(_), _)
             | (SiteMessage::Boot {}, ..) => self.move_on(),

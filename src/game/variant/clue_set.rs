@@ -36,11 +36,9 @@ impl ClueSet {
 
     #[inline]
     pub(in crate::game) fn without(self, kind: Option<ClueKind>) -> ClueSet {
-        match kind {
-            None => self,
-            Some(ClueKind::Colour) => self.ranks(),
-            Some(ClueKind::Rank) => self.colours(),
-        }
+        // A table, so that listing moves takes no branch.
+        const KEPT: [u32; 3] = [ClueSet::all(0).0, ClueSet::all(MAX_SUITS).0 - ClueSet::all(0).0, u32::MAX];
+        ClueSet(self.0 & KEPT[kind.map_or(2, |kind| kind as usize)])
     }
 
     #[inline]
