@@ -8,7 +8,7 @@ use toml::Value;
 
 use super::{FormatError, at, toml_file};
 use crate::game::{
-    Card, CardSet, ClueKind, HeldCard, InvalidInput, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant,
+    Card, CardSet, ClueType, HeldCard, InvalidInput, MAX_HAND, MAX_PLAYERS, Position, RANKS, Rules, State, Variant,
     parse_seat, seat_name,
 };
 use crate::text::{excerpt, fold};
@@ -158,10 +158,10 @@ fn read_halves(tokens: &Value) -> Result<u16, String> {
     Ok(2 * u16::from(whole) + half)
 }
 
-fn read_kind(text: &str) -> Result<ClueKind, String> {
+fn read_kind(text: &str) -> Result<ClueType, String> {
     match fold(text).as_str() {
-        "colour" | "color" => Ok(ClueKind::Colour),
-        "rank" | "number" => Ok(ClueKind::Rank),
+        "colour" | "color" => Ok(ClueType::Colour),
+        "rank" | "number" => Ok(ClueType::Rank),
         _ => Err(format!("{} is no kind of clue; write \"colour\" or \"rank\"", excerpt(text))),
     }
 }

@@ -22,7 +22,7 @@ pub use card::{Card, CardGroup, CardId, CardSet, IDENTITIES, MAX_CARDS, MAX_SUIT
 pub use deck::Deck;
 pub use event::{Event, Outcome};
 pub use ids::{ById, CardIds};
-pub use moves::{Clue, ClueKind, IllegalMove, MAX_MOVES, Move, MoveList, find_seat, parse_seat, seat_name};
+pub use moves::{Clue, ClueType, IllegalMove, MAX_MOVES, Move, MoveList, find_seat, parse_seat, seat_name};
 pub use position::{HeldCard, Position};
 pub use record::{End, Game};
 pub use rules::{MAX_HAND, MAX_PLAYERS, Rules};

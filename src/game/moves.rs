@@ -17,7 +17,7 @@ pub enum Clue {
 /// Whether a clue names a colour or a rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 #[strum(serialize_all = "snake_case")]
-pub enum ClueKind {
+pub enum ClueType {
     Colour,
     Rank,
 }
@@ -25,10 +25,10 @@ pub enum ClueKind {
 impl Clue {
     #[doc(hidden)]
     #[inline]
-    pub fn kind(self) -> ClueKind {
+    pub fn kind(self) -> ClueType {
         match self {
-            Clue::Colour(_) => ClueKind::Colour,
-            Clue::Rank(_) => ClueKind::Rank,
+            Clue::Colour(_) => ClueType::Colour,
+            Clue::Rank(_) => ClueType::Rank,
         }
     }
 

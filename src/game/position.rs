@@ -1,6 +1,6 @@
 use super::rules::check_range;
 use super::state::check_copies;
-use super::{Card, CardId, CardSet, ClueKind, ClueRule, InvalidInput, MAX_HAND, RANKS, Rules, State, Table, seat_name};
+use super::{Card, CardId, CardSet, ClueRule, ClueType, InvalidInput, MAX_HAND, RANKS, Rules, State, Table, seat_name};
 
 /// A card in a hand of a [`Position`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub struct Position {
     pub clue_tokens: u8,
     pub has_half_token: bool,
     /// The kind of the last clue, where clues alternate.
-    pub barred_kind: Option<ClueKind>,
+    pub barred_kind: Option<ClueType>,
     pub strikes: u8,
     pub to_move: u8,
     /// Moves left in the final round. With an empty deck, the default is a whole round.

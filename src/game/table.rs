@@ -1,5 +1,5 @@
 use super::{
-    Card, CardId, CardSet, Clue, ClueKind, ClueRule, ClueSet, End, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Rules,
+    Card, CardId, CardSet, Clue, ClueRule, ClueSet, ClueType, End, MAX_HAND, MAX_PLAYERS, MAX_SUITS, RANKS, Rules,
     SlotSet, Variant,
 };
 
@@ -32,7 +32,7 @@ pub struct Table {
     pub(super) drawn: u8,
     pub(super) clue_tokens: u8,
     pub(super) has_half_token: bool,
-    pub(super) barred_kind: Option<ClueKind>,
+    pub(super) barred_kind: Option<ClueType>,
     /// The variant's, which every move needs.
     clue_rule: ClueRule,
     pub(super) strikes: u8,
@@ -267,7 +267,7 @@ impl Table {
     /// In Alternating Clues, the kind of the last clue, which the next must not have.
     #[doc(hidden)]
     #[inline]
-    pub fn barred_kind(&self) -> Option<ClueKind> {
+    pub fn barred_kind(&self) -> Option<ClueType> {
         self.barred_kind
     }
 

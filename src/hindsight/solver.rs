@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use crate::game::{Card, CardId, CardSet, ClueKind, ClueRule, ClueSet, End, MAX_HAND, MAX_PLAYERS, Move, RANKS, State};
+use crate::game::{Card, CardId, CardSet, ClueRule, ClueSet, ClueType, End, MAX_HAND, MAX_PLAYERS, Move, RANKS, State};
 
 /// The budget of a review, in positions searched.
 pub const DEFAULT_POSITIONS: u32 = 200_000;
@@ -46,7 +46,7 @@ struct PositionKey {
     played: CardSet,
     /// The cards in the deck, the tokens, the mover, and the turns of the final round.
     counts: [u8; 4],
-    barred_kind: Option<ClueKind>,
+    barred_kind: Option<ClueType>,
 }
 
 struct DeckSolver {

@@ -1,12 +1,6 @@
 //! Who chooses the moves. It is given one seat's history, and nothing else that the site sends.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use tokio::{task::spawn_blocking, time::timeout};
 
@@ -15,7 +9,10 @@ use crate::{
     agent::{AgentSpec, SeatReplay, Stance, advise, conventions::h_group::LEVEL},
     game::{CardId, Game, Move, SplitMix, Wording},
     language::allowed_text,
-    runtime::tournament::{BotConnections, LoneSeat},
+    runtime::{
+        CancelOnDrop,
+        tournament::{BotConnections, LoneSeat},
+    },
     text::printable,
 };
 
@@ -72,15 +69,6 @@ pub struct SeatedBot {
     wording: Wording,
 }
 
-/// Stops a search whose move is no longer wanted.
-struct CancelOnDrop(Arc<AtomicBool>);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-}
-
 impl SeatedBot {
     pub fn seed(&self) -> u64 {
         self.bot.seed
@@ -114,7 +102,7 @@ impl SeatedBot {
     }
 
     async fn consult(&self, spec: AgentSpec, game: Game) -> Result<LiveChoice, String> {
-        let cancel = CancelOnDrop(Arc::default());
+        let cancel = CancelOnDrop::default();
         let (flag, seed, wording) = (cancel.0.clone(), self.bot.seed, self.wording.clone());
         let think = move || -> anyhow::Result<LiveChoice> {
             spec.check_rules(game.rules())?;

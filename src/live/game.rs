@@ -24,7 +24,7 @@ const CLOCK_PARTS: u32 = 4;
 
 pub type Thought = Result<LiveChoice, String>;
 
-enum Step {
+enum LiveStep {
     /// The list of all actions has been asked for, and will hold any that come before it.
     Fetching,
     Watching,
@@ -40,7 +40,7 @@ pub struct SiteGame {
     bot: SeatedBot,
     level: Option<&'static str>,
     feed: ActionFeed,
-    step: Step,
+    step: LiveStep,
     /// The moves that had been made when the bot was last asked, and when the site last refused its move.
     asked_after: usize,
     refused_after: Option<usize>,
@@ -74,7 +74,7 @@ pub struct FinishedGame {
 
 /// Waits for the bot's move, for ever if none is asked for.
 pub async fn thought(game: &mut Option<SiteGame>) -> Thought {
-    let Some(SiteGame { step: Step::Thinking(_, task), .. }) = game else { return pending().await };
+    let Some(SiteGame { step: LiveStep::Thinking(_, task), .. }) = game else { return pending().await };
     task.await.map_err(|cause| cause.to_string())?
 }
 
@@ -92,7 +92,7 @@ impl SiteGame {
             level,
             notes: SiteNotes::new(feed.game(None)?.deck().len()),
             feed,
-            step: Step::Fetching,
+            step: LiveStep::Fetching,
             asked_after: 0,
             refused_after: None,
             is_loaded: false,
@@ -115,7 +115,7 @@ impl SiteGame {
     }
 
     pub fn suspend(&mut self) {
-        self.step = Step::Fetching;
+        self.step = LiveStep::Fetching;
     }
 
     pub fn is_over(&self) -> bool {
@@ -124,31 +124,31 @@ impl SiteGame {
 
     /// Whether the site has sent all that there is to save.
     pub fn is_complete(&self) -> bool {
-        self.finish.is_some() && !matches!(self.step, Step::Fetching)
+        self.finish.is_some() && !matches!(self.step, LiveStep::Fetching)
     }
 
     fn ask_for_list(&mut self, out: &mut Outbox) {
-        self.step = Step::Fetching;
+        self.step = LiveStep::Fetching;
         out.send("getGameInfo2", self.table);
     }
 
     /// With two lists on their way, the first could show a turn as open that has been answered.
     fn catch_up(&mut self, out: &mut Outbox) {
-        if !matches!(self.step, Step::Fetching | Step::Baffled) {
+        if !matches!(self.step, LiveStep::Fetching | LiveStep::Baffled) {
             self.ask_for_list(out);
         }
     }
 
     /// After a silence, in which a message may have been lost either way.
     pub fn wake(&mut self, out: &mut Outbox) {
-        if !matches!(self.step, Step::Thinking(..)) {
+        if !matches!(self.step, LiveStep::Thinking(..)) {
             self.ask_for_list(out);
         }
     }
 
     /// A warning does not say what it is about. A move that is refused again waits for [`SiteGame::wake`].
     pub fn warned(&mut self, out: &mut Outbox) {
-        if matches!(self.step, Step::Moved) && out.backlog() == 0 {
+        if matches!(self.step, LiveStep::Moved) && out.backlog() == 0 {
             self.refusals += 1;
             if self.refused_after.replace(self.asked_after) != Some(self.asked_after) {
                 self.catch_up(out);
@@ -158,7 +158,7 @@ impl SiteGame {
 
     /// Says whether the game has come further.
     pub fn hear(&mut self, message: SiteMessage, out: &mut Outbox) -> bool {
-        let is_in_step = !matches!(self.step, Step::Fetching | Step::Baffled);
+        let is_in_step = !matches!(self.step, LiveStep::Fetching | LiveStep::Baffled);
         match message {
             // The site sends no action before `loaded`, so only a list from after it is sure to be whole.
             SiteMessage::GameActionList { .. } if !self.is_loaded => {
@@ -169,13 +169,13 @@ impl SiteGame {
             SiteMessage::GameActionList { list } if !is_in_step => {
                 if let Err(cause) = self.feed.take_all(&list).and_then(|()| self.look(out)) {
                     eprintln!("The site's list of actions makes no game: {cause}.");
-                    self.step = Step::Baffled;
+                    self.step = LiveStep::Baffled;
                 }
                 return true;
             }
             SiteMessage::GameAction { action } if is_in_step => {
                 let taken = self.feed.take(&action);
-                let is_asked = !matches!(self.step, Step::Watching) && self.feed.moves() == self.asked_after;
+                let is_asked = !matches!(self.step, LiveStep::Watching) && self.feed.moves() == self.asked_after;
                 let is_new = |closes_turn| self.feed.is_over() || closes_turn && !is_asked;
                 if let Err(cause) = taken.map(is_new).and_then(|is_new| if is_new { self.look(out) } else { Ok(()) }) {
                     eprintln!("Out of step with the site: {cause}. Fetching the game again.");
@@ -185,7 +185,7 @@ impl SiteGame {
             }
             SiteMessage::Clock { times, active_player_index } => {
                 self.time_left = times.get(self.seat).map(|&left| Duration::from_millis(left.max(0) as u64));
-                let is_idle = matches!(self.step, Step::Watching) && !self.is_paused && !self.is_over();
+                let is_idle = matches!(self.step, LiveStep::Watching) && !self.is_paused && !self.is_over();
                 if is_idle && active_player_index == self.seat as i64 {
                     self.catch_up(out);
                 }
@@ -211,7 +211,7 @@ impl SiteGame {
 
     /// Asks the bot, if it is its turn.
     fn look(&mut self, out: &mut Outbox) -> Result<(), FormatError> {
-        self.step = Step::Watching;
+        self.step = LiveStep::Watching;
         if self.feed.is_over() {
             ["note", "action"].iter().for_each(|command| out.withdraw(command));
             return Ok(());
@@ -229,7 +229,8 @@ impl SiteGame {
         if game.table().to_move() == self.seat && game.end().is_none() && !self.is_paused {
             let state = Box::new(*game.state());
             let task = tokio::spawn(self.bot.clone().choose(game, self.level, self.clock_share()));
-            (self.step, self.asked_after) = (Step::Thinking(state, AbortOnDropHandle::new(task)), self.feed.moves());
+            (self.step, self.asked_after) =
+                (LiveStep::Thinking(state, AbortOnDropHandle::new(task)), self.feed.moves());
         }
         Ok(())
     }
@@ -244,7 +245,7 @@ impl SiteGame {
 
     /// The notes go first: after the move the game may end at any moment, and the site then refuses them.
     pub fn make(&mut self, thought: Thought, out: &mut Outbox) {
-        let Step::Thinking(state, _) = std::mem::replace(&mut self.step, Step::Moved) else { return };
+        let LiveStep::Thinking(state, _) = std::mem::replace(&mut self.step, LiveStep::Moved) else { return };
         let LiveChoice { action, reason, beliefs, is_stand_in } = match thought {
             Ok(choice) => choice,
             Err(what) => return eprintln!("The stand-in {what}."),

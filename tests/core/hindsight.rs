@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use hanabi_arena::game::{ClueKind, End, Game, Move, Position, Rules, SplitMix, State, Variant};
+use hanabi_arena::game::{ClueType, End, Game, Move, Position, Rules, SplitMix, State, Variant};
 use hanabi_arena::hindsight::{DEFAULT_POSITIONS, DeckVerdict, solve, turn_figures};
 
 use crate::support::{dealt, evaluation, position, standard};
@@ -27,7 +27,7 @@ fn can_be_won(state: &State, lost: &mut HashSet<String>) -> bool {
     let (clues, others): (Vec<_>, Vec<_>) =
         state.legal_moves().into_iter().partition(|it| matches!(it, Move::Clue { .. }));
     let of_kind = |kind| clues.iter().find(|it| matches!(it, Move::Clue { clue, .. } if clue.kind() == kind));
-    others.iter().chain(of_kind(ClueKind::Colour)).chain(of_kind(ClueKind::Rank)).any(|&action| {
+    others.iter().chain(of_kind(ClueType::Colour)).chain(of_kind(ClueType::Rank)).any(|&action| {
         let mut next = *state;
         next.apply(action).unwrap();
         can_be_won(&next, lost)

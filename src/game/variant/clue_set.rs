@@ -1,4 +1,4 @@
-use crate::game::{CardSet, Clue, ClueKind, MAX_SUITS, RANKS};
+use crate::game::{CardSet, Clue, ClueType, MAX_SUITS, RANKS};
 
 /// A set of clues. It yields the colours and then the ranks.
 // A bit for each colour comes first, and from bit `MAX_SUITS` on one for each rank.
@@ -35,7 +35,7 @@ impl ClueSet {
     }
 
     #[inline]
-    pub(in crate::game) fn without(self, kind: Option<ClueKind>) -> ClueSet {
+    pub(in crate::game) fn without(self, kind: Option<ClueType>) -> ClueSet {
         // A table, so that listing moves takes no branch.
         const KEPT: [u32; 3] = [ClueSet::all(0).0, ClueSet::all(MAX_SUITS).0 - ClueSet::all(0).0, u32::MAX];
         ClueSet(self.0 & KEPT[kind.map_or(2, |kind| kind as usize)])
