@@ -52,6 +52,7 @@ function hindrance({ variant, seen, holder, card }: MoveBarProps, offers: Offer[
     const discards = offers.some(({ move }) => move.kind.case === "discard");
     return discards ? undefined : "No discard while the team holds every clue token.";
   }
+  if (!seen.clueTokens && variant.clueStarved) return "A clue needs a whole token. A discard brings half of one back.";
   if (!seen.clueTokens) return "No clue token is left. A discard brings one back.";
   const touching = variant.clues
     .filter((clue) => touches(variant, clue, card.identity))
