@@ -102,7 +102,7 @@ pub fn run(args: LiveArgs) -> Result<()> {
         tokio::select! {
             played = play => played,
             () = stop => {
-                eprintln!("Stopped. The site keeps its seat in a running game; start it again to go on.");
+                eprintln!("Stopped. If a game is running, the site keeps its seat; start it again to go on.");
                 Ok(())
             }
         }

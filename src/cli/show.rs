@@ -153,7 +153,7 @@ pub fn advice(out: &mut impl Write, advice: &pb::RecommendResponse, count: usize
     }
     let believed = advice.cards.iter().filter_map(|card| card.believed.as_ref());
     let believed = believed.map(|it| ([it.playable(), it.trash(), it.critical()], &it.identities[..]));
-    odds_table(out, "Believed, as the partners are read", in_order(believed, wording))
+    odds_table(out, "Believed, over all readings of the partners", in_order(believed, wording))
 }
 
 fn reading(out: &mut impl Write, reading: &pb::PartnerReading) -> io::Result<()> {

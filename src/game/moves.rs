@@ -200,6 +200,8 @@ pub enum IllegalMove {
     DiscardAtMax { tokens: u8 },
     #[error("no clue token is left; play or discard")]
     NoClueTokens,
+    #[error("a clue needs a whole token, and only half of one is left; play or discard")]
+    HalfAToken,
     #[error("the last clue was of the same kind; in this variant, colour and rank clues take turns")]
     RepeatedClueKind,
     #[error("it clues the mover; a clue goes to another seat")]

@@ -162,6 +162,7 @@ impl State {
                 Clue::Rank(rank) if (1..=RANKS as u8).contains(&rank) => IllegalMove::RankWithoutClue { variant },
                 Clue::Rank(_) => IllegalMove::NoSuchRank,
             },
+            Move::Clue { .. } if table.clue_tokens == 0 && table.has_half_token() => IllegalMove::HalfAToken,
             Move::Clue { .. } if table.clue_tokens == 0 => IllegalMove::NoClueTokens,
             Move::Clue { clue, .. } if table.barred_kind == Some(clue.kind()) => IllegalMove::RepeatedClueKind,
             _ => return Ok(()),

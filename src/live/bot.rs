@@ -80,19 +80,25 @@ impl SeatedBot {
             match &self.bot.mover {
                 Mover::BuiltIn(spec) => {
                     let told = level.and_then(|level| self.bot.at_level(level));
-                    let choice = timeout(self.bot.times[0], self.consult(told.unwrap_or(spec.clone()), game.clone()));
-                    choice.await.map_err(|_| "gave no move in time".to_owned())?
+                    self.consult(told.unwrap_or(spec.clone()), game.clone()).await
                 }
                 Mover::Outside(connected) => {
-                    let (action, reason) = self.outside.ask(connected, &game, self.bot.times).await??;
+                    // The turn stays open once the stand-in has moved, so that a bot which hangs is started again.
+                    let (seat, connected, game, times) =
+                        (self.outside.clone(), connected.clone(), game.clone(), self.bot.times);
+                    let asked = tokio::spawn(async move { seat.ask(&connected, &game, times).await });
+                    let (action, reason) = asked.await.map_err(|cause| cause.to_string())???;
                     Ok(LiveChoice { action, reason: cut(&reason), beliefs: Vec::new(), is_stand_in: false })
                 }
             }
         };
-        let failure = match timeout(share.unwrap_or(Duration::MAX), own).await {
+        // People are waiting, so not even a bot's first answer gets more time than a move.
+        let (move_time, share) = (self.bot.times[0], share.filter(|&share| share < self.bot.times[0]));
+        let failure = match timeout(share.unwrap_or(move_time), own).await {
             Ok(Ok(choice)) => return Ok(choice),
             Ok(Err(what)) => printable(&cut(&what)),
-            Err(_) => "took too much of the game's clock".to_owned(),
+            Err(_) if share.is_some() => "took too much of the game's clock".to_owned(),
+            Err(_) => format!("gave no move within {move_time:?}"),
         };
         eprintln!("On turn {} the bot {failure}. {STAND_IN} moves in its place.", game.table().turn());
         let spec = format!("{STAND_IN}:{}={}", LEVEL.key, level.unwrap_or(LEVEL.values[0])).parse::<AgentSpec>();

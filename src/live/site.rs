@@ -28,7 +28,7 @@ pub type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 #[derive(Debug, thiserror::Error)]
 pub enum SiteError {
     /// Worth another try.
-    #[error("cannot reach the site: {0}; check --site")]
+    #[error("cannot reach the site: {0}; check --site, which is https unless it starts with http://")]
     Lost(String),
     #[error(transparent)]
     Fatal(anyhow::Error),

@@ -64,8 +64,8 @@ pub(super) fn keep_scores(db: &Connection, tournament: i64) -> Result<()> {
         "SELECT coalesce(score, ?2) FROM ladder_entries CROSS JOIN tournament_games USING (tournament)
          WHERE tournament = ?1 ORDER BY game",
     )?;
-    let scores =
-        select.query_map(params![tournament, FORFEIT], |row| row.get(0))?.collect::<rusqlite::Result<Vec<u8>>>()?;
+    let scores = select.query_map(params![tournament, FORFEIT], |row| row.get::<_, u8>(0))?;
+    let scores = scores.collect::<rusqlite::Result<Vec<_>>>()?;
     Ok(db
         .execute("UPDATE ladder_entries SET scores = ? WHERE tournament = ?", params![scores, tournament])
         .map(drop)?)

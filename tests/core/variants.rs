@@ -151,7 +151,7 @@ fn clue_starved_returns_halves_and_a_clue_needs_two() {
     let mut game = start("0");
     make(&mut game, "discard 1");
     assert_eq!((tokens(&game), reread(&game)), ((0, true, true), Position::of(game.state())));
-    assert_eq!(game.state().check(Move::Clue { to: 0, clue: Clue::Rank(2) }), Err(IllegalMove::NoClueTokens));
+    assert_eq!(game.state().check(Move::Clue { to: 0, clue: Clue::Rank(2) }), Err(IllegalMove::HalfAToken));
     make(&mut game, "play 1");
     assert_eq!(tokens(&game), (1, false, false));
     let mut game = start("7.5");

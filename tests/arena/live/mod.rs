@@ -72,10 +72,14 @@ async fn a_grpc_bot_plays_its_own_moves() {
 
 #[tokio::test]
 async fn a_stand_in_moves_for_a_bot_that_is_wrong_or_too_slow_for_the_clock() {
-    for (script, cause) in [("while read l; do echo play 9; done", "no legal move"), ("cat > lines", "game's clock")] {
+    for (script, seconds, cause) in [
+        ("while read l; do echo play 9; done", "60", "no legal move"),
+        ("cat > lines", "60", "game's clock"),
+        ("cat > lines", "0.3", "no move within 300ms"),
+    ] {
         let mut site = Site::new("No Variant", 2, 0).await;
         (site.options["timed"], site.options["timeBase"]) = ((cause == "game's clock").into(), 1.into());
-        let bot = site.run(&["--jsonl", "--", "sh", "-c", script]);
+        let bot = site.run(&["--move-seconds", seconds, "--jsonl", "--", "sh", "-c", script]);
         site.start().await;
         site.play(1).await;
         let (result, log) = site.finish(bot).await;

@@ -60,7 +60,8 @@ function hindrance({ variant, seen, holder, card }: MoveBarProps, offers: Offer[
   if (touching.length === 0) return "No clue touches this card.";
   const legal = offers.map(({ move: { kind } }) => kind.case === "clue" && clueName(variant, kind.value));
   const barred = touching.filter((name) => !legal.includes(name));
-  return barred.length > 0 ? `The rules allow no clue of ${listed(barred, "or")} on this turn.` : undefined;
+  const cause = variant.alternatingClues ? "Colour and rank clues take turns, so there is" : "The rules allow";
+  return barred.length > 0 ? `${cause} no clue of ${listed(barred, "or")} on this turn.` : undefined;
 }
 
 /** The legal moves for the chosen card. It sticks to the bottom of the screen, and takes the keyboard's focus. */

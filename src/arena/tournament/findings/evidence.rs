@@ -29,6 +29,7 @@ impl<'a> MendEvidence<'a> {
         let nature = match mend.exception {
             Some(_) => FaultNature::Bug,
             None if mend.is_omission() && faults.len() as f64 >= NEARLY_ALWAYS * cases as f64 => FaultNature::Idea,
+            None if mend.kind.is_risk() => FaultNature::Risk,
             None => FaultNature::Habit,
         };
         MendEvidence { mend, nature, cases, turns, faults }

@@ -125,6 +125,11 @@ pub struct Mend {
 }
 
 impl MoveKind {
+    /// Whether any gamble is of this kind, and not only a blind or a hopeless one.
+    pub fn is_risk(&self) -> bool {
+        self.conditions == [Is(Gamble)]
+    }
+
     #[inline]
     pub fn has(&self, choice: &MoveChoice) -> bool {
         choice.is(self.action) && self.conditions.iter().all(|it| it.holds(choice))

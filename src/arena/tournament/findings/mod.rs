@@ -58,6 +58,8 @@ pub enum FaultNature {
     Bug,
     #[default]
     Habit,
+    /// A gamble, which its author may well have meant.
+    Risk,
     /// A good move that it never makes.
     Idea,
 }
@@ -69,6 +71,7 @@ impl FaultNature {
         let weight: f64 = match self {
             FaultNature::Bug => 3.0,
             FaultNature::Habit => 1.0,
+            FaultNature::Risk => 0.6,
             FaultNature::Idea => 0.4,
         };
         weight * points + weight.min(1.0) * alone.max(0.0)
@@ -83,7 +86,7 @@ pub struct Weakness {
     pub nature: FaultNature,
     /// What mending it alone gains a game, over the bot's ranked line-ups.
     pub gain: Option<Estimate>,
-    /// The same in self-play, if that is not ranked and the gain is clear.
+    /// The same in self-play, if that is not ranked and the change is clear. It may be a loss.
     pub gain_alone: Option<Estimate>,
     /// The same beside each partner.
     pub partners: Vec<(String, f64)>,
@@ -307,12 +310,12 @@ fn measure<'a>(
     Ok((imitated, mends))
 }
 
-/// A gain with its whole margin, and whether it is clear. `misfit` is the imitation's score less the bot's.
+/// A gain or a loss with its whole margin, and whether it is clear. `misfit` is the imitation's score less the bot's.
 fn with_margin(gains: &Moments, misfit: f64) -> Option<(Estimate, bool)> {
     let Estimate { value, high, .. } = gains.estimate()?;
     let margin = |share: f64| [high - value, misfit, share * value].map(|it| it * it).iter().sum::<f64>().sqrt();
     let [below, above] = IMITATION_ERROR.map(margin);
-    let is_clear = value >= (high - value).max(CLEAR * below).max(LEAST_POINTS);
+    let is_clear = value.abs() >= (high - value).max(CLEAR * below).max(LEAST_POINTS);
     Some((Estimate { value, low: value - below, high: value + above }, is_clear))
 }
 
@@ -326,7 +329,8 @@ fn weakness(
 ) -> Option<Weakness> {
     let (gained, is_clear) = with_margin(&gain.points.ranked, misfits[0])?;
     let gain_alone = with_margin(&gain.points.alone, misfits[1]).filter(|it| it.1).map(|it| it.0);
-    if !is_clear && (gain_alone.is_none() || gained.high < 0.0) {
+    let deciding = if is_clear { gained } else { gain_alone? };
+    if deciding.value < 0.0 {
         return None;
     }
     let partners = Vec::from_iter(labels.iter().cloned().zip(gain.by_lineup.iter().map(|gains| gains.mean())));
