@@ -1,4 +1,5 @@
 // Bundles the page into dist/, or into the folder that OUT names.
+// dist/ is committed and embedded in the binary, so that `cargo install` needs no Node.
 import { build } from "esbuild";
 
 const credits =

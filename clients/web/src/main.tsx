@@ -1,3 +1,5 @@
+// The page's frame. play/, review/, tournaments/, ladder/, profiles/ and help/ hold one section each, and variants/,
+// table/ and advice/ what a game and a review share. server/ makes the calls, and ui/ holds what any screen may use.
 import { type JSX, render } from "preact";
 
 import { Help } from "./help/Help";

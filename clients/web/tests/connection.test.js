@@ -40,11 +40,50 @@ test("a wrong key is refused in plain words, and the form waits for the right on
   await guest.getByText("ask your host for a new link").waitFor();
   assert.equal(await guest.locator(".status .button").count(), 0);
   await page.getByRole("link", { name: "New game" }).waitFor();
+});
 
-  const newTab = await page.context().newPage();
-  await newTab.goto(page.url());
-  await newTab.getByRole("link", { name: "New game" }).click();
-  await newTab.getByLabel("API key").waitFor();
+async function newTab(page, hash = "") {
+  const tab = await page.context().newPage();
+  await tab.goto(new URL(`/${hash}`, page.url()).href);
+  return tab;
+}
+
+test("a new tab borrows the key of an open one and stores none, and asks only once no tab has it", async (t) => {
+  const first = await open(t);
+  const early = await newTab(first);
+  await early.getByLabel("API key").waitFor();
+  await enterKey(first, key);
+  await early.getByLabel("API key").waitFor({ state: "detached" });
+  await early.close();
+
+  const second = await newTab(first);
+  await deal(second);
+  assert.ok(!(await second.evaluate("JSON.stringify([localStorage, sessionStorage])")).includes(key));
+  await first.close();
+  const third = await newTab(second, new URL(second.url()).hash);
+  await third.getByRole("link", { name: "Ladder" }).click();
+  await third.getByText("No ladder yet").waitFor();
+  await second.close();
+  await third.reload();
+  assert.match(await third.getByRole("alert").textContent(), /needs an API key/);
+});
+
+test("a tab that wants another key does not borrow the old one, nor does any borrow a revoked one twice", async (t) => {
+  const { hash } = await hold('deals = 1\nbot = [{ agent = "random" }]');
+  const lender = await open(t, { hash: "#/profiles" });
+  await enterWhenKnown(lender, changeKeys("add", "stranger"));
+  await lender.getByRole("link", { name: "Help" }).click();
+  const tab = await newTab(lender, hash);
+  await button(tab, "Use another key").click();
+  await enterKey(tab, key);
+  await untilState(tab, "finished");
+  await tab.close();
+
+  const revoked = JSON.parse(await lender.evaluate('sessionStorage.getItem("hanabi.v1.key")'));
+  changeKeys("revoke", "stranger");
+  await until(() => call("AdvisorService/ListAgents", {}, revoked).then(() => false, Boolean));
+  const late = await newTab(lender, hash);
+  assert.match(await late.getByRole("alert").textContent(), /needs an API key/);
 });
 
 test("a guest waits out the replacement of the host's key, and is asked for none", async (t) => {
@@ -57,6 +96,8 @@ test("a guest waits out the replacement of the host's key, and is asked for none
   changeKeys("revoke", "club");
   assert.match(await guest.getByRole("alert").textContent(), /host has been revoked/);
   assert.equal(await guest.getByLabel("API key").count(), 0);
+  await untilHeadline(host, "Waiting for the host's new key");
+  assert.equal(await host.locator('.card[aria-disabled="false"]').count(), 0);
   changeKeys("add", "club");
   await move(host);
   await untilHeadline(guest, "Turn 2: your move");

@@ -177,6 +177,16 @@ test("two people play to the end of the deck, and names stay text", async (t) =>
   assert.match(await host.locator(".saved li").textContent(), /You \(a\), Player b.*20\d\d.*very-small · score 0/);
 });
 
+test("of two invite links, only the one that was copied last says so", async (t) => {
+  const page = await open(t, { viewport: PHONE });
+  await button(page, "Add a seat").click();
+  for (const letter of "bc") await page.getByLabel(`Player of seat ${letter}`).selectOption("");
+  await deal(page);
+  const buttons = page.locator(".invite button");
+  for (const copy of await buttons.all()) await copy.press("Enter");
+  assert.deepEqual(await buttons.allTextContents(), ["Copy", "Copied"]);
+});
+
 test("a rank clue touches pink cards, and leaves that rank or any pink card", async (t) => {
   const page = await open(t);
   const clue = { type: 3, target: 1, value: 3 };
@@ -217,6 +227,26 @@ test("a typed variant is explained or refused, and a clue that touches nothing c
   await button(page, "Clue green").click();
   await untilHeadline(page, "Turn 3");
   assert.equal((await latestMoves(page))[0], "You (a) clued green to epistemic (b), touching no card");
+});
+
+test("in Alternating Clues, the status says which kind of clue is due, in the game and in its review", async (t) => {
+  const { hashes, act } = await seat({ rules: { variant: "alternating-clues-5", emptyClues: true } });
+  const page = await open(t, { hash: hashes[0], viewport: PHONE, clock: true });
+  const untilDue = (words) => page.locator(".status").getByText(words).waitFor();
+  await untilDue("first clue may be a colour or a rank");
+  await act(1, { clue: { seat: 1, colour: 0 } });
+  await act(2, { discard: 1 });
+  await page.clock.fastForward(2000);
+  await untilHeadline(page, "Turn 3");
+  await untilDue("next clue must be a rank");
+  await assertTableInSight(page);
+  await act(3, { clue: { seat: 1, rank: 1 } });
+  await page.clock.fastForward(2000);
+  await untilDue("next clue must be a colour");
+  await button(page, "Abandon").click();
+  await page.getByRole("link", { name: "Review this game" }).click();
+  await button(page, "Next turn").click();
+  await untilDue("next clue must be a rank");
 });
 
 test("with six seats, the own hand and the moves stay on the screen, and take one press of Tab", async (t) => {

@@ -85,6 +85,31 @@ test("each good game of a file of several can be reviewed, and a bad one says wh
   await page.getByText("The file holds 3 games").waitFor();
 });
 
+test("a file past the server's limit is read a page at a time, or else says how to save it", async (t) => {
+  const page = await open(t);
+  const games = Array.from({ length: 1000 }, (_, game) => ({ ...BLUNDER, players: [`Ann ${game}`, "Bo"] }));
+  games[51].actions = [{ type: 9 }];
+  const lines = games.map((game) => JSON.stringify(game)).join("\r\n");
+  const links = "https://hanab.live/shared-replay-json/215abcdefghijuklmnop-qrstvwx,03lbaf,0\n".repeat(15_000);
+  const drop = async (text) => {
+    assert.ok(text.length > 2 ** 20);
+    await page.getByRole("link", { name: "Review", exact: true }).press("Enter");
+    await page.getByLabel("Game file").setInputFiles({ name: "games", mimeType: "", buffer: Buffer.from(text) });
+  };
+  for (const text of [lines, JSON.stringify(games, null, 1)]) {
+    await drop(text);
+    await page.getByText("The file holds 1,000 games").waitFor();
+    await button(page, "Later games").press("Enter");
+    await page.getByText(/^Game 51: .* is no kind of action/).waitFor();
+    await page.getByRole("link", { name: "Game 52: Ann 52, Bo" }).press("Enter");
+    await untilHeadline(page, "Turn 1: Ann 52 (a)");
+  }
+  await drop(links);
+  await page.getByText("The file holds 15,000 games").waitFor();
+  await drop(lines.slice(0, -9));
+  assert.match(await page.getByRole("alert").innerText(), /too large.*one whole game or share link on every line/);
+});
+
 test("a file in Windows-1252 gives its game, with the letter replaced", async (t) => {
   const page = await open(t);
   await review(page, BLUNDER, "latin1");

@@ -129,6 +129,7 @@ test("a finished page follows a replay of its forfeits", async (t) => {
   const page = await open(t, { hash, clock: true });
   await untilState(page, "finished");
   await page.getByLabel("Its first forfeits").waitFor();
+  assert.match(await page.getByLabel("Ranking").textContent(), /seats not kept apart.*seen its own hand/);
   clumsy.kill();
   await once(clumsy, "exit");
   connectBot(t, "mended", TIMID);

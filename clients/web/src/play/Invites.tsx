@@ -10,6 +10,8 @@ function Invite({ name, link }: { name: string; link: string }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);
   const copy = (): void => {
+    // "Copied" lasts while the link has the focus, so that it never stands beside two links.
+    input.current?.focus();
     input.current?.select();
     // `navigator.clipboard` is missing on a page that came over plain HTTP.
     setCopied(document.execCommand("copy"));
@@ -18,7 +20,13 @@ function Invite({ name, link }: { name: string; link: string }): JSX.Element {
     <div class="row invite">
       <label>
         <span>Link for {name}</span>
-        <input ref={input} readOnly value={link} onFocus={(e) => e.currentTarget.select()} />
+        <input
+          ref={input}
+          readOnly
+          value={link}
+          onFocus={(e) => e.currentTarget.select()}
+          onBlur={() => setCopied(false)}
+        />
       </label>
       <button onClick={copy}>{copied ? "Copied" : "Copy"}</button>
     </div>

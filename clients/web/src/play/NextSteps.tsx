@@ -5,7 +5,7 @@ import { useLoad } from "../ui/calls";
 
 /**
  * What to do once a game is over. Both steps need a key on some servers, and a guest may have none. A host has one, even
- * if this tab has not been told it.
+ * if no open tab has been told it.
  */
 export function NextSteps({ review, isHost }: { review?: string; isHost: boolean }): JSX.Element {
   const { value: keyless } = useLoad("key", async (signal) => !isHost && lacksKey(signal));

@@ -36,7 +36,8 @@ function useTitle(sign?: string): void {
 function Game({ id, token, game, reload }: Link & { game: LiveGame; reload(): void }): JSX.Element {
   const { variant, seen, seats } = game;
   const { seat, turn, result, events } = seen;
-  const { offline } = useConnection();
+  const { offline, lacksHost } = useConnection();
+  const stall = offline ? "Reconnecting…" : lacksHost ? "Waiting for the host's new key…" : undefined;
   const acting = useAction(`${events.length}`);
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
@@ -57,8 +58,8 @@ function Game({ id, token, game, reload }: Link & { game: LiveGame; reload(): vo
   const playing = seat !== undefined && !result;
   const due = playing && seen.toMove === seat;
   const sending = acting.busy || acting.done;
-  useTitle(result ? "Game over" : due && !sending ? "● Your move" : undefined);
-  const onMove = due && !offline && !sending ? act : undefined;
+  useTitle(result ? "Game over" : due && !stall && !sending ? "● Your move" : undefined);
+  const onMove = due && !stall && !sending ? act : undefined;
   const situation: Situation = { source: { case: "gameId", value: id }, token, turn };
   // Until everyone has moved, the links are what the creator needs first.
   const starting = turn <= seats.names.length;
@@ -68,7 +69,7 @@ function Game({ id, token, game, reload }: Link & { game: LiveGame; reload(): vo
     <div class="columns">
       <div>
         {starting && invites}
-        <Status game={game} offline={offline} sending={sending} heading={heading}>
+        <Status game={game} stall={stall} sending={sending} heading={heading}>
           {result && <NextSteps review={turn > 1 ? `#/review/game/${id}/${token}` : undefined} isHost={isHost} />}
         </Status>
         <Problem error={acting.error} />

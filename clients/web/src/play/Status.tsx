@@ -3,20 +3,22 @@ import type { ComponentChildren, JSX, Ref } from "preact";
 import { LastRound } from "../table/Log";
 import { resultWords, seatName } from "../table/words";
 import { counted } from "../ui/format";
+import { ClueDue } from "../variants/ClueDue";
 import type { LiveGame } from "./useGame";
 
 interface StatusProps {
   game: LiveGame;
-  offline: boolean;
+  /** Why no move can be made, while none can. */
+  stall?: string;
   sending: boolean;
   heading: Ref<HTMLHeadingElement>;
   children: ComponentChildren;
 }
 
-function headline({ game: { seen, seats, abandonment }, offline, sending }: StatusProps): string {
+function headline({ game: { seen, seats, abandonment }, stall, sending }: StatusProps): string {
   const { result, seat, toMove = 0, turn } = seen;
   if (result) return resultWords(result, seats, abandonment);
-  if (offline) return "Reconnecting…";
+  if (stall) return stall;
   if (sending) return `Turn ${turn}: sending the move…`;
   return toMove === seat ? `Turn ${turn}: your move.` : `Turn ${turn}: waiting for ${seatName(seats, toMove)}.`;
 }
@@ -38,8 +40,9 @@ export function Status(props: StatusProps): JSX.Element {
           {due && " This one is your last."}
         </p>
       )}
+      {!result && <ClueDue variant={variant} events={events} />}
       <LastRound variant={variant} seats={seats} events={events} />
-      {due && !hasMoved && !props.sending && !props.offline && (
+      {due && !hasMoved && !props.sending && !props.stall && (
         <p class="hint">
           Choose one of your cards to play or discard it, or a partner's to give a clue.{" "}
           <span class="keys">By keyboard: Tab, the arrows, Enter.</span>

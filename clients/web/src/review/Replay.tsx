@@ -12,6 +12,7 @@ import { eventWords, moveWords, resultWords, seatLetter, seatName } from "../tab
 import { useAction } from "../ui/calls";
 import { fixed, signed } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { ClueDue } from "../variants/ClueDue";
 import { VariantRules } from "../variants/VariantRules";
 import { Judgement, verdictWords } from "./Judgement";
 import { Overview } from "./Overview";
@@ -120,6 +121,7 @@ export function Replay({ record, query }: { record: GameRecord; query: URLSearch
                 ? resultWords(result, table.seats, abandonment)
                 : "The record ends here."}
           </h1>
+          {seen.toMove !== undefined && <ClueDue {...table} />}
           <BotNote text={notes.get(turn)} />
           {coming && (
             <p class="caption">

@@ -5,6 +5,7 @@ import { useLoad } from "../ui/calls";
 import { Pending } from "../ui/Pending";
 import { Prose } from "../ui/Prose";
 import { FileGames } from "./FileGames";
+import { isLarge, keptFile } from "./files";
 import { loadOrigin } from "./origin";
 import { loadRecord } from "./record";
 import { Replay } from "./Replay";
@@ -12,7 +13,9 @@ import { Replay } from "./Replay";
 function wayBack([kind, id, number]: string[]): { href: string; label: string } {
   if (kind === "tournament") return { href: backTo(`tournaments/${id}`), label: "Back to the tournament" };
   if (kind === "file" && number) return { href: backTo(`review/file/${id}`), label: "Back to its games" };
-  return { href: kind === "file" ? `#/review?text=${id}` : "#/review", label: "Choose another game" };
+  // A large text would freeze the form.
+  const isMendable = kind === "file" && !isLarge(keptFile(id) ?? "");
+  return { href: isMendable ? `#/review?text=${id}` : "#/review", label: "Choose another game" };
 }
 
 export function Review({ source, query }: { source: string[]; query: URLSearchParams }): JSX.Element {

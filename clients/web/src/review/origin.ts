@@ -1,5 +1,5 @@
 // Finds the game that a review's route names.
-import type { ReadGamesResponse } from "../gen/hanabi/v1/advisor_pb";
+import type { FileGame } from "../gen/hanabi/v1/advisor_pb";
 import { ExportFormat } from "../gen/hanabi/v1/arena_pb";
 import type { Abandonment } from "../gen/hanabi/v1/game_pb";
 import { savedGames } from "../play/savedGames";
@@ -8,8 +8,14 @@ import { advisor, exportText, games } from "../server/api";
 import { PageError, reasonOf } from "../server/errors";
 import type { EarlierPlayers } from "../table/words";
 import type { TournamentGame } from "../tournaments/games";
-import { capitalised } from "../ui/format";
-import { keptFile } from "./files";
+import { capitalised, counted } from "../ui/format";
+import { isLarge, keptFile, splitGames } from "./files";
+
+const NOT_KEPT =
+  "A dropped file is kept only in its own tab, and a very large one only until a reload. Choose it again.";
+const TOO_LARGE =
+  "This file is too large for the server to read at once, and the page cannot split it. " +
+  "Save it as a JSON list, or with one whole game or share link on every line, and check that its end is not cut off.";
 
 /** A game's text, and what its source knows besides. */
 export interface Origin {
@@ -30,12 +36,22 @@ export async function readGames(
   first: number,
   pageSize: number,
   signal: AbortSignal,
-): Promise<ReadGamesResponse & { text: string }> {
+): Promise<{ text: string; games: FileGame[]; total: number }> {
   const text = keptFile(id);
-  if (text === undefined) throw new PageError("A dropped game is kept only in its own tab. Choose its file again.");
+  if (text === undefined) throw new PageError(NOT_KEPT);
+  const all = isLarge(text) ? splitGames(text) : undefined;
   try {
-    return { text, ...(await advisor.readGames({ fileText: text, first, pageSize }, { signal })) };
+    if (!all) return { text, ...(await advisor.readGames({ fileText: text, first, pageSize }, { signal })) };
+    const fileText = all.slice(first, first + pageSize).join("\n");
+    const found = fileText ? (await advisor.readGames({ fileText, pageSize }, { signal })).games : [];
+    // The server counts only the games that it was sent.
+    for (const [place, { refusal }] of found.entries())
+      if (refusal) refusal.message = refusal.message.replace(/^(game \d+: )?/, `game ${first + place}: `);
+    return { text, games: found, total: all.length };
   } catch (cause) {
+    if (reasonOf(cause) === "LIMIT_EXCEEDED" && isLarge(text) && !all) throw new PageError(TOO_LARGE, { cause });
+    if (reasonOf(cause) === "INVALID_SITUATION" && all)
+      throw new PageError(`The file is damaged within the ${counted(pageSize, "game")} from game ${first} on.`);
     // The server takes text that is neither JSON nor a link for a position, and its reason would then mislead.
     if (reasonOf(cause) !== "INVALID_SITUATION" || /\{|:\/\/|hanab\.live/.test(text)) throw cause;
     throw new PageError("This is not a game. A review takes a hanab.live game, as JSON or a share link.", { cause });

@@ -1,4 +1,5 @@
-// The services. No call holds a connection for long: a browser has only six for all its tabs of one server.
+// The clients of the server's services. The page polls, and holds no stream open: a stream can die without a sign,
+// and over HTTP/1.1 a browser has only six connections for all its tabs of one server.
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type CallOptions, createClient, type Interceptor, type Transport } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
@@ -44,11 +45,11 @@ export function serverAddress(): string {
   return location.protocol === "https:" ? location.origin : location.host;
 }
 
-/** Whether the server wants a key that this tab lacks. Unlike other calls, it does not ask the person for one. */
+/** Whether the server wants a key that no tab has. Unlike other calls, it does not ask the person for one. */
 export async function lacksKey(signal: AbortSignal): Promise<boolean> {
   if (apiKey.get()) return false;
   const asking = createClient(AdvisorService, web).listAgents({}, { signal, timeoutMs: QUICK_MS });
-  return (await asking.then(() => "", reasonOf)) === "KEY_REQUIRED";
+  return (await asking.then(() => "", reasonOf)) === "KEY_REQUIRED" && !(await apiKey.borrow());
 }
 
 /** An id that nobody can guess. `crypto.randomUUID` is missing on a page that came over plain HTTP. */

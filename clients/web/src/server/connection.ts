@@ -70,7 +70,7 @@ export async function persist<T>(
         else if (reasonOf(error) !== "KEY_REQUIRED") throw error;
         else if (hasToken) await waitFor("host", pause(RETRY_MS));
         else if (key) throw error;
-        else if (!apiKey.get()) await waitFor("key", apiKey.entered(signal));
+        else if (!(await apiKey.borrow())) await waitFor("key", apiKey.entered(signal));
         waiting.key.delete(call);
         announce();
       }

@@ -5,12 +5,13 @@ import { setQuery } from "../route";
 import { typedMoveWords as words } from "../table/words";
 import type { Loaded } from "../ui/calls";
 import { Fold } from "../ui/Fold";
-import { counted, fixed } from "../ui/format";
+import { counted } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Prose } from "../ui/Prose";
 import type { Analysis, BotAnalysis } from "./analysis";
 import { BotGames } from "./BotGames";
 import { Detail } from "./Faults";
+import { worth } from "./figures";
 import { GameLink } from "./GameLink";
 import { isOver } from "./Progress";
 
@@ -35,8 +36,8 @@ function BotReport({ tournament, bot }: { tournament: Tournament; bot: BotAnalys
     <li>
       {low !== null && high !== null && (
         <b>
-          {fixed(points, 1)} points a game ({fixed(low, 1)} to {fixed(high, 1)})
-          {alone && `, and ${fixed(alone.value, 1)} in self-play (${fixed(alone.low, 1)} to ${fixed(alone.high, 1)})`}.{" "}
+          {worth({ value: points, low, high }, "points a game")}
+          {alone && `, and ${worth(alone, "in self-play")}`}.{" "}
         </b>
       )}
       <Prose text={text} />

@@ -5,8 +5,9 @@ import { setQuery } from "../route";
 import { typedMoveWords } from "../table/words";
 import { useLoad } from "../ui/calls";
 import { Fold } from "../ui/Fold";
-import { counted, fixed, signed } from "../ui/format";
+import { counted, signed } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { interval } from "./figures";
 import { GameLink } from "./GameLink";
 import { loadGames, type TournamentGame } from "./games";
 import { isOver, outcomeKey } from "./Progress";
@@ -35,7 +36,7 @@ function verdictWords({ tournament, before, after }: Pair): string {
   const { value = 0, low = 0, high = 0 } = lead.points;
   const [gain, least, most] = lead.bot === after ? [value, low, high] : [-value, -high, -low];
   const verdict = lead.tied ? "These games do not tell the two apart" : `${after} is ${gain > 0 ? "better" : "worse"}`;
-  return `${verdict}: ${signed(gain)} points a game (${fixed(least, 2)} to ${fixed(most, 2)}).`;
+  return `${verdict}: ${signed(gain)} points a game (${interval({ low: least, high: most })}).`;
 }
 
 function ChangedGames({ tournament, before, after }: Pair): JSX.Element {
@@ -128,6 +129,9 @@ export function Comparison({
       </div>
       <p class="gain">{verdictWords(pair)}</p>
       {rows.length > 0 && <Sheet header={["With", "Gain", before, pair.after]} rows={rows} />}
+      {!isOver(tournament) && (
+        <p class="caption">Until it is over, the table may count games that the gain above it does not.</p>
+      )}
       {isOver(tournament) && (
         <Fold title="The games that changed most" name="changed" query={query}>
           <ChangedGames {...pair} />

@@ -6,7 +6,7 @@ import { counted } from "../ui/format";
 import { forfeitCount } from "./Faults";
 import { interval, type Measured, rankWords, rate, value } from "./figures";
 import { isOver } from "./Progress";
-import { SharedSeats } from "./SharedSeats";
+import { SHARED_SEATS, SharedSeats } from "./SharedSeats";
 
 const FIGURES = ["Mean", "Perfect", "Strike-outs", "Stack sum", "Games"];
 const FIGURES_MEANING =
@@ -85,7 +85,7 @@ export function Ranking({ tournament }: { tournament: Tournament }): JSX.Element
   const { standings = [], faults = [] } = tournament.results ?? {};
   const warning = faults.some((counts) => forfeitCount(counts) > 0) && (
     <p class="caption warning">
-      There were forfeits. A bot's own count as 0. A game that its partner forfeited is left out, and each partner still
+      A game that a bot forfeited counts as 0 for it. One that its partner forfeited is left out, and each partner still
       weighs the same.
     </p>
   );
@@ -121,6 +121,7 @@ export function Ranking({ tournament }: { tournament: Tournament }): JSX.Element
     <ScoreTable title="Ranking" header={["Rank", "Bot", ...FIGURES]} rows={rows} warning={warning}>
       Under each mean is its 95% interval. Bots that the games cannot tell apart share a rank, marked =.
       {mixed && " These means include each bot's self-play."} {FIGURES_MEANING} {!isOver(tournament) && WHOLE_DEALS}
+      {standings.some(({ figures }) => figures?.mean && figures.sharedSeats) && ` ${SHARED_SEATS}`}
     </ScoreTable>
   );
 }
@@ -139,7 +140,8 @@ export function Gaps({ standings }: { standings: Standing[] }): JSX.Element {
     ));
   return (
     <ScoreTable title="Self-play and cross-play" header={["Bot", "Self-play", "Cross-play", "Gap"]} rows={rows}>
-      Self-play is with copies of itself, and cross-play with other bots. The gap is the first less the second.
+      Self-play is with copies of itself, and cross-play with other bots. The gap is the first less the second, on
+      the deals that have both.
     </ScoreTable>
   );
 }

@@ -1,9 +1,12 @@
 import type { JSX } from "preact";
 
+export const SHARED_SEATS =
+  "Where seats were not kept apart, one program may have held several of them, and so could have seen its own hand.";
+
 /** Marks a figure whose `sharedSeats` is set. */
 export function SharedSeats(): JSX.Element {
   return (
-    <small class="shared" title="One program may have held several seats of a game, and so could have seen its own hand.">
+    <small class="shared" title={SHARED_SEATS}>
       seats not kept apart
     </small>
   );

@@ -16,8 +16,13 @@ export function value(estimate?: Measured): string {
   return estimate?.value === undefined ? NONE : fixed(estimate.value, 2);
 }
 
-export function interval(estimate?: Measured): string {
-  return estimate ? `${fixed(estimate.low ?? 0, 2)} to ${fixed(estimate.high ?? 0, 2)}` : NONE;
+export function interval(estimate?: Measured, digits = 2): string {
+  return estimate ? `${fixed(estimate.low ?? 0, digits)} to ${fixed(estimate.high ?? 0, digits)}` : NONE;
+}
+
+/** What a finding is worth, such as "1.2 points a game (0.8 to 1.6)". */
+export function worth(gain: Measured, words: string): string {
+  return `${fixed(gain.value ?? 0, 1)} ${words} (${interval(gain, 1)})`.replaceAll("-0.0", "0.0");
 }
 
 export function rate(estimate?: Estimate): string {

@@ -1,3 +1,4 @@
+// The notices of an outage, a revoked host and a missing key.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
@@ -48,7 +49,8 @@ export function Notices(): JSX.Element {
       )}
       {lacksHost && (
         <p class="notice" role="alert">
-          The key of this game's host has been revoked. The game goes on by itself once the host has a new one.
+          The key of this game's host has been revoked. The game goes on once whoever runs the server adds a key of the
+          same name.
         </p>
       )}
       {needsKey && <KeyForm />}

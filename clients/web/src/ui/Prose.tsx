@@ -1,3 +1,4 @@
+// Shows the server's sentences, and commands to type.
 import type { JSX } from "preact";
 
 interface ProseProps {

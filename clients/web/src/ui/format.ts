@@ -1,3 +1,4 @@
+// Numbers, lists and dates, as every screen writes them.
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 
 /** Rounds as the server's reports do: an exact tie goes to the even digit, where `toFixed` would go up. */

@@ -1,4 +1,4 @@
-// A press counts only for what the person could see when they made it.
+// The guard against slips: a press counts only for what the person could see when they made it.
 
 const SECOND_TAP_MS = 600;
 const SAME_PLACE_PX = 32;
