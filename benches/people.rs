@@ -81,6 +81,16 @@ fn odds(turns: &[Turn]) {
     }
 }
 
+/// From the third round on.
+fn readings(turns: &[Turn]) {
+    let is_read_as_people = |(game, _): &Turn| {
+        let reading = advise(game, &spec(DEFAULT_AGENT), 0, None).unwrap().reading.unwrap();
+        reading.partners.iter().all(|(seat, _)| reading.odds_of(*seat, "h-group") > 0.5)
+    };
+    let later = turns.par_iter().filter(|(game, _)| game.table().turn() > 2 * game.table().players());
+    share("Turns with both partners read as `h-group`", later.map(is_read_as_people).collect::<Vec<_>>());
+}
+
 fn reviews(turns: &[Turn]) {
     let verdict = |game: &Game, action| judge(game, action, &spec(DEFAULT_ADVISER), 0, None).unwrap().verdict;
     let verdicts: Vec<Verdict> = turns.par_iter().map(|(game, action)| verdict(game, *action)).collect();
@@ -110,6 +120,7 @@ fn main() {
     moves(&strong, DEFAULT_ADVISER);
     moves(&strong, DEFAULT_AGENT);
     misfires("The players' own plays that misfire", strong.iter().map(|turn| (&turn.0, turn.1)));
+    readings(&strong);
     odds(&strong);
     reviews(&turns(held_out, 25));
 }

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use hanabi_arena::arena::Summary;
-use hanabi_arena::formats::decode;
+use hanabi_arena::formats::{decode, read_bytes};
+use hanabi_arena::game::Game;
 use hanabi_arena::learn::{Foundation, fit_kinship, train_strangers};
 use hanabi_arena::train::{NetworkKind, Recipe, TrainingProgress, train};
 
@@ -31,6 +32,19 @@ struct TrainArgs {
     /// With a recipe of `strangers`: only fit the weights that tell partners of its own kind from them
     #[arg(long)]
     kinship: bool,
+    /// With --kinship: files of games that people played by the H-Group conventions, for the weights that advice uses
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "kinship")]
+    people: Vec<PathBuf>,
+}
+
+fn read_games(paths: &[PathBuf]) -> Result<Vec<Game>, String> {
+    let read = |path: &PathBuf| -> Result<Vec<Game>, Box<dyn Error>> {
+        let games: Vec<Game> =
+            read_bytes(&std::fs::read(path)?)?.map(|it| it.map(|it| it.game)).collect::<Result<_, _>>()?;
+        games.iter().all(Game::has_whole_deck).then_some(games).ok_or("a game hides some of its cards".into())
+    };
+    let files = paths.iter().map(|path| read(path).map_err(|cause| format!("{}: {cause}", path.display())));
+    Ok(files.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 fn write(path: &Path, bytes: Vec<u8>) -> Result<(), String> {
@@ -61,7 +75,7 @@ fn run(args: TrainArgs) -> Result<(), Box<dyn Error>> {
         written.is_ok()
     };
     match (recipe.network, args.kinship) {
-        (NetworkKind::Strangers, true) => write_all(&args.out, [("kinship.bin", fit_kinship(&recipe)?)])?,
+        (NetworkKind::Strangers, true) => write_all(&args.out, fit_kinship(&recipe, &read_games(&args.people)?)?)?,
         (NetworkKind::Strangers, false) => {
             write_all(&args.out, [])?;
             train_strangers(&recipe, args.from.as_deref(), &checkpoint, |games, summary, files| {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use hanabi_arena::formats::{self, FormatError, Record, hanab_live};
 
-fn data(path: &str) -> PathBuf {
+pub fn data(path: &str) -> PathBuf {
     PathBuf::from(std::env::var("HANABI_DATA").expect("HANABI_DATA names the data folder")).join(path)
 }
 

@@ -2,10 +2,11 @@
 
 use hanabi_arena::agent::review::{Verdict, judge};
 use hanabi_arena::agent::{DEFAULT_ADVISER, Stance, advise};
+use hanabi_arena::formats;
 use hanabi_arena::game::{Game, Move};
 use rayon::prelude::*;
 
-use crate::conformance::{read, recorded_games};
+use crate::conformance::{data, read, recorded_games};
 use crate::reasons::checked_advice;
 use crate::support::{mv, spec};
 
@@ -28,6 +29,20 @@ fn recommended_plays_succeed_and_ask_confirms_the_reasons() {
     }
     println!("{successes} of {plays} recommended plays would succeed; {formulas} formulas are true");
     assert!(plays > 500 && 100 * successes >= 92 * plays, "{successes} of {plays}");
+}
+
+#[test]
+#[ignore = "needs HANABI_DATA"]
+fn strong_players_are_read_as_keeping_the_h_group_conventions() {
+    let text = std::fs::read_to_string(data("people/three-players.jsonl")).unwrap();
+    let games = formats::read_all(&text).unwrap().map(|record| record.unwrap().game);
+    let is_read_so = |game: Game| {
+        let reading = advise(&game.at_turn(30).unwrap(), &spec("epistemic"), 0, None).unwrap().reading.unwrap();
+        reading.partners.iter().all(|(seat, _)| reading.odds_of(*seat, "h-group") > 0.5)
+    };
+    let readings: Vec<bool> = games.filter(|game| game.events().len() >= 30).map(is_read_so).collect();
+    let right = readings.iter().filter(|&&it| it).count();
+    assert!(readings.len() > 100 && 10 * right >= 9 * readings.len(), "{right} of {}", readings.len());
 }
 
 #[test]

@@ -90,11 +90,11 @@ fn training_beside_strangers_repeats_exactly_and_moves_every_network() {
 fn the_fit_of_kinship_repeats_exactly_and_takes_a_forbidden_move_for_a_strangers() {
     let recipe = Recipe::read(&format!("{STRANGERS}\ngames = 25_600")).unwrap();
     let fit = |threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| fit_kinship(&recipe))
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| fit_kinship(&recipe, &[]))
     };
-    let bytes = fit(1).unwrap();
-    assert!(bytes == fit(3).unwrap());
-    let rows = read_weights(&bytes, kinship::LAYOUT).unwrap();
+    let files = fit(1).unwrap();
+    assert!(files == fit(3).unwrap());
+    let rows = read_weights(&files[0].1, kinship::LAYOUT).unwrap();
     let [natural, _, stranger, ..] = rows[1 + usize::from(kinship::NATURAL_FIT.cell(1, usize::MAX))];
     assert!(stranger > natural, "{stranger} against {natural}");
 }
@@ -173,7 +173,7 @@ fn the_networks_for_strangers_fit_their_features() {
     for name in STRANGERS_RECIPES {
         Recipe::read(&std::fs::read_to_string(root.join(format!("recipes/{name}.toml"))).unwrap()).unwrap();
     }
-    for (name, layout) in strangers::FILES.into_iter().chain([("kinship.bin", kinship::LAYOUT)]) {
+    for (name, layout) in strangers::FILES.into_iter().chain(kinship::FILES.map(|name| (name, kinship::LAYOUT))) {
         let bytes = std::fs::read(root.join("src/agent/partners/weights").join(name)).unwrap();
         assert_eq!(read_weights(&bytes, layout).err(), None, "{name}");
     }

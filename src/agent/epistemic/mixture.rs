@@ -7,10 +7,10 @@ use crate::agent::conventions::h_group::{HGroup, Level};
 use crate::agent::conventions::natural::{CommonBeliefs, Reasoning};
 use crate::agent::partners::habits::Habits;
 use crate::agent::partners::impression::{BySeat, Impression};
-use crate::agent::partners::kinship::{Kind, KindOdds, Kinship};
+use crate::agent::partners::kinship::{Kind, KindOdds, Kinship, KinshipWeights};
 use crate::agent::partners::strangers::adapter;
 use crate::agent::partners::{HGroupMove, HGroupReading, HandOdds, OwnKindMove, Prior};
-use crate::agent::scoring::float::{FloatNetwork, ZEROS};
+use crate::agent::scoring::float::ZEROS;
 use crate::agent::scoring::{Learned, Scored, ScoredMoves, first_best};
 use crate::agent::search::SearchGuide;
 use crate::agent::{AgentSpec, Explainer, History, MoveDistribution, Policy};
@@ -30,6 +30,8 @@ const HOPELESS: f32 = 1e-4;
 /// A move that the network scores so far below its best is not the agent's. Near the end, a search may make any.
 pub(super) const FOREIGN_GAP: f64 = 3.0;
 const SEARCHED_DECK: usize = 10;
+/// Beside strangers such a check is slow, so it is made of only so many moves.
+const CHECKED_MOVES: u8 = 5;
 
 /// What it keeps up while it is not sure that its partners are of its own kind.
 #[derive(Clone)]
@@ -37,6 +39,8 @@ pub(super) struct Vigil {
     pub impression: Impression,
     /// As the seat saw it before the coming move.
     before: State,
+    /// The own moves beside strangers that have been held against its own choice.
+    checked_moves: u8,
 }
 
 #[derive(Clone)]
@@ -47,7 +51,7 @@ pub struct Mixture {
     pub(super) h_group: Option<Box<HGroupReading>>,
     pub(super) watch: Option<Box<Vigil>>,
     pub kinship: Kinship,
-    weights: Arc<FloatNetwork>,
+    weights: Arc<KinshipWeights>,
     /// As of its own last turn.
     pub(super) odds: BySeat<KindOdds>,
     pub(super) told: Arc<BySeat<Option<AgentSpec>>>,
@@ -59,8 +63,7 @@ pub struct Mixture {
 }
 
 impl Mixture {
-    /// `weights` are those of its [`Kinship`].
-    pub fn new(spec: &AgentSpec, weights: Arc<FloatNetwork>) -> Mixture {
+    pub fn new(spec: &AgentSpec, weights: Arc<KinshipWeights>) -> Mixture {
         Mixture {
             natural: Learned(CommonBeliefs::new(Reasoning::Conventions)),
             h_group: None,
@@ -80,7 +83,7 @@ impl Mixture {
         let earlier = self.prior.map_or(ZEROS, |it| it.evidence().0);
         let told = |partner: &Option<AgentSpec>| partner.as_ref().map_or(earlier, |it| adapter().told(&Habits::of(it)));
         let impression = Impression::new(adapter(), view, self.told.each_ref().map(told), &mut ());
-        Box::new(Vigil { impression, before: view.to_state() })
+        Box::new(Vigil { impression, before: view.to_state(), checked_moves: 0 })
     }
 
     /// Goes over the game again, for what it has not kept up. The signs of kinship stay as they were, since a partner
@@ -101,26 +104,35 @@ impl Mixture {
         read
     }
 
-    /// Whether its own seat's coming move is the first that it would never have made under `h-group`.
-    fn is_foreign(&self, action: Move) -> bool {
-        let Some(view) = self.h_group.as_ref().filter(|it| !it.has_strayed).map(|it| it.notes.view()) else {
-            return false;
-        };
+    /// Whether its own seat has made a move that it never would.
+    pub fn is_advising(&self) -> bool {
+        self.h_group.as_ref().is_some_and(|reading| reading.has_strayed)
+    }
+
+    /// Whether its own seat's coming move is the first such one.
+    fn is_foreign(&mut self, action: Move, seat: usize) -> bool {
+        let Some(watch) = self.watch.as_ref().filter(|_| !self.is_advising()) else { return false };
+        let (view, is_due) = (watch.before.view(seat), watch.checked_moves < CHECKED_MOVES);
         let is_shunned = |moves: ScoredMoves| {
             let best = best_score(&moves);
             moves.iter().all(|it| it.0 != action || it.1 < best - FOREIGN_GAP)
         };
-        view.deck_left() > SEARCHED_DECK && self.manner(&view) == Kind::HGroup && is_shunned(self.scored_moves(&view))
+        let manner = self.manner(&view);
+        let is_checked = manner == Kind::HGroup || (manner == Kind::Stranger && is_due);
+        let is_foreign = is_checked && view.deck_left() > SEARCHED_DECK && is_shunned(self.scored_moves(&view));
+        self.watch.iter_mut().for_each(|watch| watch.checked_moves += u8::from(is_checked && manner == Kind::Stranger));
+        is_foreign
     }
 
     fn weigh(&mut self, view: &View) {
-        if let Some((watch, reading)) = self.watch.as_ref().zip(self.h_group.as_ref()) {
-            self.kinship.note_traits(view, reading, &watch.impression);
+        if let Some(watch) = &self.watch {
+            self.kinship.note_traits(view, &watch.impression);
         }
+        let weights = &self.weights[usize::from(self.is_advising())];
         for seat in view.others(view.seat()) {
             self.odds[seat] = match &self.told[seat] {
                 Some(partner) => Kind::of(partner, view.players()).certain(),
-                None => self.kinship.odds(&self.weights, seat, view.players()),
+                None => self.kinship.odds(weights, seat, view.players()),
             };
         }
     }
@@ -162,10 +174,11 @@ impl Mixture {
             () if self.is_spotless(view) => BAR_AT_FIRST,
             () => BARS_AFTER_BREACH[view.players().min(4) - 2],
         };
-        let is_advising = self.h_group.as_ref().is_some_and(|reading| reading.has_strayed);
         match () {
             () if self.odds(view, own) >= least => own,
-            () if self.odds(view, Kind::HGroup) > if is_advising { 0.5 } else { BAR_FOR_H_GROUP } => Kind::HGroup,
+            () if self.odds(view, Kind::HGroup) > if self.is_advising() { 0.5 } else { BAR_FOR_H_GROUP } => {
+                Kind::HGroup
+            }
             () => Kind::Stranger,
         }
     }
@@ -221,7 +234,7 @@ impl Policy for Mixture {
                 None => self.natural.observe(event, view),
             };
         }
-        if self.watch.is_some() && event.seat == view.seat() && self.is_foreign(event.action) {
+        if event.seat == view.seat() && self.is_foreign(event.action, event.seat) {
             self.h_group.iter_mut().for_each(|reading| reading.has_strayed = true);
         }
         self.history.push(event);

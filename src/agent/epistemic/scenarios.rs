@@ -31,7 +31,7 @@ impl Mixture {
     /// Each partner's copy goes through the game again, in each world.
     fn h_group_table(&self, view: &View) -> Scenario {
         let policies = Policies::BySeat(vec![Box::new(self.as_h_group(view)); view.players()]);
-        let params = Some(if self.h_group.as_ref().is_some_and(|it| it.has_strayed) { &PEOPLE } else { &H_GROUP });
+        let params = Some(if self.is_advising() { &PEOPLE } else { &H_GROUP });
         let hand_weights = self.h_group.as_ref().map(|reading| reading.hand_weights(&HandOdds::by_counting(view)));
         Scenario { policies, hand_weights, can_judge: can_judge(view), params, ..Scenario::self_play(&Random) }
     }

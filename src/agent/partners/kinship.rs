@@ -18,8 +18,8 @@ use crate::game::{CardSet, Clue, Event, Move, Outcome, SlotSet, View};
 
 /// What the evidence on another partner counts for, since a table's partners are mostly alike.
 const ALIKE: f32 = 0.6;
-/// A table of two or of more, at which the seat plays itself or advises people.
-const TABLES: usize = 4;
+/// A table of two, or of more.
+const TABLES: usize = 2;
 
 features! {
     after FeatureLayout::EMPTY;
@@ -70,10 +70,16 @@ impl Kind {
     }
 }
 
-pub fn shipped() -> Arc<FloatNetwork> {
-    static WEIGHTS: LazyLock<Arc<FloatNetwork>> = LazyLock::new(|| {
-        let rows = read_weights(include_bytes!("weights/kinship.bin"), LAYOUT);
-        Arc::new(FloatNetwork::of_rows(&rows.expect("the tests check that it fits its features"), LAYOUT))
+/// For a seat that the agent plays, and for one that it only advises. People stray from our own style far more than
+/// agents do, so the same signs weigh otherwise at their tables.
+pub type KinshipWeights = [FloatNetwork; 2];
+pub const FILES: [&str; 2] = ["kinship.bin", "kinship-advising.bin"];
+
+pub fn shipped() -> Arc<KinshipWeights> {
+    static WEIGHTS: LazyLock<Arc<KinshipWeights>> = LazyLock::new(|| {
+        let files = [include_bytes!("weights/kinship.bin"), include_bytes!("weights/kinship-advising.bin")];
+        let rows = files.map(|file| read_weights(file, LAYOUT).expect("the tests check that it fits its features"));
+        Arc::new(rows.map(|rows| FloatNetwork::of_rows(&rows, LAYOUT)))
     });
     WEIGHTS.clone()
 }
@@ -100,7 +106,7 @@ impl Kinship {
 
     /// Follows a move. `view` is the seat's view before it.
     pub fn observe(&mut self, event: &Event, view: &View, (reading, read): (&HGroupReading, HGroupMove)) {
-        let table = table(view, reading);
+        let table = table(view);
         if let Some(was_true) = read.was_true {
             self.note(view.seat_after(view.seat(), view.players() - 1), OWN_CARD.cell(table, was_true.into()));
         }
@@ -133,10 +139,10 @@ impl Kinship {
         }
     }
 
-    pub fn note_traits(&mut self, view: &View, reading: &HGroupReading, impression: &Impression) {
+    pub fn note_traits(&mut self, view: &View, impression: &Impression) {
         for partner in impression.partners() {
             let odds = impression.fit.habits[partner].0[ANSWERS - 1];
-            self.of_traits[partner] = TRAITS.cell(table(view, reading), grade(odds));
+            self.of_traits[partner] = TRAITS.cell(table(view), grade(odds));
         }
     }
 
@@ -190,6 +196,6 @@ fn style(event: &Event, view: &View) -> (usize, [bool; 4]) {
     }
 }
 
-fn table(view: &View, reading: &HGroupReading) -> usize {
-    2 * usize::from(view.players() > 2) + usize::from(reading.has_strayed)
+fn table(view: &View) -> usize {
+    usize::from(view.players() > 2)
 }
