@@ -8,8 +8,12 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::BoolishValueParser;
+use rustls::{
+    ServerConfig,
+    crypto::ring,
+    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+};
 use tokio::net::{TcpListener, lookup_host};
-use tonic::transport::{Identity, Server, ServerTlsConfig};
 
 use crate::{
     runtime::keys::Keys,
@@ -68,13 +72,16 @@ impl AccessArgs {
     }
 }
 
-fn tls(cert: &Path, key: &Path) -> Result<ServerTlsConfig> {
+fn tls(cert: &Path, key: &Path) -> Result<ServerConfig> {
     let read = |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-    let config = ServerTlsConfig::new().identity(Identity::from_pem(read(cert)?, read(key)?));
-    // Tried now, so that a bad file is refused before the server says that it is ready.
-    Server::builder().tls_config(config.clone()).map_err(|error| {
-        let (cert, key, error) = (cert.display(), key.display(), anyhow::Error::new(error));
-        anyhow!("{cert} and {key} are not a certificate and its key in PEM: {}", error.root_cause())
-    })?;
-    Ok(config)
+    let (chain, secret) = (read(cert)?, read(key)?);
+    let config = || -> Result<ServerConfig> {
+        let chain = CertificateDer::pem_slice_iter(&chain).collect::<Result<_, _>>()?;
+        #[allow(deprecated, reason = "tonic uses this provider")]
+        let builder = ServerConfig::builder_with_provider(ring::default_provider().into());
+        let builder = builder.with_safe_default_protocol_versions()?.with_no_client_auth();
+        Ok(builder.with_single_cert(chain, PrivateKeyDer::from_pem_slice(&secret)?)?)
+    };
+    config()
+        .with_context(|| format!("{} and {} are not a certificate and its key in PEM", cert.display(), key.display()))
 }

@@ -70,15 +70,20 @@ impl From<Status> for ClientError {
 fn remedy(cause: &str) -> &'static str {
     if cause.contains("certificate") {
         "use a name that it holds, and set HANABI_TLS_CA to its PEM file or its issuer's"
+    } else if cause.contains("corrupt message") {
+        "if it speaks no TLS, leave out `https://`"
     } else {
         "start one with `hanabi serve`"
     }
 }
 
 fn describe(status: &Status) -> String {
-    match reason(status) {
-        Some(_) => status.message().to_owned(),
-        None => format!("the call to the server failed ({:?}): {}", status.code(), status.message()),
+    let failed = format!("the call to the server failed ({:?}): {}", status.code(), status.message());
+    match (reason(status), std::error::Error::source(status)) {
+        (Some(_), _) => status.message().to_owned(),
+        // Only a status that the connection caused has a source.
+        (None, Some(_)) => format!("{failed}; it may have stopped, or need `https://` before its address"),
+        (None, None) => failed,
     }
 }
 

@@ -30,11 +30,7 @@ use axum::{
     routing::get,
 };
 use tokio::net::TcpListener;
-use tonic::{
-    Request, Response, Status,
-    service::Routes,
-    transport::{Server, ServerTlsConfig},
-};
+use tonic::{Request, Response, Status, service::Routes, transport::Server};
 use tower::util::MapRequestLayer;
 use tower_http::catch_panic::CatchPanicLayer;
 
@@ -54,7 +50,6 @@ use crate::{
 };
 
 const DEFAULT_PAGE_SIZE: u32 = 100;
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Pings keep proxies from closing a quiet stream.
 const PING_INTERVAL: Duration = Duration::from_secs(30);
 /// A bot that thinks on its only thread answers no ping, so this is over any `move_seconds`. TCP finds dead peers.
@@ -67,7 +62,7 @@ type Reply<T> = Result<Response<T>, Status>;
 pub struct Access {
     /// The server's names, from [`host_name`].
     pub hosts: Vec<String>,
-    pub tls: Option<ServerTlsConfig>,
+    pub tls: Option<rustls::ServerConfig>,
 }
 
 /// Splits a request into who sent it and what they ask. The gate puts the [`Caller`] in the extensions.
@@ -104,19 +99,20 @@ pub async fn serve_guarded(
     health::report(&health, |_| true).await;
     let app = grpc(&runtime, more.add_service(health_service))?.merge(page::routes()).fallback(no_route);
     let app = app.layer(middleware::from_fn_with_state(Arc::<[String]>::from(access.hosts), hosts::guard));
-    let mut server = Server::builder();
-    if let Some(tls) = access.tls {
-        server = server.tls_config(tls.timeout(HANDSHAKE_TIMEOUT))?;
-    }
-
-    let serving = server
+    let server = Server::builder()
         .accept_http1(true)
         .max_concurrent_streams(runtime.limits.calls_per_connection)
         .http2_keepalive_interval(Some(PING_INTERVAL))
         .http2_keepalive_timeout(Some(PING_TIMEOUT))
         .layer(MapRequestLayer::new(deadline::stamp))
-        .add_routes(app.into())
-        .serve_with_incoming_shutdown(accept::incoming(listener), health::follow(&runtime, &health));
+        .add_routes(app.into());
+    let stopping = health::follow(&runtime, &health);
+    let serving = async {
+        match access.tls {
+            Some(tls) => server.serve_with_incoming_shutdown(accept::secured(listener, tls), stopping).await,
+            None => server.serve_with_incoming_shutdown(accept::incoming(listener), stopping).await,
+        }
+    };
     // A stream that its client keeps open, such as a health watch, would hold the server for ever.
     let deadline = async {
         runtime.stopping.cancelled().await;

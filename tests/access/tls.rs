@@ -31,6 +31,35 @@ async fn a_client_reaches_a_tls_server_only_if_it_trusts_the_certificate() {
     assert!(succeeds(eval.env("HANABI_TLS_CA", "cert.pem")).contains(r#""games":2"#));
     fails(eval.env("HANABI_TLS_CA", "other.pem"), "HANABI_TLS_CA");
     fails(eval.env("HANABI_TLS_CA", "missing.pem"), "cannot read");
+    fails(&mut command(server.folder.path(), &line.replace("https://", "")), "need `https://` before its address");
+}
+
+#[tokio::test]
+async fn json_over_tls_takes_either_version_of_http_while_another_client_stalls_its_handshake() {
+    let folder = TempDir::new().unwrap();
+    certificate(folder.path(), "cert");
+    let (process, address) = launch(folder.path(), FLAGS);
+    let server = Server { client: connect(&address, "").await, process, address, folder };
+    let _stalled = std::net::TcpStream::connect(&server.address).unwrap();
+    for version in ["1.1", "2"] {
+        let line = format!(
+            "-sSf --noproxy * --max-time 8 --http{version} --cacert cert.pem -w %{{http_version}} --json {{}} \
+             https://{}/hanabi.v1.AdvisorService/ListAgents",
+            server.address
+        );
+        let reply = succeeds(Command::new("curl").current_dir(&server.folder).args(line.split(' ')));
+        assert!(reply.contains("epistemic") && reply.ends_with(&format!("}}{version}")), "{reply}");
+    }
+}
+
+#[tokio::test]
+async fn a_client_says_when_a_server_speaks_no_tls() {
+    let folder = TempDir::new().unwrap();
+    certificate(folder.path(), "cert");
+    let (process, address) = launch(folder.path(), "");
+    let server = Server { client: connect(&address, "").await, process, address, folder };
+    let mut eval = command(server.folder.path(), &format!("eval --agent random --server https://{}", server.address));
+    fails(eval.env("HANABI_TLS_CA", "cert.pem"), "leave out `https://`");
 }
 
 #[test]

@@ -13,7 +13,7 @@ from ._turn import put_turn
 from .v1.arena_pb2 import BotGameOver, BotTurn
 from .v1.types_pb2 import Event, Move, Observation, Rules
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "BaseBot",
