@@ -32,11 +32,12 @@ pub struct Game {
     state: State,
     events: Vec<Event>,
     stopped: Option<End>,
+    terminator: Option<usize>,
 }
 
 impl Game {
     pub fn new(start: State) -> Game {
-        Game { start, state: start, events: Vec::new(), stopped: None }
+        Game { start, state: start, events: Vec::new(), stopped: None, terminator: None }
     }
 
     pub fn rules(&self) -> &Rules {
@@ -115,6 +116,17 @@ impl Game {
     /// Ends an unfinished game with a score of 0.
     pub fn terminate(&mut self) {
         self.stop(End::Terminated);
+    }
+
+    /// As [`Game::terminate`], and records the seat that did it, or that ran out of time.
+    pub fn terminate_by(&mut self, seat: usize) {
+        self.terminate();
+        self.terminator = (self.stopped == Some(End::Terminated) && seat < self.table().players()).then_some(seat);
+    }
+
+    /// The seat that terminated the game, if it is known that one did.
+    pub fn terminator(&self) -> Option<usize> {
+        self.terminator
     }
 
     /// Takes the game as finished if nothing more can be played, as hanab.live does.

@@ -13,6 +13,7 @@ use crate::{
     game::Game,
     request::{ErrorCode, Refusal, Result},
     runtime::{GameAccess, Runtime},
+    store::Abandoner,
     wire::{
         decode,
         encode::{self, Viewer, event_count},
@@ -89,7 +90,10 @@ impl pb::game_service_server::GameService for Games {
     async fn get_replay(&self, request: Request<pb::GetReplayRequest>) -> Reply<pb::GetReplayResponse> {
         let (caller, request) = accept(request);
         let access = self.0.access(&caller, &request.game_id, &request.token).await?;
-        let (game, record) = (access.face_up()?, &access.table.record);
+        let (mut game, record) = (access.face_up()?, &access.table.record);
+        if let Some(&Abandoner::Seat(seat)) = record.abandoner.get() {
+            Arc::make_mut(&mut game).terminate_by(seat);
+        }
         let names: Vec<String> = record.seats.iter().map(|player| player.name.clone()).collect();
         let seeded = access.may_know_seed().then_some(record);
         let file = match request.for_site {

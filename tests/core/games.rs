@@ -46,6 +46,18 @@ fn an_ended_game_scores_zero_and_its_end_is_no_turn() {
 }
 
 #[test]
+fn an_export_names_the_seat_that_ended_a_game_and_no_other() {
+    for (target, why, written) in [(0, 4, 0), (1, 4, 1), (0, 3, 0), (-1, 4, -1), (7, 4, -1), (0, 6, -1)] {
+        let actions = json!([{ "type": 0, "target": 0 }, { "type": 4, "target": target, "value": why }]);
+        let record = formats::read(&game(actions).to_string()).unwrap();
+        let file = formats::hanab_live::write(&record.game, &record.names).unwrap();
+        assert_eq!(file["actions"][1]["target"], written, "{target} {why}");
+        assert_eq!(file["actions"][1]["type"], if written < 0 { 5 } else { 4 }, "the site refuses any other pair");
+        assert_eq!(formats::read(&file.to_string()).unwrap().game, record.game);
+    }
+}
+
+#[test]
 fn what_is_unsupported_is_refused_by_name() {
     for (key, value, named) in [
         ("options", json!({ "allOrNothing": true }), "allOrNothing"),

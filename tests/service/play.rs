@@ -81,6 +81,8 @@ async fn games_are_listed_in_pages_until_they_are_deleted() {
     }
     let ended = tables[1].abandon(&tables[1].tokens[0]).await.unwrap().result.unwrap();
     assert_eq!((ended.end(), ended.score), (pb::End::Terminated, Some(0)));
+    tables[2].abandon(&tables[2].tokens[1]).await.unwrap();
+    assert!(tables[2].replay("").await.unwrap().file_text.contains(r#""target":1,"#));
     tables[2].delete(&tables[2].host).await.unwrap();
     assert_refused(tables[2].try_observe("", false).await, Code::NotFound, "GAME_NOT_FOUND");
 

@@ -42,9 +42,12 @@ pub fn replay(action: &JsonNode, numbering: Numbering, game: &mut Game) -> Resul
         "3" => replay_clue(action, game, Clue::Rank(action.require(&["value"])?.byte()?)),
         "clue" => replay_clue(action, game, read_clue(&action.require(&["clue"])?, numbering, game)?),
         "4" | "5" | "gameover" | "endgame" | "endgamebyvote" => {
-            let ended_normally = action.get(&["value", "endCondition"]).and_then(|why| why.word().ok());
-            if !ended_normally.is_some_and(|why| matches!(why.as_str(), "1" | "normal")) {
-                game.terminate();
+            let why = action.get(&["value", "endCondition"]).and_then(|why| why.word().ok());
+            let seat = action.get(&["target", "playerIndex"]).and_then(|seat| seat.byte().ok());
+            match (why.as_deref(), seat) {
+                (Some("1" | "normal"), _) => {}
+                (Some("3" | "4"), Some(seat)) => game.terminate_by(seat.into()),
+                _ => game.terminate(),
             }
             Ok(())
         }

@@ -18,7 +18,11 @@ pub fn write(game: &Game, names: &[String]) -> Result<Value, FormatError> {
     let partial = deck.contains(&None);
     let mut actions: Vec<Value> = game.steps().map(|(before, event)| write_action(&before, event, partial)).collect();
     if game.end() == Some(End::Terminated) {
-        actions.push(json!({ "type": 4, "target": game.table().to_move(), "value": 4 }));
+        // The site loads an early end without a seat only as a vote.
+        actions.push(match game.terminator() {
+            Some(seat) => json!({ "type": 4, "target": seat, "value": 4 }),
+            None => json!({ "type": 5, "target": -1, "value": 10 }),
+        });
     }
     let cards = deck.iter().map(|card| card.map(|card| json!({ "suitIndex": card.suit(), "rank": card.rank() })));
     Ok(json!({

@@ -54,8 +54,7 @@ static NAMED: [Definition; 10] = {
 
 /// The suits in play, their copies, and what each clue touches.
 ///
-/// Ten variants have a case of their own. These and all others parse from an id, from a name or number on hanab.live, or
-/// from a description.
+/// A variant parses from an id, from a name or number on hanab.live, or from a description.
 ///
 /// ```
 /// use hanabi_arena::{Clue, Variant};

@@ -87,7 +87,7 @@ impl Schedule {
     /// A game in hanab.live's format.
     pub fn replay_file(&self, played: &Played, for_site: bool) -> Result<Value, ArenaError> {
         let mut replay = self.replay(played.game, played.actions())?;
-        replay.terminate();
+        replay.terminate_by(replay.table().to_move());
         let write = if for_site { hanab_live::write_for_site } else { hanab_live::write };
         let file = write(&replay, &self.names(played.game));
         let mut file = file.map_err(|cause| ArenaError(format!("game {}: {cause}", played.game)))?;
