@@ -1,7 +1,7 @@
 //! The agents' scores and costs, or their speed beside other programs, as Markdown tables.
 //!
-//! `cargo bench --bench agents -- [TABLE...]` makes those tables, or all. `speed` needs each peer's path in its
-//! variable.
+//! `cargo bench --bench agents -- [TABLE]` makes that table, by default `self-play`. `speed` needs each peer's path in
+//! its variable.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -14,20 +14,12 @@ use hanabi_arena::game::{Rules, Seed, Variant};
 const TOLD: &str = "epistemic:partner=epistemic";
 
 /// The table, the agent in every seat, the table sizes and the games at each.
-const ROWS: &[(&str, &str, &[u8], u64)] = &[
-    ("told", TOLD, &[2, 3, 4, 5], 20_000),
-    ("record", "epistemic:search=best:partner=epistemic", &[2], 2_000),
-    ("self-play", "epistemic", &[2], 20_000),
-    ("self-play", "epistemic", &[3, 4, 5, 6], 2_000),
-    ("self-play", "h-group", &[2, 3, 4, 5, 6], 2_000),
-    ("self-play", "hat", &[3, 4, 5, 6], 20_000),
-    ("with-search", "epistemic:search=light:partner=epistemic", &[2], 2_000),
-    ("with-search", "hat:search=light", &[3, 4, 5], 1_000),
-    ("baselines", "probability", &[2, 3, 4, 5], 5_000),
-    ("baselines", "modal", &[2, 3, 4, 5], 5_000),
-    ("baselines", "rules", &[2, 3, 4, 5], 20_000),
-    ("baselines", "cheat", &[2, 3, 4, 5, 6], 20_000),
-];
+const ROWS: &[(&str, &str, &[u8], u64)] =
+    &[("told", TOLD, &[2, 3, 4, 5], 20_000), ("record", "epistemic:search=best:partner=epistemic", &[2], 2_000)];
+/// The table `self-play` has these agents, each from its smallest table size on.
+const UNTOLD: [(&str, u8); 7] =
+    [("epistemic", 2), ("h-group", 2), ("hat", 3), ("probability", 2), ("modal", 2), ("rules", 2), ("cheat", 2)];
+const UNTOLD_GAMES: u64 = 10_000;
 
 fn play(agent: &str, players: u8, games: u64) -> Summary {
     let agents = vec![agent.parse::<AgentSpec>().expect("a built-in agent")];
@@ -35,12 +27,12 @@ fn play(agent: &str, players: u8, games: u64) -> Summary {
     evaluation.run(0..games, &|_| {}).expect("the agents fit the table").summary()
 }
 
-fn scores(wanted: &[String]) {
+fn scores(table: &str) {
+    assert!(ROWS.iter().any(|row| row.0 == table), "there is no table {table}");
     println!(
         "| Agent | Players | Games | Mean score | Perfect | Struck out | CPU ms a game |\n|---|---|---|---|---|---|---|"
     );
-    for &(_, agent, sizes, games) in ROWS.iter().filter(|row| wanted.is_empty() || wanted.iter().any(|it| it == row.0))
-    {
+    for &(_, agent, sizes, games) in ROWS.iter().filter(|row| row.0 == table) {
         for &players in sizes {
             let started = ProcessTime::now();
             let summary = play(agent, players, games);
@@ -53,6 +45,19 @@ fn scores(wanted: &[String]) {
                 1000.0 * started.elapsed().as_secs_f64() / games as f64,
             );
         }
+    }
+}
+
+fn self_play() {
+    println!("| Agent | 2 players | 3 | 4 | 5 | 6 | CPU ms a game |\n|---|---|---|---|---|---|---|");
+    for (agent, fewest) in UNTOLD {
+        let started = ProcessTime::now();
+        let cell = |players| {
+            let summary = (players >= fewest).then(|| play(agent, players, UNTOLD_GAMES));
+            summary.map(|it| format!("{:.3} ± {:.3}", it.mean, it.std_error.unwrap_or_default())).unwrap_or_default()
+        };
+        let (cells, games) = ([2, 3, 4, 5, 6].map(cell).join(" | "), UNTOLD_GAMES * u64::from(7 - fewest));
+        println!("| `{agent}` | {cells} | {:.2} |", 1000.0 * started.elapsed().as_secs_f64() / games as f64);
     }
 }
 
@@ -102,6 +107,9 @@ fn speed() {
 }
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    if arguments == ["speed"] { speed() } else { scores(&arguments) }
+    match std::env::args().skip(1).find(|argument| !argument.starts_with('-')).as_deref() {
+        Some("speed") => speed(),
+        Some("self-play") | None => self_play(),
+        Some(table) => scores(table),
+    }
 }

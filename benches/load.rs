@@ -65,7 +65,7 @@ async fn open_games() {
             });
         }
         watches.extend(clients.join_all().await);
-        if watches.len() % 250 == 0 {
+        if watches.len() % 500 == 0 {
             println!("| {} open games, {} clients | {:.0} MB |", 10 * watches.len(), watches.len(), megabytes(&server));
         }
     }
@@ -73,7 +73,7 @@ async fn open_games() {
 
 /// An outside seat and a built-in one play until their first strike.
 async fn finished_games() {
-    const STEP: usize = 20_000;
+    const STEP: usize = 50_000;
     let server = start().await;
     let rules = Some(pb::Rules { lives: 1, ..Default::default() });
     let request = pb::CreateGameRequest { rules, ..game(&["", "random"], "") };

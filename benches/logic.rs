@@ -77,23 +77,27 @@ fn plain(state: &State, text: &str) -> Duration {
     })
 }
 
-fn row(name: &str, players: u8, times: &[(Duration, Option<Duration>)]) {
+fn row(name: &str, times: &[(Duration, Option<Duration>)]) {
     let mean = times.iter().map(|pair| pair.0).sum::<Duration>() / times.len() as u32;
     let worst = times.iter().map(|pair| pair.0).max().unwrap();
     let listed: Vec<(f64, f64)> =
         times.iter().filter_map(|&(ours, plain)| Some((ours.as_secs_f64(), plain?.as_secs_f64()))).collect();
     let ratio = listed.iter().map(|pair| pair.1).sum::<f64>() / listed.iter().map(|pair| pair.0).sum::<f64>();
     let (timed, all) = (listed.len(), times.len());
-    println!("| {name} | {players} | {mean:.1?} | {worst:.1?} | {ratio:.0} times, on {timed} of {all} |");
+    println!("| {name} | {mean:.1?} | {worst:.1?} | {ratio:.0} times, on {timed} of {all} |");
 }
 
-fn checker(players: u8) {
-    let positions = positions(players);
-    let mut shapes = vec![("K[a] K[b]", vec![0, 1]), ("K[a] K[b] K[a]", vec![0, 1, 0]), ("P[a] K[b]", vec![0, 1])];
-    shapes.extend((players > 2).then(|| ("K[a] K[b] K[c]", vec![0, 1, 2])));
+fn checker() {
+    let positions = Vec::from_iter((2..=5).flat_map(positions));
+    let shapes: [(&str, &[usize]); 4] = [
+        ("K[a] K[b]", &[0, 1]),
+        ("K[a] K[b] K[a]", &[0, 1, 0]),
+        ("K[a] K[b] K[c]", &[0, 1, 2]),
+        ("P[a] K[b]", &[0, 1]),
+    ];
     for (prefix, seats) in shapes {
         let mut times = Vec::new();
-        for state in &positions {
+        for state in positions.iter().filter(|it| seats.iter().all(|&seat| seat < it.table().players())) {
             let deals = |&seat: &usize| {
                 count_hands(&clue_masks(state.table(), seat), Copies::new(&state.view(seat).unseen())) as f64
             };
@@ -104,7 +108,7 @@ fn checker(players: u8) {
                 times.push((ours, listable.then(|| plain(state, &text))));
             }
         }
-        row(&format!("`{prefix} f`"), players, &times);
+        row(&format!("`{prefix} f`"), &times);
     }
     let odds = |(index, state): (usize, &State)| {
         let listing = || {
@@ -117,13 +121,13 @@ fn checker(players: u8) {
         };
         (time(|| Odds::of(&black_box(state).view(0))), (index % 8 == 0).then(|| time(listing)))
     };
-    row("A hand's odds", players, &positions.iter().enumerate().map(odds).collect::<Vec<_>>());
+    row("A hand's odds", &positions.iter().enumerate().map(odds).collect::<Vec<_>>());
 }
 
 fn main() {
     prover();
-    println!("| Question | Players | Mean | Worst | Enumeration is slower by |\n|---|---|---|---|---|");
-    (2..=5).for_each(checker);
+    println!("| Question | Mean | Worst | Enumeration is slower by |\n|---|---|---|---|");
+    checker();
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
         println!("\nThe whole run peaks at {} of memory.", peak.trim());

@@ -12,6 +12,8 @@ const MOST_PLAYED: &str = "no-variant rainbow-6 black-6 6-suits black-5 dark-rai
     black-and-rainbow-5 black-and-white-6 brown-6 omni-6 null-6 ambiguous-6 black-and-dark-rainbow-6";
 /// These get rows of their own, and their families are left out of the draw.
 const WITH_CLUE_RULE: [&str; 2] = ["alternating-clues-5", "clue-starved-5"];
+/// So many of those get rows of their own.
+const LISTED: usize = 10;
 const DRAWN: usize = 50;
 
 fn play(agent: &str, variant: Variant, players: u8, games: u64) -> Summary {
@@ -34,9 +36,12 @@ fn print_row(label: &str, variants: &[Variant], games: u64) {
 fn main() {
     let games = std::env::args().skip(1).find_map(|argument| argument.parse().ok()).unwrap_or(500);
     println!("| Variant | 2 players | 3 | 4 | 5 |\n|---|---|---|---|---|");
-    for id in MOST_PLAYED.split_whitespace().chain(WITH_CLUE_RULE) {
-        print_row(&format!("`{id}`"), &[id.parse().expect("a supported variant")], games);
-    }
+    let variant = |id: &str| id.parse::<Variant>().expect("a supported variant");
+    let own_row = |id: &str| print_row(&format!("`{id}`"), &[variant(id)], games);
+    MOST_PLAYED.split_whitespace().take(LISTED).for_each(own_row);
+    let others = Vec::from_iter(MOST_PLAYED.split_whitespace().skip(LISTED).map(variant));
+    print_row(&format!("The next {}", others.len()), &others, games);
+    WITH_CLUE_RULE.into_iter().for_each(own_row);
     let mut all = Vec::from_iter(Variant::all().filter(|listed| listed.1.is_some()).map(|listed| listed.0));
     all.retain(|variant| variant.clue_rule() == ClueRule::Usual);
     SplitMix::new(0, 0).shuffle(&mut all);

@@ -44,7 +44,7 @@ pub fn run(args: AskArgs) -> Result<()> {
 
     let (variant, mut out) = (record.game.rules().variant, io::stdout().lock());
     if args.json {
-        let hands = refuting_hands(&answer, variant);
+        let (hands, dot) = (refuting_hands(&answer, variant), answer.graph.as_ref().map(ToString::to_string));
         let reply = pb::AskResponse::from(answer);
         let (fraction, probability) = reply.probability.map(|chance| (chance.fraction, chance.value)).unzip();
         let mut object = json!({
@@ -55,7 +55,7 @@ pub fn run(args: AskArgs) -> Result<()> {
             "counterexample": hands,
         });
         if args.dot {
-            object["dot"] = reply.dot.into();
+            object["dot"] = dot.unwrap_or_default().into();
         }
         return Ok(writeln!(out, "{object}")?);
     }

@@ -61,8 +61,9 @@ impl ClockArgs {
 
     pub fn times(&self) -> Result<[Duration; 2]> {
         let time = |flag: &str, seconds: f64| {
-            let time = Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds <= u32::MAX.into());
-            time.with_context(|| format!("--{flag} is {seconds}; give seconds from 0 to {}", u32::MAX))
+            let time =
+                Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds > 0.0 && seconds <= u32::MAX.into());
+            time.with_context(|| format!("--{flag} is {seconds}; give more than 0 seconds, and at most {}", u32::MAX))
         };
         Ok([time("move-seconds", self.move_seconds)?, time("start-seconds", self.start_seconds)?])
     }

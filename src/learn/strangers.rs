@@ -1,4 +1,8 @@
 //! Training the networks that play with strangers. They start from the foundation, and meet a new partner in most games.
+//!
+//! The reader and its traits are fitted to what partners did, and to what cards turned out to be. The response is then
+//! trained by actor-critic, and the imitation by behaviour cloning. Some tables play several games, each from the last
+//! one's prior, so the recipe's `games` counts tables.
 
 use std::path::Path;
 

@@ -1,4 +1,7 @@
 //! Formulas, their parser, and provers for multi-agent S5. Nothing here knows of Hanabi.
+//!
+//! Formulas without `C` and `D` are decided by a tableau with unit propagation and backjumping. The others, and all
+//! proofs, come from the elimination of Hintikka sets, which a clause-learning solver makes on demand.
 
 mod announced;
 mod budget;

@@ -118,7 +118,7 @@ impl Situation {
         let message = match seat {
             _ if !turns.is_empty() => return Ok(turns),
             _ if self.game.events().is_empty() => {
-                "there is no move to review; for a position, ask for advice".to_owned()
+                "there is no move to review; for a position or a game that has not started, ask for advice".to_owned()
             }
             Some(seat) if seat >= self.names.len() => {
                 format!("there is no such seat; the last is {}", seat_name(self.names.len() - 1))

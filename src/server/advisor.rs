@@ -342,12 +342,10 @@ impl pb::advisor_service_server::AdvisorService for Advisor {
         let reader = tell(&situation, AgentSpec::default(), &request.partners, &profiles)?;
         let (dot, graph) = (request.with_dot, request.with_graph);
         let answer = self.reason(&caller, move |limits| situation.ask(&request.formula, &reader, dot || graph, limits));
-        let mut reply = pb::AskResponse::from(answer.await?);
-        reply.graph.take_if(|_| !graph);
-        if !dot {
-            reply.dot.clear();
-        }
-        Ok(Response::new(reply))
+        let mut answer = answer.await?;
+        let dot = answer.graph.as_ref().filter(|_| dot).map(ToString::to_string).unwrap_or_default();
+        answer.graph.take_if(|_| !graph);
+        Ok(Response::new(pb::AskResponse { dot, ..answer.into() }))
     }
 
     async fn prove(&self, request: Request<pb::ProveRequest>) -> Reply<pb::ProveResponse> {

@@ -39,33 +39,46 @@ impl TryFrom<String> for NetworkKind {
     }
 }
 
-/// docs/training.md describes the keys.
+/// The keys of the file, with their defaults.
 #[derive(Clone, Debug, SmartDefault, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Recipe {
+    /// Which features and policy.
     pub network: NetworkKind,
+    /// Fixes the deals, the first weights and every draw.
     #[default = "tuning"]
     pub seed: String,
+    /// Each game draws one of these, and one of the `variants`. A value that is listed twice is drawn twice as often.
     #[default(vec![2])]
     players: Vec<u8>,
     #[default(vec![Variant::Standard])]
     variants: Vec<Variant>,
+    /// The fraction of games that have only one life.
     one_life: f64,
+    /// With none, the network plays every seat; with some, one.
     pub partners: Vec<PartnerKind>,
+    /// The fraction of games in which each seat draws its own partner.
     #[default = 0.2]
     pub mixed_tables: f64,
+    /// Rounded up to whole steps.
     #[default = 1_000_000]
     pub games: u64,
+    /// The games in one step of the optimiser: a multiple of 16.
     #[default = 128]
     pub step_games: u64,
+    /// 64 or 128, for the network and its critic. `strangers` does not use it.
     #[default(BLOCK_UNITS)]
     pub hidden_units: usize,
+    /// The games between checkpoints. It does not change the result.
     #[default = 100_000]
     pub checkpoint_games: u64,
+    /// Adam's first rate. It falls linearly to 0.
     #[default = 0.004]
     pub learning_rate: f32,
+    /// The first weight of the entropy bonus. It falls likewise.
     #[default = 0.03]
     pub entropy_weight: f32,
+    /// The points by which a strike-out counts as worse than its score of 0.
     pub strikeout_cost: f32,
 }
 

@@ -23,7 +23,7 @@ impl From<Answer> for pb::AskResponse {
                 .map(|chance| pb::Probability { fraction: chance.to_string(), value: Some(chance.to_f64()) }),
             explanation: answer.reasons,
             counterexample: answer.counterexample.into_iter().flatten().map(hand).collect(),
-            dot: answer.graph.as_ref().map(WorldGraph::to_string).unwrap_or_default(),
+            dot: String::new(),
             graph: answer.graph.map(Into::into),
         }
     }

@@ -136,6 +136,7 @@ fn the_first_finding_names_a_planted_fault_and_what_mending_it_gains() {
         assert!(first.gain_alone.is_none_or(|it| it.holds(alone)), "{fault:?} costs {alone}: {}", first.headline());
         gains_alone += usize::from(first.gain_alone.is_some());
         assert!(first.text.contains(words), "{fault:?}: {}", first.text);
+        assert!(fault != Planted::HoardsTokens || first.text.contains("it discards instead"), "{}", first.text);
         assert!(first.gain.unwrap().holds(gain), "{fault:?} costs {gain}: {}", first.headline());
         for example in &first.examples {
             let before = schedule.replay(example.played.game, example.played.actions().take(example.turn - 1)).unwrap();

@@ -241,7 +241,7 @@ fn a_prior_from_earlier_games_spares_a_blind_partner_its_misplays() {
 #[test]
 fn a_prior_that_mistakes_a_stranger_for_a_keeper_of_conventions_does_little_harm() {
     let mean = |agent: &str| evaluate(standard(2), &[agent, "rules:clue=oldest"], 200).mean;
-    let (mistaken, fresh) = (mean(&format!("epistemic:prior=01808{}", "78".repeat(32))), mean("epistemic"));
+    let (mistaken, fresh) = (mean(&format!("epistemic:prior=01808{}58af", "78".repeat(32))), mean("epistemic"));
     assert!(mistaken > fresh - 1.0, "{mistaken} against {fresh}");
 }
 
@@ -251,7 +251,10 @@ fn a_prior_is_read_back_whole_or_refused() {
     let (text, results) =
         (prior.to_string(), |agent: &str| evaluation(standard(2), &[agent, "piers"]).record(1).unwrap());
     assert_eq!(spec(&format!("epistemic:prior={}", text.to_uppercase())).option("prior"), text);
-    for damaged in [&text[1..], &format!("{text}0"), &text.replacen('0', "é", 1), "", &format!("ff{}", &text[2..])] {
+    let mistyped = format!("{}{}{}", &text[..9], if &text[9..10] == "7" { 8 } else { 7 }, &text[10..]);
+    for damaged in
+        [&mistyped, &text[1..], &format!("{text}0"), &text.replacen('0', "é", 1), "", &format!("ff{}", &text[2..])]
+    {
         let error = format!("epistemic:prior={damaged}").parse::<AgentSpec>().unwrap_err().to_string();
         assert!(error.contains("the whole `prior` of earlier advice"), "{error}");
     }

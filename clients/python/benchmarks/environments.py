@@ -111,7 +111,7 @@ def rate(steps: Iterator[int], seconds: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, nargs="+", default=[1, 4, 64, 1024])
+    parser.add_argument("--games", type=int, nargs="+", default=[1, 64, 1024])
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.3, help="for each entry in each round")
     options = parser.parse_args()

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use xxhash_rust::const_xxh3::xxh3_64;
+
 use super::impression::{CARRIED, Impression};
 use super::kinship::{Kind, KindOdds};
 use crate::agent::scoring::BLOCK_UNITS;
@@ -18,7 +20,7 @@ const MOST_AGAINST_STRANGERS: f32 = 1.0;
 /// A digit of a trait counts so many steps to 1.
 const STEPS: f32 = 7.5;
 
-/// A byte for its edition, and then a hexadecimal digit for each kind of partner and for each trait.
+/// In hexadecimal: a byte for its edition, a digit for each kind of partner and for each trait, and two bytes of a hash of those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Prior {
     digits: [u8; KINDS + BLOCK_UNITS],
@@ -51,7 +53,8 @@ impl Prior {
 impl fmt::Display for Prior {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{EDITION:02x}")?;
-        self.digits.iter().try_for_each(|digit| write!(f, "{digit:x}"))
+        self.digits.iter().try_for_each(|digit| write!(f, "{digit:x}"))?;
+        write!(f, "{:04x}", xxh3_64(&self.digits) as u16)
     }
 }
 
@@ -60,7 +63,7 @@ impl FromStr for Prior {
 
     fn from_str(text: &str) -> Result<Prior, ()> {
         let digits: Option<Vec<u8>> = text.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
-        let digits = digits.as_deref().and_then(|it| it.strip_prefix(&[EDITION / 16, EDITION % 16])).ok_or(())?;
-        Ok(Prior { digits: digits.try_into().map_err(drop)? })
+        let prior = digits.and_then(|it| Some(Prior { digits: *it.get(2..)?.first_chunk()? }));
+        prior.filter(|it| it.to_string().eq_ignore_ascii_case(text)).ok_or(())
     }
 }

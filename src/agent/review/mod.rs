@@ -232,8 +232,14 @@ fn h_group_notes(history: &Game, spec: &AgentSpec, advice: &Advice) -> Option<HG
 fn unexplained(reading: &TableReading) -> Option<Phrase> {
     let mut seats = reading.partners.iter().map(|partner| partner.0);
     let seat = seats.find(|&seat| reading.odds_of(seat, "unknown") >= UNEXPLAINED).map(who);
-    let whom = seat.or_else(|| (reading.sloppiness >= TOO_SLOPPY).then(|| "this table".to_owned()))?;
-    Some(format!("The adviser cannot explain how {whom} plays, so it charges no points.").into())
+    let what = match seat {
+        Some(seat) => format!("how {seat} plays"),
+        None if reading.sloppiness >= TOO_SLOPPY => {
+            "many of this table's moves by its reading of the players".to_owned()
+        }
+        None => return None,
+    };
+    Some(format!("The adviser cannot explain {what}, so it charges no points.").into())
 }
 
 /// Says so, if the move is a blind play right after a clue in which the known levels find no message.

@@ -1,4 +1,7 @@
 //! Policies in which conventions allow some moves, and a trained network chooses among them.
+//!
+//! A network has one hidden layer of 64 or 128 units. It runs in integers, on AVX2, AVX-512 or NEON where the processor
+//! has them, so every machine plays the same games.
 
 pub(super) mod clock;
 pub mod critic;

@@ -1,6 +1,8 @@
 //! Endings that the team is sure to finish, solved exactly.
 //!
 //! The solver is given a [`Table`], which holds no hidden card, and counts on no draw. So every seat can find the same line.
+//!
+//! An ending that needs a lucky draw, or more than one further clue, is left to the rollouts.
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashSet;

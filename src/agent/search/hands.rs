@@ -29,6 +29,6 @@ pub fn believed_hands(
     seen.events().iter().for_each(|event| search.observe(event));
 
     let view = seen.state().view(seat);
-    let rollouts = search.rollouts(search.scenarios(in_use(&*policy), &view, FIGURE_SCENARIOS, *rng), &view, *rng);
+    let rollouts = search.rollouts(search.scenarios(in_use(&*policy), &view, FIGURE_SCENARIOS, *rng), &view, rng);
     Ok((0..count).map(|_| rollouts.sample_hand(rng.below(FIGURE_SCENARIOS) as u64, rng)).collect())
 }

@@ -147,9 +147,9 @@ impl Search {
         mut rng: SplitMix,
         stream: u64,
     ) -> Rollouts<'a> {
-        let rng = SplitMix::new(rng.next_u64(), stream);
-        let rollouts = self.rollouts(self.scenarios(policy, view, FIGURE_SCENARIOS, rng), view, rng);
-        Rollouts { finish: self.finish.for_figures(), ..rollouts }
+        let mut rng = SplitMix::new(rng.next_u64(), stream);
+        let rollouts = self.rollouts(self.scenarios(policy, view, FIGURE_SCENARIOS, rng), view, &mut rng);
+        Rollouts { finish: self.finish.for_figures(), ..rollouts.with_fatal_odds(rng) }
     }
 }
 

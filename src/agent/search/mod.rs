@@ -123,16 +123,15 @@ impl Search {
         scenarios
     }
 
-    fn rollouts<'a>(&'a self, scenarios: Vec<Scenario>, view: &View<'a>, mut rng: SplitMix) -> Rollouts<'a> {
+    fn rollouts<'a>(&'a self, scenarios: Vec<Scenario>, view: &View<'a>, rng: &mut SplitMix) -> Rollouts<'a> {
         let (seed, params) = (rng.next_u64(), params_for(&scenarios));
         let (cost, setup) = (mean_work(&scenarios, |it| it.cost(view)), mean_work(&scenarios, |it| it.setup(view)));
         let is_told = |seat: usize| self.told.get(seat).is_some_and(Option::is_some);
         let turns = scenarios.iter().enumerate().flat_map(|(index, it)| std::iter::repeat_n(index, it.share)).collect();
-        let worlds = scenarios.into_iter().map(|it| Worlds::new(it, &is_told, view, &self.history, rng)).collect();
+        let worlds = scenarios.into_iter().map(|it| Worlds::new(it, &is_told, view, &self.history, *rng)).collect();
         let decks = if view.deck_left() <= params.ending_deck { 1 } else { params.decks_a_hand };
         let (table, finish, cancel) = (view.table(), self.finish, self.cancel.as_deref());
         Rollouts { worlds, turns, table, params, cost, setup, decks, seed, finish, fatal_odds: None, cancel }
-            .with_fatal_odds(rng)
     }
 
     /// The policy's move, unless another clearly gains.
@@ -141,7 +140,7 @@ impl Search {
     }
 
     /// Tries the moves that may beat the policy's own.
-    fn contest(&self, policy: &(dyn Policy + 'static), view: &View, rng: SplitMix) -> Contest {
+    fn contest(&self, policy: &(dyn Policy + 'static), view: &View, mut rng: SplitMix) -> Contest {
         let scenarios = self.scenarios(policy, view, SCENARIOS, rng);
         let (params, mut contest) = (params_for(&scenarios), shortlist(policy, &scenarios, self.finish, view, rng));
         let share = if view.deck_left() <= params.late_deck { params.late_share } else { params.early_share };
@@ -153,7 +152,7 @@ impl Search {
             contest.moves.truncate(1);
         }
         if contest.moves.len() > 1 {
-            contest.run(&self.rollouts(scenarios, view, rng), allowance);
+            contest.run(&self.rollouts(scenarios, view, &mut rng).with_fatal_odds(rng), allowance);
         }
         contest
     }

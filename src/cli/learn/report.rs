@@ -42,7 +42,8 @@ pub fn json(file: &ProfileFile) -> Map<String, Value> {
 
 pub fn text(about: &About) -> String {
     let partner = plain(&about.partner);
-    let mut lines = vec![format!("A profile of {partner}, from {} games for {}.\n", about.games, about.table)];
+    let games = if about.games == 1 { "game" } else { "games" };
+    let mut lines = vec![format!("A profile of {partner}, from {} {games} for {}.\n", about.games, about.table)];
     lines.push(if about.findings.is_empty() { "No habit stands out." } else { "What it found:" }.to_owned());
     lines.extend(about.findings.iter().map(|finding| format!("  {}", plain(&finding.text))));
     let foreseen = |share| format!("Its imitation foresaw {} of the partner's moves in fresh games.", percent(share));

@@ -1,4 +1,13 @@
 //! A model checker over Hanabi's possible worlds.
+//!
+//! | Shape | Method |
+//! |---|---|
+//! | `K[a]` of literals | One bipartite matching of slots to unseen copies |
+//! | A hand's odds, `P[a]` of atoms | Inclusion-exclusion over the partitions of the hand |
+//! | Nested `K`, with any Boolean goal | A search for a refuting chain of worlds, pruned by matching |
+//! | `P[a] K[b]`, `K[a] M[b]` | One world for each multiset of `a`'s hand: about 110,000 at most on the standard deck |
+//! | `C` | A short refuting chain; else a bound on what each slot can ever hold; else a walk over the worlds |
+//! | `B` | Rewritten to `K` and `M`, once a policy has followed the game to get the notes |
 
 mod answer;
 mod argue;

@@ -1,4 +1,4 @@
-//! The conventions that people play on hanab.live: levels 1 to 11. docs/conventions.md teaches them.
+//! The conventions that people play on hanab.live: levels 1 to 11, as <https://hanabi.github.io> describes them.
 //!
 //! Seats can read one clue differently, so each keeps notes of its own.
 

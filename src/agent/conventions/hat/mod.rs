@@ -1,4 +1,8 @@
 //! The hat code: one clue tells every other seat about its hand, as a sum modulo the number of clues.
+//!
+//! All seats keep one public table of each card's identities, from which each hand gets a question with as many answers
+//! as there are classes of clue. The giver adds up the other hands' answers, and each receiver subtracts those that it sees.
+//! A discard carries a sum too, modulo the number of cards that all know to be trash.
 
 mod beliefs;
 mod channel;

@@ -2,6 +2,8 @@
 //!
 //! The answers are a range of numbers. Each yes-or-no question splits the range by its odds, so a likely
 //! answer leaves room for further questions, and none of the range is wasted.
+//!
+//! It asks first for a playable card, then for trash, and then halves a useful card's identities.
 
 use std::hint::select_unpredictable;
 

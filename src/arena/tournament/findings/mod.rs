@@ -28,7 +28,7 @@ use trial::{MendGain, MendTrial, TrialScores};
 
 /// The most games of a bot that are studied, and the fewest.
 const STUDIED_GAMES: usize = 1500;
-const FEWEST_GAMES: usize = 100;
+const FEWEST_GAMES: u64 = 100;
 /// A finding is measured on as many simulated games as were studied. So many bots may each have the most.
 const FULL_STUDIES: usize = 4;
 /// The most is this many times less beside an agent with a network.
@@ -213,7 +213,7 @@ impl WeaknessSearch<'_> {
         real.iter().for_each(|it| scores.add(schedule.lineup(it.game), it.score().map_or(0.0, f64::from)));
         if ranked.is_empty() {
             return Ok(Vec::new());
-        } else if real.iter().filter(|it| schedule.lineup(it.game).ranked).count() < FEWEST_GAMES {
+        } else if scores.ranked.count() < FEWEST_GAMES {
             return Ok(no_finding(format!(
                 "It takes {FEWEST_GAMES} completed games to find a fault. Play more deals."
             )));

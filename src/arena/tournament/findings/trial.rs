@@ -74,12 +74,12 @@ impl MendTrial<'_> {
         };
         let played: Vec<_> = games.clone().into_par_iter().map(of_game).collect::<Result<_, ArenaError>>()?;
         let mut scores = TrialScores::default();
+        mends.iter_mut().for_each(|(_, gain)| gain.by_lineup.resize(self.lineups.len(), Moments::default()));
         for (game, (score, gains)) in games.zip(played) {
             let lineup = game % self.lineups.len();
             scores.add(self.lineups[lineup], score);
             for ((_, gain), points) in mends.iter_mut().zip(gains) {
                 gain.points.add(self.lineups[lineup], points);
-                gain.by_lineup.resize(self.lineups.len(), Moments::default());
                 gain.by_lineup[lineup].add(points);
             }
         }

@@ -44,7 +44,7 @@ impl LadderStandings {
                 "Each entry plays {deals} fresh deals with each partner of the pool {pool}: {players} players, {variant}."
             ),
             format!(
-                "A name stands by its newest version, of up to {submissions}. Names share a rank (=) unless one is clearly better."
+                "A name stands by its newest version, of up to {submissions}. A rank is one more than the number of names that are clearly better, and = marks a shared one."
             ),
         ];
         lines.extend(self.entries.is_empty().then(|| "It has no entry yet.".to_owned()));
