@@ -6,12 +6,12 @@ use rayon::prelude::*;
 
 use crate::agent::epistemic::Mixture;
 use crate::agent::lineup::{Lineup, Occupant, Seats};
-use crate::agent::partners::kinship::{FILES, Kind, KinshipWeights, LAYOUT};
+use crate::agent::partners::kinship::{FILES, Kind, KinshipWeights, LAYOUT, weights_for};
 use crate::agent::scoring::float::FloatNetwork;
 use crate::agent::scoring::{BLOCK_UNITS, Feature, write_weights};
 use crate::agent::{AgentSpec, Player, Policy};
 use crate::arena::EvaluationError;
-use crate::game::{Game, Seed, View};
+use crate::game::{Game, Rules, Seed, Variant, View};
 use crate::train::{Learner, PartnerKind, Recipe, TrainError};
 
 /// One game for so many of the recipe's.
@@ -36,14 +36,17 @@ type Slope = (usize, Feature, [f32; 3]);
 
 /// Gives the weights files, with their names. It plays beside the recipe's partners, with the networks for strangers that
 /// are shipped. `people` are whole games of players who keep the H-Group conventions.
-pub fn fit_kinship(recipe: &Recipe, people: &[Game]) -> Result<[(&'static str, Vec<u8>); 2], TrainError> {
+pub fn fit_kinship(recipe: &Recipe, people: &[Game]) -> Result<[(&'static str, Vec<u8>); 3], TrainError> {
     let zeros = FloatNetwork::random(LAYOUT.count, BLOCK_UNITS, &mut recipe.rng(0)).zeroed();
-    let (mut learners, mut gradients) = ([(); 2].map(|()| Learner::of(zeros.clone())), [zeros.clone(), zeros]);
+    let (mut learners, mut gradients) = (FILES.map(|_| Learner::of(zeros.clone())), FILES.map(|_| zeros.clone()));
     let steps = (recipe.games / GAMES_A_GAME).div_ceil(GAMES_A_STEP);
+    let variants = Vec::from_iter(Variant::all().map(|it| it.0).filter(|it| !it.is_plain_but_for_rainbows()));
     for step in 0..steps {
         let weights = Arc::new(learners.each_ref().map(|learner| learner.model.clone()));
         let numbers = (step * GAMES_A_STEP..(step + 1) * GAMES_A_STEP).into_par_iter();
-        let games: Vec<_> = numbers.map(|it| play(recipe, people, it, &weights)).collect::<Result<_, _>>()?;
+        let games = numbers.flat_map_iter(|it| [(it, &[][..]), (it + steps * GAMES_A_STEP, &variants)]);
+        let games: Vec<_> =
+            games.map(|(it, variants)| play(recipe, people, variants, it, &weights)).collect::<Result<_, _>>()?;
         for (which, feature, slopes) in games.into_iter().flatten() {
             let row = &mut gradients[which].rows[usize::from(feature) + 1];
             row.0.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope);
@@ -52,12 +55,12 @@ pub fn fit_kinship(recipe: &Recipe, people: &[Game]) -> Result<[(&'static str, V
             learner.step(RATE * (1.02 - step as f32 / steps as f32), [gradient].into_iter());
         }
     }
-    Ok([0, 1].map(|which| (FILES[which], write_weights(&learners[which].model.quantised(), LAYOUT))))
+    Ok([0, 1, 2].map(|which| (FILES[which], write_weights(&learners[which].model.quantised(), LAYOUT))))
 }
 
 /// What the agent's odds on its turn teach, if its partners are of this `kind`.
 fn slopes(agent: &Mixture, weights: &KinshipWeights, view: &View, kind: Kind) -> Vec<Slope> {
-    let (which, mut slopes) = (usize::from(agent.is_advising()), Vec::new());
+    let (which, mut slopes) = (weights_for(view, agent.is_advising()), Vec::new());
     let weight = (EARLY_TURNS / (view.turn() + 1) as f32).min(1.0).powi(2);
     for seat in view.others(view.seat()).filter(|_| view.to_move() == view.seat()) {
         let (odds, truth) = (agent.kinship.odds(&weights[which], seat, view.players()), kind.certain());
@@ -81,15 +84,20 @@ fn advise_people(game: &Game, own: usize, weights: &Arc<KinshipWeights>) -> Vec<
     all
 }
 
+/// If there are `variants`, the agent plays one of those in place of the recipe's.
 fn play(
     recipe: &Recipe,
     people: &[Game],
+    variants: &[Variant],
     number: u64,
     weights: &Arc<KinshipWeights>,
 ) -> Result<Vec<Slope>, EvaluationError> {
     let (rng, plain) = (&mut recipe.rng(u64::MAX - 1 - number), AgentSpec::default());
-    let rules = recipe.draw_rules(rng);
-    let (players, is_advised) = (usize::from(rules.players), rng.unit() < ADVISED);
+    let mut rules = recipe.draw_rules(rng);
+    if !variants.is_empty() {
+        rules = Rules::new(variants[rng.below(variants.len())], rules.players.min(5));
+    }
+    let (players, is_advised) = (usize::from(rules.players), rng.unit() < ADVISED && variants.is_empty());
     if is_advised && !people.is_empty() && rng.unit() < PEOPLE {
         let game = &people[rng.below(people.len())];
         return Ok(advise_people(game, rng.below(game.table().players()), weights));

@@ -5,7 +5,7 @@ use hanabi_arena::agent::conventions::learnt::LearntNotes;
 use hanabi_arena::agent::partners::habits::{ANSWERS, KINDS, QUESTIONS};
 use hanabi_arena::agent::review::{Verdict, judge};
 use hanabi_arena::agent::{Advice, AgentSpec, DEFAULT_ADVISER, Reading, advise};
-use hanabi_arena::game::{Game, Move, Outcome};
+use hanabi_arena::game::{Game, Move, Outcome, Rules};
 use hanabi_arena::knowledge::{broken_fact, known_masks};
 use proptest::prelude::*;
 
@@ -243,6 +243,15 @@ fn a_prior_that_mistakes_a_stranger_for_a_keeper_of_conventions_does_little_harm
     let mean = |agent: &str| evaluate(standard(2), &[agent, "rules:clue=oldest"], 200).mean;
     let (mistaken, fresh) = (mean(&format!("epistemic:prior=01808{}58af", "78".repeat(32))), mean("epistemic"));
     assert!(mistaken > fresh - 1.0, "{mistaken} against {fresh}");
+}
+
+#[test]
+fn it_knows_its_own_kind_in_variants_without_plain_clues() {
+    for (variant, players) in [("omni-6", 2), ("pink-6", 2), ("special-mix-5", 2), ("special-mix-5", 3)] {
+        let rules = Rules::new(variant.parse().unwrap(), players);
+        let [untold, told] = ["epistemic", "epistemic:partner=epistemic"].map(|it| evaluate(rules, &[it], 200).mean);
+        assert!(untold > told - 1.0, "{variant} for {players}: {untold} against {told}");
+    }
 }
 
 #[test]

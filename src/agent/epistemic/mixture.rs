@@ -7,7 +7,7 @@ use crate::agent::conventions::h_group::{HGroup, Level};
 use crate::agent::conventions::natural::{CommonBeliefs, Reasoning};
 use crate::agent::partners::habits::Habits;
 use crate::agent::partners::impression::{BySeat, Impression};
-use crate::agent::partners::kinship::{Kind, KindOdds, Kinship, KinshipWeights};
+use crate::agent::partners::kinship::{Kind, KindOdds, Kinship, KinshipWeights, weights_for};
 use crate::agent::partners::strangers::adapter;
 use crate::agent::partners::{HGroupMove, HGroupReading, HandOdds, OwnKindMove, Prior};
 use crate::agent::scoring::float::ZEROS;
@@ -20,7 +20,7 @@ use crate::game::{Event, Move, SplitMix, State, View};
 pub(super) const SURE: f32 = 0.99;
 /// It leaves its conventions below these odds. The first is low, since two of its kind that part ways lose three points.
 const BAR_AT_FIRST: f32 = 0.1;
-/// With two players, three, or more.
+/// With two players, three, or more. Without plain clues its own kind often errs, so a breach raises no bar.
 const BARS_AFTER_BREACH: [f32; 3] = [0.5, 0.95, 0.5];
 const BAR_ON_LAST_LIFE: f32 = 0.95;
 /// Many bots resemble `h-group` and misplay on its saves, so it takes those conventions up only from these odds, unless it advises people.
@@ -128,7 +128,7 @@ impl Mixture {
         if let Some(watch) = &self.watch {
             self.kinship.note_traits(view, &watch.impression);
         }
-        let weights = &self.weights[usize::from(self.is_advising())];
+        let weights = &self.weights[weights_for(view, self.is_advising())];
         for seat in view.others(view.seat()) {
             self.odds[seat] = match &self.told[seat] {
                 Some(partner) => Kind::of(partner, view.players()).certain(),
@@ -172,6 +172,7 @@ impl Mixture {
             () if self.watch.is_none() => return own,
             () if is_down_to_last_life(view) => BAR_ON_LAST_LIFE,
             () if self.is_spotless(view) => BAR_AT_FIRST,
+            () if !view.variant().is_plain_but_for_rainbows() => BAR_AT_FIRST,
             () => BARS_AFTER_BREACH[view.players().min(4) - 2],
         };
         match () {

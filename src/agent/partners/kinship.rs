@@ -70,14 +70,22 @@ impl Kind {
     }
 }
 
-/// For a seat that the agent plays, and for one that it only advises. People stray from our own style far more than
-/// agents do, so the same signs weigh otherwise at their tables.
-pub type KinshipWeights = [FloatNetwork; 2];
-pub const FILES: [&str; 2] = ["kinship.bin", "kinship-advising.bin"];
+/// The same signs weigh otherwise where the agent only advises its seat, since people stray from our own style, and in
+/// variants without plain clues, where its own kind does. [`weights_for`] chooses.
+pub type KinshipWeights = [FloatNetwork; 3];
+pub const FILES: [&str; 3] = ["kinship.bin", "kinship-advising.bin", "kinship-variants.bin"];
+
+pub fn weights_for(view: &View, is_advising: bool) -> usize {
+    if is_advising { 1 } else { 2 * usize::from(!view.variant().is_plain_but_for_rainbows()) }
+}
 
 pub fn shipped() -> Arc<KinshipWeights> {
     static WEIGHTS: LazyLock<Arc<KinshipWeights>> = LazyLock::new(|| {
-        let files = [include_bytes!("weights/kinship.bin"), include_bytes!("weights/kinship-advising.bin")];
+        let files = [
+            include_bytes!("weights/kinship.bin"),
+            include_bytes!("weights/kinship-advising.bin"),
+            include_bytes!("weights/kinship-variants.bin"),
+        ];
         let rows = files.map(|file| read_weights(file, LAYOUT).expect("the tests check that it fits its features"));
         Arc::new(rows.map(|rows| FloatNetwork::of_rows(&rows, LAYOUT)))
     });
