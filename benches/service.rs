@@ -5,10 +5,7 @@ mod echo;
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
-use hanabi_arena::{
-    client::Client,
-    wire::{encoded, pb},
-};
+use hanabi_arena::{client::Client, wire::pb};
 use tokio::task::JoinSet;
 use tonic::{Request, Response, codegen::http};
 use tonic_prost::ProstCodec;
@@ -26,8 +23,6 @@ enum Call {
     },
     /// On games whose lengths are spread evenly up to `MOVES`, as those of a server's open games are.
     ObserveMixed,
-    /// The client leaves the observation as bytes, which shows the server's share of the cost.
-    ObserveUnread,
     Act {
         brief: bool,
     },
@@ -49,12 +44,6 @@ async fn send(client: Client, call: Call, created: pb::CreateGameResponse, count
             Call::Observe { .. } | Call::ObserveMixed => {
                 let brief = matches!(call, Call::Observe { brief: true });
                 drop(games.observe(pb::ObserveRequest { game_id, token, brief, wait: false }).await?)
-            }
-            Call::ObserveUnread => {
-                raw.ready().await?;
-                let path = http::uri::PathAndQuery::from_static("/hanabi.v1.GameService/Observe");
-                let request = Request::new(pb::ObserveRequest { game_id, token, ..Default::default() });
-                let _: Response<encoded::ObserveResponse> = raw.unary(request, path, ProstCodec::default()).await?;
             }
             Call::Act { brief } => {
                 let kind = match turn % 2 {
@@ -111,7 +100,6 @@ async fn main() -> anyhow::Result<()> {
         ("`Observe`, brief", Call::Observe { brief: true }),
         ("`Act`", Call::Act { brief: false }),
         ("`Observe`, games of 70 moves", Call::Observe { brief: false }),
-        ("The same, left undecoded by the client", Call::ObserveUnread),
         ("`Observe`, games of 1 to 70 moves", Call::ObserveMixed),
     ];
     println!("| Call | In flight | Calls a second | Of echo | Of echo, by CPU time |\n|---|---|---|---|---|");
@@ -120,7 +108,7 @@ async fn main() -> anyhow::Result<()> {
         let mut games = Vec::new();
         for _ in 0..ROUNDS {
             for ((_, call), times) in calls.iter().zip(&mut times) {
-                if !matches!(call, Call::Observe { .. } | Call::ObserveUnread) {
+                if !matches!(call, Call::Observe { .. }) {
                     games = deal(&client, in_flight).await?;
                 }
                 if matches!(call, Call::ObserveMixed) {
